@@ -1,0 +1,35 @@
+# Configured by `npm run build`, once for each native variant and once under Emscripten. See docs/building.md.
+cmake_minimum_required(VERSION 3.25)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package.json)
+file(READ package.json package)
+string(JSON ARCHE_VERSION GET "${package}" version)
+project(arche-sim LANGUAGES C CXX)
+
+include(cmake/options.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+include(cmake/embed.cmake)
+include(cmake/musl_maths.cmake)
+
+arche_library(arche_maths engine/maths USES arche_musl_maths)
+arche_library(arche_program engine/program USES arche_maths arche_dependencies)
+arche_library(arche_syntax engine/syntax USES arche_program)
+arche_library(arche_std engine/std)
+arche_library(arche_compile engine/compile USES arche_syntax arche_program arche_std)
+arche_library(arche_run engine/run USES arche_program)
+arche_library(arche_cosim engine/cosim USES arche_compile arche_run)
+
+file(GLOB standard_library CONFIGURE_DEPENDS engine/std/*.arche)
+arche_embed(arche_std standardLibraryFiles ${standard_library})
+
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+else()
+  file(GLOB tool_projects CONFIGURE_DEPENDS tools/*/CMakeLists.txt)
+  foreach(tool_project IN LISTS tool_projects)
+    cmake_path(GET tool_project PARENT_PATH tool_folder)
+    add_subdirectory("${tool_folder}")
+  endforeach()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,35 @@
+# Targets take their sources from folders, so that adding a file needs no change here.
+include(CheckLinkerFlag)
+
+# arche_library(NAME FOLDER [USES LIBRARY...]): a static library of every .cpp under FOLDER except main.cpp.
+function(arche_library name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" USES)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(sources)
+    add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
+    target_link_libraries(${name} PUBLIC arche_options ${arg_USES})
+  else()
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE arche_options ${arg_USES})
+  endif()
+endfunction()
+
+# arche_executable(NAME [USES LIBRARY...]): an installed program, from the main.cpp of the calling folder.
+function(arche_executable name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  file(GLOB main CONFIGURE_DEPENDS main.cpp)
+  if(NOT main)
+    return()
+  endif()
+  add_executable(${name} ${main})
+  target_link_libraries(${name} PRIVATE ${arg_USES})
+  target_compile_definitions(${name} PRIVATE ARCHE_VERSION="${ARCHE_VERSION}")
+  install(TARGETS ${name})
+
+  # With its own C++ runtime, the program can be copied to a machine that has an older one.
+  check_linker_flag(CXX "-static-libstdc++;-static-libgcc" ARCHE_HAS_STATIC_RUNTIME)
+  if(ARCHE_HAS_STATIC_RUNTIME AND NOT ARCHE_SANITIZE AND NOT APPLE)
+    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+endfunction()
