@@ -1,0 +1,60 @@
+// Runs the built archec as a user would.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { archecPath, root } from "../../tools/setup/paths.mjs";
+
+export { archecPath, root };
+
+export interface Outcome {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export interface RunOptions {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+}
+
+/** Runs archec to its end, by default in the project's root. One that hangs or crashes throws. */
+export function archec(args: string[], { cwd = root, env, input }: RunOptions = {}): Outcome {
+  if (!existsSync(archecPath)) throw new Error(`${archecPath} is missing. Run \`npm run build\` first.`);
+  const { status, signal, stdout, stderr, error } = spawnSync(archecPath, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    input,
+    encoding: "utf8",
+    maxBuffer: 2 ** 29,
+    timeout: 60_000,
+    killSignal: "SIGKILL",
+  });
+  if (error || signal) throw new Error(`archec ${args.join(" ")}: ${error?.message ?? signal}\n${stderr}`);
+  return { status, stdout, stderr };
+}
+
+/** The standard output of a run that must succeed. */
+export function archecOutput(args: string[], options?: RunOptions): string {
+  const { status, stdout, stderr } = archec(args, options);
+  if (status !== 0) throw new Error(`archec ${args.join(" ")} exited with status ${status}\n${stderr}`);
+  return stdout;
+}
+
+/** A new folder that holds these files and is removed when the calling test ends. Its name has a space on purpose. */
+export function temporaryFolder(files: Record<string, string | Uint8Array> = {}): string {
+  const folder = mkdtempSync(join(tmpdir(), "arche test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+/** The path of a temporary model with this text. */
+export function temporaryModel(source: string | Uint8Array): string {
+  return join(temporaryFolder({ "model.arche": source }), "model.arche");
+}
