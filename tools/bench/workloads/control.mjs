@@ -1,0 +1,38 @@
+// Arithmetic: PID loops at 1 kHz, each on a plant that it integrates in ten substeps.
+import { compare } from "../compare.mjs";
+import { archec, cppPeer, system } from "../contenders.mjs";
+
+const loop = `component Loop {
+  param target: float64 = 1
+  var x: float64  var v: float64  var sum: float64
+  fn main() \`\`\`arche
+    loop {
+      wait 1ms
+      let e = target - x
+      sum += e * 0.001
+      let u = clamp(40 * e + 20 * sum - 8 * v, -500, 500)
+      for i in 0..10 { v += (u - 0.5 * v - 2 * x) * 0.0001; x += v * 0.0001 }
+    }
+  \`\`\`
+}
+`;
+
+const parts = Array.from({ length: 100 }, (_, index) => `c${index}`);
+
+export function controlModel() {
+  return loop + system(parts.map((part, index) => `part ${part}: Loop { target: ${index + 1} }`));
+}
+
+export default function control() {
+  return compare({
+    title: "control: 100 PID loops at 1 kHz for 30 s",
+    unit: "periods",
+    milliseconds: 30_000,
+    // The model counts nothing, but one period more or fewer would change the values, which must agree to the bit.
+    ours: archec("control", controlModel(), (final, milliseconds) => ({
+      work: parts.length * milliseconds,
+      values: parts.flatMap((part) => ["x", "v", "sum"].map((name) => Number(final[`${part}.${name}`]))),
+    })),
+    peers: [cppPeer("C++ by hand", "control_floor.cpp")],
+  });
+}
