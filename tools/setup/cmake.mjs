@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "./commands.mjs";
-import { emscriptenFolder } from "./notices.mjs";
+import { emscriptenFolder } from "./environments.mjs";
 import { buildFolder, cacheFolder, root } from "./paths.mjs";
 import { compiler, locate } from "./prerequisites.mjs";
 
@@ -42,6 +42,12 @@ export class CMakeBuild {
     rmSync(record, { force: true });
     await run(this.cmake, ["--fresh", ...args], { env: this.env, quiet: true });
     writeFileSync(record, args.join("\n"));
+  }
+
+  /** Brings compile_commands.json up to date with the files on disk, compiling nothing. */
+  async listSources() {
+    await this.configure();
+    await run(this.cmake, [this.folder], { env: this.env, quiet: true });
   }
 
   /** @param {string[]} targets None means every program but the tests. */

@@ -96,3 +96,8 @@ export function installedVersion(folder, name) {
   const records = readdirSync(join(folder, "conda-meta")).map((file) => file.split("-"));
   return records.find((parts) => parts.slice(0, -2).join("-") === name)?.at(-2) ?? "";
 }
+
+/** @param {string} toolchain */
+export function emscriptenFolder(toolchain) {
+  return join(toolchain, "lib", `emscripten-${installedVersion(toolchain, "emscripten")}`);
+}

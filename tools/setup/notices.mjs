@@ -2,31 +2,35 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "./commands.mjs";
-import { installedVersion } from "./environments.mjs";
+import { emscriptenFolder, installedVersion } from "./environments.mjs";
 import { lockedPackages } from "./npm.mjs";
 import { root } from "./paths.mjs";
 
-const condaPackages = ["cli11", "emscripten", "fmt", "nlohmann_json", "quickjs"];
+/**
+ * @typedef {object} Contents
+ * @property {string[]} conda
+ * @property {string[]} npm What these depend on is listed too.
+ * @property {string[]} emscripten Libraries that come inside Emscripten, by folder under its system/lib.
+ */
 
-/** What these depend on is listed too. */
-const npmPackages = [
-  "@dagrejs/dagre",
-  "@jitl/quickjs-wasmfile-release-sync",
-  "preact",
-  "quickjs-emscripten-core",
-  "sucrase",
-  "uplot",
-];
+/** @type {Contents} */
+export const inPage = {
+  conda: ["emscripten", "fmt", "nlohmann_json"],
+  npm: ["@dagrejs/dagre", "@jitl/quickjs-wasmfile-release-sync", "preact", "quickjs-emscripten-core", "uplot"],
+  emscripten: ["libc/musl"],
+};
 
-/** Libraries that come inside Emscripten, by folder under its system/lib. */
-const emscriptenLibraries = ["libc/musl", "libcxx", "libcxxabi", "libunwind", "compiler-rt"];
+/**
+ * LLVM's libraries are in the page too, but their licence lets compiled code go without its 60 KB of text.
+ * @type {Contents}
+ */
+export const inArchec = {
+  conda: [...inPage.conda, "cli11", "quickjs"],
+  npm: [...inPage.npm, "sucrase"],
+  emscripten: [...inPage.emscripten, "compiler-rt", "libcxx", "libcxxabi", "libunwind"],
+};
 
 /** @typedef {{ title: string, text: string }} Notice */
-
-/** @param {string} toolchain */
-export function emscriptenFolder(toolchain) {
-  return join(toolchain, "lib", `emscripten-${installedVersion(toolchain, "emscripten")}`);
-}
 
 /**
  * @param {string} title
@@ -40,9 +44,10 @@ function readNotice(title, folder) {
   return { title, text: texts.join("\n\n").replaceAll("\r\n", "\n") };
 }
 
-function npmNotices() {
+/** @param {string[]} names */
+function npmNotices(names) {
   const locked = lockedPackages();
-  const folders = new Set(npmPackages.map((name) => `node_modules/${name}`));
+  const folders = new Set(names.map((name) => `node_modules/${name}`));
   for (const folder of folders) {
     for (const name of Object.keys(locked[folder]?.dependencies ?? {})) {
       const nested = `${folder}/node_modules/${name}`;
@@ -55,19 +60,20 @@ function npmNotices() {
   });
 }
 
-/** @param {string} toolchain */
-export function notices(toolchain) {
+/**
+ * @param {string} toolchain
+ * @param {Contents} contents
+ */
+export function notices(toolchain, { conda, npm, emscripten }) {
   const libraries = join(emscriptenFolder(toolchain), "system", "lib");
   const all = [
-    ...condaPackages.map((name) =>
+    ...conda.map((name) =>
       readNotice(`${name} ${installedVersion(toolchain, name)}`, join(toolchain, "licences", name)),
     ),
-    ...emscriptenLibraries.map((name) => readNotice(`${name}, from Emscripten`, join(libraries, name))),
-    ...npmNotices(),
+    ...emscripten.map((name) => readNotice(`${name}, from Emscripten`, join(libraries, name))),
+    ...npmNotices(npm),
   ];
   const rule = "=".repeat(79);
   const sections = all.map(({ title, text }) => `${rule}\n${title}\n${rule}\n\n${text}\n`);
-  return ["archec and the pages that it writes contain third-party software, under these terms.\n", ...sections].join(
-    "\n",
-  );
+  return ["arche-sim contains third-party software, under these terms.\n", ...sections].join("\n");
 }

@@ -14,7 +14,7 @@ import { CMakeBuild } from "./cmake.mjs";
 import { announce, run } from "./commands.mjs";
 import { environment, isInstalled } from "./environments.mjs";
 import { withLock } from "./lock.mjs";
-import { notices } from "./notices.mjs";
+import { inArchec, inPage, notices } from "./notices.mjs";
 import { installNpmPackages } from "./npm.mjs";
 import { buildFolder, root } from "./paths.mjs";
 import { compiler, condaClient, node, requireAll } from "./prerequisites.mjs";
@@ -41,7 +41,7 @@ export const buildFlags = /** @type {const} */ ({
  */
 export async function setUp(environments = ["build"], alsoNeeded = []) {
   requireAll([node, compiler, ...(environments.every(isInstalled) ? [] : [condaClient]), ...alsoNeeded]);
-  await withBuildLock(installNpmPackages);
+  await withLock(join(buildFolder, "npm.lock"), installNpmPackages);
   for (const name of environments) await environment(name);
 }
 
@@ -64,8 +64,8 @@ export async function build(options = {}) {
   const native = new CMakeBuild(toolchain, variant);
   const programs = join(native.folder, "bin");
   await withBuildLock(async () => {
-    const noticeText = Buffer.from(notices(toolchain));
-    const page = options["native-only"] ? [] : await buildPage(toolchain, !options.dev, noticeText);
+    const noticeText = Buffer.from(notices(toolchain, inArchec));
+    const page = options["native-only"] ? [] : await buildPage(toolchain, !options.dev);
     mirror(join(native.folder, "embedded"), new Map([["NOTICES", noticeText], ...page]));
     announce(`Building build/${variant}`);
     await native.build(options.target);
@@ -77,10 +77,9 @@ export async function build(options = {}) {
 /**
  * @param {string} toolchain
  * @param {boolean} optimised
- * @param {Buffer} noticeText
  * @returns {Promise<[string, Buffer][]>} The files that the bundler wrote.
  */
-async function buildPage(toolchain, optimised, noticeText) {
+async function buildPage(toolchain, optimised) {
   announce("Building build/wasm");
   const wasm = new CMakeBuild(toolchain, "wasm", optimised);
   await wasm.build();
@@ -90,7 +89,7 @@ async function buildPage(toolchain, optimised, noticeText) {
   rmSync(page, { recursive: true, force: true });
   mkdirSync(page);
   mkdirSync(modules, { recursive: true });
-  writeFileSync(join(modules, "NOTICES"), noticeText);
+  writeFileSync(join(modules, "NOTICES"), notices(toolchain, inPage));
   announce("Bundling build/page");
   await run(process.execPath, [join(root, "tools", "page", "bundle.mjs"), modules, page]);
   return readdirSync(page).map((name) => [name, readFileSync(join(page, name))]);

@@ -1,4 +1,5 @@
 // What the user must have installed, and how to get each thing that is missing.
+import { spawnSync } from "node:child_process";
 import { Failure, findProgram } from "./commands.mjs";
 
 /**
@@ -64,6 +65,25 @@ export const chromium = program(
   ["chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"],
   () => installCommand({ apt: "chromium", dnf: "chromium", pacman: "chromium", macos: "brew install google-chrome" }),
 );
+
+/** @type {Prerequisite} */
+export const git = {
+  name: "git",
+  find: () => findProgram("git"),
+  install: () => installCommand({ apt: "git", dnf: "git", pacman: "git", macos: "xcode-select --install" }),
+};
+
+/** @type {Prerequisite} */
+export const systemC = {
+  name: "SystemC",
+  find: () => {
+    const probe = spawnSync(locate(compiler), ["-xc++", "-E", "-"], {
+      input: "#if !__has_include(<systemc>)\n#error\n#endif\n",
+    });
+    return probe.status === 0 ? "systemc" : undefined;
+  },
+  install: () => (process.platform === "darwin" ? "brew install systemc" : "sudo apt-get install libsystemc-dev"),
+};
 
 /**
  * @param {string} name
