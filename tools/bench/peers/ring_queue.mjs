@@ -41,40 +41,42 @@ export class RingQueue {
    */
   runFor(milliseconds, deliver) {
     const end = milliseconds * 1000;
-    while (this.at(0).time <= end) {
-      const delivery = this.pop();
+    for (let delivery = this.pop(); delivery.time <= end; delivery = this.pop()) {
       this.now = delivery.time;
       deliver(delivery);
     }
   }
 
-  /** @param {number} index */
-  at(index) {
-    return /** @type {Delivery} */ (this.heap[index]);
-  }
-
   /** @param {Delivery} delivery */
   push(delivery) {
-    let hole = this.heap.length;
-    while (hole > 0 && isBefore(delivery, this.at((hole - 1) >> 1))) {
-      this.heap[hole] = this.at((hole - 1) >> 1);
-      hole = (hole - 1) >> 1;
+    const heap = this.heap;
+    let hole = heap.length;
+    while (hole > 0) {
+      const above = (hole - 1) >> 1;
+      const parent = /** @type {Delivery} */ (heap[above]);
+      if (!isBefore(delivery, parent)) break;
+      heap[hole] = parent;
+      hole = above;
     }
-    this.heap[hole] = delivery;
+    heap[hole] = delivery;
   }
 
   pop() {
-    const first = this.at(0);
-    const last = /** @type {Delivery} */ (this.heap.pop());
-    const size = this.heap.length;
+    const heap = this.heap;
+    const first = /** @type {Delivery} */ (heap[0]);
+    const last = /** @type {Delivery} */ (heap.pop());
+    const size = heap.length;
     let hole = 0;
-    for (let child = 1; child < size; child = 2 * hole + 1) {
-      if (child + 1 < size && isBefore(this.at(child + 1), this.at(child))) child++;
-      if (!isBefore(this.at(child), last)) break;
-      this.heap[hole] = this.at(child);
-      hole = child;
+    for (let below = 1; below < size; below = 2 * hole + 1) {
+      let child = /** @type {Delivery} */ (heap[below]);
+      if (below + 1 < size && isBefore(/** @type {Delivery} */ (heap[below + 1]), child)) {
+        child = /** @type {Delivery} */ (heap[++below]);
+      }
+      if (!isBefore(child, last)) break;
+      heap[hole] = child;
+      hole = below;
     }
-    if (size > 0) this.heap[hole] = last;
+    if (size > 0) heap[hole] = last;
     return first;
   }
 }

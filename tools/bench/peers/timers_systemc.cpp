@@ -1,4 +1,4 @@
-// The timers in SystemC's fastest idiom: an SC_METHOD that notifies its own timed sc_event.
+// The timers in SystemC's fastest idiom: an SC_METHOD with next_trigger, which beats notifying a timed sc_event.
 #include <iostream>
 #include <memory>
 #include <string>
@@ -18,21 +18,17 @@ struct Toggle : sc_module {
 
   Toggle(const sc_module_name& name, const sc_time& togglePeriod) : sc_module(name), period(togglePeriod) {
     SC_METHOD(toggle);
-    sensitive << timeout;
-    dont_initialize();
-    timeout.notify(period);
   }
 
   void toggle() {
     on = !on;
     if (on) ++flips;
-    timeout.notify(period);
+    next_trigger(period);
   }
 
-  sc_event timeout;
   sc_time period;
   std::int64_t flips = 0;
-  bool on = false;
+  bool on = true;  // SystemC calls toggle() once at the start, which turns it off.
 };
 
 }  // namespace
