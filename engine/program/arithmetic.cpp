@@ -1,0 +1,17 @@
+#include "engine/program/arithmetic.h"
+
+#include "engine/program/text.h"
+
+namespace arche {
+
+std::string describeFault(Fault fault, Slot b, Slot c) {
+  switch (fault) {
+    case Fault::DivisionByZero: return "division by zero";
+    case Fault::BadShift: return concat("a shift by ", c, " is outside 0 to 63");
+    case Fault::NotFinite: return concat(asFloat(b), " cannot be stored in an integer");
+    case Fault::None: break;
+  }
+  return "";
+}
+
+}  // namespace arche

@@ -1,0 +1,89 @@
+// A state machine as tables. States are numbered in the order written, parents first, from the root at 0. So the
+// states inside one are a range of numbers, entry goes upwards through a set of states and exit goes downwards.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/program/bytecode.h"
+
+namespace arche {
+
+constexpr Index kRootState = 0;
+
+enum class StateKind : std::uint8_t { Leaf, Compound, Parallel, Choice, ShallowHistory, DeepHistory };
+
+struct State {
+  StateKind kind = StateKind::Leaf;
+  Index parent = kNone;
+  Index end = 0;           // one past the last state inside it
+  Index initial = kNone;   // of a compound state
+  Index onEnter = kNone;   // functions
+  Index onExit = kNone;
+  // In the part's data: the count of entries, for a state with timers; the remembered leaves, for a history.
+  Index memory = kNone;
+  bool hasEntryWork = false;       // timers, `when`, untriggered or never-fired transitions start at its entry
+  std::vector<Index> transitions;  // from it, in the order written; the root's are those from `*`
+  std::vector<Index> histories;    // its history children
+  std::string name;                // the shortest that is unique in the machine
+  std::string title;
+
+  [[nodiscard]] bool isHistory() const { return kind == StateKind::ShallowHistory || kind == StateKind::DeepHistory; }
+  [[nodiscard]] bool isPseudo() const { return kind == StateKind::Choice || isHistory(); }
+};
+
+enum class Trigger : std::uint8_t {
+  Message,
+  After,
+  When,
+  None,   // tested once, when its source is entered; or a pseudostate's branch
+  Never,  // something that the simulation does not fire
+};
+
+struct Transition {
+  Trigger trigger = Trigger::None;
+  Index message = kNone;
+  Index source = kNone;
+  Index target = kNone;  // kNone when it has no arrow
+  Index domain = kNone;  // the active states inside this one exit
+  Index guard = kNone;   // functions; a `when` has its condition here
+  Index action = kNone;
+  Index delayFunction = kNone;  // when the delay is more than a name or a constant
+  Operand delay = 0;
+  Index latch = kNone;        // in the part's data: set while a `when` that fired stays true
+  Index unsimulated = kNone;  // why it is never taken
+  bool readsNetwork = false;  // a `when` whose time the solver finds
+  Index place = kNone;
+  std::string triggerText;  // as written, for diagrams
+  std::string guardText;
+};
+
+struct Machine {
+  std::vector<State> states;  // empty when the component has no machine
+  std::vector<Transition> transitions;
+  std::vector<Index> whens;
+  std::vector<Slot> leaves;  // the set of leaf states, a bit each
+  bool hasRegions = false;
+  bool hasUntriggered = false;
+  // Offsets in the part's data. The first four are sets of states, each as long as `leaves`.
+  Index active = 0;
+  Index entering = 0;  // what the transition under way has yet to enter
+  Index shown = 0;     // the leaves of the last `state` event
+  Index untested = 0;  // entered, with untriggered transitions yet to be tested
+  Index selected = 0;  // the transitions under way
+  Index firings = 0;   // how often each transition has fired
+
+  [[nodiscard]] bool exists() const { return !states.empty(); }
+  [[nodiscard]] bool isInside(Index state, Index outer) const { return state > outer && state < states[outer].end; }
+
+  // The innermost state that is not parallel and strictly contains both.
+  [[nodiscard]] Index domainOf(Index source, Index target) const {
+    if (source == kRootState) return kRootState;
+    Index outer = states[source].parent;
+    while (states[outer].kind == StateKind::Parallel || !isInside(target, outer)) outer = states[outer].parent;
+    return outer;
+  }
+};
+
+}  // namespace arche

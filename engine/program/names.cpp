@@ -1,0 +1,222 @@
+#include "engine/program/names.h"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+std::string_view firstWord(std::string_view path) { return path.substr(0, path.find_first_of(".[")); }
+
+bool startsWithName(std::string_view path, std::string_view name) {
+  return path.starts_with(name) && firstWord(path.substr(name.size())).empty();
+}
+
+// Takes `[i]` from the front of `rest`.
+Index takeIndex(std::string_view& rest, Index length, std::string_view owner) {
+  Index index = 0;
+  const std::size_t close = rest.find(']');
+  const bool wellFormed = rest.starts_with('[') && close != std::string_view::npos && close > 1 &&
+                          std::ranges::all_of(rest.substr(1, close - 1), [](char c) { return c >= '0' && c <= '9'; });
+  if (!wellFormed || std::from_chars(&rest[1], &rest[close], index).ec != std::errc{} || index >= length) {
+    throw Refusal(concat('`', owner, "` is an array; give an index from [0] to [", length - 1, ']'));
+  }
+  rest.remove_prefix(close + 1);
+  return index;
+}
+
+// Follows `.field` and `[i]` into a value.
+void descend(const Program& program, Index& type, Index& slot, std::string_view rest, std::string_view name) {
+  while (!rest.empty()) {
+    const Type& outer = program.types[type];
+    const std::string_view owner = name.substr(0, name.size() - std::min(name.size(), rest.size()));
+    if (outer.kind == TypeKind::Array) {
+      slot += takeIndex(rest, outer.length, owner) * program.types[outer.element].size;
+      type = outer.element;
+      continue;
+    }
+    const std::string_view word = firstWord(rest.substr(1));
+    const Index field = rest.starts_with('.') ? findNamed(outer.fields, word) : kNone;
+    if (field == kNone) {
+      throw Refusal(withCure(concat('`', owner, "` has no `", rest, '`'), suggestion(word, namesOf(outer.fields))));
+    }
+    type = outer.fields[field].type;
+    slot += outer.fields[field].offset;
+    rest.remove_prefix(1 + word.size());
+  }
+}
+
+Probe variableProbe(const Program& program, Index part, const Variable& variable) {
+  Probe::Kind kind = variable.kind == VariableKind::Param ? Probe::Kind::Param : Probe::Kind::Var;
+  if (variable.isContinuous()) kind = Probe::Kind::Continuous;
+  return {kind, part, variable.type, program.parts[part].data + variable.offset, {}};
+}
+
+Probe stateProbe(Index part) { return {Probe::Kind::State, part, kNone, 0, {}}; }
+
+// The outputs of an actuator's port, named from the port on.
+std::vector<NamedProbe> outputsOf(const Program& program, Index port) {
+  std::vector<NamedProbe> outputs;
+  const Port& owner = program.ports[port];
+  Index nextDrive = 0;
+  for (const Carried& carried : program.definitionOf(port).receives) {
+    for (const DeviceNumber& number : carried.numbers) {
+      // Drives are laid out in order, so a lower one is shared with an earlier message.
+      if (number.inPort < nextDrive) continue;
+      nextDrive = number.inPort + 1;
+      outputs.push_back({concat('.', number.name, ".output"),
+                         {Probe::Kind::Output, owner.part, kFloat64, owner.data + number.inPort, {}}});
+    }
+  }
+  return outputs;
+}
+
+}  // namespace
+
+Names::Names(const Program& program) : program_(program) {
+  for (Index part = 1; part < program.parts.size(); ++part) parts_.emplace(program.parts[part].path, part);
+  for (Index i = 0; i < program.delegations.size(); ++i) {
+    const Delegation& delegation = program.delegations[i];
+    delegations_.emplace(joinPath(program.parts[delegation.part].path, delegation.name), i);
+  }
+}
+
+Names::Split Names::split(std::string_view name) const {
+  Index part = 0;
+  std::size_t memberStart = 0;
+  for (std::size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
+    const auto found = parts_.find(name.substr(0, dot));
+    if (found == parts_.end()) break;
+    part = found->second;
+    memberStart = dot + 1;
+  }
+  const std::string_view member = name.substr(memberStart);
+  const std::size_t wordEnd = memberStart + firstWord(member).size();
+  const auto delegated = delegations_.find(std::string(name.substr(0, wordEnd)));
+  if (delegated == delegations_.end()) return {part, std::string(member)};
+  return split(concat(program_.delegations[delegated->second].target, name.substr(wordEnd)));
+}
+
+Refusal Names::noMember(Index part, std::string_view member, std::vector<std::string> candidates) const {
+  const std::string& path = program_.parts[part].path;
+  const std::string_view word = member.substr(0, member.find('.'));
+  if (parts_.contains(joinPath(path, word))) {
+    return Refusal(concat('`', joinPath(path, word), "` is a part; name something in it, after a dot"));
+  }
+  for (const Delegation& delegation : program_.delegations) {
+    if (delegation.part == part) candidates.push_back(delegation.name);
+  }
+  for (const Part& child : program_.parts) {
+    if (child.parent == part) candidates.push_back(child.path.substr(path.empty() ? 0 : path.size() + 1));
+  }
+  const std::string message = part == 0 ? concat("the system has no part `", word, '`')
+                                        : concat('`', path, "` has no `", word, '`');
+  return Refusal(withCure(message, suggestion(word, candidates)));
+}
+
+Index Names::part(std::string_view path) const {
+  if (const auto found = parts_.find(path); found != parts_.end()) return found->second;
+  std::vector<std::string> paths;
+  for (Index part = 1; part < program_.parts.size(); ++part) paths.push_back(program_.parts[part].path);
+  throw Refusal(withCure(concat("the system has no part `", path, '`'), suggestion(path, paths)));
+}
+
+Index Names::takePort(Index part, std::string_view& member) const {
+  const std::vector<PortDefinition>& definitions = program_.componentOf(part).ports;
+  const Index found = findNamed(definitions, firstWord(member));
+  if (found == kNone) return kNone;
+  const PortDefinition& definition = definitions[found];
+  member.remove_prefix(definition.name.size());
+  const std::string owner = joinPath(program_.parts[part].path, definition.name);
+  const Index element = definition.isArray ? takeIndex(member, definition.length, owner) : 0;
+  return program_.parts[part].firstPort + definition.firstPort + element;
+}
+
+Index Names::port(std::string_view path) const {
+  const Split where = split(path);
+  std::string_view rest = where.member;
+  const Index found = takePort(where.part, rest);
+  if (found == kNone) throw noMember(where.part, rest, namesOf(program_.componentOf(where.part).ports));
+  if (!rest.empty()) throw Refusal(concat('`', path, "` is not a port; did you mean `", program_.ports[found].path, "`?"));
+  return found;
+}
+
+Index Names::message(std::string_view name) const {
+  const Index found = findNamed(program_.messages, name);
+  if (found != kNone) return found;
+  throw Refusal(withCure(concat("the model has no message `", name, '`'), suggestion(name, namesOf(program_.messages))));
+}
+
+Probe Names::portProbe(Index port, std::string_view rest, std::string_view name) const {
+  for (const NamedProbe& output : outputsOf(program_, port)) {
+    if (output.name == rest) return output.probe;
+  }
+  const Port& owner = program_.ports[port];
+  const PortDefinition& definition = program_.definitionOf(port);
+  const std::string_view word = rest.starts_with('.') ? firstWord(rest.substr(1)) : "";
+  Probe probe{Probe::Kind::PortField, owner.part, kNone, 0, {}};
+  std::vector<std::string> fieldNames;
+  for (const auto* list : {&definition.sends, &definition.receives}) {
+    for (const Carried& carried : *list) {
+      const Index record = owner.data + carried.record;
+      Probe::Carrier carrier{record + Carried::kStamp, record + Carried::kPayload,
+                             program_.messages[carried.message].type};
+      const std::vector<Field>& fields = program_.types[carrier.type].fields;
+      for (const Field& field : fields) fieldNames.push_back(field.name);
+      if (findNamed(fields, word) == kNone) continue;
+      descend(program_, carrier.type, carrier.slot, rest, name);
+      probe.carriers.push_back(carrier);
+    }
+  }
+  if (probe.carriers.empty()) {
+    const std::string message = word.empty() ? concat('`', owner.path, "` is a port; name a field of its messages")
+                                             : concat("no message on `", owner.path, "` has a field `", word, '`');
+    throw Refusal(withCure(message, suggestion(word, fieldNames)));
+  }
+  probe.type = probe.carriers.front().type;
+  probe.slot = probe.carriers.front().slot;
+  return probe;
+}
+
+Probe Names::probe(std::string_view name) const {
+  const Split where = split(name);
+  const Component& component = program_.componentOf(where.part);
+  std::string_view rest = where.member;
+  if (rest == "state" && component.machine.exists()) return stateProbe(where.part);
+  for (const Variable& variable : component.variables) {
+    if (!startsWithName(rest, variable.name)) continue;
+    Probe probe = variableProbe(program_, where.part, variable);
+    descend(program_, probe.type, probe.slot, rest.substr(variable.name.size()), name);
+    return probe;
+  }
+  if (const Index port = takePort(where.part, rest); port != kNone) return portProbe(port, rest, name);
+
+  std::vector<std::string> candidates = namesOf(component.variables);
+  if (component.machine.exists()) candidates.emplace_back("state");
+  for (const PortDefinition& definition : component.ports) candidates.push_back(definition.name);
+  throw noMember(where.part, rest, std::move(candidates));
+}
+
+std::vector<NamedProbe> finalProbes(const Program& program, Index part) {
+  const Component& component = program.componentOf(part);
+  const std::string& path = program.parts[part].path;
+  std::vector<NamedProbe> probes;
+  if (component.machine.exists()) probes.push_back({joinPath(path, "state"), stateProbe(part)});
+  for (const Variable& variable : component.variables) {
+    const VariableKind kind = variable.kind;
+    if (kind == VariableKind::Param || kind == VariableKind::Potential || kind == VariableKind::Flow) continue;
+    probes.push_back({joinPath(path, variable.name), variableProbe(program, part, variable)});
+  }
+  for (Index port = program.parts[part].firstPort; port < program.ports.size() && program.ports[port].part == part;
+       ++port) {
+    for (NamedProbe& output : outputsOf(program, port)) {
+      probes.push_back({program.ports[port].path + output.name, std::move(output.probe)});
+    }
+  }
+  return probes;
+}
+
+}  // namespace arche

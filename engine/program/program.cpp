@@ -1,0 +1,16 @@
+#include "engine/program/program.h"
+
+#include "engine/program/text.h"
+
+namespace arche {
+
+std::string Program::placeText(Index place) const {
+  const Place& at = places[place];
+  return concat(files[at.file], ':', at.line, ':', at.column);
+}
+
+std::string joinPath(std::string_view outer, std::string_view name) {
+  return outer.empty() ? std::string(name) : concat(outer, '.', name);
+}
+
+}  // namespace arche

@@ -1,0 +1,243 @@
+// A compiled system: constant tables and bytecode. Everything that changes lives in a Run, whose data starts as a copy
+// of `Program::data`. Offsets in a component's tables count from the start of a part's data.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/program/bytecode.h"
+#include "engine/program/machine.h"
+#include "engine/program/types.h"
+
+namespace arche {
+
+struct Place {
+  Index file = 0;
+  Index line = 0;
+  Index column = 0;
+};
+
+struct Message {
+  std::string name;
+  Index type = kNone;  // a record
+  Index size = 0;
+};
+
+// A frame holds the result, then the parameters, then the locals.
+struct Function {
+  Index entry = 0;
+  Index frameSize = 0;
+  std::string name;
+};
+
+// Text with values between its pieces.
+struct Format {
+  std::vector<std::string> pieces;
+  std::vector<Index> types;
+  Index size = 0;  // of the values together
+};
+
+enum class VariableKind : std::uint8_t { Param, Var, Quantity, InSignal, OutSignal, Potential, Flow };
+
+struct Variable {
+  std::string name;  // `p.v` for a connector's potential or flow
+  VariableKind kind = VariableKind::Var;
+  Index type = kNone;
+  Index offset = 0;
+
+  // The network gives its value.
+  [[nodiscard]] bool isContinuous() const { return kind != VariableKind::Param && kind != VariableKind::Var; }
+};
+
+// One number in a message that a sensor measures or an actuator is driven by.
+struct DeviceNumber {
+  std::string name;  // `nm`, `pose.x` or `rates[2]`
+  Index type = kNone;
+  Index inPayload = 0;
+  Index inPort = 0;  // in the port's data: a sensor's noise, or an actuator's Drive
+  Range range;
+  double resolution = 0;
+};
+
+// A message that a port lists.
+struct Carried {
+  // Its record in the port's data: how many have passed, when the last did (in order of passing), and its payload.
+  static constexpr Index kCount = 0;
+  static constexpr Index kStamp = 1;
+  static constexpr Index kPayload = 2;
+
+  Index message = kNone;
+  Index record = 0;
+  Index onReceive = kNone;  // functions
+  Index handler = kNone;
+  std::vector<DeviceNumber> numbers;
+};
+
+struct PortDefinition {
+  std::string name;
+  bool isInput = false;
+  bool isArray = false;
+  bool takesAny = false;  // it has no `receives` list, so `receives` holds every message
+  Index length = 1;
+  Index firstPort = 0;  // among the part's ports
+  Index data = 0;
+  Index stride = 0;       // the data of one element
+  Index stream = kNone;  // in the port's data: a sensor's random stream
+  std::vector<Carried> sends;
+  std::vector<Carried> receives;
+};
+
+enum class ComponentKind : std::uint8_t { Component, Sensor, Actuator, System };
+
+struct Component {
+  std::string name;
+  std::string title;
+  ComponentKind kind = ComponentKind::Component;
+  Index size = 0;  // of a part's data
+  Index main = kNone;
+  Index stream = kNone;  // for `rand()`
+  bool hasBehaviour = false;  // a body, a machine, an actuator's input or equations
+  Index place = kNone;
+  std::vector<Variable> variables;
+  std::vector<PortDefinition> ports;
+  Machine machine;
+};
+
+// Parts stand in declaration order, depth first. Part 0 is the system itself, whose path is empty.
+struct Part {
+  Index component = kNone;
+  Index data = 0;
+  Index firstPort = 0;
+  Index parent = kNone;
+  std::string path;
+  std::string title;
+};
+
+struct Port {
+  Index part = kNone;
+  Index definition = kNone;
+  Index element = 0;
+  Index data = 0;
+  // Where a message leaving this port ends up. An `in` port has routes only when it is linked to inner parts.
+  Index firstRoute = 0;
+  Index routeCount = 0;
+  bool onlyForwards = false;  // an `in` port that hands every message on and takes none itself
+  std::string path;
+};
+
+// A delegated port: `part`'s port `name` is another name for the one at the path `target`.
+struct Delegation {
+  Index part = kNone;
+  std::string name;
+  std::string target;
+};
+
+// A link as written, with delegated ports followed to the ports they stand for.
+struct Link {
+  Index from = kNone;
+  Index to = kNone;
+  Time latency = 0;
+  Time jitter = 0;
+  double loss = 0;
+  Index stream = kNone;  // in the data, when it has jitter or loss
+};
+
+// The whole way from a sender to one receiver.
+struct Route {
+  Index from = kNone;
+  Index to = kNone;
+  Time latency = 0;
+  Index firstHop = 0;  // in `Program::hops`: the links on the way that have jitter or loss
+  Index hopCount = 0;
+};
+
+struct Thread {
+  std::string name;
+  Time period = 0;
+  Index part = kNone;
+  Index function = kNone;
+  Index place = kNone;
+};
+
+// A random stream, which a run seeds from its own seed and `key`, a hash of the owner's path.
+struct Stream {
+  Index slot = 0;
+  std::uint64_t key = 0;
+};
+
+struct Unsimulated {
+  Index place = kNone;
+  std::string text;
+};
+
+struct Program {
+  std::string system;
+  std::string title;
+  std::uint64_t seed = 1;  // the model's own choices
+  Time duration = 10 * kSecond;
+
+  std::vector<std::string> files;
+  std::vector<Place> places;
+  std::vector<Type> types;
+  std::vector<Message> messages;
+  std::vector<std::string> strings;  // the first is empty
+  std::vector<Slot> constants;
+  std::vector<Format> formats;
+  std::vector<Instruction> code;
+  std::vector<Index> codePlaces;  // beside `code`
+  std::vector<Function> functions;
+  Index largestFrame = 0;
+  std::vector<Component> components;
+
+  std::vector<Part> parts;
+  std::vector<Port> ports;
+  std::vector<Delegation> delegations;
+  std::vector<Link> links;
+  std::vector<Route> routes;
+  std::vector<Index> hops;
+  std::vector<Thread> threads;
+  std::vector<Stream> streams;
+  std::vector<Slot> data;
+
+  std::vector<Unsimulated> unsimulated;
+  std::vector<Index> listedUnsimulated;  // those that concern this system
+
+  [[nodiscard]] const Component& componentOf(Index part) const { return components[parts[part].component]; }
+  [[nodiscard]] const PortDefinition& definitionOf(Index port) const {
+    return componentOf(ports[port].part).ports[ports[port].definition];
+  }
+  // `file:line:column`
+  [[nodiscard]] std::string placeText(Index place) const;
+};
+
+// The entry for `message` in a port's list, or null.
+inline const Carried* findCarried(const std::vector<Carried>& list, Index message) {
+  for (const Carried& carried : list) {
+    if (carried.message == message) return &carried;
+  }
+  return nullptr;
+}
+
+// The position of the row called `name`, or kNone.
+template <typename Row>
+Index findNamed(const std::vector<Row>& rows, std::string_view name) {
+  for (Index i = 0; i < rows.size(); ++i) {
+    if (rows[i].name == name) return i;
+  }
+  return kNone;
+}
+
+template <typename Row>
+std::vector<std::string> namesOf(const std::vector<Row>& rows) {
+  std::vector<std::string> names;
+  names.reserve(rows.size());
+  for (const Row& row : rows) names.push_back(row.name);
+  return names;
+}
+
+// `outer.name`, or `name` alone inside the system itself.
+std::string joinPath(std::string_view outer, std::string_view name);
+
+}  // namespace arche

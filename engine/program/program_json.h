@@ -1,0 +1,16 @@
+// The form in which a page carries its Program. It is no stored format: one build writes it and reads it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/program/program.h"
+
+namespace arche {
+
+// Holds no `<`, so it is safe inside a script element.
+std::string writeProgram(const Program& program);
+// Throws a Refusal when the text is not what `writeProgram` wrote.
+Program readProgram(std::string_view json);
+
+}  // namespace arche

@@ -1,0 +1,223 @@
+#include "engine/program/values.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "engine/program/json.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+bool fitsJavaScript(const Type& type, Slot slot) {
+  constexpr Slot kLargestExact = Slot{1} << 53;
+  return slot <= kLargestExact && slot >= (type.kind == TypeKind::Unsigned ? 0 : -kLargestExact);
+}
+
+struct WholeNumber {
+  bool negative = false;
+  std::uint64_t magnitude = 0;
+};
+
+// Integers too large for a JavaScript number come as strings.
+std::optional<WholeNumber> wholeNumberOf(const Json& json) {
+  if (json.is_number_unsigned()) return WholeNumber{false, json.get<std::uint64_t>()};
+  if (json.is_number_integer()) {
+    const auto value = json.get<std::int64_t>();
+    return WholeNumber{value < 0, value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value)};
+  }
+  if (json.is_number()) {
+    const double value = json.get<double>();
+    if (value != std::floor(value) || std::fabs(value) > 0x1p53) return std::nullopt;
+    return WholeNumber{value < 0, static_cast<std::uint64_t>(std::fabs(value))};
+  }
+  if (!json.is_string()) return std::nullopt;
+  const auto& text = json.get_ref<const std::string&>();
+  WholeNumber number{text.starts_with('-')};
+  const char* end = text.data() + text.size();
+  const auto [next, error] = std::from_chars(text.data() + (number.negative ? 1 : 0), end, number.magnitude);
+  return error == std::errc{} && next == end ? std::optional(number) : std::nullopt;
+}
+
+class LiteralReader {
+ public:
+  LiteralReader(const Program& program, Literal& literal) : program_(program), literal_(literal) {}
+
+  void read(const Type& type, const Json& json, Index at, const std::string& name) {
+    if (type.kind == TypeKind::Record) return readRecord(type, json, at, name);
+    if (type.kind == TypeKind::Array) return readArray(type, json, at, name);
+    if (type.kind != TypeKind::String) {
+      literal_.slots[at] = readScalar(type, json, name);
+      return;
+    }
+    if (!json.is_string()) throw wrong(name, "a string", json);
+    literal_.strings.emplace_back(at, json.get<std::string>());
+  }
+
+ private:
+  static Refusal wrong(const std::string& name, std::string_view wanted, const Json& json) {
+    return Refusal(concat(name, " must be ", wanted, ", not ", describeJson(json)));
+  }
+
+  void readRecord(const Type& type, const Json& json, Index at, const std::string& name) {
+    if (!json.is_object()) throw wrong(name, "an object", json);
+    for (auto entry = json.begin(); entry != json.end(); ++entry) {
+      const Index found = findNamed(type.fields, entry.key());
+      if (found == kNone) {
+        throw Refusal(withCure(concat(name, " has no field `", entry.key(), '`'),
+                               suggestion(entry.key(), namesOf(type.fields))));
+      }
+      const Field& field = type.fields[found];
+      read(program_.types[field.type], entry.value(), at + field.offset, joinPath(name, field.name));
+    }
+  }
+
+  void readArray(const Type& type, const Json& json, Index at, const std::string& name) {
+    if (!json.is_array()) throw wrong(name, "an array", json);
+    if (json.size() != type.length) throw Refusal(concat(name, " must have ", type.length, " elements, not ", json.size()));
+    const Type& element = program_.types[type.element];
+    for (Index i = 0; i < type.length; ++i) read(element, json[i], at + i * element.size, concat(name, '[', i, ']'));
+  }
+
+  static Slot readScalar(const Type& type, const Json& json, const std::string& name) {
+    switch (type.kind) {
+      case TypeKind::Bool:
+        if (!json.is_boolean()) throw wrong(name, "true or false", json);
+        return json.get<bool>() ? 1 : 0;
+      case TypeKind::Float: {
+        const double value = readFloat(json, name);
+        return floatSlot(type.bits == 32 ? static_cast<float>(value) : value);
+      }
+      case TypeKind::Enum: {
+        const auto found = std::ranges::find(type.values, json.is_string() ? json.get<std::string>() : "");
+        if (found == type.values.end()) throw wrong(name, concat("one of ", listed(type.values)), json);
+        return found - type.values.begin();
+      }
+      case TypeKind::Duration:
+        if (json.is_string() && !wholeNumberOf(json)) return readDuration(json.get<std::string>(), name);
+        [[fallthrough]];
+      default: return readInteger(type, json, name);
+    }
+  }
+
+  static double readFloat(const Json& json, const std::string& name) {
+    if (json.is_number()) return json.get<double>();
+    const std::string word = json.is_string() ? json.get<std::string>() : "";
+    if (word == "NaN") return std::numeric_limits<double>::quiet_NaN();
+    if (word == "Infinity") return std::numeric_limits<double>::infinity();
+    if (word == "-Infinity") return -std::numeric_limits<double>::infinity();
+    throw wrong(name, "a number", json);
+  }
+
+  static Time readDuration(const std::string& text, const std::string& name) {
+    try {
+      return parseDuration(text);
+    } catch (const Refusal& refusal) {
+      throw Refusal(concat(name, ": ", refusal.what()));
+    }
+  }
+
+  static Slot readInteger(const Type& type, const Json& json, const std::string& name) {
+    const bool isUnsigned = type.kind == TypeKind::Unsigned;
+    const std::uint64_t highest = ~std::uint64_t{0} >> (64 - type.bits + (isUnsigned ? 0 : 1));
+    const std::uint64_t deepest = isUnsigned ? 0 : highest + 1;
+    const std::optional<WholeNumber> number = wholeNumberOf(json);
+    if (!number || number->magnitude > (number->negative ? deepest : highest)) {
+      throw wrong(name, concat("a whole number from ", isUnsigned ? "" : "-", deepest, " to ", highest), json);
+    }
+    return static_cast<Slot>(number->negative ? 0 - number->magnitude : number->magnitude);
+  }
+
+  const Program& program_;
+  Literal& literal_;
+};
+
+}  // namespace
+
+const std::string& ValuePrinter::string(Slot index) const {
+  const auto position = static_cast<std::size_t>(index);
+  const std::size_t written = program_.strings.size();
+  return position < written ? program_.strings[position] : madeStrings_[position - written];
+}
+
+void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots) const {
+  const Type& shape = program_.types[type];
+  switch (shape.kind) {
+    case TypeKind::Bool: return appendText(out, type, slots);
+    case TypeKind::Float: return appendJsonNumber(out, asFloat(*slots));
+    case TypeKind::String: return appendJsonString(out, string(*slots));
+    case TypeKind::Record:
+      out += '{';
+      for (const Field& field : shape.fields) {
+        append(out, &field == shape.fields.data() ? "\"" : ",\"", field.name, "\":");
+        appendJson(out, field.type, slots + field.offset);
+      }
+      out += '}';
+      return;
+    case TypeKind::Array:
+      out += '[';
+      for (Index i = 0; i < shape.length; ++i, slots += program_.types[shape.element].size) {
+        if (i > 0) out += ',';
+        appendJson(out, shape.element, slots);
+      }
+      out += ']';
+      return;
+    default:
+      if (shape.kind != TypeKind::Enum && fitsJavaScript(shape, *slots)) return appendInteger(out, *slots);
+      out += '"';
+      appendText(out, type, slots);
+      out += '"';
+  }
+}
+
+void ValuePrinter::appendText(std::string& out, Index type, const Slot* slots) const {
+  const Type& shape = program_.types[type];
+  switch (shape.kind) {
+    case TypeKind::Bool: return append(out, *slots != 0 ? "true" : "false");
+    case TypeKind::Signed:
+    case TypeKind::Duration: return appendInteger(out, *slots);
+    case TypeKind::Unsigned: return appendUnsigned(out, static_cast<std::uint64_t>(*slots));
+    case TypeKind::Float: return appendNumber(out, asFloat(*slots));
+    case TypeKind::String: return append(out, string(*slots));
+    case TypeKind::Enum: return append(out, shape.values[static_cast<std::size_t>(*slots)]);
+    case TypeKind::Record:
+    case TypeKind::Array: return appendJson(out, type, slots);
+  }
+}
+
+void ValuePrinter::appendFormatted(std::string& out, const Format& format, const Slot* slots) const {
+  for (std::size_t i = 0; i < format.types.size(); ++i) {
+    out += format.pieces[i];
+    appendText(out, format.types[i], slots);
+    slots += program_.types[format.types[i]].size;
+  }
+  out += format.pieces.back();
+}
+
+double numberOf(const Type& type, Slot slot) {
+  if (type.kind == TypeKind::Float) return asFloat(slot);
+  if (type.kind == TypeKind::Unsigned) return static_cast<double>(static_cast<std::uint64_t>(slot));
+  return static_cast<double>(slot);
+}
+
+Literal readLiteral(const Program& program, Index type, const Json& json, const std::string& name) {
+  Literal literal;
+  literal.slots.resize(program.types[type].size);
+  LiteralReader(program, literal).read(program.types[type], json, 0, name);
+  return literal;
+}
+
+void appendLiteralJson(std::string& out, const Program& program, Index type, const Literal& literal) {
+  std::vector<Slot> slots = literal.slots;
+  std::vector<std::string> strings;
+  for (const auto& [at, text] : literal.strings) {
+    slots[at] = sizeOf(program.strings) + sizeOf(strings);
+    strings.push_back(text);
+  }
+  ValuePrinter(program, strings).appendJson(out, type, slots.data());
+}
+
+}  // namespace arche

@@ -1,0 +1,44 @@
+// Values as users see them: printed as JSON or in a log, and read from JSON.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/program/program.h"
+
+namespace arche {
+
+// Prints slots. A string's index counts through the Program's strings, then through those made in the run.
+class ValuePrinter {
+ public:
+  ValuePrinter(const Program& program, std::span<const std::string> madeStrings)
+      : program_(program), madeStrings_(madeStrings) {}
+
+  [[nodiscard]] const std::string& string(Slot index) const;
+  void appendJson(std::string& out, Index type, const Slot* slots) const;
+  // As in a log: like JSON, but a scalar has no quotes.
+  void appendText(std::string& out, Index type, const Slot* slots) const;
+  void appendFormatted(std::string& out, const Format& format, const Slot* slots) const;
+
+ private:
+  const Program& program_;
+  std::span<const std::string> madeStrings_;
+};
+
+// A scalar as a number to plot or compare.
+double numberOf(const Type& type, Slot slot);
+
+// A value from outside a run. Its strings are kept as text, by slot, until a run takes it in.
+struct Literal {
+  std::vector<Slot> slots;
+  std::vector<std::pair<Index, std::string>> strings;
+};
+
+// Throws a Refusal that names the field at fault, starting from `name`. A field left out is zero.
+Literal readLiteral(const Program& program, Index type, const nlohmann::json& json, const std::string& name);
+void appendLiteralJson(std::string& out, const Program& program, Index type, const Literal& literal);
+
+}  // namespace arche

@@ -1,0 +1,152 @@
+#include "engine/run/input.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/program/encoding.h"
+#include "engine/program/json.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+constexpr int kInputsFormat = 1;
+
+void requireListed(const Program& program, const Input& input) {
+  const PortDefinition& definition = program.definitionOf(input.port);
+  const bool incoming = input.kind == Input::Kind::Inject;
+  const std::vector<Carried>& list = incoming ? definition.receives : definition.sends;
+  const std::string& path = program.ports[input.port].path;
+  if (incoming && list.empty()) throw Refusal(concat('`', path, "` is an out port; send to an in port"));
+  if (!incoming && definition.isInput) throw Refusal(concat('`', path, "` is an in port; send from an out port"));
+  if (findCarried(list, input.message) != nullptr) return;
+  std::vector<std::string> names;
+  names.reserve(list.size());
+  for (const Carried& carried : list) names.push_back(program.messages[carried.message].name);
+  throw Refusal(concat('`', path, "` does not ", incoming ? "receive " : "send ", program.messages[input.message].name,
+                       "; it lists ", names.empty() ? "no message" : listed(names)));
+}
+
+void requireOnlyKeys(const Json& object, const std::vector<std::string>& keys) {
+  for (auto entry = object.begin(); entry != object.end(); ++entry) {
+    if (std::ranges::find(keys, entry.key()) != keys.end()) continue;
+    throw Refusal(withCure(concat("the key `", entry.key(), "` is unknown"), suggestion(entry.key(), keys)));
+  }
+}
+
+const Json& member(const Json& object, const std::string& key) {
+  const auto found = object.find(key);
+  if (found == object.end()) throw Refusal(concat("the key `", key, "` is missing"));
+  return *found;
+}
+
+std::string stringMember(const Json& object, const std::string& key) {
+  const Json& value = member(object, key);
+  if (!value.is_string()) throw Refusal(concat('`', key, "` must be a string, not ", describeJson(value)));
+  return value.get<std::string>();
+}
+
+Time timeMember(const Program& program, const Json& object, const std::string& key) {
+  const Time time = readLiteral(program, kDuration, member(object, key), concat('`', key, '`')).slots[0];
+  if (time < 0 || time > kLongestRun) throw Refusal(concat('`', key, "` must be from 0 to 2^53 ns, not ", time));
+  return time;
+}
+
+Input readInput(const Program& program, const Names& names, const Json& entry) {
+  if (!entry.is_object()) throw Refusal(concat("it must be an object, not ", describeJson(entry)));
+  const std::string kind = stringMember(entry, "kind");
+  const Time time = timeMember(program, entry, "t");
+  if (kind == "send") {
+    requireOnlyKeys(entry, {"t", "kind", "part", "port", "msg", "payload"});
+    const std::string port = joinPath(stringMember(entry, "part"), stringMember(entry, "port"));
+    return messageInput(program, names, Input::Kind::Inject, time, port, stringMember(entry, "msg"),
+                        entry.contains("payload") ? member(entry, "payload") : Json::object());
+  }
+  if (kind != "push") throw Refusal(concat("`kind` must be \"send\" or \"push\", not \"", kind, '"'));
+  requireOnlyKeys(entry, {"t", "kind", "name", "amount", "duration"});
+  const double amount = asFloat(readLiteral(program, kFloat64, member(entry, "amount"), "`amount`").slots[0]);
+  const bool isStep = !entry.contains("duration") || member(entry, "duration").is_null();
+  return pushInput(program, names, time, stringMember(entry, "name"), amount,
+                   isStep ? kNever : timeMember(program, entry, "duration"));
+}
+
+const Json& listIn(const Json& document) {
+  if (document.is_array()) return document;
+  if (!document.is_object() || !document.contains("inputs") || !member(document, "inputs").is_array()) {
+    throw Refusal(R"(these are not saved inputs; expected { "format": 1, "inputs": [...] })");
+  }
+  const Json& format = member(document, "format");
+  if (!format.is_number_integer() || format.get<std::int64_t>() != kInputsFormat) {
+    throw Refusal(concat("these inputs have format ", describeJson(format), ", and this version reads format ",
+                         kInputsFormat, "; use a newer archec"));
+  }
+  return member(document, "inputs");
+}
+
+}  // namespace
+
+Input messageInput(const Program& program, const Names& names, Input::Kind kind, Time time, std::string_view port,
+                   std::string_view message, const Json& payload) {
+  Input input;
+  input.kind = kind;
+  input.time = time;
+  input.port = names.port(port);
+  input.message = names.message(message);
+  requireListed(program, input);
+  const Message& sent = program.messages[input.message];
+  input.value = readLiteral(program, sent.type, payload, sent.name);
+  return input;
+}
+
+Input pushInput(const Program& program, const Names& names, Time time, std::string_view name, double amount,
+                Time duration) {
+  Input input;
+  input.kind = Input::Kind::Push;
+  input.time = time;
+  input.name = name;
+  input.probe = names.probe(name);
+  input.amount = amount;
+  input.duration = duration;
+  if (!std::isfinite(amount)) throw Refusal(concat("a push's amount must be finite, not ", amount));
+  if (duration <= 0) throw Refusal("a pulse must last longer than 0; leave its duration out for a step");
+  throw Refusal(concat('`', name, "` cannot be pushed; ", program.system, " has no source"));
+}
+
+std::vector<Input> readInputs(const Program& program, const Names& names, std::string_view bytes) {
+  // Strings in a payload must come back as they were saved, so no-break spaces are kept.
+  const DecodedText decoded = decodeText(bytes, NoBreakSpaces::KeepInStrings);
+  if (decoded.firstFault) throw Refusal("this is not UTF-8 text; save it as UTF-8");
+  const Json document = parseJson(decoded.text);
+  std::vector<Input> inputs;
+  for (const Json& entry : listIn(document)) {
+    try {
+      inputs.push_back(readInput(program, names, entry));
+    } catch (const Refusal& refusal) {
+      throw Refusal(concat("input ", inputs.size() + 1, ": ", refusal.what()));
+    }
+  }
+  sortByTime(inputs);
+  return inputs;
+}
+
+void appendInputJson(std::string& out, const Program& program, const Input& input) {
+  append(out, "{\"t\":", input.time);
+  if (input.kind == Input::Kind::Push) {
+    out += R"(,"kind":"push","name":)";
+    appendJsonString(out, input.name);
+    append(out, ",\"amount\":", input.amount, ",\"duration\":",
+           input.duration == kNever ? "null" : concat(input.duration), '}');
+    return;
+  }
+  const Port& port = program.ports[input.port];
+  const std::string& part = program.parts[port.part].path;
+  const Message& message = program.messages[input.message];
+  append(out, R"(,"kind":"send","part":")", part, R"(","port":")", port.path.substr(part.size() + 1), R"(","msg":")",
+         message.name, R"(","payload":)");
+  appendLiteralJson(out, program, message.type, input.value);
+  out += '}';
+}
+
+void sortByTime(std::vector<Input>& inputs) { std::ranges::stable_sort(inputs, {}, &Input::time); }
+
+}  // namespace arche

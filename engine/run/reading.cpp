@@ -1,0 +1,54 @@
+// Looking at a run from outside.
+#include "engine/program/drive.h"
+#include "engine/program/text.h"
+#include "engine/run/run.h"
+
+namespace arche {
+
+Reading Run::read(const Probe& probe) {
+  if (probe.kind == Probe::Kind::Output) {
+    scratch_.output = floatSlot(Drive::load(&data_[probe.slot]).outputAt(now_));
+    return {kFloat64, &scratch_.output};
+  }
+  Reading reading{probe.type, data_.data() + probe.slot};
+  Slot latest = 0;
+  for (const Probe::Carrier& carrier : probe.carriers) {
+    if (data_[carrier.stamp] <= latest) continue;
+    latest = data_[carrier.stamp];
+    reading = {carrier.type, data_.data() + carrier.slot};
+  }
+  return reading;
+}
+
+void Run::appendJson(std::string& out, const Probe& probe) {
+  if (probe.kind != Probe::Kind::State) {
+    const Reading reading = read(probe);
+    return values().appendJson(out, reading.type, reading.slots);
+  }
+  const std::vector<Slot> shown = leaves(probe.part);
+  if (shown.empty()) return append(out, "null");
+  out += '"';
+  appendLeaves(out, program_->componentOf(probe.part).machine, shown);
+  out += '"';
+}
+
+std::vector<Slot> Run::leaves(Index part) const {
+  std::vector<Slot> shown;
+  appendShownLeaves(activities_[part], shown);
+  return shown;
+}
+
+void Run::appendShownLeaves(const Activity& activity, std::vector<Slot>& out) const {
+  statesAt(activity, activity.component->machine.shown).forEach(0, kNone, [&](Index leaf) { out.push_back(leaf); });
+}
+
+bool Run::isIn(Index part, Index state) const {
+  const Machine& machine = program_->componentOf(part).machine;
+  return statesAt(activities_[part], machine.shown).firstFrom(state) < machine.states[state].end;
+}
+
+std::int64_t Run::firings(Index part, Index transition) const {
+  return data_[activities_[part].data + program_->componentOf(part).machine.firings + transition];
+}
+
+}  // namespace arche

@@ -1,0 +1,222 @@
+// The clock, the budgets that keep a run from hanging, and the reporting of problems.
+#include "engine/run/run.h"
+
+#include <algorithm>
+
+#include "engine/program/limits.h"
+#include "engine/program/text.h"
+#include "engine/run/random.h"
+
+namespace arche {
+namespace {
+
+constexpr Index kFirstSweep = 4096;
+
+// The paths of `parts`, each once, in declaration order.
+std::string listParts(const Program& program, std::vector<Index> parts) {
+  std::ranges::sort(parts);
+  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+  std::vector<std::string> paths;
+  paths.reserve(parts.size());
+  for (const Index part : parts) paths.push_back(program.parts[part].path);
+  return listed(paths);
+}
+
+}  // namespace
+
+Run::Run(const Program& program, std::uint64_t seed, std::span<const Index> standIns)
+    : program_(&program),
+      data_(program.data),
+      activities_(program.parts.size()),
+      threads_(program.threads.size()),
+      noted_(program.unsimulated.size()),
+      instantBudget_(limits::kInstantSteps + limits::kInstantStepsPerPart * sizeOf(program.parts)),
+      nextSweep_(kFirstSweep) {
+  for (const Stream& stream : program.streams) data_[stream.slot] = random::seededStream(seed, stream.key);
+  for (const Index part : standIns) activities_[part].isStoodIn = true;
+  beginInstant(0);
+  for (Index part = 0; part < program.parts.size(); ++part) {
+    Activity& activity = activities_[part];
+    activity.component = &program.componentOf(part);
+    activity.part = part;
+    activity.data = program.parts[part].data;
+    if (activity.isStoodIn) continue;
+    if (activity.component->machine.exists()) schedule({0, Happening::StartMachine, part});
+    if (activity.component->main != kNone) schedule({0, Happening::StartMain, part});
+  }
+  for (Index i = 0; i < program.threads.size(); ++i) {
+    const Thread& thread = program.threads[i];
+    if (!activities_[thread.part].isStoodIn) schedule({later(0, thread.period), Happening::Release, thread.part, i});
+  }
+}
+
+Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
+  if (ended_) return Progress::Ended;
+  attach(sink);
+  until = std::min(until, kLongestRun);
+  const std::int64_t workLimit = work_ + work;
+  try {
+    for (Time next = queue_.nextTime(); next <= until; next = queue_.nextTime()) {
+      if (work_ >= workLimit) return Progress::Paused;
+      if (next != now_) beginInstant(next);
+      ++work_;
+      handle(queue_.takeNext());
+    }
+  } catch (const Ending&) {
+    return Progress::Ended;
+  }
+  if (until > now_) beginInstant(until);
+  return Progress::Reached;
+}
+
+void Run::apply(const Input& input, TraceSink* sink) {
+  if (ended_) return;
+  attach(sink);
+  beginInstant(now_);
+  const bool isMessage = input.port != kNone;
+  const Index part = isMessage ? program_->ports[input.port].part : input.probe.part;
+  try {
+    std::vector<Slot> value = input.value.slots;
+    for (const auto& [at, text] : input.value.strings) value[at] = intern(part, text);
+    const Carried* sent = isMessage ? findCarried(program_->definitionOf(input.port).sends, input.message) : nullptr;
+    switch (input.kind) {
+      case Input::Kind::Inject: return inject(input.port, input.message, value.data());
+      case Input::Kind::Emit: return send(input.port, *sent, value.data());
+      case Input::Kind::Reading:
+        if (tracing_) traceMessage(TraceKind::Input, input.port, kNone, input.message, value.data());
+        return transmit(input.port, *sent, value.data());
+      case Input::Kind::Assign:
+        std::ranges::copy(value, data_.begin() + input.probe.slot);
+        return schedule({now_, Happening::When, part});
+      case Input::Kind::Push: return;
+    }
+  } catch (const Ending&) {
+    return;
+  }
+}
+
+std::size_t Run::bytes() const {
+  return sizeof(Run) + (data_.size() + heap_.size()) * sizeof(Slot) + activities_.size() * sizeof(Activity) +
+         queue_.bytes() + 2 * stringBytes_;
+}
+
+void Run::attach(TraceSink* sink) {
+  sink_ = sink;
+  tracing_ = sink != nullptr && sink->wantsEverything();
+}
+
+void Run::beginInstant(Time time) {
+  now_ = time;
+  instantSteps_ = instantBudget_;
+  watchedParts_.clear();
+}
+
+void Run::handle(Index index) {
+  const Event event = queue_[index];
+  if (event.what == Happening::Timeout && isVoid(event)) return queue_.release(index);
+  ++eventsHandled_;
+  countStep(event.part);
+  if (event.isMessage()) return arrive(index);
+  if (event.what == Happening::Timeout || event.what == Happening::StartMachine) return offerJob(index);
+
+  queue_.release(index);
+  Activity& activity = activities_[event.part];
+  switch (event.what) {
+    case Happening::Release: return release(event);
+    case Happening::ResumeJob:
+      if (followJobBody(activity, resume({activity, activity.job}, event.detail))) work(activity);
+      return;
+    case Happening::StartMain:
+    case Happening::ResumeMain: {
+      const bool wasBusy = activity.job != kNone;
+      const Caller main{activity, kNone};
+      const bool starts = event.what == Happening::StartMain;
+      followMain(activity, starts ? call(main, activity.component->main) : resume(main, event.detail));
+      if (!wasBusy) work(activity);
+      return;
+    }
+    default:
+      if (activity.job == kNone && !activity.isStoodIn) work(activity);
+  }
+}
+
+// A watchdog that is kicked often leaves a void timeout behind each time. They must not count as load.
+void Run::sweepQueue(Index part) {
+  queue_.discard([this](const Event& event) { return event.what == Happening::Timeout && isVoid(event); });
+  constexpr Index kSlack = limits::kQueuedEvents / 8;
+  nextSweep_ = std::clamp(2 * queue_.size(), kFirstSweep, limits::kQueuedEvents + kSlack);
+  if (queue_.size() <= limits::kQueuedEvents) return;
+
+  std::vector<Index> counts(activities_.size());
+  queue_.forEach([&](const Event& event) { ++counts[event.part]; });
+  const Index most = *std::ranges::max_element(counts);
+  std::vector<Index> busiest;
+  for (Index i = 0; i < counts.size(); ++i) {
+    if (counts[i] > most / 10) busiest.push_back(i);
+  }
+  endRun(part, activities_[part].component->place,
+         concat("the queue has outgrown its limit of ", limits::kQueuedEvents, " events, waiting mostly for ",
+                listParts(*program_, busiest), "; send more slowly, or take less time over each message"));
+}
+
+Index Run::allocate(Index part, Index slots) {
+  const Index block = heap_.allocate(slots);
+  if (heap_.size() > limits::kHeapSlots) {
+    endRun(part, activities_[part].component->place,
+           concat("the queue of messages and waiting bodies has outgrown its limit of ",
+                  (limits::kHeapSlots * sizeof(Slot)) >> 20U, " MB, in ", program_->parts[part].path));
+  }
+  return block;
+}
+
+void Run::watchInstant(Index part) {
+  watchedParts_.push_back(part);
+  if (instantSteps_ > 0) return;
+  endRun(part, activities_[part].component->place,
+         concat("the instant at ", timeText(now_), " never ends: time does not pass in a cycle through ",
+                listParts(*program_, watchedParts_), "; give the cycle a latency, a wait or an `after`"));
+}
+
+// Equal strings have one index, so comparing them is comparing integers.
+Slot Run::intern(Index part, std::string_view text) {
+  if (stringIndex_.empty()) {
+    for (Index i = 0; i < program_->strings.size(); ++i) stringIndex_.emplace(program_->strings[i], i);
+  }
+  if (const auto found = stringIndex_.find(text); found != stringIndex_.end()) return found->second;
+  constexpr std::size_t kBytesOfBookkeeping = 64;
+  stringBytes_ += text.size() + kBytesOfBookkeeping;
+  if (stringBytes_ > limits::kStringBytes) {
+    endRun(part, activities_[part].component->place,
+           concat("the different strings made in this run have outgrown their limit of ", limits::kStringBytes >> 20U,
+                  " MB, in ", program_->parts[part].path, "; keep numbers as numbers"));
+  }
+  const Slot index = sizeOf(program_->strings) + sizeOf(madeStrings_);
+  stringIndex_.emplace(text, index);
+  madeStrings_.emplace_back(text);
+  return index;
+}
+
+void Run::report(TraceKind kind, Index part, Index place, std::string_view text) {
+  if (kind == TraceKind::Error) {
+    // A cycle of errors should end sooner than a silent one, since each is printed.
+    constexpr std::int64_t kStepsPerError = 30;
+    instantSteps_ -= kStepsPerError;
+    ++errorCount_;
+  }
+  if (sink_ != nullptr) sink_->write({.time = now_, .kind = kind, .part = part, .subject = place, .text = text});
+}
+
+void Run::noteOnce(Index part, Index unsimulated) {
+  if (noted_[unsimulated]) return;
+  noted_[unsimulated] = true;
+  const Unsimulated& thing = program_->unsimulated[unsimulated];
+  report(TraceKind::Note, part, thing.place, concat("not simulated: ", thing.text));
+}
+
+void Run::endRun(Index part, Index place, std::string_view text) {
+  ended_ = true;
+  report(TraceKind::Error, part, place, text);
+  throw Ending{};
+}
+
+}  // namespace arche

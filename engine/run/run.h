@@ -1,0 +1,280 @@
+// Everything that changes while a model runs. It is flat data linked by index, suspended bodies included, so a copy of
+// a Run is a snapshot. docs/semantics.md says what a run does; the private sections below name the file for each step.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/program/names.h"
+#include "engine/program/program.h"
+#include "engine/run/heap.h"
+#include "engine/run/input.h"
+#include "engine/run/queue.h"
+#include "engine/run/state_set.h"
+#include "engine/run/trace.h"
+
+namespace arche {
+
+enum class Progress : std::uint8_t {
+  Reached,  // everything up to the time asked for is done
+  Paused,   // the work budget ran out, perhaps in the middle of an instant
+  Ended,    // an error ended the run
+};
+
+// A message that arrived at a part which a plant stands in for.
+struct PlantCommand {
+  Time arrival = 0;
+  Index port = kNone;
+  Index message = kNone;
+  std::vector<Slot> payload;
+};
+
+// The present value of a probe other than a state. It lasts until the run is next used.
+struct Reading {
+  Index type = kNone;
+  const Slot* slots = nullptr;
+};
+
+class Run {
+ public:
+  static constexpr std::int64_t kUnlimitedWork = std::numeric_limits<std::int64_t>::max() / 2;
+
+  // The Program must outlive the Run and its copies. `standIns` are the parts that a plant stands in for.
+  Run(const Program& program, std::uint64_t seed, std::span<const Index> standIns = {});
+
+  // Runs everything up to and including `until`. A unit of work is about one event. The sink may be null.
+  // Where and how often a run pauses changes nothing in it.
+  Progress advance(Time until, TraceSink* sink, std::int64_t work = kUnlimitedWork);
+  // Takes an input at the present time, whose instant must be finished. `advance(now())` then finishes it again.
+  void apply(const Input& input, TraceSink* sink);
+
+  [[nodiscard]] const Program& program() const { return *program_; }
+  [[nodiscard]] Time now() const { return now_; }
+  [[nodiscard]] bool hasEnded() const { return ended_; }
+  [[nodiscard]] std::int64_t errorCount() const { return errorCount_; }
+  // kNever when nothing is scheduled. The event may be a void timeout, which leaves `eventsHandled` as it is.
+  [[nodiscard]] Time nextEventTime() const { return queue_.nextTime(); }
+  [[nodiscard]] std::int64_t eventsHandled() const { return eventsHandled_; }
+  // In the units of `advance`.
+  [[nodiscard]] std::int64_t workDone() const { return work_; }
+  // About what a copy takes.
+  [[nodiscard]] std::size_t bytes() const;
+
+  // Reading changes nothing that happens later (reading.cpp).
+  [[nodiscard]] ValuePrinter values() const { return {*program_, madeStrings_}; }
+  Reading read(const Probe& probe);
+  void appendJson(std::string& out, const Probe& probe);
+  // The leaves of the part's last `state` event.
+  [[nodiscard]] std::vector<Slot> leaves(Index part) const;
+  // Whether `state` is one of those leaves or is around one.
+  [[nodiscard]] bool isIn(Index part, Index state) const;
+  [[nodiscard]] std::int64_t firings(Index part, Index transition) const;
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+
+  std::vector<PlantCommand> takePlantCommands() { return std::exchange(plantCommands_, {}); }
+
+ private:
+  // How far a part's job has got. A message goes through all of them.
+  enum class Stage : std::uint8_t { OnReceive, Handler, Offer, Finished };
+  // How far the transition under way has got.
+  enum class Phase : std::uint8_t { Settled, Exit, Action, Resolve, Enter, Untriggered };
+
+  // A `when` is re-armed by its condition being false, or by any entry of its source but the one it causes itself.
+  enum Latch : Slot { kArmed, kJustFired, kFired };
+
+  // What a part is doing. Each step moves this on before it runs a body, so a body may wait at any point.
+  struct Activity {
+    const Component* component = nullptr;
+    Index part = kNone;
+    Index data = 0;
+    Index job = kNone;  // the event that began it
+    EventList waiting;
+    Index parked = kNone;  // the innermost body that is held at a `goto`
+    Index port = kNone;    // of the job's message
+    const Carried* carried = nullptr;
+    Index selectedCount = 0;
+    Index nextAction = 0;
+    Index gotoDomain = kNone;  // with nothing selected, the transition is a `goto`, or else the machine's start
+    Index gotoTarget = kNone;
+    Stage stage = Stage::Finished;
+    Phase phase = Phase::Settled;
+    bool taken = false;
+    bool isStoodIn = false;
+  };
+
+  // Why the VM stopped.
+  struct Outcome {
+    enum class Kind : std::uint8_t { Returned, Failed, Waits, Goes };
+    Kind kind = Kind::Returned;
+    Index body = kNone;  // in the heap; kNone after a `goto` that nothing follows
+    Slot value = 0;      // the result, the delay or the state
+  };
+
+  // Whose code the VM runs: a part's job, or with no job its `main`.
+  struct Caller {
+    Activity& activity;
+    Index job;
+  };
+
+  struct ThreadState {
+    bool unfinished = false;
+    bool noted = false;
+  };
+
+  // Working memory that holds nothing between events, so a snapshot leaves it out.
+  struct Scratch {
+    Scratch() = default;
+    Scratch(const Scratch& /*other*/) {}
+    Scratch(Scratch&&) = default;
+    Scratch& operator=(const Scratch& /*other*/) { return *this; }  // NOLINT(cert-oop54-cpp): nothing is copied
+    Scratch& operator=(Scratch&&) = default;
+    ~Scratch() = default;
+
+    std::vector<Slot> stack;
+    std::vector<Slot> payload;
+    std::vector<Slot> record;
+    std::vector<Slot> falseGuards;
+    std::vector<Slot> visited;
+    Slot output = 0;
+  };
+
+  // Thrown to leave whatever is under way when an error ends the run.
+  struct Ending {};
+
+  // run.cpp: time, budgets and problems.
+  void attach(TraceSink* sink);
+  void beginInstant(Time time);
+  void handle(Index event);
+  void schedule(const Event& event) {
+    if (queue_.size() >= nextSweep_) sweepQueue(event.part);
+    queue_.schedule(queue_.create(event));
+  }
+  void sweepQueue(Index part);
+  Index allocate(Index part, Index slots);
+  void countStep(Index part) {
+    if (--instantSteps_ < kWatchedSteps) watchInstant(part);
+  }
+  void watchInstant(Index part);
+  Slot intern(Index part, std::string_view text);
+  void report(TraceKind kind, Index part, Index place, std::string_view text);
+  void noteOnce(Index part, Index unsimulated);
+  [[noreturn]] void endRun(Index part, Index place, std::string_view text);
+
+  // jobs.cpp: one thing at a time in each part.
+  void offerJob(Index event);
+  void startJob(Activity& activity, Index event);
+  void work(Activity& activity);
+  bool continueJob(Activity& activity);
+  bool advanceStage(Activity& activity);
+  void finishJob(Activity& activity);
+  bool runInJob(Activity& activity, Index function);
+  bool followJobBody(Activity& activity, const Outcome& outcome);
+  void followMain(Activity& activity, const Outcome& outcome);
+  void release(const Event& event);
+
+  // messages.cpp: sending and arriving.
+  void send(Index port, const Carried& carried, const Slot* payload);
+  void transmit(Index port, const Carried& carried, const Slot* payload);
+  void travel(Index route, Happening way, Index message, const Slot* payload);
+  bool reply(const Caller& caller, Index message, const Slot* payload, std::string& problem);
+  void inject(Index port, Index message, const Slot* payload);
+  void post(Happening way, Index subject, Index to, Time arrival, Index message, const Slot* payload);
+  bool crossLinks(const Route& route, Time& delay);
+  void arrive(Index event);
+  void record(Index port, const Carried& carried, const Slot* payload);
+  [[nodiscard]] Index arrivalPort(const Event& event) const;
+  void traceMessage(TraceKind kind, Index from, Index to, Index message, const Slot* payload, Time arrival = 0);
+  void traceIgnored(const Activity& activity);
+
+  // devices.cpp: sensors and actuators.
+  const Slot* measure(Index port, const Carried& carried, const Slot* payload);
+  void drive(Index port, const Carried& carried, Slot* payload);
+
+  // selection.cpp: which transitions fire.
+  bool select(Activity& activity, Trigger trigger, Index message = kNone);
+  Index firstEnabled(Activity& activity, Index state, Trigger trigger, Index message);
+  void addUnlessPreempted(Activity& activity, Index transition);
+  bool guardHolds(Activity& activity, const Transition& transition);
+  bool whenFires(Activity& activity, const Transition& transition);
+  void selectOnly(Activity& activity, Index transition);
+  [[nodiscard]] bool isVoid(const Event& timeout) const;
+
+  // transition.cpp: exits, actions and entries.
+  bool continueTransition(Activity& activity);
+  bool exitStates(Activity& activity);
+  bool runActions(Activity& activity);
+  bool enterStates(Activity& activity);
+  void remember(Activity& activity, Index state);
+  void startEntryWork(Activity& activity, Index state);
+  void startTimer(Activity& activity, Index state, Index transition);
+  void showNewLeaves(Activity& activity);
+  void finishTransition(Activity& activity);
+  void settleLatches(Activity& activity);
+
+  // targets.cpp: what a transition enters.
+  void beginStart(Activity& activity);
+  void beginGoto(Activity& activity, Index target);
+  void resolveTargets(Activity& activity);
+  void markTarget(Activity& activity, Index target);
+  void markPath(Activity& activity, Index state);
+  Index markDefaults(Activity& activity);
+  bool takeBranch(Activity& activity, Index pseudostate);
+  void recoverFromChoice(Activity& activity, Index choice);
+
+  // vm.cpp: bodies.
+  Outcome call(const Caller& caller, Index function);
+  Outcome resume(const Caller& caller, Index body);
+  Outcome execute(const Caller& caller, Index start, Index frameStart);
+  Index suspend(Index part, Index next, Index frameStart, Index liveSlots);
+  Slot& bodyBelow(Index body);
+  Outcome fail(Index part, const Instruction* at, std::string_view text);
+  Outcome failRunaway(Index part, const Instruction* at);
+
+  Slot* dataOf(const Activity& activity, Index offset) { return data_.data() + activity.data + offset; }
+  StateSet statesAt(const Activity& activity, Index offset) {
+    return {dataOf(activity, offset), sizeOf(activity.component->machine.leaves)};
+  }
+  [[nodiscard]] ConstStateSet statesAt(const Activity& activity, Index offset) const {
+    return {data_.data() + activity.data + offset, sizeOf(activity.component->machine.leaves)};
+  }
+  void appendShownLeaves(const Activity& activity, std::vector<Slot>& out) const;
+
+  // An instant's last steps are watched, to name the parts that keep it going.
+  static constexpr std::int64_t kWatchedSteps = 10'000;
+
+  const Program* program_;
+  Time now_ = 0;
+  std::vector<Slot> data_;
+  std::vector<Activity> activities_;
+  Queue queue_;
+  Heap heap_;
+  std::vector<ThreadState> threads_;
+  std::vector<bool> noted_;
+  std::vector<std::string> madeStrings_;
+  std::map<std::string, Slot, std::less<>> stringIndex_;
+  std::size_t stringBytes_ = 0;
+  std::vector<PlantCommand> plantCommands_;
+  Slot passings_ = 0;
+  std::int64_t eventsHandled_ = 0;
+  std::int64_t work_ = 0;
+  std::int64_t errorCount_ = 0;
+  std::int64_t instantBudget_ = 0;
+  std::int64_t instantSteps_ = 0;  // left
+  std::vector<Index> watchedParts_;
+  Index runaways_ = 0;
+  Index nextSweep_ = 0;
+  bool ended_ = false;
+
+  // Set for the length of one call.
+  TraceSink* sink_ = nullptr;
+  bool tracing_ = false;
+  Scratch scratch_;
+};
+
+}  // namespace arche

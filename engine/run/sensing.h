@@ -1,0 +1,16 @@
+// The numbers of sensors and actuators, apart from any Run, so that a plant's side can apply them in the same way.
+#pragma once
+
+#include "engine/program/program.h"
+
+namespace arche {
+
+// Adds noise to each number, saturates it to its range and rounds it to its resolution.
+// `portData` holds the port's noise levels and its random stream.
+void measurePayload(const Program& program, const Carried& carried, const PortDefinition& port, Slot* portData,
+                    Slot* payload);
+
+// Clamps one number of a command to its range, in place, and gives it.
+double clampCommand(const Program& program, const DeviceNumber& number, Slot* payload);
+
+}  // namespace arche

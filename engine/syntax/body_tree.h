@@ -1,0 +1,98 @@
+// The tree of a body, and of any expression in a model.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/syntax/source.h"
+
+namespace arche {
+
+struct Name {
+  std::string text;
+  Span span;
+};
+
+// clang-format off
+enum class Operator : std::uint8_t {
+  Negate, Complement, Not,
+  Multiply, Divide, Remainder, Add, Subtract, ShiftLeft, ShiftRight, BitAnd, BitXor, BitOr,
+  Equal, Unequal, Less, AtMost, Greater, AtLeast,
+  And, Or,
+};
+// clang-format on
+
+enum class ExprKind : std::uint8_t {
+  Integer,      // number
+  Float,        // number
+  Duration,     // number
+  Bool,         // number
+  String,       // name.text
+  Name,         // name
+  Member,       // operands[0].name
+  Element,      // operands[0][operands[1]]
+  Call,         // name(operands...)
+  Unary,        // op operands[0]; name is the operator as written
+  Binary,       // operands[0] op operands[1]; likewise
+  Conditional,  // if operands[0] then operands[1] else operands[2]
+  Record,       // name { labels[i]: operands[i] }; the name may be empty
+  Array,        // [operands...]
+  Range,        // operands[0]..operands[1]
+  Format,       // labels[0].text {operands[0]} labels[1].text ...
+};
+
+struct Expr {
+  ExprKind kind = ExprKind::Integer;
+  Operator op = Operator::Add;
+  Index depth = 1;
+  Span span;
+  Slot number = 0;
+  Name name;
+  std::vector<Expr> operands;
+  std::vector<Name> labels;
+
+  [[nodiscard]] bool isName(std::string_view text) const { return kind == ExprKind::Name && name.text == text; }
+  // Adds an operand and stretches the span over it. Throws a SourceError when the tree gets too deep.
+  void adopt(Expr operand);
+};
+
+// `float64`, `rotational.Spring` or `Pose[3]`.
+struct TypeExpr {
+  Name name;
+  std::vector<Expr> lengths;
+};
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+enum class StatementKind : std::uint8_t {
+  Let,       // name, type, and values[0] unless it starts at zero
+  Assign,    // values[0] = values[1], or with op values[0] op= values[1]
+  If,        // values[i] guards blocks[i]; one more block is the `else`
+  While,     // values[0], blocks[0]; with no value, `loop`
+  For,       // name in values[0]..values[1], blocks[0]
+  Break,
+  Continue,
+  Send,      // values[0] is the port, values[1] a Record named after the message
+  Reply,     // values[0], likewise
+  Wait,      // values[0]
+  Goto,      // name
+  Return,    // values[0], if any
+  Log,       // values[0], a Format
+  Evaluate,  // values[0]
+  Broken,    // it had a syntax error; `name` is what it would have declared
+};
+
+struct Statement {
+  StatementKind kind = StatementKind::Broken;
+  std::optional<Operator> op;
+  Span span;
+  Name name;
+  std::optional<TypeExpr> type;
+  std::vector<Expr> values;
+  std::vector<Block> blocks;
+};
+
+}  // namespace arche

@@ -1,0 +1,77 @@
+// Errors and warnings about a model. Work on a statement or a declaration stops by throwing a SourceError; whoever
+// can go on with the next one catches it through `Diagnostics::attempt`, so one run reports many.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "engine/syntax/source.h"
+
+namespace arche {
+
+enum class Severity : std::uint8_t { Error, Warning };
+
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  Span span;
+  std::string message;
+};
+
+class SourceError : public std::exception {
+ public:
+  // The message ends with the cure, after a semicolon.
+  SourceError(Span span, std::string message) : span_(span), message_(std::move(message)) {}
+  // For work that fails because of an error that is already reported.
+  static SourceError alreadyReported() { return {{}, ""}; }
+
+  [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
+  [[nodiscard]] const Span& span() const { return span_; }
+  [[nodiscard]] const std::string& message() const { return message_; }
+
+ private:
+  Span span_;
+  std::string message_;
+};
+
+// Thrown when it is no use going on: there are too many errors, or the model is past a limit.
+struct GiveUp {};
+
+class Diagnostics {
+ public:
+  void error(Span span, std::string message);
+  void warning(Span span, std::string message);
+  [[noreturn]] void fatal(Span span, std::string message);
+
+  // Runs `work`, and says whether it ended without a SourceError.
+  template <typename Work>
+  bool attempt(Work&& work) {
+    try {
+      work();
+      return true;
+    } catch (const SourceError& failure) {
+      if (!failure.message().empty()) error(failure.span(), failure.message());
+      return false;
+    }
+  }
+
+  [[nodiscard]] bool hasErrors() const { return errorCount_ > 0; }
+  // In the order of the text.
+  [[nodiscard]] std::vector<Diagnostic> sorted() const;
+
+ private:
+  bool add(Diagnostic diagnostic);
+
+  std::vector<Diagnostic> list_;
+  // One place gets one message, however many parts or messages its text is compiled for.
+  std::set<std::tuple<Severity, Index, Index>> placesSeen_;
+  Index errorCount_ = 0;
+};
+
+// `file:line:column: error: message`, then the line with a caret under the span.
+std::string renderDiagnostic(const Sources& sources, const Diagnostic& diagnostic, bool colour = false);
+
+}  // namespace arche

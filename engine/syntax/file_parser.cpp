@@ -1,0 +1,158 @@
+// The top-level declarations of a file.
+#include <algorithm>
+#include <array>
+
+#include "engine/program/text.h"
+#include "engine/syntax/parser.h"
+
+namespace arche {
+namespace {
+
+class FileParser : Parser {
+ public:
+  using Parser::Parser;
+
+  FileTree parse() {
+    items(";", [this] { declaration(); });
+    return std::move(tree_);
+  }
+
+ private:
+  void declaration() {
+    if (accept("import")) return import();
+    if (accept("const")) return constant();
+    if (accept("enum")) return enumeration();
+    if (at("record") || at("message")) return record(take().is("message"));
+    if (accept("connector")) return connector();
+    if (accept("component")) return component(ComponentKind::Component);
+    if (accept("sensor")) return component(ComponentKind::Sensor);
+    if (accept("actuator")) return component(ComponentKind::Actuator);
+    if (accept("system")) return component(ComponentKind::System);
+    if (at("active") || at("deployment")) return deployment();
+    if (at("simulation")) return simulation();
+    if (peekWord() == "test-plan") return testPlan();
+    if (atSkipped()) return tree_.skipped.push_back(skipped());
+    throw unexpected("a declaration such as `message`, `component` or `system`",
+                     {"import", "const", "enum", "record", "message", "connector", "component", "sensor", "actuator",
+                      "system", "active", "deployment", "simulation", "test-plan"});
+  }
+
+  void component(ComponentKind kind) { tree_.components.push_back(parseComponent(*this, kind)); }
+
+  void import() {
+    if (peek().kind == TokenKind::String) {
+      const Token quoted = take();
+      return tree_.imports.push_back({{quoted.detail, quoted.span}, false});
+    }
+    if (!at("std")) throw unexpected("a path in quotes, or a library such as `std.electrical`");
+    take();
+    expect(".");
+    tree_.imports.push_back({name("a library's name"), true});
+  }
+
+  void constant() {
+    ConstDecl declared;
+    heading(declared, "the constant's name");
+    if (accept(":")) declared.type = type();
+    expect("=", "and its value");
+    declared.value = expression();
+    tree_.constants.push_back(std::move(declared));
+  }
+
+  void enumeration() {
+    EnumDecl declared;
+    heading(declared, "the enum's name");
+    braces(",;", [&] {
+      declared.values.push_back(name("a value's name"));
+      optionalTitle();
+    });
+    tree_.enums.push_back(std::move(declared));
+  }
+
+  void record(bool isMessage) {
+    RecordDecl declared;
+    declared.isMessage = isMessage;
+    heading(declared, isMessage ? "the message's name" : "the record's name");
+    braces(",;", [&] {
+      FieldDecl field;
+      heading(field, "a field's name");
+      expect(":", "and a type");
+      field.type = type();
+      field.properties = optionalProperties();
+      declared.fields.push_back(std::move(field));
+    });
+    tree_.records.push_back(std::move(declared));
+  }
+
+  void connector() {
+    ConnectorDecl declared;
+    heading(declared, "the connector's name");
+    braces(",;", [&] {
+      if (!at("potential") && !at("flow")) throw unexpected("`potential` or `flow`", {"potential", "flow"});
+      std::vector<Name>& list = take().is("flow") ? declared.flows : declared.potentials;
+      list.push_back(name("its name"));
+      optionalTitle();
+    });
+    tree_.connectors.push_back(std::move(declared));
+  }
+
+  void deployment() {
+    DeploymentDecl declared;
+    declared.isActive = accept("active");
+    expect("deployment");
+    declared.name = word("the deployment's name");
+    declared.title = optionalTitle();
+    expect("for", "and its system");
+    declared.system = name("a system's name");
+    braces(";", [&] {
+      if (atSkipped()) return declared.skipped.push_back(skipped());
+      if (!accept("thread")) throw unexpected("`thread`", {"thread", "cpu", "bus", "memory", "fault", "fmu"});
+      ThreadDecl thread;
+      thread.name = word("the thread's name");
+      thread.title = optionalTitle();
+      thread.properties = optionalProperties();
+      declared.threads.push_back(std::move(thread));
+    });
+    tree_.deployments.push_back(std::move(declared));
+  }
+
+  void simulation() {
+    const Span keyword = take().span;
+    if (!at("{")) throw unexpected("`{`");
+    tree_.simulations.push_back({keyword, optionalProperties()});
+  }
+
+  void testPlan() {
+    word("");
+    TestPlanDecl declared;
+    declared.name = word("the plan's name");
+    declared.title = optionalTitle();
+    declared.contents = rawBlock();
+    tree_.testPlans.push_back(std::move(declared));
+  }
+
+  [[nodiscard]] bool atSkipped() const {
+    constexpr std::array<std::string_view, 5> kKeywords{"cpu", "bus", "memory", "fault", "fmu"};
+    return std::ranges::any_of(kKeywords, [this](std::string_view keyword) { return at(keyword); });
+  }
+
+  SkippedDecl skipped() {
+    SkippedDecl declared{name(""), ""};
+    if (peek().kind == TokenKind::Name) declared.name = word("").text;
+    optionalTitle();
+    rawBlock();
+    return declared;
+  }
+
+  FileTree tree_;
+};
+
+}  // namespace
+
+FileTree parseFile(const Sources& sources, Diagnostics& diagnostics, Index file) {
+  FileTree tree = FileParser(sources, diagnostics, sources.whole(file)).parse();
+  tree.file = file;
+  return tree;
+}
+
+}  // namespace arche

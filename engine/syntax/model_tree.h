@@ -1,0 +1,214 @@
+// The declarations of a model, as written. Bodies and guards stay text until their language is known.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/syntax/body_tree.h"
+
+namespace arche {
+
+struct Property {
+  Name name;
+  Expr value;
+};
+using Properties = std::vector<Property>;
+
+enum class Language : std::uint8_t { Arche, Python, TypeScript };
+
+struct Body {
+  Language language = Language::Arche;
+  Span code;  // between the fences
+  Span opening;
+};
+
+struct Named {
+  Name name;
+  std::string title;
+};
+
+struct ConstDecl : Named {
+  std::optional<TypeExpr> type;
+  Expr value;
+};
+
+struct EnumDecl : Named {
+  std::vector<Name> values;
+};
+
+struct FieldDecl : Named {
+  TypeExpr type;
+  Properties properties;
+};
+
+struct RecordDecl : Named {
+  bool isMessage = false;
+  std::vector<FieldDecl> fields;
+};
+
+struct ConnectorDecl : Named {
+  std::vector<Name> potentials;
+  std::vector<Name> flows;
+};
+
+struct VariableDecl : Named {
+  VariableKind kind = VariableKind::Var;
+  bool isSource = false;
+  std::optional<TypeExpr> type;
+  std::optional<Expr> value;
+};
+
+struct HandlerDecl {
+  Name message;
+  Name function;
+};
+
+struct PortDecl : Named {
+  bool isInput = false;
+  std::optional<Expr> length;
+  std::vector<Name> sends;
+  std::vector<Name> receives;
+  std::vector<HandlerDecl> handlers;
+  std::optional<Body> onReceive;
+  Properties properties;
+};
+
+struct PhysicalPortDecl : Named {
+  Name connector;
+};
+
+struct DelegationDecl : Named {
+  Expr target;
+  Properties properties;
+};
+
+struct FunctionDecl : Named {
+  std::vector<FieldDecl> parameters;
+  std::optional<TypeExpr> result;
+  Properties properties;
+  Body body;
+};
+
+struct PartDecl : Named {
+  std::optional<Expr> length;
+  Name component;
+  Properties properties;
+};
+
+// A link, a physical join, or a loop over more of them.
+struct WireDecl {
+  enum class Kind : std::uint8_t { Link, Join, Loop };
+
+  Kind kind = Kind::Link;
+  Span span;
+  Expr from;  // a loop's bounds
+  Expr to;
+  Properties properties;
+  Name counter;
+  std::vector<WireDecl> body;
+};
+
+struct Assignment {
+  Expr left;
+  Expr right;
+};
+
+struct KeyframeDecl : Named {
+  std::vector<Assignment> settings;
+};
+
+struct TransitionDecl {
+  Span span;
+  Name source;  // a path such as `Busy.Load`, or `*`
+  std::optional<Name> target;
+  std::optional<Name> trigger;
+  bool triggerIsQuoted = false;
+  std::optional<Span> when;
+  std::optional<Span> guard;
+  std::optional<Body> action;
+};
+
+// A machine is the state that holds all the others.
+struct StateDecl : Named {
+  StateKind kind = StateKind::Leaf;  // never Compound: that follows from having children
+  std::optional<Name> initial;
+  std::optional<Body> onEnter;
+  std::optional<Body> onExit;
+  std::vector<StateDecl> children;
+  std::vector<TransitionDecl> transitions;
+};
+
+// A block that is only listed as not simulated.
+struct SkippedDecl {
+  Name keyword;
+  std::string name;
+};
+
+struct PlantDecl {
+  Span keyword;
+  bool isWebots = false;
+  Name file;
+  Span contents;
+};
+
+struct ComponentDecl : Named {
+  ComponentKind kind = ComponentKind::Component;
+  std::vector<VariableDecl> variables;
+  std::vector<PortDecl> ports;
+  std::vector<PhysicalPortDecl> physicalPorts;
+  std::vector<DelegationDecl> delegations;
+  std::vector<FunctionDecl> functions;
+  std::vector<PartDecl> parts;
+  std::vector<WireDecl> wires;
+  std::optional<StateDecl> machine;
+  std::vector<Assignment> equations;
+  std::vector<KeyframeDecl> keyframes;
+  std::optional<Properties> solver;
+  std::optional<PlantDecl> plant;
+  // The language of its first body that is not `arche`, which its guards may use.
+  Language guardLanguage = Language::Arche;
+};
+
+struct ThreadDecl : Named {
+  Properties properties;
+};
+
+struct DeploymentDecl : Named {
+  bool isActive = false;
+  Name system;
+  std::vector<ThreadDecl> threads;
+  std::vector<SkippedDecl> skipped;
+};
+
+struct TestPlanDecl : Named {
+  Span contents;
+};
+
+struct ImportDecl {
+  Name path;
+  bool isStandard = false;
+};
+
+struct SimulationDecl {
+  Span keyword;
+  Properties properties;
+};
+
+struct FileTree {
+  Index file = kNone;
+  std::string library;  // `electrical` for std.electrical; empty for a user's file
+  std::vector<ImportDecl> imports;
+  std::vector<ConstDecl> constants;
+  std::vector<EnumDecl> enums;
+  std::vector<RecordDecl> records;
+  std::vector<ConnectorDecl> connectors;
+  std::vector<ComponentDecl> components;
+  std::vector<DeploymentDecl> deployments;
+  std::vector<TestPlanDecl> testPlans;
+  std::vector<SimulationDecl> simulations;
+  std::vector<SkippedDecl> skipped;
+};
+
+}  // namespace arche

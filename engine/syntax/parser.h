@@ -1,0 +1,125 @@
+// What every parser of our own syntax shares: a cursor over tokens, recovery from errors, and expressions.
+// All of it throws a SourceError on bad input.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/syntax/diagnostics.h"
+#include "engine/syntax/lexer.h"
+#include "engine/syntax/model_tree.h"
+
+namespace arche {
+
+class Parser {
+ public:
+  Parser(const Sources& sources, Diagnostics& diagnostics, Span range);
+
+  [[nodiscard]] const Token& peek() const { return token_; }
+  [[nodiscard]] Token peekAfter(const Token& token) const { return readToken(sources_, range_, token.span.end); }
+  [[nodiscard]] bool atEnd() const { return token_.kind == TokenKind::End; }
+  [[nodiscard]] bool at(std::string_view text) const { return token_.is(text); }
+  // Keywords are contextual: a word is one only when a name follows.
+  [[nodiscard]] bool atKeyword(std::string_view word) const { return at(word) && peekAfter(token_).kind == TokenKind::Name; }
+  // The name at the cursor with any hyphenated rest, such as `on-enter`; empty when there is no name.
+  [[nodiscard]] std::string_view peekWord() const;
+  // From `first` through the last token taken.
+  [[nodiscard]] Span since(const Span& first) const { return {first.file, first.begin, previousEnd_}; }
+  [[nodiscard]] const Sources& sources() const { return sources_; }
+  [[nodiscard]] Diagnostics& diagnostics() const { return diagnostics_; }
+
+  Token take();
+  void seek(Index offset);
+  bool accept(std::string_view text);
+  bool acceptKeyword(std::string_view word);
+  // Two symbols that touch, such as `--`, which is no token because it means nothing in an expression.
+  bool acceptPair(std::string_view pair);
+  void expect(std::string_view text, std::string_view purpose = "");
+  void expectEnd();
+  // `what` completes "expected ...".
+  Name name(std::string_view what);
+  Name word(std::string_view what);
+  Name dottedName(std::string_view what);
+  std::string optionalTitle();
+  void heading(Named& named, std::string_view what);
+  [[nodiscard]] SourceError unexpected(std::string_view what, const std::vector<std::string>& keywords = {}) const;
+
+  // Calls `item` until the closing brace, going on at the next line after an error. `separators` may stand between.
+  void braces(std::string_view separators, const std::function<void()>& item);
+  // The same, until the end of the text.
+  void items(std::string_view separators, const std::function<void()>& item);
+  // A line break, `;` or the block's end must come next.
+  void endLine(std::string_view what);
+  // Skips brackets whose contents may be in any language, and gives the span inside.
+  Span rawBrackets();
+  Span rawBlock();
+  Body body();
+  // The language of the first body that is not `arche`, among those since `forgetLanguages`.
+  [[nodiscard]] Language firstForeignLanguage() const { return firstForeignLanguage_; }
+  void forgetLanguages() { firstForeignLanguage_ = Language::Arche; }
+  Properties optionalProperties();
+  void property(Properties& properties);
+
+  Expr expression();
+  // Before a block, where `name {}` is a name and then an empty block.
+  Expr headExpression();
+  // Inside brackets, where line breaks mean nothing.
+  Expr bracketed();
+  // `name`, `name.field` or `name[i]`, and so on.
+  Expr path(std::string_view what);
+  // `{ field: value, ... }` as a Record called `name`.
+  Expr fields(Name name);
+  TypeExpr type();
+
+  // Counts one level of nesting for as long as it lives.
+  class Nested {
+   public:
+    explicit Nested(Parser& parser);
+    Nested(const Nested&) = delete;
+    Nested& operator=(const Nested&) = delete;
+    ~Nested() { --parser_.nesting_; }
+
+   private:
+    Parser& parser_;
+  };
+
+ private:
+  // Line breaks end an expression, except inside brackets.
+  struct Mode {
+    bool inBrackets = false;
+    bool inHead = false;
+  };
+
+  void itemsUntil(bool toBrace, std::string_view separators, const std::function<void()>& item);
+  void skipItem(Index start, Index fault);
+
+  Expr binary(int weakest, Mode mode);
+  Expr unary(Mode mode);
+  Expr postfix(Expr base, Mode mode);
+  Expr primary(Mode mode);
+  Expr literal();
+  Expr named(Mode mode);
+  Expr conditional(Mode mode);
+  void list(Expr& owner, std::string_view closer);
+  [[nodiscard]] bool atRecordLiteral(Mode mode) const;
+  [[nodiscard]] bool continues(Mode mode) const { return mode.inBrackets || !token_.startsLine; }
+
+  const Sources& sources_;
+  Diagnostics& diagnostics_;
+  Span range_;
+  Token token_;
+  Index previousEnd_;
+  Index nesting_ = 0;
+  Language firstForeignLanguage_ = Language::Arche;
+};
+
+// Entry points. Those that give a tree go on after an error, so look at the diagnostics before using it.
+FileTree parseFile(const Sources& sources, Diagnostics& diagnostics, Index file);
+ComponentDecl parseComponent(Parser& parser, ComponentKind kind);
+StateDecl parseMachine(Parser& parser);
+Block parseActions(const Sources& sources, Diagnostics& diagnostics, Span code);
+Expr parseExpression(const Sources& sources, Diagnostics& diagnostics, Span code);
+
+}  // namespace arche
