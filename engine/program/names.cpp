@@ -11,10 +11,6 @@ namespace {
 
 std::string_view firstWord(std::string_view path) { return path.substr(0, path.find_first_of(".[")); }
 
-bool startsWithName(std::string_view path, std::string_view name) {
-  return path.starts_with(name) && firstWord(path.substr(name.size())).empty();
-}
-
 // Takes `[i]` from the front of `rest`.
 Index takeIndex(std::string_view& rest, Index length, std::string_view owner) {
   Index index = 0;
@@ -28,7 +24,12 @@ Index takeIndex(std::string_view& rest, Index length, std::string_view owner) {
   return index;
 }
 
-// Follows `.field` and `[i]` into a value.
+}  // namespace
+
+bool startsWithName(std::string_view path, std::string_view name) {
+  return path.starts_with(name) && firstWord(path.substr(name.size())).empty();
+}
+
 void descend(const Program& program, Index& type, Index& slot, std::string_view rest, std::string_view name) {
   while (!rest.empty()) {
     const Type& outer = program.types[type];
@@ -48,6 +49,8 @@ void descend(const Program& program, Index& type, Index& slot, std::string_view 
     rest.remove_prefix(1 + word.size());
   }
 }
+
+namespace {
 
 Probe variableProbe(const Program& program, Index part, const Variable& variable) {
   Probe::Kind kind = variable.kind == VariableKind::Param ? Probe::Kind::Param : Probe::Kind::Var;

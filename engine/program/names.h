@@ -62,6 +62,11 @@ class Names {
   std::unordered_map<std::string, Index> delegations_;
 };
 
+// Whether `path` is `name`, or something in it: `pose.x` and `pose[0]` start with `pose`, and `poses` does not.
+bool startsWithName(std::string_view path, std::string_view name);
+// Follows `rest`, the `.field`s and `[i]`s that end `name`, into a value.
+void descend(const Program& program, Index& type, Index& slot, std::string_view rest, std::string_view name);
+
 // A part's state, vars, quantities, signals and outputs: what `final` holds.
 std::vector<NamedProbe> finalProbes(const Program& program, Index part);
 

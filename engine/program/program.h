@@ -123,6 +123,7 @@ struct Port {
   // Where a message leaving this port ends up. An `in` port has routes only when it is linked to inner parts.
   Index firstRoute = 0;
   Index routeCount = 0;
+  Time period = 0;  // how often a plant reads a sensor's port; 0: at each of its own periods
   bool onlyForwards = false;  // an `in` port that hands every message on and takes none itself
   std::string path;
 };

@@ -2,9 +2,9 @@
 #include <array>
 
 #include "engine/program/drive.h"
-#include "engine/run/random.h"
+#include "engine/program/random.h"
 #include "engine/run/run.h"
-#include "engine/run/sensing.h"
+#include "engine/program/sensing.h"
 
 namespace arche {
 

@@ -1,6 +1,6 @@
 // Messages on their way: sending, replying, crossing links and arriving.
 #include "engine/program/text.h"
-#include "engine/run/random.h"
+#include "engine/program/random.h"
 #include "engine/run/run.h"
 
 namespace arche {

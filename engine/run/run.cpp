@@ -5,7 +5,7 @@
 
 #include "engine/program/limits.h"
 #include "engine/program/text.h"
-#include "engine/run/random.h"
+#include "engine/program/random.h"
 
 namespace arche {
 namespace {

@@ -8,7 +8,7 @@
 #include "engine/program/encoding.h"
 #include "engine/program/limits.h"
 #include "engine/program/text.h"
-#include "engine/run/random.h"
+#include "engine/program/random.h"
 #include "engine/run/run.h"
 
 namespace arche {

@@ -18,4 +18,15 @@ void Expr::adopt(Expr operand) {
   operands.push_back(std::move(operand));
 }
 
+std::vector<const Expr*> pathSteps(const Expr& path) {
+  std::vector<const Expr*> steps{&path};
+  while (steps.back()->kind == ExprKind::Member || steps.back()->kind == ExprKind::Element) {
+    steps.push_back(steps.back()->operands.data());
+  }
+  if (steps.back()->kind != ExprKind::Name) return {};
+  if (steps.size() > 1 && steps.back()->isName("self") && steps[steps.size() - 2]->kind == ExprKind::Member) steps.pop_back();
+  std::ranges::reverse(steps);
+  return steps;
+}
+
 }  // namespace arche

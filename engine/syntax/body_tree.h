@@ -58,6 +58,10 @@ struct Expr {
   void adopt(Expr operand);
 };
 
+// The steps of a path such as `node[i].rx`, outermost first and without any leading `self.`: a Name, then Members and
+// Elements. Empty when the expression is no path.
+std::vector<const Expr*> pathSteps(const Expr& path);
+
 // `float64`, `rotational.Spring` or `Pose[3]`.
 struct TypeExpr {
   Name name;

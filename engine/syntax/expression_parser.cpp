@@ -1,6 +1,7 @@
 // Expressions and types, by precedence climbing.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "engine/program/text.h"
 #include "engine/syntax/parser.h"

@@ -1,11 +1,11 @@
-#include "engine/run/sensing.h"
+#include "engine/program/sensing.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "engine/program/arithmetic.h"
 #include "engine/program/values.h"
-#include "engine/run/random.h"
+#include "engine/program/random.h"
 
 namespace arche {
 namespace {

@@ -1,0 +1,143 @@
+// The built-in functions.
+#include <algorithm>
+#include <array>
+
+#include "engine/compile/code/expressions.h"
+#include "engine/program/encoding.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+struct MathsFunction {
+  std::string_view name;
+  Op op;
+  std::size_t arguments = 1;
+};
+
+constexpr std::array<MathsFunction, 16> kMaths{{{"round", Op::Round}, {"floor", Op::Floor}, {"ceil", Op::Ceil},
+    {"sqrt", Op::Sqrt}, {"sin", Op::Sin}, {"cos", Op::Cos}, {"tan", Op::Tan}, {"asin", Op::Asin}, {"acos", Op::Acos},
+    {"atan", Op::Atan}, {"atan2", Op::Atan2, 2}, {"tanh", Op::Tanh}, {"exp", Op::Exp}, {"log10", Op::Log10},
+    {"ln", Op::Ln}, {"pow", Op::Pow, 2}}};
+
+bool isRounding(Op op) { return op == Op::Round || op == Op::Floor || op == Op::Ceil; }
+
+}  // namespace
+
+const std::vector<std::string>& builtInNames() {
+  static const std::vector<std::string> kNames = [] {
+    std::vector<std::string> names{"abs", "min", "max", "clamp", "int", "float", "len",  "now",
+                                   "ms",  "us",  "ns",  "s",     "rand", "gauss", "seconds"};
+    for (const MathsFunction& function : kMaths) names.emplace_back(function.name);
+    return names;
+  }();
+  return kNames;
+}
+
+std::vector<Value> Expressions::arguments(const Expr& call, std::size_t fewest, std::size_t most) {
+  const std::vector<Expr>& written = call.operands;
+  if (written.size() < fewest || written.size() > most) {
+    throw SourceError(call.span, concat(call.name.text, " takes ", fewest, most > fewest ? " or more" : "", " argument",
+                                        most == 1 ? "" : "s", ", not ", written.size()));
+  }
+  std::vector<Value> values;
+  for (const Expr& argument : written) {
+    for (Value& earlier : values) earlier = heldAcross(earlier, argument);
+    values.push_back(value(argument));
+  }
+  return values;
+}
+
+Value Expressions::builtIn(const Expr& call) {
+  const std::string& name = call.name.text;
+  if (std::ranges::count(builtInNames(), name) == 0) {
+    std::vector<std::string> names = builtInNames();
+    if (scope_.component != nullptr) {
+      for (const auto& entry : scope_.component->functions) names.insert(names.begin(), entry.first);
+    }
+    const std::optional<std::string> near = name == "log" ? "ln" : nearestName(name, names);
+    throw SourceError(call.name.span, concat("unknown function `", name, "`; ",
+                                             near ? concat("did you mean `", *near, "`?") : "declare it with `fn`"));
+  }
+  if (name == "min" || name == "max" || name == "clamp") return extreme(call);
+  if (name == "now" || name == "rand" || name == "gauss") return fromRun(call);
+  const auto* maths = std::ranges::find(kMaths, name, &MathsFunction::name);
+  if (maths == kMaths.end()) return ofOneValue(call, arguments(call, 1, 1)[0]);
+
+  std::vector<Value> values = arguments(call, maths->arguments, maths->arguments);
+  if (isRounding(maths->op) && operations_.isInteger(values[0])) return emitter_.pinned(values[0], call.span);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = operations_.convert(values[i], kFloat64, call.operands[i].span);
+  Value result = emitter_.apply(maths->op, kFloat64, values.front(), values.back(), call.span);
+  result.isWhole = isRounding(maths->op);
+  return result;
+}
+
+Value Expressions::extreme(const Expr& call) {
+  constexpr std::size_t kMostArguments = 1000;
+  const bool isClamp = call.name.text == "clamp";
+  const std::vector<Value> values = arguments(call, isClamp ? 3 : 2, isClamp ? 3 : kMostArguments);
+  Index type = values[0].type;
+  for (const Value& next : values) type = type == kNone ? kNone : operations_.commonType(type, next.type);
+  if (type == kNone || !(unit_.type(type).isNumber() || type == kDuration)) {
+    throw SourceError(call.span, concat(call.name.text, " takes numbers, or durations"));
+  }
+  Value result = operations_.convert(values[0], type, call.operands[0].span);
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    const bool larger = isClamp ? i == 1 : call.name.text == "max";
+    Op op = larger ? Op::MaxInt : Op::MinInt;
+    if (type == kUint64) op = larger ? Op::MaxUnsigned : Op::MinUnsigned;
+    if (type == kFloat64) op = larger ? Op::MaxFloat : Op::MinFloat;
+    result = emitter_.apply(op, type, result, operations_.convert(values[i], type, call.operands[i].span), call.span);
+  }
+  result.isWhole = std::ranges::all_of(values, [this](const Value& v) { return v.isWhole || operations_.isInteger(v); });
+  return result;
+}
+
+Value Expressions::ofOneValue(const Expr& call, const Value& argument) {
+  const std::string& name = call.name.text;
+  const Span& span = call.operands[0].span;
+  const bool isFloat = operations_.kindOf(argument) == TypeKind::Float;
+  if (name == "len") return length(argument, span);
+  if (name == "seconds") {
+    const Value nanoseconds = operations_.toFloat(operations_.convert(argument, kDuration, span), span);
+    return emitter_.apply(Op::DivideFloat, kFloat64, nanoseconds, Value::real(static_cast<double>(kSecond)), span);
+  }
+  const bool converts = name == "int" || name == "float";
+  const bool isCountable = converts && (argument.type == kBool || operations_.kindOf(argument) == TypeKind::Enum);
+  if (!operations_.isNumber(argument) && !isCountable && !(argument.type == kDuration && (converts || name == "abs"))) {
+    throw SourceError(span, concat(name, " takes a number, but this is ", operations_.aType(argument.type)));
+  }
+  if (name == "float") return emitter_.pinned(operations_.toFloat(argument, span), span);
+  if (name == "int") return emitter_.apply(isFloat ? Op::FloatToInt : Op::BitOr, kInt64, argument, call.span);
+  if (name == "abs") {
+    const Op op = argument.type == kUint64 ? Op::BitOr : Op::AbsInt;
+    return emitter_.apply(isFloat ? Op::AbsFloat : op, operations_.commonType(argument.type, argument.type), argument, span);
+  }
+  const Value unit = Value::scalar(kDuration, durationUnit(name).value_or(1));
+  return operations_.binary(Operator::Multiply, unit, argument, call.name);
+}
+
+Value Expressions::length(const Value& argument, const Span& span) {
+  if (operations_.kindOf(argument) == TypeKind::Array) return Value::scalar(kInt64, unit_.type(argument.type).length);
+  if (argument.type != kString) {
+    throw SourceError(span, concat("len takes an array or a string, but this is ", operations_.aType(argument.type)));
+  }
+  if (!argument.isConstant) return emitter_.produce({.op = Op::StringLength, .b = emitter_.read(argument, span)}, kInt64, span);
+  const std::string& text = unit_.program.strings[static_cast<Index>(argument.slots[0])];
+  return Value::scalar(kInt64, static_cast<Slot>(countCharacters(text)));
+}
+
+Value Expressions::fromRun(const Expr& call) {
+  arguments(call, 0, 0);
+  if (scope_.function == kNone) {
+    throw SourceError(call.span, concat(call.name.text, "() has no value before the run starts; call it in `fn main`"));
+  }
+  if (call.name.text == "now") {
+    noteEffect(Effect::ReadsClock, call.span);
+    return emitter_.produce({Op::Now}, kDuration, call.span);
+  }
+  const Operand stream = operand(Space::Part, unit_.component(*scope_.component).stream);
+  return emitter_.produce({.op = call.name.text == "rand" ? Op::Uniform : Op::Gauss, .b = stream}, kFloat64, call.span);
+}
+
+}  // namespace arche

@@ -1,0 +1,65 @@
+#include "engine/compile/code/constants.h"
+
+#include <cmath>
+
+#include "engine/compile/code/expressions.h"
+#include "engine/program/text.h"
+#include "engine/program/values.h"
+
+namespace arche {
+
+Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
+  Emitter emitter(unit_, 0, true);
+  Expressions expressions(unit_, emitter, scope_);
+  const Value written = expressions.value(expr, type);
+  if (type == kNone) type = expressions.operations().commonType(written.type, written.type);
+  Value stored = expressions.operations().convert(written, type, expr.span);
+  if (!stored.isConstant) {
+    throw SourceError(expr.span, "this is the same for every part of a component, so it may use constants but not params");
+  }
+  const Type& wanted = unit_.type(type);
+  if (wanted.isInteger() && numberOf(wanted, stored.slots[0]) != numberOf(unit_.type(written.type), written.slots[0])) {
+    std::string problem = concat(expressions.operations().aType(type), " cannot hold ");
+    const ValuePrinter printer(unit_.program, {});
+    printer.appendText(problem, written.type, written.slots.data());
+    if (loss == Loss::IsRefused) throw SourceError(expr.span, problem);
+    problem += "; it is stored as ";
+    printer.appendText(problem, type, stored.slots.data());
+    unit_.diagnostics.warning(expr.span, problem);
+  }
+  return {type, std::move(stored.slots)};
+}
+
+Slot Constants::integer(const Expr& expr) { return evaluate(expr, kInt64, Loss::IsRefused).slots[0]; }
+
+double Constants::number(const Expr& expr) {
+  const double value = asFloat(evaluate(expr, kFloat64).slots[0]);
+  if (!std::isfinite(value)) throw SourceError(expr.span, concat("this must be a finite number, but it is ", value));
+  return value;
+}
+
+std::string Constants::string(const Expr& expr) {
+  const auto index = static_cast<Index>(evaluate(expr, kString).slots[0]);
+  return unit_.program.strings[index];
+}
+
+Range Constants::range(const Expr& expr) {
+  if (expr.kind != ExprKind::Range) throw SourceError(expr.span, "expected a range, such as -5..5");
+  const Range bounds{number(expr.operands[0]), number(expr.operands[1])};
+  if (bounds.low > bounds.high) throw SourceError(expr.span, "this range is backwards; write its low end first");
+  return bounds;
+}
+
+Time Constants::duration(const Expr& expr, std::string_view what) {
+  const Time value = evaluate(expr, kDuration).slots[0];
+  if (value < 0) throw SourceError(expr.span, concat(what, " cannot be negative, but this is ", durationText(value)));
+  return std::min(value, kNever);
+}
+
+Time Constants::positiveDuration(const Expr& expr, std::string_view what) {
+  const Time value = evaluate(expr, kDuration).slots[0];
+  if (value <= 0) throw SourceError(expr.span, concat(what, " must be positive, but this is ", durationText(value)));
+  return std::min(value, kNever);
+}
+
+}  // namespace arche

@@ -1,0 +1,35 @@
+// Evaluates what must be known before a run: constants, properties, lengths and first values.
+#pragma once
+
+#include <string>
+
+#include "engine/compile/code/scope.h"
+
+namespace arche {
+
+class Constants {
+ public:
+  explicit Constants(Unit& unit, Scope scope = {}) : unit_(unit), scope_(std::move(scope)) {}
+
+  // A value that its type cannot hold exactly is stored as a body would store it, with a warning, or is refused.
+  enum class Loss : bool { Warns, IsRefused };
+
+  // With no type, a number is an int64 or a float64.
+  Constant evaluate(const Expr& expr, Index type, Loss loss = Loss::Warns);
+  Slot integer(const Expr& expr);
+  // Finite.
+  double number(const Expr& expr);
+  std::string string(const Expr& expr);
+  Range range(const Expr& expr);
+  // `what` names it in an error: "a latency".
+  Time duration(const Expr& expr, std::string_view what);
+  Time positiveDuration(const Expr& expr, std::string_view what);
+
+  Scope& scope() { return scope_; }
+
+ private:
+  Unit& unit_;
+  Scope scope_;
+};
+
+}  // namespace arche

@@ -1,0 +1,121 @@
+#include "engine/compile/code/emitter.h"
+
+#include <algorithm>
+
+#include "engine/program/arithmetic.h"
+#include "engine/program/limits.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+bool isJump(Op op) { return op >= Op::Jump && op <= Op::CountUp; }
+
+constexpr Index kLargestFrame = limits::kStackSlots - 2;
+
+}  // namespace
+
+Index declareFunction(Unit& unit, std::string name, Index result, std::vector<Field> parameters) {
+  FunctionInfo& info = unit.functions.emplace_back();
+  info.result = result;
+  info.signatureSize = result == kNone ? 0 : unit.type(result).size;
+  for (Field& parameter : parameters) {
+    parameter.offset = info.signatureSize;
+    info.signatureSize = std::min(info.signatureSize + unit.type(parameter.type).size, kLargestFrame + 1);
+  }
+  info.parameters = std::move(parameters);
+  unit.program.functions.push_back({.name = std::move(name)});
+  return sizeOf(unit.program.functions) - 1;
+}
+
+Operand Emitter::reserve(Index slots, const Span& span) {
+  if (top_ + slots > kLargestFrame) throw SourceError(span, "this body's locals are too large; keep big arrays in vars");
+  const Operand first = operand(Space::Frame, top_);
+  top_ += slots;
+  frameSize_ = std::max(frameSize_, top_);
+  return first;
+}
+
+Index Emitter::emit(const Instruction& instruction, const Span& span) {
+  if (onlyConstants_) {
+    throw SourceError(span, "this must be known before the run starts; use literals, constants and params");
+  }
+  code_.push_back(instruction);
+  spans_.push_back(span);
+  return here() - 1;
+}
+
+void Emitter::rewind(Index position) {
+  code_.resize(position);
+  spans_.resize(position);
+}
+
+Value Emitter::apply(Op op, Index resultType, const Value& left, const Value& right, const Span& span) {
+  if (left.isConstant && right.isConstant) {
+    Slot result = 0;
+    const Fault fault = compute(op, result, left.slots[0], right.slots[0]);
+    if (fault == Fault::None) return Value::scalar(resultType, result);
+    // In a body, the fault belongs to the run: this code may never be reached.
+    if (onlyConstants_) throw SourceError(span, describeFault(fault, left.slots[0], right.slots[0]));
+  }
+  const Operand b = read(left, span);
+  const Operand c = read(right, span);
+  return produce({.op = op, .b = b, .c = c}, resultType, span);
+}
+
+Value Emitter::produce(Instruction instruction, Index resultType, const Span& span) {
+  Value result = temporary(resultType, span);
+  instruction.a = result.at;
+  result.producer = emit(instruction, span);
+  return result;
+}
+
+Operand Emitter::read(const Value& value, const Span& span) {
+  if (value.isConstant) return unit_.constant(value.slots);
+  return value.offset ? pinned(value, span).at : value.at;
+}
+
+void Emitter::store(const Value& place, const Value& value, const Span& span) {
+  const Index size = unit_.type(place.type).size;
+  const bool isZero = value.isConstant && std::ranges::all_of(value.slots, [](Slot slot) { return slot == 0; });
+  if (place.offset) {
+    const Operand from = read(value, span);
+    emit({Op::StoreAt, size, place.at, from, *place.offset}, span);
+  } else if (value.producer != kNone && value.producer + 1 == here()) {
+    code_.back().a = place.at;
+  } else if (value.offset) {
+    emit({Op::LoadAt, size, place.at, value.at, *value.offset}, span);
+  } else if (size > 1 && isZero) {
+    emit({Op::Clear, size, place.at}, span);
+  } else if (size > 0) {
+    emit({size == 1 ? Op::Move : Op::Copy, size, place.at, read(value, span)}, span);
+  }
+  if (place.feedsNetwork) emit({Op::TouchNetwork}, span);
+}
+
+Value Emitter::pinned(const Value& value, const Span& span) {
+  if (value.isConstant || value.producer != kNone) return value;
+  Value copy = temporary(value.type, span);
+  copy.isWhole = value.isWhole;
+  store(copy, value, span);
+  return copy;
+}
+
+void Emitter::finish(Index function, const Span& span) {
+  emit({Op::Return}, span);
+  Program& program = unit_.program;
+  const Index entry = sizeOf(program.code);
+  // Backwards, so that a jump to a jump to the end also becomes a Return. The VM looks for one after a `goto`.
+  for (Index i = here(); i-- > 0;) {
+    Instruction& instruction = code_[i];
+    if (instruction.op == Op::Jump && code_[instruction.n].op == Op::Return) instruction = {Op::Return};
+    if (isJump(instruction.op)) instruction.n += entry;
+  }
+  program.code.insert(program.code.end(), code_.begin(), code_.end());
+  for (const Span& at : spans_) program.codePlaces.push_back(unit_.place(at));
+  program.functions[function].entry = entry;
+  program.functions[function].frameSize = frameSize_;
+  program.largestFrame = std::max(program.largestFrame, frameSize_);
+}
+
+}  // namespace arche

@@ -1,0 +1,77 @@
+// Builds one function's bytecode, and keeps track of where the values of its expressions are.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "engine/compile/unit.h"
+
+namespace arche {
+
+struct Value {
+  Index type = kNone;  // kNone: a call that gives nothing
+  bool isConstant = false;
+  std::vector<Slot> slots;  // a constant's
+  Operand at = 0;
+  std::optional<Operand> offset;  // slots to add to `at`, known only at run time
+  // Why it cannot be stored to; empty when it can.
+  std::string_view readOnly = "this is a computed value";
+  bool feedsNetwork = false;
+  bool isWhole = false;    // a float from `round`, `floor` or `ceil`, which may serve as an index
+  Index producer = kNone;  // the instruction that alone wrote this temporary
+
+  static Value constant(Index type, std::vector<Slot> slots) { return {type, true, std::move(slots)}; }
+  static Value scalar(Index type, Slot slot) { return {type, true, {slot}}; }
+  static Value real(double number) { return scalar(kFloat64, floatSlot(number)); }
+  static Value located(Index type, Operand at) { return {.type = type, .at = at}; }
+};
+
+class Emitter {
+ public:
+  // With `onlyConstants`, an expression that would need any code is an error.
+  Emitter(Unit& unit, Index reservedSlots, bool onlyConstants = false)
+      : unit_(unit), top_(reservedSlots), frameSize_(reservedSlots), onlyConstants_(onlyConstants) {}
+
+  // Frame slots are handed out like a stack.
+  Operand reserve(Index slots, const Span& span);
+  Value temporary(Index type, const Span& span) { return Value::located(type, reserve(unit_.type(type).size, span)); }
+  [[nodiscard]] Index top() const { return top_; }
+  void releaseTo(Index top) { top_ = top; }
+
+  Index emit(const Instruction& instruction, const Span& span);
+  [[nodiscard]] Index here() const { return sizeOf(code_); }
+  // Makes a forward jump land here.
+  void land(Index jump) { code_[jump].n = here(); }
+  // Forgets the code from `position` on.
+  void rewind(Index position);
+
+  // Applies a pure instruction, at once when its operands are constant.
+  Value apply(Op op, Index resultType, const Value& left, const Value& right, const Span& span);
+  Value apply(Op op, Index resultType, const Value& value, const Span& span) { return apply(op, resultType, value, Value::scalar(kInt64, 0), span); }
+  // Any other instruction that writes one slot to its `a`.
+  Value produce(Instruction instruction, Index resultType, const Span& span);
+
+  // Where the value can be read from, loading it first if need be.
+  Operand read(const Value& value, const Span& span);
+  // The two have one type.
+  void store(const Value& place, const Value& value, const Span& span);
+  // A copy that later code cannot change.
+  Value pinned(const Value& value, const Span& span);
+
+  // Appends the code to the Program, as the body of `function`.
+  void finish(Index function, const Span& span);
+
+ private:
+  Unit& unit_;
+  std::vector<Instruction> code_;
+  std::vector<Span> spans_;
+  Index top_;
+  Index frameSize_;
+  bool onlyConstants_;
+};
+
+// Adds a function with no code yet to the Program.
+Index declareFunction(Unit& unit, std::string name, Index result = kNone, std::vector<Field> parameters = {});
+
+}  // namespace arche

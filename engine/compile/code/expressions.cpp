@@ -1,0 +1,279 @@
+// Operators, literals and calls.
+#include "engine/compile/code/expressions.h"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/compile/declarations.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+bool callsOwnFunction(const Scope& scope, const Expr& expr) {
+  if (expr.kind == ExprKind::Call && scope.component->functions.contains(expr.name.text)) return true;
+  return std::ranges::any_of(expr.operands, [&](const Expr& operand) { return callsOwnFunction(scope, operand); });
+}
+
+}  // namespace
+
+Value Expressions::value(const Expr& expr, Index hint) {
+  const Unit::Deeper deeper(unit_, expr.span);
+  Value result = compile(expr, hint);
+  if (result.type != kNone) return result;
+  throw SourceError(expr.span, concat(expr.name.text, " returns nothing; give it a result, as in `-> int32`"));
+}
+
+Value Expressions::valueAs(const Expr& expr, Index type) { return operations_.convert(value(expr, type), type, expr.span); }
+
+Value Expressions::compile(const Expr& expr, Index hint) {
+  switch (expr.kind) {
+    case ExprKind::Integer: return Value::scalar(expr.number < 0 ? kUint64 : kInt64, expr.number);
+    case ExprKind::Float: return Value::scalar(kFloat64, expr.number);
+    case ExprKind::Duration: return Value::scalar(kDuration, expr.number);
+    case ExprKind::Bool: return Value::scalar(kBool, expr.number);
+    case ExprKind::String: return Value::scalar(kString, unit_.string(expr.name.text));
+    case ExprKind::Name: return name(expr.name, hint);
+    case ExprKind::Member: return member(expr);
+    case ExprKind::Element: return element(expr);
+    case ExprKind::Call: return call(expr);
+    case ExprKind::Unary: return operations_.unary(expr.op, value(expr.operands[0]), expr.name);
+    case ExprKind::Binary: return expr.op == Operator::And || expr.op == Operator::Or ? logical(expr) : binary(expr);
+    case ExprKind::Conditional: return conditional(expr, hint);
+    case ExprKind::Record: return recordLiteral(expr, hint);
+    case ExprKind::Array: return arrayLiteral(expr, hint);
+    case ExprKind::Format: {
+      const auto [number, values] = format(expr);
+      return emitter_.produce({.op = Op::Format, .n = number, .b = values}, kString, expr.span);
+    }
+    case ExprKind::Range: break;
+  }
+  throw SourceError(expr.span, "expected one value, but this is a range");
+}
+
+Value Expressions::place(const Expr& expr) {
+  Value target = value(expr);
+  if (target.readOnly.empty()) return target;
+  throw SourceError(expr.span, concat("cannot change `", unit_.sources.text(expr.span), "`: ", target.readOnly));
+}
+
+Value Expressions::heldAcross(const Value& held, const Expr& later) {
+  const bool isShared = !held.isConstant && (held.offset || spaceOf(held.at) == Space::Part);
+  return isShared && scope_.component != nullptr && callsOwnFunction(scope_, later) ? emitter_.pinned(held, later.span) : held;
+}
+
+Value Expressions::checkedIndex(const Expr& expr, Index length) {
+  Value index = operations_.toIndex(value(expr), "an index", expr.span);
+  if (index.isConstant && static_cast<std::uint64_t>(index.slots[0]) < length) return index;
+  if (index.isConstant && scope_.function == kNone) {
+    throw SourceError(expr.span, concat("the index ", index.slots[0], " is out of range; it must be from 0 to ", length - 1));
+  }
+  // A copy, since a function that is called before the index is used might change the variable.
+  const bool isStable = !index.isConstant && !index.offset && spaceOf(index.at) != Space::Part;
+  Value checked = Value::located(kInt64, isStable ? index.at : emitter_.reserve(1, expr.span));
+  if (!isStable) emitter_.store(checked, index, expr.span);
+  emitter_.emit({.op = Op::CheckIndex, .n = length, .b = checked.at}, expr.span);
+  return checked;
+}
+
+Value Expressions::element(const Expr& expr) {
+  const Value array = value(expr.operands[0]);
+  if (operations_.kindOf(array) != TypeKind::Array) {
+    throw SourceError(expr.span, concat("only an array has elements, and this is ", operations_.aType(array.type)));
+  }
+  const Index type = unit_.type(array.type).element;
+  const Index stride = unit_.type(type).size;
+  Value offset = checkedIndex(expr.operands[1], unit_.type(array.type).length);
+  if (offset.isConstant) return partOf(unit_, array, type, static_cast<Index>(offset.slots[0]) * stride);
+
+  if (stride > 1) offset = emitter_.apply(Op::MultiplyInt, kInt64, offset, Value::scalar(kInt64, stride), expr.span);
+  if (array.offset) offset = emitter_.apply(Op::AddInt, kInt64, offset, Value::located(kInt64, *array.offset), expr.span);
+  Value result = Value::located(type, array.isConstant ? unit_.constant(array.slots) : array.at);
+  result.offset = offset.at;
+  result.readOnly = array.readOnly;
+  result.feedsNetwork = array.feedsNetwork;
+  return result;
+}
+
+Value Expressions::binary(const Expr& expr) {
+  const Expr& leftExpr = expr.operands[0];
+  const Expr& rightExpr = expr.operands[1];
+  Value left = heldAcross(value(leftExpr), rightExpr);
+  Value right = value(rightExpr, left.type);
+  // A number that is added to a time, or compared with one, must be a time too.
+  if (expr.op == Operator::Add || expr.op == Operator::Subtract || expr.op >= Operator::Equal) {
+    if (left.type == kDuration && operations_.isInteger(right)) right = operations_.convert(right, kDuration, rightExpr.span);
+    if (right.type == kDuration && operations_.isInteger(left)) left = operations_.convert(left, kDuration, leftExpr.span);
+  }
+  return operations_.binary(expr.op, left, right, expr.name);
+}
+
+Value Expressions::logical(const Expr& expr) {
+  const Value left = valueAs(expr.operands[0], kBool);
+  const bool isOr = expr.op == Operator::Or;
+  if (left.isConstant && (left.slots[0] != 0) != isOr) return valueAs(expr.operands[1], kBool);
+  if (left.isConstant && scope_.function == kNone) return Value::scalar(kBool, isOr ? 1 : 0);
+  Value result = emitter_.temporary(kBool, expr.span);
+  emitter_.store(result, left, expr.span);
+  const Index decided = emitter_.emit({.op = isOr ? Op::JumpIf : Op::JumpUnless, .b = result.at}, expr.span);
+  emitter_.store(result, valueAs(expr.operands[1], kBool), expr.span);
+  emitter_.land(decided);
+  return result;
+}
+
+// Compiles the expression and throws its code away. Only an `if` needs this, and the types of nested ones are
+// found without compiling them, so no code is compiled more than twice for each `if` around it.
+Index Expressions::typeOf(const Expr& expr, Index hint) {
+  if (expr.kind == ExprKind::Conditional) {
+    const Index first = typeOf(expr.operands[1], hint);
+    const Index second = typeOf(expr.operands[2], first);
+    if (const Index common = operations_.commonType(first, second); common != kNone) return common;
+    throw SourceError(expr.span, concat("one arm of this `if` is ", operations_.aType(first), " and the other ",
+                                        operations_.aType(second), "; give them one type"));
+  }
+  Emitter unused(unit_, emitter_.top());
+  Expressions probe(unit_, unused, scope_);
+  probe.onlyTypes_ = true;
+  return probe.value(expr, hint).type;
+}
+
+Value Expressions::conditional(const Expr& expr, Index hint) {
+  if (onlyTypes_) return emitter_.temporary(typeOf(expr, hint), expr.span);
+  const Value condition = valueAs(expr.operands[0], kBool);
+  if (condition.isConstant && scope_.function == kNone) return value(expr.operands[condition.slots[0] != 0 ? 1 : 2], hint);
+  Value result = emitter_.temporary(typeOf(expr, hint), expr.span);
+  const Index toElse = emitter_.emit({.op = Op::JumpUnless, .b = emitter_.read(condition, expr.span)}, expr.span);
+  emitter_.store(result, valueAs(expr.operands[1], result.type), expr.span);
+  const Index toEnd = emitter_.emit({Op::Jump}, expr.span);
+  emitter_.land(toElse);
+  emitter_.store(result, valueAs(expr.operands[2], result.type), expr.span);
+  emitter_.land(toEnd);
+  return result;
+}
+
+Value Expressions::recordLiteral(const Expr& expr, Index hint) {
+  const Index type = expr.name.text.empty() ? hint : findDeclaredType(unit_, expr.name);
+  if (type != kNone && unit_.type(type).kind == TypeKind::Record) return record(expr, type);
+  if (!expr.name.text.empty()) {
+    throw SourceError(expr.name.span, withCure(concat("there is no record `", expr.name.text, '`'),
+                                               suggestion(expr.name.text, unit_.typeNames.names())));
+  }
+  if (type == kNone) throw SourceError(expr.span, "write the record's name before its braces");
+  throw SourceError(expr.span, concat("expected ", operations_.aType(type), ", but this is a record"));
+}
+
+Value Expressions::record(const Expr& expr, Index type) {
+  std::vector<Piece> pieces;
+  std::set<Index> given;
+  for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+    const Type& shape = unit_.type(type);
+    const Name& label = expr.labels[i];
+    const Index field = findNamed(shape.fields, label.text);
+    if (field == kNone) {
+      throw SourceError(label.span, withCure(concat(shape.name, " has no field `", label.text, '`'),
+                                             suggestion(label.text, namesOf(shape.fields))));
+    }
+    if (!given.insert(field).second) throw SourceError(label.span, concat('`', label.text, "` is given twice; keep one"));
+    pieces.push_back({&expr.operands[i], shape.fields[field].type, shape.fields[field].offset});
+  }
+  return assemble(type, pieces, expr.span);
+}
+
+Value Expressions::arrayLiteral(const Expr& expr, Index hint) {
+  if (expr.operands.empty()) throw SourceError(expr.span, "an array needs at least one element");
+  Index elementType = hint == kNone ? kNone : unit_.type(hint).element;
+  if (elementType == kNone) {
+    elementType = typeOf(expr.operands[0], kNone);
+    for (std::size_t i = 1; i < expr.operands.size() && unit_.type(elementType).isNumber(); ++i) {
+      const Index common = operations_.commonType(elementType, typeOf(expr.operands[i], kNone));
+      if (common != kNone) elementType = common;
+    }
+  }
+  const Index type = unit_.arrayType(elementType, sizeOf(expr.operands), expr.span);
+  if (onlyTypes_) return emitter_.temporary(type, expr.span);
+  std::vector<Piece> pieces;
+  for (const Expr& operand : expr.operands) pieces.push_back({&operand, elementType, sizeOf(pieces) * unit_.type(elementType).size});
+  return assemble(type, pieces, expr.span);
+}
+
+Value Expressions::assemble(Index type, const std::vector<Piece>& pieces, const Span& span) {
+  Value whole = emitter_.temporary(type, span);
+  Value constants = Value::constant(type, std::vector<Slot>(unit_.type(type).size));
+  std::vector<std::pair<Index, Index>> computed;
+  for (const Piece& piece : pieces) {
+    const Index top = emitter_.top();
+    const Value part = valueAs(*piece.expr, piece.type);
+    if (part.isConstant) {
+      std::ranges::copy(part.slots, constants.slots.begin() + piece.offset);
+    } else {
+      emitter_.store(partOf(unit_, whole, piece.type, piece.offset), part, piece.expr->span);
+      computed.emplace_back(piece.offset, piece.offset + unit_.type(piece.type).size);
+    }
+    emitter_.releaseTo(top);
+  }
+  if (computed.empty()) return constants;
+
+  // The gaps between the computed pieces are filled with one copy each.
+  std::ranges::sort(computed);
+  computed.emplace_back(sizeOf(constants.slots), 0);
+  Index filled = 0;
+  for (const auto& [first, end] : computed) {
+    const Index gap = first - filled;
+    if (gap > 0) emitter_.emit({Op::Copy, gap, shifted(whole.at, filled), unit_.constant({&constants.slots[filled], gap})}, span);
+    filled = end;
+  }
+  return whole;
+}
+
+std::pair<Index, Operand> Expressions::format(const Expr& expr) {
+  Format layout;
+  const Index first = emitter_.top();
+  for (const Name& piece : expr.labels) layout.pieces.push_back(piece.text);
+  for (const Expr& operand : expr.operands) {
+    const Value part = value(operand);
+    // Releasing first puts the value right after the one before it; copying downwards is safe.
+    emitter_.releaseTo(first + layout.size);
+    emitter_.store(emitter_.temporary(part.type, operand.span), part, operand.span);
+    layout.types.push_back(part.type);
+    layout.size += unit_.type(part.type).size;
+  }
+  unit_.program.formats.push_back(std::move(layout));
+  return {sizeOf(unit_.program.formats) - 1, operand(Space::Frame, first)};
+}
+
+Value Expressions::call(const Expr& expr) {
+  if (scope_.component == nullptr || !scope_.component->functions.contains(expr.name.text)) return builtIn(expr);
+  const Index function = scope_.component->functions.at(expr.name.text);
+  if (function == kNone) throw SourceError::alreadyReported();
+  const std::vector<Field>& parameters = unit_.functions[function].parameters;
+  if (parameters.size() != expr.operands.size()) {
+    const std::string names = parameters.empty() ? "" : concat(" (", listed(namesOf(parameters)), ')');
+    throw SourceError(expr.span, concat(expr.name.text, " takes ", parameters.size(), " argument",
+                                        parameters.size() == 1 ? "" : "s", names, ", not ", expr.operands.size()));
+  }
+  const Operand frame = beginCall(function, expr.span);
+  const Index top = emitter_.top();
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    emitter_.store(parameter(frame, parameters[i]), valueAs(expr.operands[i], parameters[i].type), expr.operands[i].span);
+    emitter_.releaseTo(top);
+  }
+  return finishCall(function, frame, expr.span);
+}
+
+Operand Expressions::beginCall(Index function, const Span& span) {
+  return shifted(emitter_.reserve(1 + unit_.functions[function].signatureSize, span), 1);
+}
+
+Value Expressions::finishCall(Index function, Operand frame, const Span& span) {
+  emitter_.emit({Op::Call, function, frame}, span);
+  if (scope_.function != kNone) unit_.functions[scope_.function].calls.emplace_back(function, span);
+  const Index result = unit_.functions[function].result;
+  emitter_.releaseTo(offsetOf(frame) + (result == kNone ? 0 : unit_.type(result).size));
+  return Value::located(result, frame);
+}
+
+void Expressions::noteEffect(Effect effect, const Span& span) {
+  if (scope_.function != kNone) unit_.functions[scope_.function].effects.try_emplace(effect, span);
+}
+
+}  // namespace arche

@@ -1,0 +1,90 @@
+// Compiles expressions. Whatever is constant is worked out at once, so the same code also evaluates a model's
+// constants and properties.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/compile/code/operations.h"
+#include "engine/compile/code/scope.h"
+
+namespace arche {
+
+class Expressions {
+ public:
+  Expressions(Unit& unit, Emitter& emitter, Scope& scope)
+      : unit_(unit), emitter_(emitter), scope_(scope), operations_(unit, emitter) {}
+
+  // `hint` is the type that is wanted, which gives a bare `[1, 2]`, `{ x: 1 }` or `Idle` its meaning.
+  Value value(const Expr& expr, Index hint = kNone);
+  Value valueAs(const Expr& expr, Index type);
+  // Throws unless it can be stored to.
+  Value place(const Expr& expr);
+  // Its result has no type when the function returns nothing.
+  Value call(const Expr& expr);
+  // Fills in the fields that a Record expression gives; the rest are zero.
+  Value record(const Expr& expr, Index type);
+  // Lays out a Format's values, and gives its number and where they are.
+  std::pair<Index, Operand> format(const Expr& expr);
+  // An index that is checked to be below `length`.
+  Value checkedIndex(const Expr& expr, Index length);
+  // Keeps a value from being changed by any function that `later` calls.
+  Value heldAcross(const Value& value, const Expr& later);
+
+  // A call is these two, with the arguments stored at `parameter(frame, ...)` between them.
+  Operand beginCall(Index function, const Span& span);
+  Value finishCall(Index function, Operand frame, const Span& span);
+  static Value parameter(Operand frame, const Field& field) { return Value::located(field.type, shifted(frame, field.offset)); }
+
+  void noteEffect(Effect effect, const Span& span);
+  Operations& operations() { return operations_; }
+
+ private:
+  // expressions.cpp
+  Value compile(const Expr& expr, Index hint);
+  Value element(const Expr& expr);
+  Value binary(const Expr& expr);
+  Value logical(const Expr& expr);
+  Value conditional(const Expr& expr, Index hint);
+  Value recordLiteral(const Expr& expr, Index hint);
+  Value arrayLiteral(const Expr& expr, Index hint);
+  struct Piece {
+    const Expr* expr;
+    Index type;
+    Index offset;
+  };
+  Value assemble(Index type, const std::vector<Piece>& pieces, const Span& span);
+  Index typeOf(const Expr& expr, Index hint);
+
+  // lookup.cpp
+  Value name(const Name& name, Index hint);
+  Value member(const Expr& expr);
+  [[nodiscard]] const Local* findLocal(std::string_view name) const;
+  [[nodiscard]] bool isUnclaimed(const Expr& expr, std::string_view word) const;
+  std::optional<Value> ownVariable(const Name& name);
+  [[nodiscard]] std::vector<Index> messagesWith(std::string_view field, const std::vector<Index>& among) const;
+  [[nodiscard]] bool isBareField(const Name& name) const;
+  Value messageField(const Name& field);
+  Value anyMessageField(const Name& field, const std::vector<Index>& carriers);
+  std::optional<Value> actuatorOutput(const Expr& expr);
+  [[nodiscard]] SourceError unknownName(const Name& name, bool onlyOwn) const;
+
+  // builtins.cpp
+  Value builtIn(const Expr& call);
+  Value extreme(const Expr& call);
+  Value ofOneValue(const Expr& call, const Value& argument);
+  Value length(const Value& argument, const Span& span);
+  Value fromRun(const Expr& call);
+  std::vector<Value> arguments(const Expr& call, std::size_t fewest, std::size_t most);
+
+  Unit& unit_;
+  Emitter& emitter_;
+  Scope& scope_;
+  Operations operations_;
+  bool onlyTypes_ = false;
+};
+
+// The names of the built-in functions.
+const std::vector<std::string>& builtInNames();
+
+}  // namespace arche

@@ -1,0 +1,280 @@
+// What a name means: a local, a field of the triggering message, the part's own, a constant, or a built-in.
+#include <algorithm>
+#include <numbers>
+
+#include "engine/compile/code/expressions.h"
+#include "engine/compile/declarations.h"
+#include "engine/program/drive.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+constexpr std::string_view kMessageIsReadOnly =
+    "a message's field is read-only; copy it with `let`, or write `self.` before the part's own name";
+
+std::string_view whyReadOnly(VariableKind kind) {
+  if (kind == VariableKind::Var) return "";
+  if (kind == VariableKind::Param) return "a param is constant for a run; declare it with `var`";
+  return "the equations give its value; change a var that they read";
+}
+
+Value readOnly(Value value, std::string_view why) {
+  value.readOnly = why;
+  return value;
+}
+
+const Field& fieldOf(const Unit& unit, Index message, std::string_view name) {
+  const std::vector<Field>& fields = unit.type(unit.program.messages[message].type).fields;
+  return fields[findNamed(fields, name)];
+}
+
+Value fieldValue(const Field& field) {
+  return readOnly(Value::located(field.type, operand(Space::Message, field.offset)), kMessageIsReadOnly);
+}
+
+}  // namespace
+
+const Local* Expressions::findLocal(std::string_view name) const {
+  const auto found = std::find_if(scope_.locals.rbegin(), scope_.locals.rend(), [&](const Local& l) { return l.name == name; });
+  return found == scope_.locals.rend() ? nullptr : &*found;
+}
+
+// Whether the expression is this word, and no local or variable has taken it for its name.
+bool Expressions::isUnclaimed(const Expr& expr, std::string_view word) const {
+  if (!expr.isName(word) || findLocal(word) != nullptr) return false;
+  const Member* own = scope_.component == nullptr ? nullptr : scope_.component->member(expr.name.text);
+  return own == nullptr || own->kind != Member::Kind::Variable;
+}
+
+Value Expressions::name(const Name& name, Index hint) {
+  if (const Local* local = findLocal(name.text)) {
+    if (local->value.type == kNone) throw SourceError::alreadyReported();
+    return local->value;
+  }
+  if (isBareField(name)) return messageField(name);
+  if (std::optional<Value> own = ownVariable(name)) return *own;
+  if (const Constant* constant = findConstant(unit_, name)) {
+    return readOnly(Value::constant(constant->type, constant->slots), "it is a constant");
+  }
+  if (name.text == "PI") return Value::real(std::numbers::pi);
+  if (name.text == "msg" && scope_.message.known != kNone) {
+    const Index type = unit_.program.messages[scope_.message.known].type;
+    return readOnly(Value::located(type, operand(Space::Message, 0)), kMessageIsReadOnly);
+  }
+  if (name.text == "index" && scope_.function != kNone &&
+      std::ranges::any_of(unit_.component(*scope_.component).ports, &PortDefinition::isArray)) {
+    return emitter_.produce({Op::PortIndex}, kInt64, name.span);
+  }
+  if (hint != kNone) {
+    const std::vector<std::string>& values = unit_.type(hint).values;
+    const auto found = std::ranges::find(values, name.text);
+    if (found != values.end()) return Value::scalar(hint, found - values.begin());
+    if (!values.empty() && scope_.function == kNone) {
+      throw SourceError(name.span, concat(unit_.type(hint).name, " has no value `", name.text, "`; ", suggestion(name.text, values)));
+    }
+  }
+  throw unknownName(name, false);
+}
+
+std::optional<Value> Expressions::ownVariable(const Name& name) {
+  const Member* own = scope_.component == nullptr ? nullptr : scope_.component->member(name.text);
+  if (own != nullptr && own->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
+  if (own == nullptr || own->kind != Member::Kind::Variable) return std::nullopt;
+  const Variable& variable = unit_.component(*scope_.component).variables[own->index];
+  if (scope_.partData != kNone) {
+    if (scope_.ready != nullptr && !(*scope_.ready)[own->index]) {
+      throw SourceError(name.span, concat('`', name.text, "` has no value yet here; params are set first, then the rest, "
+                                                          "each in the order written"));
+    }
+    const auto first = unit_.program.data.begin() + scope_.partData + variable.offset;
+    return Value::constant(variable.type, {first, first + unit_.type(variable.type).size});
+  }
+  Value result = readOnly(Value::located(variable.type, operand(Space::Part, variable.offset)), whyReadOnly(variable.kind));
+  result.feedsNetwork = scope_.component->feedsNetwork[own->index];
+  if (variable.isContinuous()) {
+    noteEffect(Effect::ReadsNetwork, name.span);
+    emitter_.emit({Op::ReadNetwork}, name.span);
+  }
+  return result;
+}
+
+Value Expressions::member(const Expr& expr) {
+  const Expr& owner = expr.operands[0];
+  const Name& field = expr.name;
+  if (std::optional<Value> output = actuatorOutput(expr)) return *output;
+  if (isUnclaimed(owner, "msg")) return messageField(field);
+  if (isUnclaimed(owner, "self")) {
+    if (std::optional<Value> own = ownVariable(field)) return *own;
+    throw unknownName(field, true);
+  }
+  const bool onSelf = owner.kind == ExprKind::Member && isUnclaimed(owner.operands[0], "self");
+  const bool isPlain = isUnclaimed(owner, owner.name.text) && !isBareField(owner.name);
+  if (onSelf || isPlain) {
+    // A connector's potential or flow.
+    if (std::optional<Value> own = ownVariable({joinPath(owner.name.text, field.text), expr.span})) return *own;
+  }
+  if (const Index type = isPlain ? findDeclaredType(unit_, owner.name) : kNone;
+      type != kNone && unit_.type(type).kind == TypeKind::Enum) {
+    return operations_.convert(Value::scalar(kString, unit_.string(field.text)), type, field.span);
+  }
+  const Value whole = value(owner);
+  const std::vector<Field>& fields = unit_.type(whole.type).fields;
+  if (const Index found = findNamed(fields, field.text); found != kNone) {
+    return partOf(unit_, whole, fields[found].type, fields[found].offset);
+  }
+  const std::string cure = field.text == "length" ? "write len(x)" : suggestion(field.text, namesOf(fields));
+  throw SourceError(field.span, withCure(concat(operations_.aType(whole.type), " has no field `", field.text, '`'), cure));
+}
+
+std::vector<Index> Expressions::messagesWith(std::string_view field, const std::vector<Index>& among) const {
+  std::vector<Index> carriers;
+  for (const Index message : among) {
+    if (findNamed(unit_.type(unit_.program.messages[message].type).fields, field) != kNone) carriers.push_back(message);
+  }
+  return carriers;
+}
+
+bool Expressions::isBareField(const Name& name) const {
+  const MessageContext& context = scope_.message;
+  if (!context.fieldsAreBare || messagesWith(name.text, context.candidates).empty()) return false;
+  if (context.known == kNone || !messagesWith(name.text, {context.known}).empty()) return true;
+  // Only another message of this port has the field, so any other meaning of the name comes first.
+  return scope_.component->member(name.text) == nullptr && unit_.constantNames.find(unit_, name) == kNone;
+}
+
+Value Expressions::messageField(const Name& field) {
+  const MessageContext& context = scope_.message;
+  if (context.known != kNone && !messagesWith(field.text, {context.known}).empty()) {
+    return fieldValue(fieldOf(unit_, context.known, field.text));
+  }
+  const std::vector<Index> carriers = messagesWith(field.text, context.candidates);
+  if (!carriers.empty()) return anyMessageField(field, carriers);
+  if (context.candidates.empty()) throw SourceError(field.span, "there is no `msg` here: no message triggers this");
+
+  std::vector<std::string> messages;
+  std::vector<std::string> fields;
+  for (const Index candidate : context.candidates) {
+    const Message& message = unit_.program.messages[candidate];
+    messages.push_back(message.name);
+    for (const Field& known : unit_.type(message.type).fields) fields.push_back(known.name);
+  }
+  const std::string problem = concat(listed(messages), messages.size() == 1 ? " has" : " have", " no field `", field.text, '`');
+  throw SourceError(field.span, withCure(problem, suggestion(field.text, fields)));
+}
+
+// The message is known only at run time, so this tests for each one that has the field.
+Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& carriers) {
+  const auto sharedType = [&](const std::vector<Index>& messages) {
+    Index type = fieldOf(unit_, messages[0], field.text).type;
+    for (const Index message : messages) {
+      const Index other = fieldOf(unit_, message, field.text).type;
+      if (type != kNone && other != type) type = operations_.commonType(type, other);
+    }
+    return type;
+  };
+  const std::vector<Index> likeliest = messagesWith(field.text, scope_.message.likeliest);
+  const Index type = sharedType(likeliest.empty() ? carriers : likeliest);
+  if (type == kNone) {
+    throw SourceError(field.span, concat("the messages that may trigger this give `", field.text,
+                                         "` different types; take it as a handler's parameter instead"));
+  }
+  const Value result = emitter_.temporary(type, field.span);
+  std::vector<Index> exits;
+  for (const Index message : carriers) {
+    const Field& source = fieldOf(unit_, message, field.text);
+    if (source.type != type && operations_.commonType(source.type, type) != operations_.commonType(type, type)) continue;
+    const Index other = emitter_.emit({.op = Op::JumpUnlessMessage, .c = message}, field.span);
+    emitter_.store(result, operations_.convert(fieldValue(source), type, field.span), field.span);
+    exits.push_back(emitter_.emit({Op::Jump}, field.span));
+    emitter_.land(other);
+  }
+  emitter_.emit({Op::Fail, unit_.string(concat("no message with a field `", field.text, "` triggered this body"))}, field.span);
+  for (const Index exit : exits) emitter_.land(exit);
+  return readOnly(result, kMessageIsReadOnly);
+}
+
+// `cmd.nm.output`, where the port and the field may both have indices.
+std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
+  if (expr.name.text != "output" || scope_.component == nullptr) return std::nullopt;
+  std::vector<const Expr*> steps = pathSteps(expr.operands[0]);
+  const Member* own = steps.empty() || findLocal(steps[0]->name.text) != nullptr ? nullptr : scope_.component->member(steps[0]->name.text);
+  if (own == nullptr || own->kind != Member::Kind::Port) return std::nullopt;
+  const PortDefinition& port = unit_.component(*scope_.component).ports[own->index];
+  const bool hasPortIndex = steps.size() > 1 && steps[1]->kind == ExprKind::Element;
+  if (hasPortIndex != port.isArray) throw SourceError(expr.span, concat('`', port.name, port.isArray ? "` needs an index" : "` is not an array"));
+
+  Value offset = Value::scalar(kInt64, 0);
+  const auto addIndex = [&](const Expr& step, Index length, Index stride) {
+    const Value index = checkedIndex(step.operands[1], length);
+    const Value scaled = emitter_.apply(Op::MultiplyInt, kInt64, index, Value::scalar(kInt64, stride), step.span);
+    offset = emitter_.apply(Op::AddInt, kInt64, offset, scaled, step.span);
+  };
+  if (hasPortIndex) addIndex(*steps[1], port.length, port.stride);
+  steps.erase(steps.begin(), steps.begin() + (hasPortIndex ? 2 : 1));
+
+  // The field's name with every index 0, but for `one` at the step `varied`.
+  const auto driveAt = [&](const Expr* varied, Index one) {
+    std::string field;
+    for (const Expr* step : steps) {
+      field = step->kind == ExprKind::Element ? concat(field, '[', step == varied ? one : 0, ']') : joinPath(field, step->name.text);
+    }
+    for (const Carried& carried : port.receives) {
+      if (const Index found = findNamed(carried.numbers, field); found != kNone) return carried.numbers[found].inPort;
+    }
+    return kNone;
+  };
+  const Index first = driveAt(nullptr, 0);
+  if (first == kNone) throw SourceError(expr.span, "only a number that an actuator's in port receives has an output");
+  for (const Expr* step : steps) {
+    if (step->kind != ExprKind::Element) continue;
+    Index length = 1;
+    while (driveAt(step, length) != kNone) ++length;
+    addIndex(*step, length, length > 1 ? driveAt(step, 1) - first : 0);
+  }
+
+  noteEffect(Effect::ReadsNetwork, expr.span);
+  Value drive = Value::located(unit_.arrayType(kInt64, Drive::kSlots, expr.span), operand(Space::Part, port.data + first));
+  if (offset.isConstant) {
+    drive.at = shifted(drive.at, static_cast<Index>(offset.slots[0]));
+  } else {
+    drive.offset = offset.at;
+  }
+  return emitter_.produce({.op = Op::Output, .b = emitter_.read(drive, expr.span)}, kFloat64, expr.span);
+}
+
+SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
+  const auto because = [&](std::string_view reason) { return SourceError(name.span, concat('`', name.text, "` ", reason)); };
+  std::vector<std::string> candidates;
+  if (const ComponentInfo* component = scope_.component) {
+    if (component->functions.contains(name.text)) return because(concat("is a function; call it, as in ", name.text, "()"));
+    if (const Member* own = component->member(name.text)) {
+      return because(own->kind == Member::Kind::Part ? "is a part, whose variables are its own; send it a message"
+                                                     : "is a port, not a value");
+    }
+    candidates = component->memberNames({Member::Kind::Variable});
+  }
+  if (!onlyOwn) {
+    if (!messagesWith(name.text, scope_.message.candidates).empty()) {
+      return because(concat("is a field of the message; here, write msg.", name.text));
+    }
+    for (const Local& local : scope_.locals) candidates.push_back(local.name);
+    if (scope_.message.fieldsAreBare) {
+      for (const Index message : scope_.message.candidates) {
+        for (const Field& field : unit_.type(unit_.program.messages[message].type).fields) candidates.push_back(field.name);
+      }
+    }
+    for (std::string& constant : unit_.constantNames.names()) candidates.push_back(std::move(constant));
+    for (const Type& type : unit_.program.types) {
+      if (type.kind == TypeKind::Enum) candidates.push_back(type.name);
+      if (std::ranges::count(type.values, name.text) > 0) return because(concat("needs its enum; write ", type.name, '.', name.text));
+    }
+    candidates.insert(candidates.end(), {"PI", "true", "false"});
+    if (std::ranges::count(builtInNames(), name.text) > 0) return because(concat("is a function; call it, as in ", name.text, "()"));
+  }
+  const std::optional<std::string> near = nearestName(name.text, candidates);
+  const std::string_view declare = scope_.function == kNone ? "declare it with `const` or `param`" : "declare it with `var` or `let`";
+  return {name.span, concat("unknown name `", name.text, "`; ", near ? concat("did you mean `", *near, "`?") : std::string(declare))};
+}
+
+}  // namespace arche

@@ -1,0 +1,271 @@
+#include "engine/compile/code/operations.h"
+
+#include <algorithm>
+
+#include "engine/program/arithmetic.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+bool isComparison(Operator op) { return op >= Operator::Equal && op <= Operator::AtLeast; }
+bool isEquality(Operator op) { return op == Operator::Equal || op == Operator::Unequal; }
+bool isBitwise(Operator op) { return op == Operator::BitAnd || op == Operator::BitXor || op == Operator::BitOr; }
+
+// Whether every value of the one integer type is a value of the other.
+bool fitsIn(const Type& from, const Type& to) {
+  if (from.kind == to.kind) return from.bits <= to.bits;
+  return from.kind == TypeKind::Unsigned && from.bits < to.bits;
+}
+
+Value retyped(Value value, Index type) {
+  value.type = type;
+  return value;
+}
+
+}  // namespace
+
+Value partOf(const Unit& unit, const Value& whole, Index type, Index offset) {
+  if (whole.isConstant) {
+    const auto first = whole.slots.begin() + offset;
+    Value part = Value::constant(type, {first, first + unit.type(type).size});
+    part.readOnly = whole.readOnly;
+    return part;
+  }
+  Value part = retyped(whole, type);
+  part.at = shifted(whole.at, offset);
+  return part;
+}
+
+std::string Operations::aType(Index type) const {
+  const std::string& name = unit_.type(type).name;
+  return concat(std::string_view("aeioAEIO").find(name[0]) == std::string_view::npos ? "a " : "an ", name);
+}
+
+SourceError Operations::cannotConvert(const Value& value, Index type, const Span& span) const {
+  const Type& wanted = unit_.type(type);
+  std::string cure;
+  if (type == kDuration && isNumber(value)) cure = "give it a unit, as in 10ms, ms(x) or s(x)";
+  if (wanted.kind == TypeKind::Float && value.type == kDuration) cure = "write seconds(d), or float(d) for nanoseconds";
+  if (type == kBool && isNumber(value)) cure = "compare it, as in `x != 0`";
+  if (wanted.isNumber() && (value.type == kBool || kindOf(value) == TypeKind::Enum)) cure = "write int(x)";
+  if (wanted.kind == TypeKind::Enum) cure = concat("write a value such as ", wanted.name, '.', wanted.values[0]);
+  return {span, withCure(concat("expected ", aType(type), ", but this is ", aType(value.type)), cure)};
+}
+
+Value Operations::convert(const Value& value, Index type, const Span& span) {
+  if (value.type == type) return value;
+  const Type& wanted = unit_.type(type);
+  if (wanted.isInteger() && (isNumber(value) || value.type == kDuration)) return toInteger(value, type, span);
+  if (wanted.kind == TypeKind::Float && isNumber(value)) {
+    const Value wide = toFloat(value, span);
+    return type == kFloat32 ? emitter_.apply(Op::NarrowFloat, type, wide, span) : wide;
+  }
+  // An integer counts nanoseconds, but a bare `5` is far more likely to have lost its unit.
+  const bool isBareNumber = value.isConstant && value.slots.size() == 1 && value.slots[0] != 0 &&
+                            unit_.sources.text(span).find_first_not_of("-0123456789_") == std::string_view::npos;
+  if (type == kDuration && isInteger(value) && !isBareNumber) return retyped(value, type);
+  if (wanted.kind == TypeKind::Enum && value.type == kString && value.isConstant) return enumFromString(value, type, span);
+  throw cannotConvert(value, type, span);
+}
+
+Value Operations::toInteger(const Value& value, Index type, const Span& span) {
+  const Type& wanted = unit_.type(type);
+  const Value whole = kindOf(value) == TypeKind::Float ? emitter_.apply(Op::FloatToInt, kInt64, value, span) : value;
+  if (wanted.bits == 64 || fitsIn(unit_.type(whole.type), wanted)) return retyped(whole, type);
+  const Op wrap = wanted.kind == TypeKind::Signed ? Op::WrapSigned : Op::WrapUnsigned;
+  return emitter_.apply(wrap, type, whole, Value::scalar(kInt64, 64 - wanted.bits), span);
+}
+
+Value Operations::enumFromString(const Value& value, Index type, const Span& span) {
+  const std::string& text = unit_.program.strings[static_cast<Index>(value.slots[0])];
+  const Type& wanted = unit_.type(type);
+  const auto found = std::ranges::find(wanted.values, text);
+  if (found != wanted.values.end()) return Value::scalar(type, found - wanted.values.begin());
+  throw SourceError(span, concat(wanted.name, " has no value `", text, "`; ", suggestion(text, wanted.values)));
+}
+
+Value Operations::toFloat(const Value& value, const Span& span) {
+  if (kindOf(value) == TypeKind::Float) return retyped(value, kFloat64);
+  return emitter_.apply(value.type == kUint64 ? Op::UnsignedToFloat : Op::IntToFloat, kFloat64, value, span);
+}
+
+Value Operations::toIndex(const Value& value, std::string_view what, const Span& span) {
+  if (isInteger(value) || value.isWhole) return convert(value, kInt64, span);
+  throw SourceError(span, concat(what, " must be an integer, but this is ", aType(value.type),
+                                 isNumber(value) ? "; write int(x)" : ""));
+}
+
+Value Operations::toDuration(const Value& nanoseconds, const Span& span) {
+  return emitter_.apply(Op::FloatToInt, kDuration, emitter_.apply(Op::Round, kFloat64, nanoseconds, span), span);
+}
+
+Index Operations::commonType(Index a, Index b) const {
+  const Type& left = unit_.type(a);
+  const Type& right = unit_.type(b);
+  if (left.isInteger() && right.isInteger()) return a == kUint64 || b == kUint64 ? kUint64 : kInt64;
+  if (left.isNumber() && right.isNumber()) return kFloat64;
+  if ((a == kDuration && right.isInteger()) || (b == kDuration && left.isInteger())) return kDuration;
+  return a == b ? a : kNone;
+}
+
+Value Operations::unary(Operator op, const Value& value, const Name& symbol) {
+  const Span& span = symbol.span;
+  if (op == Operator::Not && value.type == kBool) {
+    return emitter_.apply(Op::EqualInt, kBool, value, Value::scalar(kBool, 0), span);
+  }
+  if (op == Operator::Complement && isInteger(value)) {
+    return emitter_.apply(Op::BitXor, commonType(value.type, kInt64), value, Value::scalar(kInt64, -1), span);
+  }
+  if (op == Operator::Negate && kindOf(value) == TypeKind::Float) return emitter_.apply(Op::NegateFloat, kFloat64, value, span);
+  if (op == Operator::Negate && (isInteger(value) || value.type == kDuration)) {
+    const Index type = value.type == kDuration ? kDuration : kInt64;
+    return emitter_.apply(Op::SubtractInt, type, Value::scalar(kInt64, 0), value, span);
+  }
+  throw SourceError(span, concat('`', symbol.text, "` cannot be applied to ", aType(value.type),
+                                 op == Operator::Not && isNumber(value) ? "; write `x == 0`" : ""));
+}
+
+SourceError Operations::cannotApply(const Value& left, const Value& right, const Name& symbol) const {
+  std::string cure;
+  if (left.type == kDuration || right.type == kDuration) cure = "seconds(d) and s(x) convert between times and numbers";
+  if (symbol.text == "^" && isNumber(left) && isNumber(right)) cure = "for a power, write pow(x, y)";
+  if (symbol.text == "+" && (left.type == kString || right.type == kString)) cure = R"(in a log, write "n is {n}")";
+  return {symbol.span,
+          withCure(concat('`', symbol.text, "` cannot be applied to ", aType(left.type), " and ", aType(right.type)), cure)};
+}
+
+Value Operations::binary(Operator op, const Value& left, const Value& right, const Name& symbol) {
+  if (isComparison(op)) return compare(op, left, right, symbol);
+  if (isInteger(left) && isInteger(right)) {
+    const bool isShift = op == Operator::ShiftLeft || op == Operator::ShiftRight;
+    return integerArithmetic(op, left, right, commonType(left.type, isShift ? kInt64 : right.type), symbol.span);
+  }
+  if (isNumber(left) && isNumber(right)) return floatArithmetic(op, left, right, symbol);
+  if (left.type == kDuration || right.type == kDuration) return durationArithmetic(op, left, right, symbol);
+  if (left.type == kBool && right.type == kBool && isBitwise(op)) return integerArithmetic(op, left, right, kBool, symbol.span);
+  if (left.type == kString && right.type == kString && op == Operator::Add) return concatenate(left, right, symbol.span);
+  throw cannotApply(left, right, symbol);
+}
+
+Value Operations::integerArithmetic(Operator op, const Value& left, const Value& right, Index type, const Span& span) {
+  const bool isUnsigned = type == kUint64;
+  const auto instruction = [&] {
+    switch (op) {
+      case Operator::Add: return Op::AddInt;
+      case Operator::Subtract: return Op::SubtractInt;
+      case Operator::Multiply: return Op::MultiplyInt;
+      case Operator::Divide: return isUnsigned ? Op::DivideUnsigned : Op::DivideInt;
+      case Operator::Remainder: return isUnsigned ? Op::RemainderUnsigned : Op::RemainderInt;
+      case Operator::ShiftLeft: return Op::ShiftLeft;
+      case Operator::ShiftRight: return isUnsigned ? Op::ShiftRightUnsigned : Op::ShiftRight;
+      case Operator::BitAnd: return Op::BitAnd;
+      case Operator::BitXor: return Op::BitXor;
+      default: return Op::BitOr;
+    }
+  };
+  return emitter_.apply(instruction(), type, left, right, span);
+}
+
+Value Operations::floatArithmetic(Operator op, const Value& left, const Value& right, const Name& symbol) {
+  const auto instruction = [&] {
+    switch (op) {
+      case Operator::Add: return Op::AddFloat;
+      case Operator::Subtract: return Op::SubtractFloat;
+      case Operator::Multiply: return Op::MultiplyFloat;
+      case Operator::Divide: return Op::DivideFloat;
+      case Operator::Remainder: return Op::RemainderFloat;
+      default: throw cannotApply(left, right, symbol);
+    }
+  };
+  const Op chosen = instruction();
+  const Value x = toFloat(left, symbol.span);
+  const Value y = toFloat(right, symbol.span);
+  return emitter_.apply(chosen, kFloat64, x, y, symbol.span);
+}
+
+Value Operations::durationArithmetic(Operator op, const Value& left, const Value& right, const Name& symbol) {
+  const bool both = left.type == right.type;
+  const Value& other = left.type == kDuration ? right : left;
+  const bool scales = !both && (op == Operator::Multiply || (op == Operator::Divide && left.type == kDuration));
+  if (scales && kindOf(other) == TypeKind::Float) return toDuration(floatArithmetic(op, left, right, symbol), symbol.span);
+  const bool keepsUnit = scales || op == Operator::Add || op == Operator::Subtract || op == Operator::Remainder;
+  if ((both || isInteger(other)) && (keepsUnit || op == Operator::Divide)) {
+    return integerArithmetic(op, left, right, keepsUnit ? kDuration : kInt64, symbol.span);
+  }
+  throw cannotApply(left, right, symbol);
+}
+
+Value Operations::concatenate(const Value& left, const Value& right, const Span& span) {
+  Program& program = unit_.program;
+  if (left.isConstant && right.isConstant) {
+    const auto text = [&](const Value& value) { return program.strings[static_cast<Index>(value.slots[0])]; };
+    constexpr std::size_t kLongestConstant = 1U << 20U;
+    if (text(left).size() + text(right).size() > kLongestConstant) throw SourceError(span, "this string is longer than 1 MB");
+    return Value::scalar(kString, unit_.string(text(left) + text(right)));
+  }
+  const Operand pair = emitter_.reserve(2, span);
+  emitter_.store(Value::located(kString, shifted(pair, 1)), right, span);
+  emitter_.store(Value::located(kString, pair), left, span);
+  program.formats.push_back({{"", "", ""}, {kString, kString}, 2});
+  return emitter_.produce({.op = Op::Format, .n = sizeOf(program.formats) - 1, .b = pair}, kString, span);
+}
+
+Value Operations::compare(Operator op, const Value& left, const Value& right, const Name& symbol) {
+  const Span& span = symbol.span;
+  if (kindOf(left) == TypeKind::Enum && right.type == kString) return compare(op, left, convert(right, left.type, span), symbol);
+  if (kindOf(right) == TypeKind::Enum && left.type == kString) return compare(op, convert(left, right.type, span), right, symbol);
+  const Index common = commonType(left.type, right.type);
+  const bool isScalar = common != kNone && unit_.type(common).isScalar();
+  if (common == kNone || ((!isScalar || common == kBool) && !isEquality(op))) throw cannotApply(left, right, symbol);
+  if (!isScalar) {
+    const Value equal = allEqual(left, right, symbol);
+    return op == Operator::Equal ? equal : unary(Operator::Not, equal, symbol);
+  }
+  if (common == kFloat64) {
+    const Value x = toFloat(left, span);
+    return compareScalars(op, true, x, toFloat(right, span), span);
+  }
+  const Value zero = Value::scalar(kInt64, 0);
+  if (common == kString && !isEquality(op)) {
+    const Operand b = emitter_.read(left, span);
+    const Operand c = emitter_.read(right, span);
+    return compareScalars(op, false, emitter_.produce({.op = Op::CompareStrings, .b = b, .c = c}, kInt64, span), zero, span);
+  }
+  if (common != kUint64) return compareScalars(op, false, left, right, span);
+  if (left.type != kUint64) {
+    return compareScalars(op, false, zero, emitter_.apply(Op::CompareUnsignedWithSigned, kInt64, right, left, span), span);
+  }
+  const Op order = right.type == kUint64 ? Op::CompareUnsigned : Op::CompareUnsignedWithSigned;
+  return compareScalars(op, false, emitter_.apply(order, kInt64, left, right, span), zero, span);
+}
+
+Value Operations::compareScalars(Operator op, bool asFloats, const Value& left, const Value& right, const Span& span) {
+  if (op == Operator::Greater) return compareScalars(Operator::Less, asFloats, right, left, span);
+  if (op == Operator::AtLeast) return compareScalars(Operator::AtMost, asFloats, right, left, span);
+  const auto instruction = [&] {
+    switch (op) {
+      case Operator::Equal: return asFloats ? Op::EqualFloat : Op::EqualInt;
+      case Operator::Unequal: return asFloats ? Op::UnequalFloat : Op::UnequalInt;
+      case Operator::Less: return asFloats ? Op::LessFloat : Op::LessInt;
+      default: return asFloats ? Op::AtMostFloat : Op::AtMostInt;
+    }
+  };
+  return emitter_.apply(instruction(), kBool, left, right, span);
+}
+
+Value Operations::allEqual(const Value& left, const Value& right, const Name& symbol) {
+  constexpr Index kLargestCompared = 10'000;
+  const Type type = unit_.type(left.type);
+  if (type.size > kLargestCompared) throw SourceError(symbol.span, "these values are too large for `==`; compare them in a loop");
+  Value equal = Value::scalar(kBool, 1);
+  const auto include = [&](Index partType, Index offset) {
+    const Value same = compare(Operator::Equal, partOf(unit_, left, partType, offset), partOf(unit_, right, partType, offset), symbol);
+    equal = emitter_.apply(Op::BitAnd, kBool, equal, same, symbol.span);
+  };
+  for (const Field& field : type.fields) include(field.type, field.offset);
+  for (Index i = 0; i < type.length; ++i) include(type.element, i * unit_.type(type.element).size);
+  return equal;
+}
+
+}  // namespace arche

@@ -1,0 +1,305 @@
+#include "engine/compile/code/statements.h"
+
+#include <algorithm>
+
+#include "engine/compile/code/expressions.h"
+#include "engine/compile/components/states.h"
+#include "engine/compile/declarations.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+bool breaksOut(const Block& block) {
+  return std::ranges::any_of(block, [](const Statement& statement) {
+    return statement.kind == StatementKind::Break ||
+           (statement.kind == StatementKind::If && std::ranges::any_of(statement.blocks, breaksOut));
+  });
+}
+
+bool alwaysReturns(const Block& block) {
+  return std::ranges::any_of(block, [](const Statement& statement) {
+    const std::vector<Expr>& values = statement.values;
+    switch (statement.kind) {
+      case StatementKind::If: return statement.blocks.size() > values.size() && std::ranges::all_of(statement.blocks, alwaysReturns);
+      case StatementKind::While: return (values.empty() || values[0].kind == ExprKind::Bool) && !breaksOut(statement.blocks[0]);
+      default: return statement.kind == StatementKind::Return || statement.kind == StatementKind::Broken;
+    }
+  });
+}
+
+class StatementCompiler {
+ public:
+  StatementCompiler(Unit& unit, ComponentInfo& component, const BodyContext& context)
+      : unit_(unit),
+        context_(context),
+        function_(unit.functions[context.function]),
+        emitter_(unit, function_.signatureSize),
+        scope_{.component = &component, .function = context.function, .message = context.message},
+        expressions_(unit, emitter_, scope_) {}
+
+  void compile(const Block& statements, const Span& span) {
+    for (const Field& parameter : function_.parameters) {
+      declare(parameter.name, Expressions::parameter(operand(Space::Frame, 0), parameter), "");
+    }
+    if (context_.noteOnEntry != kNone) emitter_.emit({Op::Note, context_.noteOnEntry}, span);
+    block(statements);
+    if (function_.result != kNone) {
+      if (!alwaysReturns(statements)) {
+        unit_.diagnostics.warning(span, concat(unit_.program.functions[context_.function].name,
+                                               " can reach its end without a `return`, and then gives zero"));
+      }
+      emitter_.emit({Op::Clear, unit_.type(function_.result).size, operand(Space::Frame, 0)}, span);
+    }
+    emitter_.finish(context_.function, span);
+  }
+
+ private:
+  struct LoopExits {
+    std::vector<Index> breaks;
+    std::vector<Index> continues;
+  };
+
+  void declare(const std::string& name, Value value, std::string_view readOnly) {
+    value.readOnly = readOnly;
+    scope_.locals.push_back({name, std::move(value)});
+    localsTop_ = emitter_.top();
+  }
+
+  void block(const Block& statements) {
+    const std::size_t outerLocals = scope_.locals.size();
+    const Index outerTop = localsTop_;
+    localsTop_ = emitter_.top();
+    for (const Statement& next : statements) {
+      const std::size_t locals = scope_.locals.size();
+      const std::size_t loops = loops_.size();
+      const Index top = localsTop_;
+      if (!unit_.diagnostics.attempt([&] { statement(next); })) {
+        scope_.locals.resize(locals);
+        loops_.resize(loops);
+        const bool declares = next.kind == StatementKind::Let || next.kind == StatementKind::Broken;
+        if (declares) scope_.locals.push_back({next.name.text, {}});
+      }
+      if (next.kind != StatementKind::Let) localsTop_ = top;
+      emitter_.releaseTo(localsTop_);
+    }
+    scope_.locals.resize(outerLocals);
+    localsTop_ = outerTop;
+  }
+
+  void statement(const Statement& next) {
+    switch (next.kind) {
+      case StatementKind::Let: return let(next);
+      case StatementKind::Assign: return assign(next);
+      case StatementKind::If: return ifChain(next);
+      case StatementKind::While: return whileLoop(next);
+      case StatementKind::For: return forLoop(next);
+      case StatementKind::Break:
+      case StatementKind::Continue: return leaveLoop(next);
+      case StatementKind::Send: return send(next);
+      case StatementKind::Reply: return reply(next);
+      case StatementKind::Wait: return wait(next);
+      case StatementKind::Goto: return goTo(next);
+      case StatementKind::Return: return giveBack(next);
+      case StatementKind::Log: {
+        const auto [format, values] = expressions_.format(next.values[0]);
+        emitter_.emit({.op = Op::Log, .n = format, .b = values}, next.span);
+        return;
+      }
+      case StatementKind::Evaluate: expressions_.call(next.values[0]); return;
+      case StatementKind::Broken: throw SourceError::alreadyReported();
+    }
+  }
+
+  void let(const Statement& next) {
+    const Index top = emitter_.top();
+    Index type = next.type ? resolveType(unit_, *next.type) : kNone;
+    Value first;
+    if (next.values.empty()) {
+      first = Value::constant(type, std::vector<Slot>(unit_.type(type).size));
+    } else {
+      first = expressions_.value(next.values[0], type);
+      if (type == kNone) type = expressions_.operations().commonType(first.type, first.type);
+      first = expressions_.operations().convert(first, type, next.values[0].span);
+    }
+    emitter_.releaseTo(top);
+    const Value local = emitter_.temporary(type, next.span);
+    emitter_.store(local, first, next.span);
+    declare(next.name.text, local, "");
+  }
+
+  void assign(const Statement& next) {
+    const Expr& source = next.values[1];
+    Value target;
+    if (!unit_.diagnostics.attempt([&] { target = expressions_.place(next.values[0]); })) return;
+    if (!next.op) return emitter_.store(target, expressions_.valueAs(source, target.type), next.span);
+
+    Operations& operations = expressions_.operations();
+    const Value old = expressions_.heldAcross(target, source);
+    Value change = expressions_.value(source);
+    const bool addsTime = target.type == kDuration && (*next.op == Operator::Add || *next.op == Operator::Subtract);
+    if (addsTime) change = operations.convert(change, kDuration, source.span);
+    const Span between{source.span.file, next.values[0].span.end, source.span.begin};
+    const Name symbol{std::string(trimmed(unit_.sources.text(between))), next.span};
+    const Value result = operations.binary(*next.op, old, change, symbol);
+    emitter_.store(target, operations.convert(result, target.type, next.span), next.span);
+  }
+
+  // Gives the jump that is taken when the condition is false. After an error in it, its block is still checked.
+  Index jumpUnless(const Expr& condition) {
+    const Index top = emitter_.top();
+    Operand holds = 0;
+    unit_.diagnostics.attempt([&] { holds = emitter_.read(expressions_.valueAs(condition, kBool), condition.span); });
+    emitter_.releaseTo(top);
+    return emitter_.emit({.op = Op::JumpUnless, .b = holds}, condition.span);
+  }
+
+  void landAll(const std::vector<Index>& jumps) {
+    for (const Index jump : jumps) emitter_.land(jump);
+  }
+
+  void ifChain(const Statement& next) {
+    std::vector<Index> exits;
+    for (std::size_t i = 0; i < next.values.size(); ++i) {
+      const Index skip = jumpUnless(next.values[i]);
+      block(next.blocks[i]);
+      if (i + 1 < next.blocks.size()) exits.push_back(emitter_.emit({Op::Jump}, next.span));
+      emitter_.land(skip);
+    }
+    if (next.blocks.size() > next.values.size()) block(next.blocks.back());
+    landAll(exits);
+  }
+
+  void loopBody(const Statement& next, const Instruction& turn) {
+    block(next.blocks[0]);
+    landAll(loops_.back().continues);
+    emitter_.emit(turn, next.span);
+    landAll(loops_.back().breaks);
+    loops_.pop_back();
+  }
+
+  void whileLoop(const Statement& next) {
+    const Index start = emitter_.here();
+    loops_.emplace_back();
+    if (!next.values.empty()) loops_.back().breaks.push_back(jumpUnless(next.values[0]));
+    loopBody(next, {Op::Loop, start});
+  }
+
+  void forLoop(const Statement& next) {
+    const Value counter = emitter_.temporary(kInt64, next.span);
+    const Value end = emitter_.temporary(kInt64, next.span);
+    const auto bound = [&](const Value& place, const Expr& expr) {
+      emitter_.store(place, expressions_.operations().toIndex(expressions_.value(expr), "a loop's bound", expr.span), expr.span);
+    };
+    bound(counter, next.values[0]);
+    bound(end, next.values[1]);
+    const Value turns = emitter_.apply(Op::LessInt, kBool, counter, end, next.span);
+    loops_.push_back({{emitter_.emit({.op = Op::JumpUnless, .b = turns.at}, next.span)}, {}});
+    emitter_.releaseTo(offsetOf(end.at) + 1);
+    declare(next.name.text, counter, "the loop counts it; use `while`, or copy it with `let`");
+    loopBody(next, {Op::CountUp, emitter_.here(), counter.at, end.at});
+    scope_.locals.pop_back();
+  }
+
+  void leaveLoop(const Statement& next) {
+    if (loops_.empty()) throw SourceError(next.span, "this is not inside a loop; to leave a body, write `return`");
+    LoopExits& exits = loops_.back();
+    (next.kind == StatementKind::Break ? exits.breaks : exits.continues).push_back(emitter_.emit({Op::Jump}, next.span));
+  }
+
+  Index portNamed(const Name& name) const {
+    const Member* member = scope_.component->member(name.text);
+    if (member != nullptr && member->kind == Member::Kind::Port) return member->index;
+    if (member != nullptr && member->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
+    if (member != nullptr && member->kind == Member::Kind::Delegation) {
+      throw SourceError(name.span, concat('`', name.text, "` is an inner part's port; only that part sends on it"));
+    }
+    throw SourceError(name.span, withCure(concat(scope_.component->decl->name.text, " has no port `", name.text, '`'),
+                                          suggestion(name.text, scope_.component->memberNames({Member::Kind::Port}))));
+  }
+
+  void send(const Statement& next) {
+    const std::vector<const Expr*> steps = pathSteps(next.values[0]);
+    const Span& portSpan = next.values[0].span;
+    const Index portIndex = portNamed(steps.empty() ? Name{"", portSpan} : steps[0]->name);
+    const PortDefinition& port = unit_.component(*scope_.component).ports[portIndex];
+    if (port.isInput) throw SourceError(portSpan, concat('`', port.name, "` is an in port; answer on it with `reply`"));
+    const bool isIndexed = steps.size() == 2 && steps[1]->kind == ExprKind::Element;
+    if (port.isArray ? !isIndexed : steps.size() != 1) {
+      throw SourceError(portSpan, concat("write `", port.name, port.isArray ? "[i]`: it is an array of ports" : "` alone"));
+    }
+    const Expr& written = next.values[1];
+    const Index message = resolveMessage(unit_, written.name);
+    const Carried* carried = findCarried(port.sends, message);
+    if (carried == nullptr) throw notListed(port.name, written.name);
+
+    const Value element = port.isArray ? expressions_.checkedIndex(steps[1]->operands[1], port.length) : Value::scalar(kInt64, 0);
+    const Operand at = emitter_.read(element, next.span);
+    emitter_.emit({Op::Send, portIndex, static_cast<Index>(carried - port.sends.data()), payload(written, message), at}, next.span);
+  }
+
+  static SourceError notListed(const std::string& port, const Name& message) {
+    return {message.span, concat("the port `", port, "` does not list ", message.text, "; add it to the port's `sends`")};
+  }
+
+  Operand payload(const Expr& written, Index message) {
+    return emitter_.read(expressions_.record(written, unit_.program.messages[message].type), written.span);
+  }
+
+  void reply(const Statement& next) {
+    const Expr& written = next.values[0];
+    const Index message = resolveMessage(unit_, written.name);
+    const std::vector<PortDefinition>& ports = unit_.component(*scope_.component).ports;
+    const auto lists = [&](const PortDefinition& port) { return findCarried(port.sends, message) != nullptr; };
+    if (context_.port != kNone && !lists(ports[context_.port])) throw notListed(ports[context_.port].name, written.name);
+    // With no port that receives, there is never anything to reply to, which the run reports.
+    const auto answering = std::ranges::find_if(ports, &PortDefinition::isInput);
+    if (answering != ports.end() && std::ranges::none_of(ports, lists)) throw notListed(answering->name, written.name);
+    emitter_.emit({.op = Op::Reply, .n = message, .b = payload(written, message)}, next.span);
+  }
+
+  void wait(const Statement& next) {
+    const Index live = emitter_.top();
+    const Operand delay = emitter_.read(expressions_.valueAs(next.values[0], kDuration), next.span);
+    emitter_.emit({.op = Op::Wait, .n = live, .b = delay}, next.span);
+    expressions_.noteEffect(Effect::Waits, next.span);
+  }
+
+  void goTo(const Statement& next) {
+    const Index state = findState(unit_, *scope_.component, next.name, kRootState);
+    emitter_.emit({.op = Op::Goto, .n = emitter_.top(), .c = state}, next.span);
+    expressions_.noteEffect(Effect::Goes, next.span);
+  }
+
+  void giveBack(const Statement& next) {
+    const Index result = function_.result;
+    if (result == kNone && !next.values.empty()) {
+      throw SourceError(next.values[0].span, "this body returns nothing; a function declares its result, as in `-> int32`");
+    }
+    if (result != kNone && next.values.empty()) {
+      throw SourceError(next.span, concat("this function must return ", expressions_.operations().aType(result)));
+    }
+    if (result != kNone) {
+      emitter_.store(Value::located(result, operand(Space::Frame, 0)), expressions_.valueAs(next.values[0], result), next.span);
+    }
+    emitter_.emit({Op::Return}, next.span);
+  }
+
+  Unit& unit_;
+  const BodyContext& context_;
+  const FunctionInfo& function_;
+  Emitter emitter_;
+  Scope scope_;
+  Expressions expressions_;
+  std::vector<LoopExits> loops_;
+  Index localsTop_ = 0;  // temporaries start here
+};
+
+}  // namespace
+
+void compileStatements(Unit& unit, ComponentInfo& component, const BodyContext& context, const Block& statements,
+                       const Span& span) {
+  StatementCompiler(unit, component, context).compile(statements, span);
+}
+
+}  // namespace arche

@@ -1,0 +1,19 @@
+// Compiles the statements of a body.
+#pragma once
+
+#include "engine/compile/code/scope.h"
+
+namespace arche {
+
+struct BodyContext {
+  Index function = kNone;
+  MessageContext message;
+  Index port = kNone;  // the one that `reply` answers on, when that is known
+  Index noteOnEntry = kNone;  // an unsimulated thing, such as its `wcet`
+};
+
+// Compiles `statements` as the code of `context.function`. Errors go to the diagnostics.
+void compileStatements(Unit& unit, ComponentInfo& component, const BodyContext& context, const Block& statements,
+                       const Span& span);
+
+}  // namespace arche

@@ -1,0 +1,192 @@
+#include "engine/compile/components/components.h"
+
+#include <set>
+
+#include "engine/compile/code/bodies.h"
+#include "engine/compile/code/constants.h"
+#include "engine/compile/code/expressions.h"
+#include "engine/compile/declarations.h"
+#include "engine/program/limits.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+// Checks a first value, which only a part can give its number, and gives its type.
+Index checkFirstValue(Unit& unit, ComponentInfo& info, const Expr& value, Index type) {
+  Emitter unused(unit, 0);
+  Scope scope{.component = &info};
+  Expressions expressions(unit, unused, scope);
+  if (type != kNone) return expressions.valueAs(value, type).type;
+  const Index natural = expressions.value(value).type;
+  return expressions.operations().commonType(natural, natural);
+}
+
+void declareVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) {
+  const bool isContinuous = decl.kind != VariableKind::Param && decl.kind != VariableKind::Var;
+  Index type = isContinuous || decl.isSource ? Index{kFloat64} : kNone;
+  const bool hasType = unit.diagnostics.attempt([&] {
+    if (decl.name.text == "state" && info.decl->machine) {
+      throw SourceError(decl.name.span, "`part.state` names the machine's state; give this another name");
+    }
+    if (!decl.type) {
+      if (type == kNone && decl.value) type = checkFirstValue(unit, info, *decl.value, kNone);
+      return;
+    }
+    const Index written = resolveType(unit, *decl.type);
+    if (type != kNone && written != type) throw SourceError(decl.type->name.span, "the network works in floats; write float64");
+    type = written;
+  });
+  if (hasType) {
+    addVariable(unit, info, decl.name, decl.kind, type, &decl);
+  } else {
+    declareMember(unit, info, decl.name);
+  }
+}
+
+Index componentNamed(Unit& unit, const Name& name) {
+  for (const Symbols* symbols : {&unit.componentNames, &unit.systemNames}) {
+    if (const Index found = symbols->find(unit, name); found != kNone) return found;
+  }
+  throw SourceError(name.span, withCure(concat("there is no component `", name.text, '`'),
+                                        suggestion(name.text, unit.componentNames.names())));
+}
+
+void declareStructure(Unit& unit, ComponentInfo& info) {
+  const ComponentDecl& decl = *info.decl;
+  info.partComponents.assign(decl.parts.size(), kNone);
+  for (Index i = 0; i < decl.parts.size(); ++i) {
+    unit.diagnostics.attempt([&] {
+      Member& member = declareMember(unit, info, decl.parts[i].name);
+      info.partComponents[i] = componentNamed(unit, decl.parts[i].component);
+      member = {Member::Kind::Part, i, member.span};
+    });
+  }
+  for (Index i = 0; i < decl.delegations.size(); ++i) {
+    unit.diagnostics.attempt([&] {
+      Member& member = declareMember(unit, info, decl.delegations[i].name);
+      requireKnown(decl.delegations[i].properties, {"latency"}, "a delegated port");
+      member = {Member::Kind::Delegation, i, member.span};
+    });
+  }
+}
+
+void declareOwnFunction(Unit& unit, ComponentInfo& info, const FunctionDecl& decl) {
+  const auto [entry, isNew] = info.functions.try_emplace(decl.name.text, kNone);
+  if (!isNew) throw SourceError(decl.name.span, concat("there is already a function `", decl.name.text, "`; rename one"));
+  requireKnown(decl.properties, {"wcet"}, "a function");
+  std::vector<Field> parameters;
+  for (const FieldDecl& parameter : decl.parameters) {
+    if (findNamed(parameters, parameter.name.text) != kNone) {
+      throw SourceError(parameter.name.span, concat("there is already a parameter `", parameter.name.text, "`; rename one"));
+    }
+    parameters.push_back({parameter.name.text, resolveType(unit, parameter.type)});
+  }
+  const bool isMain = decl.name.text == "main";
+  if (isMain && !parameters.empty()) throw SourceError(decl.name.span, "`main` takes no parameters; use params of the component");
+  const Index result = decl.result ? resolveType(unit, *decl.result) : kNone;
+  entry->second = declareFunction(unit, decl.name.text, result, std::move(parameters));
+  unit.functions.back().decl = &decl;
+  if (isMain) unit.component(info).main = entry->second;
+}
+
+void refuseMisplacedMembers(const ComponentDecl& decl) {
+  if (decl.kind != ComponentKind::System) {
+    if (!decl.keyframes.empty()) throw SourceError(decl.keyframes[0].name.span, "a keyframe belongs in a system");
+    if (decl.plant) throw SourceError(decl.plant->keyword, "a plant belongs in a system");
+    return;
+  }
+  const auto refuse = [](const Span& span, std::string_view what) {
+    return SourceError(span, concat("a system has no ", what, " of its own; move this to a component, and make that a part"));
+  };
+  if (!decl.ports.empty()) throw refuse(decl.ports[0].name.span, "ports");
+  if (!decl.functions.empty()) throw refuse(decl.functions[0].name.span, "functions");
+  if (decl.machine) throw refuse(decl.machine->name.span, "states");
+}
+
+void declareComponent(Unit& unit, ComponentInfo& info) {
+  const ComponentDecl& decl = *info.decl;
+  Component& component = unit.program.components.emplace_back();
+  component.name = decl.name.text;
+  component.title = decl.title;
+  component.kind = decl.kind;
+  component.place = unit.place(decl.name.span);
+  component.hasBehaviour = !decl.functions.empty() || decl.machine || !decl.equations.empty();
+  unit.diagnostics.attempt([&] { refuseMisplacedMembers(decl); });
+  for (const VariableDecl& variable : decl.variables) unit.diagnostics.attempt([&] { declareVariable(unit, info, variable); });
+  for (const PortDecl& port : decl.ports) unit.diagnostics.attempt([&] { declarePort(unit, info, port); });
+  for (const FunctionDecl& function : decl.functions) unit.diagnostics.attempt([&] { declareOwnFunction(unit, info, function); });
+  declareStructure(unit, info);
+  if (component.hasBehaviour) component.stream = reserveData(unit, component, 1, decl.name.span);
+  if (decl.machine) declareStates(unit, info);
+}
+
+void compileFunction(Unit& unit, ComponentInfo& info, Index function) {
+  const FunctionDecl& decl = *unit.functions[function].decl;
+  BodyContext context{function, anyMessage(unit.component(info))};
+  context.message.likeliest = unit.functions[function].handles;
+  for (const auto& [name, value] : decl.properties) {
+    checkFirstValue(unit, info, value, kDuration);
+    const std::string text = concat("the wcet of ", info.decl->name.text, '.', decl.name.text, ": a body takes no time");
+    context.noteOnEntry = unit.unsimulated(&info, name.span, text);
+  }
+  compileBody(unit, info, context, decl.body);
+}
+
+void compileCode(Unit& unit, ComponentInfo& info) {
+  Diagnostics& diagnostics = unit.diagnostics;
+  for (Index i = 0; i < info.variables.size(); ++i) {
+    const VariableDecl* decl = info.variables[i];
+    if (decl == nullptr || !decl->value) continue;
+    diagnostics.attempt([&] { checkFirstValue(unit, info, *decl->value, unit.component(info).variables[i].type); });
+  }
+  for (Index port = 0; port < info.ports.size(); ++port) compilePortBodies(unit, info, port);
+  for (const auto& entry : info.functions) {
+    if (entry.second != kNone) diagnostics.attempt([&] { compileFunction(unit, info, entry.second); });
+  }
+  if (!unit.component(info).machine.exists()) return;
+  compileMachine(unit, info);
+  checkEffects(unit, info);
+}
+
+}  // namespace
+
+Index reserveData(Unit& unit, Component& component, std::uint64_t slots, const Span& span) {
+  if (component.size + slots > limits::kDataSlots) {
+    unit.diagnostics.fatal(span, concat("with this, one ", component.name, " would hold more than ", limits::kDataSlots, " numbers"));
+  }
+  return std::exchange(component.size, component.size + static_cast<Index>(slots));
+}
+
+Member& declareMember(const Unit& unit, ComponentInfo& info, const Name& name) {
+  const auto [entry, isNew] = info.members.try_emplace(name.text, Member{.span = name.span});
+  if (isNew) return entry->second;
+  const Span& other = entry->second.span;
+  const bool isLater = name.span.begin > other.begin;
+  throw SourceError(isLater ? name.span : other, alreadyDeclared(unit, name.text, isLater ? other : name.span));
+}
+
+Index addVariable(Unit& unit, ComponentInfo& info, const Name& name, VariableKind kind, Index type, const VariableDecl* decl) {
+  Component& component = unit.component(info);
+  const Index index = sizeOf(component.variables);
+  declareMember(unit, info, name) = {Member::Kind::Variable, index, name.span};
+  component.variables.push_back({name.text, kind, type, reserveData(unit, component, unit.type(type).size, name.span)});
+  info.variables.push_back(decl);
+  info.feedsNetwork.push_back(false);
+  return index;
+}
+
+MessageContext anyMessage(const Component& component) {
+  std::set<Index> received;
+  for (const PortDefinition& port : component.ports) {
+    for (const Carried& carried : port.receives) received.insert(carried.message);
+  }
+  return {.candidates = {received.begin(), received.end()}};
+}
+
+void compileComponents(Unit& unit) {
+  for (ComponentInfo& info : unit.components) declareComponent(unit, info);
+  for (ComponentInfo& info : unit.components) compileCode(unit, info);
+}
+
+}  // namespace arche

@@ -1,0 +1,199 @@
+#include "engine/compile/declarations.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "engine/compile/code/constants.h"
+#include "engine/program/limits.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+// Runs `work` once, and turns a declaration that needs itself into an error.
+template <typename Work>
+void resolveOnce(Unit& unit, Resolution& resolution, const Name& use, Work work) {
+  if (resolution == Resolution::UnderWay) {
+    throw SourceError(use.span, concat('`', use.text, "` is defined in terms of itself; break the cycle"));
+  }
+  if (resolution == Resolution::Pending) {
+    constexpr Index kLevels = 4;
+    const Unit::Deeper deeper(unit, use.span, kLevels);
+    resolution = Resolution::UnderWay;
+    resolution = unit.diagnostics.attempt(work) ? Resolution::Done : Resolution::Failed;
+  }
+  if (resolution == Resolution::Failed) throw SourceError::alreadyReported();
+}
+
+void requireDistinct(std::set<std::string_view>& seen, const Name& name) {
+  if (!seen.insert(name.text).second) throw SourceError(name.span, concat('`', name.text, "` is listed twice; keep one"));
+}
+
+Index compileEnum(Unit& unit, const EnumDecl& decl) {
+  if (decl.values.empty()) throw SourceError(decl.name.span, "an enum needs at least one value");
+  Type type{.kind = TypeKind::Enum, .name = decl.name.text};
+  std::set<std::string_view> seen;
+  for (const Name& value : decl.values) {
+    requireDistinct(seen, value);
+    type.values.push_back(value.text);
+  }
+  return unit.addType(std::move(type), decl.name.span);
+}
+
+Field compileField(Unit& unit, const FieldDecl& decl) {
+  Field field{.name = decl.name.text, .type = resolveType(unit, decl.type)};
+  requireKnown(decl.properties, {"range", "resolution", "unit"}, "a field");
+  Index leaf = field.type;
+  while (unit.type(leaf).kind == TypeKind::Array) leaf = unit.type(leaf).element;
+  Constants constants(unit);
+  for (const auto& [name, value] : decl.properties) {
+    if (name.text == "unit") {
+      field.unit = constants.string(value);
+    } else if (!unit.type(leaf).isNumber()) {
+      throw SourceError(name.span, concat("only a number has a ", name.text, ", and this is a ", unit.type(leaf).name));
+    } else if (name.text == "range") {
+      field.range = constants.range(value);
+    } else if (!((field.resolution = constants.number(value)) > 0)) {
+      throw SourceError(value.span, "a resolution must be more than 0");
+    }
+  }
+  return field;
+}
+
+Index compileRecord(Unit& unit, const RecordDecl& decl) {
+  Type type{.kind = TypeKind::Record, .name = decl.name.text, .size = 0};
+  std::set<std::string_view> seen;
+  bool isSound = true;
+  for (const FieldDecl& written : decl.fields) {
+    isSound &= unit.diagnostics.attempt([&] {
+      requireDistinct(seen, written.name);
+      Field field = compileField(unit, written);
+      field.offset = type.size;
+      type.size = std::min(type.size + unit.type(field.type).size, limits::kValueSlots + 1);
+      // It could hold nothing, and records of such records would grow without taking any room.
+      if (unit.type(field.type).size == 0) throw SourceError(written.type.name.span, "this record is empty; give it a field");
+      type.fields.push_back(std::move(field));
+    });
+  }
+  if (!isSound) throw SourceError::alreadyReported();
+  return unit.addType(std::move(type), decl.name.span);
+}
+
+Index resolve(Unit& unit, TypeInfo& info, const Name& use) {
+  resolveOnce(unit, info.resolution, use, [&] {
+    info.type = info.record != nullptr ? compileRecord(unit, *info.record) : compileEnum(unit, *info.enumeration);
+    if (info.record == nullptr || !info.record->isMessage) return;
+    info.message = sizeOf(unit.program.messages);
+    unit.program.messages.push_back({info.record->name.text, info.type, unit.type(info.type).size});
+  });
+  return info.type;
+}
+
+const Constant& resolve(Unit& unit, ConstantInfo& info, const Name& use) {
+  resolveOnce(unit, info.resolution, use, [&] {
+    const Index type = info.decl->type ? resolveType(unit, *info.decl->type) : kNone;
+    info.value = Constants(unit).evaluate(info.decl->value, type);
+  });
+  return info.value;
+}
+
+Index findBuiltInType(const Unit& unit, std::string_view name) {
+  for (Index type = 0; type <= kDuration; ++type) {
+    if (unit.type(type).name == name) return type;
+  }
+  return kNone;
+}
+
+SourceError noSuchType(const Unit& unit, const Name& name) {
+  using Habit = std::pair<std::string_view, BuiltInType>;
+  constexpr std::array kHabits{Habit{"int", kInt32},     Habit{"integer", kInt32},  Habit{"long", kInt64},
+                               Habit{"float", kFloat64}, Habit{"double", kFloat64}, Habit{"number", kFloat64},
+                               Habit{"real", kFloat64},  Habit{"boolean", kBool},   Habit{"str", kString},
+                               Habit{"byte", kUint8},    Habit{"time", kDuration}};
+  std::vector<std::string> names = unit.typeNames.names();
+  for (Index type = 0; type <= kDuration; ++type) names.push_back(unit.type(type).name);
+  const auto* habit = std::ranges::find(kHabits, name.text, &Habit::first);
+  const std::string cure = habit == kHabits.end() ? suggestion(name.text, names)
+                                                  : concat("did you mean `", unit.type(habit->second).name, "`?");
+  return {name.span, withCure(concat("there is no type `", name.text, '`'), cure)};
+}
+
+void declareFile(Unit& unit, const FileTree& file) {
+  const auto declare = [&](Symbols& symbols, const Name& name, auto& table, auto row) {
+    unit.diagnostics.attempt([&] {
+      if (&symbols == &unit.typeNames && findBuiltInType(unit, name.text) != kNone) {
+        throw SourceError(name.span, concat('`', name.text, "` is a built-in type; choose another name"));
+      }
+      symbols.declare(unit, name, sizeOf(table));
+      table.push_back(std::move(row));
+    });
+  };
+  for (const ConstDecl& decl : file.constants) declare(unit.constantNames, decl.name, unit.constants, ConstantInfo{&decl});
+  for (const EnumDecl& decl : file.enums) declare(unit.typeNames, decl.name, unit.types, TypeInfo{&decl});
+  for (const RecordDecl& decl : file.records) declare(unit.typeNames, decl.name, unit.types, TypeInfo{nullptr, &decl});
+  for (const ConnectorDecl& decl : file.connectors) declare(unit.connectorNames, decl.name, unit.connectors, &decl);
+  for (const ComponentDecl& decl : file.components) {
+    Symbols& symbols = decl.kind == ComponentKind::System ? unit.systemNames : unit.componentNames;
+    declare(symbols, decl.name, unit.components, ComponentInfo{&decl, sizeOf(unit.components)});
+  }
+}
+
+}  // namespace
+
+void declareEverything(Unit& unit) {
+  for (const FileTree& file : unit.files) declareFile(unit, file);
+  for (ConstantInfo& info : unit.constants) unit.diagnostics.attempt([&] { resolve(unit, info, info.decl->name); });
+  for (TypeInfo& info : unit.types) {
+    unit.diagnostics.attempt([&] { resolve(unit, info, info.record != nullptr ? info.record->name : info.enumeration->name); });
+  }
+}
+
+Index findDeclaredType(Unit& unit, const Name& name) {
+  const Index found = unit.typeNames.find(unit, name);
+  return found == kNone ? kNone : resolve(unit, unit.types[found], name);
+}
+
+Index resolveType(Unit& unit, const TypeExpr& written) {
+  Index type = findBuiltInType(unit, written.name.text);
+  if (type == kNone) type = findDeclaredType(unit, written.name);
+  if (type == kNone) throw noSuchType(unit, written.name);
+  for (std::size_t i = written.lengths.size(); i-- > 0;) {
+    type = unit.arrayType(type, Constants(unit).integer(written.lengths[i]), written.lengths[i].span);
+  }
+  return type;
+}
+
+Index resolveMessage(Unit& unit, const Name& name) {
+  const Index found = unit.typeNames.find(unit, name);
+  if (found == kNone) {
+    throw SourceError(name.span, withCure(concat("there is no message `", name.text, '`'),
+                                          suggestion(name.text, namesOf(unit.program.messages))));
+  }
+  TypeInfo& info = unit.types[found];
+  resolve(unit, info, name);
+  if (info.message != kNone) return info.message;
+  throw SourceError(name.span, concat('`', name.text, "` is not a message; declare it with `message`"));
+}
+
+const Constant* findConstant(Unit& unit, const Name& name) {
+  const Index found = unit.constantNames.find(unit, name);
+  return found == kNone ? nullptr : &resolve(unit, unit.constants[found], name);
+}
+
+void requireKnown(const Properties& properties, const std::vector<std::string>& known, std::string_view owner) {
+  for (const Property& property : properties) {
+    const Name& name = property.name;
+    if (std::ranges::find(known, name.text) != known.end()) continue;
+    throw SourceError(name.span, withCure(concat(owner, " has no property `", name.text, '`'), suggestion(name.text, known)));
+  }
+}
+
+const Expr* findProperty(const Properties& properties, std::string_view name) {
+  for (const Property& property : properties) {
+    if (property.name.text == name) return &property.value;
+  }
+  return nullptr;
+}
+
+}  // namespace arche

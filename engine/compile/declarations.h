@@ -1,0 +1,25 @@
+// The top-level declarations: types, messages and constants. Each lookup throws a SourceError when it fails.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/compile/unit.h"
+
+namespace arche {
+
+// Names every declaration, then works out each type and constant.
+void declareEverything(Unit& unit);
+
+Index resolveType(Unit& unit, const TypeExpr& written);
+// An enum, a record or a message by name, or kNone.
+Index findDeclaredType(Unit& unit, const Name& name);
+Index resolveMessage(Unit& unit, const Name& name);
+// Null when there is none of that name.
+const Constant* findConstant(Unit& unit, const Name& name);
+
+// Throws at the first property that is not among `known`.
+void requireKnown(const Properties& properties, const std::vector<std::string>& known, std::string_view owner);
+const Expr* findProperty(const Properties& properties, std::string_view name);
+
+}  // namespace arche

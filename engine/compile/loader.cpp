@@ -1,0 +1,94 @@
+#include "engine/compile/loader.h"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/compile/unit.h"
+#include "engine/program/encoding.h"
+#include "engine/program/limits.h"
+#include "engine/program/text.h"
+#include "engine/std/library.h"
+#include "engine/syntax/parser.h"
+
+namespace arche {
+namespace {
+
+class Loader {
+ public:
+  Loader(Unit& unit, const FileReader& read) : unit_(unit), read_(read) {}
+
+  void load(const std::string& path) {
+    try {
+      addFile(path, read_(path));
+    } catch (const Refusal& refusal) {
+      unit_.sources.add(path, "");
+      throw SourceError({}, refusal.what());
+    }
+    // The list grows as it is walked. A file is read once, so imports may form a cycle.
+    for (std::size_t next = 0; next < unit_.files.size(); ++next) {  // NOLINT(modernize-loop-convert)
+      for (const ImportDecl& import : unit_.files[next].imports) {
+        unit_.diagnostics.attempt([&] { import.isStandard ? importLibrary(import.path) : importFile(import.path); });
+      }
+    }
+  }
+
+ private:
+  void importLibrary(const Name& library) {
+    const std::optional<std::string_view> text = standardLibrary(library.text);
+    if (!text) {
+      const std::vector<std::string_view> views = standardLibraryNames();
+      const std::vector<std::string> names(views.begin(), views.end());
+      throw SourceError(library.span,
+                        withCure(concat("there is no library std.", library.text), suggestion(library.text, names)));
+    }
+    if (libraries_.insert(library.text).second) parse(concat("std.", library.text), *text).library = library.text;
+  }
+
+  void importFile(const Name& written) {
+    if (unit_.files.size() >= limits::kFiles) {
+      unit_.diagnostics.fatal(written.span, concat("a model may have ", limits::kFiles, " files at most"));
+    }
+    const std::string path = pathBeside(unit_.sources.name(written.span.file), written.text);
+    try {
+      addFile(path, read_(path));
+    } catch (const Refusal& refusal) {
+      throw SourceError(written.span, concat("cannot import ", path, ": ", refusal.what()));
+    }
+  }
+
+  void addFile(const std::string& path, const SourceFile& file) {
+    if (file.bytes.size() > limits::kFileBytes) {
+      throw Refusal(concat("the file is larger than ", limits::kFileBytes >> 20U, " MB; split it, or use part arrays"));
+    }
+    if (identities_.insert(file.identity).second) parse(path, file.bytes);
+  }
+
+  FileTree& parse(const std::string& path, std::string_view bytes) {
+    DecodedText decoded = decodeText(bytes);
+    const Index file = unit_.sources.add(decodeText(path).text, std::move(decoded.text));
+    if (decoded.firstFault) {
+      const auto at = static_cast<Index>(*decoded.firstFault);
+      unit_.diagnostics.fatal({file, at, at}, "this is not UTF-8 text; save the file as UTF-8");
+    }
+    return unit_.files.emplace_back(parseFile(unit_.sources, unit_.diagnostics, file));
+  }
+
+  Unit& unit_;
+  const FileReader& read_;
+  std::set<std::string> identities_;
+  std::set<std::string> libraries_;
+};
+
+}  // namespace
+
+void loadFiles(Unit& unit, const std::string& path, const FileReader& read) { Loader(unit, read).load(path); }
+
+std::string pathBeside(std::string_view base, std::string_view relative) {
+  std::string path(relative);
+  std::ranges::replace(path, '\\', '/');
+  while (path.starts_with("./")) path.erase(0, 2);
+  if (path.starts_with('/')) return path;
+  return concat(base.substr(0, base.rfind('/') + 1), path);
+}
+
+}  // namespace arche

@@ -1,0 +1,166 @@
+// Links as written: their ends, through delegated ports and `for` loops, and their latency, jitter and loss.
+#include "engine/compile/declarations.h"
+#include "engine/compile/system/assembly.h"
+#include "engine/program/limits.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+class LinkBuilder {
+ public:
+  explicit LinkBuilder(Assembly& assembly) : assembly_(assembly), unit_(assembly.unit), program_(assembly.program) {}
+
+  void addPart(Index part) {
+    const ComponentDecl& decl = *assembly_.infoOf(part).decl;
+    if (decl.wires.empty() && decl.delegations.empty()) return;
+    Constants constants = assembly_.constantsIn(part);
+    for (const DelegationDecl& delegation : decl.delegations) {
+      unit_.diagnostics.attempt([&] {
+        program_.delegations.push_back({part, delegation.name.text, pathOf(delegated(part, delegation))});
+      });
+    }
+    for (const WireDecl& wire : decl.wires) unit_.diagnostics.attempt([&] { addWire(part, constants, wire); });
+  }
+
+ private:
+  void addWire(Index part, Constants& constants, const WireDecl& wire) {
+    if (++turns_ > 4 * std::size_t{limits::kLinks} || program_.links.size() >= limits::kLinks) {
+      unit_.diagnostics.fatal(wire.span, concat("with this, the system has more than ", limits::kLinks, " links; that is the limit"));
+    }
+    if (wire.kind == WireDecl::Kind::Loop) return addLoop(part, constants, wire);
+    const Endpoint from = single(endpoint(part, constants, wire.from), wire.from);
+    const Endpoint to = single(endpoint(part, constants, wire.to), wire.to);
+    const bool carriesData = from.member.kind == Member::Kind::Port && to.member.kind == Member::Kind::Port;
+    if (!carriesData) throw SourceError(wire.span, "only data ports can be linked");
+    if (wire.kind == WireDecl::Kind::Join) throw SourceError(wire.span, "`--` joins physical ports; link data ports with `->`");
+    addLink(part, constants, wire, from, to);
+  }
+
+  void addLoop(Index part, const Constants& outer, const WireDecl& loop) {
+    Constants constants = outer;
+    const Slot first = constants.integer(loop.from);
+    const Slot end = constants.integer(loop.to);
+    constants.scope().locals.push_back({loop.counter.text, {}});
+    for (Slot i = first; i < end && !loop.body.empty(); ++i) {
+      constants.scope().locals.back().value = Value::scalar(kInt64, i);
+      for (const WireDecl& wire : loop.body) addWire(part, constants, wire);
+    }
+  }
+
+  Endpoint delegated(Index part, const DelegationDecl& delegation) {
+    const std::vector<const Expr*> steps = pathSteps(delegation.target);
+    const Member* first = steps.empty() ? nullptr : assembly_.infoOf(part).member(steps[0]->name.text);
+    if (first != nullptr && first->kind != Member::Kind::Part && first->kind != Member::Kind::Broken) {
+      throw SourceError(delegation.target.span, "a delegated port stands for a port of an inner part, as in `mcu.rx`");
+    }
+    Constants constants = assembly_.constantsIn(part);
+    Endpoint inner = endpoint(part, constants, delegation.target);
+    if (const Expr* latency = findProperty(delegation.properties, "latency")) {
+      if (inner.member.kind != Member::Kind::Port) throw SourceError(latency->span, "only a data port has a latency");
+      inner.latency = later(inner.latency, constants.duration(*latency, "a latency"));
+    }
+    return inner;
+  }
+
+  Endpoint endpoint(Index owner, Constants& constants, const Expr& path) {
+    const std::vector<const Expr*> all = pathSteps(path);
+    std::span<const Expr* const> steps = all;
+    const Index part = followParts(assembly_, owner, constants, steps);
+    Endpoint end = portOf(part, steps.empty() ? Name{"", path.span} : steps[0]->name, part == owner);
+    steps = steps.subspan(1);
+    if (!steps.empty() && steps[0]->kind == ExprKind::Element && end.isWholeArray) {
+      const Index length = definitionOf(end).length;
+      const Slot element = constants.integer(steps[0]->operands[1]);
+      if (element < 0 || element >= length) {
+        throw SourceError(steps[0]->span, concat("the index ", element, " is out of range; it must be from 0 to ", length - 1));
+      }
+      end.element = static_cast<Index>(element);
+      end.isWholeArray = false;
+      steps = steps.subspan(1);
+    }
+    if (!steps.empty()) throw SourceError(path.span, concat("a link ends at a port; write just `", pathOf(end), '`'));
+    return end;
+  }
+
+  Endpoint portOf(Index part, const Name& name, bool mayBePart) {
+    const ComponentInfo& info = assembly_.infoOf(part);
+    const Component& component = unit_.component(info);
+    if (const Member* member = info.member(name.text)) {
+      if (member->kind == Member::Kind::Delegation) return delegated(part, info.decl->delegations[member->index]);
+      if (member->kind == Member::Kind::Port) return {part, *member, 0, component.ports[member->index].isArray};
+      if (member->kind == Member::Kind::PhysicalPort) return {part, *member};
+      const VariableKind kind = component.variables[member->index].kind;
+      if (kind == VariableKind::InSignal || kind == VariableKind::OutSignal) return {part, *member};
+    }
+    std::vector<std::string> names = info.memberNames({Member::Kind::Port, Member::Kind::Delegation, Member::Kind::PhysicalPort});
+    for (const Variable& variable : component.variables) {
+      if (variable.kind == VariableKind::InSignal || variable.kind == VariableKind::OutSignal) names.push_back(variable.name);
+    }
+    if (mayBePart) {
+      for (std::string& inner : info.memberNames({Member::Kind::Part})) names.push_back(std::move(inner));
+    }
+    const std::string problem = name.text.empty() ? "this is a part; name one of its ports"
+                                                  : concat(component.name, mayBePart ? " has no part or port `" : " has no port `", name.text, '`');
+    throw SourceError(name.span, withCure(problem, suggestion(name.text, names)));
+  }
+
+  [[nodiscard]] const PortDefinition& definitionOf(const Endpoint& end) const { return program_.componentOf(end.part).ports[end.member.index]; }
+  [[nodiscard]] Index portAt(const Endpoint& end) const { return program_.parts[end.part].firstPort + definitionOf(end).firstPort + end.element; }
+
+  [[nodiscard]] std::string pathOf(const Endpoint& end) const {
+    if (end.member.kind == Member::Kind::Port && !end.isWholeArray) return program_.ports[portAt(end)].path;
+    return joinPath(program_.parts[end.part].path, unit_.sources.text(end.member.span));
+  }
+
+  [[nodiscard]] static Endpoint single(const Endpoint& end, const Expr& path) {
+    if (end.isWholeArray) throw SourceError(path.span, "this is an array of ports; give an index, or link them in a `for` loop");
+    return end;
+  }
+
+  // From inside, a composite's own ports may be at either end.
+  void checkDirections(Index owner, const WireDecl& wire, const Endpoint& from, const Endpoint& to) const {
+    const bool badStart = from.part != owner && definitionOf(from).isInput;
+    const bool badEnd = to.part != owner && !definitionOf(to).isInput;
+    if (badStart && badEnd) throw SourceError(wire.span, "this link is backwards; it goes from the out port to the in port");
+    if (badStart) throw SourceError(wire.from.span, "this is an in port, and a link starts at an out port; a reply needs no link of its own");
+    if (badEnd) throw SourceError(wire.to.span, "this is an out port, and a link ends at an in port");
+  }
+
+  void addLink(Index owner, Constants& constants, const WireDecl& wire, const Endpoint& from, const Endpoint& to) {
+    checkDirections(owner, wire, from, to);
+    Link link{portAt(from), portAt(to)};
+    if (!wire.properties.empty()) requireKnown(wire.properties, linkProperties_, "a link");
+    for (const auto& [name, value] : wire.properties) {
+      if (name.text == "latency") link.latency = constants.duration(value, "a latency");
+      if (name.text == "jitter") link.jitter = constants.duration(value, "a jitter");
+      if (name.text == "loss") link.loss = constants.number(value);
+      if (link.loss < 0 || link.loss > 1) throw SourceError(value.span, concat("a loss is a chance from 0 to 1, not ", link.loss));
+    }
+    if (link.jitter > 0 || link.loss > 0) {
+      link.stream = sizeOf(program_.data);
+      program_.data.push_back(0);
+      const std::string name = concat("link ", pathOf(from), ' ', pathOf(to));
+      assembly_.addStream(link.stream, concat(name, ' ', linksAlike_[name]++));
+    }
+    program_.links.push_back(link);
+    assembly_.linkSpans.push_back(wire.span);
+    assembly_.linkDelays.push_back(later(later(link.latency, from.latency), to.latency));
+  }
+
+  Assembly& assembly_;
+  Unit& unit_;
+  Program& program_;
+  std::vector<std::string> linkProperties_{"latency", "jitter", "loss"};
+  std::map<std::string, Index> linksAlike_;
+  std::size_t turns_ = 0;
+};
+
+}  // namespace
+
+void addLinks(Assembly& assembly) {
+  LinkBuilder builder(assembly);
+  for (Index part = 0; part < assembly.program.parts.size(); ++part) builder.addPart(part);
+}
+
+}  // namespace arche

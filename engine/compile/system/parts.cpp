@@ -1,0 +1,177 @@
+// Flattens the tree of parts, and gives each its data and its ports.
+#include <algorithm>
+
+#include "engine/compile/declarations.h"
+#include "engine/compile/system/assembly.h"
+#include "engine/program/limits.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+// Paths grow with depth, so they need a limit of their own.
+constexpr std::size_t kPathBytes = 256U << 20U;
+
+class PartBuilder {
+ public:
+  explicit PartBuilder(Assembly& assembly) : assembly_(assembly), unit_(assembly.unit), program_(assembly.program) {}
+
+  void addSystem() {
+    const Span& span = unit_.components[assembly_.system].decl->name.span;
+    fill(create({.component = assembly_.system}, span), nullptr, std::nullopt, 0);
+  }
+
+ private:
+  Index create(Part part, const Span& span) {
+    const Component& component = program_.components[part.component];
+    const std::size_t ports = component.ports.empty() ? 0 : component.ports.back().firstPort + component.ports.back().length;
+    pathBytes_ += (ports + 1) * part.path.size();
+    const auto require = [&](bool holds, std::size_t limit, std::string_view what) {
+      if (!holds) unit_.diagnostics.fatal(span, concat("with this, the system has more than ", limit, ' ', what, "; that is the limit"));
+    };
+    require(program_.parts.size() <= limits::kParts, limits::kParts, "parts");
+    require(program_.ports.size() + ports <= limits::kPorts, limits::kPorts, "ports");
+    require(program_.data.size() + component.size <= limits::kDataSlots, limits::kDataSlots, "numbers in its parts");
+    require(pathBytes_ <= kPathBytes, kPathBytes >> 20U, "MB of names for its parts and ports");
+
+    part.data = sizeOf(program_.data);
+    part.firstPort = sizeOf(program_.ports);
+    program_.data.resize(program_.data.size() + component.size);
+    if (component.stream != kNone) assembly_.addStream(part.data + component.stream, concat("part ", part.path));
+    program_.parts.push_back(std::move(part));
+    assembly_.partSpans.push_back(span);
+    assembly_.children.emplace_back();
+    return sizeOf(program_.parts) - 1;
+  }
+
+  void fill(Index part, const PartDecl* decl, std::optional<Slot> element, Index depth) {
+    setFirstValues(part, decl, element);
+    addPorts(part);
+    const ComponentInfo& info = assembly_.infoOf(part);
+    assembly_.children[part].resize(info.decl->parts.size());
+    for (Index i = 0; i < info.decl->parts.size(); ++i) {
+      if (info.partComponents[i] != kNone) unit_.diagnostics.attempt([&] { addChildren(part, i, depth + 1); });
+    }
+  }
+
+  void addChildren(Index parent, Index position, Index depth) {
+    const ComponentInfo& info = assembly_.infoOf(parent);
+    const PartDecl& decl = info.decl->parts[position];
+    const Index component = info.partComponents[position];
+    const Slot count = decl.length ? assembly_.constantsIn(parent).integer(*decl.length) : 1;
+    if (count < 0 || count > limits::kParts) {
+      throw SourceError(decl.length->span, concat("an array of parts has from 0 to ", limits::kParts, " of them, not ", count));
+    }
+    if (count > 0 && depth > limits::kNesting) refuseDepth(parent, component, decl);
+    for (Slot i = 0; i < count; ++i) {
+      std::string path = joinPath(program_.parts[parent].path, decl.name.text);
+      if (decl.length) append(path, '[', i, ']');
+      const Index child = create({.component = component, .parent = parent, .path = std::move(path), .title = decl.title}, decl.name.span);
+      assembly_.children[parent][position].push_back(child);
+      fill(child, &decl, decl.length ? std::optional(i) : std::nullopt, depth);
+    }
+  }
+
+  [[noreturn]] void refuseDepth(Index parent, Index component, const PartDecl& decl) const {
+    for (Index outer = parent; outer != kNone; outer = program_.parts[outer].parent) {
+      if (program_.parts[outer].component != component) continue;
+      unit_.diagnostics.fatal(decl.component.span, concat(decl.component.text, " contains itself, without end; remove this part"));
+    }
+    unit_.diagnostics.fatal(decl.name.span, concat("parts are nested more than ", limits::kNesting, " levels deep"));
+  }
+
+  void store(Index part, Index variable, Constants& constants, const Expr& value) {
+    const Variable& target = program_.componentOf(part).variables[variable];
+    const Index slot = program_.parts[part].data + target.offset;
+    std::ranges::copy(constants.evaluate(value, target.type).slots, program_.data.begin() + slot);
+    if (target.isContinuous()) assembly_.givenSlots.insert(slot);
+  }
+
+  Index variableFor(Index part, const Name& name) const {
+    const ComponentInfo& info = assembly_.infoOf(part);
+    const Member* member = info.member(name.text);
+    if (member != nullptr && member->kind == Member::Kind::Variable) return member->index;
+    if (member != nullptr && member->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
+    throw SourceError(name.span, withCure(concat(info.decl->name.text, " has no param or var `", name.text, '`'),
+                                          suggestion(name.text, info.memberNames({Member::Kind::Variable}))));
+  }
+
+  // What the declaration gives, else the component's own value; then any setting. Params go first, so all may read them.
+  void setFirstValues(Index part, const PartDecl* decl, std::optional<Slot> element) {
+    const ComponentInfo& info = assembly_.infoOf(part);
+    std::vector<bool> given(info.variables.size());
+    if (decl != nullptr && !decl->properties.empty()) {
+      Constants outer = assembly_.constantsIn(program_.parts[part].parent);
+      if (element) outer.scope().locals.push_back({"index", Value::scalar(kInt64, *element)});
+      for (const Property& property : decl->properties) {
+        unit_.diagnostics.attempt([&] {
+          const Index variable = variableFor(part, property.name);
+          given[variable] = true;
+          store(part, variable, outer, property.value);
+        });
+      }
+    }
+    std::vector<bool> ready(given.size());
+    Constants own = assembly_.constantsIn(part);
+    own.scope().ready = &ready;
+    for (const bool params : {true, false}) {
+      for (Index i = 0; i < given.size(); ++i) {
+        if ((program_.componentOf(part).variables[i].kind == VariableKind::Param) != params) continue;
+        const VariableDecl* variable = info.variables[i];
+        if (!given[i] && variable != nullptr && variable->value) unit_.diagnostics.attempt([&] { store(part, i, own, *variable->value); });
+        if (!assembly_.settings.empty()) applySettings(assembly_, part, i);
+        ready[i] = true;
+      }
+    }
+  }
+
+  void addPorts(Index part) {
+    const ComponentInfo& info = assembly_.infoOf(part);
+    for (Index i = 0; i < info.ports.size(); ++i) {
+      const PortDefinition& definition = program_.componentOf(part).ports[i];
+      for (Index element = 0; element < definition.length; ++element) {
+        Port port{part, i, element, program_.parts[part].data + definition.data + element * definition.stride};
+        port.path = joinPath(program_.parts[part].path, definition.name);
+        if (definition.isArray) append(port.path, '[', element, ']');
+        program_.ports.push_back(std::move(port));
+        assembly_.portLatencies.push_back(0);
+        unit_.diagnostics.attempt([&] { setUpPort(assembly_, sizeOf(program_.ports) - 1, *info.ports[i]); });
+      }
+    }
+  }
+
+  Assembly& assembly_;
+  Unit& unit_;
+  Program& program_;
+  std::size_t pathBytes_ = 0;
+};
+
+}  // namespace
+
+void addParts(Assembly& assembly) { PartBuilder(assembly).addSystem(); }
+
+Index followParts(Assembly& assembly, Index part, Constants& constants, std::span<const Expr* const>& steps) {
+  while (!steps.empty() && steps[0]->kind != ExprKind::Element) {
+    const Name& name = steps[0]->name;
+    const ComponentInfo& info = assembly.infoOf(part);
+    const Member* member = info.member(name.text);
+    if (member != nullptr && member->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
+    if (member == nullptr || member->kind != Member::Kind::Part) break;
+    const std::vector<Index>& elements = assembly.children[part][member->index];
+    const bool isArray = info.decl->parts[member->index].length.has_value();
+    if (isArray != (steps.size() > 1 && steps[1]->kind == ExprKind::Element)) {
+      throw SourceError(name.span, concat('`', name.text, isArray ? "` is an array of parts; give an index, or link them in a `for` loop"
+                                                                   : "` is one part, so it takes no index"));
+    }
+    const Slot element = isArray ? constants.integer(steps[1]->operands[1]) : 0;
+    if (elements.empty() && assembly.unit.diagnostics.hasErrors()) throw SourceError::alreadyReported();
+    if (element < 0 || element >= sizeOf(elements)) {
+      throw SourceError(steps[1]->span, concat("the index ", element, " is out of range; `", name.text, "` has ", elements.size(), " parts"));
+    }
+    part = elements[static_cast<Index>(element)];
+    steps = steps.subspan(isArray ? 2 : 1);
+  }
+  return part;
+}
+
+}  // namespace arche

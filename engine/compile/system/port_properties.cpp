@@ -1,0 +1,81 @@
+// A port's latency, a sensor's noise and an actuator's response. They may read params, so each part has its own.
+#include <algorithm>
+
+#include "engine/compile/declarations.h"
+#include "engine/compile/system/assembly.h"
+#include "engine/program/drive.h"
+#include "engine/program/names.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+// A property is one value for every number, or gives values by field: `noise: { x: 0.2, pose: { y: 1 } }`.
+// This calls `use` with each number that has a value, and that value.
+template <typename Use>
+void forEachNumber(const std::vector<Carried>& list, const Expr& value, const std::string& field, const Use& use) {
+  if (value.kind == ExprKind::Record || value.kind == ExprKind::Array) {
+    for (std::size_t i = 0; i < value.operands.size(); ++i) {
+      const std::string inner = value.kind == ExprKind::Array ? concat(field, '[', i, ']') : joinPath(field, value.labels[i].text);
+      forEachNumber(list, value.operands[i], inner, use);
+    }
+    return;
+  }
+  bool found = false;
+  for (const Carried& carried : list) {
+    for (const DeviceNumber& number : carried.numbers) {
+      if (!field.empty() && !startsWithName(number.name, field)) continue;
+      found = true;
+      use(number, value);
+    }
+  }
+  if (found || field.empty()) return;
+  std::vector<std::string> names;
+  for (const Carried& carried : list) {
+    for (const DeviceNumber& number : carried.numbers) names.push_back(number.name);
+  }
+  throw SourceError(value.span, withCure(concat("no message on this port has a number `", field, '`'), suggestion(field, names)));
+}
+
+}  // namespace
+
+void setUpPort(Assembly& assembly, Index index, const PortDecl& decl) {
+  Program& program = assembly.program;
+  const Port& port = program.ports[index];
+  const PortDefinition& definition = program.definitionOf(index);
+  Slot* data = program.data.data() + port.data;
+  if (definition.stream != kNone) assembly.addStream(port.data + definition.stream, concat("port ", port.path));
+  for (const Carried& carried : definition.receives) {
+    for (const DeviceNumber& number : carried.numbers) Drive().store(data + number.inPort);
+  }
+  if (decl.properties.empty()) return;
+
+  Constants constants = assembly.constantsIn(port.part);
+  if (definition.isArray) constants.scope().locals.push_back({"index", Value::scalar(kInt64, port.element)});
+  const auto setNoise = [&](const DeviceNumber& number, const Expr& value) {
+    const double deviation = constants.number(value);
+    if (deviation < 0) throw SourceError(value.span, "noise is a standard deviation, so it cannot be negative");
+    data[number.inPort] = floatSlot(deviation);
+  };
+  for (const Property& property : decl.properties) {
+    const std::string& name = property.name.text;
+    const auto setResponse = [&](const DeviceNumber& number, const Expr& value) {
+      Drive drive = Drive::load(data + number.inPort);
+      if (name == "gain") drive.gain = constants.number(value);
+      if (name == "lag") drive.lag = constants.duration(value, "a lag");
+      if (name == "force-range") drive.limit = constants.range(value);
+      drive.store(data + number.inPort);
+    };
+    if (name == "latency") {
+      assembly.portLatencies[index] = constants.duration(property.value, "a latency");
+    } else if (name == "period") {
+      program.ports[index].period = constants.positiveDuration(property.value, "a period");
+    } else if (name == "noise") {
+      forEachNumber(definition.sends, property.value, "", setNoise);
+    } else {
+      forEachNumber(definition.receives, property.value, "", setResponse);
+    }
+  }
+}
+
+}  // namespace arche

@@ -1,0 +1,95 @@
+// Follows the links from each port to every port that takes its messages, so that a send searches for nothing.
+#include <algorithm>
+
+#include "engine/compile/system/assembly.h"
+#include "engine/program/limits.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+// Whether the part itself could do anything with a message on this port.
+bool takesMessages(const Program& program, Index port) {
+  const Machine& machine = program.componentOf(program.ports[port].part).machine;
+  return std::ranges::any_of(program.definitionOf(port).receives, [&](const Carried& carried) {
+    return carried.onReceive != kNone || carried.handler != kNone || !carried.numbers.empty() ||
+           std::ranges::count(machine.transitions, carried.message, &Transition::message) > 0;
+  });
+}
+
+class RouteFinder {
+ public:
+  explicit RouteFinder(Assembly& assembly)
+      : assembly_(assembly), program_(assembly.program), linksFrom_(program_.ports.size()) {
+    for (Index link = 0; link < program_.links.size(); ++link) linksFrom_[program_.links[link].from].push_back(link);
+    for (Index port = 0; port < program_.ports.size(); ++port) {
+      const bool forwards = program_.definitionOf(port).isInput && !linksFrom_[port].empty();
+      program_.ports[port].onlyForwards = forwards && !takesMessages(program_, port);
+    }
+  }
+
+  void addRoutesFrom(Index port) {
+    origin_ = port;
+    way_.clear();
+    program_.ports[port].firstRoute = sizeOf(program_.routes);
+    // What is injected at an in port has passed that port already.
+    follow(port, program_.definitionOf(port).isInput ? 0 : assembly_.portLatencies[port]);
+    program_.ports[port].routeCount = sizeOf(program_.routes) - program_.ports[port].firstRoute;
+  }
+
+ private:
+  void follow(Index port, Time latency) {
+    for (const Index link : linksFrom_[port]) {
+      const Span& span = assembly_.linkSpans[link];
+      if (std::ranges::count(way_, link) > 0) {
+        throw SourceError(span, "this link closes a cycle of ports that only pass messages on; remove one of its links");
+      }
+      steps_ += 1 + way_.size() / 16;
+      if (steps_ > 2 * std::size_t{limits::kLinks} || way_.size() > 4 * std::size_t{limits::kNesting}) {
+        assembly_.unit.diagnostics.fatal(span, concat("the ways from senders to receivers are too long, or more than ", limits::kLinks));
+      }
+      const Index next = program_.links[link].to;
+      const Time total = later(later(latency, assembly_.linkDelays[link]), assembly_.portLatencies[next]);
+      way_.push_back(link);
+      if (program_.definitionOf(next).isInput && !program_.ports[next].onlyForwards) addRoute(next, total, span);
+      follow(next, total);
+      way_.pop_back();
+    }
+  }
+
+  void addRoute(Index to, Time latency, const Span& span) {
+    Route route{origin_, to, latency, sizeOf(program_.hops)};
+    for (const Index link : way_) {
+      if (program_.links[link].stream != kNone) program_.hops.push_back(link);
+    }
+    route.hopCount = sizeOf(program_.hops) - route.firstHop;
+    program_.routes.push_back(route);
+
+    const PortDefinition& sender = program_.definitionOf(origin_);
+    const auto isTaken = [&](const Carried& sent) { return findCarried(program_.definitionOf(to).receives, sent.message) != nullptr; };
+    if (sender.isInput || sender.sends.empty() || std::ranges::any_of(sender.sends, isTaken)) return;
+    std::vector<std::string> names;
+    names.reserve(sender.sends.size());
+    for (const Carried& sent : sender.sends) names.push_back(program_.messages[sent.message].name);
+    assembly_.unit.diagnostics.error(span, concat(program_.ports[origin_].path, " sends ", listed(names), ", which ", program_.ports[to].path,
+                                                  " does not list; add it to that port's `receives`"));
+  }
+
+  Assembly& assembly_;
+  Program& program_;
+  std::vector<std::vector<Index>> linksFrom_;
+  Index origin_ = kNone;
+  std::vector<Index> way_;
+  std::size_t steps_ = 0;
+};
+
+}  // namespace
+
+void addRoutes(Assembly& assembly) {
+  RouteFinder finder(assembly);
+  for (Index port = 0; port < assembly.program.ports.size(); ++port) {
+    assembly.unit.diagnostics.attempt([&] { finder.addRoutesFrom(port); });
+  }
+}
+
+}  // namespace arche

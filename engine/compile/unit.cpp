@@ -1,0 +1,113 @@
+#include "engine/compile/unit.h"
+
+#include <algorithm>
+
+#include "engine/program/limits.h"
+#include "engine/program/text.h"
+
+namespace arche {
+
+std::vector<std::string> ComponentInfo::memberNames(std::initializer_list<Member::Kind> kinds) const {
+  std::vector<std::pair<Index, std::string>> found;
+  for (const auto& [name, member] : members) {
+    if (std::ranges::find(kinds, member.kind) != kinds.end()) found.emplace_back(member.span.begin, name);
+  }
+  std::ranges::sort(found);
+  std::vector<std::string> names;
+  names.reserve(found.size());
+  for (auto& entry : found) names.push_back(std::move(entry.second));
+  return names;
+}
+
+std::vector<std::string> ComponentInfo::functionNames() const {
+  std::vector<std::string> names;
+  names.reserve(functions.size());
+  for (const auto& entry : functions) names.push_back(entry.first);
+  return names;
+}
+
+Unit::Unit() {
+  const auto builtIn = [this](TypeKind kind, std::string name, Index bits = 64) {
+    addType({.kind = kind, .name = std::move(name), .bits = bits}, {});
+  };
+  builtIn(TypeKind::Bool, "bool");
+  for (const Index bits : {8U, 16U, 32U, 64U}) builtIn(TypeKind::Signed, concat("int", bits), bits);
+  for (const Index bits : {8U, 16U, 32U, 64U}) builtIn(TypeKind::Unsigned, concat("uint", bits), bits);
+  for (const Index bits : {32U, 64U}) builtIn(TypeKind::Float, concat("float", bits), bits);
+  builtIn(TypeKind::String, "string");
+  builtIn(TypeKind::Duration, "duration");
+  string("");
+}
+
+std::string_view Unit::libraryOf(const Span& span) const {
+  return span.file < files.size() ? std::string_view(files[span.file].library) : std::string_view();
+}
+
+Index Unit::place(const Span& span) {
+  const auto [entry, isNew] = places_.try_emplace({span.file, span.begin}, sizeOf(program.places));
+  if (isNew) program.places.push_back(sources.place(span.file, span.begin));
+  return entry->second;
+}
+
+Index Unit::string(const std::string& text) {
+  const auto [entry, isNew] = strings_.try_emplace(text, sizeOf(program.strings));
+  if (isNew) program.strings.push_back(text);
+  return entry->second;
+}
+
+Operand Unit::constant(std::span<const Slot> slots) {
+  const auto [entry, isNew] = pool_.try_emplace({slots.begin(), slots.end()}, sizeOf(program.constants));
+  if (isNew) {
+    if (program.constants.size() > limits::kDataSlots) diagnostics.fatal({}, "the model's constants are too large");
+    program.constants.insert(program.constants.end(), slots.begin(), slots.end());
+    // Even an empty value needs an address.
+    if (slots.empty()) program.constants.push_back(0);
+  }
+  return operand(Space::Constant, entry->second);
+}
+
+Index Unit::addType(Type added, const Span& span) {
+  Index depth = added.element == kNone ? 0 : typeDepths_[added.element];
+  for (const Field& field : added.fields) depth = std::max(depth, typeDepths_[field.type]);
+  if (depth >= limits::kNesting) throw SourceError(span, concat("this type is nested more than ", limits::kNesting, " levels deep"));
+  if (added.size > limits::kValueSlots) {
+    throw SourceError(span, concat("this type is too large; a value may hold ", limits::kValueSlots, " numbers at most"));
+  }
+  typeDepths_.push_back(depth + 1);
+  program.types.push_back(std::move(added));
+  return sizeOf(program.types) - 1;
+}
+
+Index Unit::arrayType(Index element, Slot length, const Span& span) {
+  if (const auto found = arrayTypes_.find({element, length}); found != arrayTypes_.end()) return found->second;
+  if (length < 1 || length > limits::kValueSlots) {
+    throw SourceError(span, concat("an array's length must be from 1 to ", limits::kValueSlots, ", not ", length));
+  }
+  const Type& inner = type(element);
+  if (inner.size == 0) throw SourceError(span, concat("an array of ", inner.name, " would hold nothing; give it a field"));
+  // The outer length is written first: `int32[2][3]` is two of `int32[3]`.
+  std::string name = inner.name;
+  name.insert(std::min(name.find('['), name.size()), concat('[', length, ']'));
+  const auto size = static_cast<Index>(std::min<Slot>(length * inner.size, limits::kValueSlots + 1));
+  Type array{.kind = TypeKind::Array, .name = name, .size = size, .element = element, .length = static_cast<Index>(length)};
+  const Index added = addType(std::move(array), span);
+  arrayTypes_.emplace(std::pair(element, length), added);
+  return added;
+}
+
+Index Unit::unsimulated(ComponentInfo* owner, const Span& span, std::string text) {
+  const Index at = place(span);
+  const auto [entry, isNew] = unsimulatedAt_.try_emplace(at, sizeOf(program.unsimulated));
+  if (isNew) program.unsimulated.push_back({at, std::move(text)});
+  if (isNew && owner != nullptr) owner->unsimulated.push_back(entry->second);
+  return entry->second;
+}
+
+Unit::Deeper::Deeper(Unit& unit, const Span& span, Index levels) : unit_(unit), levels_(levels) {
+  if (unit.depth_ > 2 * limits::kExpressionDepth) {
+    unit.diagnostics.fatal(span, "too many declarations depend on later ones, each on the next; declare them first");
+  }
+  unit.depth_ += levels;
+}
+
+}  // namespace arche

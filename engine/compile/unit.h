@@ -1,0 +1,147 @@
+// What the stages of the compiler share: the model's trees, what is known of its declarations, and the Program so far.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/compile/symbols.h"
+#include "engine/program/program.h"
+#include "engine/syntax/diagnostics.h"
+#include "engine/syntax/model_tree.h"
+
+namespace arche {
+
+// Declarations come in any order, so each is worked out when it is first needed.
+enum class Resolution : std::uint8_t { Pending, UnderWay, Done, Failed };
+
+struct Constant {
+  Index type = kNone;
+  std::vector<Slot> slots;
+};
+
+struct ConstantInfo {
+  const ConstDecl* decl = nullptr;
+  Resolution resolution = Resolution::Pending;
+  Constant value;
+};
+
+// An enum, a record or a message.
+struct TypeInfo {
+  const EnumDecl* enumeration = nullptr;
+  const RecordDecl* record = nullptr;
+  Resolution resolution = Resolution::Pending;
+  Index type = kNone;
+  Index message = kNone;
+};
+
+// What a body may do that some of its callers cannot allow.
+enum class Effect : std::uint8_t { Waits, Goes, ReadsClock, ReadsNetwork };
+
+// Beside `Program::functions`.
+struct FunctionInfo {
+  const FunctionDecl* decl = nullptr;  // of a `fn`
+  std::vector<Field> parameters;  // their offsets are in the frame
+  Index result = kNone;
+  Index signatureSize = 0;
+  std::vector<std::pair<Index, Span>> calls;
+  std::map<Effect, Span> effects;  // its own, with the first place of each
+  std::vector<Index> handles;      // the messages that it is the handler of
+};
+
+struct Member {
+  enum class Kind : std::uint8_t { Variable, Port, PhysicalPort, Delegation, Part, Broken };
+
+  Kind kind = Kind::Broken;
+  Index index = kNone;  // among the component's variables or ports, or the declarations of its kind
+  Span span;
+};
+
+// Beside `Program::components`.
+struct ComponentInfo {
+  const ComponentDecl* decl = nullptr;
+  Index index = kNone;
+  std::unordered_map<std::string, Member> members;
+  std::map<std::string, Index, std::less<>> functions;
+  std::vector<const VariableDecl*> variables;  // beside the component's; null for a connector's
+  std::vector<bool> feedsNetwork;              // likewise: equations read it
+  std::vector<const PortDecl*> ports;          // beside the component's
+  std::vector<Index> partComponents;           // beside the declaration's parts; kNone after an error
+  std::vector<Index> unsimulated;
+  std::map<std::string, std::vector<Index>, std::less<>> statesByName;
+  std::vector<const StateDecl*> states;  // beside the machine's
+
+  [[nodiscard]] const Member* member(const std::string& name) const {
+    const auto found = members.find(name);
+    return found == members.end() ? nullptr : &found->second;
+  }
+  [[nodiscard]] std::vector<std::string> functionNames() const;
+  // In the order written.
+  [[nodiscard]] std::vector<std::string> memberNames(std::initializer_list<Member::Kind> kinds) const;
+};
+
+struct Unit {
+  Unit();
+
+  Sources sources;
+  Diagnostics diagnostics;
+  std::deque<FileTree> files;
+  Program program;
+
+  std::deque<ConstantInfo> constants;
+  std::deque<TypeInfo> types;
+  std::vector<const ConnectorDecl*> connectors;
+  std::deque<ComponentInfo> components;
+  std::deque<FunctionInfo> functions;
+  Symbols constantNames{"constant"};
+  Symbols typeNames{"type"};
+  Symbols connectorNames{"connector"};
+  Symbols componentNames{"component"};
+  Symbols systemNames{"system"};
+
+  [[nodiscard]] const Type& type(Index index) const { return program.types[index]; }
+  [[nodiscard]] const Component& component(const ComponentInfo& info) const { return program.components[info.index]; }
+  Component& component(const ComponentInfo& info) { return program.components[info.index]; }
+  // The standard library that the text is in, or nothing.
+  [[nodiscard]] std::string_view libraryOf(const Span& span) const;
+
+  // These add a row to one of the Program's tables, unless it is there already.
+  Index place(const Span& span);
+  Index string(const std::string& text);
+  Operand constant(std::span<const Slot> slots);
+  Index arrayType(Index element, Slot length, const Span& span);
+  // Lists something as not simulated, in systems that use `owner`; with no owner, the caller lists it.
+  Index unsimulated(ComponentInfo* owner, const Span& span, std::string text);
+
+  // Throws when the type is too large or too deep.
+  Index addType(Type type, const Span& span);
+
+  // Counts one level of the compiler's own recursion for as long as it lives.
+  class Deeper {
+   public:
+    Deeper(Unit& unit, const Span& span, Index levels = 1);
+    Deeper(const Deeper&) = delete;
+    Deeper& operator=(const Deeper&) = delete;
+    ~Deeper() { unit_.depth_ -= levels_; }
+
+   private:
+    Unit& unit_;
+    Index levels_;
+  };
+
+ private:
+  std::map<std::pair<Index, Index>, Index> places_;
+  std::unordered_map<std::string, Index> strings_;
+  std::map<std::vector<Slot>, Index> pool_;
+  std::map<std::pair<Index, Slot>, Index> arrayTypes_;
+  std::map<Index, Index> unsimulatedAt_;
+  std::vector<Index> typeDepths_;
+  Index depth_ = 0;
+};
+
+}  // namespace arche
