@@ -27,7 +27,8 @@ void resolveOnce(Unit& unit, Resolution& resolution, const Name& use, Work work)
 }
 
 void requireDistinct(std::set<std::string_view>& seen, const Name& name) {
-  if (!seen.insert(name.text).second) throw SourceError(name.span, concat('`', name.text, "` is listed twice; keep one"));
+  if (!seen.insert(name.text).second)
+    throw SourceError(name.span, concat('`', name.text, "` is listed twice; keep one"));
 }
 
 Index compileEnum(Unit& unit, const EnumDecl& decl) {
@@ -72,7 +73,8 @@ Index compileRecord(Unit& unit, const RecordDecl& decl) {
       field.offset = type.size;
       type.size = std::min(type.size + unit.type(field.type).size, limits::kValueSlots + 1);
       // It could hold nothing, and records of such records would grow without taking any room.
-      if (unit.type(field.type).size == 0) throw SourceError(written.type.name.span, "this record is empty; give it a field");
+      if (unit.type(field.type).size == 0)
+        throw SourceError(written.type.name.span, "this record is empty; give it a field");
       type.fields.push_back(std::move(field));
     });
   }
@@ -129,7 +131,8 @@ void declareFile(Unit& unit, const FileTree& file) {
       table.push_back(std::move(row));
     });
   };
-  for (const ConstDecl& decl : file.constants) declare(unit.constantNames, decl.name, unit.constants, ConstantInfo{&decl});
+  for (const ConstDecl& decl : file.constants)
+    declare(unit.constantNames, decl.name, unit.constants, ConstantInfo{&decl});
   for (const EnumDecl& decl : file.enums) declare(unit.typeNames, decl.name, unit.types, TypeInfo{&decl});
   for (const RecordDecl& decl : file.records) declare(unit.typeNames, decl.name, unit.types, TypeInfo{nullptr, &decl});
   for (const ConnectorDecl& decl : file.connectors) declare(unit.connectorNames, decl.name, unit.connectors, &decl);
@@ -145,7 +148,8 @@ void declareEverything(Unit& unit) {
   for (const FileTree& file : unit.files) declareFile(unit, file);
   for (ConstantInfo& info : unit.constants) unit.diagnostics.attempt([&] { resolve(unit, info, info.decl->name); });
   for (TypeInfo& info : unit.types) {
-    unit.diagnostics.attempt([&] { resolve(unit, info, info.record != nullptr ? info.record->name : info.enumeration->name); });
+    unit.diagnostics.attempt(
+        [&] { resolve(unit, info, info.record != nullptr ? info.record->name : info.enumeration->name); });
   }
 }
 
@@ -185,7 +189,8 @@ void requireKnown(const Properties& properties, const std::vector<std::string>& 
   for (const Property& property : properties) {
     const Name& name = property.name;
     if (std::ranges::find(known, name.text) != known.end()) continue;
-    throw SourceError(name.span, withCure(concat(owner, " has no property `", name.text, '`'), suggestion(name.text, known)));
+    throw SourceError(name.span,
+                      withCure(concat(owner, " has no property `", name.text, '`'), suggestion(name.text, known)));
   }
 }
 

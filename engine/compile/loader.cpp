@@ -66,6 +66,7 @@ class Loader {
   FileTree& parse(const std::string& path, std::string_view bytes) {
     DecodedText decoded = decodeText(bytes);
     const Index file = unit_.sources.add(decodeText(path).text, std::move(decoded.text));
+    unit_.program.files.push_back(unit_.sources.name(file));
     if (decoded.firstFault) {
       const auto at = static_cast<Index>(*decoded.firstFault);
       unit_.diagnostics.fatal({file, at, at}, "this is not UTF-8 text; save the file as UTF-8");

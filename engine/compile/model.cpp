@@ -49,6 +49,7 @@ void Model::checkSystems() {
 
 bool Model::hasErrors() const { return unit_->diagnostics.hasErrors(); }
 std::vector<Diagnostic> Model::diagnostics() const { return unit_->diagnostics.sorted(); }
+const Program& Model::components() const { return unit_->program; }
 const Sources& Model::sources() const { return unit_->sources; }
 
 }  // namespace arche

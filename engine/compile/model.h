@@ -46,6 +46,8 @@ class Model {
   [[nodiscard]] bool hasErrors() const;
   [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
   [[nodiscard]] const Sources& sources() const;
+  // The code and tables of every component, whichever system uses it.
+  [[nodiscard]] const Program& components() const;
   // For the parts of the engine that compile more of the model's text, such as test plans.
   Unit& unit() { return *unit_; }
 

@@ -36,7 +36,8 @@ Index Symbols::find(const Unit& unit, const Name& name) const {
   if (found->second.size() == 1) return found->second.front().value;
 
   std::string choices;
-  for (const Entry& entry : found->second) append(choices, choices.empty() ? "`" : " or `", entry.library, '.', plain, '`');
+  for (const Entry& entry : found->second)
+    append(choices, choices.empty() ? "`" : " or `", entry.library, '.', plain, '`');
   throw SourceError(name.span, concat("more than one library has a ", noun_, ' ', plain, "; write ", choices));
 }
 

@@ -69,9 +69,11 @@ Operand Unit::constant(std::span<const Slot> slots) {
 Index Unit::addType(Type added, const Span& span) {
   Index depth = added.element == kNone ? 0 : typeDepths_[added.element];
   for (const Field& field : added.fields) depth = std::max(depth, typeDepths_[field.type]);
-  if (depth >= limits::kNesting) throw SourceError(span, concat("this type is nested more than ", limits::kNesting, " levels deep"));
+  if (depth >= limits::kNesting)
+    throw SourceError(span, concat("this type is nested more than ", limits::kNesting, " levels deep"));
   if (added.size > limits::kValueSlots) {
-    throw SourceError(span, concat("this type is too large; a value may hold ", limits::kValueSlots, " numbers at most"));
+    throw SourceError(span,
+                      concat("this type is too large; a value may hold ", limits::kValueSlots, " numbers at most"));
   }
   typeDepths_.push_back(depth + 1);
   program.types.push_back(std::move(added));
@@ -84,12 +86,14 @@ Index Unit::arrayType(Index element, Slot length, const Span& span) {
     throw SourceError(span, concat("an array's length must be from 1 to ", limits::kValueSlots, ", not ", length));
   }
   const Type& inner = type(element);
-  if (inner.size == 0) throw SourceError(span, concat("an array of ", inner.name, " would hold nothing; give it a field"));
+  if (inner.size == 0)
+    throw SourceError(span, concat("an array of ", inner.name, " would hold nothing; give it a field"));
   // The outer length is written first: `int32[2][3]` is two of `int32[3]`.
   std::string name = inner.name;
   name.insert(std::min(name.find('['), name.size()), concat('[', length, ']'));
   const auto size = static_cast<Index>(std::min<Slot>(length * inner.size, limits::kValueSlots + 1));
-  Type array{.kind = TypeKind::Array, .name = name, .size = size, .element = element, .length = static_cast<Index>(length)};
+  Type array{
+      .kind = TypeKind::Array, .name = name, .size = size, .element = element, .length = static_cast<Index>(length)};
   const Index added = addType(std::move(array), span);
   arrayTypes_.emplace(std::pair(element, length), added);
   return added;

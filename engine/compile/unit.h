@@ -46,7 +46,7 @@ enum class Effect : std::uint8_t { Waits, Goes, ReadsClock, ReadsNetwork };
 // Beside `Program::functions`.
 struct FunctionInfo {
   const FunctionDecl* decl = nullptr;  // of a `fn`
-  std::vector<Field> parameters;  // their offsets are in the frame
+  std::vector<Field> parameters;       // their offsets are in the frame
   Index result = kNone;
   Index signatureSize = 0;
   std::vector<std::pair<Index, Span>> calls;

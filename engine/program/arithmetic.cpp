@@ -6,10 +6,14 @@ namespace arche {
 
 std::string describeFault(Fault fault, Slot b, Slot c) {
   switch (fault) {
-    case Fault::DivisionByZero: return "division by zero";
-    case Fault::BadShift: return concat("a shift by ", c, " is outside 0 to 63");
-    case Fault::NotFinite: return concat(asFloat(b), " cannot be stored in an integer");
-    case Fault::None: break;
+    case Fault::DivisionByZero:
+      return "division by zero";
+    case Fault::BadShift:
+      return concat("a shift by ", c, " is outside 0 to 63");
+    case Fault::NotFinite:
+      return concat(asFloat(b), " cannot be stored in an integer");
+    case Fault::None:
+      break;
   }
   return "";
 }

@@ -37,7 +37,7 @@ enum class Op : std::uint8_t {
   ARCHE_PURE_OPS(ARCHE_NAME_OP)
 #undef ARCHE_NAME_OP
 
-  Move,        // a = b
+      Move,    // a = b
   Copy,        // n slots from b to a
   Clear,       // n slots at a
   CheckIndex,  // fails unless 0 <= b < n

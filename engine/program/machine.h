@@ -17,9 +17,9 @@ enum class StateKind : std::uint8_t { Leaf, Compound, Parallel, Choice, ShallowH
 struct State {
   StateKind kind = StateKind::Leaf;
   Index parent = kNone;
-  Index end = 0;           // one past the last state inside it
-  Index initial = kNone;   // of a compound state
-  Index onEnter = kNone;   // functions
+  Index end = 0;          // one past the last state inside it
+  Index initial = kNone;  // of a compound state
+  Index onEnter = kNone;  // functions
   Index onExit = kNone;
   // In the part's data: the count of entries, for a state with timers; the remembered leaves, for a history.
   Index memory = kNone;

@@ -115,8 +115,8 @@ Refusal Names::noMember(Index part, std::string_view member, std::vector<std::st
   for (const Part& child : program_.parts) {
     if (child.parent == part) candidates.push_back(child.path.substr(path.empty() ? 0 : path.size() + 1));
   }
-  const std::string message = part == 0 ? concat("the system has no part `", word, '`')
-                                        : concat('`', path, "` has no `", word, '`');
+  const std::string message =
+      part == 0 ? concat("the system has no part `", word, '`') : concat('`', path, "` has no `", word, '`');
   return Refusal(withCure(message, suggestion(word, candidates)));
 }
 
@@ -143,14 +143,16 @@ Index Names::port(std::string_view path) const {
   std::string_view rest = where.member;
   const Index found = takePort(where.part, rest);
   if (found == kNone) throw noMember(where.part, rest, namesOf(program_.componentOf(where.part).ports));
-  if (!rest.empty()) throw Refusal(concat('`', path, "` is not a port; did you mean `", program_.ports[found].path, "`?"));
+  if (!rest.empty())
+    throw Refusal(concat('`', path, "` is not a port; did you mean `", program_.ports[found].path, "`?"));
   return found;
 }
 
 Index Names::message(std::string_view name) const {
   const Index found = findNamed(program_.messages, name);
   if (found != kNone) return found;
-  throw Refusal(withCure(concat("the model has no message `", name, '`'), suggestion(name, namesOf(program_.messages))));
+  throw Refusal(
+      withCure(concat("the model has no message `", name, '`'), suggestion(name, namesOf(program_.messages))));
 }
 
 Probe Names::portProbe(Index port, std::string_view rest, std::string_view name) const {

@@ -83,7 +83,7 @@ struct PortDefinition {
   Index length = 1;
   Index firstPort = 0;  // among the part's ports
   Index data = 0;
-  Index stride = 0;       // the data of one element
+  Index stride = 0;      // the data of one element
   Index stream = kNone;  // in the port's data: a sensor's random stream
   std::vector<Carried> sends;
   std::vector<Carried> receives;
@@ -97,7 +97,7 @@ struct Component {
   ComponentKind kind = ComponentKind::Component;
   Index size = 0;  // of a part's data
   Index main = kNone;
-  Index stream = kNone;  // for `rand()`
+  Index stream = kNone;       // for `rand()`
   bool hasBehaviour = false;  // a body, a machine, an actuator's input or equations
   Index place = kNone;
   std::vector<Variable> variables;
@@ -123,7 +123,7 @@ struct Port {
   // Where a message leaving this port ends up. An `in` port has routes only when it is linked to inner parts.
   Index firstRoute = 0;
   Index routeCount = 0;
-  Time period = 0;  // how often a plant reads a sensor's port; 0: at each of its own periods
+  Time period = 0;            // how often a plant reads a sensor's port; 0: at each of its own periods
   bool onlyForwards = false;  // an `in` port that hands every message on and takes none itself
   std::string path;
 };

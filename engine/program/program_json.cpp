@@ -15,11 +15,12 @@ namespace {
 constexpr Index kLayoutVersion = 1;
 
 // The structured binding stops the build when a struct gains a field that is not listed here.
-#define ARCHE_FIELDS(Struct, ...)                               \
-  template <typename T>                                         \
-  requires std::same_as<std::remove_const_t<T>, Struct> auto fieldsOf(T& row) { \
-    auto& [__VA_ARGS__] = row;                                  \
-    return std::tie(__VA_ARGS__);                               \
+#define ARCHE_FIELDS(Struct, ...)                         \
+  template <typename T>                                   \
+    requires std::same_as<std::remove_const_t<T>, Struct> \
+  auto fieldsOf(T& row) {                                 \
+    auto& [__VA_ARGS__] = row;                            \
+    return std::tie(__VA_ARGS__);                         \
   }
 
 ARCHE_FIELDS(Range, low, high)
@@ -50,8 +51,8 @@ ARCHE_FIELDS(Thread, name, period, part, function, place)
 ARCHE_FIELDS(Stream, slot, key)
 ARCHE_FIELDS(Unsimulated, place, text)
 ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats, code,
-             codePlaces, functions, largestFrame, components, parts, ports, delegations, links, routes, hops, threads, streams, data,
-             unsimulated, listedUnsimulated)
+             codePlaces, functions, largestFrame, components, parts, ports, delegations, links, routes, hops, threads,
+             streams, data, unsimulated, listedUnsimulated)
 
 #undef ARCHE_FIELDS
 

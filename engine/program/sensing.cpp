@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "engine/program/arithmetic.h"
-#include "engine/program/values.h"
 #include "engine/program/random.h"
+#include "engine/program/values.h"
 
 namespace arche {
 namespace {

@@ -18,9 +18,14 @@ struct Unit {
 };
 
 // Largest first. Both the micro sign and the Greek mu are in use.
-constexpr std::array kUnits{Unit{"h", 3600 * kSecond}, Unit{"min", 60 * kSecond}, Unit{"s", kSecond},
-                            Unit{"ms", kMillisecond},  Unit{"us", kMicrosecond},  Unit{"\u00b5s", kMicrosecond},
-                            Unit{"\u03bcs", kMicrosecond}, Unit{"ns", 1}};
+constexpr std::array kUnits{Unit{"h", 3600 * kSecond},
+                            Unit{"min", 60 * kSecond},
+                            Unit{"s", kSecond},
+                            Unit{"ms", kMillisecond},
+                            Unit{"us", kMicrosecond},
+                            Unit{"\u00b5s", kMicrosecond},
+                            Unit{"\u03bcs", kMicrosecond},
+                            Unit{"ns", 1}};
 
 constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr char lowerCase(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
@@ -68,10 +73,17 @@ void dropOuterZeros(Decimal& number) {
 void appendEscape(std::string& out, unsigned char c) {
   constexpr std::string_view kHex = "0123456789abcdef";
   switch (c) {
-    case '\n': out += "\\n"; break;
-    case '\r': out += "\\r"; break;
-    case '\t': out += "\\t"; break;
-    default: append(out, "\\u00", kHex[c >> 4U], kHex[c & 15U]);
+    case '\n':
+      out += "\\n";
+      break;
+    case '\r':
+      out += "\\r";
+      break;
+    case '\t':
+      out += "\\t";
+      break;
+    default:
+      append(out, "\\u00", kHex[c >> 4U], kHex[c & 15U]);
   }
 }
 
@@ -200,7 +212,8 @@ Time parseDuration(std::string_view text) {
   const std::optional<Time> unit = durationUnit(rest);
   if (number.digits.empty() && (unit || rest.empty())) return 0;
   if (rest.empty()) throw refuse(concat("has no unit; write ", written, "s or ", written, "ms"));
-  if (!unit && durationUnit(trimmed(rest))) throw refuse(concat("has a space before its unit; write ", written, trimmed(rest)));
+  if (!unit && durationUnit(trimmed(rest)))
+    throw refuse(concat("has a space before its unit; write ", written, trimmed(rest)));
   if (rest.starts_with(',')) throw refuse(concat("has a decimal comma; write ", written, '.', rest.substr(1)));
   if (!unit) throw refuse("has an unknown unit; the units are ns, us, ms, s, min and h");
 

@@ -27,7 +27,8 @@ std::optional<WholeNumber> wholeNumberOf(const Json& json) {
   if (json.is_number_unsigned()) return WholeNumber{false, json.get<std::uint64_t>()};
   if (json.is_number_integer()) {
     const auto value = json.get<std::int64_t>();
-    return WholeNumber{value < 0, value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value)};
+    return WholeNumber{value < 0,
+                       value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value)};
   }
   if (json.is_number()) {
     const double value = json.get<double>();
@@ -67,8 +68,8 @@ class LiteralReader {
     for (auto entry = json.begin(); entry != json.end(); ++entry) {
       const Index found = findNamed(type.fields, entry.key());
       if (found == kNone) {
-        throw Refusal(withCure(concat(name, " has no field `", entry.key(), '`'),
-                               suggestion(entry.key(), namesOf(type.fields))));
+        throw Refusal(
+            withCure(concat(name, " has no field `", entry.key(), '`'), suggestion(entry.key(), namesOf(type.fields))));
       }
       const Field& field = type.fields[found];
       read(program_.types[field.type], entry.value(), at + field.offset, joinPath(name, field.name));
@@ -77,7 +78,8 @@ class LiteralReader {
 
   void readArray(const Type& type, const Json& json, Index at, const std::string& name) {
     if (!json.is_array()) throw wrong(name, "an array", json);
-    if (json.size() != type.length) throw Refusal(concat(name, " must have ", type.length, " elements, not ", json.size()));
+    if (json.size() != type.length)
+      throw Refusal(concat(name, " must have ", type.length, " elements, not ", json.size()));
     const Type& element = program_.types[type.element];
     for (Index i = 0; i < type.length; ++i) read(element, json[i], at + i * element.size, concat(name, '[', i, ']'));
   }
@@ -99,7 +101,8 @@ class LiteralReader {
       case TypeKind::Duration:
         if (json.is_string() && !wholeNumberOf(json)) return readDuration(json.get<std::string>(), name);
         [[fallthrough]];
-      default: return readInteger(type, json, name);
+      default:
+        return readInteger(type, json, name);
     }
   }
 
@@ -146,9 +149,12 @@ const std::string& ValuePrinter::string(Slot index) const {
 void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots) const {
   const Type& shape = program_.types[type];
   switch (shape.kind) {
-    case TypeKind::Bool: return appendText(out, type, slots);
-    case TypeKind::Float: return appendJsonNumber(out, asFloat(*slots));
-    case TypeKind::String: return appendJsonString(out, string(*slots));
+    case TypeKind::Bool:
+      return appendText(out, type, slots);
+    case TypeKind::Float:
+      return appendJsonNumber(out, asFloat(*slots));
+    case TypeKind::String:
+      return appendJsonString(out, string(*slots));
     case TypeKind::Record:
       out += '{';
       for (const Field& field : shape.fields) {
@@ -176,15 +182,22 @@ void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots) c
 void ValuePrinter::appendText(std::string& out, Index type, const Slot* slots) const {
   const Type& shape = program_.types[type];
   switch (shape.kind) {
-    case TypeKind::Bool: return append(out, *slots != 0 ? "true" : "false");
+    case TypeKind::Bool:
+      return append(out, *slots != 0 ? "true" : "false");
     case TypeKind::Signed:
-    case TypeKind::Duration: return appendInteger(out, *slots);
-    case TypeKind::Unsigned: return appendUnsigned(out, static_cast<std::uint64_t>(*slots));
-    case TypeKind::Float: return appendNumber(out, asFloat(*slots));
-    case TypeKind::String: return append(out, string(*slots));
-    case TypeKind::Enum: return append(out, shape.values[static_cast<std::size_t>(*slots)]);
+    case TypeKind::Duration:
+      return appendInteger(out, *slots);
+    case TypeKind::Unsigned:
+      return appendUnsigned(out, static_cast<std::uint64_t>(*slots));
+    case TypeKind::Float:
+      return appendNumber(out, asFloat(*slots));
+    case TypeKind::String:
+      return append(out, string(*slots));
+    case TypeKind::Enum:
+      return append(out, shape.values[static_cast<std::size_t>(*slots)]);
     case TypeKind::Record:
-    case TypeKind::Array: return appendJson(out, type, slots);
+    case TypeKind::Array:
+      return appendJson(out, type, slots);
   }
 }
 

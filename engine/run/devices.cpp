@@ -3,8 +3,8 @@
 
 #include "engine/program/drive.h"
 #include "engine/program/random.h"
-#include "engine/run/run.h"
 #include "engine/program/sensing.h"
+#include "engine/run/run.h"
 
 namespace arche {
 

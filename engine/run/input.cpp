@@ -134,8 +134,8 @@ void appendInputJson(std::string& out, const Program& program, const Input& inpu
   if (input.kind == Input::Kind::Push) {
     out += R"(,"kind":"push","name":)";
     appendJsonString(out, input.name);
-    append(out, ",\"amount\":", input.amount, ",\"duration\":",
-           input.duration == kNever ? "null" : concat(input.duration), '}');
+    append(out, ",\"amount\":", input.amount,
+           ",\"duration\":", input.duration == kNever ? "null" : concat(input.duration), '}');
     return;
   }
   const Port& port = program.ports[input.port];

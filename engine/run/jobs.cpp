@@ -29,9 +29,12 @@ void Run::startJob(Activity& activity, Index index) {
         selectOnly(activity, event.subject);
       }
       return;
-    case Happening::StartMachine: return beginStart(activity);
-    case Happening::GotoFromMain: return beginGoto(activity, event.subject);
-    default: activity.stage = Stage::Handler;
+    case Happening::StartMachine:
+      return beginStart(activity);
+    case Happening::GotoFromMain:
+      return beginGoto(activity, event.subject);
+    default:
+      activity.stage = Stage::Handler;
   }
 }
 

@@ -1,6 +1,6 @@
 // Messages on their way: sending, replying, crossing links and arriving.
-#include "engine/program/text.h"
 #include "engine/program/random.h"
+#include "engine/program/text.h"
 #include "engine/run/run.h"
 
 namespace arche {
@@ -129,8 +129,8 @@ void Run::traceIgnored(const Activity& activity) {
   appendShownLeaves(activity, values);
   const Index leafCount = sizeOf(values);
   values.insert(values.end(), scratch_.falseGuards.begin(), scratch_.falseGuards.end());
-  sink_->write({now_, TraceKind::Ignored, activity.part, activity.port, leafCount, queue_[activity.job].message, 0,
-                values, {}});
+  sink_->write(
+      {now_, TraceKind::Ignored, activity.part, activity.port, leafCount, queue_[activity.job].message, 0, values, {}});
 }
 
 }  // namespace arche

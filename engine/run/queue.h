@@ -93,7 +93,8 @@ class Queue {
   void schedule(Index event) {
     const Time time = events_[event].time;
     if (time == instant_) return append(present_, event);
-    const unsigned level = static_cast<unsigned>(63 - std::countl_zero(static_cast<std::uint64_t>(time ^ instant_))) / kDigitBits;
+    const unsigned level =
+        static_cast<unsigned>(63 - std::countl_zero(static_cast<std::uint64_t>(time ^ instant_))) / kDigitBits;
     const unsigned digit = static_cast<unsigned>(time >> (level * kDigitBits)) % kDigits;
     Bucket& bucket = buckets_[level * kDigits + digit];
     if (bucket.events.empty()) {

@@ -47,6 +47,12 @@ bool Run::isIn(Index part, Index state) const {
   return statesAt(activities_[part], machine.shown).firstFrom(state) < machine.states[state].end;
 }
 
+std::vector<Index> Run::lastTransitions(Index part) const {
+  const Activity& activity = activities_[part];
+  const Slot* selected = data_.data() + activity.data + activity.component->machine.selected;
+  return {selected, selected + (activity.phase == Phase::Settled ? activity.firedCount : activity.selectedCount)};
+}
+
 std::int64_t Run::firings(Index part, Index transition) const {
   return data_[activities_[part].data + program_->componentOf(part).machine.firings + transition];
 }

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "engine/program/limits.h"
-#include "engine/program/text.h"
 #include "engine/program/random.h"
+#include "engine/program/text.h"
 
 namespace arche {
 namespace {
@@ -80,15 +80,18 @@ void Run::apply(const Input& input, TraceSink* sink) {
     for (const auto& [at, text] : input.value.strings) value[at] = intern(part, text);
     const Carried* sent = isMessage ? findCarried(program_->definitionOf(input.port).sends, input.message) : nullptr;
     switch (input.kind) {
-      case Input::Kind::Inject: return inject(input.port, input.message, value.data());
-      case Input::Kind::Emit: return send(input.port, *sent, value.data());
+      case Input::Kind::Inject:
+        return inject(input.port, input.message, value.data());
+      case Input::Kind::Emit:
+        return send(input.port, *sent, value.data());
       case Input::Kind::Reading:
         if (tracing_) traceMessage(TraceKind::Input, input.port, kNone, input.message, value.data());
         return transmit(input.port, *sent, value.data());
       case Input::Kind::Assign:
         std::ranges::copy(value, data_.begin() + input.probe.slot);
         return schedule({now_, Happening::When, part});
-      case Input::Kind::Push: return;
+      case Input::Kind::Push:
+        return;
     }
   } catch (const Ending&) {
     return;
@@ -122,7 +125,8 @@ void Run::handle(Index index) {
   queue_.release(index);
   Activity& activity = activities_[event.part];
   switch (event.what) {
-    case Happening::Release: return release(event);
+    case Happening::Release:
+      return release(event);
     case Happening::ResumeJob:
       if (followJobBody(activity, resume({activity, activity.job}, event.detail))) work(activity);
       return;

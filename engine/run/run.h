@@ -60,6 +60,8 @@ class Run {
   [[nodiscard]] std::int64_t errorCount() const { return errorCount_; }
   // kNever when nothing is scheduled. The event may be a void timeout, which leaves `eventsHandled` as it is.
   [[nodiscard]] Time nextEventTime() const { return queue_.nextTime(); }
+  // The next point of the solver's grid after now, where a plot of a continuous value should sample; or kNever.
+  [[nodiscard]] Time nextSolverTime() const { return kNever; }
   [[nodiscard]] std::int64_t eventsHandled() const { return eventsHandled_; }
   // In the units of `advance`.
   [[nodiscard]] std::int64_t workDone() const { return work_; }
@@ -75,6 +77,8 @@ class Run {
   // Whether `state` is one of those leaves or is around one.
   [[nodiscard]] bool isIn(Index part, Index state) const;
   [[nodiscard]] std::int64_t firings(Index part, Index transition) const;
+  // Those of the part's latest firing; after a choice, its last branch. None after a `goto` or the start.
+  [[nodiscard]] std::vector<Index> lastTransitions(Index part) const;
   [[nodiscard]] const Queue& queue() const { return queue_; }
 
   std::vector<PlantCommand> takePlantCommands() { return std::exchange(plantCommands_, {}); }
@@ -99,6 +103,7 @@ class Run {
     Index port = kNone;    // of the job's message
     const Carried* carried = nullptr;
     Index selectedCount = 0;
+    Index firedCount = 0;  // as `selectedCount`, but kept when a later trigger selects nothing
     Index nextAction = 0;
     Index gotoDomain = kNone;  // with nothing selected, the transition is a `goto`, or else the machine's start
     Index gotoTarget = kNone;

@@ -29,7 +29,9 @@ class EventPrinter {
     switch (event_.kind) {
       case TraceKind::Send:
       case TraceKind::Drop:
-      case TraceKind::Input: messageJson(); break;
+      case TraceKind::Input:
+        messageJson();
+        break;
       case TraceKind::State:
         name("part", part());
         leavesJson("from", event_.values.first(event_.from));
@@ -71,7 +73,8 @@ class EventPrinter {
     switch (event_.kind) {
       case TraceKind::Send:
       case TraceKind::Drop:
-      case TraceKind::Input: return messageText();
+      case TraceKind::Input:
+        return messageText();
       case TraceKind::State:
         append(out_, part(), ": ");
         leaves(event_.values.first(event_.from));
@@ -80,7 +83,9 @@ class EventPrinter {
       case TraceKind::Ignored:
         append(out_, part(), ": ignored ", message().name, " on ", portName(), event_.to > 0 ? " in " : "");
         return leaves(event_.values.first(event_.to));
-      case TraceKind::Log: append(out_, part(), ": log "); return appendPrintable(out_, logText());
+      case TraceKind::Log:
+        append(out_, part(), ": log ");
+        return appendPrintable(out_, logText());
       case TraceKind::Note:
       case TraceKind::Error:
         append(out_, part(), part().empty() ? "" : ": ", event_.kind == TraceKind::Note ? "note: " : "error: ");

@@ -112,13 +112,20 @@ void Run::startEntryWork(Activity& activity, Index entered) {
     for (const Index index : machine.states[source].transitions) {
       const Transition& transition = machine.transitions[index];
       switch (transition.trigger) {
-        case Trigger::After: startTimer(activity, entered, index); break;
+        case Trigger::After:
+          startTimer(activity, entered, index);
+          break;
         case Trigger::When:
           if (Slot& latch = *dataOf(activity, transition.latch); latch == kFired) latch = kArmed;
           break;
-        case Trigger::None: statesAt(activity, machine.untested).add(source); break;
-        case Trigger::Never: noteOnce(activity.part, transition.unsimulated); break;
-        case Trigger::Message: break;
+        case Trigger::None:
+          statesAt(activity, machine.untested).add(source);
+          break;
+        case Trigger::Never:
+          noteOnce(activity.part, transition.unsimulated);
+          break;
+        case Trigger::Message:
+          break;
       }
     }
   };
@@ -150,6 +157,7 @@ void Run::startTimer(Activity& activity, Index state, Index index) {
 void Run::finishTransition(Activity& activity) {
   const Machine& machine = activity.component->machine;
   activity.phase = Phase::Settled;
+  activity.firedCount = activity.selectedCount;
   settleLatches(activity);
   if (machine.hasUntriggered && select(activity, Trigger::None)) countStep(activity.part);
 }

@@ -7,8 +7,8 @@
 #include "engine/program/drive.h"
 #include "engine/program/encoding.h"
 #include "engine/program/limits.h"
-#include "engine/program/text.h"
 #include "engine/program/random.h"
+#include "engine/program/text.h"
 #include "engine/run/run.h"
 
 namespace arche {
@@ -124,16 +124,28 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart) {
       ARCHE_PURE_OPS(ARCHE_PURE_CASE)
 #undef ARCHE_PURE_CASE
 
-      case Op::Move: at(i.a) = at(i.b); break;
-      case Op::Copy: copySlots(&at(i.a), &at(i.b), i.n); break;
-      case Op::Clear: std::fill_n(&at(i.a), i.n, 0); break;
+      case Op::Move:
+        at(i.a) = at(i.b);
+        break;
+      case Op::Copy:
+        copySlots(&at(i.a), &at(i.b), i.n);
+        break;
+      case Op::Clear:
+        std::fill_n(&at(i.a), i.n, 0);
+        break;
       case Op::CheckIndex:
         if (static_cast<std::uint64_t>(at(i.b)) < i.n) break;
         return leave(fail(part, &i, concat("the index ", at(i.b), " is out of range; it must be from 0 to ", i.n - 1)));
-      case Op::LoadAt: copySlots(&at(i.a), &at(i.b) + at(i.c), i.n); break;
-      case Op::StoreAt: copySlots(&at(i.a) + at(i.c), &at(i.b), i.n); break;
+      case Op::LoadAt:
+        copySlots(&at(i.a), &at(i.b) + at(i.c), i.n);
+        break;
+      case Op::StoreAt:
+        copySlots(&at(i.a) + at(i.c), &at(i.b), i.n);
+        break;
 
-      case Op::Jump: next = code + i.n; break;
+      case Op::Jump:
+        next = code + i.n;
+        break;
       case Op::JumpIf:
         if (at(i.b) != 0) next = code + i.n;
         break;
@@ -170,13 +182,15 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart) {
         frame -= distanceOf(way);
         break;
       }
-      case Op::Fail: return leave(fail(part, &i, program.strings[i.n]));
+      case Op::Fail:
+        return leave(fail(part, &i, program.strings[i.n]));
 
       case Op::Wait:
         if (at(i.b) < 0) return leave(fail(part, &i, concat("cannot wait a negative time: ", durationText(at(i.b)))));
         {
           const Time delay = at(i.b);
-          return leave({Outcome::Kind::Waits, suspend(part, static_cast<Index>(next - code), frameOffset(), i.n), delay});
+          return leave(
+              {Outcome::Kind::Waits, suspend(part, static_cast<Index>(next - code), frameOffset(), i.n), delay});
         }
       case Op::Goto:
         if (onlyReturnsFollow(code, next, frame)) return leave({Outcome::Kind::Goes, kNone, i.c});
@@ -195,9 +209,12 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart) {
         break;
       case Op::Log:
         fuel -= limits::kEffectFuel;
-        if (tracing_) sink_->write({now_, TraceKind::Log, part, kNone, kNone, i.n, 0, {&at(i.b), program.formats[i.n].size}, {}});
+        if (tracing_)
+          sink_->write({now_, TraceKind::Log, part, kNone, kNone, i.n, 0, {&at(i.b), program.formats[i.n].size}, {}});
         break;
-      case Op::Note: noteOnce(part, i.n); break;
+      case Op::Note:
+        noteOnce(part, i.n);
+        break;
 
       case Op::Format: {
         fuel -= limits::kEffectFuel;
@@ -206,18 +223,31 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart) {
         at(i.a) = intern(part, text);
         break;
       }
-      case Op::CompareStrings: at(i.a) = threeWay(values().string(at(i.b)).compare(values().string(at(i.c))), 0); break;
-      case Op::StringLength: at(i.a) = static_cast<Slot>(countCharacters(values().string(at(i.b)))); break;
-      case Op::Now: at(i.a) = now_; break;
+      case Op::CompareStrings:
+        at(i.a) = threeWay(values().string(at(i.b)).compare(values().string(at(i.c))), 0);
+        break;
+      case Op::StringLength:
+        at(i.a) = static_cast<Slot>(countCharacters(values().string(at(i.b))));
+        break;
+      case Op::Now:
+        at(i.a) = now_;
+        break;
       case Op::PortIndex:
         if (!hasMessage) return leave(fail(part, &i, "`index` has no value here: no message triggered this body"));
         at(i.a) = program.ports[caller.activity.port].element;
         break;
-      case Op::Uniform: at(i.a) = floatSlot(random::uniform(at(i.b))); break;
-      case Op::Gauss: at(i.a) = floatSlot(random::gauss(at(i.b))); break;
-      case Op::Output: at(i.a) = floatSlot(Drive::load(&at(i.b)).outputAt(now_)); break;
+      case Op::Uniform:
+        at(i.a) = floatSlot(random::uniform(at(i.b)));
+        break;
+      case Op::Gauss:
+        at(i.a) = floatSlot(random::gauss(at(i.b)));
+        break;
+      case Op::Output:
+        at(i.a) = floatSlot(Drive::load(&at(i.b)).outputAt(now_));
+        break;
       case Op::ReadNetwork:
-      case Op::TouchNetwork: break;
+      case Op::TouchNetwork:
+        break;
     }
   }
 }

@@ -10,10 +10,10 @@ namespace arche {
 namespace {
 
 constexpr std::array<std::pair<std::string_view, Operator>, 5> kCompoundAssignments{{{"+=", Operator::Add},
-                                                                                    {"-=", Operator::Subtract},
-                                                                                    {"*=", Operator::Multiply},
-                                                                                    {"/=", Operator::Divide},
-                                                                                    {"%=", Operator::Remainder}}};
+                                                                                     {"-=", Operator::Subtract},
+                                                                                     {"*=", Operator::Multiply},
+                                                                                     {"/=", Operator::Divide},
+                                                                                     {"%=", Operator::Remainder}}};
 
 std::optional<Operator> compoundOperator(const Token& token) {
   for (const auto& [text, op] : kCompoundAssignments) {
@@ -182,7 +182,8 @@ class ActionParser : Parser {
         throw SourceError({quoted.file, offset, offset + 1},
                           concat("this brace has no partner; write `", rest[0], rest[0], "` for a brace itself"));
       }
-      whole.adopt(parseExpression(sources(), diagnostics(), {quoted.file, offset + 1, offset + static_cast<Index>(close)}));
+      whole.adopt(
+          parseExpression(sources(), diagnostics(), {quoted.file, offset + 1, offset + static_cast<Index>(close)}));
       whole.labels.emplace_back();
       rest.remove_prefix(close + 1);
     }

@@ -24,7 +24,8 @@ std::vector<const Expr*> pathSteps(const Expr& path) {
     steps.push_back(steps.back()->operands.data());
   }
   if (steps.back()->kind != ExprKind::Name) return {};
-  if (steps.size() > 1 && steps.back()->isName("self") && steps[steps.size() - 2]->kind == ExprKind::Member) steps.pop_back();
+  if (steps.size() > 1 && steps.back()->isName("self") && steps[steps.size() - 2]->kind == ExprKind::Member)
+    steps.pop_back();
   std::ranges::reverse(steps);
   return steps;
 }

@@ -72,11 +72,11 @@ struct Statement;
 using Block = std::vector<Statement>;
 
 enum class StatementKind : std::uint8_t {
-  Let,       // name, type, and values[0] unless it starts at zero
-  Assign,    // values[0] = values[1], or with op values[0] op= values[1]
-  If,        // values[i] guards blocks[i]; one more block is the `else`
-  While,     // values[0], blocks[0]; with no value, `loop`
-  For,       // name in values[0]..values[1], blocks[0]
+  Let,     // name, type, and values[0] unless it starts at zero
+  Assign,  // values[0] = values[1], or with op values[0] op= values[1]
+  If,      // values[i] guards blocks[i]; one more block is the `else`
+  While,   // values[0], blocks[0]; with no value, `loop`
+  For,     // name in values[0]..values[1], blocks[0]
   Break,
   Continue,
   Send,      // values[0] is the port, values[1] a Record named after the message

@@ -53,7 +53,8 @@ class ComponentParser {
     const Token keyword = parser_.peek();
     Block parsed = parse();
     if (slot) {
-      throw SourceError(keyword.span, concat(component_.name.text, " already has a `", keyword.text, "` block; join the two"));
+      throw SourceError(keyword.span,
+                        concat(component_.name.text, " already has a `", keyword.text, "` block; join the two"));
     }
     slot = std::move(parsed);
   }

@@ -92,7 +92,8 @@ std::string renderDiagnostic(const Sources& sources, const Diagnostic& diagnosti
   out += '\n';
   if (span.file == kNone) return out;
 
-  const Excerpt excerpt = excerptOf(sources.line(span.file, place.line), place.column, countCharacters(sources.text(span)));
+  const Excerpt excerpt =
+      excerptOf(sources.line(span.file, place.line), place.column, countCharacters(sources.text(span)));
   const std::string number = concat(place.line);
   const std::size_t gutter = std::max<std::size_t>(5, number.size());
   append(out, std::string(gutter - number.size(), ' '), number, " | ", excerpt.line, '\n');

@@ -125,15 +125,25 @@ Expr Parser::primary(Mode mode) {
 Expr Parser::literal() {
   Expr value{.span = token_.span, .number = token_.number};
   switch (token_.kind) {
-    case TokenKind::Integer: value.kind = ExprKind::Integer; break;
-    case TokenKind::Float: value.kind = ExprKind::Float; break;
-    case TokenKind::Duration: value.kind = ExprKind::Duration; break;
-    case TokenKind::String: value.kind = ExprKind::String; break;
-    default: throw unexpected("a value");
+    case TokenKind::Integer:
+      value.kind = ExprKind::Integer;
+      break;
+    case TokenKind::Float:
+      value.kind = ExprKind::Float;
+      break;
+    case TokenKind::Duration:
+      value.kind = ExprKind::Duration;
+      break;
+    case TokenKind::String:
+      value.kind = ExprKind::String;
+      break;
+    default:
+      throw unexpected("a value");
   }
   const Token taken = take();
   value.name = {taken.detail, taken.span};
-  if (value.kind != ExprKind::String && token_.kind == TokenKind::Name && !token_.startsLine && durationUnit(token_.text)) {
+  if (value.kind != ExprKind::String && token_.kind == TokenKind::Name && !token_.startsLine &&
+      durationUnit(token_.text)) {
     // The word may also begin the next property or setting, as in `gain: 2  s: 1`.
     const Token next = peekAfter(token_);
     if (!next.is(":") && !next.is(".") && !next.is("[") && !next.is("=") && !next.is("->")) {

@@ -38,29 +38,43 @@ std::optional<char32_t> takeHexUnit(std::string_view& text) {
 // What a word processor, or the habit of another language, puts in place of ours.
 std::string_view cureForCharacter(char32_t c) {
   switch (c) {
-    case '#': return "a comment starts with `//`";
+    case '#':
+      return "a comment starts with `//`";
     case '\'':
     case U'\u2018':
     case U'\u2019':
     case U'\u201c':
     case U'\u201d':
-    case U'\u201e': return "write strings in straight double quotes, `\"`";
+    case U'\u201e':
+      return "write strings in straight double quotes, `\"`";
     case U'\u2192':
     case U'\u27f6':
-    case U'\u21d2': return "write `->`";
-    case U'\u2190': return "write `<-`";
+    case U'\u21d2':
+      return "write `->`";
+    case U'\u2190':
+      return "write `<-`";
     case U'\u2013':
-    case U'\u2014': return "write `-`, or `--` to join ports";
-    case U'\u2212': return "write `-`";
+    case U'\u2014':
+      return "write `-`, or `--` to join ports";
+    case U'\u2212':
+      return "write `-`";
     case U'\u00d7':
-    case U'\u00b7': return "write `*`";
-    case U'\u2264': return "write `<=`";
-    case U'\u2265': return "write `>=`";
-    case U'\u2260': return "write `!=`";
-    case U'\u2026': return "write `..` for a range";
-    case '`': return "a body stands between fences of three backticks";
-    case '?': return "write `if c then a else b`";
-    default: return "remove it";
+    case U'\u00b7':
+      return "write `*`";
+    case U'\u2264':
+      return "write `<=`";
+    case U'\u2265':
+      return "write `>=`";
+    case U'\u2260':
+      return "write `!=`";
+    case U'\u2026':
+      return "write `..` for a range";
+    case '`':
+      return "a body stands between fences of three backticks";
+    case '?':
+      return "write `if c then a else b`";
+    default:
+      return "remove it";
   }
 }
 
@@ -114,8 +128,12 @@ class Scanner {
     if (rest.starts_with("0x") || rest.starts_with("0X")) return integer(rest.substr(0, nameLength(rest)), 2, 16);
     if (rest.starts_with("0b")) return integer(rest.substr(0, nameLength(rest)), 2, 2);
     const auto digitAt = [&](std::size_t i) { return i < rest.size() && isDigit(rest[i]); };
-    const auto isAt = [&](std::size_t i, std::string_view any) { return i < rest.size() && any.find(rest[i]) != kNotFound; };
-    const auto skipDigits = [&](std::size_t i) { return std::min(rest.find_first_not_of("0123456789_", i), rest.size()); };
+    const auto isAt = [&](std::size_t i, std::string_view any) {
+      return i < rest.size() && any.find(rest[i]) != kNotFound;
+    };
+    const auto skipDigits = [&](std::size_t i) {
+      return std::min(rest.find_first_not_of("0123456789_", i), rest.size());
+    };
     const std::size_t whole = skipDigits(0);
     std::size_t end = whole;
     if (isAt(end, ".") && digitAt(end + 1)) end = skipDigits(end + 1);
@@ -170,7 +188,8 @@ class Scanner {
       rest.remove_prefix(1);
     }
     const std::size_t length = all.size() - rest.size();
-    if (!rest.starts_with('"')) return invalid(length, "this string is never closed; end it with `\"` on the same line");
+    if (!rest.starts_with('"'))
+      return invalid(length, "this string is never closed; end it with `\"` on the same line");
     if (wellFormed) return finish(TokenKind::String, length + 1);
     return invalid(length + 1, R"(this string has an unknown escape; there are \" \\ \/ \b \f \n \r \t and \uXXXX)");
   }

@@ -21,7 +21,8 @@ class MachineParser {
     if (parser_.atKeyword("initial")) return initial(state);
     if (atState()) return state.children.push_back(child());
     const Token next = parser_.peekAfter(parser_.peek());
-    const bool isTransition = next.is("->") || next.is(".") || next.is("on") || next.is("when") || next.is("[") || next.is("do");
+    const bool isTransition =
+        next.is("->") || next.is(".") || next.is("on") || next.is("when") || next.is("[") || next.is("do");
     if (!isTransition || (word.empty() && !parser_.at("*"))) {
       if (next.kind == TokenKind::Invalid) throw SourceError(next.span, next.detail);
       throw parser_.unexpected("a state or a transition such as `A -> B on GO`",
@@ -30,7 +31,9 @@ class MachineParser {
     state.transitions.push_back(transition());
   }
 
-  [[nodiscard]] bool atState() const { return parser_.atKeyword("state") || parser_.atKeyword("parallel") || parser_.atKeyword("pseudo"); }
+  [[nodiscard]] bool atState() const {
+    return parser_.atKeyword("state") || parser_.atKeyword("parallel") || parser_.atKeyword("pseudo");
+  }
 
   void action(std::optional<Body>& slot) {
     const Name keyword = parser_.word("");
@@ -40,7 +43,8 @@ class MachineParser {
 
   void initial(StateDecl& state) {
     const Span keyword = parser_.take().span;
-    if (state.initial) throw SourceError(keyword, concat(state.initial->text, " is already the initial state; keep one"));
+    if (state.initial)
+      throw SourceError(keyword, concat(state.initial->text, " is already the initial state; keep one"));
     if (!atState()) {
       state.initial = parser_.dottedName("the initial state");
       return;

@@ -127,7 +127,8 @@ SourceError Parser::unexpected(std::string_view what, const std::vector<std::str
   const auto isDigitAt = [&](Index i) { return i < text.size() && text[i] >= '0' && text[i] <= '9'; };
   const Index begin = token_.span.begin;
   const auto isDecimalComma = [&](Index i) { return isDigitAt(i - 1) && isDigitAt(i + 1) && text[i] == ','; };
-  if (isDecimalComma(begin) || isDecimalComma(begin - 1)) return {span, withCure(message, "write a decimal point, as in 1.5")};
+  if (isDecimalComma(begin) || isDecimalComma(begin - 1))
+    return {span, withCure(message, "write a decimal point, as in 1.5")};
   if (at(".") && isDigitAt(begin + 1)) return {span, withCure(message, "write a digit before the point, as in 0.5")};
   if (at("**")) return {span, withCure(message, "write pow(x, y)")};
   const std::optional<std::string> near = nearestName(peekWord(), keywords);
@@ -172,7 +173,8 @@ void Parser::skipItem(Index start, Index fault) {
 }
 
 void Parser::endLine(std::string_view what) {
-  if (!token_.startsLine && !atEnd() && !at(";") && !at("}")) throw unexpected(concat("a line break or `;` after ", what));
+  if (!token_.startsLine && !atEnd() && !at(";") && !at("}"))
+    throw unexpected(concat("a line break or `;` after ", what));
 }
 
 Span Parser::rawBrackets() {

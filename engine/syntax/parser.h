@@ -22,7 +22,9 @@ class Parser {
   [[nodiscard]] bool atEnd() const { return token_.kind == TokenKind::End; }
   [[nodiscard]] bool at(std::string_view text) const { return token_.is(text); }
   // Keywords are contextual: a word is one only when a name follows.
-  [[nodiscard]] bool atKeyword(std::string_view word) const { return at(word) && peekAfter(token_).kind == TokenKind::Name; }
+  [[nodiscard]] bool atKeyword(std::string_view word) const {
+    return at(word) && peekAfter(token_).kind == TokenKind::Name;
+  }
   // The name at the cursor with any hyphenated rest, such as `on-enter`; empty when there is no name.
   [[nodiscard]] std::string_view peekWord() const;
   // From `first` through the last token taken.

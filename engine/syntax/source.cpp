@@ -33,6 +33,13 @@ Place Sources::place(Index file, Index offset) const {
   return {file, line, charactersBefore(offset) - charactersBefore(source.lineStarts[line - 1]) + 1};
 }
 
+Span Sources::spanAt(const Place& place) const {
+  std::string_view rest = text(place.file).substr(files_[place.file].lineStarts[place.line - 1]);
+  for (Index column = 1; column < place.column; ++column) takeCharacter(rest);
+  const Index offset = sizeOf(text(place.file)) - sizeOf(rest);
+  return {place.file, offset, offset};
+}
+
 std::string_view Sources::line(Index file, Index number) const {
   const std::string_view rest = text(file).substr(files_[file].lineStarts[number - 1]);
   return rest.substr(0, rest.find('\n'));

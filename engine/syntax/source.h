@@ -34,6 +34,7 @@ class Sources {
 
   // Lines and columns count from 1; columns count characters.
   [[nodiscard]] Place place(Index file, Index offset) const;
+  [[nodiscard]] Span spanAt(const Place& place) const;
   [[nodiscard]] std::string_view line(Index file, Index number) const;
 
  private:

@@ -12,7 +12,8 @@ Index compileUnsimulated(Unit& unit, ComponentInfo& component, const BodyContext
   const FunctionInfo& function = unit.functions[context.function];
   Emitter emitter(unit, function.signatureSize);
   emitter.emit({Op::Note, listed}, span);
-  if (function.result != kNone) emitter.emit({Op::Clear, unit.type(function.result).size, operand(Space::Frame, 0)}, span);
+  if (function.result != kNone)
+    emitter.emit({Op::Clear, unit.type(function.result).size, operand(Space::Frame, 0)}, span);
   emitter.finish(context.function, span);
   return listed;
 }

@@ -15,10 +15,22 @@ struct MathsFunction {
   std::size_t arguments = 1;
 };
 
-constexpr std::array<MathsFunction, 16> kMaths{{{"round", Op::Round}, {"floor", Op::Floor}, {"ceil", Op::Ceil},
-    {"sqrt", Op::Sqrt}, {"sin", Op::Sin}, {"cos", Op::Cos}, {"tan", Op::Tan}, {"asin", Op::Asin}, {"acos", Op::Acos},
-    {"atan", Op::Atan}, {"atan2", Op::Atan2, 2}, {"tanh", Op::Tanh}, {"exp", Op::Exp}, {"log10", Op::Log10},
-    {"ln", Op::Ln}, {"pow", Op::Pow, 2}}};
+constexpr std::array<MathsFunction, 16> kMaths{{{"round", Op::Round},
+                                                {"floor", Op::Floor},
+                                                {"ceil", Op::Ceil},
+                                                {"sqrt", Op::Sqrt},
+                                                {"sin", Op::Sin},
+                                                {"cos", Op::Cos},
+                                                {"tan", Op::Tan},
+                                                {"asin", Op::Asin},
+                                                {"acos", Op::Acos},
+                                                {"atan", Op::Atan},
+                                                {"atan2", Op::Atan2, 2},
+                                                {"tanh", Op::Tanh},
+                                                {"exp", Op::Exp},
+                                                {"log10", Op::Log10},
+                                                {"ln", Op::Ln},
+                                                {"pow", Op::Pow, 2}}};
 
 bool isRounding(Op op) { return op == Op::Round || op == Op::Floor || op == Op::Ceil; }
 
@@ -26,7 +38,7 @@ bool isRounding(Op op) { return op == Op::Round || op == Op::Floor || op == Op::
 
 const std::vector<std::string>& builtInNames() {
   static const std::vector<std::string> kNames = [] {
-    std::vector<std::string> names{"abs", "min", "max", "clamp", "int", "float", "len",  "now",
+    std::vector<std::string> names{"abs", "min", "max", "clamp", "int",  "float", "len",    "now",
                                    "ms",  "us",  "ns",  "s",     "rand", "gauss", "seconds"};
     for (const MathsFunction& function : kMaths) names.emplace_back(function.name);
     return names;
@@ -66,7 +78,8 @@ Value Expressions::builtIn(const Expr& call) {
 
   std::vector<Value> values = arguments(call, maths->arguments, maths->arguments);
   if (isRounding(maths->op) && operations_.isInteger(values[0])) return emitter_.pinned(values[0], call.span);
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = operations_.convert(values[i], kFloat64, call.operands[i].span);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = operations_.convert(values[i], kFloat64, call.operands[i].span);
   Value result = emitter_.apply(maths->op, kFloat64, values.front(), values.back(), call.span);
   result.isWhole = isRounding(maths->op);
   return result;
@@ -89,7 +102,8 @@ Value Expressions::extreme(const Expr& call) {
     if (type == kFloat64) op = larger ? Op::MaxFloat : Op::MinFloat;
     result = emitter_.apply(op, type, result, operations_.convert(values[i], type, call.operands[i].span), call.span);
   }
-  result.isWhole = std::ranges::all_of(values, [this](const Value& v) { return v.isWhole || operations_.isInteger(v); });
+  result.isWhole =
+      std::ranges::all_of(values, [this](const Value& v) { return v.isWhole || operations_.isInteger(v); });
   return result;
 }
 
@@ -111,7 +125,8 @@ Value Expressions::ofOneValue(const Expr& call, const Value& argument) {
   if (name == "int") return emitter_.apply(isFloat ? Op::FloatToInt : Op::BitOr, kInt64, argument, call.span);
   if (name == "abs") {
     const Op op = argument.type == kUint64 ? Op::BitOr : Op::AbsInt;
-    return emitter_.apply(isFloat ? Op::AbsFloat : op, operations_.commonType(argument.type, argument.type), argument, span);
+    return emitter_.apply(isFloat ? Op::AbsFloat : op, operations_.commonType(argument.type, argument.type), argument,
+                          span);
   }
   const Value unit = Value::scalar(kDuration, durationUnit(name).value_or(1));
   return operations_.binary(Operator::Multiply, unit, argument, call.name);
@@ -122,7 +137,8 @@ Value Expressions::length(const Value& argument, const Span& span) {
   if (argument.type != kString) {
     throw SourceError(span, concat("len takes an array or a string, but this is ", operations_.aType(argument.type)));
   }
-  if (!argument.isConstant) return emitter_.produce({.op = Op::StringLength, .b = emitter_.read(argument, span)}, kInt64, span);
+  if (!argument.isConstant)
+    return emitter_.produce({.op = Op::StringLength, .b = emitter_.read(argument, span)}, kInt64, span);
   const std::string& text = unit_.program.strings[static_cast<Index>(argument.slots[0])];
   return Value::scalar(kInt64, static_cast<Slot>(countCharacters(text)));
 }

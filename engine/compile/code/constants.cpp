@@ -15,7 +15,8 @@ Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
   if (type == kNone) type = expressions.operations().commonType(written.type, written.type);
   Value stored = expressions.operations().convert(written, type, expr.span);
   if (!stored.isConstant) {
-    throw SourceError(expr.span, "this is the same for every part of a component, so it may use constants but not params");
+    throw SourceError(expr.span,
+                      "this is the same for every part of a component, so it may use constants but not params");
   }
   const Type& wanted = unit_.type(type);
   if (wanted.isInteger() && numberOf(wanted, stored.slots[0]) != numberOf(unit_.type(written.type), written.slots[0])) {

@@ -29,7 +29,8 @@ Index declareFunction(Unit& unit, std::string name, Index result, std::vector<Fi
 }
 
 Operand Emitter::reserve(Index slots, const Span& span) {
-  if (top_ + slots > kLargestFrame) throw SourceError(span, "this body's locals are too large; keep big arrays in vars");
+  if (top_ + slots > kLargestFrame)
+    throw SourceError(span, "this body's locals are too large; keep big arrays in vars");
   const Operand first = operand(Space::Frame, top_);
   top_ += slots;
   frameSize_ = std::max(frameSize_, top_);

@@ -48,7 +48,9 @@ class Emitter {
 
   // Applies a pure instruction, at once when its operands are constant.
   Value apply(Op op, Index resultType, const Value& left, const Value& right, const Span& span);
-  Value apply(Op op, Index resultType, const Value& value, const Span& span) { return apply(op, resultType, value, Value::scalar(kInt64, 0), span); }
+  Value apply(Op op, Index resultType, const Value& value, const Span& span) {
+    return apply(op, resultType, value, Value::scalar(kInt64, 0), span);
+  }
   // Any other instruction that writes one slot to its `a`.
   Value produce(Instruction instruction, Index resultType, const Span& span);
 

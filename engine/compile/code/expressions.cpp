@@ -24,29 +24,46 @@ Value Expressions::value(const Expr& expr, Index hint) {
   throw SourceError(expr.span, concat(expr.name.text, " returns nothing; give it a result, as in `-> int32`"));
 }
 
-Value Expressions::valueAs(const Expr& expr, Index type) { return operations_.convert(value(expr, type), type, expr.span); }
+Value Expressions::valueAs(const Expr& expr, Index type) {
+  return operations_.convert(value(expr, type), type, expr.span);
+}
 
 Value Expressions::compile(const Expr& expr, Index hint) {
   switch (expr.kind) {
-    case ExprKind::Integer: return Value::scalar(expr.number < 0 ? kUint64 : kInt64, expr.number);
-    case ExprKind::Float: return Value::scalar(kFloat64, expr.number);
-    case ExprKind::Duration: return Value::scalar(kDuration, expr.number);
-    case ExprKind::Bool: return Value::scalar(kBool, expr.number);
-    case ExprKind::String: return Value::scalar(kString, unit_.string(expr.name.text));
-    case ExprKind::Name: return name(expr.name, hint);
-    case ExprKind::Member: return member(expr);
-    case ExprKind::Element: return element(expr);
-    case ExprKind::Call: return call(expr);
-    case ExprKind::Unary: return operations_.unary(expr.op, value(expr.operands[0]), expr.name);
-    case ExprKind::Binary: return expr.op == Operator::And || expr.op == Operator::Or ? logical(expr) : binary(expr);
-    case ExprKind::Conditional: return conditional(expr, hint);
-    case ExprKind::Record: return recordLiteral(expr, hint);
-    case ExprKind::Array: return arrayLiteral(expr, hint);
+    case ExprKind::Integer:
+      return Value::scalar(expr.number < 0 ? kUint64 : kInt64, expr.number);
+    case ExprKind::Float:
+      return Value::scalar(kFloat64, expr.number);
+    case ExprKind::Duration:
+      return Value::scalar(kDuration, expr.number);
+    case ExprKind::Bool:
+      return Value::scalar(kBool, expr.number);
+    case ExprKind::String:
+      return Value::scalar(kString, unit_.string(expr.name.text));
+    case ExprKind::Name:
+      return name(expr.name, hint);
+    case ExprKind::Member:
+      return member(expr);
+    case ExprKind::Element:
+      return element(expr);
+    case ExprKind::Call:
+      return call(expr);
+    case ExprKind::Unary:
+      return operations_.unary(expr.op, value(expr.operands[0]), expr.name);
+    case ExprKind::Binary:
+      return expr.op == Operator::And || expr.op == Operator::Or ? logical(expr) : binary(expr);
+    case ExprKind::Conditional:
+      return conditional(expr, hint);
+    case ExprKind::Record:
+      return recordLiteral(expr, hint);
+    case ExprKind::Array:
+      return arrayLiteral(expr, hint);
     case ExprKind::Format: {
       const auto [number, values] = format(expr);
       return emitter_.produce({.op = Op::Format, .n = number, .b = values}, kString, expr.span);
     }
-    case ExprKind::Range: break;
+    case ExprKind::Range:
+      break;
   }
   throw SourceError(expr.span, "expected one value, but this is a range");
 }
@@ -59,14 +76,16 @@ Value Expressions::place(const Expr& expr) {
 
 Value Expressions::heldAcross(const Value& held, const Expr& later) {
   const bool isShared = !held.isConstant && (held.offset || spaceOf(held.at) == Space::Part);
-  return isShared && scope_.component != nullptr && callsOwnFunction(scope_, later) ? emitter_.pinned(held, later.span) : held;
+  return isShared && scope_.component != nullptr && callsOwnFunction(scope_, later) ? emitter_.pinned(held, later.span)
+                                                                                    : held;
 }
 
 Value Expressions::checkedIndex(const Expr& expr, Index length) {
   Value index = operations_.toIndex(value(expr), "an index", expr.span);
   if (index.isConstant && static_cast<std::uint64_t>(index.slots[0]) < length) return index;
   if (index.isConstant && scope_.function == kNone) {
-    throw SourceError(expr.span, concat("the index ", index.slots[0], " is out of range; it must be from 0 to ", length - 1));
+    throw SourceError(expr.span,
+                      concat("the index ", index.slots[0], " is out of range; it must be from 0 to ", length - 1));
   }
   // A copy, since a function that is called before the index is used might change the variable.
   const bool isStable = !index.isConstant && !index.offset && spaceOf(index.at) != Space::Part;
@@ -87,7 +106,8 @@ Value Expressions::element(const Expr& expr) {
   if (offset.isConstant) return partOf(unit_, array, type, static_cast<Index>(offset.slots[0]) * stride);
 
   if (stride > 1) offset = emitter_.apply(Op::MultiplyInt, kInt64, offset, Value::scalar(kInt64, stride), expr.span);
-  if (array.offset) offset = emitter_.apply(Op::AddInt, kInt64, offset, Value::located(kInt64, *array.offset), expr.span);
+  if (array.offset)
+    offset = emitter_.apply(Op::AddInt, kInt64, offset, Value::located(kInt64, *array.offset), expr.span);
   Value result = Value::located(type, array.isConstant ? unit_.constant(array.slots) : array.at);
   result.offset = offset.at;
   result.readOnly = array.readOnly;
@@ -102,8 +122,10 @@ Value Expressions::binary(const Expr& expr) {
   Value right = value(rightExpr, left.type);
   // A number that is added to a time, or compared with one, must be a time too.
   if (expr.op == Operator::Add || expr.op == Operator::Subtract || expr.op >= Operator::Equal) {
-    if (left.type == kDuration && operations_.isInteger(right)) right = operations_.convert(right, kDuration, rightExpr.span);
-    if (right.type == kDuration && operations_.isInteger(left)) left = operations_.convert(left, kDuration, leftExpr.span);
+    if (left.type == kDuration && operations_.isInteger(right))
+      right = operations_.convert(right, kDuration, rightExpr.span);
+    if (right.type == kDuration && operations_.isInteger(left))
+      left = operations_.convert(left, kDuration, leftExpr.span);
   }
   return operations_.binary(expr.op, left, right, expr.name);
 }
@@ -140,7 +162,8 @@ Index Expressions::typeOf(const Expr& expr, Index hint) {
 Value Expressions::conditional(const Expr& expr, Index hint) {
   if (onlyTypes_) return emitter_.temporary(typeOf(expr, hint), expr.span);
   const Value condition = valueAs(expr.operands[0], kBool);
-  if (condition.isConstant && scope_.function == kNone) return value(expr.operands[condition.slots[0] != 0 ? 1 : 2], hint);
+  if (condition.isConstant && scope_.function == kNone)
+    return value(expr.operands[condition.slots[0] != 0 ? 1 : 2], hint);
   Value result = emitter_.temporary(typeOf(expr, hint), expr.span);
   const Index toElse = emitter_.emit({.op = Op::JumpUnless, .b = emitter_.read(condition, expr.span)}, expr.span);
   emitter_.store(result, valueAs(expr.operands[1], result.type), expr.span);
@@ -173,7 +196,8 @@ Value Expressions::record(const Expr& expr, Index type) {
       throw SourceError(label.span, withCure(concat(shape.name, " has no field `", label.text, '`'),
                                              suggestion(label.text, namesOf(shape.fields))));
     }
-    if (!given.insert(field).second) throw SourceError(label.span, concat('`', label.text, "` is given twice; keep one"));
+    if (!given.insert(field).second)
+      throw SourceError(label.span, concat('`', label.text, "` is given twice; keep one"));
     pieces.push_back({&expr.operands[i], shape.fields[field].type, shape.fields[field].offset});
   }
   return assemble(type, pieces, expr.span);
@@ -192,7 +216,8 @@ Value Expressions::arrayLiteral(const Expr& expr, Index hint) {
   const Index type = unit_.arrayType(elementType, sizeOf(expr.operands), expr.span);
   if (onlyTypes_) return emitter_.temporary(type, expr.span);
   std::vector<Piece> pieces;
-  for (const Expr& operand : expr.operands) pieces.push_back({&operand, elementType, sizeOf(pieces) * unit_.type(elementType).size});
+  for (const Expr& operand : expr.operands)
+    pieces.push_back({&operand, elementType, sizeOf(pieces) * unit_.type(elementType).size});
   return assemble(type, pieces, expr.span);
 }
 
@@ -219,7 +244,8 @@ Value Expressions::assemble(Index type, const std::vector<Piece>& pieces, const 
   Index filled = 0;
   for (const auto& [first, end] : computed) {
     const Index gap = first - filled;
-    if (gap > 0) emitter_.emit({Op::Copy, gap, shifted(whole.at, filled), unit_.constant({&constants.slots[filled], gap})}, span);
+    if (gap > 0)
+      emitter_.emit({Op::Copy, gap, shifted(whole.at, filled), unit_.constant({&constants.slots[filled], gap})}, span);
     filled = end;
   }
   return whole;
@@ -254,7 +280,8 @@ Value Expressions::call(const Expr& expr) {
   const Operand frame = beginCall(function, expr.span);
   const Index top = emitter_.top();
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    emitter_.store(parameter(frame, parameters[i]), valueAs(expr.operands[i], parameters[i].type), expr.operands[i].span);
+    emitter_.store(parameter(frame, parameters[i]), valueAs(expr.operands[i], parameters[i].type),
+                   expr.operands[i].span);
     emitter_.releaseTo(top);
   }
   return finishCall(function, frame, expr.span);

@@ -34,7 +34,9 @@ class Expressions {
   // A call is these two, with the arguments stored at `parameter(frame, ...)` between them.
   Operand beginCall(Index function, const Span& span);
   Value finishCall(Index function, Operand frame, const Span& span);
-  static Value parameter(Operand frame, const Field& field) { return Value::located(field.type, shifted(frame, field.offset)); }
+  static Value parameter(Operand frame, const Field& field) {
+    return Value::located(field.type, shifted(frame, field.offset));
+  }
 
   void noteEffect(Effect effect, const Span& span);
   Operations& operations() { return operations_; }

@@ -36,7 +36,8 @@ Value fieldValue(const Field& field) {
 }  // namespace
 
 const Local* Expressions::findLocal(std::string_view name) const {
-  const auto found = std::find_if(scope_.locals.rbegin(), scope_.locals.rend(), [&](const Local& l) { return l.name == name; });
+  const auto found =
+      std::find_if(scope_.locals.rbegin(), scope_.locals.rend(), [&](const Local& l) { return l.name == name; });
   return found == scope_.locals.rend() ? nullptr : &*found;
 }
 
@@ -71,7 +72,8 @@ Value Expressions::name(const Name& name, Index hint) {
     const auto found = std::ranges::find(values, name.text);
     if (found != values.end()) return Value::scalar(hint, found - values.begin());
     if (!values.empty() && scope_.function == kNone) {
-      throw SourceError(name.span, concat(unit_.type(hint).name, " has no value `", name.text, "`; ", suggestion(name.text, values)));
+      throw SourceError(
+          name.span, concat(unit_.type(hint).name, " has no value `", name.text, "`; ", suggestion(name.text, values)));
     }
   }
   throw unknownName(name, false);
@@ -84,13 +86,15 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
   const Variable& variable = unit_.component(*scope_.component).variables[own->index];
   if (scope_.partData != kNone) {
     if (scope_.ready != nullptr && !(*scope_.ready)[own->index]) {
-      throw SourceError(name.span, concat('`', name.text, "` has no value yet here; params are set first, then the rest, "
-                                                          "each in the order written"));
+      throw SourceError(name.span, concat('`', name.text,
+                                          "` has no value yet here; params are set first, then the rest, "
+                                          "each in the order written"));
     }
     const auto first = unit_.program.data.begin() + scope_.partData + variable.offset;
     return Value::constant(variable.type, {first, first + unit_.type(variable.type).size});
   }
-  Value result = readOnly(Value::located(variable.type, operand(Space::Part, variable.offset)), whyReadOnly(variable.kind));
+  Value result =
+      readOnly(Value::located(variable.type, operand(Space::Part, variable.offset)), whyReadOnly(variable.kind));
   result.feedsNetwork = scope_.component->feedsNetwork[own->index];
   if (variable.isContinuous()) {
     noteEffect(Effect::ReadsNetwork, name.span);
@@ -124,7 +128,8 @@ Value Expressions::member(const Expr& expr) {
     return partOf(unit_, whole, fields[found].type, fields[found].offset);
   }
   const std::string cure = field.text == "length" ? "write len(x)" : suggestion(field.text, namesOf(fields));
-  throw SourceError(field.span, withCure(concat(operations_.aType(whole.type), " has no field `", field.text, '`'), cure));
+  throw SourceError(field.span,
+                    withCure(concat(operations_.aType(whole.type), " has no field `", field.text, '`'), cure));
 }
 
 std::vector<Index> Expressions::messagesWith(std::string_view field, const std::vector<Index>& among) const {
@@ -159,7 +164,8 @@ Value Expressions::messageField(const Name& field) {
     messages.push_back(message.name);
     for (const Field& known : unit_.type(message.type).fields) fields.push_back(known.name);
   }
-  const std::string problem = concat(listed(messages), messages.size() == 1 ? " has" : " have", " no field `", field.text, '`');
+  const std::string problem =
+      concat(listed(messages), messages.size() == 1 ? " has" : " have", " no field `", field.text, '`');
   throw SourceError(field.span, withCure(problem, suggestion(field.text, fields)));
 }
 
@@ -183,13 +189,15 @@ Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& 
   std::vector<Index> exits;
   for (const Index message : carriers) {
     const Field& source = fieldOf(unit_, message, field.text);
-    if (source.type != type && operations_.commonType(source.type, type) != operations_.commonType(type, type)) continue;
+    if (source.type != type && operations_.commonType(source.type, type) != operations_.commonType(type, type))
+      continue;
     const Index other = emitter_.emit({.op = Op::JumpUnlessMessage, .c = message}, field.span);
     emitter_.store(result, operations_.convert(fieldValue(source), type, field.span), field.span);
     exits.push_back(emitter_.emit({Op::Jump}, field.span));
     emitter_.land(other);
   }
-  emitter_.emit({Op::Fail, unit_.string(concat("no message with a field `", field.text, "` triggered this body"))}, field.span);
+  emitter_.emit({Op::Fail, unit_.string(concat("no message with a field `", field.text, "` triggered this body"))},
+                field.span);
   for (const Index exit : exits) emitter_.land(exit);
   return readOnly(result, kMessageIsReadOnly);
 }
@@ -198,11 +206,14 @@ Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& 
 std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
   if (expr.name.text != "output" || scope_.component == nullptr) return std::nullopt;
   std::vector<const Expr*> steps = pathSteps(expr.operands[0]);
-  const Member* own = steps.empty() || findLocal(steps[0]->name.text) != nullptr ? nullptr : scope_.component->member(steps[0]->name.text);
+  const Member* own = steps.empty() || findLocal(steps[0]->name.text) != nullptr
+                          ? nullptr
+                          : scope_.component->member(steps[0]->name.text);
   if (own == nullptr || own->kind != Member::Kind::Port) return std::nullopt;
   const PortDefinition& port = unit_.component(*scope_.component).ports[own->index];
   const bool hasPortIndex = steps.size() > 1 && steps[1]->kind == ExprKind::Element;
-  if (hasPortIndex != port.isArray) throw SourceError(expr.span, concat('`', port.name, port.isArray ? "` needs an index" : "` is not an array"));
+  if (hasPortIndex != port.isArray)
+    throw SourceError(expr.span, concat('`', port.name, port.isArray ? "` needs an index" : "` is not an array"));
 
   Value offset = Value::scalar(kInt64, 0);
   const auto addIndex = [&](const Expr& step, Index length, Index stride) {
@@ -217,7 +228,8 @@ std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
   const auto driveAt = [&](const Expr* varied, Index one) {
     std::string field;
     for (const Expr* step : steps) {
-      field = step->kind == ExprKind::Element ? concat(field, '[', step == varied ? one : 0, ']') : joinPath(field, step->name.text);
+      field = step->kind == ExprKind::Element ? concat(field, '[', step == varied ? one : 0, ']')
+                                              : joinPath(field, step->name.text);
     }
     for (const Carried& carried : port.receives) {
       if (const Index found = findNamed(carried.numbers, field); found != kNone) return carried.numbers[found].inPort;
@@ -234,7 +246,8 @@ std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
   }
 
   noteEffect(Effect::ReadsNetwork, expr.span);
-  Value drive = Value::located(unit_.arrayType(kInt64, Drive::kSlots, expr.span), operand(Space::Part, port.data + first));
+  Value drive =
+      Value::located(unit_.arrayType(kInt64, Drive::kSlots, expr.span), operand(Space::Part, port.data + first));
   if (offset.isConstant) {
     drive.at = shifted(drive.at, static_cast<Index>(offset.slots[0]));
   } else {
@@ -244,10 +257,13 @@ std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
 }
 
 SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
-  const auto because = [&](std::string_view reason) { return SourceError(name.span, concat('`', name.text, "` ", reason)); };
+  const auto because = [&](std::string_view reason) {
+    return SourceError(name.span, concat('`', name.text, "` ", reason));
+  };
   std::vector<std::string> candidates;
   if (const ComponentInfo* component = scope_.component) {
-    if (component->functions.contains(name.text)) return because(concat("is a function; call it, as in ", name.text, "()"));
+    if (component->functions.contains(name.text))
+      return because(concat("is a function; call it, as in ", name.text, "()"));
     if (const Member* own = component->member(name.text)) {
       return because(own->kind == Member::Kind::Part ? "is a part, whose variables are its own; send it a message"
                                                      : "is a port, not a value");
@@ -261,20 +277,25 @@ SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
     for (const Local& local : scope_.locals) candidates.push_back(local.name);
     if (scope_.message.fieldsAreBare) {
       for (const Index message : scope_.message.candidates) {
-        for (const Field& field : unit_.type(unit_.program.messages[message].type).fields) candidates.push_back(field.name);
+        for (const Field& field : unit_.type(unit_.program.messages[message].type).fields)
+          candidates.push_back(field.name);
       }
     }
     for (std::string& constant : unit_.constantNames.names()) candidates.push_back(std::move(constant));
     for (const Type& type : unit_.program.types) {
       if (type.kind == TypeKind::Enum) candidates.push_back(type.name);
-      if (std::ranges::count(type.values, name.text) > 0) return because(concat("needs its enum; write ", type.name, '.', name.text));
+      if (std::ranges::count(type.values, name.text) > 0)
+        return because(concat("needs its enum; write ", type.name, '.', name.text));
     }
     candidates.insert(candidates.end(), {"PI", "true", "false"});
-    if (std::ranges::count(builtInNames(), name.text) > 0) return because(concat("is a function; call it, as in ", name.text, "()"));
+    if (std::ranges::count(builtInNames(), name.text) > 0)
+      return because(concat("is a function; call it, as in ", name.text, "()"));
   }
   const std::optional<std::string> near = nearestName(name.text, candidates);
-  const std::string_view declare = scope_.function == kNone ? "declare it with `const` or `param`" : "declare it with `var` or `let`";
-  return {name.span, concat("unknown name `", name.text, "`; ", near ? concat("did you mean `", *near, "`?") : std::string(declare))};
+  const std::string_view declare =
+      scope_.function == kNone ? "declare it with `const` or `param`" : "declare it with `var` or `let`";
+  return {name.span, concat("unknown name `", name.text, "`; ",
+                            near ? concat("did you mean `", *near, "`?") : std::string(declare))};
 }
 
 }  // namespace arche

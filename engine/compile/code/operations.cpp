@@ -65,7 +65,8 @@ Value Operations::convert(const Value& value, Index type, const Span& span) {
   const bool isBareNumber = value.isConstant && value.slots.size() == 1 && value.slots[0] != 0 &&
                             unit_.sources.text(span).find_first_not_of("-0123456789_") == std::string_view::npos;
   if (type == kDuration && isInteger(value) && !isBareNumber) return retyped(value, type);
-  if (wanted.kind == TypeKind::Enum && value.type == kString && value.isConstant) return enumFromString(value, type, span);
+  if (wanted.kind == TypeKind::Enum && value.type == kString && value.isConstant)
+    return enumFromString(value, type, span);
   throw cannotConvert(value, type, span);
 }
 
@@ -117,7 +118,8 @@ Value Operations::unary(Operator op, const Value& value, const Name& symbol) {
   if (op == Operator::Complement && isInteger(value)) {
     return emitter_.apply(Op::BitXor, commonType(value.type, kInt64), value, Value::scalar(kInt64, -1), span);
   }
-  if (op == Operator::Negate && kindOf(value) == TypeKind::Float) return emitter_.apply(Op::NegateFloat, kFloat64, value, span);
+  if (op == Operator::Negate && kindOf(value) == TypeKind::Float)
+    return emitter_.apply(Op::NegateFloat, kFloat64, value, span);
   if (op == Operator::Negate && (isInteger(value) || value.type == kDuration)) {
     const Index type = value.type == kDuration ? kDuration : kInt64;
     return emitter_.apply(Op::SubtractInt, type, Value::scalar(kInt64, 0), value, span);
@@ -132,7 +134,8 @@ SourceError Operations::cannotApply(const Value& left, const Value& right, const
   if (symbol.text == "^" && isNumber(left) && isNumber(right)) cure = "for a power, write pow(x, y)";
   if (symbol.text == "+" && (left.type == kString || right.type == kString)) cure = R"(in a log, write "n is {n}")";
   return {symbol.span,
-          withCure(concat('`', symbol.text, "` cannot be applied to ", aType(left.type), " and ", aType(right.type)), cure)};
+          withCure(concat('`', symbol.text, "` cannot be applied to ", aType(left.type), " and ", aType(right.type)),
+                   cure)};
 }
 
 Value Operations::binary(Operator op, const Value& left, const Value& right, const Name& symbol) {
@@ -143,8 +146,10 @@ Value Operations::binary(Operator op, const Value& left, const Value& right, con
   }
   if (isNumber(left) && isNumber(right)) return floatArithmetic(op, left, right, symbol);
   if (left.type == kDuration || right.type == kDuration) return durationArithmetic(op, left, right, symbol);
-  if (left.type == kBool && right.type == kBool && isBitwise(op)) return integerArithmetic(op, left, right, kBool, symbol.span);
-  if (left.type == kString && right.type == kString && op == Operator::Add) return concatenate(left, right, symbol.span);
+  if (left.type == kBool && right.type == kBool && isBitwise(op))
+    return integerArithmetic(op, left, right, kBool, symbol.span);
+  if (left.type == kString && right.type == kString && op == Operator::Add)
+    return concatenate(left, right, symbol.span);
   throw cannotApply(left, right, symbol);
 }
 
@@ -152,16 +157,26 @@ Value Operations::integerArithmetic(Operator op, const Value& left, const Value&
   const bool isUnsigned = type == kUint64;
   const auto instruction = [&] {
     switch (op) {
-      case Operator::Add: return Op::AddInt;
-      case Operator::Subtract: return Op::SubtractInt;
-      case Operator::Multiply: return Op::MultiplyInt;
-      case Operator::Divide: return isUnsigned ? Op::DivideUnsigned : Op::DivideInt;
-      case Operator::Remainder: return isUnsigned ? Op::RemainderUnsigned : Op::RemainderInt;
-      case Operator::ShiftLeft: return Op::ShiftLeft;
-      case Operator::ShiftRight: return isUnsigned ? Op::ShiftRightUnsigned : Op::ShiftRight;
-      case Operator::BitAnd: return Op::BitAnd;
-      case Operator::BitXor: return Op::BitXor;
-      default: return Op::BitOr;
+      case Operator::Add:
+        return Op::AddInt;
+      case Operator::Subtract:
+        return Op::SubtractInt;
+      case Operator::Multiply:
+        return Op::MultiplyInt;
+      case Operator::Divide:
+        return isUnsigned ? Op::DivideUnsigned : Op::DivideInt;
+      case Operator::Remainder:
+        return isUnsigned ? Op::RemainderUnsigned : Op::RemainderInt;
+      case Operator::ShiftLeft:
+        return Op::ShiftLeft;
+      case Operator::ShiftRight:
+        return isUnsigned ? Op::ShiftRightUnsigned : Op::ShiftRight;
+      case Operator::BitAnd:
+        return Op::BitAnd;
+      case Operator::BitXor:
+        return Op::BitXor;
+      default:
+        return Op::BitOr;
     }
   };
   return emitter_.apply(instruction(), type, left, right, span);
@@ -170,12 +185,18 @@ Value Operations::integerArithmetic(Operator op, const Value& left, const Value&
 Value Operations::floatArithmetic(Operator op, const Value& left, const Value& right, const Name& symbol) {
   const auto instruction = [&] {
     switch (op) {
-      case Operator::Add: return Op::AddFloat;
-      case Operator::Subtract: return Op::SubtractFloat;
-      case Operator::Multiply: return Op::MultiplyFloat;
-      case Operator::Divide: return Op::DivideFloat;
-      case Operator::Remainder: return Op::RemainderFloat;
-      default: throw cannotApply(left, right, symbol);
+      case Operator::Add:
+        return Op::AddFloat;
+      case Operator::Subtract:
+        return Op::SubtractFloat;
+      case Operator::Multiply:
+        return Op::MultiplyFloat;
+      case Operator::Divide:
+        return Op::DivideFloat;
+      case Operator::Remainder:
+        return Op::RemainderFloat;
+      default:
+        throw cannotApply(left, right, symbol);
     }
   };
   const Op chosen = instruction();
@@ -188,7 +209,8 @@ Value Operations::durationArithmetic(Operator op, const Value& left, const Value
   const bool both = left.type == right.type;
   const Value& other = left.type == kDuration ? right : left;
   const bool scales = !both && (op == Operator::Multiply || (op == Operator::Divide && left.type == kDuration));
-  if (scales && kindOf(other) == TypeKind::Float) return toDuration(floatArithmetic(op, left, right, symbol), symbol.span);
+  if (scales && kindOf(other) == TypeKind::Float)
+    return toDuration(floatArithmetic(op, left, right, symbol), symbol.span);
   const bool keepsUnit = scales || op == Operator::Add || op == Operator::Subtract || op == Operator::Remainder;
   if ((both || isInteger(other)) && (keepsUnit || op == Operator::Divide)) {
     return integerArithmetic(op, left, right, keepsUnit ? kDuration : kInt64, symbol.span);
@@ -201,7 +223,8 @@ Value Operations::concatenate(const Value& left, const Value& right, const Span&
   if (left.isConstant && right.isConstant) {
     const auto text = [&](const Value& value) { return program.strings[static_cast<Index>(value.slots[0])]; };
     constexpr std::size_t kLongestConstant = 1U << 20U;
-    if (text(left).size() + text(right).size() > kLongestConstant) throw SourceError(span, "this string is longer than 1 MB");
+    if (text(left).size() + text(right).size() > kLongestConstant)
+      throw SourceError(span, "this string is longer than 1 MB");
     return Value::scalar(kString, unit_.string(text(left) + text(right)));
   }
   const Operand pair = emitter_.reserve(2, span);
@@ -213,8 +236,10 @@ Value Operations::concatenate(const Value& left, const Value& right, const Span&
 
 Value Operations::compare(Operator op, const Value& left, const Value& right, const Name& symbol) {
   const Span& span = symbol.span;
-  if (kindOf(left) == TypeKind::Enum && right.type == kString) return compare(op, left, convert(right, left.type, span), symbol);
-  if (kindOf(right) == TypeKind::Enum && left.type == kString) return compare(op, convert(left, right.type, span), right, symbol);
+  if (kindOf(left) == TypeKind::Enum && right.type == kString)
+    return compare(op, left, convert(right, left.type, span), symbol);
+  if (kindOf(right) == TypeKind::Enum && left.type == kString)
+    return compare(op, convert(left, right.type, span), right, symbol);
   const Index common = commonType(left.type, right.type);
   const bool isScalar = common != kNone && unit_.type(common).isScalar();
   if (common == kNone || ((!isScalar || common == kBool) && !isEquality(op))) throw cannotApply(left, right, symbol);
@@ -230,11 +255,13 @@ Value Operations::compare(Operator op, const Value& left, const Value& right, co
   if (common == kString && !isEquality(op)) {
     const Operand b = emitter_.read(left, span);
     const Operand c = emitter_.read(right, span);
-    return compareScalars(op, false, emitter_.produce({.op = Op::CompareStrings, .b = b, .c = c}, kInt64, span), zero, span);
+    return compareScalars(op, false, emitter_.produce({.op = Op::CompareStrings, .b = b, .c = c}, kInt64, span), zero,
+                          span);
   }
   if (common != kUint64) return compareScalars(op, false, left, right, span);
   if (left.type != kUint64) {
-    return compareScalars(op, false, zero, emitter_.apply(Op::CompareUnsignedWithSigned, kInt64, right, left, span), span);
+    return compareScalars(op, false, zero, emitter_.apply(Op::CompareUnsignedWithSigned, kInt64, right, left, span),
+                          span);
   }
   const Op order = right.type == kUint64 ? Op::CompareUnsigned : Op::CompareUnsignedWithSigned;
   return compareScalars(op, false, emitter_.apply(order, kInt64, left, right, span), zero, span);
@@ -245,10 +272,14 @@ Value Operations::compareScalars(Operator op, bool asFloats, const Value& left, 
   if (op == Operator::AtLeast) return compareScalars(Operator::AtMost, asFloats, right, left, span);
   const auto instruction = [&] {
     switch (op) {
-      case Operator::Equal: return asFloats ? Op::EqualFloat : Op::EqualInt;
-      case Operator::Unequal: return asFloats ? Op::UnequalFloat : Op::UnequalInt;
-      case Operator::Less: return asFloats ? Op::LessFloat : Op::LessInt;
-      default: return asFloats ? Op::AtMostFloat : Op::AtMostInt;
+      case Operator::Equal:
+        return asFloats ? Op::EqualFloat : Op::EqualInt;
+      case Operator::Unequal:
+        return asFloats ? Op::UnequalFloat : Op::UnequalInt;
+      case Operator::Less:
+        return asFloats ? Op::LessFloat : Op::LessInt;
+      default:
+        return asFloats ? Op::AtMostFloat : Op::AtMostInt;
     }
   };
   return emitter_.apply(instruction(), kBool, left, right, span);
@@ -257,10 +288,12 @@ Value Operations::compareScalars(Operator op, bool asFloats, const Value& left, 
 Value Operations::allEqual(const Value& left, const Value& right, const Name& symbol) {
   constexpr Index kLargestCompared = 10'000;
   const Type type = unit_.type(left.type);
-  if (type.size > kLargestCompared) throw SourceError(symbol.span, "these values are too large for `==`; compare them in a loop");
+  if (type.size > kLargestCompared)
+    throw SourceError(symbol.span, "these values are too large for `==`; compare them in a loop");
   Value equal = Value::scalar(kBool, 1);
   const auto include = [&](Index partType, Index offset) {
-    const Value same = compare(Operator::Equal, partOf(unit_, left, partType, offset), partOf(unit_, right, partType, offset), symbol);
+    const Value same =
+        compare(Operator::Equal, partOf(unit_, left, partType, offset), partOf(unit_, right, partType, offset), symbol);
     equal = emitter_.apply(Op::BitAnd, kBool, equal, same, symbol.span);
   };
   for (const Field& field : type.fields) include(field.type, field.offset);

@@ -21,9 +21,12 @@ bool alwaysReturns(const Block& block) {
   return std::ranges::any_of(block, [](const Statement& statement) {
     const std::vector<Expr>& values = statement.values;
     switch (statement.kind) {
-      case StatementKind::If: return statement.blocks.size() > values.size() && std::ranges::all_of(statement.blocks, alwaysReturns);
-      case StatementKind::While: return (values.empty() || values[0].kind == ExprKind::Bool) && !breaksOut(statement.blocks[0]);
-      default: return statement.kind == StatementKind::Return || statement.kind == StatementKind::Broken;
+      case StatementKind::If:
+        return statement.blocks.size() > values.size() && std::ranges::all_of(statement.blocks, alwaysReturns);
+      case StatementKind::While:
+        return (values.empty() || values[0].kind == ExprKind::Bool) && !breaksOut(statement.blocks[0]);
+      default:
+        return statement.kind == StatementKind::Return || statement.kind == StatementKind::Broken;
     }
   });
 }
@@ -89,25 +92,39 @@ class StatementCompiler {
 
   void statement(const Statement& next) {
     switch (next.kind) {
-      case StatementKind::Let: return let(next);
-      case StatementKind::Assign: return assign(next);
-      case StatementKind::If: return ifChain(next);
-      case StatementKind::While: return whileLoop(next);
-      case StatementKind::For: return forLoop(next);
+      case StatementKind::Let:
+        return let(next);
+      case StatementKind::Assign:
+        return assign(next);
+      case StatementKind::If:
+        return ifChain(next);
+      case StatementKind::While:
+        return whileLoop(next);
+      case StatementKind::For:
+        return forLoop(next);
       case StatementKind::Break:
-      case StatementKind::Continue: return leaveLoop(next);
-      case StatementKind::Send: return send(next);
-      case StatementKind::Reply: return reply(next);
-      case StatementKind::Wait: return wait(next);
-      case StatementKind::Goto: return goTo(next);
-      case StatementKind::Return: return giveBack(next);
+      case StatementKind::Continue:
+        return leaveLoop(next);
+      case StatementKind::Send:
+        return send(next);
+      case StatementKind::Reply:
+        return reply(next);
+      case StatementKind::Wait:
+        return wait(next);
+      case StatementKind::Goto:
+        return goTo(next);
+      case StatementKind::Return:
+        return giveBack(next);
       case StatementKind::Log: {
         const auto [format, values] = expressions_.format(next.values[0]);
         emitter_.emit({.op = Op::Log, .n = format, .b = values}, next.span);
         return;
       }
-      case StatementKind::Evaluate: expressions_.call(next.values[0]); return;
-      case StatementKind::Broken: throw SourceError::alreadyReported();
+      case StatementKind::Evaluate:
+        expressions_.call(next.values[0]);
+        return;
+      case StatementKind::Broken:
+        throw SourceError::alreadyReported();
     }
   }
 
@@ -189,7 +206,8 @@ class StatementCompiler {
     const Value counter = emitter_.temporary(kInt64, next.span);
     const Value end = emitter_.temporary(kInt64, next.span);
     const auto bound = [&](const Value& place, const Expr& expr) {
-      emitter_.store(place, expressions_.operations().toIndex(expressions_.value(expr), "a loop's bound", expr.span), expr.span);
+      emitter_.store(place, expressions_.operations().toIndex(expressions_.value(expr), "a loop's bound", expr.span),
+                     expr.span);
     };
     bound(counter, next.values[0]);
     bound(end, next.values[1]);
@@ -204,7 +222,8 @@ class StatementCompiler {
   void leaveLoop(const Statement& next) {
     if (loops_.empty()) throw SourceError(next.span, "this is not inside a loop; to leave a body, write `return`");
     LoopExits& exits = loops_.back();
-    (next.kind == StatementKind::Break ? exits.breaks : exits.continues).push_back(emitter_.emit({Op::Jump}, next.span));
+    (next.kind == StatementKind::Break ? exits.breaks : exits.continues)
+        .push_back(emitter_.emit({Op::Jump}, next.span));
   }
 
   Index portNamed(const Name& name) const {
@@ -226,20 +245,24 @@ class StatementCompiler {
     if (port.isInput) throw SourceError(portSpan, concat('`', port.name, "` is an in port; answer on it with `reply`"));
     const bool isIndexed = steps.size() == 2 && steps[1]->kind == ExprKind::Element;
     if (port.isArray ? !isIndexed : steps.size() != 1) {
-      throw SourceError(portSpan, concat("write `", port.name, port.isArray ? "[i]`: it is an array of ports" : "` alone"));
+      throw SourceError(portSpan,
+                        concat("write `", port.name, port.isArray ? "[i]`: it is an array of ports" : "` alone"));
     }
     const Expr& written = next.values[1];
     const Index message = resolveMessage(unit_, written.name);
     const Carried* carried = findCarried(port.sends, message);
     if (carried == nullptr) throw notListed(port.name, written.name);
 
-    const Value element = port.isArray ? expressions_.checkedIndex(steps[1]->operands[1], port.length) : Value::scalar(kInt64, 0);
+    const Value element =
+        port.isArray ? expressions_.checkedIndex(steps[1]->operands[1], port.length) : Value::scalar(kInt64, 0);
     const Operand at = emitter_.read(element, next.span);
-    emitter_.emit({Op::Send, portIndex, static_cast<Index>(carried - port.sends.data()), payload(written, message), at}, next.span);
+    emitter_.emit({Op::Send, portIndex, static_cast<Index>(carried - port.sends.data()), payload(written, message), at},
+                  next.span);
   }
 
   static SourceError notListed(const std::string& port, const Name& message) {
-    return {message.span, concat("the port `", port, "` does not list ", message.text, "; add it to the port's `sends`")};
+    return {message.span,
+            concat("the port `", port, "` does not list ", message.text, "; add it to the port's `sends`")};
   }
 
   Operand payload(const Expr& written, Index message) {
@@ -251,7 +274,8 @@ class StatementCompiler {
     const Index message = resolveMessage(unit_, written.name);
     const std::vector<PortDefinition>& ports = unit_.component(*scope_.component).ports;
     const auto lists = [&](const PortDefinition& port) { return findCarried(port.sends, message) != nullptr; };
-    if (context_.port != kNone && !lists(ports[context_.port])) throw notListed(ports[context_.port].name, written.name);
+    if (context_.port != kNone && !lists(ports[context_.port]))
+      throw notListed(ports[context_.port].name, written.name);
     // With no port that receives, there is never anything to reply to, which the run reports.
     const auto answering = std::ranges::find_if(ports, &PortDefinition::isInput);
     if (answering != ports.end() && std::ranges::none_of(ports, lists)) throw notListed(answering->name, written.name);
@@ -274,13 +298,15 @@ class StatementCompiler {
   void giveBack(const Statement& next) {
     const Index result = function_.result;
     if (result == kNone && !next.values.empty()) {
-      throw SourceError(next.values[0].span, "this body returns nothing; a function declares its result, as in `-> int32`");
+      throw SourceError(next.values[0].span,
+                        "this body returns nothing; a function declares its result, as in `-> int32`");
     }
     if (result != kNone && next.values.empty()) {
       throw SourceError(next.span, concat("this function must return ", expressions_.operations().aType(result)));
     }
     if (result != kNone) {
-      emitter_.store(Value::located(result, operand(Space::Frame, 0)), expressions_.valueAs(next.values[0], result), next.span);
+      emitter_.store(Value::located(result, operand(Space::Frame, 0)), expressions_.valueAs(next.values[0], result),
+                     next.span);
     }
     emitter_.emit({Op::Return}, next.span);
   }

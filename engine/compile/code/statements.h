@@ -8,7 +8,7 @@ namespace arche {
 struct BodyContext {
   Index function = kNone;
   MessageContext message;
-  Index port = kNone;  // the one that `reply` answers on, when that is known
+  Index port = kNone;         // the one that `reply` answers on, when that is known
   Index noteOnEntry = kNone;  // an unsimulated thing, such as its `wcet`
 };
 

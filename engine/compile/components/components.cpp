@@ -1,6 +1,7 @@
 #include "engine/compile/components/components.h"
 
 #include <set>
+#include <utility>
 
 #include "engine/compile/code/bodies.h"
 #include "engine/compile/code/constants.h"
@@ -34,7 +35,8 @@ void declareVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) 
       return;
     }
     const Index written = resolveType(unit, *decl.type);
-    if (type != kNone && written != type) throw SourceError(decl.type->name.span, "the network works in floats; write float64");
+    if (type != kNone && written != type)
+      throw SourceError(decl.type->name.span, "the network works in floats; write float64");
     type = written;
   });
   if (hasType) {
@@ -73,17 +75,20 @@ void declareStructure(Unit& unit, ComponentInfo& info) {
 
 void declareOwnFunction(Unit& unit, ComponentInfo& info, const FunctionDecl& decl) {
   const auto [entry, isNew] = info.functions.try_emplace(decl.name.text, kNone);
-  if (!isNew) throw SourceError(decl.name.span, concat("there is already a function `", decl.name.text, "`; rename one"));
+  if (!isNew)
+    throw SourceError(decl.name.span, concat("there is already a function `", decl.name.text, "`; rename one"));
   requireKnown(decl.properties, {"wcet"}, "a function");
   std::vector<Field> parameters;
   for (const FieldDecl& parameter : decl.parameters) {
     if (findNamed(parameters, parameter.name.text) != kNone) {
-      throw SourceError(parameter.name.span, concat("there is already a parameter `", parameter.name.text, "`; rename one"));
+      throw SourceError(parameter.name.span,
+                        concat("there is already a parameter `", parameter.name.text, "`; rename one"));
     }
     parameters.push_back({parameter.name.text, resolveType(unit, parameter.type)});
   }
   const bool isMain = decl.name.text == "main";
-  if (isMain && !parameters.empty()) throw SourceError(decl.name.span, "`main` takes no parameters; use params of the component");
+  if (isMain && !parameters.empty())
+    throw SourceError(decl.name.span, "`main` takes no parameters; use params of the component");
   const Index result = decl.result ? resolveType(unit, *decl.result) : kNone;
   entry->second = declareFunction(unit, decl.name.text, result, std::move(parameters));
   unit.functions.back().decl = &decl;
@@ -97,7 +102,8 @@ void refuseMisplacedMembers(const ComponentDecl& decl) {
     return;
   }
   const auto refuse = [](const Span& span, std::string_view what) {
-    return SourceError(span, concat("a system has no ", what, " of its own; move this to a component, and make that a part"));
+    return SourceError(span,
+                       concat("a system has no ", what, " of its own; move this to a component, and make that a part"));
   };
   if (!decl.ports.empty()) throw refuse(decl.ports[0].name.span, "ports");
   if (!decl.functions.empty()) throw refuse(decl.functions[0].name.span, "functions");
@@ -113,9 +119,11 @@ void declareComponent(Unit& unit, ComponentInfo& info) {
   component.place = unit.place(decl.name.span);
   component.hasBehaviour = !decl.functions.empty() || decl.machine || !decl.equations.empty();
   unit.diagnostics.attempt([&] { refuseMisplacedMembers(decl); });
-  for (const VariableDecl& variable : decl.variables) unit.diagnostics.attempt([&] { declareVariable(unit, info, variable); });
+  for (const VariableDecl& variable : decl.variables)
+    unit.diagnostics.attempt([&] { declareVariable(unit, info, variable); });
   for (const PortDecl& port : decl.ports) unit.diagnostics.attempt([&] { declarePort(unit, info, port); });
-  for (const FunctionDecl& function : decl.functions) unit.diagnostics.attempt([&] { declareOwnFunction(unit, info, function); });
+  for (const FunctionDecl& function : decl.functions)
+    unit.diagnostics.attempt([&] { declareOwnFunction(unit, info, function); });
   declareStructure(unit, info);
   if (component.hasBehaviour) component.stream = reserveData(unit, component, 1, decl.name.span);
   if (decl.machine) declareStates(unit, info);
@@ -127,7 +135,8 @@ void compileFunction(Unit& unit, ComponentInfo& info, Index function) {
   context.message.likeliest = unit.functions[function].handles;
   for (const auto& [name, value] : decl.properties) {
     checkFirstValue(unit, info, value, kDuration);
-    const std::string text = concat("the wcet of ", info.decl->name.text, '.', decl.name.text, ": a body takes no time");
+    const std::string text =
+        concat("the wcet of ", info.decl->name.text, '.', decl.name.text, ": a body takes no time");
     context.noteOnEntry = unit.unsimulated(&info, name.span, text);
   }
   compileBody(unit, info, context, decl.body);
@@ -153,7 +162,8 @@ void compileCode(Unit& unit, ComponentInfo& info) {
 
 Index reserveData(Unit& unit, Component& component, std::uint64_t slots, const Span& span) {
   if (component.size + slots > limits::kDataSlots) {
-    unit.diagnostics.fatal(span, concat("with this, one ", component.name, " would hold more than ", limits::kDataSlots, " numbers"));
+    unit.diagnostics.fatal(
+        span, concat("with this, one ", component.name, " would hold more than ", limits::kDataSlots, " numbers"));
   }
   return std::exchange(component.size, component.size + static_cast<Index>(slots));
 }
@@ -166,7 +176,8 @@ Member& declareMember(const Unit& unit, ComponentInfo& info, const Name& name) {
   throw SourceError(isLater ? name.span : other, alreadyDeclared(unit, name.text, isLater ? other : name.span));
 }
 
-Index addVariable(Unit& unit, ComponentInfo& info, const Name& name, VariableKind kind, Index type, const VariableDecl* decl) {
+Index addVariable(Unit& unit, ComponentInfo& info, const Name& name, VariableKind kind, Index type,
+                  const VariableDecl* decl) {
   Component& component = unit.component(info);
   const Index index = sizeOf(component.variables);
   declareMember(unit, info, name) = {Member::Kind::Variable, index, name.span};

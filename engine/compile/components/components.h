@@ -18,7 +18,8 @@ void checkEffects(Unit& unit, ComponentInfo& info);
 Index reserveData(Unit& unit, Component& component, std::uint64_t slots, const Span& span);
 // Throws when the name is taken. Until its kind is set, the member is Broken.
 Member& declareMember(const Unit& unit, ComponentInfo& info, const Name& name);
-Index addVariable(Unit& unit, ComponentInfo& info, const Name& name, VariableKind kind, Index type, const VariableDecl* decl);
+Index addVariable(Unit& unit, ComponentInfo& info, const Name& name, VariableKind kind, Index type,
+                  const VariableDecl* decl);
 // For a body that any message of the component may trigger.
 MessageContext anyMessage(const Component& component);
 

@@ -29,11 +29,14 @@ std::optional<Span> findEffect(const Unit& unit, Index function, Effect effect) 
 
 void checkEffects(Unit& unit, ComponentInfo& info) {
   const auto forbid = [&](Index function, Effect effect, std::string_view message) {
-    if (const std::optional<Span> span = findEffect(unit, function, effect)) unit.diagnostics.error(*span, std::string(message));
+    if (const std::optional<Span> span = findEffect(unit, function, effect))
+      unit.diagnostics.error(*span, std::string(message));
   };
   Machine& machine = unit.component(info).machine;
   for (const State& state : machine.states) {
-    forbid(state.onExit, Effect::Goes, "`goto` cannot run in an `on-exit`, since the state is already being left; move it to the transition's action");
+    forbid(
+        state.onExit, Effect::Goes,
+        "`goto` cannot run in an `on-exit`, since the state is already being left; move it to the transition's action");
   }
   for (Transition& transition : machine.transitions) {
     for (const Index function : {transition.guard, transition.delayFunction}) {

@@ -16,7 +16,12 @@ namespace {
 class MachineCompiler {
  public:
   MachineCompiler(Unit& unit, ComponentInfo& info)
-      : unit_(unit), info_(info), component_(unit.component(info)), machine_(component_.machine), anyMessage_(anyMessage(component_)), incoming_(machine_.states.size()) {}
+      : unit_(unit),
+        info_(info),
+        component_(unit.component(info)),
+        machine_(component_.machine),
+        anyMessage_(anyMessage(component_)),
+        incoming_(machine_.states.size()) {}
 
   void compile() {
     std::vector<std::pair<const TransitionDecl*, Index>> written;
@@ -25,7 +30,8 @@ class MachineCompiler {
     }
     std::ranges::sort(written, {}, [](const auto& pair) { return pair.first->span.begin; });
     bool isWhole = true;
-    for (const auto& pair : written) isWhole &= unit_.diagnostics.attempt([&] { addTransition(*pair.first, pair.second); });
+    for (const auto& pair : written)
+      isWhole &= unit_.diagnostics.attempt([&] { addTransition(*pair.first, pair.second); });
     machine_.firings = reserveData(unit_, component_, machine_.transitions.size(), info_.decl->name.span);
 
     for (Index i = 0; i < machine_.transitions.size(); ++i) compileCode(*decls_[i], machine_.transitions[i]);
@@ -47,9 +53,11 @@ class MachineCompiler {
       transition.domain = source.isHistory() ? source.parent : machine_.domainOf(transition.source, transition.target);
     }
     if (source.isPseudo() && (decl.trigger || decl.when || !decl.target)) {
-      throw SourceError(decl.span, concat("a branch of a pseudostate has a target and no trigger, as in `", source.name, " -> Next [x > 1]`"));
+      throw SourceError(decl.span, concat("a branch of a pseudostate has a target and no trigger, as in `", source.name,
+                                          " -> Next [x > 1]`"));
     }
-    if (source.isHistory() && (decl.guard || !source.transitions.empty() || !machine_.isInside(transition.target, source.parent))) {
+    if (source.isHistory() &&
+        (decl.guard || !source.transitions.empty() || !machine_.isInside(transition.target, source.parent))) {
       throw SourceError(decl.span, "a history has one default, with no guard, among the states that it remembers");
     }
     if (decl.when && decl.guard) throw SourceError(*decl.guard, "a `when` has one condition; join the two with `and`");
@@ -88,7 +96,8 @@ class MachineCompiler {
       if (nearestName(trigger.text.substr(0, space), after)) near = concat("after", trigger.text.substr(space));
     }
     transition.trigger = Trigger::Never;
-    transition.unsimulated = unit_.unsimulated(&info_, trigger.span,
+    transition.unsimulated = unit_.unsimulated(
+        &info_, trigger.span,
         withCure(concat("the trigger \"", trigger.text, "\" is no message and no timeout, so nothing fires it"),
                  near ? concat("did you mean `", *near, "`?") : ""));
   }
@@ -125,7 +134,9 @@ class MachineCompiler {
       const auto reach = [&](Index earlier) {
         if (seen.insert(earlier).second) open.push_back(earlier);
       };
-      if (const Index parent = machine_.states[state].parent; parent != kNone && machine_.states[parent].initial == state) reach(parent);
+      if (const Index parent = machine_.states[state].parent;
+          parent != kNone && machine_.states[parent].initial == state)
+        reach(parent);
       for (const Index index : incoming_[state]) {
         const Transition& transition = machine_.transitions[index];
         if (transition.trigger == Trigger::Message) messages.insert(transition.message);
@@ -172,7 +183,8 @@ class MachineCompiler {
   }
 
   void putElseLast(State& state) const {
-    std::ranges::stable_partition(state.transitions, [this](Index i) { return machine_.transitions[i].guardText != "else"; });
+    std::ranges::stable_partition(state.transitions,
+                                  [this](Index i) { return machine_.transitions[i].guardText != "else"; });
   }
 
   void finishState(Index index) {
@@ -186,7 +198,8 @@ class MachineCompiler {
       for (const Index i : source.transitions) {
         const Trigger trigger = machine_.transitions[i].trigger;
         state.hasEntryWork = state.hasEntryWork || trigger != Trigger::Message;
-        if (trigger == Trigger::After && state.memory == kNone) state.memory = reserveData(unit_, component_, 1, decl.name.span);
+        if (trigger == Trigger::After && state.memory == kNone)
+          state.memory = reserveData(unit_, component_, 1, decl.name.span);
       }
     };
     considerTransitionsOf(state);
@@ -197,10 +210,15 @@ class MachineCompiler {
     const State& state = machine_.states[index];
     if (state.kind != StateKind::Choice) return;
     const Span& span = info_.states[index]->name.span;
-    if (state.transitions.empty()) throw SourceError(span, concat("this choice has no way out; add `", state.name, " -> Next`"));
-    const auto isUnguarded = [this](Index i) { return !decls_[i]->guard || machine_.transitions[i].guardText == "else"; };
+    if (state.transitions.empty())
+      throw SourceError(span, concat("this choice has no way out; add `", state.name, " -> Next`"));
+    const auto isUnguarded = [this](Index i) {
+      return !decls_[i]->guard || machine_.transitions[i].guardText == "else";
+    };
     if (std::ranges::none_of(state.transitions, isUnguarded)) {
-      unit_.diagnostics.warning(span, concat("the choice ", state.name, " has no unguarded branch, so it is an error when no guard holds; add an `[else]` branch"));
+      unit_.diagnostics.warning(
+          span, concat("the choice ", state.name,
+                       " has no unguarded branch, so it is an error when no guard holds; add an `[else]` branch"));
     }
   }
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "engine/compile/code/bodies.h"
-#include "engine/compile/code/expressions.h"
 #include "engine/compile/code/constants.h"
+#include "engine/compile/code/expressions.h"
 #include "engine/compile/components/components.h"
 #include "engine/compile/declarations.h"
 #include "engine/program/drive.h"
@@ -17,7 +17,8 @@ namespace {
 void listMessages(Unit& unit, const std::vector<Name>& names, std::vector<Carried>& list) {
   for (const Name& name : names) {
     const Index message = resolveMessage(unit, name);
-    if (findCarried(list, message) != nullptr) throw SourceError(name.span, concat(name.text, " is listed twice; keep one"));
+    if (findCarried(list, message) != nullptr)
+      throw SourceError(name.span, concat(name.text, " is listed twice; keep one"));
     list.push_back({message});
   }
 }
@@ -27,11 +28,15 @@ void listNumbers(const Unit& unit, DeviceNumber value, std::vector<DeviceNumber>
   const Type& type = unit.type(value.type);
   if (type.isNumber()) return numbers.push_back(std::move(value));
   for (const Field& field : type.fields) {
-    listNumbers(unit, {joinPath(value.name, field.name), field.type, value.inPayload + field.offset, 0, field.range, field.resolution}, numbers);
+    listNumbers(unit,
+                {joinPath(value.name, field.name), field.type, value.inPayload + field.offset, 0, field.range,
+                 field.resolution},
+                numbers);
   }
   for (Index i = 0; i < type.length; ++i) {
     const Index offset = value.inPayload + i * unit.type(type.element).size;
-    listNumbers(unit, {concat(value.name, '[', i, ']'), type.element, offset, 0, value.range, value.resolution}, numbers);
+    listNumbers(unit, {concat(value.name, '[', i, ']'), type.element, offset, 0, value.range, value.resolution},
+                numbers);
   }
 }
 
@@ -77,10 +82,12 @@ std::vector<const Field*> bindParameters(const Unit& unit, const HandlerDecl& ha
     } else if (parameter.type == carried.type) {
       bound.push_back(nullptr);
     } else {
-      unnamed = std::find_if(unnamed, fields.end(), [&](const Field& f) { return findNamed(parameters, f.name) == kNone; });
+      unnamed =
+          std::find_if(unnamed, fields.end(), [&](const Field& f) { return findNamed(parameters, f.name) == kNone; });
       if (unnamed == fields.end()) {
-        throw SourceError(handler.function.span, concat(carried.name, " has no field for the parameter `", parameter.name, "` of ",
-                                                        handler.function.text, "; add the field, or drop the parameter"));
+        throw SourceError(handler.function.span,
+                          concat(carried.name, " has no field for the parameter `", parameter.name, "` of ",
+                                 handler.function.text, "; add the field, or drop the parameter"));
       }
       bound.push_back(&*unnamed++);
     }
@@ -92,8 +99,9 @@ std::vector<const Field*> bindParameters(const Unit& unit, const HandlerDecl& ha
 Index compileHandlerCall(Unit& unit, ComponentInfo& info, const HandlerDecl& handler, Index message) {
   const auto found = info.functions.find(handler.function.text);
   if (found == info.functions.end()) {
-    throw SourceError(handler.function.span, withCure(concat(info.decl->name.text, " has no function `", handler.function.text, '`'),
-                                                      suggestion(handler.function.text, info.functionNames())));
+    throw SourceError(handler.function.span,
+                      withCure(concat(info.decl->name.text, " has no function `", handler.function.text, '`'),
+                               suggestion(handler.function.text, info.functionNames())));
   }
   const Index function = found->second;
   if (function == kNone) throw SourceError::alreadyReported();
@@ -112,10 +120,12 @@ Index compileHandlerCall(Unit& unit, ComponentInfo& info, const HandlerDecl& han
     const Field& field = bound[i] == nullptr ? whole : *bound[i];
     const Value source = Value::located(field.type, operand(Space::Message, field.offset));
     try {
-      emitter.store(Expressions::parameter(frame, parameters[i]), expressions.operations().convert(source, parameters[i].type, span), span);
+      emitter.store(Expressions::parameter(frame, parameters[i]),
+                    expressions.operations().convert(source, parameters[i].type, span), span);
     } catch (const SourceError&) {
-      throw SourceError(span, concat("the parameter `", parameters[i].name, "` is ", expressions.operations().aType(parameters[i].type),
-                                     ", but the field `", field.name, "` is ", expressions.operations().aType(field.type)));
+      throw SourceError(span, concat("the parameter `", parameters[i].name, "` is ",
+                                     expressions.operations().aType(parameters[i].type), ", but the field `",
+                                     field.name, "` is ", expressions.operations().aType(field.type)));
     }
   }
   expressions.finishCall(function, frame, span);
@@ -127,10 +137,12 @@ void bindHandler(Unit& unit, ComponentInfo& info, PortDefinition& port, const Ha
   const Index message = resolveMessage(unit, handler.message);
   const auto carried = std::ranges::find(port.receives, message, &Carried::message);
   if (carried == port.receives.end()) {
-    throw SourceError(handler.message.span, concat("the port `", port.name, "` does not list ", handler.message.text, "; add it to the port's `receives`"));
+    throw SourceError(handler.message.span, concat("the port `", port.name, "` does not list ", handler.message.text,
+                                                   "; add it to the port's `receives`"));
   }
   if (carried->handler != kNone) {
-    throw SourceError(handler.message.span, concat(handler.message.text, " already has a handler on this port; call both from one"));
+    throw SourceError(handler.message.span,
+                      concat(handler.message.text, " already has a handler on this port; call both from one"));
   }
   carried->handler = compileHandlerCall(unit, info, handler, message);
 }
@@ -145,7 +157,8 @@ void declarePort(Unit& unit, ComponentInfo& info, const PortDecl& decl) {
   if (decl.length) {
     const Slot length = Constants(unit, {.component = &info}).integer(*decl.length);
     if (length < 1 || length > limits::kPorts) {
-      throw SourceError(decl.length->span, concat("an array of ports has from 1 to ", limits::kPorts, " of them, not ", length));
+      throw SourceError(decl.length->span,
+                        concat("an array of ports has from 1 to ", limits::kPorts, " of them, not ", length));
     }
     port.length = static_cast<Index>(length);
   }
@@ -154,12 +167,14 @@ void declarePort(Unit& unit, ComponentInfo& info, const PortDecl& decl) {
   // An out port with no list still takes replies, if it or the machine could do anything with them.
   const bool mayAnswer = !decl.handlers.empty() || decl.onReceive || info.decl->machine;
   port.takesAny = decl.receives.empty() && (decl.isInput || mayAnswer);
-  for (Index message = 0; port.takesAny && message < unit.program.messages.size(); ++message) port.receives.push_back({message});
+  for (Index message = 0; port.takesAny && message < unit.program.messages.size(); ++message)
+    port.receives.push_back({message});
 
   for (auto* list : {&port.sends, &port.receives}) {
     for (Carried& carried : *list) {
       carried.record = port.stride;
-      port.stride = std::min(port.stride + Carried::kPayload + unit.program.messages[carried.message].size, limits::kDataSlots + 1);
+      port.stride = std::min(port.stride + Carried::kPayload + unit.program.messages[carried.message].size,
+                             limits::kDataSlots + 1);
     }
   }
   if (component.kind == ComponentKind::Sensor && !port.isInput) {
@@ -180,7 +195,8 @@ void declarePort(Unit& unit, ComponentInfo& info, const PortDecl& decl) {
 void compilePortBodies(Unit& unit, ComponentInfo& info, Index index) {
   const PortDecl& decl = *info.ports[index];
   PortDefinition& port = unit.component(info).ports[index];
-  for (const HandlerDecl& handler : decl.handlers) unit.diagnostics.attempt([&] { bindHandler(unit, info, port, handler); });
+  for (const HandlerDecl& handler : decl.handlers)
+    unit.diagnostics.attempt([&] { bindHandler(unit, info, port, handler); });
   if (!decl.onReceive) return;
 
   // Once for each message, so that its fields are at known places.

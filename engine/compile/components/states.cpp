@@ -23,12 +23,14 @@ Index startOfPath(const Machine& machine, const ComponentInfo& info, Index state
 
 void addState(Unit& unit, ComponentInfo& info, Machine& machine, const StateDecl& decl, Index parent) {
   const Index index = sizeOf(machine.states);
-  if (index > limits::kStates) unit.diagnostics.fatal(decl.name.span, concat("a machine may have ", limits::kStates, " states at most"));
+  if (index > limits::kStates)
+    unit.diagnostics.fatal(decl.name.span, concat("a machine may have ", limits::kStates, " states at most"));
   if (parent != kNone) {
     std::vector<Index>& namesakes = info.statesByName[decl.name.text];
     for (const Index other : namesakes) {
       if (machine.states[other].parent != parent) continue;
-      return unit.diagnostics.error(decl.name.span, alreadyDeclared(unit, decl.name.text, info.states[other]->name.span));
+      return unit.diagnostics.error(decl.name.span,
+                                    alreadyDeclared(unit, decl.name.text, info.states[other]->name.span));
     }
     namesakes.push_back(index);
   }
@@ -79,11 +81,13 @@ void checkState(Unit& unit, ComponentInfo& info, Machine& machine, Index index) 
   const StateDecl& decl = *info.states[index];
   State& state = machine.states[index];
   if ((state.isPseudo() || index == kRootState) && (decl.onEnter || decl.onExit)) {
-    throw SourceError((decl.onEnter ? decl.onEnter : decl.onExit)->opening, "only a state has `on-enter` and `on-exit`; move this into one");
+    throw SourceError((decl.onEnter ? decl.onEnter : decl.onExit)->opening,
+                      "only a state has `on-enter` and `on-exit`; move this into one");
   }
   if (state.isPseudo() && !decl.children.empty()) throw SourceError(decl.name.span, "a pseudostate holds no states");
   if (state.isHistory() && machine.states[state.parent].kind == StateKind::Leaf) {
-    throw SourceError(decl.name.span, "a history remembers the states beside it, and there are none; move it among them");
+    throw SourceError(decl.name.span,
+                      "a history remembers the states beside it, and there are none; move it among them");
   }
   if (!decl.initial) return;
   if (state.kind != StateKind::Compound) {
@@ -119,12 +123,14 @@ void layOut(Unit& unit, Component& component, const Span& span) {
 
 Index findState(const Unit& unit, const ComponentInfo& info, const Name& name, Index scope) {
   const Machine& machine = unit.component(info).machine;
-  if (!machine.exists()) throw SourceError(name.span, concat(info.decl->name.text, " has no states; add a `states` block"));
+  if (!machine.exists())
+    throw SourceError(name.span, concat(info.decl->name.text, " has no states; add a `states` block"));
   std::vector<std::pair<Index, Index>> matches;  // each state that fits, and the state around the path
   const auto namesakes = info.statesByName.find(std::string_view(name.text).substr(name.text.rfind('.') + 1));
   if (namesakes != info.statesByName.end()) {
     for (const Index state : namesakes->second) {
-      if (const Index around = startOfPath(machine, info, state, name.text); around != kNone) matches.emplace_back(state, around);
+      if (const Index around = startOfPath(machine, info, state, name.text); around != kNone)
+        matches.emplace_back(state, around);
     }
   }
   if (matches.size() == 1) return matches[0].first;
@@ -152,7 +158,8 @@ void declareStates(Unit& unit, ComponentInfo& info) {
   }
   machine.states[kRootState].name = "*";
   shortenNames(info, machine);
-  for (Index i = 0; i < machine.states.size(); ++i) unit.diagnostics.attempt([&] { checkState(unit, info, machine, i); });
+  for (Index i = 0; i < machine.states.size(); ++i)
+    unit.diagnostics.attempt([&] { checkState(unit, info, machine, i); });
   layOut(unit, component, root.name.span);
 }
 

@@ -36,19 +36,20 @@ struct Assembly {
   Program& program;
   Index system;
 
-  std::vector<Setting> settings;                       // later ones win
+  std::vector<Setting> settings;  // later ones win
   std::multimap<std::string_view, Index> settingsByName;
   std::vector<std::vector<std::vector<Index>>> children;  // of each part, for each of its `part` declarations
   std::vector<Span> partSpans;
   std::vector<Time> portLatencies;
   std::vector<Span> linkSpans;
   std::vector<Time> linkDelays;  // each link's latency with that of the delegated ports at its ends
-  std::set<Index> givenSlots;  // quantities whose first value is written somewhere
+  std::set<Index> givenSlots;    // quantities whose first value is written somewhere
 
   [[nodiscard]] ComponentInfo& infoOf(Index part) const { return unit.components[program.parts[part].component]; }
   // An evaluator that reads the part's params, and these names besides.
   [[nodiscard]] Constants constantsIn(Index part, std::vector<Local> locals = {}) const {
-    return Constants(unit, {.component = &infoOf(part), .locals = std::move(locals), .partData = program.parts[part].data});
+    return Constants(unit,
+                     {.component = &infoOf(part), .locals = std::move(locals), .partData = program.parts[part].data});
   }
   // Seeds the stream at `slot` from a name that does not depend on what else is in the system.
   void addStream(Index slot, std::string_view name);

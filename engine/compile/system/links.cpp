@@ -16,9 +16,8 @@ class LinkBuilder {
     if (decl.wires.empty() && decl.delegations.empty()) return;
     Constants constants = assembly_.constantsIn(part);
     for (const DelegationDecl& delegation : decl.delegations) {
-      unit_.diagnostics.attempt([&] {
-        program_.delegations.push_back({part, delegation.name.text, pathOf(delegated(part, delegation))});
-      });
+      unit_.diagnostics.attempt(
+          [&] { program_.delegations.push_back({part, delegation.name.text, pathOf(delegated(part, delegation))}); });
     }
     for (const WireDecl& wire : decl.wires) unit_.diagnostics.attempt([&] { addWire(part, constants, wire); });
   }
@@ -26,14 +25,16 @@ class LinkBuilder {
  private:
   void addWire(Index part, Constants& constants, const WireDecl& wire) {
     if (++turns_ > 4 * std::size_t{limits::kLinks} || program_.links.size() >= limits::kLinks) {
-      unit_.diagnostics.fatal(wire.span, concat("with this, the system has more than ", limits::kLinks, " links; that is the limit"));
+      unit_.diagnostics.fatal(
+          wire.span, concat("with this, the system has more than ", limits::kLinks, " links; that is the limit"));
     }
     if (wire.kind == WireDecl::Kind::Loop) return addLoop(part, constants, wire);
     const Endpoint from = single(endpoint(part, constants, wire.from), wire.from);
     const Endpoint to = single(endpoint(part, constants, wire.to), wire.to);
     const bool carriesData = from.member.kind == Member::Kind::Port && to.member.kind == Member::Kind::Port;
     if (!carriesData) throw SourceError(wire.span, "only data ports can be linked");
-    if (wire.kind == WireDecl::Kind::Join) throw SourceError(wire.span, "`--` joins physical ports; link data ports with `->`");
+    if (wire.kind == WireDecl::Kind::Join)
+      throw SourceError(wire.span, "`--` joins physical ports; link data ports with `->`");
     addLink(part, constants, wire, from, to);
   }
 
@@ -73,7 +74,8 @@ class LinkBuilder {
       const Index length = definitionOf(end).length;
       const Slot element = constants.integer(steps[0]->operands[1]);
       if (element < 0 || element >= length) {
-        throw SourceError(steps[0]->span, concat("the index ", element, " is out of range; it must be from 0 to ", length - 1));
+        throw SourceError(steps[0]->span,
+                          concat("the index ", element, " is out of range; it must be from 0 to ", length - 1));
       }
       end.element = static_cast<Index>(element);
       end.isWholeArray = false;
@@ -93,20 +95,28 @@ class LinkBuilder {
       const VariableKind kind = component.variables[member->index].kind;
       if (kind == VariableKind::InSignal || kind == VariableKind::OutSignal) return {part, *member};
     }
-    std::vector<std::string> names = info.memberNames({Member::Kind::Port, Member::Kind::Delegation, Member::Kind::PhysicalPort});
+    std::vector<std::string> names =
+        info.memberNames({Member::Kind::Port, Member::Kind::Delegation, Member::Kind::PhysicalPort});
     for (const Variable& variable : component.variables) {
-      if (variable.kind == VariableKind::InSignal || variable.kind == VariableKind::OutSignal) names.push_back(variable.name);
+      if (variable.kind == VariableKind::InSignal || variable.kind == VariableKind::OutSignal)
+        names.push_back(variable.name);
     }
     if (mayBePart) {
       for (std::string& inner : info.memberNames({Member::Kind::Part})) names.push_back(std::move(inner));
     }
-    const std::string problem = name.text.empty() ? "this is a part; name one of its ports"
-                                                  : concat(component.name, mayBePart ? " has no part or port `" : " has no port `", name.text, '`');
+    const std::string problem =
+        name.text.empty()
+            ? "this is a part; name one of its ports"
+            : concat(component.name, mayBePart ? " has no part or port `" : " has no port `", name.text, '`');
     throw SourceError(name.span, withCure(problem, suggestion(name.text, names)));
   }
 
-  [[nodiscard]] const PortDefinition& definitionOf(const Endpoint& end) const { return program_.componentOf(end.part).ports[end.member.index]; }
-  [[nodiscard]] Index portAt(const Endpoint& end) const { return program_.parts[end.part].firstPort + definitionOf(end).firstPort + end.element; }
+  [[nodiscard]] const PortDefinition& definitionOf(const Endpoint& end) const {
+    return program_.componentOf(end.part).ports[end.member.index];
+  }
+  [[nodiscard]] Index portAt(const Endpoint& end) const {
+    return program_.parts[end.part].firstPort + definitionOf(end).firstPort + end.element;
+  }
 
   [[nodiscard]] std::string pathOf(const Endpoint& end) const {
     if (end.member.kind == Member::Kind::Port && !end.isWholeArray) return program_.ports[portAt(end)].path;
@@ -114,7 +124,8 @@ class LinkBuilder {
   }
 
   [[nodiscard]] static Endpoint single(const Endpoint& end, const Expr& path) {
-    if (end.isWholeArray) throw SourceError(path.span, "this is an array of ports; give an index, or link them in a `for` loop");
+    if (end.isWholeArray)
+      throw SourceError(path.span, "this is an array of ports; give an index, or link them in a `for` loop");
     return end;
   }
 
@@ -122,8 +133,11 @@ class LinkBuilder {
   void checkDirections(Index owner, const WireDecl& wire, const Endpoint& from, const Endpoint& to) const {
     const bool badStart = from.part != owner && definitionOf(from).isInput;
     const bool badEnd = to.part != owner && !definitionOf(to).isInput;
-    if (badStart && badEnd) throw SourceError(wire.span, "this link is backwards; it goes from the out port to the in port");
-    if (badStart) throw SourceError(wire.from.span, "this is an in port, and a link starts at an out port; a reply needs no link of its own");
+    if (badStart && badEnd)
+      throw SourceError(wire.span, "this link is backwards; it goes from the out port to the in port");
+    if (badStart)
+      throw SourceError(wire.from.span,
+                        "this is an in port, and a link starts at an out port; a reply needs no link of its own");
     if (badEnd) throw SourceError(wire.to.span, "this is an out port, and a link ends at an in port");
   }
 
@@ -135,7 +149,8 @@ class LinkBuilder {
       if (name.text == "latency") link.latency = constants.duration(value, "a latency");
       if (name.text == "jitter") link.jitter = constants.duration(value, "a jitter");
       if (name.text == "loss") link.loss = constants.number(value);
-      if (link.loss < 0 || link.loss > 1) throw SourceError(value.span, concat("a loss is a chance from 0 to 1, not ", link.loss));
+      if (link.loss < 0 || link.loss > 1)
+        throw SourceError(value.span, concat("a loss is a chance from 0 to 1, not ", link.loss));
     }
     if (link.jitter > 0 || link.loss > 0) {
       link.stream = sizeOf(program_.data);

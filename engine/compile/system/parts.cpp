@@ -24,10 +24,13 @@ class PartBuilder {
  private:
   Index create(Part part, const Span& span) {
     const Component& component = program_.components[part.component];
-    const std::size_t ports = component.ports.empty() ? 0 : component.ports.back().firstPort + component.ports.back().length;
+    const std::size_t ports =
+        component.ports.empty() ? 0 : component.ports.back().firstPort + component.ports.back().length;
     pathBytes_ += (ports + 1) * part.path.size();
     const auto require = [&](bool holds, std::size_t limit, std::string_view what) {
-      if (!holds) unit_.diagnostics.fatal(span, concat("with this, the system has more than ", limit, ' ', what, "; that is the limit"));
+      if (!holds)
+        unit_.diagnostics.fatal(
+            span, concat("with this, the system has more than ", limit, ' ', what, "; that is the limit"));
     };
     require(program_.parts.size() <= limits::kParts, limits::kParts, "parts");
     require(program_.ports.size() + ports <= limits::kPorts, limits::kPorts, "ports");
@@ -60,13 +63,15 @@ class PartBuilder {
     const Index component = info.partComponents[position];
     const Slot count = decl.length ? assembly_.constantsIn(parent).integer(*decl.length) : 1;
     if (count < 0 || count > limits::kParts) {
-      throw SourceError(decl.length->span, concat("an array of parts has from 0 to ", limits::kParts, " of them, not ", count));
+      throw SourceError(decl.length->span,
+                        concat("an array of parts has from 0 to ", limits::kParts, " of them, not ", count));
     }
     if (count > 0 && depth > limits::kNesting) refuseDepth(parent, component, decl);
     for (Slot i = 0; i < count; ++i) {
       std::string path = joinPath(program_.parts[parent].path, decl.name.text);
       if (decl.length) append(path, '[', i, ']');
-      const Index child = create({.component = component, .parent = parent, .path = std::move(path), .title = decl.title}, decl.name.span);
+      const Index child = create(
+          {.component = component, .parent = parent, .path = std::move(path), .title = decl.title}, decl.name.span);
       assembly_.children[parent][position].push_back(child);
       fill(child, &decl, decl.length ? std::optional(i) : std::nullopt, depth);
     }
@@ -75,7 +80,8 @@ class PartBuilder {
   [[noreturn]] void refuseDepth(Index parent, Index component, const PartDecl& decl) const {
     for (Index outer = parent; outer != kNone; outer = program_.parts[outer].parent) {
       if (program_.parts[outer].component != component) continue;
-      unit_.diagnostics.fatal(decl.component.span, concat(decl.component.text, " contains itself, without end; remove this part"));
+      unit_.diagnostics.fatal(decl.component.span,
+                              concat(decl.component.text, " contains itself, without end; remove this part"));
     }
     unit_.diagnostics.fatal(decl.name.span, concat("parts are nested more than ", limits::kNesting, " levels deep"));
   }
@@ -96,7 +102,8 @@ class PartBuilder {
                                           suggestion(name.text, info.memberNames({Member::Kind::Variable}))));
   }
 
-  // What the declaration gives, else the component's own value; then any setting. Params go first, so all may read them.
+  // What the declaration gives, else the component's own value; then any setting. Params go first, so all may read
+  // them.
   void setFirstValues(Index part, const PartDecl* decl, std::optional<Slot> element) {
     const ComponentInfo& info = assembly_.infoOf(part);
     std::vector<bool> given(info.variables.size());
@@ -118,7 +125,8 @@ class PartBuilder {
       for (Index i = 0; i < given.size(); ++i) {
         if ((program_.componentOf(part).variables[i].kind == VariableKind::Param) != params) continue;
         const VariableDecl* variable = info.variables[i];
-        if (!given[i] && variable != nullptr && variable->value) unit_.diagnostics.attempt([&] { store(part, i, own, *variable->value); });
+        if (!given[i] && variable != nullptr && variable->value)
+          unit_.diagnostics.attempt([&] { store(part, i, own, *variable->value); });
         if (!assembly_.settings.empty()) applySettings(assembly_, part, i);
         ready[i] = true;
       }
@@ -160,13 +168,16 @@ Index followParts(Assembly& assembly, Index part, Constants& constants, std::spa
     const std::vector<Index>& elements = assembly.children[part][member->index];
     const bool isArray = info.decl->parts[member->index].length.has_value();
     if (isArray != (steps.size() > 1 && steps[1]->kind == ExprKind::Element)) {
-      throw SourceError(name.span, concat('`', name.text, isArray ? "` is an array of parts; give an index, or link them in a `for` loop"
-                                                                   : "` is one part, so it takes no index"));
+      throw SourceError(name.span,
+                        concat('`', name.text,
+                               isArray ? "` is an array of parts; give an index, or link them in a `for` loop"
+                                       : "` is one part, so it takes no index"));
     }
     const Slot element = isArray ? constants.integer(steps[1]->operands[1]) : 0;
     if (elements.empty() && assembly.unit.diagnostics.hasErrors()) throw SourceError::alreadyReported();
     if (element < 0 || element >= sizeOf(elements)) {
-      throw SourceError(steps[1]->span, concat("the index ", element, " is out of range; `", name.text, "` has ", elements.size(), " parts"));
+      throw SourceError(steps[1]->span, concat("the index ", element, " is out of range; `", name.text, "` has ",
+                                               elements.size(), " parts"));
     }
     part = elements[static_cast<Index>(element)];
     steps = steps.subspan(isArray ? 2 : 1);

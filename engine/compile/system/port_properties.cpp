@@ -16,7 +16,8 @@ template <typename Use>
 void forEachNumber(const std::vector<Carried>& list, const Expr& value, const std::string& field, const Use& use) {
   if (value.kind == ExprKind::Record || value.kind == ExprKind::Array) {
     for (std::size_t i = 0; i < value.operands.size(); ++i) {
-      const std::string inner = value.kind == ExprKind::Array ? concat(field, '[', i, ']') : joinPath(field, value.labels[i].text);
+      const std::string inner =
+          value.kind == ExprKind::Array ? concat(field, '[', i, ']') : joinPath(field, value.labels[i].text);
       forEachNumber(list, value.operands[i], inner, use);
     }
     return;
@@ -34,7 +35,8 @@ void forEachNumber(const std::vector<Carried>& list, const Expr& value, const st
   for (const Carried& carried : list) {
     for (const DeviceNumber& number : carried.numbers) names.push_back(number.name);
   }
-  throw SourceError(value.span, withCure(concat("no message on this port has a number `", field, '`'), suggestion(field, names)));
+  throw SourceError(value.span,
+                    withCure(concat("no message on this port has a number `", field, '`'), suggestion(field, names)));
 }
 
 }  // namespace

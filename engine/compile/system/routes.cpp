@@ -42,11 +42,13 @@ class RouteFinder {
     for (const Index link : linksFrom_[port]) {
       const Span& span = assembly_.linkSpans[link];
       if (std::ranges::count(way_, link) > 0) {
-        throw SourceError(span, "this link closes a cycle of ports that only pass messages on; remove one of its links");
+        throw SourceError(span,
+                          "this link closes a cycle of ports that only pass messages on; remove one of its links");
       }
       steps_ += 1 + way_.size() / 16;
       if (steps_ > 2 * std::size_t{limits::kLinks} || way_.size() > 4 * std::size_t{limits::kNesting}) {
-        assembly_.unit.diagnostics.fatal(span, concat("the ways from senders to receivers are too long, or more than ", limits::kLinks));
+        assembly_.unit.diagnostics.fatal(
+            span, concat("the ways from senders to receivers are too long, or more than ", limits::kLinks));
       }
       const Index next = program_.links[link].to;
       const Time total = later(later(latency, assembly_.linkDelays[link]), assembly_.portLatencies[next]);
@@ -66,13 +68,16 @@ class RouteFinder {
     program_.routes.push_back(route);
 
     const PortDefinition& sender = program_.definitionOf(origin_);
-    const auto isTaken = [&](const Carried& sent) { return findCarried(program_.definitionOf(to).receives, sent.message) != nullptr; };
+    const auto isTaken = [&](const Carried& sent) {
+      return findCarried(program_.definitionOf(to).receives, sent.message) != nullptr;
+    };
     if (sender.isInput || sender.sends.empty() || std::ranges::any_of(sender.sends, isTaken)) return;
     std::vector<std::string> names;
     names.reserve(sender.sends.size());
     for (const Carried& sent : sender.sends) names.push_back(program_.messages[sent.message].name);
-    assembly_.unit.diagnostics.error(span, concat(program_.ports[origin_].path, " sends ", listed(names), ", which ", program_.ports[to].path,
-                                                  " does not list; add it to that port's `receives`"));
+    assembly_.unit.diagnostics.error(
+        span, concat(program_.ports[origin_].path, " sends ", listed(names), ", which ", program_.ports[to].path,
+                     " does not list; add it to that port's `receives`"));
   }
 
   Assembly& assembly_;

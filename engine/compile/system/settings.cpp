@@ -26,7 +26,8 @@ auto pointingAt(const Span& span, Work work) {
 // The plant, not the model, reads a keyframe's `plant.` settings.
 bool isForPlant(const Assembly& assembly, const Expr& target) {
   const std::vector<const Expr*> steps = pathSteps(target);
-  return !steps.empty() && steps[0]->isName("plant") && assembly.unit.components[assembly.system].member("plant") == nullptr;
+  return !steps.empty() && steps[0]->isName("plant") &&
+         assembly.unit.components[assembly.system].member("plant") == nullptr;
 }
 
 std::vector<Setting> settingsOf(Assembly& assembly, const KeyframeDecl& keyframe) {
@@ -37,7 +38,8 @@ std::vector<Setting> settingsOf(Assembly& assembly, const KeyframeDecl& keyframe
       std::string name;
       for (const Expr* step : pathSteps(line.left)) {
         const bool isIndex = step->kind == ExprKind::Element;
-        name = isIndex ? concat(name, '[', Constants(assembly.unit).integer(step->operands[1]), ']') : joinPath(name, step->name.text);
+        name = isIndex ? concat(name, '[', Constants(assembly.unit).integer(step->operands[1]), ']')
+                       : joinPath(name, step->name.text);
       }
       settings.push_back({{name, line.left.span}, line.right.span, &line.right});
     });
@@ -49,7 +51,8 @@ Setting readSetting(Unit& unit, const std::string& written) {
   const Index file = unit.sources.add("--set", decodeText(written).text);
   const std::string_view text = unit.sources.text(file);
   const std::size_t equals = text.find('=');
-  if (equals == std::string_view::npos) throw SourceError(unit.sources.whole(file), "a setting is written part.name=VALUE");
+  if (equals == std::string_view::npos)
+    throw SourceError(unit.sources.whole(file), "a setting is written part.name=VALUE");
   const auto split = static_cast<Index>(equals);
   return {{std::string(trimmed(text.substr(0, split))), {file, 0, split}}, {file, split + 1, sizeOf(text)}};
 }
@@ -68,7 +71,8 @@ std::vector<Slot> valueOf(Assembly& assembly, const Setting& setting, Index type
 bool setCommand(Assembly& assembly, const Probe& probe, const Setting& setting, bool takesEffect) {
   Program& program = assembly.program;
   bool found = false;
-  for (Index index = program.parts[probe.part].firstPort; index < program.ports.size() && program.ports[index].part == probe.part; ++index) {
+  for (Index index = program.parts[probe.part].firstPort;
+       index < program.ports.size() && program.ports[index].part == probe.part; ++index) {
     const Index data = program.ports[index].data;
     for (const Carried& carried : program.definitionOf(index).receives) {
       for (const DeviceNumber& number : carried.numbers) {
@@ -79,7 +83,8 @@ bool setCommand(Assembly& assembly, const Probe& probe, const Setting& setting, 
         if (!takesEffect) continue;
         Drive drive = Drive::load(&program.data[data + number.inPort]);
         program.data[slot] = slots[slot - probe.slot];
-        drive.start = drive.command = clampCommand(program, number, &program.data[data + carried.record + Carried::kPayload]);
+        drive.start = drive.command =
+            clampCommand(program, number, &program.data[data + carried.record + Carried::kPayload]);
         drive.store(&program.data[data + number.inPort]);
       }
     }
@@ -93,7 +98,9 @@ void finishSetting(Assembly& assembly, const Names& names, const Setting& settin
   const Probe::Kind kind = probe.kind;
   if (kind == Probe::Kind::PortField && setCommand(assembly, probe, setting, takesEffect)) return;
   if (kind == Probe::Kind::State || kind == Probe::Kind::Output || kind == Probe::Kind::PortField) {
-    throw SourceError(setting.name.span, concat('`', setting.name.text, "` cannot be set; a param, a var, a quantity or an actuator's command can"));
+    throw SourceError(
+        setting.name.span,
+        concat('`', setting.name.text, "` cannot be set; a param, a var, a quantity or an actuator's command can"));
   }
   const std::vector<Slot> slots = valueOf(assembly, setting, probe.type);
   if (!takesEffect) return;
@@ -109,19 +116,22 @@ void gatherSettings(Assembly& assembly, const Selection& selection) {
   std::vector<std::string> keyframes;
   for (const KeyframeDecl& keyframe : system.keyframes) {
     if (std::ranges::count(keyframes, keyframe.name.text) > 0) {
-      unit.diagnostics.error(keyframe.name.span, concat("there is already a keyframe `", keyframe.name.text, "`; rename one"));
+      unit.diagnostics.error(keyframe.name.span,
+                             concat("there is already a keyframe `", keyframe.name.text, "`; rename one"));
     }
     keyframes.push_back(keyframe.name.text);
     if (keyframe.name.text == selection.keyframe) assembly.settings = settingsOf(assembly, keyframe);
   }
   if (!selection.keyframe.empty() && std::ranges::count(keyframes, selection.keyframe) == 0) {
-    unit.diagnostics.error(system.name.span, withCure(concat(system.name.text, " has no keyframe `", selection.keyframe, '`'),
-                                                      suggestion(selection.keyframe, keyframes)));
+    unit.diagnostics.error(system.name.span,
+                           withCure(concat(system.name.text, " has no keyframe `", selection.keyframe, '`'),
+                                    suggestion(selection.keyframe, keyframes)));
   }
   for (const std::string& written : selection.settings) {
     unit.diagnostics.attempt([&] { assembly.settings.push_back(readSetting(unit, written)); });
   }
-  for (Index i = 0; i < assembly.settings.size(); ++i) assembly.settingsByName.emplace(assembly.settings[i].name.text, i);
+  for (Index i = 0; i < assembly.settings.size(); ++i)
+    assembly.settingsByName.emplace(assembly.settings[i].name.text, i);
 }
 
 void applySettings(Assembly& assembly, Index part, Index variable) {
@@ -129,7 +139,8 @@ void applySettings(Assembly& assembly, Index part, Index variable) {
   const Variable& target = program.componentOf(part).variables[variable];
   const std::string path = joinPath(program.parts[part].path, target.name);
   std::vector<Index> matching;
-  for (auto entry = assembly.settingsByName.lower_bound(path); entry != assembly.settingsByName.end() && entry->first.starts_with(path); ++entry) {
+  for (auto entry = assembly.settingsByName.lower_bound(path);
+       entry != assembly.settingsByName.end() && entry->first.starts_with(path); ++entry) {
     if (startsWithName(entry->first, path)) matching.push_back(entry->second);
   }
   std::ranges::sort(matching);

@@ -12,7 +12,8 @@ namespace {
 Index systemNamed(const Unit& unit, const Name& name) {
   const Index found = unit.systemNames.find(unit, name);
   if (found != kNone) return found;
-  throw SourceError(name.span, withCure(concat("there is no system `", name.text, '`'), suggestion(name.text, unit.systemNames.names())));
+  throw SourceError(name.span, withCure(concat("there is no system `", name.text, '`'),
+                                        suggestion(name.text, unit.systemNames.names())));
 }
 
 // The active deployment, or the only one; for `system`, or with kNone for any. The model's own file comes first,
@@ -29,11 +30,13 @@ const DeploymentDecl* chooseDeployment(Unit& unit, Index system) {
   std::vector<const DeploymentDecl*> active = all;
   std::erase_if(active, [](const DeploymentDecl* deployment) { return !deployment->isActive; });
   if (active.size() > 1) {
-    throw SourceError(active[1]->name.span, concat(active[0]->name.text, " is active already; keep `active` on one deployment"));
+    throw SourceError(active[1]->name.span,
+                      concat(active[0]->name.text, " is active already; keep `active` on one deployment"));
   }
   if (!active.empty()) return active[0];
   if (all.size() > 1 && system != kNone) {
-    unit.diagnostics.warning(all[0]->name.span, "none of this system's deployments is active, so no thread runs; write `active` before one");
+    unit.diagnostics.warning(
+        all[0]->name.span, "none of this system's deployments is active, so no thread runs; write `active` before one");
   }
   return all.size() == 1 ? all[0] : nullptr;
 }
@@ -56,17 +59,20 @@ Index chooseSystem(Unit& unit, const std::string& asked) {
 void readSimulationBlocks(Unit& unit) {
   // Backwards, so that the model's own file has the last word.
   for (auto file = unit.files.rbegin(); file != unit.files.rend(); ++file) {
-    if (file->simulations.size() > 1) throw SourceError(file->simulations[1].keyword, "there is already a `simulation` block; join the two");
+    if (file->simulations.size() > 1)
+      throw SourceError(file->simulations[1].keyword, "there is already a `simulation` block; join the two");
     if (file->simulations.empty()) continue;
     const Properties& properties = file->simulations[0].properties;
     requireKnown(properties, {"seed", "duration"}, "`simulation`");
     Constants constants(unit);
     if (const Expr* seed = findProperty(properties, "seed")) {
-      unit.program.seed = static_cast<std::uint64_t>(constants.evaluate(*seed, kUint64, Constants::Loss::IsRefused).slots[0]);
+      unit.program.seed =
+          static_cast<std::uint64_t>(constants.evaluate(*seed, kUint64, Constants::Loss::IsRefused).slots[0]);
     }
     if (const Expr* duration = findProperty(properties, "duration")) {
       unit.program.duration = constants.duration(*duration, "a run's length");
-      if (unit.program.duration > kLongestRun) throw SourceError(duration->span, "a run lasts 2^53 ns, about 104 days, at most");
+      if (unit.program.duration > kLongestRun)
+        throw SourceError(duration->span, "a run lasts 2^53 ns, about 104 days, at most");
     }
   }
 }
@@ -94,7 +100,6 @@ void listUnsimulated(Unit& unit) {
 }
 
 void clearSystem(Program& program) {
-  program.files.clear();
   program.parts.clear();
   program.ports.clear();
   program.delegations.clear();
@@ -107,7 +112,8 @@ void clearSystem(Program& program) {
   program.listedUnsimulated.clear();
 }
 
-void assemble(Unit& unit, Index system, const Selection& selection, const std::vector<const DeploymentDecl*>& deployments) {
+void assemble(Unit& unit, Index system, const Selection& selection,
+              const std::vector<const DeploymentDecl*>& deployments) {
   Program& program = unit.program;
   clearSystem(program);
   program.system = program.components[system].name;
@@ -125,7 +131,6 @@ void assemble(Unit& unit, Index system, const Selection& selection, const std::v
   // A name could be missing only because of an earlier error.
   if (!unit.diagnostics.hasErrors()) finishSettings(assembly);
   listUnsimulated(unit);
-  for (Index file = 0; file < unit.files.size(); ++file) program.files.push_back(unit.sources.name(file));
 }
 
 }  // namespace

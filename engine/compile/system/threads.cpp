@@ -12,19 +12,22 @@ void findStep(Assembly& assembly, const Expr& step, Thread& thread) {
   Constants constants = assembly.constantsIn(0);
   thread.part = followParts(assembly, 0, constants, steps);
   const ComponentInfo& info = assembly.infoOf(thread.part);
-  if (steps.empty() || steps[0]->kind == ExprKind::Element) throw SourceError(step.span, "a step is a part's function, as in `client.tick`");
+  if (steps.empty() || steps[0]->kind == ExprKind::Element)
+    throw SourceError(step.span, "a step is a part's function, as in `client.tick`");
   const Name& name = steps[0]->name;
   const auto found = info.functions.find(name.text);
   if (found == info.functions.end() || steps.size() > 1) {
     const bool isLast = steps.size() == 1 && thread.part != 0;
     std::vector<std::string> names = isLast ? info.functionNames() : info.memberNames({Member::Kind::Part});
-    throw SourceError(name.span, withCure(concat(info.decl->name.text, isLast ? " has no function `" : " has no part `", name.text, '`'),
+    throw SourceError(name.span, withCure(concat(info.decl->name.text, isLast ? " has no function `" : " has no part `",
+                                                 name.text, '`'),
                                           suggestion(name.text, names)));
   }
   thread.function = found->second;
   if (thread.function == kNone) throw SourceError::alreadyReported();
   if (!assembly.unit.functions[thread.function].parameters.empty()) {
-    throw SourceError(step.span, concat("a thread has no arguments to give ", name.text, "; step a function that takes none"));
+    throw SourceError(step.span,
+                      concat("a thread has no arguments to give ", name.text, "; step a function that takes none"));
   }
 }
 
@@ -34,7 +37,8 @@ void addThread(Assembly& assembly, const ThreadDecl& decl) {
   const Expr* period = findProperty(decl.properties, "period");
   const Expr* step = findProperty(decl.properties, "step");
   if (period == nullptr || step == nullptr) {
-    throw SourceError(decl.name.span, "a thread needs a period and a step, as in `{ period: 10ms  step: client.tick }`");
+    throw SourceError(decl.name.span,
+                      "a thread needs a period and a step, as in `{ period: 10ms  step: client.tick }`");
   }
   for (const Property& property : decl.properties) {
     if (&property.value == period || &property.value == step) continue;
@@ -50,7 +54,8 @@ void addThread(Assembly& assembly, const ThreadDecl& decl) {
 }  // namespace
 
 void addThreads(Assembly& assembly, const DeploymentDecl& deployment) {
-  for (const ThreadDecl& thread : deployment.threads) assembly.unit.diagnostics.attempt([&] { addThread(assembly, thread); });
+  for (const ThreadDecl& thread : deployment.threads)
+    assembly.unit.diagnostics.attempt([&] { addThread(assembly, thread); });
 }
 
 }  // namespace arche

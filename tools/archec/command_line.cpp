@@ -1,0 +1,180 @@
+// The flags of every command, and what becomes of anything that a command throws.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <functional>
+#include <new>
+
+#include "engine/program/text.h"
+#include "tools/archec/commands.h"
+#include "tools/archec/console.h"
+#include "tools/archec/embedded.h"
+#include "tools/archec/input_flags.h"
+
+namespace arche {
+namespace {
+
+std::uint64_t readSeed(const std::string& text) {
+  std::uint64_t seed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error == std::errc{} && end == text.data() + text.size()) return seed;
+  throw Refusal(concat('`', text, "` is not a whole number from 0 to ", ~std::uint64_t{0}));
+}
+
+// A flag whose text `read` turns into a value. A Refusal from it gets the flag's name.
+template <typename Target, typename Read>
+CLI::Option* addRead(CLI::App& command, const std::string& flag, Target& target, Read read, const std::string& help) {
+  const auto store = [&target, read, flag](const std::string& text) {
+    target = naming(flag, [&] { return read(text); });
+  };
+  return command.add_option_function<std::string>(flag, store, help);
+}
+
+CLI::Option* addRepeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+                         const std::string& help) {
+  return command.add_option(flag, values, help)->allow_extra_args(false);
+}
+
+CLI::Option* addPath(CLI::App& command, const std::string& flag, std::string& path, const std::string& help) {
+  const auto read = [](const std::string& text) {
+    if (text.empty() || text.starts_with("--")) throw Refusal("it needs the name of a file");
+    return text;
+  };
+  return addRead(command, flag, path, read, help)->type_name("FILE");
+}
+
+void addSelection(CLI::App& command, std::string& file, Selection& selection) {
+  const std::string group = "What to run";
+  command.add_option("file", file, "The model, a .arche file")->required()->type_name("");
+  command
+      .add_option("--system", selection.system,
+                  "The system; else the active deployment's, else the first that does something")
+      ->type_name("NAME")
+      ->group(group);
+  command.add_option("--keyframe", selection.keyframe, "Start from this keyframe of the system")
+      ->type_name("NAME")
+      ->group(group);
+  addRepeated(command, "--set", selection.settings, "Set a param or a first value; repeatable")
+      ->type_name("part.name=VALUE")
+      ->group(group);
+}
+
+void addSimFlags(CLI::App& sim, SimOptions& options) {
+  addSelection(sim, options.file, options.selection);
+  std::string group = "What to run";
+  addRead(sim, "--for", options.length, readRunTime, "How long, such as 500ms; else the model's duration, else 10s")
+      ->type_name("DURATION")
+      ->group(group);
+  addRead(sim, "--seed", options.seed, readSeed, "The seed of every random stream; else the model's, else 1")
+      ->type_name("N")
+      ->group(group);
+
+  group = "Inputs";
+  addRepeated(sim, "--send", options.sends, "Send a message: '5ms part.port MSG {\"n\":7}'; repeatable")
+      ->type_name("TEXT")
+      ->group(group);
+  addRepeated(sim, "--push", options.pushes,
+              "Add to a source, for good or for a time: '5ms part.name 2.5 [1ms]'; repeatable")
+      ->type_name("TEXT")
+      ->group(group);
+  addPath(sim, "--inputs", options.inputsFile, "Replay the inputs that the page saved")->group(group);
+
+  group = "Outputs";
+  sim.add_flag("--json", options.json, "Print the result as JSON")->group(group);
+  sim.add_flag("--quiet", options.quiet, "Print no events")->group(group);
+  addPath(sim, "--html", options.html, "Write one page that runs the model live, offline")->group(group);
+  SeriesOptions& series = options.series;
+  addPath(sim, "--csv", series.csv, "Write the watched values as CSV; - is standard output")->group(group);
+  addPath(sim, "--vcd", series.vcd, "Write them as a value change dump")->group(group);
+  addRepeated(sim, "--watch", series.watch, "The values to record; else all of them")
+      ->delimiter(',')
+      ->type_name("NAME,...")
+      ->group(group);
+  addRead(sim, "--every", series.every, readPeriod, "Record at this period; else at each change")
+      ->type_name("DURATION")
+      ->group(group);
+}
+
+// CLI11 only lists what it did not expect.
+std::string describeExtra(CLI::App& app) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  CLI::App& command = chosen.empty() ? app : *chosen.front();
+  const std::string extra = app.remaining(true).front();
+  std::vector<std::string> names;
+  if (!extra.starts_with('-')) {
+    if (!chosen.empty()) return concat("one argument too many: `", extra, "`; put a value that has spaces in quotes");
+    if (extra.ends_with(".arche")) return concat("a command comes first; try `archec sim ", extra, '`');
+    for (const CLI::App* known : app.get_subcommands([](CLI::App*) { return true; }))
+      names.push_back(known->get_name());
+    return withCure(concat("there is no command `", extra, '`'), suggestion(extra, names));
+  }
+  for (const CLI::Option* option : command.get_options()) names.push_back(option->get_name());
+  const std::optional<std::string> near = nearestName(extra.substr(0, extra.find('=')), names);
+  return concat("there is no flag `", extra, "`; ", near ? concat("did you mean `", *near, "`?") : "see --help");
+}
+
+int print(std::string_view text) {
+  Output output;
+  output.text() = text;
+  output.flush();
+  return kExitOk;
+}
+
+int dispatch(int argc, const char* const* argv, std::string_view version) {
+  CLI::App app("Simulates a system that is written as a text model.", "archec");
+  app.set_version_flag("--version", concat("archec ", version));
+  app.require_subcommand(0, 1);
+  app.allow_extras();
+  app.footer("Exit status: 0; 1 when the run wrote an error; 2 when the model or the command line is refused.");
+  std::function<int()> command;
+  const auto addCommand = [&](const std::string& name, const std::string& help, std::function<int()> run) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&command, run = std::move(run)] { command = run; });
+  };
+
+  SimOptions options;
+  addSimFlags(addCommand("sim", "Run a model and print its trace", [&] { return simulate(options); }), options);
+  addCommand("check", "Report a model's errors and warnings, and run nothing", [&] { return check(options.file); })
+      .add_option("file", options.file, "The model, a .arche file")
+      ->required()
+      ->type_name("");
+  addCommand("notices", "Print the licences of what archec and its page contain",
+             [] { return print(embeddedFile("NOTICES").value_or("")); });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForVersion& request) {
+    return print(concat(request.what(), '\n'));
+  } catch (const CLI::Success&) {
+    return print(app.help());
+  } catch (const CLI::ParseError& error) {
+    throw Refusal(concat(error.what(), "; see --help"));
+  }
+  if (!app.remaining(true).empty()) throw Refusal(describeExtra(app));
+  if (command) return command();
+  printError(app.help());
+  return kExitRefused;
+}
+
+int complain(std::string_view message, ExitStatus status) {
+  std::string line = "archec: error: ";
+  appendPrintable(line, message);
+  printError(line + '\n');
+  return status;
+}
+
+}  // namespace
+
+int runCommandLine(int argc, const char* const* argv, std::string_view version) {
+  try {
+    return dispatch(argc, argv, version);
+  } catch (const OutputClosed&) {
+    return kExitOk;
+  } catch (const Refusal& refusal) {
+    return complain(refusal.what(), kExitRefused);
+  } catch (const std::bad_alloc&) {
+    return complain("out of memory", kExitRunFailed);
+  } catch (const std::exception& error) {
+    return complain(error.what(), kExitRunFailed);
+  }
+}
+
+}  // namespace arche

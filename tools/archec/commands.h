@@ -1,0 +1,17 @@
+// The commands. Each gives its exit status, or throws a Refusal for a command line that it cannot take.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tools/archec/options.h"
+
+namespace arche {
+
+// Reads the arguments and runs the command that they name. Nothing is thrown from here.
+int runCommandLine(int argc, const char* const* argv, std::string_view version);
+
+int simulate(const SimOptions& options);
+int check(const std::string& file);
+
+}  // namespace arche

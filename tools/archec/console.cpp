@@ -1,0 +1,89 @@
+#include "tools/archec/console.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <system_error>
+
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): they mirror the process's own state
+volatile std::sig_atomic_t interrupted = 0;
+bool progressIsShown = false;
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
+
+void onInterrupt(int signal) {
+  if (interrupted != 0) std::_Exit(128 + signal);
+  interrupted = 1;
+}
+
+// Gives 0, or the error's number.
+int writeAll(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t count = write(descriptor, text.data(), text.size());
+    if (count < 0 && errno != EINTR && errno != EAGAIN) return errno;
+    if (count > 0) text.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return 0;
+}
+
+bool isCapableTerminal(int descriptor) {
+  const char* terminal = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+void clearProgress() {
+  if (progressIsShown) writeAll(STDERR_FILENO, "\r\x1b[K");
+  progressIsShown = false;
+}
+
+}  // namespace
+
+void catchSignals() {
+  std::signal(SIGINT, onInterrupt);
+  std::signal(SIGTERM, onInterrupt);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool wasInterrupted() { return interrupted != 0; }
+
+void Output::flush() {
+  if (buffer_.empty()) return;
+  if (progressIsShown && isatty(STDOUT_FILENO) != 0) clearProgress();
+  const int error = writeAll(STDOUT_FILENO, buffer_);
+  buffer_.clear();
+  if (error == EPIPE) throw OutputClosed{};
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot write the output");
+}
+
+void printError(std::string_view text) {
+  clearProgress();
+  writeAll(STDERR_FILENO, text);
+}
+
+bool errorsHaveColour() {
+  const char* refused = std::getenv("NO_COLOR");
+  return isCapableTerminal(STDERR_FILENO) && (refused == nullptr || *refused == '\0');
+}
+
+ProgressLine::ProgressLine()
+    : due_(isCapableTerminal(STDERR_FILENO) ? std::chrono::steady_clock::now() + std::chrono::seconds(1)
+                                            : std::chrono::steady_clock::time_point::max()) {}
+
+ProgressLine::~ProgressLine() { clearProgress(); }
+
+bool ProgressLine::isDue() const { return std::chrono::steady_clock::now() >= due_; }
+
+void ProgressLine::show(double fraction, std::string_view detail) {
+  due_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
+  writeAll(STDERR_FILENO, concat('\r', static_cast<int>(fraction * 100), "% ", detail, "\x1b[K"));
+  progressIsShown = true;
+}
+
+}  // namespace arche

@@ -1,0 +1,85 @@
+#include "tools/archec/input_flags.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "engine/program/encoding.h"
+#include "engine/program/json.h"
+#include "tools/archec/console.h"
+#include "tools/archec/files.h"
+
+namespace arche {
+namespace {
+
+// A payload's brace also ends a word, as in `PING{"n":1}`.
+std::string takeWord(std::string_view& text) {
+  text = trimmed(text);
+  const std::size_t length = std::min(text.find_first_of(" \t\n{"), text.size());
+  std::string word(text.substr(0, length));
+  text = trimmed(text.substr(length));
+  return word;
+}
+
+Input readSend(const Program& program, const Names& names, std::string_view text) {
+  const std::string time = takeWord(text);
+  const std::string port = takeWord(text);
+  const std::string message = takeWord(text);
+  if (message.empty()) throw Refusal(R"(write the time, the port and the message, as in '5ms part.port MSG {"n":7}')");
+  const Time at = readRunTime(time);
+  return messageInput(program, names, Input::Kind::Inject, at, port, message, parseJson(text.empty() ? "{}" : text));
+}
+
+Input readPush(const Program& program, const Names& names, std::string_view text) {
+  const std::string time = takeWord(text);
+  const std::string name = takeWord(text);
+  const std::string amount = takeWord(text);
+  const std::string duration = takeWord(text);
+  if (amount.empty() || !text.empty()) {
+    throw Refusal("write the time, the source, the amount and any duration, as in '5ms part.name 2.5 1ms'");
+  }
+  const Time at = readRunTime(time);
+  char* end = nullptr;
+  const double value = std::strtod(amount.c_str(), &end);
+  if (*end != '\0') throw Refusal(concat("the amount `", amount, "` is not a number such as 2.5"));
+  return pushInput(program, names, at, name, value, duration.empty() ? kNever : readRunTime(duration));
+}
+
+}  // namespace
+
+Time readRunTime(const std::string& text) {
+  const Time time = parseDuration(trimmed(decodeText(text).text));
+  if (time > kLongestRun)
+    throw Refusal(concat('`', text, "` is too long; a run lasts 2^53 ns, about 104 days, at most"));
+  return time;
+}
+
+Time readPeriod(const std::string& text) {
+  const Time period = readRunTime(text);
+  if (period == 0) throw Refusal("a period must be longer than 0");
+  return period;
+}
+
+std::vector<Input> gatherInputs(const Program& program, const SimOptions& options, Time end) {
+  if (options.inputsFile.empty() && options.sends.empty() && options.pushes.empty()) return {};
+  const Names names(program);
+  std::vector<Input> inputs;
+  if (!options.inputsFile.empty()) {
+    inputs = naming(options.inputsFile, [&] { return readInputs(program, names, readFile(options.inputsFile)); });
+  }
+  const auto add = [&](std::string_view flag, const std::vector<std::string>& values, auto read) {
+    for (const std::string& value : values) {
+      const std::string text = decodeText(value, NoBreakSpaces::KeepInStrings).text;
+      inputs.push_back(naming(concat(flag, " '", text, '\''), [&] { return read(program, names, text); }));
+    }
+  };
+  add("--send", options.sends, readSend);
+  add("--push", options.pushes, readPush);
+  sortByTime(inputs);
+  if (!inputs.empty() && inputs.back().time > end) {
+    printError(concat("archec: warning: an input at ", durationText(inputs.back().time), " comes after the end, at ",
+                      durationText(end), "; lengthen the run with --for\n"));
+  }
+  return inputs;
+}
+
+}  // namespace arche

@@ -1,0 +1,31 @@
+// The values of flags that give times and inputs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/program/text.h"
+#include "engine/run/input.h"
+#include "tools/archec/options.h"
+
+namespace arche {
+
+// Runs `work`, and puts `subject` before the text of any Refusal from it.
+template <typename Work>
+auto naming(std::string_view subject, Work work) {
+  try {
+    return work();
+  } catch (const Refusal& refusal) {
+    throw Refusal(concat(subject, ": ", refusal.what()));
+  }
+}
+
+// A duration that fits in a run.
+Time readRunTime(const std::string& text);
+// The same, but not 0.
+Time readPeriod(const std::string& text);
+
+// Those of --inputs, --send and --push, in order of time. One that comes after `end` gets a warning.
+std::vector<Input> gatherInputs(const Program& program, const SimOptions& options, Time end);
+
+}  // namespace arche

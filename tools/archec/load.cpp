@@ -1,0 +1,50 @@
+#include "tools/archec/load.h"
+
+#include "engine/program/text.h"
+#include "tools/archec/commands.h"
+#include "tools/archec/console.h"
+#include "tools/archec/files.h"
+
+namespace arche {
+namespace {
+
+void printUnsimulated(const Program& program, const std::vector<Index>& things) {
+  std::string text;
+  for (const Index index : things) {
+    const Unsimulated& thing = program.unsimulated[index];
+    appendPrintable(text, concat(program.placeText(thing.place), ": not simulated: ", thing.text));
+    text += '\n';
+  }
+  printError(text);
+}
+
+}  // namespace
+
+void printDiagnostics(const Model& model) {
+  const bool colour = errorsHaveColour();
+  for (const Diagnostic& diagnostic : model.diagnostics())
+    printError(renderDiagnostic(model.sources(), diagnostic, colour));
+}
+
+std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection) {
+  Model model(file, readSourceFile);
+  std::optional<Program> program = model.build(selection);
+  printDiagnostics(model);
+  if (!program) return std::nullopt;
+  printUnsimulated(*program, program->listedUnsimulated);
+  return LoadedModel{std::move(model), std::move(*program)};
+}
+
+int check(const std::string& file) {
+  Model model(file, readSourceFile);
+  model.checkSystems();
+  printDiagnostics(model);
+  if (model.hasErrors()) return kExitRefused;
+  const Program& program = model.components();
+  std::vector<Index> all(program.unsimulated.size());
+  for (Index i = 0; i < all.size(); ++i) all[i] = i;
+  printUnsimulated(program, all);
+  return kExitOk;
+}
+
+}  // namespace arche

@@ -1,0 +1,21 @@
+// Compiles a model from disk, and tells standard error what the user should know of it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/compile/model.h"
+
+namespace arche {
+
+struct LoadedModel {
+  Model model;
+  Program program;
+};
+
+// Prints the diagnostics and what is not simulated. Gives nothing when the model is refused.
+std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection);
+
+void printDiagnostics(const Model& model);
+
+}  // namespace arche

@@ -1,0 +1,62 @@
+// Records watched values to CSV and VCD files while a run goes. Looking at a run changes nothing in it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/run/run.h"
+#include "tools/archec/files.h"
+#include "tools/archec/options.h"
+
+namespace arche {
+
+// One scalar that is recorded.
+struct Column {
+  NamedProbe source;
+  Index type = kNone;  // kNone for a state
+  Slot slot = 0;       // as last sampled
+  std::string text;    // likewise, as a log would print it
+  bool changed = true;
+};
+
+class SeriesWriter {
+ public:
+  SeriesWriter() = default;
+  SeriesWriter(const SeriesWriter&) = delete;
+  SeriesWriter& operator=(const SeriesWriter&) = delete;
+  virtual ~SeriesWriter() = default;
+
+  virtual void writeRow(Time time, const std::vector<Column>& columns) = 0;
+  virtual void commit() = 0;
+};
+
+std::unique_ptr<SeriesWriter> openCsv(const std::string& path, const Program& program,
+                                      const std::vector<Column>& columns);
+std::unique_ptr<SeriesWriter> openVcd(const std::string& path, const Program& program,
+                                      const std::vector<Column>& columns);
+
+class SeriesRecorder {
+ public:
+  // Throws a Refusal for an unknown name or a file that cannot be made.
+  SeriesRecorder(const Program& program, const SeriesOptions& options);
+
+  // The values named by --watch.
+  [[nodiscard]] const std::vector<NamedProbe>& watched() const { return watched_; }
+  [[nodiscard]] bool recordsFiles() const { return !writers_.empty(); }
+  // When to call `sample` next, after the inputs of that time; kNever when nothing is recorded.
+  [[nodiscard]] Time nextTime(const Run& run, Time nextInput) const;
+  void sample(Run& run, bool isLast);
+  void commit();
+
+ private:
+  std::vector<NamedProbe> watched_;
+  std::vector<Column> columns_;
+  std::vector<std::unique_ptr<SeriesWriter>> writers_;
+  std::optional<Time> every_;
+  bool isContinuous_ = false;
+  Time sampled_ = -1;
+  Time written_ = -1;
+};
+
+}  // namespace arche

@@ -1,0 +1,33 @@
+// `archec sim`
+#include "tools/archec/commands.h"
+#include "tools/archec/driver.h"
+#include "tools/archec/input_flags.h"
+#include "tools/archec/load.h"
+
+namespace arche {
+
+int simulate(const SimOptions& options) {
+  const std::optional<LoadedModel> loaded = loadModel(options.file, options.selection);
+  if (!loaded) return kExitRefused;
+  const Program& program = loaded->program;
+  const Sources& sources = loaded->model.sources();
+  const SeriesOptions& files = options.series;
+  for (const std::string& output : {options.html, files.csv, files.vcd}) refuseOverwritingSources(output, sources);
+  const bool seriesTakesOutput = files.csv == "-" || files.vcd == "-";
+  if (seriesTakesOutput && options.json)
+    throw Refusal("--json and a series cannot both have standard output; name a file");
+
+  const Time end = options.length.value_or(program.duration);
+  const std::uint64_t seed = options.seed.value_or(program.seed);
+  std::vector<Input> inputs = gatherInputs(program, options, end);
+  catchSignals();
+
+  SeriesRecorder series(program, files);
+  Run run(program, seed);
+  TracePrinter printer(run, sources, {options.json, options.quiet || seriesTakesOutput}, seed);
+  Driver driver(run, printer, series, std::move(inputs), end);
+  driver.runTo(end);
+  return driver.finish();
+}
+
+}  // namespace arche

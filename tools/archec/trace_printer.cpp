@@ -1,0 +1,88 @@
+#include "tools/archec/trace_printer.h"
+
+#include <set>
+
+#include "engine/program/text.h"
+#include "engine/syntax/diagnostics.h"
+
+namespace arche {
+
+TracePrinter::TracePrinter(Run& run, const Sources& sources, Style style, std::uint64_t seed)
+    : run_(run), sources_(sources), style_(style) {
+  if (!style.json) return;
+  const Program& program = run.program();
+  std::string& out = output_.text();
+  append(out, R"({"format":1,"system":")", program.system, R"(","seed":)");
+  const auto seedSlot = static_cast<Slot>(seed);
+  run.values().appendJson(out, kUint64, &seedSlot);
+  out += R"(,"notSimulated":[)";
+  for (const Index index : program.listedUnsimulated) {
+    out += index == program.listedUnsimulated.front() ? R"({"at":)" : R"(,{"at":)";
+    appendJsonString(out, program.placeText(program.unsimulated[index].place));
+    out += R"(,"text":)";
+    appendJsonString(out, program.unsimulated[index].text);
+    out += '}';
+  }
+  out += "],\n\"events\":[";
+}
+
+void TracePrinter::write(const TraceEvent& event) {
+  if (style_.json && !style_.quiet) {
+    output_.text() += std::exchange(isFirstEvent_, false) ? "\n" : ",\n";
+    appendEventJson(output_.text(), run_.program(), run_.values(), event);
+  } else if (!style_.quiet) {
+    appendTraceLine(output_.text(), run_.program(), run_.values(), event);
+  }
+  output_.written();
+  // What is not simulated is on standard error already.
+  const bool isUnseenNote = event.kind == TraceKind::Note && style_.quiet && !event.text.starts_with("not simulated");
+  if (event.kind == TraceKind::Error || isUnseenNote) reportProblem(event);
+}
+
+void TracePrinter::reportProblem(const TraceEvent& event) {
+  if (!style_.json) output_.flush();
+  const Program& program = run_.program();
+  const std::string& part = program.parts[event.part].path;
+  const Severity severity = event.kind == TraceKind::Error ? Severity::Error : Severity::Warning;
+  const std::string message = concat("at ", timeText(event.time), part.empty() ? "" : ", in ", part, ": ", event.text);
+  std::string text = renderDiagnostic(sources_, {severity, sources_.spanAt(program.places[event.subject]), message},
+                                      errorsHaveColour());
+  // The line and its caret are shown once.
+  if (!placesShown_.insert(event.subject).second) text.resize(text.find('\n') + 1);
+  printError(text);
+}
+
+void TracePrinter::finish(std::span<const NamedProbe> watched) {
+  std::string& out = output_.text();
+  if (!style_.json) {
+    for (const NamedProbe& value : watched) {
+      append(out, value.name, " = ");
+      run_.appendJson(out, value.probe);
+      out += '\n';
+    }
+    return output_.flush();
+  }
+
+  append(out, "],\n\"end\":", run_.now(), ",\n\"final\":{");
+  std::set<std::string, std::less<>> unwritten;
+  for (const NamedProbe& value : watched) unwritten.insert(value.name);
+  std::string_view separator = "\n";
+  const auto writeValue = [&](const NamedProbe& value) {
+    out += std::exchange(separator, ",\n");
+    appendJsonString(out, value.name);
+    out += ':';
+    run_.appendJson(out, value.probe);
+    output_.written();
+    unwritten.erase(value.name);
+  };
+  for (Index part = 0; part < run_.program().parts.size(); ++part) {
+    for (const NamedProbe& value : finalProbes(run_.program(), part)) writeValue(value);
+  }
+  for (const NamedProbe& value : watched) {
+    if (unwritten.contains(value.name)) writeValue(value);
+  }
+  out += "}}\n";
+  output_.flush();
+}
+
+}  // namespace arche

@@ -1,0 +1,40 @@
+// Prints a run as it goes: the text trace or the JSON result on standard output, and its errors on standard error.
+#pragma once
+
+#include <set>
+#include <span>
+
+#include "engine/run/run.h"
+#include "engine/syntax/source.h"
+#include "tools/archec/console.h"
+
+namespace arche {
+
+class TracePrinter : public TraceSink {
+ public:
+  struct Style {
+    bool json = false;
+    bool quiet = false;
+  };
+
+  TracePrinter(Run& run, const Sources& sources, Style style, std::uint64_t seed);
+
+  void write(const TraceEvent& event) override;
+  [[nodiscard]] bool wantsEverything() const override { return !style_.quiet; }
+  [[nodiscard]] bool isJson() const { return style_.json; }
+  void flush() { output_.flush(); }
+  // Ends the output with the final values; as text, only those of `watched`.
+  void finish(std::span<const NamedProbe> watched);
+
+ private:
+  void reportProblem(const TraceEvent& event);
+
+  Run& run_;
+  const Sources& sources_;
+  Style style_;
+  Output output_;
+  bool isFirstEvent_ = true;
+  std::set<Index> placesShown_;
+};
+
+}  // namespace arche
