@@ -18,6 +18,7 @@ arche_library(arche_syntax engine/syntax USES arche_program)
 arche_library(arche_std engine/std)
 arche_library(arche_compile engine/compile USES arche_syntax arche_program arche_std)
 arche_library(arche_run engine/run USES arche_program)
+arche_library(arche_replay engine/replay USES arche_run)
 arche_library(arche_cosim engine/cosim USES arche_compile arche_run)
 
 file(GLOB standard_library CONFIGURE_DEPENDS engine/std/*.arche)

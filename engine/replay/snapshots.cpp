@@ -1,0 +1,67 @@
+#include "engine/replay/snapshots.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace arche {
+namespace {
+
+// Copying this many bytes costs a fraction of one unit of work, so copies never dominate a large model's run.
+constexpr std::size_t kBytesPerWork = 16;
+
+}  // namespace
+
+Snapshots::Snapshots(Cursor origin, SnapshotBudget budget) : budget_(budget), spacing_(budget.firstSpacing) {
+  copies_.push_back(std::move(origin));
+}
+
+std::int64_t Snapshots::workUntilDue(const Cursor& cursor) const {
+  const Cursor& last = copies_.back();
+  const auto costOfCopy = static_cast<std::int64_t>(last.run.bytes() / kBytesPerWork);
+  return last.effort() + std::max(spacing_, costOfCopy) - cursor.effort();
+}
+
+void Snapshots::takeIfDue(const Cursor& cursor) {
+  if (workUntilDue(cursor) > 0) return;
+  while (bytes_ + cursor.run.bytes() > budget_.bytes || copies_.size() >= budget_.count) {
+    spacing_ = std::min(2 * spacing_, Run::kUnlimitedWork / 2);
+    if (copies_.size() == 1) return;
+    halve();
+  }
+  copies_.push_back(cursor);
+  bytes_ += copies_.back().run.bytes();
+}
+
+void Snapshots::halve() {
+  std::vector<Cursor> kept;
+  bytes_ = 0;
+  for (std::size_t i = 0; i < copies_.size(); i += 2) {
+    if (i > 0) bytes_ += copies_[i].run.bytes();
+    kept.push_back(std::move(copies_[i]));
+  }
+  copies_ = std::move(kept);
+}
+
+void Snapshots::dropLast() {
+  bytes_ -= copies_.back().run.bytes();
+  copies_.pop_back();
+}
+
+void Snapshots::dropAfter(Time time) {
+  while (copies_.size() > 1 && copies_.back().run.now() > time) dropLast();
+  if (copies_.size() == 1) spacing_ = budget_.firstSpacing;
+}
+
+void Snapshots::dropAll() { dropAfter(-1); }
+
+const Cursor& Snapshots::atTime(Time time) const {
+  const auto isPast = [](Time wanted, const Cursor& copy) { return wanted < copy.run.now(); };
+  return *(std::upper_bound(copies_.begin() + 1, copies_.end(), time, isPast) - 1);
+}
+
+const Cursor& Snapshots::atEvent(EventNumber event) const {
+  const auto isPast = [](EventNumber wanted, const Cursor& copy) { return wanted < copy.events; };
+  return *(std::upper_bound(copies_.begin() + 1, copies_.end(), event, isPast) - 1);
+}
+
+}  // namespace arche

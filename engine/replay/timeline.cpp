@@ -1,0 +1,296 @@
+#include "engine/replay/timeline.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+class BreakingSink final : public WindowSink {
+ public:
+  BreakingSink(TraceWindow& window, const Program& program, const std::vector<Breakpoint>& breakpoints)
+      : WindowSink(window), program_(program), breakpoints_(breakpoints) {}
+
+  void write(const TraceEvent& event) override {
+    WindowSink::write(event);
+    for (std::size_t i = 0; i < breakpoints_.size() && !met; ++i) {
+      if (breakpoints_[i].matches(program_, event)) met = i;
+    }
+  }
+
+  std::optional<std::size_t> met;
+
+ private:
+  const Program& program_;
+  const std::vector<Breakpoint>& breakpoints_;
+};
+
+class ReadingSink final : public NumberedSink {
+ public:
+  ReadingSink(const Run& run, Time from, const Timeline::EventReader& read) : run_(run), from_(from), read_(read) {}
+
+  void write(const TraceEvent& event) override {
+    if (event.time >= from_) read_(event, run_.values());
+  }
+
+ private:
+  const Run& run_;
+  Time from_;
+  const Timeline::EventReader& read_;
+};
+
+}  // namespace
+
+Timeline::Timeline(const Program& program, RunSetup setup, TimelineBudget budget)
+    : program_(program),
+      names_(program),
+      setup_(std::move(setup)),
+      budget_(budget),
+      snapshots_(Cursor{Run(program, setup_.seed, setup_.standIns)}, budget.snapshots),
+      cursor_(snapshots_.origin()),
+      window_(budget.window) {
+  begin();
+}
+
+void Timeline::begin() {
+  WindowSink sink(window_);
+  cursor_.advance(setup_.inputs, 0, sink);
+  for (Watch& watch : watches_) {
+    watch.sample(cursor_.run);
+    watch.covered = 0;
+  }
+}
+
+bool Timeline::seek(Time time, std::int64_t work) {
+  time = std::clamp<Time>(time, 0, setup_.end);
+  restoreNear(time);
+  WindowSink sink(window_);
+  const std::int64_t limit = cursor_.effort() + work;
+  while (cursor_.isShortOf(time) && cursor_.effort() < limit) advance(time, sink, limit - cursor_.effort());
+  return !cursor_.isShortOf(time);
+}
+
+void Timeline::restoreNear(Time time) {
+  const Cursor& nearest = furthest_ && reached() <= time ? *furthest_ : snapshots_.atTime(time);
+  const bool goesBack = time < now();
+  // Replaying a little is better than restoring, which may break the window.
+  const bool savesWork = nearest.effort() - cursor_.effort() > budget_.snapshots.firstSpacing;
+  if (!goesBack && !savesWork) return;
+  if (!furthest_) furthest_ = cursor_;
+  cursor_ = nearest;
+  const bool windowServes = cursor_.events <= window_.end() && window_.first() < window_.end() &&
+                            (window_.first() == 0 || window_.at(window_.first()).time < time);
+  if (!windowServes) window_.restartAt(cursor_.events);
+  // The origin has not begun.
+  WindowSink sink(window_);
+  cursor_.advance(setup_.inputs, now(), sink);
+  if (now() >= reached()) furthest_.reset();
+}
+
+bool Timeline::step(std::int64_t work) {
+  WindowSink sink(window_);
+  const auto happenings = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.nextInput); };
+  const auto before = happenings();
+  const std::int64_t limit = cursor_.effort() + work;
+  while (!isFinished() && happenings() == before) {
+    if (cursor_.effort() >= limit) return false;
+    advance(std::min(cursor_.nextTime(setup_.inputs), setup_.end), sink, 1);
+  }
+  return true;
+}
+
+std::optional<std::size_t> Timeline::play(Time until, const std::vector<Breakpoint>& breakpoints, std::int64_t work) {
+  until = std::min(until, setup_.end);
+  BreakingSink sink(window_, program_, breakpoints);
+  const std::int64_t limit = cursor_.effort() + work;
+  while (cursor_.isShortOf(until) && cursor_.effort() < limit && !sink.met) {
+    if (breakpoints.empty()) {
+      advance(until, sink, limit - cursor_.effort());
+    } else {
+      advance(std::min(cursor_.nextTime(setup_.inputs), until), sink, 1);
+    }
+  }
+  return sink.met;
+}
+
+void Timeline::advance(Time until, NumberedSink& sink, std::int64_t work) {
+  if (furthest_) {
+    cursor_.advance(setup_.inputs, std::min(until, reached()), sink, work);
+    if (now() >= reached()) furthest_.reset();
+    return;
+  }
+  advanceSampling(cursor_, until, sink, std::clamp<std::int64_t>(snapshots_.workUntilDue(cursor_), 1, work));
+  snapshots_.takeIfDue(cursor_);
+}
+
+// Samples the watches that are covered up to where `cursor` stands, and leaves the others alone.
+void Timeline::advanceSampling(Cursor& cursor, Time until, NumberedSink& sink, std::int64_t work) {
+  const std::int64_t limit = cursor.effort() + work;
+  do {
+    const Time start = cursor.run.now();
+    const Time nextEvent = cursor.nextTime(setup_.inputs);
+    Time stop = until;
+    for (Watch& watch : watches_) {
+      watch.due = watch.covered == start ? watch.nextSample(cursor.run, nextEvent) : kNever;
+      stop = std::min(stop, watch.covered > start ? watch.covered : watch.due);
+    }
+    cursor.advance(setup_.inputs, stop, sink, limit - cursor.effort());
+    for (Watch& watch : watches_) {
+      if (watch.covered != start) continue;
+      watch.covered = cursor.run.now();
+      if (watch.covered == watch.due || watch.series().isStepped()) watch.sample(cursor.run);
+    }
+  } while (cursor.isShortOf(until) && cursor.effort() < limit);
+}
+
+void Timeline::requireLive() const {
+  if (isRecording()) throw Refusal("this run replays a plant's readings, so it takes no inputs");
+}
+
+void Timeline::addInput(Input input) {
+  requireLive();
+  if (cursor_.run.hasEnded()) throw Refusal(concat("an error ended the run at ", timeText(now()), "; go back first"));
+  ++history_;
+  furthest_.reset();
+  refill_.reset();
+  snapshots_.dropAfter(now());
+  window_.dropFrom(cursor_.events);
+  if (lateSampler_ && lateSampler_->run.now() >= now()) lateSampler_.reset();
+  input.time = now();
+  setup_.inputs.resize(cursor_.nextInput);
+  setup_.inputs.push_back(std::move(input));
+
+  WindowSink sink(window_);
+  cursor_.advance(setup_.inputs, now(), sink);
+  pinLinesBeforeNow();
+  for (Watch& watch : watches_) {
+    if (watch.covered < now()) continue;
+    watch.covered = now();
+    watch.dropAfter(now());
+    watch.sample(cursor_.run);
+  }
+  snapshots_.takeIfDue(cursor_);
+}
+
+// A replay would have seen the new input coming, and sampled what moves just before it.
+void Timeline::pinLinesBeforeNow() {
+  std::optional<Cursor> before;
+  for (Watch& watch : watches_) {
+    if (watch.series().isStepped() || watch.covered < now() || now() == 0) continue;
+    if (!before) {
+      NumberedSink sink;
+      before = snapshots_.atTime(now() - 1);
+      before->advance(setup_.inputs, now() - 1, sink);
+    }
+    watch.dropAfter(now() - 1);
+    watch.sample(before->run);
+  }
+}
+
+void Timeline::restart(std::vector<Input> inputs) {
+  requireLive();
+  if (!inputs.empty() && inputs.back().time > setup_.end) {
+    throw Refusal(concat("the last input comes at ", timeText(inputs.back().time), ", after the run's end at ",
+                         timeText(setup_.end), "; write the page with a longer --for"));
+  }
+  ++history_;
+  setup_.inputs = std::move(inputs);
+  furthest_.reset();
+  refill_.reset();
+  lateSampler_.reset();
+  snapshots_.dropAll();
+  window_.restartAt(0);
+  cursor_ = snapshots_.origin();
+  for (Watch& watch : watches_) watch = Watch(program_, watch.name(), watch.probe());
+  begin();
+}
+
+void Timeline::reset() {
+  if (isRecording()) {
+    seek(0);
+  } else {
+    restart({});
+  }
+}
+
+void Timeline::watch(std::string_view name) {
+  if (std::ranges::find(watches_, name, &Watch::name) != watches_.end()) return;
+  Watch& added = watches_.emplace_back(program_, std::string(name), names_.probe(name));
+  lateSampler_.reset();
+  if (reached() > 0) return;
+  added.sample(cursor_.run);
+  added.covered = 0;
+}
+
+void Timeline::unwatch(std::string_view name) {
+  // A name that means nothing is refused, even though nothing would change.
+  static_cast<void>(names_.probe(name));
+  std::erase_if(watches_, [&](const Watch& watch) { return watch.name() == name; });
+}
+
+bool Timeline::hasLateWatches() const {
+  return std::ranges::any_of(watches_, [&](const Watch& watch) { return watch.covered < reached(); });
+}
+
+bool Timeline::catchUpWatches(std::int64_t work) {
+  if (hasLateWatches()) {
+    NumberedSink sink;
+    if (!lateSampler_) {
+      lateSampler_ = snapshots_.origin();
+      lateSampler_->advance(setup_.inputs, 0, sink);
+      for (Watch& watch : watches_) {
+        if (watch.covered >= 0) continue;
+        watch.sample(lateSampler_->run);
+        watch.covered = 0;
+      }
+    }
+    advanceSampling(*lateSampler_, reached(), sink, work);
+  }
+  if (hasLateWatches()) return false;
+  lateSampler_.reset();
+  return true;
+}
+
+Points Timeline::points(Watch& watch, Time from, Time to, Time grain) {
+  Points points = watch.series().between(from, to, now(), grain);
+  const auto present = static_cast<double>(now());
+  // The line goes on to the present, unless a point beyond `to` already ends it.
+  if (watch.covered >= now() && !points.times.empty() && points.times.back() < present &&
+      points.times.back() <= static_cast<double>(to)) {
+    points.add(present, watch.number(cursor_.run));
+  }
+  return points;
+}
+
+EventNumber Timeline::firstWanted() const { return std::max<EventNumber>(eventCount() - budget_.window.events, 0); }
+
+EventNumber Timeline::firstKept() const { return std::clamp(window_.first(), firstWanted(), eventCount()); }
+
+bool Timeline::isWindowFull() const {
+  return window_.first() <= firstWanted() || (window_.isFullOfBytes() && window_.first() < eventCount());
+}
+
+bool Timeline::fillWindow(std::int64_t work) {
+  if (isWindowFull()) return true;
+  const EventNumber wanted = firstWanted();
+  if (!refill_ || refill_->first != wanted || refill_->cursor.run.now() > now()) {
+    refill_.emplace(Refill{snapshots_.atEvent(wanted), TraceWindow(budget_.window), wanted});
+    refill_->window.restartAt(wanted);
+  }
+  WindowSink sink(refill_->window);
+  refill_->cursor.advance(setup_.inputs, now(), sink, work);
+  if (refill_->cursor.events < eventCount()) return false;
+  window_ = std::move(refill_->window);
+  refill_.reset();
+  return true;
+}
+
+void Timeline::replay(Time from, Time to, const EventReader& read) const {
+  Cursor cursor = snapshots_.atTime(from - 1);
+  ReadingSink sink(cursor.run, from, read);
+  cursor.advance(setup_.inputs, std::clamp(to, cursor.run.now(), setup_.end), sink);
+}
+
+}  // namespace arche

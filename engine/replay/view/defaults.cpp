@@ -1,0 +1,93 @@
+#include "engine/replay/view/defaults.h"
+
+#include <algorithm>
+
+namespace arche {
+namespace {
+
+class Shortest {
+ public:
+  void consider(Time time) {
+    if (time > 0) time_ = std::min(time_, time);
+  }
+  // A duration that is a constant, a param or a var's first value. One that is computed is passed over.
+  void consider(const Program& program, const Part& part, Operand at) {
+    if (spaceOf(at) == Space::Constant) consider(program.constants[offsetOf(at)]);
+    if (spaceOf(at) == Space::Part) consider(program.data[part.data + offsetOf(at)]);
+  }
+  [[nodiscard]] bool exists() const { return time_ != kNever; }
+  [[nodiscard]] Time time() const { return time_; }
+
+ private:
+  Time time_ = kNever;
+};
+
+Index endOfFunction(const Program& program, Index entry) {
+  Index end = sizeOf(program.code);
+  for (const Function& function : program.functions) {
+    if (function.entry > entry) end = std::min(end, function.entry);
+  }
+  return end;
+}
+
+// A `main` that waits is a periodic thread in other words.
+void considerWaits(const Program& program, Shortest& shortest) {
+  std::vector<std::vector<Operand>> waits(program.components.size());
+  for (Index component = 0; component < waits.size(); ++component) {
+    if (program.components[component].main == kNone) continue;
+    const Index entry = program.functions[program.components[component].main].entry;
+    for (Index at = entry, end = endOfFunction(program, entry); at < end; ++at) {
+      if (program.code[at].op == Op::Wait) waits[component].push_back(program.code[at].b);
+    }
+  }
+  for (const Part& part : program.parts) {
+    for (const Operand wait : waits[part.component]) shortest.consider(program, part, wait);
+  }
+}
+
+}  // namespace
+
+bool hasNetwork(const Program& program) {
+  return std::ranges::any_of(program.parts, [&](const Part& part) {
+    return std::ranges::any_of(program.components[part.component].variables, &Variable::isContinuous);
+  });
+}
+
+Pace paceOf(const Program& program) {
+  Shortest shortest;
+  for (const Thread& thread : program.threads) shortest.consider(thread.period);
+  for (const Part& part : program.parts) {
+    for (const Transition& transition : program.components[part.component].machine.transitions) {
+      if (transition.trigger == Trigger::After && transition.delayFunction == kNone) {
+        shortest.consider(program, part, transition.delay);
+      }
+    }
+  }
+  if (shortest.exists()) return {shortest.time(), "the model's shortest period or timeout"};
+  considerWaits(program, shortest);
+  if (shortest.exists()) return {shortest.time(), "the model's shortest wait"};
+  if (!hasNetwork(program)) {
+    for (const Route& route : program.routes) shortest.consider(route.latency);
+  }
+  if (shortest.exists()) return {shortest.time(), "the model's shortest latency"};
+  return {kSecond, "real time"};
+}
+
+std::vector<std::string> defaultPlots(const Program& program) {
+  std::string state;
+  std::string variable;
+  for (Index part = 1; part < program.parts.size(); ++part) {
+    const Component& component = program.componentOf(part);
+    const std::string& path = program.parts[part].path;
+    if (state.empty() && component.machine.exists()) state = joinPath(path, "state");
+    for (const Variable& candidate : component.variables) {
+      const bool isNumber = candidate.kind == VariableKind::Var && program.types[candidate.type].isNumber();
+      if (variable.empty() && isNumber) variable = joinPath(path, candidate.name);
+    }
+  }
+  std::vector<std::string> names{state, variable};
+  std::erase(names, "");
+  return names;
+}
+
+}  // namespace arche

@@ -1,0 +1,106 @@
+#include "engine/replay/view/wiring.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+std::string describeLink(const Link& link) {
+  std::vector<std::string> facts;
+  if (link.latency > 0) facts.push_back("latency " + durationText(link.latency));
+  if (link.jitter > 0) facts.push_back("jitter " + durationText(link.jitter));
+  if (link.loss > 0) facts.push_back(concat("loss ", link.loss));
+  return listed(facts);
+}
+
+// Parents stand before their children, so the later of two parts is never around the earlier.
+Index partAround(const Program& program, Index a, Index b) {
+  if (a == b) return program.parts[a].parent;
+  while (a != b) {
+    Index& inner = a > b ? a : b;
+    inner = program.parts[inner].parent;
+  }
+  return a;
+}
+
+}  // namespace
+
+Endpoint endpointOf(const Program& program, Index port) {
+  const Index part = program.ports[port].part;
+  return {part, port - program.parts[part].firstPort};
+}
+
+Wiring::Wiring(const Program& program) : program_(program), ports_(program.parts.size()) {
+  addOwnPorts();
+  // From the inside out, since a delegated port may stand for another.
+  std::vector<std::vector<const Delegation*>> ofPart(program.parts.size());
+  for (const Delegation& delegation : program.delegations) ofPart[delegation.part].push_back(&delegation);
+  for (Index part = sizeOf(program.parts) - 1; part > 0; --part) {
+    for (const Delegation* delegation : ofPart[part]) addDelegation(*delegation);
+  }
+  for (const Link& link : program.links) {
+    connect("link", program.ports[link.from].path, program.ports[link.to].path, describeLink(link));
+  }
+}
+
+void Wiring::addPort(Index part, DrawnPort port) {
+  const Endpoint endpoint{part, sizeOf(ports_[part])};
+  const std::string path = joinPath(program_.parts[part].path, port.name);
+  if (port.innermost.empty()) port.innermost = path;
+  if (!byPath_.emplace(path, endpoint).second) return;
+  aliases_[port.innermost].push_back(endpoint);
+  ports_[part].push_back(std::move(port));
+}
+
+void Wiring::addOwnPorts() {
+  for (Index port = 0; port < program_.ports.size(); ++port) {
+    const Port& own = program_.ports[port];
+    const std::string name = own.path.substr(own.path.rfind('.') + 1);
+    addPort(own.part, {name, "data", program_.definitionOf(port).isInput ? "in" : "out", port, {}});
+  }
+  for (Index part = 1; part < program_.parts.size(); ++part) {
+    for (const Variable& variable : program_.componentOf(part).variables) {
+      if (variable.kind == VariableKind::InSignal) addPort(part, {variable.name, "signal", "in", kNone, {}});
+      if (variable.kind == VariableKind::OutSignal) addPort(part, {variable.name, "signal", "out", kNone, {}});
+      if (variable.kind != VariableKind::Potential) continue;
+      addPort(part, {variable.name.substr(0, variable.name.find('.')), "physical", "none", kNone, {}});
+    }
+  }
+}
+
+void Wiring::addDelegation(const Delegation& delegation) {
+  const auto add = [&](const std::string& element) {
+    const auto found = byPath_.find(delegation.target + element);
+    if (found == byPath_.end()) return false;
+    DrawnPort port = ports_[found->second.part][found->second.port];
+    const Endpoint inner = outermost(port.innermost, delegation.part);
+    const Endpoint outer{delegation.part, sizeOf(ports_[delegation.part])};
+    const bool leads = port.direction == "out";
+    const std::string_view kind = port.kind == "physical" ? "join" : "delegation";
+    wires_.push_back({kind, leads ? inner : outer, leads ? outer : inner, {}});
+    port.name = delegation.name + element;
+    port.port = kNone;
+    addPort(delegation.part, std::move(port));
+    return true;
+  };
+  if (add("")) return;
+  Index element = 0;
+  while (add(concat('[', element, ']'))) ++element;
+}
+
+Endpoint Wiring::outermost(const std::string& innermost, Index level) const {
+  const std::vector<Endpoint>& chain = aliases_.at(innermost);
+  // Along one line of nesting, a higher number is further in.
+  const auto found = std::find_if(chain.rbegin(), chain.rend(), [&](Endpoint alias) { return alias.part > level; });
+  return found == chain.rend() ? chain.front() : *found;
+}
+
+void Wiring::connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail) {
+  const Index level = partAround(program_, byPath_.at(from).part, byPath_.at(to).part);
+  wires_.push_back({kind, outermost(from, level), outermost(to, level), std::move(detail)});
+}
+
+}  // namespace arche

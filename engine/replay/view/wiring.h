@@ -1,0 +1,60 @@
+// The ports and wires of a diagram. The engine follows delegated ports when it compiles; here they are put back, so
+// that a wire passes through the ports that the model names.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/program/program.h"
+
+namespace arche {
+
+struct DrawnPort {
+  std::string name;
+  std::string_view kind;       // data, signal or physical
+  std::string_view direction;  // in, out or none
+  Index port = kNone;          // in the Program, for a part's own data port
+  std::string innermost;       // the path of the port that it stands for, or its own
+};
+
+// A part, and a position among its drawn ports. Its own data ports come first, in the Program's order.
+struct Endpoint {
+  Index part = kNone;
+  Index port = kNone;
+};
+
+struct Wire {
+  std::string_view kind;  // link, delegation, signal or join
+  Endpoint from;
+  Endpoint to;
+  std::string detail;
+};
+
+class Wiring {
+ public:
+  explicit Wiring(const Program& program);
+
+  [[nodiscard]] const std::vector<DrawnPort>& portsOf(Index part) const { return ports_[part]; }
+  [[nodiscard]] const std::vector<Wire>& wires() const { return wires_; }
+
+ private:
+  void addPort(Index part, DrawnPort port);
+  void addOwnPorts();
+  void addDelegation(const Delegation& delegation);
+  void connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail);
+  // The outermost port inside `level` that stands for the one at `innermost`.
+  [[nodiscard]] Endpoint outermost(const std::string& innermost, Index level) const;
+
+  const Program& program_;
+  std::vector<std::vector<DrawnPort>> ports_;
+  std::map<std::string, Endpoint> byPath_;
+  std::map<std::string, std::vector<Endpoint>> aliases_;  // by innermost path, from the inside out
+  std::vector<Wire> wires_;
+};
+
+Endpoint endpointOf(const Program& program, Index port);
+
+}  // namespace arche

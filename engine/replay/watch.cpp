@@ -1,0 +1,88 @@
+#include "engine/replay/watch.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "engine/program/drive.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+constexpr double kNoValue = std::numeric_limits<double>::quiet_NaN();
+constexpr Time kSamplesPerLag = 10;
+constexpr Time kLagsToSettle = 16;
+
+bool isStepped(const Probe& probe) {
+  return probe.kind != Probe::Kind::Output && probe.kind != Probe::Kind::Continuous;
+}
+
+Time nextOutputSample(Run& run, const Probe& probe) {
+  const Drive drive = Drive::load(run.read({Probe::Kind::Var, probe.part, kFloat64, probe.slot, {}}).slots);
+  const Time gap = std::max<Time>(drive.lag / kSamplesPerLag, 1);
+  const Time next = (run.now() - drive.since) / gap + 1;
+  const bool moves = drive.lag > 0 && drive.start != drive.command && next <= kSamplesPerLag * kLagsToSettle;
+  return moves ? later(run.now(), gap - (run.now() - drive.since) % gap) : kNever;
+}
+
+}  // namespace
+
+Watch::Watch(const Program& program, std::string name, Probe probe)
+    : name_(std::move(name)), probe_(std::move(probe)), series_(isStepped(probe_)) {
+  if (probe_.kind == Probe::Kind::State) {
+    hasLabels_ = true;
+    const Machine& machine = program.componentOf(probe_.part).machine;
+    for (const State& state : machine.states) {
+      if (state.kind == StateKind::Leaf && !machine.hasRegions) labelled(state.name);
+    }
+    return;
+  }
+  const Type& type = program.types[probe_.type];
+  if (!type.isScalar()) {
+    const std::string first = type.kind == TypeKind::Array ? "[0]"
+                              : type.fields.empty()        ? ""
+                                                           : "." + type.fields[0].name;
+    throw Refusal(concat('`', name_, "` holds several values; plot one of them, such as `", name_, first, '`'));
+  }
+  hasLabels_ = type.kind == TypeKind::Bool || type.kind == TypeKind::Enum || type.kind == TypeKind::String;
+  labels_ = type.kind == TypeKind::Bool ? std::vector<std::string>{"false", "true"} : type.values;
+}
+
+Time Watch::nextSample(Run& run, Time nextEvent) const {
+  if (series_.isStepped()) return nextEvent;
+  // An event may make the value jump, so the line is pinned just before it.
+  const Time beforeEvent = nextEvent - 1 > run.now() && nextEvent != kNever ? nextEvent - 1 : nextEvent;
+  return std::min(beforeEvent,
+                  probe_.kind == Probe::Kind::Output ? nextOutputSample(run, probe_) : run.nextSolverTime());
+}
+
+void Watch::sample(Run& run) { series_.add(run.now(), number(run)); }
+
+double Watch::number(Run& run) {
+  if (probe_.kind == Probe::Kind::State) return stateNumber(run);
+  const Reading reading = run.read(probe_);
+  const Type& type = run.program().types[reading.type];
+  // Messages on one port may give a field of one name different types, and only the first is plotted.
+  if (reading.type != probe_.type && (hasLabels_ || !type.isNumber())) return kNoValue;
+  return type.kind == TypeKind::String ? labelled(run.values().string(*reading.slots)) : numberOf(type, *reading.slots);
+}
+
+double Watch::stateNumber(const Run& run) {
+  const auto holds = [&](Slot leaf) { return run.isIn(probe_.part, static_cast<Index>(leaf)); };
+  if (!leaves_.empty() && std::ranges::all_of(leaves_, holds)) return leavesNumber_;
+  leaves_ = run.leaves(probe_.part);
+  if (leaves_.empty()) return kNoValue;
+  std::string label;
+  appendLeaves(label, run.program().componentOf(probe_.part).machine, leaves_);
+  leavesNumber_ = labelled(label);
+  return leavesNumber_;
+}
+
+double Watch::labelled(const std::string& label) {
+  const auto [entry, isNew] = labelNumbers_.try_emplace(label, static_cast<double>(labels_.size()));
+  if (isNew) labels_.push_back(label);
+  return entry->second;
+}
+
+}  // namespace arche
