@@ -5,7 +5,7 @@ if(NOT sources)
 endif()
 
 add_executable(arche_runtime ${sources})
-target_link_libraries(arche_runtime PRIVATE arche_run embind)
+target_link_libraries(arche_runtime PRIVATE arche_replay embind)
 set_target_properties(arche_runtime PROPERTIES SUFFIX .mjs)
 target_link_options(arche_runtime PRIVATE
   --no-entry

@@ -1,0 +1,88 @@
+// `archeSim`: the simulator as scripts see it. Each argument is checked before anything changes.
+
+import type { Simulator } from "./simulator.ts";
+import type { ArcheSim } from "./types.ts";
+import { MAX_SPEED, MIN_SPEED } from "./view/index.ts";
+
+function refuse(name: string, wanted: string, given: unknown): never {
+  const shown = typeof given === "string" ? JSON.stringify(given) : Array.isArray(given) ? "an array" : String(given);
+  throw new Error(`\`${name}\` must be ${wanted}, not ${shown}`);
+}
+
+function text(name: string, given: unknown): string {
+  return typeof given === "string" && given !== "" ? given : refuse(name, "a name", given);
+}
+
+/** Rounded to a whole nanosecond. */
+function nanoseconds(name: string, given: unknown, least = -Infinity): number {
+  const value = typeof given === "bigint" ? Number(given) : given;
+  if (typeof value === "number" && Number.isFinite(value) && Math.round(value) >= least) return Math.round(value);
+  return refuse(name, `a number of nanoseconds${least === -Infinity ? "" : `, at least ${least}`}`, given);
+}
+
+export function createApi(simulator: Simulator): ArcheSim {
+  const { engine } = simulator;
+  const { native } = engine;
+  return {
+    inject(part, port, msg, payload = {}) {
+      const names = [text("part", part), text("port", port), text("msg", msg)] as const;
+      if (typeof payload !== "object" || payload === null || Array.isArray(payload)) {
+        refuse("payload", "an object of the message's fields", payload);
+      }
+      simulator.give(() => engine.inject(...names, payload));
+    },
+    push(name, amount, ns) {
+      text("name", name);
+      if (typeof amount !== "number" || !Number.isFinite(amount)) refuse("amount", "a finite number", amount);
+      const duration = ns === undefined || ns === null ? null : nanoseconds("ns", ns, 1);
+      simulator.give(() => engine.push(name, amount, duration));
+    },
+
+    step: () => simulator.step(),
+    stepBy: (ns) => simulator.seek(Math.max(native.now() + nanoseconds("ns", ns), 0)),
+    seek: (ns) => simulator.seek(nanoseconds("ns", ns, 0)),
+    reset: () => simulator.reset(),
+    play: () => simulator.play(),
+    pause: () => simulator.pause(),
+
+    get now() {
+      return native.now();
+    },
+    get end() {
+      return native.end();
+    },
+    get playing() {
+      return simulator.playing;
+    },
+    get speed() {
+      return simulator.speed;
+    },
+    set speed(speed) {
+      const inRange = typeof speed === "number" && speed >= MIN_SPEED && speed <= MAX_SPEED;
+      simulator.setSpeed(inRange ? speed : refuse("speed", `from ${MIN_SPEED} to ${MAX_SPEED}`, speed));
+    },
+
+    get trace() {
+      return engine.trace();
+    },
+    traceRange(from, to) {
+      const start = nanoseconds("from", from, 0);
+      return engine.traceRange(start, nanoseconds("to", to, start));
+    },
+    get: (name) => engine.get(text("name", name)),
+    watch(name) {
+      engine.watch(text("name", name));
+      simulator.changed();
+    },
+    unwatch(name) {
+      engine.unwatch(text("name", name));
+      simulator.changed();
+    },
+    get series() {
+      return Object.fromEntries(engine.series().map(({ name, t, v }) => [name, { t, v }]));
+    },
+    get inputs() {
+      return engine.inputs();
+    },
+  };
+}

@@ -1,0 +1,60 @@
+// The public types of the simulator. Times are nanoseconds.
+
+/** As in JSON results: NaN, the infinities and integers beyond 2^53 are strings. */
+export type Value = boolean | number | string | Value[] | { [field: string]: Value };
+export type Payload = { [field: string]: Value };
+
+/** A value that a caller gives. It may also hold big integers. */
+export type Argument = boolean | number | bigint | string | Argument[] | { [field: string]: Argument };
+
+export type TraceEvent = { t: number } & (
+  | { kind: "send"; from: string; to: string; msg: string; payload: Payload; arrive: number }
+  | { kind: "state"; part: string; from: string | null; to: string }
+  | { kind: "ignored"; part: string; port: string; msg: string; state: string | null }
+  | { kind: "drop" | "input"; from: string; to?: string; msg: string; payload: Payload }
+  | { kind: "log"; part: string; text: string }
+  | { kind: "note" | "error"; part: string; text: string; at: string }
+  | { kind: "drive"; part: string; port: string; field: string; command: Value; target: Value }
+  | { kind: "push"; name: string; amount: number; duration: number | null }
+);
+
+export type Input = { t: number } & (
+  | { kind: "send"; part: string; port: string; msg: string; payload: Payload }
+  | { kind: "push"; name: string; amount: number; duration: number | null }
+);
+
+export interface Series {
+  t: number[];
+  v: Value[];
+}
+
+/** A live run. Every call is synchronous. A bad argument throws and changes nothing. */
+export interface ArcheSim {
+  /** Sends a message to a port now, and finishes the instant. Drops the inputs after now. */
+  inject(part: string, port: string, msg: string, payload?: { [field: string]: Argument }): void;
+  /** Adds to a source: from now on, or for `ns` nanoseconds. Drops the inputs after now. */
+  push(name: string, amount: number, ns?: number | null): void;
+  /** Goes to the next instant at which anything happens, or to the end. */
+  step(): void;
+  stepBy(ns: number): void;
+  seek(ns: number): void;
+  /** Starts again from 0 with no inputs. */
+  reset(): void;
+  play(): void;
+  pause(): void;
+  readonly now: number;
+  readonly end: number;
+  readonly playing: boolean;
+  speed: number;
+  /** The events up to now: the last 100,000 at most. */
+  readonly trace: TraceEvent[];
+  /** The events from `from` to `to`, both included, made again from a snapshot. */
+  traceRange(from: number, to: number): TraceEvent[];
+  get(name: string): Value;
+  watch(name: string): void;
+  unwatch(name: string): void;
+  /** What is watched, from 0 to now. */
+  readonly series: Record<string, Series>;
+  /** What was sent and pushed. As JSON, it is what `archec sim --inputs` reads. */
+  readonly inputs: Input[];
+}

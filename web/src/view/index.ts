@@ -1,0 +1,9 @@
+// The part of this package that views may import: plain data, and no engine.
+
+export type { Payload, TraceEvent, Value } from "../types.ts";
+export type * from "./command.ts";
+export * from "./conventions.ts";
+export type * from "./frame.ts";
+export type * from "./model.ts";
+export * from "./numbers.ts";
+export * from "./time.ts";
