@@ -1,5 +1,5 @@
 # Everything but main.cpp is a library, so that tests can link it.
-arche_library(arche_cli tools/archec USES arche_cosim Threads::Threads)
+arche_library(arche_cli tools/archec USES arche_cosim arche_replay Threads::Threads)
 
 # `npm run build` fills this folder with the notices and the page.
 file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_BINARY_DIR}/embedded/*")

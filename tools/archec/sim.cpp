@@ -3,6 +3,7 @@
 #include "tools/archec/driver.h"
 #include "tools/archec/input_flags.h"
 #include "tools/archec/load.h"
+#include "tools/archec/page.h"
 
 namespace arche {
 
@@ -21,6 +22,15 @@ int simulate(const SimOptions& options) {
   const std::uint64_t seed = options.seed.value_or(program.seed);
   std::vector<Input> inputs = gatherInputs(program, options, end);
   catchSignals();
+
+  if (!options.html.empty()) {
+    const bool alsoRuns = options.json || !files.csv.empty() || !files.vcd.empty();
+    if (options.html == "-" && alsoRuns) throw Refusal("a page cannot share standard output with a run; name a file");
+    RunSetup setup{.seed = seed, .end = end, .inputs = inputs};
+    for (const std::string& name : files.watch) setup.plots.emplace_back(trimmed(name));
+    writePage(options.html, program, setup);
+    if (!alsoRuns) return 0;
+  }
 
   SeriesRecorder series(program, files);
   Run run(program, seed);

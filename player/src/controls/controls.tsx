@@ -1,0 +1,84 @@
+// The tabs that act on a run: send, push, values and pause conditions.
+
+import type { VNode } from "preact";
+import { useId, useMemo, useState } from "preact/hooks";
+import type { Frame } from "../../../web/src/view/index.ts";
+import { useConnection, useFocus } from "../shell/context.ts";
+import { partsWhere } from "../shell/parts.ts";
+import { Breakpoints } from "./breakpoints.tsx";
+import { Push } from "./push.tsx";
+import { Send } from "./send.tsx";
+import { Values } from "./values.tsx";
+
+interface ControlsProps {
+  frame: Frame;
+  selected: number;
+  onSelect(part: number): void;
+}
+
+export function Controls({ frame, selected, onSelect }: ControlsProps): VNode {
+  const { model } = useConnection();
+  const receivers = useMemo(
+    () => partsWhere(model, (component) => component.ports.some((port) => port.accepts.length > 0)),
+    [model],
+  );
+  const send = useMemo(() => <Send parts={receivers} selected={selected} />, [receivers, selected]);
+  const push = useMemo(() => <Push />, [model]);
+  const pauses = useMemo(() => <Breakpoints breakpoints={frame.breakpoints} />, [JSON.stringify(frame.breakpoints)]);
+  const plotted = frame.plots.map((plot) => plot.name);
+  const values = useMemo(
+    () => <Values part={selected} inspector={frame.inspector} plotted={plotted} onSelect={onSelect} />,
+    [selected, frame.inspector, plotted.join()],
+  );
+  const tabs = [
+    { name: "Send", view: send, shown: !model.readOnly && receivers.length > 0 },
+    { name: "Push", view: push, shown: !model.readOnly && model.pushable.length > 0 },
+    { name: "Values", view: values, shown: true },
+    { name: "Pause when", view: pauses, shown: true },
+  ].filter((tab) => tab.shown);
+  const [open, setOpen] = useState(0);
+  const id = useId();
+  useFocus({ inspectedPart: tabs[open]?.view === values ? selected : -1 });
+
+  function onKey(event: KeyboardEvent): void {
+    const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (!move || event.defaultPrevented) return;
+    const next = (open + move + tabs.length) % tabs.length;
+    setOpen(next);
+    document.getElementById(`${id}-tab-${next}`)?.focus();
+  }
+
+  return (
+    <section class="panel controls" aria-label="Controls">
+      <div class="panel-head tabs" role="tablist" onKeyDown={onKey}>
+        {tabs.map(({ name, view }, index) => (
+          <button
+            key={name}
+            type="button"
+            role="tab"
+            id={`${id}-tab-${index}`}
+            aria-selected={index === open}
+            aria-controls={`${id}-${index}`}
+            tabIndex={index === open ? 0 : -1}
+            onClick={() => setOpen(index)}
+          >
+            {name}
+            {view === pauses && frame.breakpoints.length > 0 && <span class="badge">{frame.breakpoints.length}</span>}
+          </button>
+        ))}
+      </div>
+      {tabs.map(({ name, view }, index) => (
+        <div
+          key={name}
+          class="panel-body tab-body"
+          role="tabpanel"
+          id={`${id}-${index}`}
+          aria-labelledby={`${id}-tab-${index}`}
+          hidden={index !== open}
+        >
+          {view}
+        </div>
+      ))}
+    </section>
+  );
+}

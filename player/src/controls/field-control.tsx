@@ -1,0 +1,124 @@
+// The control that fits a field's type.
+
+import type { ComponentChildren, VNode } from "preact";
+import { useId } from "preact/hooks";
+import type { FieldView } from "../../../web/src/view/index.ts";
+import { type Entries, elementField, firstEntry, MAX_ARRAY_CONTROLS, rangeText } from "./fields.ts";
+
+export interface FormState {
+  entries: Entries;
+  problems: Map<string, string>;
+  set(path: string, text: string): void;
+}
+
+export function FieldControl({ field, path, form }: { field: FieldView; path: string; form: FormState }): VNode {
+  const { type } = field;
+  const text = Object.hasOwn(form.entries, path) ? (form.entries[path] ?? "") : firstEntry(field);
+  const set = (value: string): void => form.set(path, value);
+  if (type.kind === "record") {
+    return (
+      <fieldset>
+        <legend>{field.name}</legend>
+        {type.fields.map((member) => (
+          <FieldControl key={member.name} field={member} path={`${path}.${member.name}`} form={form} />
+        ))}
+      </fieldset>
+    );
+  }
+  if (type.kind === "array" && type.length <= MAX_ARRAY_CONTROLS) {
+    const elements = Array.from({ length: type.length }, (_, index) => elementField(field, type.element, index));
+    return (
+      <fieldset>
+        <legend>{field.name}</legend>
+        {elements.map((element) => (
+          <FieldControl key={element.name} field={element} path={path + element.name} form={form} />
+        ))}
+      </fieldset>
+    );
+  }
+  if (type.kind === "bool") {
+    return (
+      <FormRow label={field.name}>
+        <input
+          type="checkbox"
+          aria-label={path}
+          checked={text === "true"}
+          onChange={(event) => set(String(event.currentTarget.checked))}
+        />
+      </FormRow>
+    );
+  }
+  if (type.kind === "enum") {
+    return (
+      <FormRow label={field.name}>
+        <select aria-label={path} value={text} onChange={(event) => set(event.currentTarget.value)}>
+          {type.values.map((value) => (
+            <option key={value}>{value}</option>
+          ))}
+        </select>
+      </FormRow>
+    );
+  }
+  return (
+    <TextRow
+      label={field.name}
+      name={path}
+      hint={hint(field)}
+      text={text}
+      problem={form.problems.get(path)}
+      onInput={set}
+    />
+  );
+}
+
+function hint(field: FieldView): string {
+  const { type, unit } = field;
+  if (type.kind === "array") return `up to ${type.length} values, with commas between`;
+  const typeName = type.kind === "integer" || type.kind === "float" ? type.name : type.kind;
+  return [typeName, [rangeText(field), unit].join(" ").trim()].filter(Boolean).join(", ");
+}
+
+export function FormRow({ label, children }: { label: string; children: ComponentChildren }): VNode {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
+    <label class="form-row">
+      <span class="form-label">{label}</span>
+      {children}
+    </label>
+  );
+}
+
+interface TextRowProps {
+  label: string;
+  name?: string;
+  hint: string;
+  text: string;
+  problem?: string;
+  onInput(text: string): void;
+}
+
+export function TextRow({ label, name, hint, text, problem, onInput }: TextRowProps): VNode {
+  const id = useId();
+  return (
+    <FormRow label={label}>
+      <input
+        type="text"
+        aria-label={name ?? label}
+        aria-invalid={problem !== undefined}
+        aria-describedby={id}
+        autocomplete="off"
+        spellcheck={false}
+        value={text}
+        onInput={(event) => onInput(event.currentTarget.value)}
+      />
+      <small id={id} class={problem ? "problem" : undefined} aria-live="polite">
+        {problem ?? hint}
+      </small>
+    </FormRow>
+  );
+}
+
+/** After a refused submission, the first field at fault takes the focus. */
+export function focusProblem(event: Event): void {
+  (event.currentTarget as Element).querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+}

@@ -1,0 +1,49 @@
+// Every value of the selected part, each with a button that plots it.
+
+import type { VNode } from "preact";
+import type { InspectorFrame } from "../../../web/src/view/index.ts";
+import { useConnection } from "../shell/context.ts";
+import { IconButton } from "../shell/icons.tsx";
+import { Empty, PartPicker } from "../shell/panel.tsx";
+import { componentOf, partName } from "../shell/parts.ts";
+import { FormRow } from "./field-control.tsx";
+
+interface ValuesProps {
+  part: number;
+  inspector: InspectorFrame | null;
+  plotted: string[];
+  onSelect(part: number): void;
+}
+
+export function Values({ part, inspector, plotted, onSelect }: ValuesProps): VNode {
+  const connection = useConnection();
+  const { values } = componentOf(connection.model, part);
+  return (
+    <div class="form-fields">
+      <FormRow label="Part">
+        <PartPicker label="Part whose values are shown" value={part} onChange={onSelect} />
+      </FormRow>
+      {values.length === 0 && <Empty>This part has no values of its own.</Empty>}
+      <table class="values">
+        <tbody>
+          {values.map((value, index) => {
+            const name = `${partName(connection.model, part)}.${value.name}`;
+            const pressed = plotted.includes(name);
+            const toggle = (): void => connection.send({ type: pressed ? "unwatch" : "watch", name });
+            return (
+              <tr key={name}>
+                <th scope="row">{value.name}</th>
+                <td>{inspector?.part === part ? inspector.values[index] : ""}</td>
+                <td>
+                  {value.kind !== "param" && (
+                    <IconButton icon="plot" label={`Plot ${name}`} pressed={pressed} onClick={toggle} />
+                  )}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+// A dot for each message. It keeps to the model's clock, except that a journey too short to see is
+// stretched on the wall clock.
+
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type Flight, type Frame, MAX_FLIGHTS } from "../../../web/src/view/index.ts";
+import { classes } from "../shell/context.ts";
+import { type Camera, cameraTransform } from "../shell/viewport.tsx";
+import type { Drawing } from "./drawing.ts";
+import { Journeys } from "./journeys.ts";
+
+const SHORTEST_JOURNEY_MS = 450;
+const MAX_LABELLED_DOTS = 8;
+/** Dots set off along one wire no more often than this, or they would merge into a line. */
+const MIN_GAP_MS = 60;
+/** A lost message fades out this far along its wire. */
+const LOST_AT = 0.6;
+
+interface Dot {
+  flight: Flight;
+  born: number;
+}
+
+class Swarm {
+  readonly dots = new Map<number, Dot>();
+  private readonly lastDeparture = new Map<string, number>();
+  private frame: Frame | null = null;
+
+  take(frame: Frame, clock: number): void {
+    if (frame === this.frame) return;
+    if (frame.epoch !== this.frame?.epoch) this.dots.clear();
+    this.frame = frame;
+    for (const flight of frame.flights) {
+      if (this.dots.size >= MAX_FLIGHTS) break;
+      if (this.dots.has(flight.index)) continue;
+      const way = `${flight.from}>${flight.to}`;
+      const crowded = clock - (this.lastDeparture.get(way) ?? -Infinity) < MIN_GAP_MS;
+      if (flight.arrive <= frame.now && crowded) continue;
+      if (flight.fresh) this.lastDeparture.set(way, clock);
+      this.dots.set(flight.index, { flight, born: flight.fresh ? clock : -Infinity });
+    }
+  }
+}
+
+export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: Frame; camera: Camera }): VNode {
+  const journeys = useMemo(() => new Journeys(drawing), [drawing]);
+  const swarm = useRef(new Swarm()).current;
+  const [, redraw] = useState(0);
+  const clock = performance.now();
+  swarm.take(frame, clock);
+
+  let gliding = false;
+  const radius = Math.max(5, 2.5 / camera.scale);
+  const labelled = swarm.dots.size <= MAX_LABELLED_DOTS && camera.scale > 0.5;
+  const marks: VNode[] = [];
+  for (const [index, { flight, born }] of swarm.dots) {
+    const byModel = flight.arrive > frame.now ? (frame.now - flight.t) / (flight.arrive - flight.t) : 1;
+    const byWall = (clock - born) / SHORTEST_JOURNEY_MS;
+    const progress = Math.min(byModel, byWall);
+    const journey = journeys.between(flight.from, flight.to);
+    if (progress >= 1) swarm.dots.delete(index);
+    if (progress >= 1 || !journey) continue;
+    gliding ||= byWall < byModel;
+    const { x, y } = journey(flight.lost ? progress * LOST_AT : progress);
+    const opacity = flight.lost ? Math.min(1, 3 - 3 * progress) : undefined;
+    marks.push(<circle class={classes("dot", flight.lost && "lost")} cx={x} cy={y} r={radius} opacity={opacity} />);
+    if (labelled) {
+      marks.push(
+        <text class="dot-label" x={x} y={y - 10} opacity={opacity}>
+          {flight.lost ? `${flight.msg} lost` : flight.msg}
+        </text>,
+      );
+    }
+  }
+
+  useLayoutEffect(() => {
+    if (!gliding || frame.playing) return;
+    const request = requestAnimationFrame(redraw);
+    return () => cancelAnimationFrame(request);
+  });
+
+  return (
+    <svg class="dots" aria-hidden="true">
+      <g transform={cameraTransform(camera)}>{marks}</g>
+    </svg>
+  );
+}

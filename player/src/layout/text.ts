@@ -1,0 +1,18 @@
+// Diagrams are set in a monospace face, so text is measured by counting and never by the browser.
+
+const ADVANCE = 0.605;
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{1faff}]/u;
+
+export function textWidth(text: string, fontSize: number): number {
+  let cells = 0;
+  for (const character of text) cells += WIDE.test(character) ? 1.7 : 1;
+  return Math.ceil(cells * ADVANCE * fontSize);
+}
+
+/** `text`, cut with an ellipsis if it is wider than `width`. */
+export function clip(text: string, width: number, fontSize: number): string {
+  if (textWidth(text, fontSize) <= width) return text;
+  const characters = [...text].slice(0, Math.floor(width / (ADVANCE * fontSize)));
+  while (characters.length > 0 && textWidth(`${characters.join("")}…`, fontSize) > width) characters.pop();
+  return `${characters.join("")}…`;
+}

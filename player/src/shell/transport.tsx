@@ -1,0 +1,164 @@
+// The controls of time: play, the steps, the scrubber and the speed.
+
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { decimal, type Frame, formatDuration, formatTime, parseDuration } from "../../../web/src/view/index.ts";
+import { classes, useConnection } from "./context.ts";
+import { Icon, IconButton } from "./icons.tsx";
+import { SPEEDS, speedStop } from "./speed.ts";
+
+export function Transport({ frame }: { frame: Frame }): VNode {
+  const { send, model } = useConnection();
+  const { playing, finished, now } = frame;
+  const step = formatDuration(frame.stepSize);
+  return (
+    <section class="transport" aria-label="Time">
+      <div class="transport-buttons">
+        <button
+          type="button"
+          class="primary play"
+          title={`${playing ? "Pause" : "Play"} (space)`}
+          onClick={() => send({ type: playing ? "pause" : "play" })}
+        >
+          <Icon name={playing ? "pause" : "play"} />
+          <span>{playing ? "Pause" : "Play"}</span>
+        </button>
+        <IconButton
+          icon="next"
+          label="Step to the next event"
+          shortcut="→"
+          disabled={finished}
+          onClick={() => send({ type: "step" })}
+        />
+        <IconButton
+          icon="rush"
+          label="Run to the end"
+          shortcut="End"
+          disabled={finished}
+          onClick={() => send({ type: "rush" })}
+        />
+        <IconButton icon="reset" label="Reset" shortcut="R" onClick={() => send({ type: "reset" })} />
+      </div>
+      <div class="stepper">
+        <IconButton
+          icon="back"
+          label={`Step back by ${step}`}
+          shortcut="←"
+          disabled={now === 0}
+          onClick={() => send({ type: "stepFixed", direction: -1 })}
+        />
+        <StepSize ns={frame.stepSize} />
+        <IconButton
+          icon="forward"
+          label={`Step forward by ${step}`}
+          shortcut="Shift+→"
+          disabled={finished}
+          onClick={() => send({ type: "stepFixed", direction: 1 })}
+        />
+      </div>
+      <div class="clock">
+        <span role="timer" aria-label="Current time">
+          {clockText(frame, model.pace.ns)}
+        </span>
+        <small>of {formatDuration(model.end)}</small>
+      </div>
+      <Scrubber frame={frame} />
+      <Speed frame={frame} />
+    </section>
+  );
+}
+
+/** While playing, a fixed number of digits: as many as can be seen to change. */
+function clockText({ now, playing }: Frame, pace: number): string {
+  if (!playing) return formatTime(now);
+  const places = now < 1e9 ? 6 : 9;
+  const decimals = Math.min(Math.max(places + 2 - Math.floor(Math.log10(pace)), 3), places);
+  const quantum = 10 ** (places - decimals);
+  return `${decimal(now - (now % quantum), places, decimals)} ${places === 6 ? "ms" : "s"}`;
+}
+
+function StepSize({ ns }: { ns: number }): VNode {
+  const { send } = useConnection();
+  const [draft, setDraft] = useState<string | null>(null);
+  const invalid = draft !== null && !((parseDuration(draft) ?? 0) > 0);
+
+  function edit(text: string): void {
+    setDraft(text);
+    const size = parseDuration(text) ?? 0;
+    if (size > 0) send({ type: "stepSize", ns: size });
+  }
+
+  return (
+    <input
+      type="text"
+      aria-label="Step size"
+      aria-invalid={invalid}
+      title="How far a fixed step goes, such as 20 ms"
+      autocomplete="off"
+      spellcheck={false}
+      value={draft ?? formatDuration(ns)}
+      onInput={(event) => edit(event.currentTarget.value)}
+      onBlur={() => setDraft(null)}
+      onKeyDown={(event) => event.key === "Enter" && !invalid && event.currentTarget.blur()}
+    />
+  );
+}
+
+const SCRUBBER_STOPS = 1000;
+
+function Scrubber({ frame }: { frame: Frame }): VNode {
+  const { send } = useConnection();
+  const { now, reached } = frame;
+  const share = reached > 0 ? now / reached : 0;
+  const style = { "--now": share };
+
+  function scrub(slider: HTMLInputElement): void {
+    if (reached === 0) slider.value = "0";
+    const stop = slider.valueAsNumber;
+    // Round times read better, and less than a pixel is never missed.
+    const quantum = 10 ** Math.max(Math.floor(Math.log10(reached / SCRUBBER_STOPS)), 0);
+    const rounded = Math.round((reached * stop) / SCRUBBER_STOPS / quantum) * quantum;
+    send({ type: "seek", t: stop === SCRUBBER_STOPS ? reached : Math.min(rounded, reached) });
+  }
+
+  return (
+    <div class="scrubber" style={style}>
+      <input
+        type="range"
+        aria-label="Time scrubber"
+        aria-valuetext={formatTime(now)}
+        title={`Scrub over what has run: 0 to ${formatTime(reached)} (Home goes to 0)`}
+        min={0}
+        max={SCRUBBER_STOPS}
+        value={Math.round(share * SCRUBBER_STOPS)}
+        onInput={(event) => scrub(event.currentTarget)}
+      />
+    </div>
+  );
+}
+
+function Speed({ frame }: { frame: Frame }): VNode {
+  const { send, model } = useConnection();
+  const { speed, lagging, rushing } = frame;
+  const { ns, reason } = model.pace;
+  const rate = `${speed}× shows ${formatDuration(ns * speed)} a second`;
+  const behind = lagging ? "\nThis machine cannot keep up, so the run is slower." : "";
+  const title = `${rate}. 1× is ${formatDuration(ns)}: ${reason}. (+ and −)${behind}`;
+  const stop = speedStop(speed);
+  return (
+    <div class={classes("speed", lagging && "lagging")} title={title} style={{ "--now": stop / (SPEEDS.length - 1) }}>
+      <small aria-hidden="true">Speed</small>
+      <input
+        type="range"
+        aria-label="Speed"
+        aria-valuetext={rate}
+        title={title}
+        min={0}
+        max={SPEEDS.length - 1}
+        value={stop}
+        onInput={(event) => send({ type: "speed", speed: SPEEDS[event.currentTarget.valueAsNumber] ?? 1 })}
+      />
+      <span>{rushing ? "max" : `${Number(speed.toPrecision(2))}×`}</span>
+    </div>
+  );
+}

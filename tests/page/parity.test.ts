@@ -1,0 +1,79 @@
+// The page gives exactly the native events and final values, however it is stepped.
+import { describe, expect, test } from "vitest";
+import { temporaryModel } from "../support/archec.ts";
+import { examples, pageModel, runNatively, usePages } from "../support/page.ts";
+import { Random } from "../support/random.ts";
+import { randomModel } from "../support/random-model.ts";
+
+const open = usePages();
+
+/** Runs in the page. Each move is a call and a share of the run's length. */
+function wander({ moves, names }) {
+  const sim = window.archeSim;
+  for (const [move, share] of moves) {
+    const ns = Math.round(share * sim.end);
+    if (move === "seek") sim.seek(ns);
+    if (move === "forward") sim.stepBy(Math.round(ns / 20));
+    if (move === "back") sim.stepBy(-Math.round(ns / 20));
+    if (move === "step") for (let count = 0; count < 5; count++) sim.step();
+    if (move === "watch") {
+      const name = names[Math.floor(share * names.length)];
+      if (typeof sim.get(name) !== "object") sim.watch(name);
+    }
+    if (move === "read") sim.series;
+  }
+  sim.seek(sim.end);
+  const final = Object.fromEntries(names.map((name) => [name, sim.get(name)]));
+  return JSON.stringify({ events: sim.traceRange(0, sim.end), trace: sim.trace, final });
+}
+
+async function expectParity(model, seed, flags = []) {
+  const native = runNatively(model, flags);
+  expect(native.events.length + Object.keys(native.final).length).toBeGreaterThan(1);
+  const { page } = await open(model, flags);
+  const random = new Random(seed);
+  const moves = random.several(40, 40, () => [
+    random.pick(["seek", "forward", "forward", "back", "step", "watch", "read"]),
+    random.next(),
+  ]);
+  const names = Object.keys(native.final);
+  // First by wandering, then played for a moment and taken straight to the end.
+  for (const route of [moves, []]) {
+    const { events, trace, final } = JSON.parse(await page.evaluate(wander, { moves: route, names }));
+    expect(final).toEqual(native.final);
+    expect(events).toEqual(native.events);
+    expect(trace).toEqual(native.events.slice(-100_000));
+    await page.evaluate(() => {
+      archeSim.inputs.length > 0 ? archeSim.seek(0) : archeSim.reset();
+      archeSim.play();
+      return new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    });
+  }
+}
+
+describe("the page equals the native run", () => {
+  test.each(examples)("of %s", (model) => expectParity(model, 1));
+
+  test.each([1, 2, 3, 4, 5, 6, 7, 8])("of random model %i, with inputs", (seed) => {
+    const { source, parts } = randomModel(seed);
+    const sends = [`0s ${parts[0]}.rx POKE {}`, `123456us ${parts[1]}.rx DATA {"n":3,"v":0.1}`];
+    return expectParity(
+      temporaryModel(source),
+      seed,
+      sends.flatMap((send) => ["--send", send]),
+    );
+  });
+
+  test("with a 64-bit seed, a value set and a length given", () =>
+    expectParity(pageModel("busy"), 1, ["--seed", "18446744073709551557", "--for", "3ms", "--set", "source.count=7"]));
+
+  test("at the longest run, where a time fills a JavaScript number", () => {
+    const model = temporaryModel(`
+      component Slow {
+        var big: int64 = 9007199254740993
+        fn main() \`\`\`arche wait 9007199254740991ns; big += 2; log "{big}"; wait 1ns; log "last" \`\`\`
+      }
+      system S { part slow: Slow }`);
+    return expectParity(model, 1, ["--for", "9007199254740992ns"]);
+  });
+});

@@ -1,0 +1,67 @@
+#include "tools/archec/page.h"
+
+#include <span>
+#include <utility>
+
+#include "engine/program/program_json.h"
+#include "engine/program/text.h"
+#include "engine/replay/watch.h"
+#include "tools/archec/embedded.h"
+#include "tools/archec/files.h"
+#include "tools/archec/input_flags.h"
+
+namespace arche {
+namespace {
+
+// A marker in the template, and what takes its place.
+using Filling = std::pair<std::string_view, std::string>;
+
+// The fillings are in the template's order. Only the template is searched, so a model's text is never taken for a
+// marker.
+std::string fill(std::string_view pageTemplate, std::span<const Filling> fillings) {
+  std::string page;
+  for (const auto& [marker, text] : fillings) {
+    const std::size_t at = pageTemplate.find(marker);
+    if (at == std::string_view::npos) throw Refusal(concat("the page's template has no ", marker, "; build again"));
+    append(page, pageTemplate.substr(0, at), text);
+    pageTemplate.remove_prefix(at + marker.size());
+  }
+  return page.append(pageTemplate);
+}
+
+std::string escapeHtml(std::string_view text) {
+  std::string escaped;
+  for (const char character : text) {
+    if (std::string_view("&<>\"'").find(character) == std::string_view::npos) {
+      escaped += character;
+    } else {
+      append(escaped, "&#", static_cast<int>(character), ';');
+    }
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string renderPage(const Program& program, const RunSetup& setup) {
+  const Names names(program);
+  for (const std::string& name : setup.plots)
+    naming("--watch", [&] { return Watch(program, name, names.probe(name)); });
+  const auto pageTemplate = embeddedFile("page.html");
+  if (!pageTemplate) throw Refusal("this archec was built without its page; run `npm run build` without --native-only");
+  const Filling fillings[] = {
+      {"<!--title-->", escapeHtml(program.title.empty() ? program.system : program.title)},
+      {"<!--program-->", writeProgram(program)},
+      {"<!--setup-->", writeSetup(program, setup)},
+  };
+  return fill(*pageTemplate, fillings);
+}
+
+void writePage(const std::string& path, const Program& program, const RunSetup& setup) {
+  const std::string page = renderPage(program, setup);
+  OutputFile file(path);
+  file.write(page);
+  file.commit();
+}
+
+}  // namespace arche

@@ -1,0 +1,16 @@
+// The page: one file that holds the player, the engine and a model.
+#pragma once
+
+#include <string>
+
+#include "engine/replay/setup.h"
+
+namespace arche {
+
+// Throws a Refusal for a name that cannot be plotted, or when this archec was built without its page.
+std::string renderPage(const Program& program, const RunSetup& setup);
+
+// The file takes its name only when it is whole.
+void writePage(const std::string& path, const Program& program, const RunSetup& setup);
+
+}  // namespace arche

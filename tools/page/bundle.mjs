@@ -1,0 +1,60 @@
+// node tools/page/bundle.mjs WASM_DIR OUT_DIR
+// Writes OUT_DIR/page.html: the page with everything in it but a model, whose markers archec fills.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { Failure, main } from "../setup/commands.mjs";
+import { root } from "../setup/paths.mjs";
+
+/**
+ * @param {string} entry
+ * @param {import("esbuild").BuildOptions} options
+ */
+async function bundle(entry, options = {}) {
+  const { outputFiles } = await build({
+    entryPoints: [join(root, "player", "src", entry)],
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: ["chrome111", "firefox115", "safari16.4"],
+    legalComments: "none",
+    ...options,
+    write: false,
+  });
+  return outputFiles[0]?.text.trim() ?? "";
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+function inertInElement(name, text) {
+  const found = /<\/(script|style)|<!--/i.exec(text);
+  if (found) throw new Failure(`the page's ${name} hold "${found[0]}", which would break the page`);
+  return text;
+}
+
+await main(async () => {
+  const [wasmFolder, outFolder] = process.argv.slice(2).map((path) => resolve(path));
+  if (!wasmFolder || !outFolder) throw new Failure("usage: node tools/page/bundle.mjs WASM_DIR OUT_DIR");
+  /** @type {Record<string, string>} */
+  const fillings = {
+    styles: await bundle("styles/index.css"),
+    // Compressed first, it takes less than half the room that plain base64 would.
+    engine: gzipSync(readFileSync(join(wasmFolder, "arche_runtime.wasm")), { level: 9 }).toString("base64"),
+    player: await bundle("main.ts", {
+      alias: { "arche-runtime": join(wasmFolder, "arche_runtime.mjs") },
+      // Emscripten's loader imports this only under Node.
+      external: ["module"],
+    }),
+    notices: readFileSync(join(wasmFolder, "NOTICES"), "utf8"),
+  };
+  const template = readFileSync(new URL("page.html.in", import.meta.url), "utf8");
+  const page = template.replace(/<!--(\w+)-->/g, (marker, name) => {
+    const filling = fillings[name];
+    return filling === undefined ? marker : inertInElement(name, filling);
+  });
+  mkdirSync(outFolder, { recursive: true });
+  writeFileSync(join(outFolder, "page.html"), page);
+});
