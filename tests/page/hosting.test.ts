@@ -17,7 +17,7 @@ test("titles, logs and payloads that hold markup show as text", async () => {
   const title = "</title><script>window.broken = 1</script><!--program-->";
   expect([await page.title(), await page.locator("h1").allTextContents()]).toEqual([title, [title]]);
   expect(await page.evaluate("archeSim.trace")).toEqual(runNatively(pageModel("markup")).events);
-  await page.getByRole("button", { name: "not simulated" }).click();
+  await page.getByRole("button", { name: "1 not simulated" }).click();
   const shown = await page.locator("#player").textContent();
   for (const text of [
     "<b>bold</b> <!--setup--> $&",
