@@ -71,6 +71,7 @@ struct ComponentInfo {
   std::vector<const VariableDecl*> variables;  // beside the component's; null for a connector's
   std::vector<bool> feedsNetwork;              // likewise: equations read it
   std::vector<const PortDecl*> ports;          // beside the component's
+  std::vector<Index> connectors;               // beside the declaration's physical ports
   std::vector<Index> partComponents;           // beside the declaration's parts; kNone after an error
   std::vector<Index> unsimulated;
   std::map<std::string, std::vector<Index>, std::less<>> statesByName;
@@ -92,6 +93,9 @@ struct Unit {
   Diagnostics diagnostics;
   std::deque<FileTree> files;
   Program program;
+
+  // Set it before a system is built, to get an account of its network here.
+  std::optional<std::string> networkReport;
 
   std::deque<ConstantInfo> constants;
   std::deque<TypeInfo> types;

@@ -9,6 +9,7 @@
 
 #include "engine/program/bytecode.h"
 #include "engine/program/machine.h"
+#include "engine/program/network/network.h"
 #include "engine/program/types.h"
 
 namespace arche {
@@ -201,6 +202,7 @@ struct Program {
   std::vector<Thread> threads;
   std::vector<Stream> streams;
   std::vector<Slot> data;
+  Network network;
 
   std::vector<Unsimulated> unsimulated;
   std::vector<Index> listedUnsimulated;  // those that concern this system

@@ -50,9 +50,22 @@ ARCHE_FIELDS(Route, from, to, latency, firstHop, hopCount)
 ARCHE_FIELDS(Thread, name, period, part, function, place)
 ARCHE_FIELDS(Stream, slot, key)
 ARCHE_FIELDS(Unsimulated, place, text)
+ARCHE_FIELDS(Term, at, factor)
+ARCHE_FIELDS(Step, formula, result, a, b, c)
+ARCHE_FIELDS(EquationSystem, unknowns, residuals, residualCode, jacobianCode, columnCount, rowStarts, columns, entries,
+             rowOrder, exponents, isLinear, parts)
+ARCHE_FIELDS(NetworkInput, slot, type, at)
+ARCHE_FIELDS(Condition, held, actual, part)
+ARCHE_FIELDS(NetworkOutput, at, slot)
+ARCHE_FIELDS(CheckedValue, at, part, name)
+ARCHE_FIELDS(Source, name, slot)
+ARCHE_FIELDS(Connection, fromPart, fromPort, toPart, toPort, isSignal)
+ARCHE_FIELDS(Network, exists, step, choosesStep, variesInTime, hasJumps, place, stateCount, timeAt, steppedCount, start,
+             terms, rates, heldCode, rateCode, checkCode, outputCode, loops, whole, constraints, constraintWeights,
+             inputs, conditions, outputs, checked, sources, watchers, stateNames, connections)
 ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats, code,
              codePlaces, functions, largestFrame, components, parts, ports, delegations, links, routes, hops, threads,
-             streams, data, unsimulated, listedUnsimulated)
+             streams, data, network, unsimulated, listedUnsimulated)
 
 #undef ARCHE_FIELDS
 

@@ -17,7 +17,7 @@ void requireListed(const Program& program, const Input& input) {
   const bool incoming = input.kind == Input::Kind::Inject;
   const std::vector<Carried>& list = incoming ? definition.receives : definition.sends;
   const std::string& path = program.ports[input.port].path;
-  if (incoming && list.empty()) throw Refusal(concat('`', path, "` is an out port; send to an in port"));
+  if (incoming && !definition.isInput && (list.empty() || definition.takesAny)) throw Refusal(concat('`', path, "` is an out port; send to an in port"));
   if (!incoming && definition.isInput) throw Refusal(concat('`', path, "` is an in port; send from an out port"));
   if (findCarried(list, input.message) != nullptr) return;
   std::vector<std::string> names;
@@ -109,7 +109,12 @@ Input pushInput(const Program& program, const Names& names, Time time, std::stri
   input.duration = duration;
   if (!std::isfinite(amount)) throw Refusal(concat("a push's amount must be finite, not ", amount));
   if (duration <= 0) throw Refusal("a pulse must last longer than 0; leave its duration out for a step");
-  throw Refusal(concat('`', name, "` cannot be pushed; ", program.system, " has no source"));
+  const std::vector<Source>& sources = program.network.sources;
+  const bool isVariable = input.probe.kind == Probe::Kind::Param || input.probe.kind == Probe::Kind::Continuous;
+  if (isVariable && std::ranges::count(sources, input.probe.slot, &Source::slot) > 0) return input;
+  const std::string choices =
+      sources.empty() ? concat(program.system, " has none") : suggestion(name, namesOf(sources));
+  throw Refusal(concat('`', name, "` is not a source or an unlinked signal, so it cannot be pushed; ", choices));
 }
 
 std::vector<Input> readInputs(const Program& program, const Names& names, std::string_view bytes) {

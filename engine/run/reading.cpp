@@ -10,6 +10,7 @@ Reading Run::read(const Probe& probe) {
     scratch_.output = floatSlot(Drive::load(&data_[probe.slot]).outputAt(now_));
     return {kFloat64, &scratch_.output};
   }
+  if (probe.kind == Probe::Kind::Continuous) readNetwork();
   Reading reading{probe.type, data_.data() + probe.slot};
   Slot latest = 0;
   for (const Probe::Carrier& carrier : probe.carriers) {

@@ -31,9 +31,11 @@ Run::Run(const Program& program, std::uint64_t seed, std::span<const Index> stan
       threads_(program.threads.size()),
       noted_(program.unsimulated.size()),
       instantBudget_(limits::kInstantSteps + limits::kInstantStepsPerPart * sizeOf(program.parts)),
-      nextSweep_(kFirstSweep) {
+      nextSweep_(kFirstSweep),
+      solver_(program) {
   for (const Stream& stream : program.streams) data_[stream.slot] = random::seededStream(seed, stream.key);
   for (const Index part : standIns) activities_[part].isStoodIn = true;
+  for (const Index part : program.network.watchers) activities_[part].watchesNetwork = true;
   beginInstant(0);
   for (Index part = 0; part < program.parts.size(); ++part) {
     Activity& activity = activities_[part];
@@ -56,7 +58,14 @@ Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
   until = std::min(until, kLongestRun);
   const std::int64_t workLimit = work_ + work;
   try {
-    for (Time next = queue_.nextTime(); next <= until; next = queue_.nextTime()) {
+    const bool hasNetwork = program_->network.exists;
+    for (;;) {
+      Time next = queue_.nextTime();
+      if (hasNetwork && next != now_) {
+        if (!followNetwork(std::min(next, until), workLimit)) return Progress::Paused;
+        next = queue_.nextTime();
+      }
+      if (next > until) break;
       if (work_ >= workLimit) return Progress::Paused;
       if (next != now_) beginInstant(next);
       ++work_;
@@ -89,9 +98,10 @@ void Run::apply(const Input& input, TraceSink* sink) {
         return transmit(input.port, *sent, value.data());
       case Input::Kind::Assign:
         std::ranges::copy(value, data_.begin() + input.probe.slot);
+        touchNetwork();
         return schedule({now_, Happening::When, part});
       case Input::Kind::Push:
-        return;
+        return push(input);
     }
   } catch (const Ending&) {
     return;
@@ -100,7 +110,7 @@ void Run::apply(const Input& input, TraceSink* sink) {
 
 std::size_t Run::bytes() const {
   return sizeof(Run) + (data_.size() + heap_.size()) * sizeof(Slot) + activities_.size() * sizeof(Activity) +
-         queue_.bytes() + 2 * stringBytes_;
+         queue_.bytes() + solver_.bytes() + 2 * stringBytes_;
 }
 
 void Run::attach(TraceSink* sink) {
@@ -119,6 +129,7 @@ void Run::handle(Index index) {
   if (event.what == Happening::Timeout && isVoid(event)) return queue_.release(index);
   ++eventsHandled_;
   countStep(event.part);
+  if (activities_[event.part].watchesNetwork) crossing_ = -1;
   if (event.isMessage()) return arrive(index);
   if (event.what == Happening::Timeout || event.what == Happening::StartMachine) return offerJob(index);
 
@@ -211,7 +222,7 @@ void Run::report(TraceKind kind, Index part, Index place, std::string_view text)
 }
 
 void Run::noteOnce(Index part, Index unsimulated) {
-  if (noted_[unsimulated]) return;
+  if (noted_[unsimulated] || isRehearsing_) return;
   noted_[unsimulated] = true;
   const Unsimulated& thing = program_->unsimulated[unsimulated];
   report(TraceKind::Note, part, thing.place, concat("not simulated: ", thing.text));

@@ -15,6 +15,7 @@
 #include "engine/program/program.h"
 #include "engine/run/heap.h"
 #include "engine/run/input.h"
+#include "engine/run/network/solver.h"
 #include "engine/run/queue.h"
 #include "engine/run/state_set.h"
 #include "engine/run/trace.h"
@@ -60,8 +61,8 @@ class Run {
   [[nodiscard]] std::int64_t errorCount() const { return errorCount_; }
   // kNever when nothing is scheduled. The event may be a void timeout, which leaves `eventsHandled` as it is.
   [[nodiscard]] Time nextEventTime() const { return queue_.nextTime(); }
-  // The next point of the solver's grid after now, where a plot of a continuous value should sample; or kNever.
-  [[nodiscard]] Time nextSolverTime() const { return kNever; }
+  // The solver's next stop after now: a point of its grid, a crossing or a pulse's end. kNever with no network.
+  [[nodiscard]] Time nextSolverTime() const;
   [[nodiscard]] std::int64_t eventsHandled() const { return eventsHandled_; }
   // In the units of `advance`.
   [[nodiscard]] std::int64_t workDone() const { return work_; }
@@ -111,6 +112,7 @@ class Run {
     Phase phase = Phase::Settled;
     bool taken = false;
     bool isStoodIn = false;
+    bool watchesNetwork = false;
   };
 
   // Why the VM stopped.
@@ -146,6 +148,7 @@ class Run {
     std::vector<Slot> record;
     std::vector<Slot> falseGuards;
     std::vector<Slot> visited;
+    std::vector<Slot> partData;
     Slot output = 0;
   };
 
@@ -157,6 +160,7 @@ class Run {
   void beginInstant(Time time);
   void handle(Index event);
   void schedule(const Event& event) {
+    if (isRehearsing_) return;
     if (queue_.size() >= nextSweep_) sweepQueue(event.part);
     queue_.schedule(queue_.create(event));
   }
@@ -232,6 +236,18 @@ class Run {
   bool takeBranch(Activity& activity, Index pseudostate);
   void recoverFromChoice(Activity& activity, Index choice);
 
+  // continuous.cpp: the physical network.
+  bool followNetwork(Time limit, std::int64_t workLimit);
+  bool settleNetwork();
+  void followSolver(bool isSound, bool wasStiff);
+  Time findCrossing(Time until);
+  bool hasWhenDue(Activity& activity, Time time);
+  bool wouldHold(Activity& activity, Index guard, Time time);
+  void push(const Input& input);
+  // Before reading a quantity or a signal, and after storing to a variable that equations read.
+  void readNetwork() { solver_.show(now_, data_.data()); }
+  void touchNetwork() { solver_.touch(); }
+
   // vm.cpp: bodies.
   Outcome call(const Caller& caller, Index function);
   Outcome resume(const Caller& caller, Index body);
@@ -275,6 +291,12 @@ class Run {
   Index runaways_ = 0;
   Index nextSweep_ = 0;
   bool ended_ = false;
+
+  Solver solver_;
+  Time crossing_ = -1;       // when a `when` is next due within the planned step; -1 until that is known
+  bool testsWhens_ = false;  // one may be due now
+  bool notedChatter_ = false;
+  bool isRehearsing_ = false;  // a guard is being tried at a future time, and must leave no trace
 
   // Set for the length of one call.
   TraceSink* sink_ = nullptr;

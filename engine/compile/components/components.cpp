@@ -1,5 +1,6 @@
 #include "engine/compile/components/components.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -129,10 +130,23 @@ void declareComponent(Unit& unit, ComponentInfo& info) {
   if (decl.machine) declareStates(unit, info);
 }
 
+// kNone when the function handles messages of no port, or of several.
+Index onlyPortHandledBy(const ComponentInfo& info, const std::string& function) {
+  Index only = kNone;
+  for (Index port = 0; port < info.ports.size(); ++port) {
+    const auto isIt = [&](const HandlerDecl& handler) { return handler.function.text == function; };
+    if (std::ranges::none_of(info.ports[port]->handlers, isIt)) continue;
+    if (only != kNone) return kNone;
+    only = port;
+  }
+  return only;
+}
+
 void compileFunction(Unit& unit, ComponentInfo& info, Index function) {
   const FunctionDecl& decl = *unit.functions[function].decl;
   BodyContext context{function, anyMessage(unit.component(info))};
   context.message.likeliest = unit.functions[function].handles;
+  context.port = onlyPortHandledBy(info, decl.name.text);
   for (const auto& [name, value] : decl.properties) {
     checkFirstValue(unit, info, value, kDuration);
     const std::string text =

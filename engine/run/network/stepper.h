@@ -1,0 +1,48 @@
+// One step of a network: classical RK4, or an L-stable implicit method where RK4 would be unstable.
+// A step is a pure function of where it starts and when it ends, which is why reading a run cannot change it.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "engine/program/network/evaluator.h"
+
+namespace arche {
+
+struct SolverPoint : NetworkPoint {
+  std::vector<double> peaks;  // each state's largest magnitude so far: the scale of its errors
+  bool isStiff = false;       // RK4 is unstable here
+  bool wasStiff = false;      // it was somewhere on the way here
+};
+
+class Stepper {
+ public:
+  explicit Stepper(const Program& program) : network_(&program.network), evaluator_(program) {}
+
+  // False when the network has no solution on the way; `evaluator().failure()` says why.
+  bool step(const SolverPoint& from, Time until, SolverPoint& to);
+  bool isStiffAt(NetworkPoint& point);
+  Evaluator& evaluator() { return evaluator_; }
+
+ private:
+  enum class Verdict : std::uint8_t { Good, Doubtful, Unstable };
+
+  Verdict explicitStep(const SolverPoint& from, Time until, SolverPoint& to, bool testsEachStage);
+  bool implicitSteps(const SolverPoint& from, Time until, SolverPoint& to);
+  // Gives the error as a multiple of what is allowed; infinite when Newton's method fails.
+  double implicitStep(SolverPoint& point, double offset, double length);
+  bool arrive(SolverPoint& point, Time time);
+  [[nodiscard]] double relativeSize(const SolverPoint& point, const std::vector<double>& errors) const;
+
+  static constexpr std::size_t kImplicitStages = 5;
+
+  const Network* network_;
+  Evaluator evaluator_;
+  std::array<std::vector<double>, kImplicitStages> slopes_;
+  std::vector<double> sum_;
+  std::vector<double> errors_;
+  std::vector<double> filtered_;
+  std::vector<double> saved_;
+};
+
+}  // namespace arche
