@@ -25,6 +25,15 @@ bool Run::select(Activity& activity, Trigger trigger, Index message) {
     }
     if (!machine.hasRegions) break;
   }
+  if (trigger == Trigger::When) {
+    // Each `when` that has fired must see its condition go false, even while another one takes precedence.
+    for (const Index index : machine.whens) {
+      const Transition& transition = machine.transitions[index];
+      if (*dataOf(activity, transition.latch) != kFired) continue;
+      if (!statesAt(activity, machine.active).has(transition.source)) continue;
+      if (!guardHolds(activity, transition)) *dataOf(activity, transition.latch) = kArmed;
+    }
+  }
   if (activity.selectedCount == 0) return false;
 
   const Slot* selected = dataOf(activity, machine.selected);
@@ -89,10 +98,7 @@ bool Run::guardHolds(Activity& activity, const Transition& transition) {
 }
 
 bool Run::whenFires(Activity& activity, const Transition& transition) {
-  const bool holds = guardHolds(activity, transition);
-  Slot& latch = *dataOf(activity, transition.latch);
-  if (!holds) latch = kArmed;
-  return holds && latch == kArmed;
+  return *dataOf(activity, transition.latch) == kArmed && guardHolds(activity, transition);
 }
 
 void Run::selectOnly(Activity& activity, Index transition) {

@@ -4,6 +4,18 @@
 #include "engine/run/run.h"
 
 namespace arche {
+namespace {
+
+// Gives up entering the states inside `outer`, and so the actions of their histories' defaults.
+void forgetEntries(const Machine& machine, const StateSet& entering, const StateSet& untested, Index outer) {
+  const Index end = machine.states[outer].end;
+  entering.removeRange(outer + 1, end);
+  untested.forEach(outer + 1, end, [&](Index state) {
+    if (machine.states[state].isHistory()) untested.remove(state);
+  });
+}
+
+}  // namespace
 
 void Run::beginStart(Activity& activity) {
   const Machine& machine = activity.component->machine;
@@ -23,7 +35,7 @@ void Run::beginGoto(Activity& activity, Index target) {
   statesAt(activity, machine.shown).forEach(0, end, [&](Index leaf) {
     domain = std::max(domain, machine.domainOf(leaf, target));
   });
-  statesAt(activity, machine.entering).removeRange(0, end);
+  forgetEntries(machine, statesAt(activity, machine.entering), statesAt(activity, machine.untested), kRootState);
   settleLatches(activity);
   activity.gotoDomain = domain;
   activity.gotoTarget = target;
@@ -119,7 +131,7 @@ bool Run::takeBranch(Activity& activity, Index pseudostate) {
   const Index branch = firstEnabled(activity, pseudostate, Trigger::None, kNone);
   if (branch == kNone) return false;
   const Index domain = machine.transitions[branch].domain;
-  statesAt(activity, machine.entering).removeRange(domain + 1, machine.states[domain].end);
+  forgetEntries(machine, statesAt(activity, machine.entering), statesAt(activity, machine.untested), domain);
   selectOnly(activity, branch);
   return true;
 }
@@ -137,7 +149,7 @@ void Run::recoverFromChoice(Activity& activity, Index choice) {
   Index around = choice;
   while (!statesAt(activity, machine.active).has(around)) around = machine.states[around].parent;
   const Index end = machine.states[around].end;
-  statesAt(activity, machine.entering).removeRange(around + 1, end);
+  forgetEntries(machine, statesAt(activity, machine.entering), statesAt(activity, machine.untested), around);
   shown.forEach(around, end, [&](Index leaf) { markPath(activity, leaf); });
 }
 

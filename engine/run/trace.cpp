@@ -171,7 +171,7 @@ void appendEventText(std::string& out, const Program& program, const ValuePrinte
 }
 
 void appendTraceLine(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event) {
-  constexpr std::size_t kTimeWidth = 12;
+  constexpr std::size_t kTimeWidth = 13;
   std::string time;
   appendTime(time, event.time);
   if (time.size() < kTimeWidth) out.append(kTimeWidth - time.size(), ' ');

@@ -6,6 +6,24 @@
 #include "engine/run/run.h"
 
 namespace arche {
+namespace {
+
+// As in SCXML, the action of a history's default runs after its parent's `on-enter`. Until then the history stays in
+// the `untested` set. A default that leads to a choice cannot wait, since the choice's guards must see its effects.
+bool actsOnEntry(const Machine& machine, const Transition& transition) {
+  return machine.states[transition.source].isHistory() && !machine.states[transition.target].isPseudo();
+}
+
+Index takeEntryAction(const Machine& machine, const StateSet& untested, Index parent) {
+  for (const Index history : machine.states[parent].histories) {
+    if (!untested.has(history)) continue;
+    untested.remove(history);
+    return machine.transitions[machine.states[history].transitions.front()].action;
+  }
+  return kNone;
+}
+
+}  // namespace
 
 // Gives false when a body waits.
 bool Run::continueTransition(Activity& activity) {
@@ -60,8 +78,13 @@ bool Run::runActions(Activity& activity) {
   const Machine& machine = activity.component->machine;
   const Slot* selected = dataOf(activity, machine.selected);
   while (activity.nextAction < activity.selectedCount) {
-    const Index action = machine.transitions[static_cast<Index>(selected[activity.nextAction++])].action;
-    if (action != kNone && !runInJob(activity, action)) return false;
+    const Transition& transition = machine.transitions[static_cast<Index>(selected[activity.nextAction++])];
+    if (transition.action == kNone) continue;
+    if (actsOnEntry(machine, transition)) {
+      statesAt(activity, machine.untested).add(transition.source);
+      continue;
+    }
+    if (!runInJob(activity, transition.action)) return false;
     if (activity.phase != Phase::Action) return true;
   }
   activity.phase = Phase::Resolve;
@@ -94,6 +117,11 @@ bool Run::enterStates(Activity& activity) {
   const StateSet entering = statesAt(activity, machine.entering);
   for (Index next = entering.firstFrom(0); next != kNone; next = entering.firstFrom(next)) {
     const State& state = machine.states[next];
+    if (const Index action = takeEntryAction(machine, statesAt(activity, machine.untested), state.parent);
+        action != kNone) {
+      if (!runInJob(activity, action)) return false;
+      if (activity.phase != Phase::Enter) return true;
+    }
     entering.remove(next);
     statesAt(activity, machine.active).add(next);
     if (state.hasEntryWork) startEntryWork(activity, next);

@@ -62,7 +62,7 @@ class ActionParser : Parser {
     if (accept("let")) return let(statement);
     if (accept("if")) return ifChain(statement);
     if (accept("for")) return forLoop(statement);
-    if (at("while") || at("loop")) {
+    if (at("while") || (at("loop") && !peekAfter(peek()).is("("))) {
       if (take().is("while")) statement.values.push_back(headExpression());
       statement.blocks.push_back(block());
       return StatementKind::While;

@@ -68,7 +68,7 @@ class ComponentParser {
       parser_.expect(":", "and a type");
       declared.type = parser_.type();
     }
-    if (parser_.accept("=")) declared.value = parser_.expression();
+    if (parser_.accept("=")) declared.value = parser_.bracketed();
     component_.variables.push_back(std::move(declared));
   }
 
@@ -108,7 +108,7 @@ class ComponentParser {
     VariableDecl declared;
     static_cast<Named&>(declared) = port;
     declared.kind = port.isInput ? VariableKind::InSignal : VariableKind::OutSignal;
-    if (parser_.accept("=")) declared.value = parser_.expression();
+    if (parser_.accept("=")) declared.value = parser_.bracketed();
     component_.variables.push_back(std::move(declared));
   }
 
@@ -206,7 +206,7 @@ class ComponentParser {
     parser_.braces(",;", [&] {
       Expr target = parser_.path("what to set");
       parser_.expect("=");
-      declared.settings.push_back({std::move(target), parser_.expression()});
+      declared.settings.push_back({std::move(target), parser_.bracketed()});
     });
     component_.keyframes.push_back(std::move(declared));
   }

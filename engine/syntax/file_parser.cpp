@@ -55,7 +55,7 @@ class FileParser : Parser {
     heading(declared, "the constant's name");
     if (accept(":")) declared.type = type();
     expect("=", "and its value");
-    declared.value = expression();
+    declared.value = bracketed();
     tree_.constants.push_back(std::move(declared));
   }
 

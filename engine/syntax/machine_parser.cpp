@@ -83,6 +83,7 @@ class MachineParser {
     if (parser_.accept("->")) written.target = parser_.dottedName("the target state");
     trigger(written);
     if (parser_.at("[")) written.guard = parser_.rawBrackets();
+    refuseLateTrigger(written);
     // A state may be called `do`.
     if (parser_.at("do") && !parser_.peekAfter(parser_.peek()).is("->")) {
       parser_.take();
@@ -113,6 +114,17 @@ class MachineParser {
       return;
     }
     refuseBareAfter();
+  }
+
+  void refuseLateTrigger(const TransitionDecl& written) const {
+    const Token next = parser_.peekAfter(parser_.peek());
+    const bool isOn = parser_.peekWord() == "on" && next.kind != TokenKind::Symbol && !next.is("on");
+    if (parser_.peek().startsLine || !(isOn || (parser_.at("when") && next.is("[")))) return;
+    throw SourceError(
+        parser_.peek().span,
+        written.trigger || written.when
+            ? "a transition has one trigger; add a guard, as in `on GO [x > 1]`, or write another transition"
+            : "the trigger comes before the guard, as in `A -> B on GO [x > 1]`");
   }
 
   void refuseBareAfter() {

@@ -239,11 +239,11 @@ Properties Parser::optionalProperties() {
 void Parser::property(Properties& properties) {
   Name key = word("a property's name");
   expect(":", concat("after ", key.text));
-  Expr value = expression();
+  Expr value = bracketed();
   if (at("..")) {
     Expr range{.kind = ExprKind::Range, .span = take().span};
     range.adopt(std::move(value));
-    range.adopt(expression());
+    range.adopt(bracketed());
     value = std::move(range);
   }
   if (std::ranges::any_of(properties, [&](const Property& earlier) { return earlier.name.text == key.text; })) {

@@ -67,7 +67,7 @@ class Parser {
   Expr expression();
   // Before a block, where `name {}` is a name and then an empty block.
   Expr headExpression();
-  // Inside brackets, where line breaks mean nothing.
+  // Where line breaks mean nothing: inside brackets, and in a declaration.
   Expr bracketed();
   // `name`, `name.field` or `name[i]`, and so on.
   Expr path(std::string_view what);

@@ -1,5 +1,6 @@
 #include "tools/archec/console.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -27,6 +28,10 @@ int writeAll(int descriptor, std::string_view text) {
   while (!text.empty()) {
     const ssize_t count = write(descriptor, text.data(), text.size());
     if (count < 0 && errno != EINTR && errno != EAGAIN) return errno;
+    if (count < 0 && errno == EAGAIN) {
+      pollfd writable{descriptor, POLLOUT, 0};
+      poll(&writable, 1, -1);
+    }
     if (count > 0) text.remove_prefix(static_cast<std::size_t>(count));
   }
   return 0;

@@ -83,7 +83,7 @@ class MachineCompiler {
     transition.triggerText = trigger.text;
     if (decl.triggerIsQuoted && readDelay(trigger, transition)) return;
     const Index declared = trigger.text.find('.') == std::string::npos ? unit_.typeNames.find(unit_, trigger) : kNone;
-    if (declared != kNone) {
+    if (declared != kNone && unit_.types[declared].record != nullptr && unit_.types[declared].record->isMessage) {
       transition.trigger = Trigger::Message;
       transition.message = resolveMessage(unit_, trigger);
       if (std::ranges::binary_search(anyMessage_.candidates, transition.message) || hasBrokenMember()) return;
@@ -117,6 +117,9 @@ class MachineCompiler {
     const BodyContext context{declareFunction(unit_, "after", kDuration)};
     Scope scope{.component = &info_, .function = context.function};
     const Value value = Expressions(unit_, trial, scope).valueAs(delay, kDuration);
+    if (delay.kind == ExprKind::Integer && delay.number != 0)
+      throw SourceError(delay.span,
+                        concat("this delay has no unit; write ", delay.number, "ms or ", delay.number, 's'));
     if (value.isConstant && value.slots[0] < 0) throw SourceError(delay.span, "a delay cannot be negative");
     if (trial.here() == 0) transition.delay = trial.read(value, delay.span);
     if (trial.here() > 0) transition.delayFunction = context.function;
@@ -155,10 +158,18 @@ class MachineCompiler {
     return {.candidates = messagesLeadingTo(transition.source), .fieldsAreBare = true};
   }
 
+  // With it, a reply that the port does not list is refused at load.
+  [[nodiscard]] Index onlyPortReceiving(Index message) const {
+    const auto receives = [&](const PortDefinition& port) { return findCarried(port.receives, message) != nullptr; };
+    const std::vector<PortDefinition>& ports = component_.ports;
+    if (std::ranges::count_if(ports, receives) != 1) return kNone;
+    return static_cast<Index>(std::ranges::find_if(ports, receives) - ports.begin());
+  }
+
   void compileCode(const TransitionDecl& decl, Transition& transition) {
     // Its guard and action may name the fields of a message that does not exist.
     if (transition.trigger == Trigger::Never) return;
-    BodyContext context{.message = contextOf(transition)};
+    BodyContext context{.message = contextOf(transition), .port = onlyPortReceiving(transition.message)};
     const auto neverTakenIf = [&](Index unsimulated) {
       if (transition.unsimulated == kNone) transition.unsimulated = unsimulated;
     };

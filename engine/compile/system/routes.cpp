@@ -1,5 +1,8 @@
 // Follows the links from each port to every port that takes its messages, so that a send searches for nothing.
 #include <algorithm>
+#include <iterator>
+#include <numeric>
+#include <set>
 
 #include "engine/compile/system/assembly.h"
 #include "engine/program/limits.h"
@@ -17,11 +20,27 @@ bool takesMessages(const Program& program, Index port) {
   });
 }
 
+// Links are built from the outermost part inwards, but a port sends in the order of the text, where what a file imports
+// comes first. The links of one component keep their order, which follows the turns of its loops.
+std::vector<Index> linksAsWritten(const Assembly& assembly) {
+  using Position = std::pair<Index, Index>;
+  const auto positionOf = [](const Span& span) { return Position(kNone - span.file, span.begin); };
+  std::set<Position> components;
+  for (const ComponentInfo& info : assembly.unit.components) components.insert(positionOf(info.decl->name.span));
+  std::vector<Position> owners;
+  owners.reserve(assembly.linkSpans.size());
+  for (const Span& span : assembly.linkSpans) owners.push_back(*std::prev(components.upper_bound(positionOf(span))));
+  std::vector<Index> links(owners.size());
+  std::iota(links.begin(), links.end(), 0);
+  std::ranges::stable_sort(links, {}, [&](Index link) { return owners[link]; });
+  return links;
+}
+
 class RouteFinder {
  public:
   explicit RouteFinder(Assembly& assembly)
       : assembly_(assembly), program_(assembly.program), linksFrom_(program_.ports.size()) {
-    for (Index link = 0; link < program_.links.size(); ++link) linksFrom_[program_.links[link].from].push_back(link);
+    for (const Index link : linksAsWritten(assembly)) linksFrom_[program_.links[link].from].push_back(link);
     for (Index port = 0; port < program_.ports.size(); ++port) {
       const bool forwards = program_.definitionOf(port).isInput && !linksFrom_[port].empty();
       program_.ports[port].onlyForwards = forwards && !takesMessages(program_, port);
