@@ -6,6 +6,15 @@ endif()
 
 add_executable(arche_runtime ${sources})
 target_link_libraries(arche_runtime PRIVATE arche_replay embind)
+
+# What runs once, or once a frame, is built small: the page has a budget of bytes.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  file(GLOB cold CONFIGURE_DEPENDS ../engine/replay/view/*.cpp ../engine/replay/setup.cpp ../engine/run/input.cpp)
+  set_source_files_properties(${cold} TARGET_DIRECTORY arche_replay PROPERTIES COMPILE_OPTIONS -Oz)
+  target_compile_options(arche_program PRIVATE -Os)
+  target_compile_options(arche_runtime PRIVATE -Oz)
+endif()
+
 set_target_properties(arche_runtime PROPERTIES SUFFIX .mjs)
 target_link_options(arche_runtime PRIVATE
   --no-entry

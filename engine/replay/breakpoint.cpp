@@ -25,11 +25,11 @@ bool enters(const Machine& machine, const TraceEvent& event, Index state) {
   });
 }
 
+}  // namespace
+
 bool isMessage(const TraceEvent& event) {
   return event.kind == TraceKind::Send || event.kind == TraceKind::Drop || event.kind == TraceKind::Input;
 }
-
-}  // namespace
 
 bool involves(const Program& program, const TraceEvent& event, Index part) {
   if (isWithin(program, event.part, part)) return true;

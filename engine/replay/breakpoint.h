@@ -17,6 +17,7 @@ struct Breakpoint {
   Index subject = kNone;  // the state or the message; kNone is any message
 };
 
+bool isMessage(const TraceEvent& event);
 // Whether `event` concerns `part` or a part inside it, as its owner or as the receiver of its message.
 bool involves(const Program& program, const TraceEvent& event, Index part);
 

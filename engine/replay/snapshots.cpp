@@ -7,24 +7,26 @@ namespace arche {
 namespace {
 
 // Copying this many bytes costs a fraction of one unit of work, so copies never dominate a large model's run.
-constexpr std::size_t kBytesPerWork = 16;
+constexpr std::size_t kBytesPerWork = 4;
 
 }  // namespace
 
-Snapshots::Snapshots(Cursor origin, SnapshotBudget budget) : budget_(budget), spacing_(budget.firstSpacing) {
+Snapshots::Snapshots(Cursor origin, SnapshotBudget budget) : budget_(budget), leastSpacing_(budget.firstSpacing) {
   copies_.push_back(std::move(origin));
 }
 
+std::int64_t Snapshots::spacing() const {
+  return std::max(leastSpacing_, static_cast<std::int64_t>(copies_.back().run.bytes() / kBytesPerWork));
+}
+
 std::int64_t Snapshots::workUntilDue(const Cursor& cursor) const {
-  const Cursor& last = copies_.back();
-  const auto costOfCopy = static_cast<std::int64_t>(last.run.bytes() / kBytesPerWork);
-  return last.effort() + std::max(spacing_, costOfCopy) - cursor.effort();
+  return copies_.back().effort() + spacing() - cursor.effort();
 }
 
 void Snapshots::takeIfDue(const Cursor& cursor) {
   if (workUntilDue(cursor) > 0) return;
   while (bytes_ + cursor.run.bytes() > budget_.bytes || copies_.size() >= budget_.count) {
-    spacing_ = std::min(2 * spacing_, Run::kUnlimitedWork / 2);
+    leastSpacing_ = std::min(2 * spacing(), Run::kUnlimitedWork / 2);
     if (copies_.size() == 1) return;
     halve();
   }
@@ -49,7 +51,7 @@ void Snapshots::dropLast() {
 
 void Snapshots::dropAfter(Time time) {
   while (copies_.size() > 1 && copies_.back().run.now() > time) dropLast();
-  if (copies_.size() == 1) spacing_ = budget_.firstSpacing;
+  if (copies_.size() == 1) leastSpacing_ = budget_.firstSpacing;
 }
 
 void Snapshots::dropAll() { dropAfter(-1); }

@@ -11,7 +11,7 @@
 namespace arche {
 
 struct SnapshotBudget {
-  std::size_t bytes = 64U << 20U;
+  std::size_t bytes = 32U << 20U;
   std::size_t count = 1024;
   std::int64_t firstSpacing = 8192;  // in work
 };
@@ -36,11 +36,12 @@ class Snapshots {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
+  [[nodiscard]] std::int64_t spacing() const;
   void halve();
   void dropLast();
 
   SnapshotBudget budget_;
-  std::int64_t spacing_;
+  std::int64_t leastSpacing_;
   std::vector<Cursor> copies_;
   std::size_t bytes_ = 0;  // of all but the origin
 };

@@ -8,7 +8,8 @@ import { Controls } from "./controls/controls.tsx";
 import { Diagram } from "./diagram/diagram.tsx";
 import { Machine } from "./machine/machine.tsx";
 import { Plots } from "./plots/plots.tsx";
-import { ConnectionContext, classes, useConnection } from "./shell/context.ts";
+import { chooseArrangement } from "./shell/arrangement.ts";
+import { ConnectionContext, useConnection } from "./shell/context.ts";
 import { KeySheet, NotSimulated } from "./shell/dialogs.tsx";
 import { Header } from "./shell/header.tsx";
 import { useKeys } from "./shell/keys.ts";
@@ -19,7 +20,6 @@ import { Trace } from "./trace/trace.tsx";
 
 type Notice = Extract<Update, { type: "notice" }>;
 
-const MAX_STATES_IN_HALF_COLUMN = 4;
 const NOTICE_MS = { info: 4000, error: 10_000 };
 
 export function mountPlayer(connection: Connection, container: Element): void {
@@ -85,15 +85,13 @@ function Player({ frame, notice }: { frame: Frame; notice: Notice | null }): VNo
     ),
     [theme],
   );
-  const largeMachine = model.components.some(
-    ({ machine }) => (machine?.states.length ?? 0) > MAX_STATES_IN_HALF_COLUMN,
-  );
+  const arrangement = useMemo(() => chooseArrangement(model, { width: innerWidth, height: innerHeight }), [model]);
   const pause = frame.pausedBy && `Paused because ${describeBreakpoint(model, frame.pausedBy)}.`;
   return (
     <>
       {header}
       <Transport frame={frame} />
-      <main class={classes("board", machinePart === undefined && "no-machine", largeMachine && "large-machine")}>
+      <main class={`board ${arrangement}`}>
         <Diagram frame={frame} selected={selected} onSelect={select} />
         {machinePart !== undefined && (
           <Machine parts={machines} part={machinePart} frame={frame.machine} onSelect={select} />

@@ -233,7 +233,7 @@ test("a long trace is paged, and shows the rows before a jump", async () => {
   const lastTime = () => page.locator(".row:not(.ahead) .row-time").last().textContent();
   await page.evaluate("archeSim.seek(300e6); archeSim.seek(100e6)");
   await page.getByRole("button", { name: "Earlier events" }).click();
-  expect(await lastTime()).toBe("99.926 ms");
+  expect(await lastTime()).toBe("99.961 ms");
   await page.getByRole("button", { name: "Follow the current time" }).click();
   expect(await lastTime()).toBe("100.000 ms");
 });

@@ -130,13 +130,14 @@ TEST(Timeline, AnyWanderingWithInputsEqualsAStraightRun) {
 }
 
 TEST(Timeline, SnapshotsStayEvenlySpreadAsTheirSpacingDoubles) {
+  constexpr Time kLongEnd = 20 * kEnd;
   const Program program = compile(kBusyModel);
-  Timeline timeline(program, {.end = kEnd}, {{.count = 16, .firstSpacing = 16}, {}});
-  timeline.seek(kEnd);
+  Timeline timeline(program, {.end = kLongEnd}, {{.count = 16, .firstSpacing = 16}, {}});
+  timeline.seek(kLongEnd);
   EXPECT_GE(timeline.snapshots().count(), 8U);
   EXPECT_LE(timeline.snapshots().count(), 16U);
-  for (Time time = 0; time <= kEnd; time += kMillisecond) {
-    ASSERT_LT(time - timeline.snapshots().atTime(time).run.now(), kEnd / 5);
+  for (Time time = 0; time <= kLongEnd; time += kMillisecond) {
+    ASSERT_LT(time - timeline.snapshots().atTime(time).run.now(), kLongEnd / 6);
   }
 }
 

@@ -15,7 +15,7 @@ import {
 } from "./view/index.ts";
 
 /** Few while playing, since every frame may replace them all. */
-const ROWS = { playing: 50, paused: 150, ahead: 30 };
+const ROWS = { playing: 40, paused: 80, ahead: 20 };
 const DIGITS = { box: 5, elsewhere: 8 };
 
 function valueText(value: Value, isDuration: boolean, digits: number): string {

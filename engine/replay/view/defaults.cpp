@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/program/names.h"
+
 namespace arche {
 namespace {
 
@@ -87,6 +89,11 @@ std::vector<std::string> defaultPlots(const Program& program) {
   }
   std::vector<std::string> names{state, variable};
   std::erase(names, "");
+  for (Index part = 1; part < program.parts.size() && names.size() < 2; ++part) {
+    for (const NamedProbe& named : finalProbes(program, part)) {
+      if (named.probe.kind == Probe::Kind::Output && names.size() < 2) names.push_back(named.name);
+    }
+  }
   return names;
 }
 

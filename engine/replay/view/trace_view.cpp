@@ -21,10 +21,25 @@ void shorten(std::string& text) {
   text += "\u2026";
 }
 
+// JSON escapes `<` for the sake of script elements. In a row it is only text, and should read as it was sent.
+void printRow(std::string& text, const Timeline& timeline, const TraceEvent& event) {
+  constexpr std::string_view kEscape = "\\u003c";
+  text.clear();
+  appendEventText(text, timeline.program(), timeline.printer(), event);
+  if (!isMessage(event)) return;
+  for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 1)) {
+    if (text.compare(at, kEscape.size(), kEscape) == 0) {
+      text.replace(at, kEscape.size(), "<");
+    } else {
+      ++at;
+    }
+  }
+}
+
 void writeRow(JsonWriter& json, const Timeline& timeline, EventNumber number) {
   const TraceEvent event = timeline.window().at(number);
   std::string text;
-  appendEventText(text, timeline.program(), timeline.printer(), event);
+  printRow(text, timeline, event);
   shorten(text);
   json.beginObject();
   json.key("index").value(number);
@@ -65,8 +80,7 @@ bool TraceView::passes(const Timeline& timeline, const TraceEvent& event) {
   if (filter_.kinds != 0 && (filter_.kinds >> static_cast<unsigned>(event.kind) & 1U) == 0) return false;
   if (filter_.part != kNone && !involves(timeline.program(), event, filter_.part)) return false;
   if (filter_.text.empty()) return true;
-  text_.clear();
-  appendEventText(text_, timeline.program(), timeline.printer(), event);
+  printRow(text_, timeline, event);
   return !std::ranges::search(text_, filter_.text, {}, lowerCase, lowerCase).empty();
 }
 

@@ -17,23 +17,21 @@ export function FieldControl({ field, path, form }: { field: FieldView; path: st
   const set = (value: string): void => form.set(path, value);
   if (type.kind === "record") {
     return (
-      <fieldset>
-        <legend>{field.name}</legend>
+      <Group name={field.name}>
         {type.fields.map((member) => (
           <FieldControl key={member.name} field={member} path={`${path}.${member.name}`} form={form} />
         ))}
-      </fieldset>
+      </Group>
     );
   }
   if (type.kind === "array" && type.length <= MAX_ARRAY_CONTROLS) {
     const elements = Array.from({ length: type.length }, (_, index) => elementField(field, type.element, index));
     return (
-      <fieldset>
-        <legend>{field.name}</legend>
+      <Group name={field.name}>
         {elements.map((element) => (
           <FieldControl key={element.name} field={element} path={path + element.name} form={form} />
         ))}
-      </fieldset>
+      </Group>
     );
   }
   if (type.kind === "bool") {
@@ -68,6 +66,16 @@ export function FieldControl({ field, path, form }: { field: FieldView; path: st
       problem={form.problems.get(path)}
       onInput={set}
     />
+  );
+}
+
+function Group({ name, children }: { name: string; children: ComponentChildren }): VNode {
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset cannot share the columns of the form around it
+    <div class="group" role="group" aria-label={name}>
+      <span class="group-name">{name}</span>
+      {children}
+    </div>
   );
 }
 

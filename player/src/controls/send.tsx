@@ -38,16 +38,16 @@ export function Send({ parts, selected }: { parts: number[]; selected: number })
   return (
     <form class="form" aria-label="Send a message" onSubmit={submit}>
       <div class="form-fields">
-        <FormRow label="To">
-          <span class="pair">
-            <PartPicker label="To part" parts={parts} value={part} onChange={setPart} />
-            <Choice
-              label="To port"
-              options={ports.map(([index, view]) => [index, view.name])}
-              value={portIndex}
-              onChange={setPort}
-            />
-          </span>
+        <FormRow label="To part">
+          <PartPicker label="To part" parts={parts} value={part} onChange={setPart} />
+        </FormRow>
+        <FormRow label="To port">
+          <Choice
+            label="To port"
+            options={ports.map(([index, view]) => [index, view.name])}
+            value={portIndex}
+            onChange={setPort}
+          />
         </FormRow>
         <FormRow label="Message">
           <Choice

@@ -14,7 +14,7 @@ export const STATE_HEIGHT = 24;
 export const ROW_HEIGHT = 16;
 export const VALUE_WIDTH = textWidth("-0.0012345", TEXT_SIZE);
 const MIN_WIDTH = 80;
-const MAX_TEXT_WIDTH = 190;
+const MAX_TEXT_WIDTH = 230;
 
 export function caption({ title, component }: BoxContent): string {
   const name = title || component.title || component.name;

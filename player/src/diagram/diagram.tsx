@@ -2,20 +2,19 @@
 
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Frame } from "../../../web/src/view/index.ts";
+import { type Frame, grouped } from "../../../web/src/view/index.ts";
 import { overlaps } from "../layout/curves.ts";
-import { remembering } from "../layout/fit.ts";
 import type { Point, Rect } from "../layout/types.ts";
 import { NO_SIZE, useCanvas } from "../shell/canvas.ts";
 import { useConnection, useFocus } from "../shell/context.ts";
+import { MAX_LABELLED_PARTS, partsDrawer } from "../shell/drawings.ts";
 import { Panel } from "../shell/panel.tsx";
 import { partName } from "../shell/parts.ts";
 import { cameraTransform, Viewport, visibleRect, ZoomButtons } from "../shell/viewport.tsx";
 import { Dots } from "./dots.tsx";
-import { type Drawing, type DrawnPart, drawParts } from "./drawing.ts";
+import type { Drawing, DrawnPart } from "./drawing.ts";
 import { PartContent, PartOutline } from "./part-box.tsx";
 
-const MAX_LABELLED_PARTS = 64;
 const MAX_COLOURED_PARTS = 5000;
 const STATE_COLOURS = 6;
 const NO_DRAWING: Drawing = { width: 0, height: 0, direction: "right", parts: [], wires: [], junctions: [] };
@@ -29,12 +28,7 @@ interface DiagramProps {
 export function Diagram({ frame, selected, onSelect }: DiagramProps): VNode {
   const { model } = useConnection();
   const large = model.parts.length > MAX_LABELLED_PARTS;
-  const draw = useMemo(() => {
-    const remembered = remembering((direction) => drawParts(model, direction));
-    // A large model is not worth laying out twice.
-    return large ? () => remembered("right") : remembered;
-  }, [model]);
-  const { body, size, drawing, control } = useCanvas(draw, NO_DRAWING);
+  const { body, size, drawing, control } = useCanvas(partsDrawer(model), NO_DRAWING);
   const { camera } = control;
   const view = useMemo(() => visibleRect(camera, size), [camera, size]);
   const inView = useMemo(
@@ -73,10 +67,12 @@ export function Diagram({ frame, selected, onSelect }: DiagramProps): VNode {
           </svg>
           <Dots drawing={drawing} frame={frame} camera={camera} />
         </Viewport>
-        {far && (
-          <p class="hint">{inView.length.toLocaleString("en")} parts, coloured by state. Zoom in to read them.</p>
-        )}
       </div>
+      {large && (
+        <p class="panel-foot">
+          {grouped(inView.length)} parts in view{far && ", coloured by state. Zoom in to read them."}
+        </p>
+      )}
     </Panel>
   );
 }
@@ -134,7 +130,10 @@ function NearView({ drawing, parts, view, frame, selected }: NearViewProps): VNo
 
 function FarView({ drawing, states }: { drawing: Drawing; states: number[] }): VNode {
   const blocks = useMemo(
-    () => drawing.parts.map(({ rect }) => `M${rect.x} ${rect.y}h${rect.width}v${rect.height}h${-rect.width}z`),
+    () =>
+      drawing.parts.map(
+        ({ rect }) => `M${Math.round(rect.x)} ${Math.round(rect.y)}h${rect.width}v${rect.height}h${-rect.width}z`,
+      ),
     [drawing],
   );
   const lines = useMemo(

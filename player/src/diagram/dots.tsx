@@ -51,8 +51,10 @@ export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: Fram
 
   let gliding = false;
   const radius = Math.max(5, 2.5 / camera.scale);
-  const labelled = swarm.dots.size <= MAX_LABELLED_DOTS && camera.scale > 0.5;
+  const labelled = swarm.dots.size <= MAX_LABELLED_DOTS && camera.scale > 0.3;
   const marks: VNode[] = [];
+  // Many dots are one path of round points, which costs far less than an element for each.
+  const crowd = { dots: "", lost: "" };
   for (const [index, { flight, born }] of swarm.dots) {
     const byModel = flight.arrive > frame.now ? (frame.now - flight.t) / (flight.arrive - flight.t) : 1;
     const byWall = (clock - born) / SHORTEST_JOURNEY_MS;
@@ -63,14 +65,18 @@ export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: Fram
     gliding ||= byWall < byModel;
     const { x, y } = journey(flight.lost ? progress * LOST_AT : progress);
     const opacity = flight.lost ? Math.min(1, 3 - 3 * progress) : undefined;
-    marks.push(<circle class={classes("dot", flight.lost && "lost")} cx={x} cy={y} r={radius} opacity={opacity} />);
-    if (labelled) {
-      marks.push(
-        <text class="dot-label" x={x} y={y - 10} opacity={opacity}>
-          {flight.lost ? `${flight.msg} lost` : flight.msg}
-        </text>,
-      );
+    if (!labelled) {
+      crowd[flight.lost ? "lost" : "dots"] += `M${x.toFixed(1)} ${y.toFixed(1)}h0`;
+      continue;
     }
+    marks.push(
+      <g opacity={opacity}>
+        <circle class={classes("dot", flight.lost && "lost")} cx={x} cy={y} r={radius} />
+        <text class="dot-label" x={x} y={y - 10}>
+          {flight.lost ? `${flight.msg} lost` : flight.msg}
+        </text>
+      </g>,
+    );
   }
 
   useLayoutEffect(() => {
@@ -81,7 +87,11 @@ export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: Fram
 
   return (
     <svg class="dots" aria-hidden="true">
-      <g transform={cameraTransform(camera)}>{marks}</g>
+      <g transform={cameraTransform(camera)}>
+        <path class="crowd" d={crowd.dots} stroke-width={2 * radius} />
+        <path class="crowd lost" d={crowd.lost} stroke-width={2 * radius} />
+        {marks}
+      </g>
     </svg>
   );
 }

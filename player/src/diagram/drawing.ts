@@ -53,7 +53,7 @@ interface PlannedWire extends Pick<DrawnWire, "kind" | "ends" | "title"> {
   edge: Edge;
 }
 
-const SPACING = { betweenColumns: 56, betweenBoxes: 26, betweenEdges: 14 };
+const SPACING = { betweenColumns: 68, betweenBoxes: 26, betweenEdges: 14 };
 const PORT_RADIUS = 4;
 
 export function drawParts(model: ModelView, direction: Direction): Drawing {

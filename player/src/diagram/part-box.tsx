@@ -52,7 +52,9 @@ export function PartContent({ part, direction, name, live }: PartProps & { name:
         <text class="part-caption" x={left} y={top + 32}>
           {clip(caption(part), room, PORT_SIZE)}
         </text>
-        {values.length > 0 && !part.composite && <path class="rule" d={`M${rect.x} ${valuesTop}h${rect.width}`} />}
+        {values.length > 0 && !part.composite && (
+          <path class="rule" d={`M${rect.x + 1} ${valuesTop}h${rect.width - 2}`} />
+        )}
         {values.map((value, row) => (
           <text key={value} class="value-name" x={left} y={valuesTop + (row + 1) * ROW_HEIGHT}>
             {clip(value, room - VALUE_WIDTH, TEXT_SIZE)}

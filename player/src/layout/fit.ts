@@ -20,12 +20,3 @@ export function bestFit<Drawing extends Size>(draw: (direction: Direction) => Dr
   const down = draw("down");
   return Math.min(fitScale(down, panel), 1) > scale * GAIN_TO_TURN ? down : right;
 }
-
-/** Remembers the drawing for each direction, as a panel is resized many times. */
-export function remembering<Drawing>(draw: (direction: Direction) => Drawing): (direction: Direction) => Drawing {
-  const drawings: Partial<Record<Direction, Drawing>> = {};
-  return (direction) => {
-    drawings[direction] ??= draw(direction);
-    return drawings[direction];
-  };
-}

@@ -14,7 +14,7 @@ const MAX_LAYERED_BOXES = 48;
 const MAX_LAYERED_SEGMENTS = 160;
 const PADDING = 14;
 const GATE_LEAD = 22;
-const CORNER = 8;
+const CORNER = 9;
 const DETOUR = 12;
 /** An edge meets a box straight for this long, so that its arrowhead sits on it. */
 const STUB = 6;
@@ -206,7 +206,7 @@ class NestedLayout {
 
   private finish(root: Rect, edges: Map<Edge, PlacedEdge>): Layout {
     const corners = [root, { x: root.x + root.width, y: root.y + root.height }];
-    const bounds = boundsOf([...corners, ...[...edges.values()].flatMap(({ curve }) => flatten(curve))]);
+    const bounds = boundsOf([...corners, ...[...edges.values()].flatMap(({ curve }) => curve)]);
     const show = ({ x, y }: Point): Point =>
       this.direction === "right" ? { x: x - bounds.x, y: y - bounds.y } : { x: y - bounds.y, y: x - bounds.x };
     return {

@@ -17,6 +17,7 @@ export function flowOrder(level: Box, segments: Segment[]): Box[] {
     entered.add(to.box);
   }
   const roots = [
+    ...level.children.filter((child) => child.leads),
     ...(successors.get(level) ?? []),
     ...level.children.filter((child) => !entered.has(child)),
     ...level.children,

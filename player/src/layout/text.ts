@@ -16,3 +16,14 @@ export function clip(text: string, width: number, fontSize: number): string {
   while (characters.length > 0 && textWidth(`${characters.join("")}…`, fontSize) > width) characters.pop();
   return `${characters.join("")}…`;
 }
+
+/** `text` in lines no wider than `width`, broken at spaces. A longer word has half as much again before it is cut. */
+export function wrap(text: string, width: number, fontSize: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(/\s+/)) {
+    const joined = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && textWidth(joined, fontSize) <= width) lines[lines.length - 1] = joined;
+    else lines.push(clip(word, width * 1.5, fontSize));
+  }
+  return lines;
+}

@@ -41,6 +41,8 @@ export interface Box {
   ports: Port[];
   /** All edges meet it at the middle of a side, as at a junction or a choice. */
   point: boolean;
+  /** The flow starts at it, as at an initial state. */
+  leads: boolean;
   measure(start: Port[], end: Port[]): Measure;
 }
 
@@ -68,7 +70,7 @@ export interface Layout extends Size {
 }
 
 export function addBox(parent: Box | null, measure: Box["measure"], point = false): Box {
-  const box: Box = { parent, children: [], ports: [], point, measure };
+  const box: Box = { parent, children: [], ports: [], point, leads: false, measure };
   parent?.children.push(box);
   return box;
 }

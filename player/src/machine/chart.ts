@@ -4,7 +4,7 @@ import type { MachineView, StateView, TransitionView } from "../../../web/src/vi
 import { must } from "../layout/arrangement.ts";
 import { arrowData, pathData } from "../layout/curves.ts";
 import { layOut } from "../layout/nested.ts";
-import { clip, textWidth } from "../layout/text.ts";
+import { clip, textWidth, wrap } from "../layout/text.ts";
 import {
   addBox,
   addPort,
@@ -12,7 +12,6 @@ import {
   type Direction,
   type Edge,
   fixedSize,
-  type Point,
   type Rect,
   type Size,
 } from "../layout/types.ts";
@@ -20,13 +19,14 @@ import {
 export const TITLE_HEIGHT = 30;
 export const LINE_HEIGHT = 14;
 export const ROW_HEIGHT = 18;
-export const COUNT_WIDTH = 32;
+export const COUNT_WIDTH = 28;
 export const MAX_NAME_WIDTH = 220;
 export const NAME_SIZE = 12;
 const LABEL_SIZE = 10;
-const MAX_LABEL_WIDTH = 150;
+const LABEL_WIDTH = 100;
+const MAX_LABEL_LINES = 5;
 const PSEUDO_SIZE = 24;
-const SPACING = { betweenColumns: 50, betweenBoxes: 20, betweenEdges: 10 };
+const SPACING = { betweenColumns: 46, betweenBoxes: 20, betweenEdges: 10 };
 
 /** A transition that stays in its state is a row of that state, not an arrow. */
 export interface ChartRow {
@@ -41,12 +41,12 @@ export interface ChartState {
   name: string;
   kind: StateView["kind"] | "region" | "any";
   composite: boolean;
+  initial: boolean;
   rect: Rect;
   rows: ChartRow[];
 }
 
 export interface ChartArrow {
-  /** -1 for the arrow to an initial state. */
   transition: number;
   path: string;
   head: string;
@@ -58,7 +58,6 @@ export interface ChartArrow {
 export interface Chart extends Size {
   states: ChartState[];
   arrows: ChartArrow[];
-  starts: Point[];
 }
 
 type PlannedState = Omit<ChartState, "rect"> & { box: Box };
@@ -66,7 +65,6 @@ type PlannedArrow = Pick<ChartArrow, "transition" | "lines" | "title"> & { edge:
 
 export function drawMachine(machine: MachineView, direction: Direction): Chart {
   const root = addBox(null, fixedSize(0, 0));
-  const starts: Box[] = [];
   const states = new Map<number, PlannedState>();
   const arrows: PlannedArrow[] = [];
   const connect = (from: Box, to: Box, label: Size | null): Edge => ({
@@ -76,31 +74,19 @@ export function drawMachine(machine: MachineView, direction: Direction): Chart {
   });
 
   for (const [index, state] of machine.states.entries()) {
-    const parent = states.get(state.parent)?.box ?? root;
     const region = machine.states[state.parent]?.kind === "parallel";
-    const start = state.initial && !region ? addBox(parent, fixedSize(10, 10), true) : null;
-    const planned = planState(
-      machine,
-      index,
-      state.name,
-      region && state.kind === "state" ? "region" : state.kind,
-      parent,
-    );
+    const kind = region && state.kind === "state" ? "region" : state.kind;
+    const planned = planState(machine, index, state.name, kind, states.get(state.parent)?.box ?? root);
+    planned.initial = state.initial && !region;
+    planned.box.leads = planned.initial;
     states.set(index, planned);
-    if (!start) continue;
-    starts.push(start);
-    arrows.push({ transition: -1, lines: [], title: "", edge: connect(start, planned.box, null) });
   }
   if (machine.transitions.some(({ source }) => source < 0)) {
     states.set(-1, planState(machine, -1, "any state", "any", root));
   }
   for (const [index, transition] of machine.transitions.entries()) {
     if (staysInState(transition)) continue;
-    const lines = labelLines(transition);
-    const size = {
-      width: Math.max(0, ...lines.map((line) => textWidth(line, LABEL_SIZE) + 8)) + COUNT_WIDTH + 4,
-      height: Math.max(lines.length, 1) * LINE_HEIGHT + 4,
-    };
+    const { lines, size } = planLabel(transition);
     const edge = connect(must(states, transition.source).box, must(states, transition.target).box, size);
     arrows.push({ transition: index, lines, title: describeTransition(machine, transition), edge });
   }
@@ -115,7 +101,6 @@ export function drawMachine(machine: MachineView, direction: Direction): Chart {
     width: layout.width,
     height: layout.height,
     states: [...states.values()].map(({ box, ...state }) => ({ ...state, rect: must(layout.boxes, box) })),
-    starts: starts.map((box) => must(layout.boxes, box)).map(({ x, y }) => ({ x: x + 5, y: y + 5 })),
     arrows: arrows.map(({ edge, ...arrow }) => {
       const { curve, label: centre } = must(layout.edges, edge);
       const size = edge.label;
@@ -149,7 +134,7 @@ function planState(
   const measure = pseudo
     ? fixedSize(PSEUDO_SIZE, PSEUDO_SIZE)
     : () => ({ width, height: header + 2, header: composite ? header - 8 : 0, footer: 0 });
-  return { index, name, kind, composite, rows, box: addBox(parent, measure, pseudo) };
+  return { index, name, kind, composite, initial: false, rows, box: addBox(parent, measure, pseudo) };
 }
 
 function staysInState({ source, target }: TransitionView): boolean {
@@ -160,8 +145,15 @@ function labelParts({ trigger, guard }: TransitionView): string[] {
   return [...trigger.split(/(?<=^when) (?=\[)/), guard && `[${guard}]`].filter((part) => part !== "");
 }
 
-function labelLines(transition: TransitionView): string[] {
-  return labelParts(transition).map((part) => clip(part, MAX_LABEL_WIDTH, LABEL_SIZE));
+/** The text in short lines, with room for the count at the end of the last, or under it. */
+function planLabel(transition: TransitionView): { lines: string[]; size: Size } {
+  const lines = labelParts(transition).flatMap((part) => wrap(part, LABEL_WIDTH, LABEL_SIZE));
+  if (lines.length > MAX_LABEL_LINES) lines.splice(MAX_LABEL_LINES - 1, Infinity, `${lines[MAX_LABEL_LINES - 1]}…`);
+  const widths = lines.map((line) => textWidth(line, LABEL_SIZE) + 10);
+  const withCount = (widths.at(-1) ?? 2) + COUNT_WIDTH + 2;
+  const fitsBeside = withCount <= Math.max(LABEL_WIDTH + 10, ...widths);
+  const rows = Math.max(lines.length, 1) + (fitsBeside ? 0 : 1);
+  return { lines, size: { width: Math.max(...widths, fitsBeside ? withCount : 0), height: rows * LINE_HEIGHT + 4 } };
 }
 
 export function describeTransition({ states }: MachineView, transition: TransitionView): string {

@@ -2,12 +2,12 @@
 
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { MachineFrame } from "../../../web/src/view/index.ts";
-import { remembering } from "../layout/fit.ts";
+import { compact, type MachineFrame } from "../../../web/src/view/index.ts";
 import { clip } from "../layout/text.ts";
 import type { Point } from "../layout/types.ts";
 import { useCanvas } from "../shell/canvas.ts";
 import { classes, useConnection, useFocus } from "../shell/context.ts";
+import { machineDrawer } from "../shell/drawings.ts";
 import { Panel, PartPicker } from "../shell/panel.tsx";
 import { componentOf, partName } from "../shell/parts.ts";
 import { cameraTransform, Viewport, ZoomButtons } from "../shell/viewport.tsx";
@@ -16,7 +16,6 @@ import {
   type ChartArrow,
   type ChartState,
   COUNT_WIDTH,
-  drawMachine,
   LINE_HEIGHT,
   MAX_NAME_WIDTH,
   NAME_SIZE,
@@ -24,9 +23,8 @@ import {
   TITLE_HEIGHT,
 } from "./chart.ts";
 
-const NO_CHART: Chart = { width: 0, height: 0, states: [], arrows: [], starts: [] };
+const NO_CHART: Chart = { width: 0, height: 0, states: [], arrows: [] };
 const NOT_STARTED: MachineFrame = { part: -1, active: [], last: [], counts: [] };
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 });
 
 interface MachineProps {
   parts: number[];
@@ -38,11 +36,7 @@ interface MachineProps {
 export function Machine({ parts, part, frame, onSelect }: MachineProps): VNode {
   const { model } = useConnection();
   const { machine } = componentOf(model, part);
-  const draw = useMemo(
-    () => remembering((direction) => (machine ? drawMachine(machine, direction) : NO_CHART)),
-    [machine],
-  );
-  const { body, drawing: chart, control } = useCanvas(draw, NO_CHART);
+  const { body, drawing: chart, control } = useCanvas(machine ? machineDrawer(machine) : () => NO_CHART, NO_CHART);
   useFocus({ machinePart: part });
   const live = frame?.part === part ? frame : NOT_STARTED;
   const picture = useMemo(() => <Picture chart={chart} live={live} />, [chart, JSON.stringify(live)]);
@@ -77,9 +71,6 @@ function Picture({ chart, live }: { chart: Chart; live: MachineFrame }): VNode {
       {chart.states.map((state) => (
         <StateShape key={state} state={state} active={live.active.includes(state.index)} />
       ))}
-      {chart.starts.map((start) => (
-        <circle key={start} class="start" cx={start.x} cy={start.y} r={5} />
-      ))}
       {chart.arrows.map((arrow) => (
         <g key={arrow} class={transitionStyle(arrow.transition, live)}>
           <path class="line" d={arrow.path} />
@@ -100,6 +91,11 @@ function transitionStyle(transition: number, live: MachineFrame): string {
   return classes("transition", live.last.includes(transition) && "last", live.counts[transition] === 0 && "never");
 }
 
+/** A dot with a short arrow to the box's corner. It fits the space between boxes, so it needs none of its own. */
+function startMark({ x, y }: Point): string {
+  return `M${x - 10.5} ${y - 7}a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0M${x - 6} ${y - 6}l7 7M${x + 2.5} ${y + 2.5}l-1.5-5l-3.5 3.5z`;
+}
+
 function StateShape({ state, active }: { state: ChartState; active: boolean }): VNode {
   const { x, y, width, height } = state.rect;
   const style = classes("state", `is-${state.kind}`, state.composite && "composite", active && "active");
@@ -107,6 +103,7 @@ function StateShape({ state, active }: { state: ChartState; active: boolean }): 
   return (
     <g data-state={state.name} class={style}>
       <title>{state.name}</title>
+      {state.initial && <path class="initial-mark" d={startMark(state.rect)} />}
       {state.kind === "choice" ? (
         <path d={`M${x + half} ${y}l${half} ${half}l${-half} ${half}l${-half} ${-half}z`} />
       ) : (
@@ -150,13 +147,13 @@ function ArrowLabel({ arrow, live }: { arrow: ChartArrow; live: MachineFrame }):
   return (
     <g data-transition={arrow.title} class={transitionStyle(transition, live)}>
       <title>{`${arrow.title}\nTaken ${count === 1 ? "once" : `${count} times`}`}</title>
-      <rect class="plate" {...label} rx={9} />
+      <rect class="plate" {...label} rx={8} />
       {arrow.lines.map((line, row) => (
-        <text key={line} x={label.x + 6} y={label.y + 12.5 + row * LINE_HEIGHT}>
+        <text key={row} x={label.x + 5} y={label.y + 12.5 + row * LINE_HEIGHT}>
           {line}
         </text>
       ))}
-      <Count at={{ x: label.x + label.width - COUNT_WIDTH - 2, y: label.y + label.height / 2 }} count={count} />
+      <Count at={{ x: label.x + label.width - COUNT_WIDTH - 2, y: label.y + label.height - 9 }} count={count} />
     </g>
   );
 }
@@ -166,7 +163,7 @@ function Count({ at, count }: { at: Point; count: number }): VNode {
     <g class="count">
       <rect x={at.x} y={at.y - 7} width={COUNT_WIDTH} height={14} rx={7} />
       <text class="count-text" x={at.x + COUNT_WIDTH / 2} y={at.y + 3.5}>
-        {count < 10_000 ? count : compact.format(count)}
+        {compact(count)}
       </text>
     </g>
   );

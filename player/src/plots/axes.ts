@@ -10,6 +10,12 @@ const TIME_UNITS: [places: number, name: string][] = [
   [3, "µs"],
 ];
 
+/** The distances between ticks: 1, 2, 5, 10… */
+export const ALL_STEPS = Array.from({ length: 61 }, (_, power) =>
+  [1, 2, 5].map((step) => Number(`${step}e${power - 30}`)),
+).flat();
+export const WHOLE_STEPS = ALL_STEPS.filter((step) => step >= 1);
+
 /** Every tick in one unit: the largest that the last tick fills. */
 export function timeTicks(ticks: number[]): string[] {
   const [places, unit] = TIME_UNITS.find(([power]) => (ticks.at(-1) ?? 0) >= 10 ** power) ?? [0, "ns"];

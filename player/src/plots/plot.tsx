@@ -4,13 +4,13 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { formatDuration, type PlotFrame, shortNumber } from "../../../web/src/view/index.ts";
-import { clip } from "../layout/text.ts";
+import { clip, textWidth } from "../layout/text.ts";
 import { useConnection, useSize } from "../shell/context.ts";
 import { IconButton } from "../shell/icons.tsx";
-import { type Range, timeTicks, valueRange } from "./axes.ts";
+import { ALL_STEPS, type Range, timeTicks, valueRange, WHOLE_STEPS } from "./axes.ts";
 
 export const PLOT_COLOURS = 6;
-const AXIS_WIDTH = 84;
+const AXIS_WIDTH = { least: 64, most: 150 };
 const FONT_SIZE = 10;
 const LABEL_HEIGHT = 11;
 
@@ -18,14 +18,22 @@ interface PlotProps {
   plot: PlotFrame;
   colour: number;
   theme: string;
+  axisWidth: number;
   range: Range;
   cursor: number | null;
   onCursor(t: number | null): void;
   onRange(range: Range | null): void;
 }
 
+/** One width for the value axes of all plots, so that their times line up. */
+export function axisWidthFor(plots: PlotFrame[], panelWidth: number): number {
+  const labels = plots.flatMap((plot) => plot.labels?.slice(0, 100) ?? []);
+  const wanted = Math.max(AXIS_WIDTH.least, ...labels.map((label) => textWidth(label, FONT_SIZE) + 16));
+  return Math.round(Math.min(wanted, AXIS_WIDTH.most, Math.max(panelWidth / 3, AXIS_WIDTH.least)));
+}
+
 export function Plot(props: PlotProps): VNode {
-  const { plot, colour, theme, range, cursor } = props;
+  const { plot, colour, theme, axisWidth, range, cursor } = props;
   const connection = useConnection();
   const [holder, size] = useSize<HTMLDivElement>();
   const chart = useRef<uPlot | null>(null);
@@ -37,7 +45,7 @@ export function Plot(props: PlotProps): VNode {
     const options = { ...size, ...chartOptions(holder.current, () => latest.current) };
     chart.current = new uPlot(options, [plot.t, plot.v], holder.current);
     return () => chart.current?.destroy();
-  }, [size, theme, colour]);
+  }, [size, theme, colour, axisWidth]);
 
   useLayoutEffect(() => chart.current?.setData([plot.t, plot.v]), [plot, range[0], range[1]]);
 
@@ -59,7 +67,7 @@ export function Plot(props: PlotProps): VNode {
 }
 
 /** The time axis under the plots: a chart with no line, so that its ticks match their grid. */
-export function TimeAxis({ range, theme }: { range: Range; theme: string }): VNode {
+export function TimeAxis({ range, theme, axisWidth }: Pick<PlotProps, "range" | "theme" | "axisWidth">): VNode {
   const [holder, size] = useSize<HTMLDivElement>();
   const chart = useRef<uPlot | null>(null);
   const latest = useRef(range);
@@ -73,7 +81,7 @@ export function TimeAxis({ range, theme }: { range: Range; theme: string }): VNo
     };
     const options: uPlot.Options = {
       ...size,
-      padding: [0, 26, 0, AXIS_WIDTH],
+      padding: [0, 26, 0, axisWidth],
       legend: { show: false },
       cursor: { show: false },
       scales: { x: { time: false, range: () => latest.current } },
@@ -82,7 +90,7 @@ export function TimeAxis({ range, theme }: { range: Range; theme: string }): VNo
     };
     chart.current = new uPlot(options, [range, [null, null]], holder.current);
     return () => chart.current?.destroy();
-  }, [size, theme]);
+  }, [size, theme, axisWidth]);
   useLayoutEffect(() => chart.current?.setData([range, [null, null]]), range);
   return <div class="time-axis" ref={holder} />;
 }
@@ -98,15 +106,13 @@ function baseAxis(holder: HTMLElement): uPlot.Axis {
 }
 
 function timeAxis(holder: HTMLElement): uPlot.Axis {
-  return { ...baseAxis(holder), space: 84, incrs: uPlotSteps };
+  return { ...baseAxis(holder), space: 84, incrs: WHOLE_STEPS };
 }
-
-/** Whole nanoseconds only: 1, 2, 5, 10… */
-const uPlotSteps = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 
 function chartOptions(holder: HTMLElement, current: () => PlotProps): Omit<uPlot.Options, "width" | "height"> {
   const stroke = getComputedStyle(holder).getPropertyValue("--colour").trim();
   const { stepped, labels, isDuration } = current().plot;
+  const { axisWidth } = current();
   const named = (): string[] => current().plot.labels ?? [];
   const valueAxis: uPlot.Axis = labels
     ? {
@@ -114,9 +120,13 @@ function chartOptions(holder: HTMLElement, current: () => PlotProps): Omit<uPlot
           const stride = Math.ceil((named().length * LABEL_HEIGHT) / Math.max(chart.height - 8, 1));
           return [...named().keys()].filter((index) => index % stride === 0);
         },
-        values: (_, ticks) => ticks.map((tick) => clip(named()[tick] ?? "", AXIS_WIDTH - 8, FONT_SIZE)),
+        values: (_, ticks) => ticks.map((tick) => clip(named()[tick] ?? "", axisWidth - 10, FONT_SIZE)),
       }
-    : { space: 20, values: (_, ticks) => ticks.map((tick) => (isDuration ? formatDuration(tick) : shortNumber(tick))) };
+    : {
+        space: 20,
+        incrs: () => (current().plot.v.every(Number.isInteger) ? WHOLE_STEPS : ALL_STEPS),
+        values: (_, ticks) => ticks.map((tick) => (isDuration ? formatDuration(tick) : shortNumber(tick))),
+      };
   return {
     padding: [5, 26, 5, 0],
     legend: { show: false },
@@ -126,7 +136,7 @@ function chartOptions(holder: HTMLElement, current: () => PlotProps): Omit<uPlot
     },
     axes: [
       { ...timeAxis(holder), size: 0, values: () => [] },
-      { ...baseAxis(holder), size: AXIS_WIDTH, ...valueAxis },
+      { ...baseAxis(holder), size: axisWidth, ...valueAxis },
     ],
     series: [
       {},

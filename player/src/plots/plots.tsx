@@ -8,7 +8,7 @@ import { Empty, Panel } from "../shell/panel.tsx";
 import { ZoomButtons } from "../shell/viewport.tsx";
 import { AddPlot } from "./add-plot.tsx";
 import { type Range, zoomRange } from "./axes.ts";
-import { PLOT_COLOURS, Plot, TimeAxis } from "./plot.tsx";
+import { axisWidthFor, PLOT_COLOURS, Plot, TimeAxis } from "./plot.tsx";
 
 export function Plots({ frame, theme }: { frame: Frame; theme: string }): VNode {
   const { model } = useConnection();
@@ -38,6 +38,7 @@ export function Plots({ frame, theme }: { frame: Frame; theme: string }): VNode 
   }
 
   const names = frame.plots.map((plot) => plot.name);
+  const axisWidth = axisWidthFor(frame.plots, size?.width ?? 600);
   const adder = useMemo(() => <AddPlot plotted={names} />, [names.join()]);
   const tools = (
     <>
@@ -56,13 +57,14 @@ export function Plots({ frame, theme }: { frame: Frame; theme: string }): VNode 
             plot={plot}
             colour={index % PLOT_COLOURS}
             theme={theme}
+            axisWidth={axisWidth}
             range={range}
             cursor={cursor}
             onCursor={setCursor}
             onRange={setZoomed}
           />
         ))}
-        {names.length > 0 && <TimeAxis range={range} theme={theme} />}
+        {names.length > 0 && <TimeAxis axisWidth={axisWidth} range={range} theme={theme} />}
       </div>
     </Panel>
   );

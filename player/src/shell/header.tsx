@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { grouped } from "../../../web/src/view/index.ts";
 import { useConnection, useDismiss } from "./context.ts";
 import { Icon, IconButton } from "./icons.tsx";
 import type { Theme } from "./theme.ts";
@@ -15,7 +16,7 @@ interface HeaderProps {
 
 export function Header({ theme, onTheme, onKeys, onNotSimulated }: HeaderProps): VNode {
   const { model } = useConnection();
-  const parts = model.parts.length === 1 ? "1 part" : `${model.parts.length.toLocaleString("en")} parts`;
+  const parts = model.parts.length === 1 ? "1 part" : `${grouped(model.parts.length)} parts`;
   const facts = [model.title && model.system, parts, `seed ${model.seed}`, model.readOnly && "a recording"];
   const leftOut = model.notSimulated.length;
   return (

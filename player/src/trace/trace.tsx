@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import {
   formatTime,
+  grouped,
   TRACE_KINDS,
   type TraceFilter,
   type TraceFrame,
@@ -34,6 +35,7 @@ export function Trace({ trace, playing }: { trace: TraceFrame; playing: boolean 
     else if (latest?.parentElement?.nextElementSibling)
       element.scrollTop = latest.offsetTop - element.clientHeight * 0.6;
     else element.scrollTop = latest ? element.scrollHeight : 0;
+    kept?.focus({ preventScroll: true });
     clicked.current = null;
   }, [first?.index, last?.index, before ?? count]);
 
@@ -50,7 +52,7 @@ export function Trace({ trace, playing }: { trace: TraceFrame; playing: boolean 
 
   const timeWidth = Math.max(10, ...rows.map((row) => formatTime(row.t).length));
   const filters = useMemo(() => <Filters filter={filter} onChange={setFilter} />, [filter]);
-  const tools = <span class="tally">{count === 1 ? "1 event" : `${count.toLocaleString("en")} events`}</span>;
+  const tools = <span class="tally">{count === 1 ? "1 event" : `${grouped(count)} events`}</span>;
   return (
     <Panel area="trace" title="Trace" tools={tools}>
       {filters}
@@ -67,9 +69,10 @@ export function Trace({ trace, playing }: { trace: TraceFrame; playing: boolean 
           <Empty>{count === 0 ? "Nothing has happened yet." : "No event passes the filter."}</Empty>
         )}
         <ol style={{ "--time-width": `${timeWidth}ch` }} onKeyDown={moveBetweenRows}>
+          {/* Keyed by place, so that a fast run changes text instead of making elements. */}
           {rows.map((row, place) => (
             <Row
-              key={row.index}
+              key={place}
               row={row}
               ahead={row.index >= count}
               opensInstant={row.t !== rows[place - 1]?.t}
@@ -119,13 +122,31 @@ function Row({ row, ahead, opensInstant, tabStop, onPick }: RowProps): VNode {
           <span class="row-time">{formatTime(row.t)}</span>
           <span class="row-kind" title={row.kind} />
           <span class="row-text">
-            {row.text}
+            <RowText row={row} />
             {row.why && <span class="row-why">{row.why}</span>}
           </span>
         </button>
       </li>
     ),
-    [row.t, row.text, row.why, ahead, opensInstant, tabStop],
+    [row.index, row.t, row.text, row.why, ahead, opensInstant, tabStop],
+  );
+}
+
+/** The line as the terminal prints it, with a message's name standing out from its payload. */
+function RowText({ row: { kind, text } }: { row: TraceRow }): VNode {
+  const isMessage = kind === "send" || kind === "drop" || kind === "input";
+  const [, way, name, payload, fate] = (isMessage && /^(.*? )(\S+)( \{.*?)( \([^()"]*\))?$/.exec(text)) || [];
+  if (!name) return <>{text}</>;
+  return (
+    <>
+      {way}
+      <b>{name}</b>
+      <span class="row-detail">
+        {payload}
+        {fate && " "}
+        {fate && <span class="row-fate">{fate.trim()}</span>}
+      </span>
+    </>
   );
 }
 

@@ -1,0 +1,36 @@
+// Chooses where the panels go on a wide screen, so that both diagrams are as large as they can be.
+
+import type { MachineView, ModelView } from "../../../web/src/view/index.ts";
+import { bestFit, fitScale } from "../layout/fit.ts";
+import type { Direction, Size } from "../layout/types.ts";
+import { MAX_LABELLED_PARTS, machineDrawer, partsDrawer } from "./drawings.ts";
+
+type Share = [width: number, height: number];
+
+/** About the share of the screen that styles/board.css gives each diagram, the usual arrangement first. */
+const ARRANGEMENTS: { name: string; diagram: Share; machine: Share }[] = [
+  { name: "half-machine", diagram: [0.41, 0.46], machine: [0.3, 0.44] },
+  { name: "tall-machine", diagram: [0.38, 0.46], machine: [0.33, 0.79] },
+  { name: "wide-machine", diagram: [0.38, 0.36], machine: [0.72, 0.42] },
+];
+/** Text at this scale reads well, so no arrangement does better. */
+const LARGE_ENOUGH = 0.9;
+
+export function chooseArrangement(model: ModelView, screen: Size): string {
+  const machines = model.components.flatMap(({ machine }) => machine ?? []);
+  const weight = ({ states, transitions }: MachineView): number => states.length + transitions.length;
+  const [largest] = machines.sort((a, b) => weight(b) - weight(a));
+  if (!largest) return "no-machine";
+  const scaleOf = (draw: (direction: Direction) => Size, [width, height]: Share): number => {
+    const panel = { width: width * screen.width, height: height * screen.height };
+    return Math.min(fitScale(bestFit(draw, panel), panel), LARGE_ENOUGH);
+  };
+  let best = { name: "", score: 0 };
+  for (const { name, diagram, machine } of ARRANGEMENTS) {
+    const parts = model.parts.length > MAX_LABELLED_PARTS ? LARGE_ENOUGH : scaleOf(partsDrawer(model), diagram);
+    const score = parts * scaleOf(machineDrawer(largest), machine);
+    if (score > best.score * 1.05) best = { name, score };
+    if (score >= LARGE_ENOUGH ** 2) break;
+  }
+  return best.name;
+}
