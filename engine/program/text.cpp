@@ -165,11 +165,15 @@ void appendJsonString(std::string& out, std::string_view text) {
 }
 
 void appendPrintable(std::string& out, std::string_view text) {
-  for (const char c : text) {
-    if ((static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7f') {
-      appendEscape(out, static_cast<unsigned char>(c));
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    // U+0080 to U+009F are control codes too.
+    const bool isHighControl = text[i] == '\xc2' && i + 1 < text.size() && (text[i + 1] & 0xE0) == 0x80;
+    if (isHighControl) ++i;
+    const auto c = static_cast<unsigned char>(text[i]);
+    if (isHighControl || (c < ' ' && c != '\t') || c == 0x7F) {
+      appendEscape(out, c);
     } else {
-      out += c;
+      out += text[i];
     }
   }
 }

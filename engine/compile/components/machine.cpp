@@ -111,15 +111,15 @@ class MachineCompiler {
     if (parser.peek().kind == TokenKind::Name && parser.peekAfter(parser.peek()).kind == TokenKind::Name) return false;
     Expr delay = parser.bracketed();
     parser.expectEnd();
+    if (delay.kind == ExprKind::Integer && delay.number != 0)
+      throw SourceError(delay.span,
+                        concat("this delay has no unit; write ", delay.number, "ms or ", delay.number, 's'));
     transition.trigger = Trigger::After;
 
     Emitter trial(unit_, 0);
     const BodyContext context{declareFunction(unit_, "after", kDuration)};
     Scope scope{.component = &info_, .function = context.function};
     const Value value = Expressions(unit_, trial, scope).valueAs(delay, kDuration);
-    if (delay.kind == ExprKind::Integer && delay.number != 0)
-      throw SourceError(delay.span,
-                        concat("this delay has no unit; write ", delay.number, "ms or ", delay.number, 's'));
     if (value.isConstant && value.slots[0] < 0) throw SourceError(delay.span, "a delay cannot be negative");
     if (trial.here() == 0) transition.delay = trial.read(value, delay.span);
     if (trial.here() > 0) transition.delayFunction = context.function;
@@ -160,7 +160,9 @@ class MachineCompiler {
 
   // With it, a reply that the port does not list is refused at load.
   [[nodiscard]] Index onlyPortReceiving(Index message) const {
-    const auto receives = [&](const PortDefinition& port) { return findCarried(port.receives, message) != nullptr; };
+    const auto receives = [&](const PortDefinition& port) {
+      return (port.isInput || !port.takesAny) && findCarried(port.receives, message) != nullptr;
+    };
     const std::vector<PortDefinition>& ports = component_.ports;
     if (std::ranges::count_if(ports, receives) != 1) return kNone;
     return static_cast<Index>(std::ranges::find_if(ports, receives) - ports.begin());
