@@ -1,0 +1,82 @@
+// Runs every example, and every model in the README and the docs. tests/README.md says how to mark them.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { archec, root, temporaryFolder } from "../support/archec.ts";
+
+interface Block {
+  language: string;
+  text: string;
+  line: number;
+}
+
+const filesIn = (folder: string, ending: string): string[] =>
+  readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(ending))
+    .map((name) => join(folder, name))
+    .sort();
+
+const read = (path: string): string => readFileSync(join(root, path), "utf8");
+
+function blocksOf(markdown: string): Block[] {
+  return [...markdown.matchAll(/^(`{3,})(\w*)\n([\s\S]*?)^\1$/gm)].map((match) => ({
+    language: match[2] ?? "",
+    text: match[3] ?? "",
+    line: markdown.slice(0, match.index).split("\n").length,
+  }));
+}
+
+const wordsOf = (command: string): string[] =>
+  [...command.matchAll(/'([^']*)'|(\S+)/g)].map((match) => match[1] ?? match[2] ?? "");
+
+const unpadded = (text: string): string => text.replace(/^ +/gm, "").trim();
+
+function expectCleanRun(args: string[], cwd = root): void {
+  const { status, stderr } = archec([...args, "--quiet"], { cwd });
+  expect(stderr).not.toMatch(/(error|warning): /);
+  expect(status).toBe(0);
+}
+
+/** Each `$ archec` command must print what stands under it, where a line of `...` is any number of lines. */
+function expectTranscript(transcript: string, model: string): void {
+  for (const [, command = "", shown = ""] of transcript.matchAll(/^\$ archec (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
+    const args = wordsOf(command);
+    const file = args.find((word) => word.endsWith(".arche")) ?? "";
+    const cwd = file.startsWith("examples/") ? root : temporaryFolder({ [file]: model });
+    const { stdout, stderr } = archec(args, { cwd });
+    const pieces = unpadded(shown).split(/^\.\.\.$\n?/m);
+    const pattern = pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("(?:.*\n)*?.*");
+    expect(unpadded(stderr + stdout), command).toMatch(new RegExp(`^${pattern}$`));
+  }
+}
+
+describe.each(filesIn("examples", ".arche"))("%s", (path) => {
+  test("runs cleanly", () => {
+    // A file with no system is there to be imported.
+    if (/^system /m.test(read(path))) expectCleanRun(["sim", path]);
+    expect(archec(["check", path])).toMatchObject({ status: 0, stderr: expect.not.stringContaining("warning: ") });
+  });
+
+  // Those that write files or need a plant have tests of their own.
+  const commands = [...read(path).matchAll(/^\/\/ +archec (sim examples\/.*)/gm)]
+    .map((match) => match[1] ?? "")
+    .filter((command) => !/--(html|csv|vcd|junit|plant|seeds)\b/.test(command));
+  test.each(commands)("%s", (command) => expectCleanRun(wordsOf(command).filter((word) => word !== "--quiet")));
+});
+
+for (const page of ["README.md", ...filesIn("docs", ".md")]) {
+  const blocks = blocksOf(read(page));
+  for (const [index, { language, text, line }] of blocks.entries()) {
+    const model = blocks[index - 1]?.language === "arche" ? blocks[index - 1]?.text : undefined;
+    if (language === "arche") {
+      test(`the model at ${page}:${line} runs cleanly`, () =>
+        expectCleanRun(["sim", "model.arche"], temporaryFolder({ "model.arche": text })));
+    } else if (
+      language === "console" &&
+      /^\$ archec /.test(text) &&
+      (model || /^.* examples\/(?!.*--plant)/.test(text))
+    ) {
+      test(`the output at ${page}:${line} is real`, () => expectTranscript(text, model ?? ""));
+    }
+  }
+}
