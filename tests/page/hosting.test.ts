@@ -70,15 +70,18 @@ test("a page is at most 700 KB", () => {
   expect(statSync(writePage(pageModel("door"))).size).toBeLessThanOrEqual(700_000);
 });
 
-test.each(examples)("%s fits a phone", async (model) => {
+test.each(examples)("%s fits every width from a phone's up", async (model) => {
   const { page } = await open(model, [], PHONE);
   await page.evaluate("archeSim.seek(archeSim.end / 3)");
-  const outside = await page.evaluate(() =>
-    [...document.querySelectorAll("button, input, select, .panel, .part, .state")]
+  const sticksOut = () =>
+    [...document.querySelectorAll("button, input, select, .speed span, .panel, .part, .state")]
       .filter((element) => element.getBoundingClientRect().right > innerWidth)
-      .map((element) => element.outerHTML.slice(0, 80)),
-  );
-  expect([outside, await page.evaluate("document.documentElement.scrollWidth")]).toEqual([[], 360]);
+      .map((element) => element.outerHTML.slice(0, 80));
+  for (const width of [360, 700, 1000, 1100]) {
+    await page.setViewportSize({ width, height: 740 });
+    await expect.poll(() => page.evaluate(sticksOut), { timeout: 10_000 }).toEqual([]);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
+  }
 });
 
 test.each([

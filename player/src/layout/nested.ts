@@ -81,7 +81,7 @@ class NestedLayout {
     const lead = (ports: Port[]): number =>
       ports.reduce((most, port) => Math.max(most, port.depth + (this.inside.has(port) ? GATE_LEAD : 0)), padding);
     // A composite's own text keeps clear of the edges that come in: above its children, or beside them.
-    const reserved = across ? measure.header : inner && box.parent ? measure.width - padding : 0;
+    const reserved = across ? measure.header : inner && box.parent ? measure.width - padding / 2 : 0;
     const inset = { x: lead(start), y: padding + reserved };
     const low = (inner && !across ? inset.y : reserved) || CORNER;
     const high = (across && measure.footer) || CORNER;

@@ -106,7 +106,7 @@ function baseAxis(holder: HTMLElement): uPlot.Axis {
 }
 
 function timeAxis(holder: HTMLElement): uPlot.Axis {
-  return { ...baseAxis(holder), space: 84, incrs: WHOLE_STEPS };
+  return { ...baseAxis(holder), space: (_chart, _axis, from) => (from > 0 ? 90 : 60), incrs: WHOLE_STEPS };
 }
 
 function chartOptions(holder: HTMLElement, current: () => PlotProps): Omit<uPlot.Options, "width" | "height"> {

@@ -39,15 +39,18 @@ export function Trace({ trace, playing }: { trace: TraceFrame; playing: boolean 
     clicked.current = null;
   }, [first?.index, last?.index, before ?? count]);
 
-  useLayoutEffect(() => setBefore(null), [playing || undefined, filter]);
+  useLayoutEffect(() => setBefore(null), [filter]);
+  useLayoutEffect(() => {
+    if (playing) setBefore(null);
+  }, [playing]);
 
   function goTo(row: TraceRow, button: HTMLElement): void {
     clicked.current = { index: row.index, offset: button.offsetTop - (list.current?.scrollTop ?? 0) };
     connection.send({ type: "seek", t: row.t });
   }
 
-  function holdStill(event: WheelEvent): void {
-    if (playing && before === null && last && event.deltaY < 0) setBefore(last.index + 1);
+  function holdStill(): void {
+    if (playing && before === null && last) setBefore(last.index + 1);
   }
 
   const timeWidth = Math.max(10, ...rows.map((row) => formatTime(row.t).length));
@@ -56,7 +59,12 @@ export function Trace({ trace, playing }: { trace: TraceFrame; playing: boolean 
   return (
     <Panel area="trace" title="Trace" tools={tools}>
       {filters}
-      <div class="panel-body rows" ref={list} onWheel={holdStill}>
+      <div
+        class="panel-body rows"
+        ref={list}
+        onWheel={(event) => event.deltaY < 0 && holdStill()}
+        onTouchMove={holdStill}
+      >
         {trace.earlier && first && (
           <button type="button" class="more" onClick={() => setBefore(first.index + 1)}>
             Earlier events
