@@ -8,6 +8,7 @@
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/declarations.h"
+#include "engine/compile/network/network.h"
 #include "engine/program/limits.h"
 #include "engine/program/text.h"
 
@@ -125,6 +126,7 @@ void declareComponent(Unit& unit, ComponentInfo& info) {
   for (const PortDecl& port : decl.ports) unit.diagnostics.attempt([&] { declarePort(unit, info, port); });
   for (const FunctionDecl& function : decl.functions)
     unit.diagnostics.attempt([&] { declareOwnFunction(unit, info, function); });
+  declarePhysicalPorts(unit, info);
   declareStructure(unit, info);
   if (component.hasBehaviour) component.stream = reserveData(unit, component, 1, decl.name.span);
   if (decl.machine) declareStates(unit, info);
@@ -158,6 +160,7 @@ void compileFunction(Unit& unit, ComponentInfo& info, Index function) {
 
 void compileCode(Unit& unit, ComponentInfo& info) {
   Diagnostics& diagnostics = unit.diagnostics;
+  checkEquations(unit, info);
   for (Index i = 0; i < info.variables.size(); ++i) {
     const VariableDecl* decl = info.variables[i];
     if (decl == nullptr || !decl->value) continue;

@@ -29,6 +29,14 @@ struct Endpoint {
   Time latency = 0;  // of the delegated ports on the way
 };
 
+// A physical join or a signal link, written in the part `owner`.
+struct Wire {
+  Endpoint from;
+  Endpoint to;
+  Index owner = kNone;
+  Span span;
+};
+
 struct Assembly {
   Assembly(Unit& of, Index systemComponent) : unit(of), program(of.program), system(systemComponent) {}
 
@@ -43,7 +51,9 @@ struct Assembly {
   std::vector<Time> portLatencies;
   std::vector<Span> linkSpans;
   std::vector<Time> linkDelays;  // each link's latency with that of the delegated ports at its ends
-  std::set<Index> givenSlots;    // quantities whose first value is written somewhere
+  std::vector<Wire> joins;
+  std::vector<Wire> signalLinks;
+  std::set<Index> givenSlots;  // quantities whose first value is written somewhere
 
   [[nodiscard]] ComponentInfo& infoOf(Index part) const { return unit.components[program.parts[part].component]; }
   // An evaluator that reads the part's params, and these names besides.

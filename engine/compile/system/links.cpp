@@ -31,11 +31,25 @@ class LinkBuilder {
     if (wire.kind == WireDecl::Kind::Loop) return addLoop(part, constants, wire);
     const Endpoint from = single(endpoint(part, constants, wire.from), wire.from);
     const Endpoint to = single(endpoint(part, constants, wire.to), wire.to);
-    const bool carriesData = from.member.kind == Member::Kind::Port && to.member.kind == Member::Kind::Port;
-    if (!carriesData) throw SourceError(wire.span, "only data ports can be linked");
-    if (wire.kind == WireDecl::Kind::Join)
-      throw SourceError(wire.span, "`--` joins physical ports; link data ports with `->`");
-    addLink(part, constants, wire, from, to);
+    const Member::Kind kind = from.member.kind;
+    if (kind != to.member.kind) {
+      throw SourceError(wire.span, concat(pathOf(from), " is ", describe(kind), " and ", pathOf(to), " is ",
+                                          describe(to.member.kind), "; both ends must be of one kind"));
+    }
+    const bool isPhysical = kind == Member::Kind::PhysicalPort;
+    if (isPhysical != (wire.kind == WireDecl::Kind::Join)) {
+      throw SourceError(wire.span, isPhysical ? "physical ports have no direction; join them with `--`"
+                                              : "`--` joins physical ports; link these with `->`");
+    }
+    if (kind == Member::Kind::Port) return addLink(part, constants, wire, from, to);
+    if (!wire.properties.empty())
+      throw SourceError(wire.properties[0].name.span, "only a link between data ports has properties");
+    (isPhysical ? assembly_.joins : assembly_.signalLinks).push_back({from, to, part, wire.span});
+  }
+
+  static std::string_view describe(Member::Kind kind) {
+    if (kind == Member::Kind::Port) return "a data port";
+    return kind == Member::Kind::PhysicalPort ? "a physical port" : "a signal";
   }
 
   void addLoop(Index part, const Constants& outer, const WireDecl& loop) {

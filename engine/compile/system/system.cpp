@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/compile/declarations.h"
+#include "engine/compile/network/network.h"
 #include "engine/compile/system/assembly.h"
 #include "engine/program/text.h"
 
@@ -109,6 +110,7 @@ void clearSystem(Program& program) {
   program.threads.clear();
   program.streams.clear();
   program.data.clear();
+  program.network = {};
   program.listedUnsimulated.clear();
 }
 
@@ -130,6 +132,7 @@ void assemble(Unit& unit, Index system, const Selection& selection,
   }
   // A name could be missing only because of an earlier error.
   if (!unit.diagnostics.hasErrors()) finishSettings(assembly);
+  buildNetwork(assembly);
   listUnsimulated(unit);
 }
 

@@ -1,0 +1,239 @@
+#include "engine/compile/network/graph.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "engine/program/network/formulas.h"
+
+namespace arche {
+namespace {
+
+template <typename Plain>
+void appendBytes(std::string& key, const Plain& value) {
+  const auto bytes = std::bit_cast<std::array<char, sizeof value>>(value);
+  key.append(bytes.data(), bytes.size());
+}
+
+}  // namespace
+
+Graph::Graph() {
+  intern({});
+  intern({.kind = NodeKind::Sum});
+  intern({.kind = NodeKind::Clock, .dependence = kOnTime});
+}
+
+Node Graph::intern(NodeData data) {
+  std::string key{static_cast<char>(data.kind), static_cast<char>(data.formula)};
+  for (const Index operand : {data.a, data.b, data.c}) appendBytes(key, operand);
+  for (const Term& term : data.terms) {
+    appendBytes(key, term.at);
+    appendBytes(key, term.factor);
+  }
+  const auto [entry, isNew] = known_.try_emplace(std::move(key), size());
+  if (!isNew) return entry->second;
+  nodes_.push_back(std::move(data));
+  for (const Node operand : operandsOf(entry->second)) nodes_.back().dependence |= nodes_[operand].dependence;
+  return entry->second;
+}
+
+Node Graph::input(Index number, Index order, bool variesInTime) {
+  return intern(
+      {.kind = NodeKind::Input, .dependence = static_cast<std::uint8_t>(variesInTime ? kOnTime : 0), .a = number, .b = order});
+}
+
+Node Graph::sum(const std::vector<Term>& terms) {
+  std::vector<Term> flat;
+  for (const Term& term : terms) {
+    if (nodes_[term.at].kind != NodeKind::Sum) flat.push_back(term);
+    for (const Term& inner : nodes_[term.at].terms) flat.push_back({inner.at, term.factor * inner.factor});
+  }
+  std::ranges::stable_sort(flat, {}, &Term::at);
+  std::vector<Term> merged;
+  for (auto first = flat.begin(); first != flat.end();) {
+    Term total{first->at, 0};
+    double magnitude = 0;
+    for (; first != flat.end() && first->at == total.at; ++first) {
+      total.factor += first->factor;
+      magnitude += std::fabs(first->factor);
+    }
+    // What is left of terms that cancel is rounding.
+    if (!std::isfinite(total.factor) || std::fabs(total.factor) > 4e-16 * magnitude) merged.push_back(total);
+  }
+  if (merged.size() == 1 && merged[0].factor == 1) return merged[0].at;
+  return intern({.kind = NodeKind::Sum, .terms = std::move(merged)});
+}
+
+std::optional<Node> Graph::simplified(Formula formula, Node a, Node b, Node c) {
+  const std::optional<double> x = constantOf(a);
+  const std::optional<double> y = b == kNone ? 0 : constantOf(b);
+  if (formula == Formula::Select) {
+    if (x) return *x != 0 ? b : c;
+    return b == c ? std::optional(b) : std::nullopt;
+  }
+  if (x && y) return constant(applyFormula(formula, *x, *y, 0));
+  if (formula == Formula::Multiply && (x || y)) return x ? scaled(b, *x) : scaled(a, *y);
+  if (formula == Formula::Divide && a == kZero) return kZero;
+  if (formula == Formula::Divide && y) {
+    std::vector<Term> terms = termsOf(a);
+    for (Term& term : terms) term.factor /= *y;
+    return sum(terms);
+  }
+  if (formula == Formula::Pow && y == 1.0) return a;
+  if (formula == Formula::Pow && y == 2.0) return multiply(a, a);
+  return std::nullopt;
+}
+
+Node Graph::apply(Formula formula, Node a, Node b, Node c) {
+  if (const std::optional<Node> simple = simplified(formula, a, b, c)) return *simple;
+  if (formula == Formula::Multiply && b < a) std::swap(a, b);
+  return intern({NodeKind::Formula, formula, kOnFormulas, a, b, c});
+}
+
+Node Graph::compact(Node node) {
+  constexpr std::size_t kLongestMerged = 3;
+  return nodes_[node].terms.size() <= kLongestMerged ? node : intern({.kind = NodeKind::Kept, .a = node});
+}
+
+std::optional<double> Graph::constantOf(Node node) const {
+  if (node == kOne) return 1;
+  if (node == kZero) return 0;
+  const std::vector<Term>& terms = nodes_[node].terms;
+  return terms.size() == 1 && terms[0].at == kOne ? std::optional(terms[0].factor) : std::nullopt;
+}
+
+std::vector<Term> Graph::termsOf(Node node) const {
+  return nodes_[node].kind == NodeKind::Sum ? nodes_[node].terms : std::vector<Term>{{node, 1}};
+}
+
+std::vector<Node> Graph::operandsOf(Node node) const {
+  std::vector<Node> operands;
+  if (isLeaf(node)) return operands;
+  const NodeData& data = nodes_[node];
+  operands.reserve(data.terms.size());
+  for (const Term& term : data.terms) operands.push_back(term.at);
+  for (const Node operand : {data.a, data.b, data.c}) {
+    if (operand != kNone) operands.push_back(operand);
+  }
+  return operands;
+}
+
+std::vector<Node> Graph::cone(std::span<const Node> roots, const std::function<bool(Node)>& includes) {
+  visits_.resize(size());
+  ++visit_;
+  std::vector<Node> found;
+  for (std::vector<Node> open(roots.begin(), roots.end()); !open.empty();) {
+    const Node node = open.back();
+    open.pop_back();
+    if (std::exchange(visits_[node], visit_) == visit_ || !includes(node)) continue;
+    found.push_back(node);
+    for (const Node operand : operandsOf(node)) open.push_back(operand);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+std::vector<Index> Graph::unknownsIn(Node node) {
+  std::vector<Index> unknowns;
+  for (const Node inner : cone({&node, 1}, [this](Node n) { return (nodes_[n].dependence & kOnUnknowns) != 0; })) {
+    if (nodes_[inner].kind == NodeKind::Unknown) unknowns.push_back(nodes_[inner].a);
+  }
+  std::ranges::sort(unknowns);
+  return unknowns;
+}
+
+Node Graph::substitute(Node node, const std::function<Node(Index)>& replacement) {
+  const std::vector<Node> affected =
+      cone({&node, 1}, [this](Node n) { return (nodes_[n].dependence & kOnUnknowns) != 0; });
+  std::vector<Node> results;
+  const auto resultFor = [&](Node old) {
+    const auto found = std::ranges::lower_bound(affected, old);
+    return found != affected.end() && *found == old ? results[static_cast<Index>(found - affected.begin())] : old;
+  };
+  for (const Node old : affected) {
+    NodeData data = nodes_[old];
+    if (data.kind == NodeKind::Unknown) {
+      const Node replaced = replacement(data.a);
+      results.push_back(replaced == kNone ? old : replaced);
+    } else if (data.kind == NodeKind::Formula) {
+      results.push_back(apply(data.formula, resultFor(data.a), resultFor(data.b), resultFor(data.c)));
+    } else if (data.kind == NodeKind::Kept) {
+      results.push_back(compact(resultFor(data.a)));
+    } else {
+      for (Term& term : data.terms) term.at = resultFor(term.at);
+      results.push_back(sum(data.terms));
+    }
+  }
+  return resultFor(node);
+}
+
+// Of a function of one value, by that value.
+Node Graph::slopeOf(Node node) {
+  const Node x = nodes_[node].a;
+  const auto square = [this](Node n) { return multiply(n, n); };
+  const auto inverse = [this](Node n) { return divide(kOne, n); };
+  // clang-format off
+  switch (nodes_[node].formula) {
+    case Formula::Abs: return subtract(kOne, scaled(apply(Formula::Less, x, kZero), 2));
+    case Formula::Sqrt: return scaled(inverse(node), 0.5);
+    case Formula::Sin: return apply(Formula::Cos, x);
+    case Formula::Cos: return scaled(apply(Formula::Sin, x), -1);
+    case Formula::Tan: return add(kOne, square(node));
+    case Formula::Asin: return inverse(apply(Formula::Sqrt, subtract(kOne, square(x))));
+    case Formula::Acos: return scaled(inverse(apply(Formula::Sqrt, subtract(kOne, square(x)))), -1);
+    case Formula::Atan: return inverse(add(kOne, square(x)));
+    case Formula::Tanh: return subtract(kOne, square(node));
+    case Formula::Exp: return node;
+    case Formula::Ln: return inverse(x);
+    case Formula::Log10: return scaled(inverse(x), std::numbers::log10e);
+    default: return kZero;
+  }
+  // clang-format on
+}
+
+Node Graph::differentiate(Node node, const std::function<Node(Node)>& derivativeOf) {
+  NodeData data = nodes_[node];
+  if (data.kind == NodeKind::Kept) return compact(derivativeOf(data.a));
+  if (data.kind == NodeKind::Sum) {
+    for (Term& term : data.terms) term.at = derivativeOf(term.at);
+    return sum(data.terms);
+  }
+  const Node a = data.a;
+  const Node b = data.b;
+  const Node da = derivativeOf(a);
+  const Node db = b == kNone ? kZero : derivativeOf(b);
+  // The nodes are made in a fixed order, which the order of a call's arguments would not give.
+  const auto combine = [&](Node byA, Node byB) {
+    const Node first = multiply(byA, da);
+    return add(first, multiply(byB, db));
+  };
+  switch (data.formula) {
+    case Formula::Multiply:
+      return combine(b, a);
+    case Formula::Divide:
+      return divide(combine(kOne, scaled(node, -1)), b);
+    case Formula::Remainder:
+      return combine(kOne, divide(subtract(node, a), b));
+    case Formula::Min:
+      return apply(Formula::Select, apply(Formula::Less, b, a), db, da);
+    case Formula::Max:
+      return apply(Formula::Select, apply(Formula::Less, a, b), db, da);
+    case Formula::Select:
+      return apply(Formula::Select, a, db, derivativeOf(data.c));
+    case Formula::Pow: {
+      const Node byBase = multiply(b, apply(Formula::Pow, a, subtract(b, kOne)));
+      return combine(byBase, db == kZero ? kZero : multiply(node, apply(Formula::Ln, a)));
+    }
+    case Formula::Atan2: {
+      const Node turn = combine(b, scaled(a, -1));
+      const Node aSquared = multiply(a, a);
+      return divide(turn, add(aSquared, multiply(b, b)));
+    }
+    default:
+      return multiply(slopeOf(node), da);
+  }
+}
+
+}  // namespace arche

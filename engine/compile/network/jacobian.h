@@ -1,0 +1,26 @@
+// The derivatives of residuals by their unknowns, as a sparse matrix of graph nodes.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "engine/compile/network/graph.h"
+
+namespace arche {
+
+struct Jacobian {
+  using Row = std::map<Index, Node>;  // by column
+
+  std::vector<Row> rows;
+  Index columnCount = 0;
+};
+
+// `varies` says which nodes can depend on the unknowns.
+Jacobian jacobianOf(Graph& graph, const std::vector<Node>& residuals, const std::vector<Node>& unknowns,
+                    const std::function<bool(Node)>& varies);
+
+// An order for the rows of a square matrix in which its factors stay sparse: the least connected first.
+std::vector<Index> sparseOrder(const Jacobian& jacobian);
+
+}  // namespace arche

@@ -1,0 +1,196 @@
+// What `archec physics` prints.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+#include "engine/compile/network/equations.h"
+#include "engine/maths/maths.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+// In the order of Formula, from Multiply on.
+constexpr std::array<std::string_view, 25> kSpellings{
+    "*",    "/",    "%",   "min", "max", "pow",  "atan2", "<",    "<=",   "==",  "abs", "round", "floor",
+    "ceil", "sqrt", "sin", "cos", "tan", "asin", "acos",  "atan", "tanh", "exp", "ln",  "log10"};
+
+// Coefficients are products and quotients of params, whose last digits would only distract.
+double tidy(double value) {
+  if (value == 0 || !std::isfinite(value)) return value + 0.0;
+  const auto exponent = static_cast<int>(std::floor(maths::log10(std::fabs(value)))) - 9;
+  const std::string rounded = concat(std::round(value / maths::pow(10, exponent)), 'e', exponent);
+  return exponent < -300 ? value : std::strtod(rounded.c_str(), nullptr);
+}
+
+class Reporter {
+ public:
+  Reporter(const Assembly& assembly, Equations& equations)
+      : program_(assembly.program),
+        network_(program_.network),
+        equations_(equations),
+        graph_(equations.graph),
+        blame_(assembly, equations) {}
+
+  std::string report() {
+    if (equations_.unknowns.empty()) return concat(program_.system, " has no physical network.\n");
+    const auto aliases = std::ranges::count_if(equations_.unknowns, &Unknown::isAlias);
+    append(out_, "Network of ", program_.system, ": ", network_.outputs.size(), " unknowns, of which ", aliases,
+           " only copy another or a constant\n");
+    append(out_, "\nStep: ", durationText(network_.step),
+           network_.choosesStep ? " (chosen from the network's rates)" : " (from `solver`)", '\n');
+    states();
+    sources();
+    sortedEquations();
+    loops();
+    return std::move(out_);
+  }
+
+ private:
+  void section(std::string_view title, const std::vector<std::string>& lines) {
+    append(out_, '\n', title, " (", lines.size(), ")\n");
+    for (const std::string& line : lines) append(out_, "  ", line, '\n');
+  }
+
+  void states() {
+    std::vector<std::string> independent;
+    std::vector<std::string> dependent;
+    for (Index index = 0; index < equations_.unknowns.size(); ++index) {
+      const Unknown& unknown = equations_.unknowns[index];
+      if (unknown.isState())
+        independent.push_back(concat(blame_.nameOf(index), " starts at ", tidy(network_.start[independent.size()])));
+      if (unknown.isDependent && unknown.isUnderDer) dependent.push_back(blame_.nameOf(index));
+    }
+    section("States", independent);
+    if (!dependent.empty()) section("Dependent states, which follow from the others", dependent);
+    std::vector<std::string> constraints;
+    for (const Equation& equation : equations_.list) {
+      if (equation.isProjected) constraints.push_back(concat(text(equation.residual), " = 0"));
+    }
+    if (!constraints.empty()) section("Constraints, each making one state dependent at every step", constraints);
+  }
+
+  void sources() {
+    std::vector<std::string> lines;
+    lines.reserve(network_.sources.size());
+    for (const Source& source : network_.sources)
+      lines.push_back(concat(source.name, " = ", asFloat(program_.data[source.slot])));
+    section("Sources, which can be pushed", lines);
+  }
+
+  void sortedEquations() {
+    std::vector<std::string> lines;
+    for (const EquationBlock& block : equations_.blocks) {
+      if (block.loop == kNone && block.equations.size() == 1) {
+        lines.push_back(assignment(block));
+        continue;
+      }
+      loopBlocks_.push_back(&block);
+      for (const Index equation : block.equations)
+        lines.push_back(concat(text(equations_.list[equation].residual), " = 0    [loop ", loopBlocks_.size(), ']'));
+    }
+    section("Equations, in the order that they are solved", lines);
+  }
+
+  std::string assignment(const EquationBlock& block) {
+    const Node sought = graph_.unknown(block.unknowns[0]);
+    std::vector<Term> terms = graph_.termsOf(equations_.list[block.equations[0]].residual);
+    const auto own = std::ranges::find(terms, sought, &Term::at);
+    const double coefficient = own->factor;
+    terms.erase(own);
+    return concat(text(sought), " = ", text(graph_.scaled(graph_.sum(terms), -1 / coefficient)));
+  }
+
+  void loops() {
+    std::vector<std::string> lines;
+    for (const EquationBlock* block : loopBlocks_) {
+      std::string how = "linear, solved when compiling";
+      if (block->loop != kNone) {
+        const std::string unknowns = listed(blame_.namesOf(equations_.loops[block->loop].unknowns));
+        how = concat(network_.loops[block->loop].isLinear ? "linear with changing coefficients, solved for "
+                                                          : "nonlinear, solved by Newton's method for ",
+                     unknowns);
+      }
+      lines.push_back(concat("loop ", lines.size() + 1, ", of ", listed(blame_.namesOf(block->unknowns)), ": ", how));
+    }
+    section("Loops", lines);
+  }
+
+  std::string operand(Node node) {
+    const NodeData& data = graph_[node];
+    const bool isInfix =
+        data.kind == NodeKind::Formula && (data.formula < Formula::Min || data.formula == Formula::Select);
+    const bool isSum = data.kind == NodeKind::Sum && !graph_.constantOf(node);
+    return isSum || isInfix || data.kind == NodeKind::Condition ? concat('(', text(node), ')') : text(node);
+  }
+
+  std::string sumText(const std::vector<Term>& terms) {
+    std::string sum;
+    for (const Term& term : terms) {
+      const double size = tidy(std::fabs(term.factor));
+      if (term.factor < 0) sum += sum.empty() ? "-" : " - ";
+      if (term.factor > 0 && !sum.empty()) sum += " + ";
+      if (term.at == Graph::kOne || size != 1) append(sum, size, term.at == Graph::kOne ? "" : " * ");
+      const Formula formula = graph_[term.at].formula;
+      if (term.at != Graph::kOne)
+        sum += formula == Formula::Multiply || formula == Formula::Divide ? text(term.at) : operand(term.at);
+    }
+    return sum.empty() ? "0" : sum;
+  }
+
+  std::string formulaText(const NodeData& data) {
+    if (data.formula == Formula::Select)
+      return concat("if ", text(data.a), " then ", text(data.b), " else ", text(data.c));
+    const std::string_view spelling =
+        kSpellings[static_cast<std::size_t>(data.formula) - static_cast<std::size_t>(Formula::Multiply)];
+    if (spelling[0] < 'a') return concat(operand(data.a), ' ', spelling, ' ', operand(data.b));
+    return concat(spelling, '(', text(data.a), data.b == kNone ? "" : concat(", ", text(data.b)), ')');
+  }
+
+  std::string text(Node node) {
+    // Shared operands are written out each time, which a high derivative could make enormous.
+    constexpr std::size_t kMostNodes = 10'000'000;
+    if (++nodesWritten_ > kMostNodes) return "...";
+    const NodeData data = graph_[node];
+    switch (data.kind) {
+      case NodeKind::One:
+        return "1";
+      case NodeKind::Clock:
+        return "time";
+      case NodeKind::Unknown:
+        return blame_.nameOf(data.a);
+      case NodeKind::Input:
+        return data.b == 0
+                   ? equations_.inputs[data.a].name
+                   : concat("der(", text(graph_.input(data.a, data.b - 1, equations_.inputs[data.a].variesInTime)),
+                            ')');
+      case NodeKind::Condition:
+        return text(equations_.conditions[data.a].actual);
+      case NodeKind::Sum:
+        return sumText(data.terms);
+      case NodeKind::Formula:
+        return formulaText(data);
+      case NodeKind::Kept:
+        break;
+    }
+    return text(data.a);
+  }
+
+  const Program& program_;
+  const Network& network_;
+  Equations& equations_;
+  Graph& graph_;
+  Blame blame_;
+  std::vector<const EquationBlock*> loopBlocks_;
+  std::size_t nodesWritten_ = 0;
+  std::string out_;
+};
+
+}  // namespace
+
+std::string describeNetwork(const Assembly& assembly, Equations& equations) {
+  return Reporter(assembly, equations).report();
+}
+
+}  // namespace arche

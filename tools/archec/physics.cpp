@@ -1,0 +1,22 @@
+#include "tools/archec/physics.h"
+
+#include "engine/compile/unit.h"
+#include "tools/archec/console.h"
+#include "tools/archec/files.h"
+#include "tools/archec/load.h"
+
+namespace arche {
+
+int describePhysics(const std::string& file, const Selection& selection) {
+  Model model(file, readSourceFile);
+  model.unit().networkReport.emplace();
+  const bool isBuilt = model.build(selection).has_value();
+  printDiagnostics(model);
+  if (!isBuilt) return kExitRefused;
+  Output output;
+  output.text() = model.unit().networkReport.value_or("");
+  output.flush();
+  return kExitOk;
+}
+
+}  // namespace arche
