@@ -9,6 +9,7 @@
 #include "tools/archec/console.h"
 #include "tools/archec/embedded.h"
 #include "tools/archec/input_flags.h"
+#include "tools/archec/physics.h"
 
 namespace arche {
 namespace {
@@ -136,6 +137,10 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
       .add_option("file", options.file, "The model, a .arche file")
       ->required()
       ->type_name("");
+  const auto physics = [&] { return describePhysics(options.file, options.selection); };
+  addSelection(
+      addCommand("physics", "Print the physical network: its states, equations, loops, sources and step", physics),
+      options.file, options.selection);
   addCommand("notices", "Print the licences of what archec and its page contain",
              [] { return print(embeddedFile("NOTICES").value_or("")); });
 
