@@ -91,6 +91,8 @@ void Timeline::restoreNear(Time time) {
 
 bool Timeline::step(std::int64_t work) {
   WindowSink sink(window_);
+  const Network& network = program_.network;
+  if (network.stateCount > 0 && network.watchers.empty() && !hasScheduled()) return seek(cursor_.run.nextSolverTime());
   const auto happenings = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.nextInput); };
   const auto before = happenings();
   const std::int64_t limit = cursor_.effort() + work;

@@ -35,6 +35,7 @@ class Timeline {
   // Goes to `time`, or as near as the run goes, and says whether it has arrived.
   bool seek(Time time, std::int64_t work = Run::kUnlimitedWork);
   // Goes to the end of the next instant at which anything happens, or of the run, and says whether it has arrived.
+  // A network in which nothing can happen goes one solver step.
   bool step(std::int64_t work = Run::kUnlimitedWork);
   // Goes forward, stopping after an instant that meets a breakpoint. Gives that breakpoint's position.
   std::optional<std::size_t> play(Time until, const std::vector<Breakpoint>& breakpoints, std::int64_t work);

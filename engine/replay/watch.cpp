@@ -50,11 +50,16 @@ Watch::Watch(const Program& program, std::string name, Probe probe)
 }
 
 Time Watch::nextSample(Run& run, Time nextEvent) const {
-  if (series_.isStepped()) return nextEvent;
-  // An event may make the value jump, so the line is pinned just before it.
-  const Time beforeEvent = nextEvent - 1 > run.now() && nextEvent != kNever ? nextEvent - 1 : nextEvent;
-  return std::min(beforeEvent,
-                  probe_.kind == Probe::Kind::Output ? nextOutputSample(run, probe_) : run.nextSolverTime());
+  const Network& network = run.program().network;
+  // The solver finds the times at which a `when` fires and a pulse ends, which are not in the queue beforehand.
+  const bool followsSolver =
+      probe_.kind == Probe::Kind::Continuous || probe_.kind == Probe::Kind::Param || !network.watchers.empty();
+  const Time next = std::min(nextEvent, followsSolver ? run.nextSolverTime() : kNever);
+  if (series_.isStepped()) return next;
+  // Anything but a plain step may make the value jump, so the line is pinned just before it.
+  const bool mayJump = next != kNever && (next == nextEvent || next % network.step != 0);
+  const Time pinned = mayJump && next - 1 > run.now() ? next - 1 : next;
+  return probe_.kind == Probe::Kind::Output ? std::min(pinned, nextOutputSample(run, probe_)) : pinned;
 }
 
 void Watch::sample(Run& run) { series_.add(run.now(), number(run)); }

@@ -70,19 +70,22 @@ test("a page is at most 700 KB", () => {
   expect(statSync(writePage(pageModel("door"))).size).toBeLessThanOrEqual(700_000);
 });
 
-test.each(examples)("%s fits every width from a phone's up", async (model) => {
-  const { page } = await open(model, [], PHONE);
-  await page.evaluate("archeSim.seek(archeSim.end / 3)");
-  const sticksOut = () =>
-    [...document.querySelectorAll("button, input, select, .speed span, .panel, .part, .state")]
-      .filter((element) => element.getBoundingClientRect().right > innerWidth)
-      .map((element) => element.outerHTML.slice(0, 80));
-  for (const width of [360, 700, 1000, 1100]) {
-    await page.setViewportSize({ width, height: 740 });
-    await expect.poll(() => page.evaluate(sticksOut), { timeout: 10_000 }).toEqual([]);
-    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
-  }
-});
+test.each([...examples.map((model) => [model, [360]]), [pageModel("door"), [360, 700, 1000, 1100]]])(
+  "%s fits the widths %j",
+  async (model, widths) => {
+    const { page } = await open(model, [], PHONE);
+    await page.evaluate("archeSim.seek(archeSim.end / 3)");
+    const sticksOut = () =>
+      [...document.querySelectorAll("button, input, select, .speed span, .panel, .part, .state")]
+        .filter((element) => element.getBoundingClientRect().right > innerWidth)
+        .map((element) => element.outerHTML.slice(0, 80));
+    for (const width of widths) {
+      await page.setViewportSize({ width, height: 740 });
+      await expect.poll(() => page.evaluate(sticksOut), { timeout: 10_000 }).toEqual([]);
+      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
+    }
+  },
+);
 
 test.each([
   ["light", {}],

@@ -35,19 +35,29 @@ function inertInElement(name, text) {
   return text;
 }
 
+/**
+ * As `unpack` in player/src/page.ts reads it. Even in base64, this is about half the size.
+ * @param {Buffer | string} content
+ */
+function pack(content) {
+  return gzipSync(content, { level: 9 }).toString("base64");
+}
+
 await main(async () => {
   const [wasmFolder, outFolder] = process.argv.slice(2).map((path) => resolve(path));
   if (!wasmFolder || !outFolder) throw new Failure("usage: node tools/page/bundle.mjs WASM_DIR OUT_DIR");
   /** @type {Record<string, string>} */
   const fillings = {
     styles: await bundle("styles/index.css"),
-    // Compressed first, it takes less than half the room that plain base64 would.
-    engine: gzipSync(readFileSync(join(wasmFolder, "arche_runtime.wasm")), { level: 9 }).toString("base64"),
-    player: await bundle("main.ts", {
-      alias: { "arche-runtime": join(wasmFolder, "arche_runtime.mjs") },
-      // Emscripten's loader imports this only under Node.
-      external: ["module"],
-    }),
+    engine: pack(readFileSync(join(wasmFolder, "arche_runtime.wasm"))),
+    player: pack(
+      await bundle("main.ts", {
+        alias: { "arche-runtime": join(wasmFolder, "arche_runtime.mjs") },
+        // Emscripten's loader imports this only under Node.
+        external: ["module"],
+      }),
+    ),
+    boot: await bundle("boot.ts"),
     notices: readFileSync(join(wasmFolder, "NOTICES"), "utf8"),
   };
   const template = readFileSync(new URL("page.html.in", import.meta.url), "utf8");

@@ -50,7 +50,7 @@ void considerWaits(const Program& program, Shortest& shortest) {
 }  // namespace
 
 bool hasNetwork(const Program& program) {
-  return std::ranges::any_of(program.parts, [&](const Part& part) {
+  return !program.network.watchers.empty() || std::ranges::any_of(program.parts, [&](const Part& part) {
     return std::ranges::any_of(program.components[part.component].variables, &Variable::isContinuous);
   });
 }
@@ -76,6 +76,11 @@ Pace paceOf(const Program& program) {
 }
 
 std::vector<std::string> defaultPlots(const Program& program) {
+  constexpr std::size_t kPlottedStates = 3;
+  if (std::vector<std::string> states = program.network.stateNames; !states.empty()) {
+    states.resize(std::min(states.size(), kPlottedStates));
+    return states;
+  }
   std::string state;
   std::string variable;
   for (Index part = 1; part < program.parts.size(); ++part) {
@@ -83,7 +88,8 @@ std::vector<std::string> defaultPlots(const Program& program) {
     const std::string& path = program.parts[part].path;
     if (state.empty() && component.machine.exists()) state = joinPath(path, "state");
     for (const Variable& candidate : component.variables) {
-      const bool isNumber = candidate.kind == VariableKind::Var && program.types[candidate.type].isNumber();
+      const bool changes = candidate.kind == VariableKind::Var || candidate.kind == VariableKind::Quantity;
+      const bool isNumber = changes && program.types[candidate.type].isNumber();
       if (variable.empty() && isNumber) variable = joinPath(path, candidate.name);
     }
   }

@@ -48,13 +48,15 @@ class ValueLister {
       add(named.name.substr(prefix), kindOf(component, named, prefix), named.probe.type);
     }
     for (const Variable& variable : component.variables) {
+      if (variable.kind != VariableKind::Param) continue;
+      const std::string name = joinPath(program.parts[part].path, variable.name);
+      add(variable.name, findNamed(program.network.sources, name) == kNone ? "param" : "source", variable.type);
+    }
+    for (const Variable& variable : component.variables) {
       const bool isConnector = variable.kind == VariableKind::Potential || variable.kind == VariableKind::Flow;
       if (isConnector) add(variable.name, "field", variable.type);
     }
     for (const PortDefinition& port : component.ports) addFields(component, port);
-    for (const Variable& variable : component.variables) {
-      if (variable.kind == VariableKind::Param) add(variable.name, "param", variable.type);
-    }
   }
 
   std::vector<ListedValue> values;
@@ -109,7 +111,7 @@ class ModelDescriber {
     json_.key("messages").array(program_.messages, [this](const Message& row) { message(row); });
     partsAndComponents();
     json_.key("wires").array(wiring_.wires(), [this](const Wire& row) { wire(row); });
-    json_.key("pushable").array(std::vector<std::string>{});
+    json_.key("pushable").array(namesOf(program_.network.sources));
     json_.key("defaultPlots").array(setup.plots.empty() ? defaultPlots(program_) : setup.plots);
     json_.endObject();
     return json_.take();

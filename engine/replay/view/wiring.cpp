@@ -1,6 +1,5 @@
 #include "engine/replay/view/wiring.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "engine/program/text.h"
@@ -44,14 +43,16 @@ Wiring::Wiring(const Program& program) : program_(program), ports_(program.parts
   for (const Link& link : program.links) {
     connect("link", program.ports[link.from].path, program.ports[link.to].path, describeLink(link));
   }
+  for (const Connection& joined : program.network.connections) {
+    connect(joined.isSignal ? "signal" : "join", joinPath(program.parts[joined.fromPart].path, joined.fromPort),
+            joinPath(program.parts[joined.toPart].path, joined.toPort), {});
+  }
 }
 
 void Wiring::addPort(Index part, DrawnPort port) {
   const Endpoint endpoint{part, sizeOf(ports_[part])};
   const std::string path = joinPath(program_.parts[part].path, port.name);
-  if (port.innermost.empty()) port.innermost = path;
   if (!byPath_.emplace(path, endpoint).second) return;
-  aliases_[port.innermost].push_back(endpoint);
   ports_[part].push_back(std::move(port));
 }
 
@@ -76,13 +77,15 @@ void Wiring::addDelegation(const Delegation& delegation) {
     const auto found = byPath_.find(delegation.target + element);
     if (found == byPath_.end()) return false;
     DrawnPort port = ports_[found->second.part][found->second.port];
-    const Endpoint inner = outermost(port.innermost, delegation.part);
+    const Endpoint inner = outermost(found->second, delegation.part);
     const Endpoint outer{delegation.part, sizeOf(ports_[delegation.part])};
     const bool leads = port.direction == "out";
     const std::string_view kind = port.kind == "physical" ? "join" : "delegation";
     wires_.push_back({kind, leads ? inner : outer, leads ? outer : inner, {}});
     port.name = delegation.name + element;
     port.port = kNone;
+    port.delegate = {};
+    ports_[inner.part][inner.port].delegate = outer;
     addPort(delegation.part, std::move(port));
     return true;
   };
@@ -91,16 +94,20 @@ void Wiring::addDelegation(const Delegation& delegation) {
   while (add(concat('[', element, ']'))) ++element;
 }
 
-Endpoint Wiring::outermost(const std::string& innermost, Index level) const {
-  const std::vector<Endpoint>& chain = aliases_.at(innermost);
-  // Along one line of nesting, a higher number is further in.
-  const auto found = std::find_if(chain.rbegin(), chain.rend(), [&](Endpoint alias) { return alias.part > level; });
-  return found == chain.rend() ? chain.front() : *found;
+Endpoint Wiring::outermost(Endpoint port, Index level) const {
+  for (;;) {
+    const Endpoint outer = ports_[port.part][port.port].delegate;
+    // Along one line of nesting, a higher number is further in.
+    if (outer.part == kNone || outer.part <= level) return port;
+    port = outer;
+  }
 }
 
 void Wiring::connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail) {
-  const Index level = partAround(program_, byPath_.at(from).part, byPath_.at(to).part);
-  wires_.push_back({kind, outermost(from, level), outermost(to, level), std::move(detail)});
+  const Endpoint start = byPath_.at(from);
+  const Endpoint end = byPath_.at(to);
+  const Index level = partAround(program_, start.part, end.part);
+  wires_.push_back({kind, outermost(start, level), outermost(end, level), std::move(detail)});
 }
 
 }  // namespace arche

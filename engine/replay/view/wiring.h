@@ -3,27 +3,27 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/program/program.h"
 
 namespace arche {
 
+// A part, and a position among its drawn ports. Its own data ports come first, in the Program's order.
+struct Endpoint {
+  Index part = kNone;
+  Index port = kNone;
+};
+
 struct DrawnPort {
   std::string name;
   std::string_view kind;       // data, signal or physical
   std::string_view direction;  // in, out or none
   Index port = kNone;          // in the Program, for a part's own data port
-  std::string innermost;       // the path of the port that it stands for, or its own
-};
-
-// A part, and a position among its drawn ports. Its own data ports come first, in the Program's order.
-struct Endpoint {
-  Index part = kNone;
-  Index port = kNone;
+  Endpoint delegate;           // the port further out that stands for it, if any
 };
 
 struct Wire {
@@ -45,13 +45,12 @@ class Wiring {
   void addOwnPorts();
   void addDelegation(const Delegation& delegation);
   void connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail);
-  // The outermost port inside `level` that stands for the one at `innermost`.
-  [[nodiscard]] Endpoint outermost(const std::string& innermost, Index level) const;
+  // The outermost port inside `level` that stands for `port`.
+  [[nodiscard]] Endpoint outermost(Endpoint port, Index level) const;
 
   const Program& program_;
   std::vector<std::vector<DrawnPort>> ports_;
-  std::map<std::string, Endpoint> byPath_;
-  std::map<std::string, std::vector<Endpoint>> aliases_;  // by innermost path, from the inside out
+  std::unordered_map<std::string, Endpoint> byPath_;
   std::vector<Wire> wires_;
 };
 

@@ -70,7 +70,8 @@ export function Diagram({ frame, selected, onSelect }: DiagramProps): VNode {
       </div>
       {large && (
         <p class="panel-foot">
-          {grouped(inView.length)} parts in view{far && ", coloured by state. Zoom in to read them."}
+          {grouped(inView.length)} parts in view{frame.overview.length > 0 && ", coloured by state"}
+          {far && ". Zoom in to read them."}
         </p>
       )}
     </Panel>

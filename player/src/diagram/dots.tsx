@@ -4,6 +4,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Flight, type Frame, MAX_FLIGHTS } from "../../../web/src/view/index.ts";
+import { textWidth } from "../layout/text.ts";
 import { classes } from "../shell/context.ts";
 import { type Camera, cameraTransform } from "../shell/viewport.tsx";
 import type { Drawing } from "./drawing.ts";
@@ -11,6 +12,7 @@ import { Journeys } from "./journeys.ts";
 
 const SHORTEST_JOURNEY_MS = 450;
 const MAX_LABELLED_DOTS = 8;
+const LABEL_SIZE = 10;
 /** Dots set off along one wire no more often than this, or they would merge into a line. */
 const MIN_GAP_MS = 60;
 /** A lost message fades out this far along its wire. */
@@ -63,17 +65,21 @@ export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: Fram
     if (progress >= 1) swarm.dots.delete(index);
     if (progress >= 1 || !journey) continue;
     gliding ||= byWall < byModel;
-    const { x, y } = journey(flight.lost ? progress * LOST_AT : progress);
+    const fraction = flight.lost ? progress * LOST_AT : progress;
+    const { x, y } = journey(fraction);
     const opacity = flight.lost ? Math.min(1, 3 - 3 * progress) : undefined;
     if (!labelled) {
       crowd[flight.lost ? "lost" : "dots"] += `M${x.toFixed(1)} ${y.toFixed(1)}h0`;
       continue;
     }
+    // The name keeps off the boxes at both ends.
+    const text = flight.lost ? `${flight.msg} lost` : flight.msg;
+    const label = journey(fraction, textWidth(text, LABEL_SIZE) / 2 + 10);
     marks.push(
       <g opacity={opacity}>
         <circle class={classes("dot", flight.lost && "lost")} cx={x} cy={y} r={radius} />
-        <text class="dot-label" x={x} y={y - 10}>
-          {flight.lost ? `${flight.msg} lost` : flight.msg}
+        <text class="dot-label" x={label.x} y={label.y - LABEL_SIZE}>
+          {text}
         </text>
       </g>,
     );

@@ -4,7 +4,7 @@ import type { Endpoint, ModelView, PortView, WireView } from "../../../web/src/v
 import { must } from "../layout/arrangement.ts";
 import { arrowData, boundsOf, pathData } from "../layout/curves.ts";
 import { layOut } from "../layout/nested.ts";
-import { append } from "../layout/segments.ts";
+import { append, commonBox } from "../layout/segments.ts";
 import {
   addBox,
   addPort,
@@ -111,19 +111,24 @@ function planWires(model: ModelView, portAt: (end: Endpoint) => Port, junctions:
     edge: { from: portAt(from), to: portAt(to), label: null },
   });
   const wires = model.wires.filter((wire) => wire.kind !== "join").map(plan);
-  for (const net of findNets(model.wires, portAt)) {
+  // A net that passes through a delegated port has a junction on each side of it.
+  const joins = new Map<Box, WireView[]>();
+  for (const wire of model.wires) {
+    if (wire.kind === "join") append(joins, commonBox(portAt(wire.from).box, portAt(wire.to).box), wire);
+  }
+  const nets = [...joins].flatMap(([level, wires]) => findNets(wires, portAt).map((net) => ({ level, net })));
+  for (const { level, net } of nets) {
     // A port that was first written on the left of `--` leads into the junction.
     const members = new Map<Port, boolean>();
     for (const { from, to } of net) {
       if (!members.has(portAt(from))) members.set(portAt(from), true);
       if (!members.has(portAt(to))) members.set(portAt(to), false);
     }
-    const levels = new Set([...members.keys()].map((port) => port.box.parent));
-    if (members.size < 3 || levels.size > 1) {
+    if (members.size < 3) {
       wires.push(...net.map(plan));
       continue;
     }
-    const junction = addBox([...levels][0] ?? null, fixedSize(0, 0), true);
+    const junction = addBox(level, fixedSize(0, 0), true);
     junctions.push(junction);
     const title = net.map((wire) => plan(wire).title).join("\n");
     for (const [port, leads] of members) {
@@ -136,8 +141,7 @@ function planWires(model: ModelView, portAt: (end: Endpoint) => Port, junctions:
 }
 
 /** Groups the joins that share ports. */
-function findNets(wires: WireView[], portAt: (end: Endpoint) => Port): WireView[][] {
-  const joins = wires.filter((wire) => wire.kind === "join");
+function findNets(joins: WireView[], portAt: (end: Endpoint) => Port): WireView[][] {
   const leaders = new Map<Port, Port>();
   const leaderOf = (start: Port): Port => {
     let port = start;

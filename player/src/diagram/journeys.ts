@@ -6,7 +6,7 @@ import { append } from "../layout/segments.ts";
 import type { Point } from "../layout/types.ts";
 import type { Drawing, DrawnWire } from "./drawing.ts";
 
-export type Journey = (fraction: number) => Point;
+export type Journey = ReturnType<typeof walker>;
 
 /** How far outside its port a message from a person comes into view. */
 const APPROACH = 48;

@@ -63,16 +63,17 @@ export function flatten(curve: Point[]): Point[] {
   return points;
 }
 
-/** A function from a fraction of a polyline's length to the point there. */
-export function walker(points: Point[]): (fraction: number) => Point {
+/** A function from a fraction of a polyline's length to the point there, kept `margin` from both ends. */
+export function walker(points: Point[]): (fraction: number, margin?: number) => Point {
   let total = 0;
   const distances = points.map((point, index) => {
     const before = points[index - 1] ?? point;
     total += Math.hypot(point.x - before.x, point.y - before.y);
     return total;
   });
-  return (fraction) => {
-    const wanted = Math.min(Math.max(fraction, 0), 1) * total;
+  return (fraction, margin = 0) => {
+    const clear = Math.min(margin, total / 2);
+    const wanted = Math.min(Math.max(fraction * total, clear), total - clear);
     const index = distances.findIndex((distance) => distance >= wanted);
     const to = points[index] ?? { x: 0, y: 0 };
     const from = points[index - 1] ?? to;

@@ -6,6 +6,7 @@ export const MARGIN = 16;
 const MAX_FIT_SCALE = 1.25;
 /** Diagrams read best from left to right, so the other way must be clearly larger. */
 const GAIN_TO_TURN = 1.15;
+const HARD_TO_READ = 0.7;
 
 export function fitScale(content: Size, panel: Size): number {
   const across = (panel.width - 2 * MARGIN) / Math.max(content.width, 1);
@@ -18,5 +19,5 @@ export function bestFit<Drawing extends Size>(draw: (direction: Direction) => Dr
   const scale = fitScale(right, panel);
   if (scale >= 0.95) return right;
   const down = draw("down");
-  return Math.min(fitScale(down, panel), 1) > scale * GAIN_TO_TURN ? down : right;
+  return Math.min(fitScale(down, panel), 1) > scale * (scale < HARD_TO_READ ? 1 : GAIN_TO_TURN) ? down : right;
 }

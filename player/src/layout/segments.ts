@@ -55,7 +55,8 @@ function cutEdge(edge: Edge): Piece[] {
   return [...leaving, [level, { from, to, label: edge.label }], ...entering];
 }
 
-function commonBox(a: Box, b: Box): Box {
+/** The innermost box in which an edge between the two is laid out. */
+export function commonBox(a: Box, b: Box): Box {
   if (a === b) return a.parent ?? a;
   const around = new Set<Box>();
   for (let box: Box | null = a; box; box = box.parent) around.add(box);

@@ -151,7 +151,7 @@ function planLabel(transition: TransitionView): { lines: string[]; size: Size } 
   if (lines.length > MAX_LABEL_LINES) lines.splice(MAX_LABEL_LINES - 1, Infinity, `${lines[MAX_LABEL_LINES - 1]}…`);
   const widths = lines.map((line) => textWidth(line, LABEL_SIZE) + 10);
   const withCount = (widths.at(-1) ?? 2) + COUNT_WIDTH + 2;
-  const fitsBeside = withCount <= Math.max(LABEL_WIDTH + 10, ...widths);
+  const fitsBeside = withCount <= Math.max(LABEL_WIDTH - 2, ...widths);
   const rows = Math.max(lines.length, 1) + (fitsBeside ? 0 : 1);
   return { lines, size: { width: Math.max(...widths, fitsBeside ? withCount : 0), height: rows * LINE_HEIGHT + 4 } };
 }

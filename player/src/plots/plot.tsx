@@ -143,7 +143,8 @@ function chartOptions(holder: HTMLElement, current: () => PlotProps): Omit<uPlot
       {
         stroke,
         width: 1.75,
-        points: { show: false },
+        // Only the newest point is marked.
+        points: { show: true, size: 6, fill: stroke, filter: (chart) => [chart.data[0].length - 1] },
         paths: stepped ? uPlot.paths.stepped?.({ align: 1 }) : undefined,
       },
     ],
@@ -163,20 +164,26 @@ function chartOptions(holder: HTMLElement, current: () => PlotProps): Omit<uPlot
       setCursor: [
         (chart) => {
           const { left = -1 } = chart.cursor;
-          if (left < 0 || holder.matches(":hover"))
-            current().onCursor(left < 0 ? null : Math.round(chart.posToVal(left, "x")));
+          if (left < 0 || holder.matches(":hover")) current().onCursor(left < 0 ? null : timeAt(chart, left));
         },
       ],
       setSelect: [
         (chart) => {
           const { left, width } = chart.select;
-          const [from, to] = [left, left + width].map((x) => Math.round(chart.posToVal(x, "x"))) as Range;
+          const [from, to] = [left, left + width].map((x) => timeAt(chart, x)) as Range;
           if (to > from) current().onRange([from, to]);
           chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
         },
       ],
     },
   };
+}
+
+/** The time at a pixel, with no more digits than a pixel can tell. */
+function timeAt(chart: uPlot, x: number): number {
+  const time = chart.posToVal(x, "x");
+  const quantum = 10 ** Math.max(Math.floor(Math.log10(chart.posToVal(x + 1, "x") - time)), 0);
+  return Math.round(time / quantum) * quantum;
 }
 
 function valueAt({ t, v, labels, stepped, isDuration }: PlotFrame, time: number): string {

@@ -56,7 +56,7 @@ export interface MachineView {
 export interface ValueView {
   /** Without the part's path: `state`, `count`, `rx.n`. */
   name: string;
-  kind: "state" | "var" | "field" | "quantity" | "signal" | "output" | "param";
+  kind: "state" | "var" | "field" | "quantity" | "signal" | "output" | "source" | "param";
   isDuration: boolean;
 }
 
