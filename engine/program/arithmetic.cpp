@@ -12,6 +12,10 @@ std::string describeFault(Fault fault, Slot b, Slot c) {
       return concat("a shift by ", c, " is outside 0 to 63");
     case Fault::NotFinite:
       return concat(asFloat(b), " cannot be stored in an integer");
+    case Fault::NotReal:
+      return "math domain error: this has no real result";
+    case Fault::TooLarge:
+      return "math range error: the result is too large for a float";
     case Fault::None:
       break;
   }

@@ -10,7 +10,7 @@
 
 namespace arche {
 
-enum class Fault : std::uint8_t { None, DivisionByZero, BadShift, NotFinite };
+enum class Fault : std::uint8_t { None, DivisionByZero, BadShift, NotFinite, NotReal, TooLarge };
 
 // What went wrong in computing `b OP c`, for the user.
 std::string describeFault(Fault fault, Slot b, Slot c);
@@ -22,6 +22,22 @@ inline Slot wrapToInt(double value) {
   const auto magnitude = static_cast<std::uint64_t>(maths::fmod(std::fabs(value), 2 * kTwoTo63));
   return static_cast<Slot>(value < 0 ? 0 - magnitude : magnitude);
 }
+
+// Python's arithmetic, where it takes more than a line (python_arithmetic.cpp). No divisor is zero.
+namespace python {
+double trueDivide(Slot dividend, Slot divisor);
+Slot floorDivide(Slot dividend, Slot divisor);
+Slot modulo(Slot dividend, Slot divisor);
+double floorDivide(double dividend, double divisor);
+double modulo(double dividend, double divisor);
+// It wraps, as a product does.
+std::uint64_t power(std::uint64_t base, std::uint64_t exponent);
+Fault power(Slot& result, double base, double exponent);
+double roundToDigits(double value, Slot digits);
+Slot roundToDigits(Slot value, Slot digits);
+// What Python's `math` makes of this result of a function of `argument`.
+Fault domainFault(double result, double argument);
+}  // namespace python
 
 template <typename Number>
 constexpr Slot threeWay(Number a, Number b) {
@@ -105,6 +121,20 @@ constexpr Slot threeWay(Number a, Number b) {
     case Op::Log10: return real(maths::log10(x));
     case Op::Ln: return real(maths::log(x));
     case Op::Pow: return real(maths::pow(x, y));
+    case Op::TrueDivideInt: return c == 0 ? Fault::DivisionByZero : real(python::trueDivide(b, c));
+    case Op::FloorDivideInt: return c == 0 ? Fault::DivisionByZero : integer(python::floorDivide(b, c));
+    case Op::ModuloInt: return c == 0 ? Fault::DivisionByZero : integer(python::modulo(b, c));
+    case Op::PowerInt: return integer(python::power(ub, uc));
+    case Op::FloorDivideFloat: return y == 0 ? Fault::DivisionByZero : real(python::floorDivide(x, y));
+    case Op::ModuloFloat: return y == 0 ? Fault::DivisionByZero : real(python::modulo(x, y));
+    case Op::PowerFloat: return python::power(a, x, y);
+    case Op::RoundEven: return real(std::rint(x));
+    case Op::RoundDigits: return real(python::roundToDigits(x, c));
+    case Op::RoundIntDigits: return integer(python::roundToDigits(b, c));
+    // c is an array's length.
+    case Op::FromEnd: return integer(b < 0 && b >= -c ? b + c : b);
+    // b is the result of a function of c.
+    case Op::CheckDomain: return std::isfinite(x) || python::domainFault(x, y) == Fault::None ? real(x) : python::domainFault(x, y);
     default: return Fault::None;
   }
   // clang-format on

@@ -19,6 +19,7 @@ constexpr Index offsetOf(Operand at) { return at >> 2U; }
 constexpr Operand shifted(Operand at, Index slots) { return at + (slots << 2U); }
 
 // a = b OP c, or a = OP b. `compute` in arithmetic.h gives their meaning, to the compiler and the VM alike.
+// The last two lines are Python's.
 // clang-format off
 #define ARCHE_PURE_OPS(X) \
   X(AddInt) X(SubtractInt) X(MultiplyInt) X(DivideInt) X(RemainderInt) X(DivideUnsigned) X(RemainderUnsigned) \
@@ -28,7 +29,9 @@ constexpr Operand shifted(Operand at, Index slots) { return at + (slots << 2U); 
   X(AddFloat) X(SubtractFloat) X(MultiplyFloat) X(DivideFloat) X(RemainderFloat) X(NegateFloat) \
   X(AbsFloat) X(MinFloat) X(MaxFloat) X(EqualFloat) X(UnequalFloat) X(LessFloat) X(AtMostFloat) \
   X(IntToFloat) X(UnsignedToFloat) X(FloatToInt) X(NarrowFloat) X(Round) X(Floor) X(Ceil) X(Sqrt) \
-  X(Sin) X(Cos) X(Tan) X(Asin) X(Acos) X(Atan) X(Atan2) X(Tanh) X(Exp) X(Log10) X(Ln) X(Pow)
+  X(Sin) X(Cos) X(Tan) X(Asin) X(Acos) X(Atan) X(Atan2) X(Tanh) X(Exp) X(Log10) X(Ln) X(Pow) \
+  X(TrueDivideInt) X(FloorDivideInt) X(ModuloInt) X(PowerInt) X(FloorDivideFloat) X(ModuloFloat) X(PowerFloat) \
+  X(RoundEven) X(RoundDigits) X(RoundIntDigits) X(FromEnd) X(CheckDomain)
 // clang-format on
 
 // Below, `n` is a plain number; a, b and c are operands unless said otherwise.

@@ -10,6 +10,7 @@
 #include "engine/program/bytecode.h"
 #include "engine/program/machine.h"
 #include "engine/program/network/network.h"
+#include "engine/program/scripts.h"
 #include "engine/program/types.h"
 
 namespace arche {
@@ -31,13 +32,15 @@ struct Function {
   Index entry = 0;
   Index frameSize = 0;
   std::string name;
+  bool answersAtOnce = false;  // a guard or a delay
 };
 
 // Text with values between its pieces.
 struct Format {
   std::vector<std::string> pieces;
-  std::vector<Index> types;
-  Index size = 0;  // of the values together
+  std::vector<Index> types;        // kNone: two slots, a scalar's type and then its value
+  Index size = 0;                  // of the values together
+  std::vector<std::string> specs;  // Python's format specs, beside `types`; or empty
 };
 
 enum class VariableKind : std::uint8_t { Param, Var, Quantity, InSignal, OutSignal, Potential, Flow };
@@ -192,6 +195,7 @@ struct Program {
   std::vector<Function> functions;
   Index largestFrame = 0;
   std::vector<Component> components;
+  Scripts scripts;
 
   std::vector<Part> parts;
   std::vector<Port> ports;

@@ -35,8 +35,10 @@ ARCHE_FIELDS(Machine, states, transitions, whens, leaves, hasRegions, hasUntrigg
              selected, firings)
 ARCHE_FIELDS(Place, file, line, column)
 ARCHE_FIELDS(Message, name, type, size)
-ARCHE_FIELDS(Function, entry, frameSize, name)
-ARCHE_FIELDS(Format, pieces, types, size)
+ARCHE_FIELDS(Function, entry, frameSize, name, answersAtOnce)
+ARCHE_FIELDS(Format, pieces, types, size, specs)
+ARCHE_FIELDS(Signature, function, component, result, parameters)
+ARCHE_FIELDS(Scripts, source, linePlaces, signatures, networkInputs)
 ARCHE_FIELDS(Variable, name, kind, type, offset)
 ARCHE_FIELDS(DeviceNumber, name, type, inPayload, inPort, range, resolution)
 ARCHE_FIELDS(Carried, message, record, onReceive, handler, numbers)
@@ -64,8 +66,8 @@ ARCHE_FIELDS(Network, exists, step, choosesStep, variesInTime, hasJumps, place, 
              terms, rates, heldCode, rateCode, checkCode, outputCode, loops, whole, constraints, constraintWeights,
              inputs, conditions, outputs, checked, sources, watchers, stateNames, connections)
 ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats, code,
-             codePlaces, functions, largestFrame, components, parts, ports, delegations, links, routes, hops, threads,
-             streams, data, network, unsimulated, listedUnsimulated)
+             codePlaces, functions, largestFrame, components, scripts, parts, ports, delegations, links, routes, hops,
+             threads, streams, data, network, unsimulated, listedUnsimulated)
 
 #undef ARCHE_FIELDS
 

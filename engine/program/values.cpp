@@ -6,6 +6,7 @@
 #include <limits>
 #include <optional>
 
+#include "engine/program/format_spec.h"
 #include "engine/program/json.h"
 #include "engine/program/text.h"
 
@@ -204,8 +205,15 @@ void ValuePrinter::appendText(std::string& out, Index type, const Slot* slots) c
 void ValuePrinter::appendFormatted(std::string& out, const Format& format, const Slot* slots) const {
   for (std::size_t i = 0; i < format.types.size(); ++i) {
     out += format.pieces[i];
-    appendText(out, format.types[i], slots);
-    slots += program_.types[format.types[i]].size;
+    const Index type = format.types[i] == kNone ? static_cast<Index>(*slots++) : format.types[i];
+    if (format.specs.empty() || format.specs[i].empty()) {
+      appendText(out, type, slots);
+    } else {
+      std::string plain;
+      appendText(plain, type, slots);
+      out += applyFormatSpec(format.specs[i], program_.types[type], *slots, plain);
+    }
+    slots += program_.types[type].size;
   }
   out += format.pieces.back();
 }

@@ -246,7 +246,10 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart) {
         at(i.a) = floatSlot(Drive::load(&at(i.b)).outputAt(now_));
         break;
       case Op::ReadNetwork:
+        readNetwork();
+        break;
       case Op::TouchNetwork:
+        touchNetwork();
         break;
     }
   }

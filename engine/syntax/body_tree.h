@@ -21,6 +21,7 @@ enum class Operator : std::uint8_t {
   Multiply, Divide, Remainder, Add, Subtract, ShiftLeft, ShiftRight, BitAnd, BitXor, BitOr,
   Equal, Unequal, Less, AtMost, Greater, AtLeast,
   And, Or,
+  Plus, TrueDivide, FloorDivide, Modulo, Power,  // Python's own
 };
 // clang-format on
 
@@ -41,6 +42,12 @@ enum class ExprKind : std::uint8_t {
   Array,        // [operands...]
   Range,        // operands[0]..operands[1]
   Format,       // labels[0].text {operands[0]} labels[1].text ...
+
+  // Only Python has these. Its Call has a dotted name, and labels[i] is the keyword of operands[i], or empty.
+  Await,   // await operands[0]
+  Chain,   // operands[0] < x < y; each later operand is a Unary with the comparison and its right side
+  Styled,  // in a Format: operands[0], with the format spec name.text
+  Other,   // something outside the subset, which name.text describes
 };
 
 struct Expr {
@@ -73,10 +80,10 @@ using Block = std::vector<Statement>;
 
 enum class StatementKind : std::uint8_t {
   Let,     // name, type, and values[0] unless it starts at zero
-  Assign,  // values[0] = values[1], or with op values[0] op= values[1]
+  Assign,  // values[0] = values[1], or with op values[0] op= values[1]; Python may have more targets
   If,      // values[i] guards blocks[i]; one more block is the `else`
   While,   // values[0], blocks[0]; with no value, `loop`
-  For,     // name in values[0]..values[1], blocks[0]
+  For,     // name in values[0]..values[1], blocks[0]; in Python, values[0] is the call of `range`
   Break,
   Continue,
   Send,      // values[0] is the port, values[1] a Record named after the message

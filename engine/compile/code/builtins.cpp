@@ -9,12 +9,6 @@
 namespace arche {
 namespace {
 
-struct MathsFunction {
-  std::string_view name;
-  Op op;
-  std::size_t arguments = 1;
-};
-
 constexpr std::array<MathsFunction, 16> kMaths{{{"round", Op::Round},
                                                 {"floor", Op::Floor},
                                                 {"ceil", Op::Ceil},
@@ -46,14 +40,25 @@ const std::vector<std::string>& builtInNames() {
   return kNames;
 }
 
+const MathsFunction* findMaths(std::string_view name) {
+  const auto* found = std::ranges::find(kMaths, name, &MathsFunction::name);
+  return found == kMaths.end() ? nullptr : found;
+}
+
+void requireArguments(const Expr& call, std::size_t fewest, std::size_t most) {
+  const std::size_t given = call.operands.size();
+  if (given >= fewest && given <= most) return;
+  constexpr std::size_t kFew = 3;
+  std::string count = concat(fewest);
+  if (most > fewest) count += most > kFew ? " or more" : concat(" to ", most);
+  throw SourceError(call.span,
+                    concat(call.name.text, " takes ", count, " argument", most == 1 ? "" : "s", ", not ", given));
+}
+
 std::vector<Value> Expressions::arguments(const Expr& call, std::size_t fewest, std::size_t most) {
-  const std::vector<Expr>& written = call.operands;
-  if (written.size() < fewest || written.size() > most) {
-    throw SourceError(call.span, concat(call.name.text, " takes ", fewest, most > fewest ? " or more" : "", " argument",
-                                        most == 1 ? "" : "s", ", not ", written.size()));
-  }
+  requireArguments(call, fewest, most);
   std::vector<Value> values;
-  for (const Expr& argument : written) {
+  for (const Expr& argument : call.operands) {
     for (Value& earlier : values) earlier = heldAcross(earlier, argument);
     values.push_back(value(argument));
   }
@@ -73,8 +78,8 @@ Value Expressions::builtIn(const Expr& call) {
   }
   if (name == "min" || name == "max" || name == "clamp") return extreme(call);
   if (name == "now" || name == "rand" || name == "gauss") return fromRun(call);
-  const auto* maths = std::ranges::find(kMaths, name, &MathsFunction::name);
-  if (maths == kMaths.end()) return ofOneValue(call, arguments(call, 1, 1)[0]);
+  const MathsFunction* maths = findMaths(name);
+  if (maths == nullptr) return ofOneValue(call, arguments(call, 1, 1)[0]);
 
   std::vector<Value> values = arguments(call, maths->arguments, maths->arguments);
   if (isRounding(maths->op) && operations_.isInteger(values[0])) return emitter_.pinned(values[0], call.span);

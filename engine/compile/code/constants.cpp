@@ -13,6 +13,7 @@ Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
   Expressions expressions(unit_, emitter, scope_);
   const Value written = expressions.value(expr, type);
   if (type == kNone) type = expressions.operations().commonType(written.type, written.type);
+  if (type == kDuration && loss == Loss::IsRefused) expressions.operations().refuseBareNumber(written, expr.span);
   Value stored = expressions.operations().convert(written, type, expr.span);
   if (!stored.isConstant) {
     throw SourceError(expr.span,
@@ -52,13 +53,13 @@ Range Constants::range(const Expr& expr) {
 }
 
 Time Constants::duration(const Expr& expr, std::string_view what) {
-  const Time value = evaluate(expr, kDuration).slots[0];
+  const Time value = evaluate(expr, kDuration, Loss::IsRefused).slots[0];
   if (value < 0) throw SourceError(expr.span, concat(what, " cannot be negative, but this is ", durationText(value)));
   return std::min(value, kNever);
 }
 
 Time Constants::positiveDuration(const Expr& expr, std::string_view what) {
-  const Time value = evaluate(expr, kDuration).slots[0];
+  const Time value = evaluate(expr, kDuration, Loss::IsRefused).slots[0];
   if (value <= 0) throw SourceError(expr.span, concat(what, " must be positive, but this is ", durationText(value)));
   return std::min(value, kNever);
 }

@@ -11,7 +11,9 @@ namespace arche {
 namespace {
 
 bool callsOwnFunction(const Scope& scope, const Expr& expr) {
-  if (expr.kind == ExprKind::Call && scope.component->functions.contains(expr.name.text)) return true;
+  const std::string& name = expr.name.text;
+  if (expr.kind == ExprKind::Call && (scope.component->functions.contains(name) || name.starts_with("self.")))
+    return true;
   return std::ranges::any_of(expr.operands, [&](const Expr& operand) { return callsOwnFunction(scope, operand); });
 }
 
@@ -63,13 +65,14 @@ Value Expressions::compile(const Expr& expr, Index hint) {
       return emitter_.produce({.op = Op::Format, .n = number, .b = values}, kString, expr.span);
     }
     case ExprKind::Range:
-      break;
+      throw SourceError(expr.span, "expected one value, but this is a range");
+    default:
+      throw SourceError(expr.span, "this has a meaning only in a Python body");
   }
-  throw SourceError(expr.span, "expected one value, but this is a range");
 }
 
 Value Expressions::place(const Expr& expr) {
-  Value target = value(expr);
+  Value target = compile(expr, kNone);
   if (target.readOnly.empty()) return target;
   throw SourceError(expr.span, concat("cannot change `", unit_.sources.text(expr.span), "`: ", target.readOnly));
 }
@@ -80,8 +83,12 @@ Value Expressions::heldAcross(const Value& held, const Expr& later) {
                                                                                     : held;
 }
 
+Value Expressions::indexValue(const Expr& expr, Index /*length*/) {
+  return operations_.toIndex(value(expr), "an index", expr.span);
+}
+
 Value Expressions::checkedIndex(const Expr& expr, Index length) {
-  Value index = operations_.toIndex(value(expr), "an index", expr.span);
+  Value index = indexValue(expr, length);
   if (index.isConstant && static_cast<std::uint64_t>(index.slots[0]) < length) return index;
   if (index.isConstant && scope_.function == kNone) {
     throw SourceError(expr.span,

@@ -14,10 +14,13 @@ class Expressions {
  public:
   Expressions(Unit& unit, Emitter& emitter, Scope& scope)
       : unit_(unit), emitter_(emitter), scope_(scope), operations_(unit, emitter) {}
+  Expressions(const Expressions&) = delete;
+  Expressions& operator=(const Expressions&) = delete;
+  virtual ~Expressions() = default;
 
   // `hint` is the type that is wanted, which gives a bare `[1, 2]`, `{ x: 1 }` or `Idle` its meaning.
-  Value value(const Expr& expr, Index hint = kNone);
-  Value valueAs(const Expr& expr, Index type);
+  virtual Value value(const Expr& expr, Index hint = kNone);
+  virtual Value valueAs(const Expr& expr, Index type);
   // Throws unless it can be stored to.
   Value place(const Expr& expr);
   // Its result has no type when the function returns nothing.
@@ -41,9 +44,19 @@ class Expressions {
   void noteEffect(Effect effect, const Span& span);
   Operations& operations() { return operations_; }
 
+ protected:
+  // Python has the same names, fields and elements, and its own rules for the values between them.
+  Value compile(const Expr& expr, Index hint);
+  virtual Value indexValue(const Expr& expr, Index length);
+  [[nodiscard]] bool isBareField(const Name& name) const;
+  [[nodiscard]] Unit& unit() const { return unit_; }
+  [[nodiscard]] Emitter& emitter() const { return emitter_; }
+  [[nodiscard]] Scope& scope() const { return scope_; }
+  Value length(const Value& argument, const Span& span);
+  Value fromRun(const Expr& call);
+
  private:
   // expressions.cpp
-  Value compile(const Expr& expr, Index hint);
   Value element(const Expr& expr);
   Value binary(const Expr& expr);
   Value logical(const Expr& expr);
@@ -65,9 +78,9 @@ class Expressions {
   [[nodiscard]] bool isUnclaimed(const Expr& expr, std::string_view word) const;
   std::optional<Value> ownVariable(const Name& name);
   [[nodiscard]] std::vector<Index> messagesWith(std::string_view field, const std::vector<Index>& among) const;
-  [[nodiscard]] bool isBareField(const Name& name) const;
-  Value messageField(const Name& field);
-  Value anyMessageField(const Name& field, const std::vector<Index>& carriers);
+  std::optional<Value> variableOrConstant(const Name& name);
+  Value messageField(const Name& field, bool isBare = false);
+  Value anyMessageField(const Name& field, const std::vector<Index>& carriers, bool isBare);
   std::optional<Value> actuatorOutput(const Expr& expr);
   [[nodiscard]] SourceError unknownName(const Name& name, bool onlyOwn) const;
 
@@ -75,8 +88,6 @@ class Expressions {
   Value builtIn(const Expr& call);
   Value extreme(const Expr& call);
   Value ofOneValue(const Expr& call, const Value& argument);
-  Value length(const Value& argument, const Span& span);
-  Value fromRun(const Expr& call);
   std::vector<Value> arguments(const Expr& call, std::size_t fewest, std::size_t most);
 
   Unit& unit_;
@@ -88,5 +99,17 @@ class Expressions {
 
 // The names of the built-in functions.
 const std::vector<std::string>& builtInNames();
+
+// A built-in function of floats that is one instruction.
+struct MathsFunction {
+  std::string_view name;
+  Op op;
+  std::size_t arguments = 1;
+};
+
+// Null when there is none of that name.
+const MathsFunction* findMaths(std::string_view name);
+// Throws unless the call has from `fewest` to `most` arguments.
+void requireArguments(const Expr& call, std::size_t fewest, std::size_t most);
 
 }  // namespace arche

@@ -53,11 +53,8 @@ Value Expressions::name(const Name& name, Index hint) {
     if (local->value.type == kNone) throw SourceError::alreadyReported();
     return local->value;
   }
-  if (isBareField(name)) return messageField(name);
-  if (std::optional<Value> own = ownVariable(name)) return *own;
-  if (const Constant* constant = findConstant(unit_, name)) {
-    return readOnly(Value::constant(constant->type, constant->slots), "it is a constant");
-  }
+  if (isBareField(name)) return messageField(name, true);
+  if (std::optional<Value> found = variableOrConstant(name)) return *found;
   if (name.text == "PI") return Value::real(std::numbers::pi);
   if (name.text == "msg" && scope_.message.known != kNone) {
     const Index type = unit_.program.messages[scope_.message.known].type;
@@ -77,6 +74,13 @@ Value Expressions::name(const Name& name, Index hint) {
     }
   }
   throw unknownName(name, false);
+}
+
+std::optional<Value> Expressions::variableOrConstant(const Name& name) {
+  if (std::optional<Value> own = ownVariable(name)) return own;
+  const Constant* constant = findConstant(unit_, name);
+  if (constant == nullptr) return std::nullopt;
+  return readOnly(Value::constant(constant->type, constant->slots), "it is a constant");
 }
 
 std::optional<Value> Expressions::ownVariable(const Name& name) {
@@ -148,13 +152,13 @@ bool Expressions::isBareField(const Name& name) const {
   return scope_.component->member(name.text) == nullptr && unit_.constantNames.find(unit_, name) == kNone;
 }
 
-Value Expressions::messageField(const Name& field) {
+Value Expressions::messageField(const Name& field, bool isBare) {
   const MessageContext& context = scope_.message;
   if (context.known != kNone && !messagesWith(field.text, {context.known}).empty()) {
     return fieldValue(fieldOf(unit_, context.known, field.text));
   }
   const std::vector<Index> carriers = messagesWith(field.text, context.candidates);
-  if (!carriers.empty()) return anyMessageField(field, carriers);
+  if (!carriers.empty()) return anyMessageField(field, carriers, isBare);
   if (context.candidates.empty()) throw SourceError(field.span, "there is no `msg` here: no message triggers this");
 
   std::vector<std::string> messages;
@@ -170,7 +174,7 @@ Value Expressions::messageField(const Name& field) {
 }
 
 // The message is known only at run time, so this tests for each one that has the field.
-Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& carriers) {
+Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& carriers, bool isBare) {
   const auto sharedType = [&](const std::vector<Index>& messages) {
     Index type = fieldOf(unit_, messages[0], field.text).type;
     for (const Index message : messages) {
@@ -180,24 +184,34 @@ Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& 
     return type;
   };
   const std::vector<Index> likeliest = messagesWith(field.text, scope_.message.likeliest);
-  const Index type = sharedType(likeliest.empty() ? carriers : likeliest);
+  Index type = sharedType(likeliest.empty() ? carriers : likeliest);
   if (type == kNone) {
     throw SourceError(field.span, concat("the messages that may trigger this give `", field.text,
                                          "` different types; take it as a handler's parameter instead"));
   }
+  const std::optional<Value> next = isBare ? variableOrConstant(field) : std::nullopt;
+  if (next && next->type != type && operations_.commonType(next->type, type) != kNone)
+    type = operations_.commonType(next->type, type);
+  const auto holds = [&](Index other) {
+    return other == type || operations_.commonType(other, type) == operations_.commonType(type, type);
+  };
   const Value result = emitter_.temporary(type, field.span);
   std::vector<Index> exits;
   for (const Index message : carriers) {
     const Field& source = fieldOf(unit_, message, field.text);
-    if (source.type != type && operations_.commonType(source.type, type) != operations_.commonType(type, type))
-      continue;
+    if (!holds(source.type)) continue;
     const Index other = emitter_.emit({.op = Op::JumpUnlessMessage, .c = message}, field.span);
     emitter_.store(result, operations_.convert(fieldValue(source), type, field.span), field.span);
     exits.push_back(emitter_.emit({Op::Jump}, field.span));
     emitter_.land(other);
   }
-  emitter_.emit({Op::Fail, unit_.string(concat("no message with a field `", field.text, "` triggered this body"))},
-                field.span);
+  // With no such message, a bare name has its next meaning.
+  if (next && holds(next->type)) {
+    emitter_.store(result, operations_.convert(*next, type, field.span), field.span);
+  } else {
+    const std::string problem = concat("no message with a field `", field.text, "` triggered this body");
+    emitter_.emit({Op::Fail, unit_.string(problem)}, field.span);
+  }
   for (const Index exit : exits) emitter_.land(exit);
   return readOnly(result, kMessageIsReadOnly);
 }

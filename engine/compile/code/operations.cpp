@@ -53,6 +53,21 @@ SourceError Operations::cannotConvert(const Value& value, Index type, const Span
   return {span, withCure(concat("expected ", aType(type), ", but this is ", aType(value.type)), cure)};
 }
 
+// An integer counts nanoseconds, but a bare `5` is far more likely to have lost its unit.
+bool Operations::isBareNumber(const Value& value, const Span& span) const {
+  return isInteger(value) && value.isConstant && value.slots[0] != 0 &&
+         unit_.sources.text(span).find_first_not_of("-0123456789_") == std::string_view::npos;
+}
+
+std::string Operations::lostUnit(const Span& span) const {
+  const std::string_view number = unit_.sources.text(span);
+  return concat(number, " has no unit, so it counts nanoseconds; write ", number, "ns or ", number, "ms");
+}
+
+void Operations::refuseBareNumber(const Value& value, const Span& span) const {
+  if (isBareNumber(value, span)) throw cannotConvert(value, kDuration, span);
+}
+
 Value Operations::convert(const Value& value, Index type, const Span& span) {
   if (value.type == type) return value;
   const Type& wanted = unit_.type(type);
@@ -61,10 +76,10 @@ Value Operations::convert(const Value& value, Index type, const Span& span) {
     const Value wide = toFloat(value, span);
     return type == kFloat32 ? emitter_.apply(Op::NarrowFloat, type, wide, span) : wide;
   }
-  // An integer counts nanoseconds, but a bare `5` is far more likely to have lost its unit.
-  const bool isBareNumber = value.isConstant && value.slots.size() == 1 && value.slots[0] != 0 &&
-                            unit_.sources.text(span).find_first_not_of("-0123456789_") == std::string_view::npos;
-  if (type == kDuration && isInteger(value) && !isBareNumber) return retyped(value, type);
+  if (type == kDuration && isInteger(value)) {
+    if (isBareNumber(value, span)) unit_.diagnostics.warning(span, lostUnit(span));
+    return retyped(value, type);
+  }
   if (wanted.kind == TypeKind::Enum && value.type == kString && value.isConstant)
     return enumFromString(value, type, span);
   throw cannotConvert(value, type, span);

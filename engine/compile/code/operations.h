@@ -13,6 +13,8 @@ class Operations {
 
   // As a store would: integers wrap and floats truncate.
   Value convert(const Value& value, Index type, const Span& span);
+  // For where a `5` that has lost its unit must not pass for a duration.
+  void refuseBareNumber(const Value& value, const Span& span) const;
   Value toFloat(const Value& value, const Span& span);
   // An integer, or a float that is known to be whole. `what` names its use.
   Value toIndex(const Value& value, std::string_view what, const Span& span);
@@ -32,6 +34,8 @@ class Operations {
   [[nodiscard]] std::string aType(Index type) const;
 
  private:
+  [[nodiscard]] bool isBareNumber(const Value& value, const Span& span) const;
+  [[nodiscard]] std::string lostUnit(const Span& span) const;
   Value toInteger(const Value& value, Index type, const Span& span);
   Value enumFromString(const Value& value, Index type, const Span& span);
   [[nodiscard]] SourceError cannotConvert(const Value& value, Index type, const Span& span) const;

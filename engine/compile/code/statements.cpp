@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/compile/code/expressions.h"
-#include "engine/compile/components/states.h"
+#include "engine/compile/code/actions.h"
 #include "engine/compile/declarations.h"
 #include "engine/program/text.h"
 
@@ -39,7 +38,8 @@ class StatementCompiler {
         function_(unit.functions[context.function]),
         emitter_(unit, function_.signatureSize),
         scope_{.component = &component, .function = context.function, .message = context.message},
-        expressions_(unit, emitter_, scope_) {}
+        expressions_(unit, emitter_, scope_),
+        actions_(unit, emitter_, expressions_, component, context) {}
 
   void compile(const Block& statements, const Span& span) {
     for (const Field& parameter : function_.parameters) {
@@ -105,14 +105,16 @@ class StatementCompiler {
       case StatementKind::Break:
       case StatementKind::Continue:
         return leaveLoop(next);
-      case StatementKind::Send:
-        return send(next);
+      case StatementKind::Send: {
+        const Actions::Outlet outlet = actions_.outlet(next.values[0]);
+        return actions_.send(outlet, next.values[1].name, payload(next.values[1]), next.span);
+      }
       case StatementKind::Reply:
-        return reply(next);
+        return actions_.reply(next.values[0].name, payload(next.values[0]), next.span);
       case StatementKind::Wait:
-        return wait(next);
+        return actions_.wait(next.values[0], next.span);
       case StatementKind::Goto:
-        return goTo(next);
+        return actions_.goTo(next.name, next.span);
       case StatementKind::Return:
         return giveBack(next);
       case StatementKind::Log: {
@@ -226,73 +228,8 @@ class StatementCompiler {
         .push_back(emitter_.emit({Op::Jump}, next.span));
   }
 
-  Index portNamed(const Name& name) const {
-    const Member* member = scope_.component->member(name.text);
-    if (member != nullptr && member->kind == Member::Kind::Port) return member->index;
-    if (member != nullptr && member->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
-    if (member != nullptr && member->kind == Member::Kind::Delegation) {
-      throw SourceError(name.span, concat('`', name.text, "` is an inner part's port; only that part sends on it"));
-    }
-    throw SourceError(name.span, withCure(concat(scope_.component->decl->name.text, " has no port `", name.text, '`'),
-                                          suggestion(name.text, scope_.component->memberNames({Member::Kind::Port}))));
-  }
-
-  void send(const Statement& next) {
-    const std::vector<const Expr*> steps = pathSteps(next.values[0]);
-    const Span& portSpan = next.values[0].span;
-    const Index portIndex = portNamed(steps.empty() ? Name{"", portSpan} : steps[0]->name);
-    const PortDefinition& port = unit_.component(*scope_.component).ports[portIndex];
-    if (port.isInput) throw SourceError(portSpan, concat('`', port.name, "` is an in port; answer on it with `reply`"));
-    const bool isIndexed = steps.size() == 2 && steps[1]->kind == ExprKind::Element;
-    if (port.isArray ? !isIndexed : steps.size() != 1) {
-      throw SourceError(portSpan,
-                        concat("write `", port.name, port.isArray ? "[i]`: it is an array of ports" : "` alone"));
-    }
-    const Expr& written = next.values[1];
-    const Index message = resolveMessage(unit_, written.name);
-    const Carried* carried = findCarried(port.sends, message);
-    if (carried == nullptr) throw notListed(port.name, written.name);
-
-    const Value element =
-        port.isArray ? expressions_.checkedIndex(steps[1]->operands[1], port.length) : Value::scalar(kInt64, 0);
-    const Operand at = emitter_.read(element, next.span);
-    emitter_.emit({Op::Send, portIndex, static_cast<Index>(carried - port.sends.data()), payload(written, message), at},
-                  next.span);
-  }
-
-  static SourceError notListed(const std::string& port, const Name& message) {
-    return {message.span,
-            concat("the port `", port, "` does not list ", message.text, "; add it to the port's `sends`")};
-  }
-
-  Operand payload(const Expr& written, Index message) {
-    return emitter_.read(expressions_.record(written, unit_.program.messages[message].type), written.span);
-  }
-
-  void reply(const Statement& next) {
-    const Expr& written = next.values[0];
-    const Index message = resolveMessage(unit_, written.name);
-    const std::vector<PortDefinition>& ports = unit_.component(*scope_.component).ports;
-    const auto lists = [&](const PortDefinition& port) { return findCarried(port.sends, message) != nullptr; };
-    if (context_.port != kNone && !lists(ports[context_.port]))
-      throw notListed(ports[context_.port].name, written.name);
-    // With no port that receives, there is never anything to reply to, which the run reports.
-    const auto answering = std::ranges::find_if(ports, &PortDefinition::isInput);
-    if (answering != ports.end() && std::ranges::none_of(ports, lists)) throw notListed(answering->name, written.name);
-    emitter_.emit({.op = Op::Reply, .n = message, .b = payload(written, message)}, next.span);
-  }
-
-  void wait(const Statement& next) {
-    const Index live = emitter_.top();
-    const Operand delay = emitter_.read(expressions_.valueAs(next.values[0], kDuration), next.span);
-    emitter_.emit({.op = Op::Wait, .n = live, .b = delay}, next.span);
-    expressions_.noteEffect(Effect::Waits, next.span);
-  }
-
-  void goTo(const Statement& next) {
-    const Index state = findState(unit_, *scope_.component, next.name, kRootState);
-    emitter_.emit({.op = Op::Goto, .n = emitter_.top(), .c = state}, next.span);
-    expressions_.noteEffect(Effect::Goes, next.span);
+  Value payload(const Expr& written) {
+    return expressions_.record(written, unit_.program.messages[resolveMessage(unit_, written.name)].type);
   }
 
   void giveBack(const Statement& next) {
@@ -317,6 +254,7 @@ class StatementCompiler {
   Emitter emitter_;
   Scope scope_;
   Expressions expressions_;
+  Actions actions_;
   std::vector<LoopExits> loops_;
   Index localsTop_ = 0;  // temporaries start here
 };

@@ -1,0 +1,76 @@
+#include "engine/compile/code/actions.h"
+
+#include <algorithm>
+
+#include "engine/compile/components/states.h"
+#include "engine/compile/declarations.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+SourceError notListed(const PortDefinition& port, const Name& message) {
+  return {message.span,
+          concat("the port `", port.name, "` does not list ", message.text, "; add it to the port's `sends`")};
+}
+
+}  // namespace
+
+Index Actions::portNamed(const Name& name) const {
+  const Member* member = component_.member(name.text);
+  if (member != nullptr && member->kind == Member::Kind::Port) return member->index;
+  if (member != nullptr && member->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
+  if (member != nullptr && member->kind == Member::Kind::Delegation) {
+    throw SourceError(name.span, concat('`', name.text, "` is an inner part's port; only that part sends on it"));
+  }
+  throw SourceError(name.span, withCure(concat(component_.decl->name.text, " has no port `", name.text, '`'),
+                                        suggestion(name.text, component_.memberNames({Member::Kind::Port}))));
+}
+
+Actions::Outlet Actions::outlet(const Expr& written) {
+  const std::vector<const Expr*> steps = pathSteps(written);
+  const Span& span = written.span;
+  const Index index = portNamed(steps.empty() ? Name{"", span} : steps[0]->name);
+  const PortDefinition& port = unit_.component(component_).ports[index];
+  if (port.isInput) throw SourceError(span, concat('`', port.name, "` is an in port; answer on it with `reply`"));
+  const bool isIndexed = steps.size() == 2 && steps[1]->kind == ExprKind::Element;
+  if (port.isArray ? !isIndexed : steps.size() != 1) {
+    throw SourceError(span, concat("write `", port.name, port.isArray ? "[i]`: it is an array of ports" : "` alone"));
+  }
+  const Value element =
+      port.isArray ? expressions_.checkedIndex(steps[1]->operands[1], port.length) : Value::scalar(kInt64, 0);
+  return {index, emitter_.read(element, span)};
+}
+
+void Actions::send(const Outlet& outlet, const Name& message, const Value& payload, const Span& span) {
+  const PortDefinition& port = unit_.component(component_).ports[outlet.port];
+  const Carried* carried = findCarried(port.sends, resolveMessage(unit_, message));
+  if (carried == nullptr) throw notListed(port, message);
+  const auto entry = static_cast<Index>(carried - port.sends.data());
+  emitter_.emit({Op::Send, outlet.port, entry, emitter_.read(payload, span), outlet.element}, span);
+}
+
+void Actions::reply(const Name& message, const Value& payload, const Span& span) {
+  const Index index = resolveMessage(unit_, message);
+  const std::vector<PortDefinition>& ports = unit_.component(component_).ports;
+  const auto lists = [&](const PortDefinition& port) { return findCarried(port.sends, index) != nullptr; };
+  if (context_.port != kNone && !lists(ports[context_.port])) throw notListed(ports[context_.port], message);
+  // With no port that receives, there is never anything to reply to, which the run reports.
+  const auto answering = std::ranges::find_if(ports, &PortDefinition::isInput);
+  if (answering != ports.end() && std::ranges::none_of(ports, lists)) throw notListed(*answering, message);
+  emitter_.emit({.op = Op::Reply, .n = index, .b = emitter_.read(payload, span)}, span);
+}
+
+void Actions::wait(const Expr& delay, const Span& span) {
+  const Index live = emitter_.top();
+  const Operand at = emitter_.read(expressions_.valueAs(delay, kDuration), span);
+  emitter_.emit({.op = Op::Wait, .n = live, .b = at}, span);
+  expressions_.noteEffect(Effect::Waits, span);
+}
+
+void Actions::goTo(const Name& state, const Span& span) {
+  emitter_.emit({.op = Op::Goto, .n = emitter_.top(), .c = findState(unit_, component_, state, kRootState)}, span);
+  expressions_.noteEffect(Effect::Goes, span);
+}
+
+}  // namespace arche

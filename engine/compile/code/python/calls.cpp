@@ -1,0 +1,221 @@
+// Calls of the component's functions, of records and of the built-ins.
+#include <algorithm>
+
+#include "engine/compile/code/python/expressions.h"
+#include "engine/compile/declarations.h"
+#include "engine/program/text.h"
+#include "engine/syntax/python/python.h"
+
+namespace arche::python {
+namespace {
+
+constexpr std::string_view kSelf = "self.";
+constexpr std::string_view kMath = "math.";
+
+bool isBuiltIn(const std::string& name) { return std::ranges::count(builtInNames(), name) > 0; }
+
+bool isAction(std::string_view name) {
+  return name == "log" || name == "print" || name == "send" || name == "reply" || name == "wait" || name == "goto";
+}
+
+// The field or parameter that each argument is for.
+std::vector<Index> matchArguments(const Expr& call, const std::vector<Field>& fields, std::string_view noun) {
+  std::vector<Index> matched;
+  for (const Name& keyword : call.labels) {
+    const Index field = keyword.text.empty() ? sizeOf(matched) : findNamed(fields, keyword.text);
+    if (keyword.text.empty()) requireArguments(call, std::min(call.operands.size(), fields.size()), fields.size());
+    if (field == kNone) {
+      throw SourceError(keyword.span, withCure(concat(call.name.text, " has no ", noun, " `", keyword.text, '`'),
+                                               suggestion(keyword.text, namesOf(fields))));
+    }
+    if (std::ranges::count(matched, field) > 0)
+      throw SourceError(keyword.span, concat('`', keyword.text, "` is given twice; keep one"));
+    matched.push_back(field);
+  }
+  return matched;
+}
+
+}  // namespace
+
+void Expressions::requirePositional(const Expr& call, std::size_t fewest, std::size_t most) const {
+  for (const Name& keyword : call.labels) {
+    if (!keyword.text.empty())
+      throw Unsupported{keyword.span, concat("the argument `", keyword.text, "=` of ", call.name.text)};
+  }
+  requireArguments(call, fewest, most);
+}
+
+bool Expressions::isOwnCall(const Expr& call) const {
+  const std::string& name = call.name.text;
+  const auto& functions = scope().component->functions;
+  if (name.starts_with(kSelf)) return functions.contains(name.substr(kSelf.size()));
+  return functions.contains(name) && !isBuiltIn(name) && !isAction(name);
+}
+
+Value Expressions::ownCall(const Expr& call) {
+  const std::string& name = call.name.text;
+  const Index function = scope().component->functions.at(name.substr(name.starts_with(kSelf) ? kSelf.size() : 0));
+  if (function == kNone) throw SourceError::alreadyReported();
+  const std::vector<Field>& parameters = unit().functions[function].parameters;
+  requireArguments(call, parameters.size(), parameters.size());
+  const std::vector<Index> matched = matchArguments(call, parameters, "parameter");
+  const Operand frame = beginCall(function, call.span);
+  const Index top = emitter().top();
+  for (std::size_t i = 0; i < matched.size(); ++i) {
+    const Field& wanted = parameters[matched[i]];
+    emitter().store(parameter(frame, wanted), valueAs(call.operands[i], wanted.type), call.operands[i].span);
+    emitter().releaseTo(top);
+  }
+  return finishCall(function, frame, call.span);
+}
+
+Dynamic Expressions::anyCall(const Expr& call) {
+  const std::string& name = call.name.text;
+  if (locals_.has(name.substr(0, name.find('.')))) refuseCall(call);
+  if (isOwnCall(call)) {
+    const Value result = ownCall(call);
+    if (result.type != kNone) return operators_.seen(result);
+    throw SourceError(call.span, concat(name, " returns nothing; give it a result, as in `-> int32`"));
+  }
+  if (name.starts_with(kMath)) return fromMath(call, std::string_view(name).substr(kMath.size()));
+  if (!isBuiltIn(name)) {
+    const Index type = name.find('.') == std::string::npos ? findDeclaredType(unit(), call.name) : kNone;
+    if (type == kNone || unit().type(type).kind != TypeKind::Record) refuseCall(call);
+    return construct(call, type);
+  }
+  if (name == "now" || name == "rand" || name == "gauss") return operators_.seen(fromRun(call));
+  if (name == "min" || name == "max" || name == "clamp") return pick(call);
+  if (name == "pow") {
+    if (call.operands.size() == 3) throw Unsupported{call.span, "`pow` with a modulus"};
+    const std::vector<Dynamic> values = evaluateArguments(call, 2, 2);
+    return operators_.binary(Operator::Power, values[0], values[1], call.name);
+  }
+  if (name == "round") return rounded(call, Op::RoundEven);
+  if (name == "floor" || name == "ceil") return rounded(call, findMaths(name)->op);
+  if (const MathsFunction* function = findMaths(name)) return ofFloats(call, *function);
+  if (name != "len") return ofOneNumber(call, name);
+  return operators_.each(evaluateArguments(call, 1, 1)[0], call.span,
+                         [&](const Value& next) { return length(next, call.operands[0].span); });
+}
+
+void Expressions::refuseCall(const Expr& call) const {
+  const std::string& name = call.name.text;
+  if (isAction(name)) {
+    throw Unsupported{call.span,
+                      concat("the result of `", name, '`', name == "log" ? "; a logarithm is math.log(x)" : "")};
+  }
+  const std::vector<std::string> functions = scope().component->functionNames();
+  if (name.starts_with(kSelf) && name.rfind('.') + 1 == kSelf.size()) {
+    const std::string own = name.substr(kSelf.size());
+    throw SourceError(call.name.span,
+                      withCure(concat(scope().component->decl->name.text, " has no function `", own, '`'),
+                               suggestion(own, functions)));
+  }
+  std::vector<std::string> known = unit().typeNames.names();
+  known.insert(known.end(), builtInNames().begin(), builtInNames().end());
+  known.insert(known.end(), functions.begin(), functions.end());
+  known.insert(known.end(), {"send", "reply", "wait", "goto", "print"});
+  constexpr std::size_t kLongestCommonName = 4;  // `str`, `sum` and `bool` are no slips
+  const std::optional<std::string> near = name.size() > kLongestCommonName ? nearestName(name, known) : std::nullopt;
+  throw Unsupported{call.name.span, withCure(concat("a call of `", name, '`'),
+                                             near && *near != name ? concat("did you mean `", *near, "`?") : "")};
+}
+
+Value Expressions::construct(const Expr& call, Index type) {
+  const std::vector<Field> fields = unit().type(type).fields;
+  const std::vector<Index> matched = matchArguments(call, fields, "field");
+  Expr labelled = call;
+  for (std::size_t i = 0; i < matched.size(); ++i) labelled.labels[i].text = fields[matched[i]].name;
+  return record(labelled, type);
+}
+
+std::vector<Dynamic> Expressions::evaluateArguments(const Expr& call, std::size_t fewest, std::size_t most) {
+  requirePositional(call, fewest, most);
+  std::vector<Dynamic> values;
+  for (const Expr& argument : call.operands) {
+    for (Dynamic& earlier : values) earlier = held(earlier, argument);
+    values.push_back(evaluate(argument));
+  }
+  return values;
+}
+
+Dynamic Expressions::pick(const Expr& call) {
+  constexpr std::size_t kMostArguments = 1000;
+  const bool isClamp = call.name.text == "clamp";
+  if (!isClamp && call.operands.size() == 1)
+    throw Unsupported{call.span, concat('`', call.name.text, "` of a collection")};
+  const std::vector<Dynamic> values = evaluateArguments(call, isClamp ? 3 : 2, isClamp ? 3 : kMostArguments);
+  Dynamic result = values[0];
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    const bool larger = isClamp ? i == 1 : call.name.text == "max";
+    result = operators_.better(larger ? Operator::Greater : Operator::Less, result, values[i], call.name);
+  }
+  return result;
+}
+
+// These give an integer, but `round(x, digits)` keeps the type of x.
+Dynamic Expressions::rounded(const Expr& call, Op op) {
+  const Span& span = call.span;
+  const std::vector<Dynamic> values = evaluateArguments(call, 1, op == Op::RoundEven ? 2 : 1);
+  std::optional<Value> digits;
+  if (values.size() == 2) digits = operators_.integer(values[1], "the count of digits", call.operands[1].span);
+  return operators_.each(values[0], span, [&](const Value& next) {
+    Value x = operators_.number(next, call.name.text, call.operands[0].span);
+    if (digits)
+      return emitter().apply(x.type == kFloat64 ? Op::RoundDigits : Op::RoundIntDigits, x.type, x, *digits, span);
+    if (x.type != kFloat64) return x;
+    return emitter().apply(Op::FloatToInt, kInt64, emitter().apply(op, kFloat64, x, span), span);
+  });
+}
+
+Dynamic Expressions::ofOneNumber(const Expr& call, std::string_view name) {
+  const bool converts = name == "int" || name == "float";
+  if (converts && call.operands.size() != 1) throw Unsupported{call.span, concat("this form of `", name, '`')};
+  const Dynamic argument = evaluateArguments(call, 1, 1)[0];
+  const Span& span = call.operands[0].span;
+  return operators_.each(argument, span, [&](Value next) {
+    if (converts && next.type == kString) throw Unsupported{call.span, concat('`', name, "` of a string")};
+    if (converts && operations().kindOf(next) == TypeKind::Enum) next.type = kInt64;
+    Value x = operators_.number(next, call.name.text, span);
+    const bool isFloat = x.type == kFloat64;
+    if (name == "int") return isFloat ? operations().convert(x, kInt64, span) : x;
+    if (name == "float") return operations().toFloat(x, span);
+    if (name == "abs")
+      return x.type == kUint64 ? x : emitter().apply(isFloat ? Op::AbsFloat : Op::AbsInt, x.type, x, span);
+    if (name == "seconds")
+      return emitter().apply(Op::DivideFloat, kFloat64, operations().toFloat(x, span), Value::real(1e9), span);
+    const Value nanoseconds = Value::scalar(kDuration, durationUnit(name).value_or(1));
+    return operators_.seen(operations().binary(Operator::Multiply, nanoseconds, x, call.name));
+  });
+}
+
+// Under its `math.` name, a function fails where Python's raises; under its own it gives NaN or an infinity.
+Value Expressions::ofFloats(const Expr& call, const MathsFunction& function) {
+  const std::vector<Dynamic> values = evaluateArguments(call, function.arguments, function.arguments);
+  const Value x = operators_.convert(values.front(), kFloat64, call.operands.front().span);
+  const Value y = values.size() == 1 ? x : operators_.convert(values.back(), kFloat64, call.operands.back().span);
+  const Value result = emitter().apply(function.op, kFloat64, x, y, call.span);
+  const bool isChecked = values.size() == 1 && call.name.text.starts_with(kMath);
+  return isChecked ? emitter().apply(Op::CheckDomain, kFloat64, result, x, call.span) : result;
+}
+
+Dynamic Expressions::fromMath(const Expr& call, std::string_view name) {
+  if (name == "floor" || name == "ceil") return rounded(call, findMaths(name)->op);
+  if (name == "trunc") return ofOneNumber(call, "int");
+  if (name == "fabs") return ofFloats(call, {name, Op::AbsFloat});
+  if (name == "pow") return ofFloats(call, {name, Op::PowerFloat, 2});
+  if (name == "log") {
+    const std::vector<Dynamic> values = evaluateArguments(call, 1, 2);
+    const auto logarithm = [&](std::size_t i) {
+      const Value x = operators_.convert(values[i], kFloat64, call.operands[i].span);
+      return emitter().apply(Op::CheckDomain, kFloat64, emitter().apply(Op::Ln, kFloat64, x, call.span), x, call.span);
+    };
+    const Value natural = logarithm(0);
+    return values.size() == 1 ? natural : emitter().apply(Op::DivideFloat, kFloat64, natural, logarithm(1), call.span);
+  }
+  const MathsFunction* function = findMaths(name);
+  if (function == nullptr || name == "round") refuseCall(call);
+  return ofFloats(call, *function);
+}
+
+}  // namespace arche::python

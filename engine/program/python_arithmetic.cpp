@@ -1,0 +1,124 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "engine/program/arithmetic.h"
+
+namespace arche::python {
+namespace {
+
+std::uint64_t magnitude(Slot value) {
+  return value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value);
+}
+
+// Rounds a float to a multiple of ten to the `zeros`, through its exact digits.
+std::string roundWholeDigits(double value, std::size_t zeros) {
+  std::string digits = fmt::format("{:0{}.0f}", std::trunc(value), zeros + 1);
+  const std::size_t kept = digits.size() - zeros;
+  const bool isTie =
+      digits[kept] == '5' && digits.find_first_not_of('0', kept + 1) == std::string::npos && value == std::trunc(value);
+  bool carries = isTie ? (digits[kept - 1] - '0') % 2 == 1 : digits[kept] >= '5';
+  digits.resize(kept);
+  for (std::size_t i = kept; carries && i-- > 0;) {
+    carries = digits[i] == '9';
+    digits[i] = carries ? '0' : static_cast<char>(digits[i] + 1);
+  }
+  return fmt::format("{}{}e{}", carries ? "1" : "", digits, zeros);
+}
+
+}  // namespace
+
+// Past 2^53, making floats of the two first would round twice, so this divides bit by bit.
+double trueDivide(Slot dividend, Slot divisor) {
+  constexpr std::uint64_t kLargestExact = std::uint64_t{1} << 53U;
+  const std::uint64_t top = magnitude(dividend);
+  const std::uint64_t bottom = magnitude(divisor);
+  if (top == 0 || (top <= kLargestExact && bottom <= kLargestExact))
+    return static_cast<double>(dividend) / static_cast<double>(divisor);
+  std::uint64_t quotient = top / bottom;
+  std::uint64_t remainder = top % bottom;
+  int exponent = 0;
+  for (; quotient < 4 * kLargestExact; --exponent) {
+    remainder *= 2;
+    quotient = 2 * quotient + remainder / bottom;
+    remainder %= bottom;
+  }
+  const double result = std::ldexp(static_cast<double>(quotient | (remainder == 0 ? 0U : 1U)), exponent);
+  return (dividend < 0) == (divisor < 0) ? result : -result;
+}
+
+// Dividing the lowest integer by -1 would trap.
+Slot floorDivide(Slot dividend, Slot divisor) {
+  if (divisor == -1) return static_cast<Slot>(0 - static_cast<std::uint64_t>(dividend));
+  const bool roundedUp = dividend % divisor != 0 && (dividend < 0) != (divisor < 0);
+  return dividend / divisor - (roundedUp ? 1 : 0);
+}
+
+Slot modulo(Slot dividend, Slot divisor) {
+  const Slot remainder = divisor == -1 ? 0 : dividend % divisor;
+  return remainder != 0 && (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
+}
+
+double floorDivide(double dividend, double divisor) {
+  const double remainder = maths::fmod(dividend, divisor);
+  double quotient = (dividend - remainder) / divisor;
+  if (remainder != 0 && (remainder < 0) != (divisor < 0)) quotient -= 1;
+  if (quotient == 0) return std::copysign(0.0, dividend / divisor);
+  // The quotient is whole but for rounding.
+  const double below = std::floor(quotient);
+  return quotient - below > 0.5 ? below + 1 : below;
+}
+
+double modulo(double dividend, double divisor) {
+  const double remainder = maths::fmod(dividend, divisor);
+  if (remainder == 0) return std::copysign(0.0, divisor);
+  return (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
+}
+
+std::uint64_t power(std::uint64_t base, std::uint64_t exponent) {
+  std::uint64_t result = 1;
+  for (; exponent != 0; exponent >>= 1U, base *= base) {
+    if ((exponent & 1U) != 0) result *= base;
+  }
+  return result;
+}
+
+Fault power(Slot& result, double base, double exponent) {
+  const double value = maths::pow(base, exponent);
+  if (!std::isfinite(value) && std::isfinite(base) && std::isfinite(exponent)) {
+    if (base == 0) return Fault::DivisionByZero;
+    return std::isnan(value) ? Fault::NotReal : Fault::TooLarge;
+  }
+  result = floatSlot(value);
+  return Fault::None;
+}
+
+// It rounds the float's exact value, so 2.675, which is a little less than it looks, gives 2.67.
+double roundToDigits(double value, Slot digits) {
+  constexpr Slot kMostDigits = 330;
+  if (!std::isfinite(value) || digits > kMostDigits) return value;
+  if (digits < -kMostDigits) return std::copysign(0.0, value);
+  const std::string text = digits >= 0 ? fmt::format("{:.{}f}", std::fabs(value), digits)
+                                       : roundWholeDigits(std::fabs(value), static_cast<std::size_t>(-digits));
+  return std::copysign(std::strtod(text.c_str(), nullptr), value);
+}
+
+Slot roundToDigits(Slot value, Slot digits) {
+  constexpr Slot kMostZeros = 19;
+  if (digits >= 0) return value;
+  if (digits < -kMostZeros) return 0;
+  const std::uint64_t unit = power(10, static_cast<std::uint64_t>(-digits));
+  const std::uint64_t units = magnitude(value) / unit;
+  const std::uint64_t rest = magnitude(value) % unit;
+  const bool roundsUp = rest > unit / 2 || (rest == unit / 2 && units % 2 == 1);
+  const std::uint64_t rounded = (units + (roundsUp ? 1 : 0)) * unit;
+  return static_cast<Slot>(value < 0 ? 0 - rounded : rounded);
+}
+
+Fault domainFault(double result, double argument) {
+  if (std::isnan(result)) return std::isnan(argument) ? Fault::None : Fault::NotReal;
+  if (std::isfinite(result) || !std::isfinite(argument)) return Fault::None;
+  return argument == 0 ? Fault::NotReal : Fault::TooLarge;
+}
+
+}  // namespace arche::python

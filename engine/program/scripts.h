@@ -1,0 +1,27 @@
+// What a Program holds of its TypeScript.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/program/basics.h"
+
+namespace arche {
+
+// The types of a function that is in TypeScript, or that TypeScript may call.
+struct Signature {
+  Index function = kNone;
+  Index component = kNone;
+  Index result = kNone;
+  std::vector<Index> parameters;
+};
+
+struct Scripts {
+  // One JavaScript program: the prelude, a description of the model, and every body. Empty when there is no body.
+  std::string source;
+  std::vector<Index> linePlaces;  // for each line of it, from 0; kNone outside the bodies
+  std::vector<Signature> signatures;
+  std::vector<std::vector<Index>> networkInputs;  // for each component, the variables that its equations read
+};
+
+}  // namespace arche
