@@ -64,3 +64,12 @@ test.each(seeds)("graph %i: on one level, no edge passes through a box", (seed) 
   const points = edges.flatMap((edge) => flatten(layout.edges.get(edge).curve));
   expect(points.filter((point) => boxes.some((box) => holds(inset(layout.boxes.get(box), 3), point)))).toEqual([]);
 });
+
+test("an edge that runs back past a junction never doubles on itself", () => {
+  const root = addBox(null, fixedSize(0, 0));
+  const [first, junction, last] = [100, 0, 100].map((size) => addBox(root, fixedSize(size, size), size === 0));
+  const join = (from, to) => ({ from: addPort(from, "end", 14), to: addPort(to, "start", 14), label: null });
+  const edges = [join(first, junction), join(junction, last), join(last, first)];
+  const places = flatten(layOut(root, edges, "right", SPACING).edges.get(edges[2]).curve).map(({ x }) => Math.round(x));
+  expect(places).toEqual(places.toSorted((a, b) => b - a));
+});

@@ -175,8 +175,7 @@ class NestedLayout {
   private stops(segment: Segment): Stop[] {
     const { through, level } = must(this.routes, segment);
     const [from, to] = [must(this.ports, segment.from), must(this.ports, segment.to)];
-    const heading = (through[0] ?? to).x >= from.x ? 1 : -1;
-    const onward = through.length > 1 ? ((through[1]?.x ?? 0) >= (through[0]?.x ?? 0) ? 1 : -1) : heading;
+    const onward = to.x >= from.x ? 1 : -1;
     const leaving = this.leave(segment.from, level, through[0] ?? to);
     const arriving = this.leave(segment.to, level, segment.from.box === segment.to.box ? to : (through.at(-1) ?? from));
     return [

@@ -73,9 +73,7 @@ export function Trace({ trace, playing }: { trace: TraceFrame; playing: boolean 
         {!trace.earlier && trace.keptFrom !== null && (
           <p class="more">Go back to before {formatTime(trace.keptFrom)} to see older events.</p>
         )}
-        {rows.length === 0 && (
-          <Empty>{count === 0 ? "Nothing has happened yet." : "No event passes the filter."}</Empty>
-        )}
+        {rows.length === 0 && <Empty>{count === 0 ? "No events so far." : "No event passes the filter."}</Empty>}
         <ol style={{ "--time-width": `${timeWidth}ch` }} onKeyDown={moveBetweenRows}>
           {/* Keyed by place, so that a fast run changes text instead of making elements. */}
           {rows.map((row, place) => (
