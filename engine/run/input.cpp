@@ -76,7 +76,8 @@ const Json& listIn(const Json& document) {
     throw Refusal(R"(these are not saved inputs; expected { "format": 1, "inputs": [...] })");
   }
   const Json& format = member(document, "format");
-  if (!format.is_number_integer() || format.get<std::int64_t>() != kInputsFormat) {
+  if (!format.is_number()) throw Refusal(concat("`format` must be a number such as 1, not ", describeJson(format)));
+  if (format.get<double>() != kInputsFormat) {
     throw Refusal(concat("these inputs have format ", describeJson(format), ", and this version reads format ",
                          kInputsFormat, "; use a newer archec"));
   }

@@ -1,6 +1,7 @@
 #include "tools/archec/series.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "tools/archec/input_flags.h"
 
@@ -43,6 +44,9 @@ void refresh(Run& run, Column& column, bool isFirst) {
 SeriesRecorder::SeriesRecorder(const Program& program, const SeriesOptions& options) : every_(options.every) {
   const bool records = !options.csv.empty() || !options.vcd.empty();
   if (every_ && !records) throw Refusal("--every sets the period of a series; add --csv FILE or --vcd FILE");
+  if (records && std::filesystem::path(options.csv).lexically_normal() == std::filesystem::path(options.vcd).lexically_normal()) {
+    throw Refusal("--csv and --vcd cannot both write there; name two files");
+  }
   if (!records && options.watch.empty()) return;
   const Names names(program);
   for (const std::string& written : options.watch) {

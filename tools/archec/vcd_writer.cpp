@@ -58,7 +58,8 @@ class VcdWriter : public SeriesWriter {
       closeTo(static_cast<std::size_t>(std::ranges::mismatch(open, scopes).in1 - open.begin()));
       while (open.size() < scopes.size())
         append(header, "$scope module ", open.emplace_back(scopes[open.size()]), " $end\n");
-      append(header, "$var ", declare(column), ' ', codeOf(forms_.size() - 1), ' ', name, " $end\n");
+      const std::string code = codeOf(forms_.size());
+      append(header, "$var ", declare(column), ' ', code, ' ', name, " $end\n");
     }
     closeTo(0);
     file_.write(header + "$upscope $end\n$enddefinitions $end\n");

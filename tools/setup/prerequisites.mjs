@@ -73,6 +73,10 @@ export const git = {
   install: () => installCommand({ apt: "git", dnf: "git", pacman: "git", macos: "xcode-select --install" }),
 };
 
+export const ngspice = program("ngspice", "ARCHE_NGSPICE", ["ngspice"], () =>
+  installCommand({ apt: "ngspice", dnf: "ngspice", pacman: "ngspice", macos: "brew install ngspice" }),
+);
+
 /** @type {Prerequisite} */
 export const systemC = {
   name: "SystemC",

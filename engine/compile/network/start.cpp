@@ -10,6 +10,9 @@
 namespace arche {
 namespace {
 
+// A state whose weight is multiplied by this becomes dependent only when no other can.
+constexpr double kReluctance = 1e-40;
+
 class StartFinder {
  public:
   StartFinder(Assembly& assembly, Equations& equations)
@@ -24,7 +27,7 @@ class StartFinder {
     }
     weights_ = network_.constraintWeights;
     for (Index i = 0; i < network_.constraints.unknowns.size(); ++i) {
-      if (binds(states_[network_.constraints.unknowns[i]])) weights_[i] *= 1e-40;
+      if (binds(states_[network_.constraints.unknowns[i]])) weights_[i] *= kReluctance;
     }
   }
 
@@ -60,17 +63,32 @@ class StartFinder {
     return true;
   }
 
-  // At 0 a constraint such as a rod's length is flat, and says nothing of which way to go.
+  // At 0 a constraint such as a rod's length is flat, and says nothing of which way to go. So this starts a little away,
+  // and then brings back to 0 each omitted value that can be.
   bool solveFromNearby(NetworkPoint& point) {
-    const auto nudgeOf = [](Index state) { return -0.1 - 0.01 * (state % 7); };
-    for (const Index state : network_.constraints.unknowns) {
-      if (!binds(states_[state])) point.values[state] = nudgeOf(state);
+    const std::vector<Index>& states = network_.constraints.unknowns;
+    for (const Index state : states) {
+      if (!binds(states_[state])) point.values[state] = -0.1 - 0.01 * (state % 7);
     }
     if (!solve(point)) return false;
-    for (const Index state : network_.constraints.unknowns) {
-      if (!binds(states_[state]) && point.values[state] == nudgeOf(state)) point.values[state] = 0;
+    const std::vector<double> weights = weights_;
+    std::vector<Index> zeroed;
+    for (Index i = 0; i < states.size(); ++i) {
+      if (binds(states_[states[i]]) || !equations_.unknowns[states_[states[i]]].isUnderDer) continue;
+      NetworkPoint trial = point;
+      trial.values[states[i]] = 0;
+      weights_[i] *= kReluctance;
+      zeroed.push_back(states[i]);
+      const auto staysZero = [&](Index state) { return std::fabs(trial.values[state]) < 1e-12; };
+      if (solve(trial) && firstConflict(trial) == kNone && std::ranges::all_of(zeroed, staysZero)) {
+        point = std::move(trial);
+      } else {
+        weights_[i] = weights[i];
+        zeroed.pop_back();
+      }
     }
-    return solve(point);
+    weights_ = weights;
+    return true;
   }
 
   // The outputs are in the order of the unknowns.

@@ -135,6 +135,21 @@ bool Newton::isSmall(const Problem& problem, const std::vector<double>& step, do
   return true;
 }
 
+// A floating node between blocking diodes makes a rounding error in a current into a large step of its voltage, so
+// the steps never get small. The residuals are then as small as the terms that they are made of allow.
+bool Newton::isLostInRounding(const Problem& problem) const {
+  const EquationSystem& system = problem.system;
+  for (Index row = 0; row < system.residuals.size(); ++row) {
+    double magnitude = 0;
+    for (Index i = system.rowStarts[row]; i < system.rowStarts[row + 1]; ++i) {
+      const Index column = system.columns[i];
+      if (column < system.unknowns.size()) magnitude += std::fabs(entries_[i] * problem.values[system.unknowns[column]]);
+    }
+    if (!(std::fabs(residuals_[row]) <= 2e-15 * magnitude)) return false;
+  }
+  return true;
+}
+
 bool Newton::solve(const Network& network, const EquationSystem& system, double* values, const ImplicitStage& stage,
                    std::span<const double> weights) {
   const Problem problem{network, system, values, stage};
@@ -167,9 +182,10 @@ bool Newton::solve(const Network& network, const EquationSystem& system, double*
     }
     lu_.solve(residuals_, step_);
     if (system.isLinear || isSmall(problem, step_, tolerance)) return finishWith(step_);
+    if (isLostInRounding(problem)) return true;
     if (!takeDampedStep(problem)) return false;
     if (isSmall(problem, nextStep_, tolerance)) return finishWith(nextStep_);
-    // Rounding keeps a badly conditioned system, such as a floating node between blocking diodes, from settling fully.
+    // A badly conditioned system may stall a little short of both tests.
     if (iteration % 8 == 0 && iteration <= 48) tolerance *= 10;
   }
   return false;

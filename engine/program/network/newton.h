@@ -43,6 +43,7 @@ class Newton {
   [[nodiscard]] double gentleFraction(const Problem& problem) const;
   bool takeDampedStep(const Problem& problem);
   [[nodiscard]] bool isSmall(const Problem& problem, const std::vector<double>& step, double tolerance) const;
+  [[nodiscard]] bool isLostInRounding(const Problem& problem) const;
   [[nodiscard]] double sizeOfStep(const std::vector<double>& step) const;
 
   SparseLu lu_;
