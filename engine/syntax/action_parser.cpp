@@ -143,6 +143,7 @@ class ActionParser : Parser {
     std::string cure = "a statement is an assignment, a call, or starts with a keyword such as `send`";
     if (const auto near = nearestName(first.text, keywords)) cure = concat("did you mean `", *near, "`?");
     if (first.is("var") || first.is("const")) cure = "declare a local with `let`";
+    if (first.is("else")) cure = "`else` must follow the `}` of an `if`, with no `;` between";
     if (first.is("elif")) cure = "write `else if`";
     if (value.kind == ExprKind::Binary && value.op == Operator::Equal) cure = "write `=` to store a value";
     if (first.is("-")) cure = "to go on from the line above, put the operator at the end of that line";
@@ -182,8 +183,10 @@ class ActionParser : Parser {
         throw SourceError({quoted.file, offset, offset + 1},
                           concat("this brace has no partner; write `", rest[0], rest[0], "` for a brace itself"));
       }
-      whole.adopt(
-          parseExpression(sources(), diagnostics(), {quoted.file, offset + 1, offset + static_cast<Index>(close)}));
+      const Span inside{quoted.file, offset + 1, offset + static_cast<Index>(close)};
+      if (sources().text(inside).find('"') != std::string_view::npos)
+        throw SourceError(inside, "a string cannot stand in braces; name it with `let`, or write `{{` for a brace");
+      whole.adopt(parseExpression(sources(), diagnostics(), inside));
       whole.labels.emplace_back();
       rest.remove_prefix(close + 1);
     }
