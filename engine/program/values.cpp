@@ -18,6 +18,16 @@ bool fitsJavaScript(const Type& type, Slot slot) {
   return slot <= kLargestExact && slot >= (type.kind == TypeKind::Unsigned ? 0 : -kLargestExact);
 }
 
+// The escape that makes JSON safe in a page is only noise to a reader.
+void appendWithPlainLessThan(std::string& out, std::string_view json) {
+  constexpr std::string_view kEscaped = "\\u003c";
+  while (!json.empty()) {
+    const std::size_t length = json.starts_with(kEscaped) ? kEscaped.size() : (json[0] == '\\' ? 2 : 1);
+    out += length == kEscaped.size() ? "<" : json.substr(0, length);
+    json.remove_prefix(length);
+  }
+}
+
 struct WholeNumber {
   bool negative = false;
   std::uint64_t magnitude = 0;
@@ -197,8 +207,14 @@ void ValuePrinter::appendText(std::string& out, Index type, const Slot* slots) c
     case TypeKind::Enum:
       return append(out, shape.values[static_cast<std::size_t>(*slots)]);
     case TypeKind::Record:
-    case TypeKind::Array:
-      return appendJson(out, type, slots);
+    case TypeKind::Array: {
+      const std::size_t start = out.size();
+      appendJson(out, type, slots);
+      if (out.find('\\', start) == std::string::npos) return;
+      const std::string json = out.substr(start);
+      out.resize(start);
+      return appendWithPlainLessThan(out, json);
+    }
   }
 }
 

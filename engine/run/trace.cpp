@@ -144,7 +144,7 @@ class EventPrinter {
     out_ += sender();
     if (event_.to != kNone) append(out_, " \u2192 ", program_.ports[event_.to].path);
     append(out_, event_.kind == TraceKind::Input ? " input " : " ", message().name, ' ');
-    values_.appendJson(out_, message().type, event_.values.data());
+    values_.appendText(out_, message().type, event_.values.data());
     if (event_.kind == TraceKind::Drop) {
       out_ += event_.to == kNone ? " (dropped: it has nowhere to go)" : " (dropped: lost on the link)";
     } else if (event_.kind == TraceKind::Send && event_.until != event_.time) {
