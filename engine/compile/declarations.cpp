@@ -55,8 +55,9 @@ Field compileField(Unit& unit, const FieldDecl& decl) {
       throw SourceError(name.span, concat("only a number has a ", name.text, ", and this is a ", unit.type(leaf).name));
     } else if (name.text == "range") {
       field.range = constants.range(value);
-    } else if (!((field.resolution = constants.number(value)) > 0)) {
-      throw SourceError(value.span, "a resolution must be more than 0");
+    } else {
+      field.resolution = constants.number(value);
+      if (field.resolution <= 0) throw SourceError(value.span, "a resolution must be more than 0");
     }
   }
   return field;

@@ -12,10 +12,10 @@ void Run::offerJob(Index event) {
   work(activity);
 }
 
-void Run::startJob(Activity& activity, Index index) {
-  activity.job = index;
+void Run::startJob(Activity& activity, Index eventIndex) {
+  activity.job = eventIndex;
   activity.stage = Stage::Finished;
-  const Event event = queue_[index];
+  const Event event = queue_[eventIndex];
   if (event.isMessage()) {
     activity.port = arrivalPort(event);
     activity.carried = findCarried(program_->definitionOf(activity.port).receives, event.message);

@@ -19,8 +19,8 @@ void Run::transmit(Index port, const Carried& carried, const Slot* payload) {
 }
 
 // `way` says whether the message goes along the route, back along it, or along it from "you".
-void Run::travel(Index index, Happening way, Index message, const Slot* payload) {
-  const Route& route = program_->routes[index];
+void Run::travel(Index routeIndex, Happening way, Index message, const Slot* payload) {
+  const Route& route = program_->routes[routeIndex];
   const bool back = way == Happening::ReplyArrival;
   const Index to = back ? route.from : route.to;
   Time delay = route.latency;
@@ -31,7 +31,7 @@ void Run::travel(Index index, Happening way, Index message, const Slot* payload)
     traceMessage(arrives ? TraceKind::Send : TraceKind::Drop, way == Happening::Injection ? kNone : from, to, message,
                  payload, arrival);
   }
-  if (arrives) post(way, way == Happening::Injection ? to : index, to, arrival, message, payload);
+  if (arrives) post(way, way == Happening::Injection ? to : routeIndex, to, arrival, message, payload);
 }
 
 bool Run::crossLinks(const Route& route, Time& delay) {
@@ -93,8 +93,8 @@ Index Run::arrivalPort(const Event& event) const {
 }
 
 // What happens at the port itself does not wait for the part to be free.
-void Run::arrive(Index index) {
-  const Event& event = queue_[index];
+void Run::arrive(Index eventIndex) {
+  const Event& event = queue_[eventIndex];
   const Index port = arrivalPort(event);
   const Carried* carried = findCarried(program_->definitionOf(port).receives, event.message);
   Slot* payload = heap_.at(event.detail);
@@ -103,12 +103,12 @@ void Run::arrive(Index index) {
     if (!carried->numbers.empty() && !isStoodIn) drive(port, *carried, payload);
     record(port, *carried, payload);
   }
-  if (!isStoodIn) return offerJob(index);
+  if (!isStoodIn) return offerJob(eventIndex);
 
   const Index size = program_->messages[event.message].size;
   if (carried != nullptr) plantCommands_.push_back({now_, port, event.message, {payload, payload + size}});
   heap_.release(event.detail, size);
-  queue_.release(index);
+  queue_.release(eventIndex);
 }
 
 void Run::record(Index port, const Carried& carried, const Slot* payload) {

@@ -64,12 +64,12 @@ Index Run::firstEnabled(Activity& activity, Index state, Trigger trigger, Index 
 }
 
 // Two transitions conflict when they would exit a common state. The one from the inner source wins, else the earlier.
-void Run::addUnlessPreempted(Activity& activity, Index index) {
+void Run::addUnlessPreempted(Activity& activity, Index transition) {
   const Machine& machine = activity.component->machine;
   Slot* const first = dataOf(activity, machine.selected);
   Slot* end = first + activity.selectedCount;
   if (end != first) {
-    const Transition& added = machine.transitions[index];
+    const Transition& added = machine.transitions[transition];
     const auto conflicts = [&](Slot earlier) {
       const Transition& other = machine.transitions[static_cast<Index>(earlier)];
       if (added.target == kNone || other.target == kNone) return false;
@@ -83,7 +83,7 @@ void Run::addUnlessPreempted(Activity& activity, Index index) {
     if (std::any_of(first, end, preempts)) return;
     end = std::remove_if(first, end, conflicts);
   }
-  *end = index;
+  *end = transition;
   activity.selectedCount = static_cast<Index>(end - first) + 1;
 }
 

@@ -132,16 +132,16 @@ bool Run::enterStates(Activity& activity) {
   return true;
 }
 
-void Run::startEntryWork(Activity& activity, Index entered) {
+void Run::startEntryWork(Activity& activity, Index stateIndex) {
   const Machine& machine = activity.component->machine;
-  const State& state = machine.states[entered];
+  const State& state = machine.states[stateIndex];
   if (state.memory != kNone) ++*dataOf(activity, state.memory);
   const auto start = [&](Index source) {
     for (const Index index : machine.states[source].transitions) {
       const Transition& transition = machine.transitions[index];
       switch (transition.trigger) {
         case Trigger::After:
-          startTimer(activity, entered, index);
+          startTimer(activity, stateIndex, index);
           break;
         case Trigger::When:
           if (Slot& latch = *dataOf(activity, transition.latch); latch == kFired) latch = kArmed;
@@ -157,14 +157,14 @@ void Run::startEntryWork(Activity& activity, Index entered) {
       }
     }
   };
-  start(entered);
+  start(stateIndex);
   // `*` stands for the present top-level state.
   if (state.parent == kRootState) start(kRootState);
 }
 
-void Run::startTimer(Activity& activity, Index state, Index index) {
+void Run::startTimer(Activity& activity, Index state, Index transitionIndex) {
   const Machine& machine = activity.component->machine;
-  const Transition& transition = machine.transitions[index];
+  const Transition& transition = machine.transitions[transitionIndex];
   Time delay = 0;
   if (transition.delayFunction != kNone) {
     const Outcome outcome = call({activity, activity.job}, transition.delayFunction);
@@ -179,7 +179,7 @@ void Run::startTimer(Activity& activity, Index state, Index index) {
                   concat("the delay of this `after` is negative: ", durationText(delay)));
   }
   const auto entries = static_cast<Index>(*dataOf(activity, machine.states[state].memory));
-  schedule({later(now_, delay), Happening::Timeout, activity.part, index, entries, state});
+  schedule({later(now_, delay), Happening::Timeout, activity.part, transitionIndex, entries, state});
 }
 
 void Run::finishTransition(Activity& activity) {

@@ -113,7 +113,8 @@ class Scanner {
       if (rest.starts_with("//")) {
         length = std::min(rest.find('\n'), rest.size());
       } else if (rest.starts_with("/*")) {
-        if ((length = rest.find("*/", 2)) == kNotFound) return false;
+        length = rest.find("*/", 2);
+        if (length == kNotFound) return false;
         length += 2;
       } else if (std::string_view(" \t\n\f\v").find(rest[0]) == kNotFound) {
         break;

@@ -72,7 +72,7 @@ void Parser::expect(std::string_view text, std::string_view purpose) {
   if (!accept(text)) throw unexpected(concat('`', text, '`', purpose.empty() ? "" : " ", purpose));
 }
 
-void Parser::expectEnd() {
+void Parser::expectEnd() const {
   if (!atEnd()) throw unexpected("an operator or the end");
 }
 
@@ -172,7 +172,7 @@ void Parser::skipItem(Index start, Index fault) {
   } while (!atEnd() && (depth > 0 || token_.span.begin < fault || !(token_.startsLine || at("}"))));
 }
 
-void Parser::endLine(std::string_view what) {
+void Parser::endLine(std::string_view what) const {
   if (!token_.startsLine && !atEnd() && !at(";") && !at("}"))
     throw unexpected(concat("a line break or `;` after ", what));
 }

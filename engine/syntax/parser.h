@@ -39,7 +39,7 @@ class Parser {
   // Two symbols that touch, such as `--`, which is no token because it means nothing in an expression.
   bool acceptPair(std::string_view pair);
   void expect(std::string_view text, std::string_view purpose = "");
-  void expectEnd();
+  void expectEnd() const;
   // `what` completes "expected ...".
   Name name(std::string_view what);
   Name word(std::string_view what);
@@ -53,7 +53,7 @@ class Parser {
   // The same, until the end of the text.
   void items(std::string_view separators, const std::function<void()>& item);
   // A line break, `;` or the block's end must come next.
-  void endLine(std::string_view what);
+  void endLine(std::string_view what) const;
   // Skips brackets whose contents may be in any language, and gives the span inside.
   Span rawBrackets();
   Span rawBlock();

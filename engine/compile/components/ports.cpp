@@ -192,15 +192,15 @@ void declarePort(Unit& unit, ComponentInfo& info, const PortDecl& decl) {
   info.ports.push_back(&decl);
 }
 
-void compilePortBodies(Unit& unit, ComponentInfo& info, Index index) {
-  const PortDecl& decl = *info.ports[index];
-  PortDefinition& port = unit.component(info).ports[index];
+void compilePortBodies(Unit& unit, ComponentInfo& info, Index portIndex) {
+  const PortDecl& decl = *info.ports[portIndex];
+  PortDefinition& port = unit.component(info).ports[portIndex];
   for (const HandlerDecl& handler : decl.handlers)
     unit.diagnostics.attempt([&] { bindHandler(unit, info, port, handler); });
   if (!decl.onReceive) return;
 
   // Once for each message, so that its fields are at known places.
-  BodyContext context{.message = {.fieldsAreBare = true}, .port = index};
+  BodyContext context{.message = {.fieldsAreBare = true}, .port = portIndex};
   for (const Carried& carried : port.receives) context.message.candidates.push_back(carried.message);
   for (Carried& carried : port.receives) {
     carried.onReceive = context.function = declareFunction(unit, "on-receive");

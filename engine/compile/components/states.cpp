@@ -62,6 +62,7 @@ void addState(Unit& unit, ComponentInfo& info, Machine& machine, const StateDecl
 void shortenNames(const ComponentInfo& info, Machine& machine) {
   for (const auto& entry : info.statesByName) {
     std::vector<std::pair<Index, Index>> unclear;  // each state, and the outermost that its name has so far
+    unclear.reserve(entry.second.size());
     for (const Index state : entry.second) unclear.emplace_back(state, state);
     while (!unclear.empty()) {
       std::map<std::string, Index> uses;

@@ -41,10 +41,10 @@ void forEachNumber(const std::vector<Carried>& list, const Expr& value, const st
 
 }  // namespace
 
-void setUpPort(Assembly& assembly, Index index, const PortDecl& decl) {
+void setUpPort(Assembly& assembly, Index portIndex, const PortDecl& decl) {
   Program& program = assembly.program;
-  const Port& port = program.ports[index];
-  const PortDefinition& definition = program.definitionOf(index);
+  const Port& port = program.ports[portIndex];
+  const PortDefinition& definition = program.definitionOf(portIndex);
   Slot* data = program.data.data() + port.data;
   if (definition.stream != kNone) assembly.addStream(port.data + definition.stream, concat("port ", port.path));
   for (const Carried& carried : definition.receives) {
@@ -69,9 +69,9 @@ void setUpPort(Assembly& assembly, Index index, const PortDecl& decl) {
       drive.store(data + number.inPort);
     };
     if (name == "latency") {
-      assembly.portLatencies[index] = constants.duration(property.value, "a latency");
+      assembly.portLatencies[portIndex] = constants.duration(property.value, "a latency");
     } else if (name == "period") {
-      program.ports[index].period = constants.positiveDuration(property.value, "a period");
+      program.ports[portIndex].period = constants.positiveDuration(property.value, "a period");
     } else if (name == "noise") {
       forEachNumber(definition.sends, property.value, "", setNoise);
     } else {
