@@ -81,6 +81,8 @@ class Engine {
   }
   void reset() { timeline_->reset(); }
   bool catchUpWatches(double work) { return timeline_->catchUpWatches(asWork(work)); }
+  bool lacksCloseUp(double from, double to) const { return timeline_->lacksCloseUp(asTime(from), asTime(to)); }
+  bool sampleCloseUp(double from, double to, double work) { return timeline_->sampleCloseUp(asTime(from), asTime(to), asWork(work)); }
   bool fillWindow(double work) { return timeline_->fillWindow(asWork(work)); }
 
   void clearBreakpoints() { breakpoints_.clear(); }
@@ -224,6 +226,8 @@ EMSCRIPTEN_BINDINGS(arche) {
       .function("play", &Engine::play)
       .function("reset", &Engine::reset)
       .function("catchUpWatches", &Engine::catchUpWatches)
+      .function("lacksCloseUp", &Engine::lacksCloseUp)
+      .function("sampleCloseUp", &Engine::sampleCloseUp)
       .function("fillWindow", &Engine::fillWindow)
       .function("clearBreakpoints", &Engine::clearBreakpoints)
       .function("breakOnState", &Engine::breakOnState)

@@ -123,28 +123,8 @@ void Timeline::advance(Time until, NumberedSink& sink, std::int64_t work) {
     if (now() >= reached()) furthest_.reset();
     return;
   }
-  advanceSampling(cursor_, until, sink, std::clamp<std::int64_t>(snapshots_.workUntilDue(cursor_), 1, work));
+  advanceSampling(cursor_, setup_.inputs, watches_, until, sink, std::clamp<std::int64_t>(snapshots_.workUntilDue(cursor_), 1, work));
   snapshots_.takeIfDue(cursor_);
-}
-
-// Samples the watches that are covered up to where `cursor` stands, and leaves the others alone.
-void Timeline::advanceSampling(Cursor& cursor, Time until, NumberedSink& sink, std::int64_t work) {
-  const std::int64_t limit = cursor.effort() + work;
-  do {
-    const Time start = cursor.run.now();
-    const Time nextEvent = cursor.nextTime(setup_.inputs);
-    Time stop = until;
-    for (Watch& watch : watches_) {
-      watch.due = watch.covered == start ? watch.nextSample(cursor.run, nextEvent) : kNever;
-      stop = std::min(stop, watch.covered > start ? watch.covered : watch.due);
-    }
-    cursor.advance(setup_.inputs, stop, sink, limit - cursor.effort());
-    for (Watch& watch : watches_) {
-      if (watch.covered != start) continue;
-      watch.covered = cursor.run.now();
-      if (watch.covered == watch.due || watch.series().isStepped()) watch.sample(cursor.run);
-    }
-  } while (cursor.isShortOf(until) && cursor.effort() < limit);
 }
 
 void Timeline::requireLive() const {
@@ -155,6 +135,7 @@ void Timeline::addInput(Input input) {
   requireLive();
   if (cursor_.run.hasEnded()) throw Refusal(concat("an error ended the run at ", timeText(now()), "; go back first"));
   ++history_;
+  closeUp_.reset();
   furthest_.reset();
   refill_.reset();
   snapshots_.dropAfter(now());
@@ -198,6 +179,7 @@ void Timeline::restart(std::vector<Input> inputs) {
                          timeText(setup_.end), "; write the page with a longer --for"));
   }
   ++history_;
+  closeUp_.reset();
   setup_.inputs = std::move(inputs);
   furthest_.reset();
   refill_.reset();
@@ -221,6 +203,7 @@ void Timeline::watch(std::string_view name) {
   if (std::ranges::find(watches_, name, &Watch::name) != watches_.end()) return;
   Watch& added = watches_.emplace_back(program_, std::string(name), names_.probe(name));
   lateSampler_.reset();
+  closeUp_.reset();
   if (reached() > 0) return;
   added.sample(cursor_.run);
   added.covered = 0;
@@ -229,6 +212,7 @@ void Timeline::watch(std::string_view name) {
 void Timeline::unwatch(std::string_view name) {
   // A name that means nothing is refused, even though nothing would change.
   static_cast<void>(names_.probe(name));
+  closeUp_.reset();
   std::erase_if(watches_, [&](const Watch& watch) { return watch.name() == name; });
 }
 
@@ -248,15 +232,45 @@ bool Timeline::catchUpWatches(std::int64_t work) {
         watch.covered = 0;
       }
     }
-    advanceSampling(*lateSampler_, reached(), sink, work);
+    advanceSampling(*lateSampler_, setup_.inputs, watches_, reached(), sink, work);
   }
   if (hasLateWatches()) return false;
   lateSampler_.reset();
   return true;
 }
 
+bool Timeline::hasCloseUp(Time from, Time to) const {
+  return closeUp_ && closeUp_->from == from && closeUp_->to == to && !closeUp_->cursor.isShortOf(std::min(to, reached()));
+}
+
+bool Timeline::lacksCloseUp(Time from, Time to) const {
+  const bool isThinned = std::ranges::any_of(watches_, [](const Watch& watch) { return watch.series().isThinned(); });
+  return isThinned && from <= reached() && !hasLateWatches() && !hasCloseUp(from, to);
+}
+
+bool Timeline::sampleCloseUp(Time from, Time to, std::int64_t work) {
+  if (!lacksCloseUp(from, to)) return true;
+  NumberedSink sink;
+  if (!closeUp_ || closeUp_->from != from || closeUp_->to != to) {
+    closeUp_.emplace(CloseUp{from, to, snapshots_.atTime(from), watches_});
+    closeUp_->cursor.advance(setup_.inputs, from, sink);
+    for (Watch& watch : closeUp_->watches) {
+      watch.clear();
+      watch.sample(closeUp_->cursor.run);
+      watch.covered = from;
+    }
+  }
+  const Time end = std::min(to, reached());
+  advanceSampling(closeUp_->cursor, setup_.inputs, closeUp_->watches, end, sink, work);
+  if (closeUp_->cursor.isShortOf(end)) return false;
+  for (Watch& watch : closeUp_->watches) watch.sample(closeUp_->cursor.run);
+  return true;
+}
+
 Points Timeline::points(Watch& watch, Time from, Time to, Time grain) {
-  Points points = watch.series().between(from, to, now(), grain);
+  const bool isClose = hasCloseUp(from, to) && watch.series().isThinned();
+  const Watch& sampled = isClose ? closeUp_->watches[static_cast<std::size_t>(&watch - watches_.data())] : watch;
+  Points points = sampled.series().between(from, to, now(), grain);
   const auto present = static_cast<double>(now());
   // The line goes on to the present, unless a point beyond `to` already ends it.
   if (watch.covered >= now() && !points.times.empty() && points.times.back() < present &&

@@ -55,6 +55,11 @@ class Timeline {
   // What has been sampled of `from` to `to`, up to now, for a plot whose pixels are `grain` wide.
   Points points(Watch& watch, Time from, Time to, Time grain);
 
+  // A plot zoomed in on a thinned series wants the detail back. This samples that stretch again, from a snapshot, and
+  // says whether it has finished. `points` then uses it for that same range.
+  bool sampleCloseUp(Time from, Time to, std::int64_t work = Run::kUnlimitedWork);
+  [[nodiscard]] bool lacksCloseUp(Time from, Time to) const;
+
   // After a jump the window may lack events before now that it has room for. Says whether it has them all.
   bool fillWindow(std::int64_t work = Run::kUnlimitedWork);
   [[nodiscard]] bool isWindowFull() const;
@@ -90,7 +95,15 @@ class Timeline {
     EventNumber first;
   };
 
+  struct CloseUp {
+    Time from;
+    Time to;
+    Cursor cursor;
+    std::vector<Watch> watches;
+  };
+
   [[nodiscard]] const Cursor& furthest() const { return furthest_ ? *furthest_ : cursor_; }
+  [[nodiscard]] bool hasCloseUp(Time from, Time to) const;
   void requireLive() const;
   [[nodiscard]] EventNumber firstWanted() const;
   void begin();
@@ -98,7 +111,6 @@ class Timeline {
   void restoreNear(Time time);
   // One stretch towards `until`, as far as the next snapshot or sample.
   void advance(Time until, NumberedSink& sink, std::int64_t work);
-  void advanceSampling(Cursor& cursor, Time until, NumberedSink& sink, std::int64_t work);
 
   const Program& program_;
   Names names_;
@@ -111,6 +123,7 @@ class Timeline {
   std::optional<Refill> refill_;
   std::vector<Watch> watches_;
   std::optional<Cursor> lateSampler_;
+  std::optional<CloseUp> closeUp_;
   std::int64_t history_ = 0;
 };
 

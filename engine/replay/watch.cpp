@@ -90,4 +90,23 @@ double Watch::labelled(const std::string& label) {
   return entry->second;
 }
 
+void advanceSampling(Cursor& cursor, std::span<const Input> inputs, std::span<Watch> watches, Time until, NumberedSink& sink, std::int64_t work) {
+  const std::int64_t limit = cursor.effort() + work;
+  do {
+    const Time start = cursor.run.now();
+    const Time nextEvent = cursor.nextTime(inputs);
+    Time stop = until;
+    for (Watch& watch : watches) {
+      watch.due = watch.covered == start ? watch.nextSample(cursor.run, nextEvent) : kNever;
+      stop = std::min(stop, watch.covered > start ? watch.covered : watch.due);
+    }
+    cursor.advance(inputs, stop, sink, limit - cursor.effort());
+    for (Watch& watch : watches) {
+      if (watch.covered != start) continue;
+      watch.covered = cursor.run.now();
+      if (watch.covered == watch.due || watch.series().isStepped()) watch.sample(cursor.run);
+    }
+  } while (cursor.isShortOf(until) && cursor.effort() < limit);
+}
+
 }  // namespace arche

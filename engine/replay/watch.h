@@ -3,11 +3,12 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "engine/replay/cursor.h"
 #include "engine/replay/series.h"
-#include "engine/run/run.h"
 
 namespace arche {
 
@@ -20,6 +21,8 @@ class Watch {
   [[nodiscard]] Time nextSample(Run& run, Time nextEvent) const;
   void sample(Run& run);
   void dropAfter(Time time) { series_.dropAfter(time); }
+  // Forgets its points, and keeps the numbers of its labels.
+  void clear() { series_ = Series(series_.isStepped()); }
   // The present value as it is plotted: for a value with labels, the position of its label.
   double number(Run& run);
 
@@ -47,5 +50,8 @@ class Watch {
   std::vector<Slot> leaves_;
   double leavesNumber_ = 0;
 };
+
+// `Cursor::advance`, sampling on the way. A watch joins in when the cursor comes to the time that it has covered.
+void advanceSampling(Cursor& cursor, std::span<const Input> inputs, std::span<Watch> watches, Time until, NumberedSink& sink, std::int64_t work);
 
 }  // namespace arche

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { seriesFile } from "../../web/src/files.ts";
 import { Session } from "../../web/src/index.ts";
-import { formatDuration, formatTime, parseDuration } from "../../web/src/view/index.ts";
+import { type Frame, formatDuration, formatTime, parseDuration } from "../../web/src/view/index.ts";
 import { temporaryModel } from "../support/archec.ts";
 import { pageModel } from "../support/page.ts";
 import { loadSimulator } from "../support/simulator.ts";
@@ -81,6 +81,22 @@ test("the model and every update survive being sent as JSON", async () => {
   expect(updates.map(({ type }) => type)).toEqual(["frame", "notice", "file", "frame"]);
   expect(updates.at(-1).frame.flights).toMatchObject([{ from: [1, 0], to: [3, 0], msg: "BEAT", arrive: 350 * MS }]);
   expect(JSON.parse(JSON.stringify([session.model, updates]))).toStrictEqual([session.model, updates]);
+});
+
+test("zooming in on a thinned plot brings every point back", async () => {
+  const [simulator, clock] = await loadSimulator(pageModel("busy"), ["--watch", "source.count"]);
+  const session = new Session(simulator);
+  let frame: Frame;
+  session.subscribe((update) => {
+    frame = update.frame;
+  });
+  simulator.api.seek(400 * MS);
+  session.send({ type: "focus", focus: { plotRange: [100 * MS, 100 * MS + 9000] } });
+  await Promise.resolve();
+  expect(frame.plots[0].v.length).toBeLessThan(6);
+  clock.frame(16);
+  await Promise.resolve();
+  expect(frame.plots[0].v.slice(0, 10)).toEqual(Array.from({ length: 10 }, (_, index) => 100_000 + index));
 });
 
 test("text in a CSV stays text, and a value that was thinned away stays empty", () => {

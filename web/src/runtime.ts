@@ -24,6 +24,8 @@ export interface NativeEngine {
   play(until: number, work: number): number;
   reset(): void;
   catchUpWatches(work: number): boolean;
+  lacksCloseUp(from: number, to: number): boolean;
+  sampleCloseUp(from: number, to: number, work: number): boolean;
   fillWindow(work: number): boolean;
 
   clearBreakpoints(): void;

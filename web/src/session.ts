@@ -104,6 +104,7 @@ export class Session implements Connection {
         break;
       case "focus":
         this.focus = { ...this.focus, ...command.focus };
+        simulator.setCloseUp(this.focus.plotRange);
         break;
       case "loadInputs":
         simulator.loadInputs(Uint8Array.from(command.bytes));

@@ -31,6 +31,7 @@ export class Simulator {
   /** Counts the times that the run jumped, or began anew, so that what moved on screen is stale. */
   epoch = 0;
 
+  private closeUp: [from: number, to: number] | null = null;
   private motion: Motion | null = null;
   private lastFrame = 0;
   /** The fraction of a nanosecond that playing has yet to go. */
@@ -119,6 +120,12 @@ export class Simulator {
     this.changed();
   }
 
+  /** The stretch that the plots are zoomed in on, if any. */
+  setCloseUp(range: [from: number, to: number] | null): void {
+    this.closeUp = range;
+    this.requestFrame();
+  }
+
   setBreakpoints(breakpoints: Breakpoint[]): void {
     this.engine.setBreakpoints(breakpoints);
     this.breakpoints = breakpoints;
@@ -190,12 +197,14 @@ export class Simulator {
     return this.pausedBy !== null || native.isFinished();
   }
 
-  /** Makes again what the views lack: plots added late, and the trace before a jump. Says whether any was lacking. */
+  /** Makes again what the views lack: plots added late or zoomed, and the trace before a jump. Says whether any was. */
   private catchUp(): boolean {
     const { native } = this.engine;
     if (this.listeners.size === 0) return false;
+    const { closeUp } = this;
     const budget = this.motion ? WORK_MS.catchUp : WORK_MS.rush;
     if (native.hasLateWatches()) this.workFor(budget, (work) => native.catchUpWatches(work));
+    else if (closeUp && native.lacksCloseUp(...closeUp)) this.workFor(budget, (work) => native.sampleCloseUp(...closeUp, work));
     else if (!this.motion && !native.isWindowFull()) this.workFor(budget, (work) => native.fillWindow(work));
     else return false;
     return true;
