@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace arche {
+namespace {
+
+// A plant's readings of one time all come in before any of them is handled.
+bool comeTogether(const Input& a, const Input& b) {
+  return a.kind == Input::Kind::Reading && b.kind == Input::Kind::Reading && a.time == b.time;
+}
+
+}  // namespace
 
 void Cursor::advance(std::span<const Input> inputs, Time until, NumberedSink& sink, std::int64_t work) {
   sink.next = events;
@@ -11,9 +19,12 @@ void Cursor::advance(std::span<const Input> inputs, Time until, NumberedSink& si
     const Time stop = nextInput < inputs.size() ? std::min(until, inputs[nextInput].time) : until;
     if (run.advance(stop, &sink, limit - effort()) == Progress::Paused) run.advance(run.now(), &sink);
     while (nextInput < inputs.size() && inputs[nextInput].time == run.now() && !run.hasEnded()) {
-      run.apply(inputs[nextInput++], &sink);
-      run.advance(run.now(), &sink);
+      const Input& input = inputs[nextInput++];
+      run.apply(input, &sink);
+      if (nextInput == inputs.size() || !comeTogether(input, inputs[nextInput])) run.advance(run.now(), &sink);
     }
+    // No plant takes them now, and they would fill the snapshots.
+    run.takePlantCommands();
   } while (isShortOf(until) && effort() < limit);
   events = sink.next;
 }

@@ -13,9 +13,9 @@ namespace arche {
 struct RunSetup {
   std::uint64_t seed = 1;
   Time end = 0;
-  std::vector<Input> inputs;  // in order of time
-  // The parts that a plant stood in for. With any, the inputs are a recording, and the run takes no others.
-  std::vector<Index> standIns;
+  std::vector<Input> inputs;       // in order of time
+  bool isRecording = false;        // the inputs came from a plant or a test case, and the run takes no others
+  std::vector<Index> standIns;     // the parts that a plant stood in for
   std::vector<std::string> plots;  // the names that a page starts with; none leaves the choice to it
 };
 
@@ -23,7 +23,7 @@ struct RunSetup {
 std::string writeSetup(const Program& program, const RunSetup& setup);
 RunSetup readSetup(const Program& program, std::string_view json);
 
-// The list that `readInputs` reads.
+// The list that `readInputs` reads, which holds only what was sent and pushed.
 void appendInputsJson(std::string& out, const Program& program, const std::vector<Input>& inputs);
 
 }  // namespace arche

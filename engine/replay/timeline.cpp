@@ -128,7 +128,7 @@ void Timeline::advance(Time until, NumberedSink& sink, std::int64_t work) {
 }
 
 void Timeline::requireLive() const {
-  if (isRecording()) throw Refusal("this run replays a plant's readings, so it takes no inputs");
+  if (isRecording()) throw Refusal("this run replays a plant's readings or a test case, so it takes no inputs");
 }
 
 void Timeline::addInput(Input input) {

@@ -69,7 +69,7 @@ class Timeline {
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const Names& names() const { return names_; }
   [[nodiscard]] const RunSetup& setup() const { return setup_; }
-  [[nodiscard]] bool isRecording() const { return !setup_.standIns.empty(); }
+  [[nodiscard]] bool isRecording() const { return setup_.isRecording; }
   [[nodiscard]] Run& run() { return cursor_.run; }
   [[nodiscard]] Time now() const { return cursor_.run.now(); }
   [[nodiscard]] Time reached() const { return furthest().run.now(); }

@@ -181,7 +181,7 @@ TEST(Timeline, LargePayloadsAreKeptWithinTheWindowsBytes) {
 
 TEST(Timeline, ARecordingTakesNoInputsAndKeepsItsOwnOnReset) {
   const Program program = compile(kBusyModel);
-  Timeline timeline(program, {.end = kEnd, .inputs = {ping(program, 5, 1)}, .standIns = {2}});
+  Timeline timeline(program, {.end = kEnd, .inputs = {ping(program, 5, 1)}, .isRecording = true, .standIns = {2}});
   EXPECT_THROW(timeline.addInput(ping(program, 0, 2)), Refusal);
   timeline.seek(10);
   timeline.reset();

@@ -21,6 +21,32 @@ std::uint64_t readSeed(const std::string& text) {
   throw Refusal(concat('`', text, "` is not a whole number from 0 to ", ~std::uint64_t{0}));
 }
 
+SeedRange readSeedRange(const std::string& text) {
+  constexpr std::uint64_t kMostSeeds = 1'000'000'000;
+  const std::size_t dots = text.find("..");
+  if (dots == std::string::npos) throw Refusal("write the first seed and the last, as in 1..100");
+  const SeedRange seeds{readSeed(text.substr(0, dots)), readSeed(text.substr(dots + 2))};
+  if (seeds.first > seeds.last) throw Refusal("this range is backwards; write its low end first");
+  if (seeds.last - seeds.first >= kMostSeeds) throw Refusal(concat("one command takes ", kMostSeeds, " seeds at most"));
+  return seeds;
+}
+
+Index readJobs(const std::string& text) {
+  constexpr Index kMostJobs = 1024;
+  Index jobs = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), jobs);
+  if (error == std::errc{} && end == text.data() + text.size() && jobs >= 1 && jobs <= kMostJobs) return jobs;
+  throw Refusal(concat('`', text, "` is not a whole number from 1 to ", kMostJobs));
+}
+
+// An empty value, as from a variable that is not set, must not pass for a flag that was left out.
+auto readText(const std::string& what) {
+  return [what](const std::string& text) {
+    if (trimmed(text).empty() || text.starts_with("--")) throw Refusal("it needs " + what);
+    return text;
+  };
+}
+
 // A flag whose text `read` turns into a value. A Refusal from it gets the flag's name.
 template <typename Target, typename Read>
 CLI::Option* addRead(CLI::App& command, const std::string& flag, Target& target, Read read, const std::string& help) {
@@ -36,21 +62,23 @@ CLI::Option* addRepeated(CLI::App& command, const std::string& flag, std::vector
 }
 
 CLI::Option* addPath(CLI::App& command, const std::string& flag, std::string& path, const std::string& help) {
-  const auto read = [](const std::string& text) {
-    if (text.empty() || text.starts_with("--")) throw Refusal("it needs the name of a file");
-    return text;
-  };
-  return addRead(command, flag, path, read, help)->type_name("FILE");
+  return addRead(command, flag, path, readText("the name of a file"), help)->type_name("FILE");
+}
+
+void addModel(CLI::App& command, std::string& file) {
+  command.add_option("file", file, "The model, a .arche file")->required()->type_name("");
+}
+
+CLI::Option* addSystem(CLI::App& command, std::string& system) {
+  return command
+      .add_option("--system", system, "The system; else the active deployment's, else the first that does something")
+      ->type_name("NAME");
 }
 
 void addSelection(CLI::App& command, std::string& file, Selection& selection) {
   const std::string group = "What to run";
-  command.add_option("file", file, "The model, a .arche file")->required()->type_name("");
-  command
-      .add_option("--system", selection.system,
-                  "The system; else the active deployment's, else the first that does something")
-      ->type_name("NAME")
-      ->group(group);
+  addModel(command, file);
+  addSystem(command, selection.system)->group(group);
   command.add_option("--keyframe", selection.keyframe, "Start from this keyframe of the system")
       ->type_name("NAME")
       ->group(group);
@@ -95,6 +123,42 @@ void addSimFlags(CLI::App& sim, SimOptions& options) {
       ->group(group);
 }
 
+void addTestFlags(CLI::App& sim, SimOptions& options) {
+  const std::string group = "Plants and test plans";
+  addRead(sim, "--plant", options.plant.command, readText("a command"),
+          "Run in lockstep with this command; a .py file is run by $ARCHE_PYTHON, else python3")
+      ->type_name("COMMAND")
+      ->group(group);
+  addRead(sim, "--plant-timeout", options.plant.timeout, readPeriod, "How long to wait for each answer; else 10s")
+      ->type_name("DURATION")
+      ->group(group);
+  TestOptions& test = options.test;
+  sim.add_flag("--test", test.isAsked, "Run the test plans, and report on each case")->group(group);
+  addRead(sim, "--case", test.caseId, readText("a case's name"), "Only this case; without --test, print its trace")
+      ->type_name("ID")
+      ->group(group);
+  addPath(sim, "--junit", test.junit, "Also write the report as JUnit XML")->group(group);
+  addRead(sim, "--seeds", test.seeds, readSeedRange, "Run every case under each of these seeds, both ends included")
+      ->type_name("A..B")
+      ->group(group);
+  addRead(sim, "--jobs", test.jobs, readJobs, "How many cases run at once; else one for each core")
+      ->type_name("N")
+      ->group(group);
+}
+
+void addGenFlags(CLI::App& gen, GenOptions& options) {
+  addModel(gen, options.file);
+  const auto checkTarget = [](const std::string& target) {
+    if (target != "mujoco") throw Refusal(concat("--target: there is no target `", target, "`; there is mujoco"));
+  };
+  gen.add_option_function<std::string>("--target", checkTarget, "What to write it for")
+      ->required()
+      ->type_name("mujoco");
+  addRead(gen, "--out", options.folder, readText("the name of a folder"), "Write into DIR/mujoco; else out/mujoco")
+      ->type_name("DIR");
+  addSystem(gen, options.system);
+}
+
 // CLI11 only lists what it did not expect.
 std::string describeExtra(CLI::App& app) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
@@ -125,22 +189,27 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
   app.set_version_flag("--version", concat("archec ", version));
   app.require_subcommand(0, 1);
   app.allow_extras();
-  app.footer("Exit status: 0; 1 when the run wrote an error; 2 when the model or the command line is refused.");
+  app.footer(
+      "Exit status: 0; 1 when the run wrote an error, a plant failed or a case did not pass;\n"
+      "2 when the model or the command line is refused.");
   std::function<int()> command;
   const auto addCommand = [&](const std::string& name, const std::string& help, std::function<int()> run) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&command, run = std::move(run)] { command = run; });
   };
 
   SimOptions options;
-  addSimFlags(addCommand("sim", "Run a model and print its trace", [&] { return simulate(options); }), options);
-  addCommand("check", "Report a model's errors and warnings, and run nothing", [&] { return check(options.file); })
-      .add_option("file", options.file, "The model, a .arche file")
-      ->required()
-      ->type_name("");
+  CLI::App& sim = addCommand("sim", "Run a model and print its trace", [&] { return simulate(options); });
+  addSimFlags(sim, options);
+  addTestFlags(sim, options);
+  addModel(
+      addCommand("check", "Report a model's errors and warnings, and run nothing", [&] { return check(options.file); }),
+      options.file);
   const auto physics = [&] { return describePhysics(options.file, options.selection); };
   addSelection(
       addCommand("physics", "Print the physical network: its states, equations, loops, sources and step", physics),
       options.file, options.selection);
+  GenOptions gen;
+  addGenFlags(addCommand("gen", "Write the bridge to a model's plant", [&] { return generateMujocoBridge(gen); }), gen);
   addCommand("notices", "Print the licences of what archec and its page contain",
              [] { return print(embeddedFile("NOTICES").value_or("")); });
 

@@ -13,5 +13,6 @@ int runCommandLine(int argc, const char* const* argv, std::string_view version);
 
 int simulate(const SimOptions& options);
 int check(const std::string& file);
+int generateMujocoBridge(const GenOptions& options);
 
 }  // namespace arche

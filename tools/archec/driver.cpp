@@ -1,56 +1,118 @@
 #include "tools/archec/driver.h"
 
 #include <algorithm>
+#include <chrono>
 
+#include "engine/cosim/conductor.h"
 #include "engine/program/text.h"
+#include "tools/archec/input_flags.h"
+#include "tools/archec/page.h"
+#include "tools/archec/plant_command.h"
+#include "tools/archec/series.h"
+#include "tools/archec/trace_printer.h"
 
 namespace arche {
+namespace {
 
-bool Driver::runTo(Time time) {
-  const auto inputTime = [this] { return nextInput_ < inputs_.size() ? inputs_[nextInput_].time : kNever; };
-  for (;;) {
-    const Time sampleTime = series_.nextTime(run_, inputTime());
-    const Time next = std::min({time, inputTime(), sampleTime});
-    if (!advance(next)) return false;
-    while (inputTime() == next) {
-      run_.apply(inputs_[nextInput_++], &printer_);
-      if (!advance(next)) return false;
+class Driver {
+ public:
+  Driver(Conductor& conductor, TracePrinter& printer, SeriesRecorder& series, Time end)
+      : conductor_(conductor), run_(conductor.run()), printer_(printer), series_(series), end_(end) {}
+
+  void runToEnd() {
+    const Conductor::GoesOn goesOn = [this] { return keepUserInformed(); };
+    for (;;) {
+      const Time next = std::min(end_, series_.nextTime(run_, conductor_.nextInputTime()));
+      if (!conductor_.runTo(next, &printer_, goesOn) || next == end_) break;
+      series_.sample(run_, false);
     }
-    // The caller may have more for this instant, so its sample waits for the next call.
-    if (next == time) return true;
-    if (next == sampleTime) series_.sample(run_, false);
-  }
-}
-
-bool Driver::advance(Time time) {
-  // A few milliseconds' worth.
-  constexpr std::int64_t kSlice = 100'000;
-  while (!wasInterrupted()) {
-    const Progress progress = run_.advance(time, &printer_, kSlice);
-    if (run_.workDone() >= sliceEnd_) {
-      sliceEnd_ = run_.workDone() + kSlice;
-      printer_.flush();
-      if (progress_.isDue()) {
-        const Time shown =
-            run_.now() < kSecond ? run_.now() / kMicrosecond * kMicrosecond : run_.now() / kMillisecond * kMillisecond;
-        progress_.show(inSeconds(run_.now()) / inSeconds(std::max<Time>(end_, 1)),
-                       concat(timeText(shown), " of ", timeText(end_)));
-      }
-    }
-    if (progress != Progress::Paused) return progress == Progress::Reached;
-  }
-  return false;
-}
-
-int Driver::finish() {
-  if (!wasInterrupted()) {
+    if (wasInterrupted()) return;
     series_.sample(run_, true);
     series_.commit();
   }
-  printer_.finish(series_.recordsFiles() && !printer_.isJson() ? std::span<const NamedProbe>() : series_.watched());
-  if (!wasInterrupted()) return run_.errorCount() > 0 ? kExitRunFailed : kExitOk;
-  printError(concat("archec: interrupted at ", timeText(run_.now()), '\n'));
-  return kExitInterrupted;
+
+ private:
+  bool keepUserInformed() {
+    const auto now = std::chrono::steady_clock::now();
+    if (now >= nextFlush_) {
+      nextFlush_ = now + std::chrono::milliseconds(20);
+      printer_.flush();
+      if (progress_.isDue()) showProgress();
+    }
+    return !wasInterrupted();
+  }
+
+  void showProgress() {
+    const Time unit = run_.now() < kSecond ? kMicrosecond : kMillisecond;
+    progress_.show(inSeconds(run_.now()) / inSeconds(std::max<Time>(end_, 1)),
+                   concat(timeText(run_.now() / unit * unit), " of ", timeText(end_)));
+  }
+
+  Conductor& conductor_;
+  Run& run_;
+  TracePrinter& printer_;
+  SeriesRecorder& series_;
+  Time end_;
+  std::chrono::steady_clock::time_point nextFlush_;
+  ProgressLine progress_;
+};
+
+TracePrinter::Style styleOf(const SimOptions& options) {
+  if (options.runsTests()) return {.quiet = true};
+  const bool seriesTakesOutput = options.series.csv == "-" || options.series.vcd == "-";
+  const bool onlyWritesPage = !options.html.empty() && !options.json && !options.recordsSeries();
+  return {options.json, options.quiet || seriesTakesOutput || onlyWritesPage};
+}
+
+// As text, a watched value is printed only when it has nowhere else to go.
+bool printsWatched(const SimOptions& options) {
+  return !options.runsTests() && (options.json || (options.html.empty() && !options.recordsSeries()));
+}
+
+int statusOf(Conductor& conductor, const SimOptions& options) {
+  if (wasInterrupted()) {
+    printError(concat("archec: interrupted at ", timeText(conductor.run().now()), '\n'));
+    return kExitInterrupted;
+  }
+  if (conductor.plantFailure().empty()) return conductor.run().errorCount() > 0 ? kExitRunFailed : kExitOk;
+  std::string line = "archec: error: ";
+  appendPrintable(line, concat(options.plant.command, ": ", conductor.plantFailure()));
+  printError(line + '\n');
+  return kExitRunFailed;
+}
+
+}  // namespace
+
+RunOutcome driveRun(LoadedModel& loaded, const SimOptions& options, const TestCase* testCase) {
+  const Program& program = testCase == nullptr ? loaded.program : *testCase->program;
+  RunSetup page{.seed = options.seed.value_or(program.seed)};
+  page.end = options.length.value_or(testCase == nullptr ? program.duration : testCase->length);
+  page.inputs = gatherInputs(program, options, page.end);
+  for (const std::string& name : options.series.watch) page.plots.emplace_back(trimmed(name));
+  page.isRecording = !options.html.empty() && (testCase != nullptr || !options.plant.command.empty());
+  if (!options.html.empty() && !page.isRecording) {
+    writePage(options.html, program, page);
+    if (!options.json && !options.recordsSeries()) return {};
+  }
+
+  SeriesRecorder series(program, options.series);
+  const bool canRun = testCase == nullptr || testCase->problem.empty();
+  const std::unique_ptr<Plant> plant = canRun ? PlantLauncher(options.plant, loaded.model, program).launch() : nullptr;
+  const std::string& keyframe = testCase == nullptr ? options.selection.keyframe : testCase->keyframe;
+  Conductor conductor(program, {page.seed, keyframe, page.inputs, plant.get(), testCase, page.isRecording});
+  TracePrinter printer(conductor.run(), loaded.model.sources(), styleOf(options), page.seed);
+  const bool starts = canRun && conductor.plantFailure().empty();
+  if (starts) Driver(conductor, printer, series, page.end).runToEnd();
+  printer.finish(printsWatched(options) ? series.watched() : std::span<const NamedProbe>());
+  const int status = statusOf(conductor, options);
+
+  if (page.isRecording && starts && !wasInterrupted()) {
+    page.end = conductor.run().now();
+    page.inputs = conductor.recording();
+    page.standIns = conductor.standIns();
+    writePage(options.html, program, page);
+  }
+  return {status, conductor.caseResult()};
 }
 
 }  // namespace arche

@@ -4,13 +4,14 @@
 #include <optional>
 #include <string>
 
-#include "engine/compile/model.h"
+#include "engine/cosim/plans/plan_tree.h"
 
 namespace arche {
 
 struct LoadedModel {
   Model model;
   Program program;
+  std::vector<CaseDecl> cases;  // of the plans that concern this system
 };
 
 // Prints the diagnostics and what is not simulated. Gives nothing when the model is refused.

@@ -17,6 +17,27 @@ struct SeriesOptions {
   std::optional<Time> every;
 };
 
+struct PlantOptions {
+  std::string command;
+  Time timeout = 10 * kSecond;  // of the wall clock, for each answer
+};
+
+// Both ends count.
+struct SeedRange {
+  std::uint64_t first = 1;
+  std::uint64_t last = 1;
+
+  [[nodiscard]] std::uint64_t count() const { return last - first + 1; }
+};
+
+struct TestOptions {
+  bool isAsked = false;
+  std::string caseId;
+  std::string junit;
+  std::optional<SeedRange> seeds;
+  std::optional<Index> jobs;
+};
+
 struct SimOptions {
   std::string file;
   Selection selection;
@@ -29,6 +50,17 @@ struct SimOptions {
   std::vector<std::string> pushes;
   std::string inputsFile;
   SeriesOptions series;
+  PlantOptions plant;
+  TestOptions test;
+
+  [[nodiscard]] bool runsTests() const { return test.isAsked || !test.junit.empty() || test.seeds; }
+  [[nodiscard]] bool recordsSeries() const { return !series.csv.empty() || !series.vcd.empty(); }
+};
+
+struct GenOptions {
+  std::string file;
+  std::string system;
+  std::string folder = "out";
 };
 
 }  // namespace arche

@@ -1,43 +1,44 @@
 // `archec sim`
 #include "tools/archec/commands.h"
+#include "tools/archec/console.h"
 #include "tools/archec/driver.h"
-#include "tools/archec/input_flags.h"
-#include "tools/archec/load.h"
-#include "tools/archec/page.h"
+#include "tools/archec/files.h"
+#include "tools/archec/testing/testing.h"
 
 namespace arche {
+namespace {
+
+void refuseClashingFlags(const SimOptions& options) {
+  const SeriesOptions& series = options.series;
+  if (options.json && (series.csv == "-" || series.vcd == "-")) {
+    throw Refusal("--json and a series cannot both have standard output; name a file");
+  }
+  if (options.html == "-" && (options.json || options.recordsSeries())) {
+    throw Refusal("a page cannot share standard output with a run; name a file");
+  }
+  if (options.seed && options.test.seeds) throw Refusal("--seed and --seeds both choose the seed; keep one");
+  if (!options.runsTests()) {
+    if (options.test.jobs) throw Refusal("--jobs says how many cases run at once; add --test");
+    return;
+  }
+  for (const std::string& path : {options.html, series.csv, series.vcd, options.test.junit}) {
+    if (path == "-") throw Refusal("the test report has standard output; name a file in place of `-`");
+  }
+}
+
+}  // namespace
 
 int simulate(const SimOptions& options) {
-  const std::optional<LoadedModel> loaded = loadModel(options.file, options.selection);
+  refuseClashingFlags(options);
+  std::optional<LoadedModel> loaded = loadModel(options.file, options.selection);
   if (!loaded) return kExitRefused;
-  const Program& program = loaded->program;
-  const Sources& sources = loaded->model.sources();
-  const SeriesOptions& files = options.series;
-  for (const std::string& output : {options.html, files.csv, files.vcd}) refuseOverwritingSources(output, sources);
-  const bool seriesTakesOutput = files.csv == "-" || files.vcd == "-";
-  if (seriesTakesOutput && options.json)
-    throw Refusal("--json and a series cannot both have standard output; name a file");
-
-  const Time end = options.length.value_or(program.duration);
-  const std::uint64_t seed = options.seed.value_or(program.seed);
-  std::vector<Input> inputs = gatherInputs(program, options, end);
-  catchSignals();
-
-  if (!options.html.empty()) {
-    const bool alsoRuns = options.json || !files.csv.empty() || !files.vcd.empty();
-    if (options.html == "-" && alsoRuns) throw Refusal("a page cannot share standard output with a run; name a file");
-    RunSetup setup{.seed = seed, .end = end, .inputs = inputs};
-    for (const std::string& name : files.watch) setup.plots.emplace_back(trimmed(name));
-    writePage(options.html, program, setup);
-    if (!alsoRuns) return 0;
+  for (const std::string& output : {options.html, options.series.csv, options.series.vcd, options.test.junit}) {
+    refuseOverwritingSources(output, loaded->model.sources());
   }
-
-  SeriesRecorder series(program, files);
-  Run run(program, seed);
-  TracePrinter printer(run, sources, {options.json, options.quiet || seriesTakesOutput}, seed);
-  Driver driver(run, printer, series, std::move(inputs), end);
-  driver.runTo(end);
-  return driver.finish();
+  catchSignals();
+  if (options.runsTests()) return runTests(*loaded, options);
+  if (!options.test.caseId.empty()) return traceCase(*loaded, options);
+  return driveRun(*loaded, options, nullptr).status;
 }
 
 }  // namespace arche

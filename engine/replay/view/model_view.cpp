@@ -104,7 +104,7 @@ class ModelDescriber {
     json_.key("title").value(program_.title);
     json_.key("seed").value(concat(setup.seed));
     json_.key("end").value(setup.end);
-    json_.key("readOnly").value(!setup.standIns.empty());
+    json_.key("readOnly").value(setup.isRecording);
     json_.key("hasNetwork").value(hasNetwork(program_));
     pace();
     json_.key("notSimulated").array(program_.listedUnsimulated, [this](Index row) { unsimulated(row); });

@@ -1,0 +1,12 @@
+// Where the Python in a test plan's line ends.
+#pragma once
+
+#include "engine/syntax/diagnostics.h"
+
+namespace arche {
+
+// The code at the front of `text`, less the blanks and comments around it. A line break, `;` or `}` ends it, except
+// inside brackets, after an operator, or before `and`, `or` or `else`.
+Span codeExtent(const Sources& sources, Diagnostics& diagnostics, const Span& text);
+
+}  // namespace arche

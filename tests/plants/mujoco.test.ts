@@ -1,0 +1,202 @@
+// The generated bridge on real MuJoCo, against closed forms and the engine's own devices.
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { environment } from "../../tools/setup/environments.mjs";
+import { archec, archecOutput, root, temporaryFolder } from "../support/archec.ts";
+import { simulate } from "./support.ts";
+
+const bridge = "out/mujoco/plant_bridge.py";
+let env: { ARCHE_PYTHON: string };
+beforeAll(async () => {
+  env = { ARCHE_PYTHON: join(await environment("mujoco"), "bin", "python3") };
+});
+
+// No gravity and a cart of 1 kg, so that a force of 1 N adds 0.001 m/s in each step.
+const files = {
+  "world/bench.xml": `<mujoco>
+    <include file="more/bodies.xml"/>
+    <compiler meshdir="meshes"/>
+    <option timestep="0.001" gravity="0 0 0"><flag contact="disable"/></option>
+    <asset><mesh name="wedge" file="wedge.obj"/></asset>
+    <actuator><motor name="thrust" joint="rail"/></actuator>
+    <sensor>
+      <jointpos name="place" joint="rail"/><jointvel name="speed" joint="rail"/>
+      <actuatorfrc name="force" actuator="thrust"/>
+      <ballquat name="turn" joint="socket"/><ballangvel name="spin" joint="socket"/>
+      <framepos name="drift" objtype="xbody" objname="stone"/><jointpos name="swing" joint="the-hinge"/>
+      <rangefinder name="sky" site="up" cutoff="0.5"/>
+    </sensor>
+  </mujoco>`,
+  "world/more/bodies.xml": `<mujoco><worldbody>
+    <site name="up" pos="9 9 9"/>
+    <body><joint name="rail" type="slide" axis="1 0 0"/><geom type="mesh" mesh="wedge" mass="1"/></body>
+    <body><joint name="socket" type="ball"/><geom size="0.1"/></body>
+    <body><joint name="the-hinge"/><geom size="0.1"/></body>
+    <body name="stone"><freejoint/><geom size="0.1"/></body>
+  </worldbody></mujoco>`,
+  "world/meshes/wedge.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n",
+};
+
+function bench({ message = "x: float64", sensing = "", response = "", plant, more = "" }) {
+  return `message READING { ${message} }
+message FORCE { f: float64 { range: -3..3 } }
+sensor Probe { param level: float64 = 0  out out: data sends READING { ${sensing} } }
+actuator Motor { in cmd: data receives FORCE { ${response} } }
+system Bench {
+  part probe: Probe  part motor: Motor
+  plant "world/bench.xml" { ${plant} }
+  ${more}
+}`;
+}
+
+function generate(model: string): string {
+  const cwd = temporaryFolder({ ...files, "bench.arche": model });
+  archecOutput(["gen", "bench.arche", "--target", "mujoco"], { cwd });
+  return cwd;
+}
+
+function run(model: string, flags: string[] = [], cwd = generate(model)) {
+  const result = simulate(["bench.arche", "--plant", bridge, ...flags], { cwd, env });
+  return { ...result, cwd, readings: result.events.filter((e) => e.kind === "input").map((e) => e.payload) };
+}
+
+const near = (value: number) => expect.closeTo(value, 12);
+const push = (time: string, force: number) => ["--send", `${time} motor.cmd FORCE {"f":${force}}`];
+
+describe("the bridge", () => {
+  const speedAndThrust = 'period: 4ms  probe.out.x <- "speed"  motor.cmd.f -> "thrust"';
+
+  test.each([
+    ["0s", 0.004],
+    ["1ms", 0.003],
+    ["1001us", 0.002],
+    ["3500us", 0],
+  ])("applies a command of %s from its next step, and reads a sensor that is not stale", (time, speed) => {
+    const { readings } = run(bench({ plant: speedAndThrust }), ["--for", "8ms", ...push(time, 1)]);
+    expect(readings.map(({ x }) => x)).toEqual([0, speed, speed + 0.004].map(near));
+  });
+
+  test("shortens a timestep that does not divide the period", () => {
+    const model = bench({ plant: speedAndThrust.replace("4ms", "2500us") });
+    const { readings, stderr } = run(model, ["--for", "5ms", ...push("0s", 1)]);
+    expect(readings.map(({ x }) => x)).toEqual([0, 0.0025, 0.005].map(near));
+    expect(stderr).toContain("steps are shortened");
+  });
+
+  test("gives an actuator the output that the engine would, from a keyframe's settled command", () => {
+    const model = bench({
+      response: "gain: 2  lag: 5ms  force-range: -4..5",
+      plant: 'period: 2ms  probe.out.x <- "force"  motor.cmd.f -> "thrust"',
+      more: "keyframe pulling { motor.cmd.f = 1 }",
+    });
+    const flags = ["--for", "40ms", "--keyframe", "pulling", ...push("2300us", 50), ...push("17700us", -2.5)];
+    const { readings, cwd } = run(model, flags);
+    const series = ["--csv", "-", "--every", "2ms", "--watch", "motor.cmd.f.output"];
+    const rows = archecOutput(["sim", "bench.arche", ...flags, ...series], { cwd })
+      .trim()
+      .split("\n")
+      .slice(1);
+    const outputs = rows.map((row) => Number(row.split(",")[1]));
+    expect(outputs).toEqual(expect.arrayContaining([2, 5, -4]));
+    expect(readings.map(({ x }) => x)).toEqual(outputs.map(near));
+  });
+
+  test("draws the noise that the engine would, under a setting made after it was written", () => {
+    const message = `x: float64  fine: float32  coarse: float64 { range: -0.7..0.7  resolution: 0.1 }
+      counts: uint8  inner: float64[2]`;
+    const model = bench({ message, sensing: "noise: level  period: 2ms", plant: 'probe.out.x <- "place"' });
+    const flags = ["--for", "100ms", "--seed", "18446744073709551557", "--set", "probe.level=0.8"];
+    const { readings, cwd } = run(model, flags);
+    const byItself = "fn main() ```arche loop { send out READING {}; wait 2ms } ``` param level";
+    writeFileSync(join(cwd, "alone.arche"), model.replace("param level", byItself));
+    const expected = simulate(["alone.arche", ...flags], { cwd }).events.map((event) => event.payload);
+    expect(new Set(expected.map(({ coarse }) => coarse)).size).toBe(15);
+    expect(readings).toEqual(expected.map((each) => ({ ...each, x: near(each.x), inner: each.inner.map(near) })));
+  });
+
+  const joints = bench({
+    message:
+      "turn: float64[4]  spin: float64  drift: float64[3]  swing: float64  moved: bool  sky: float64 { range: 0..2 }",
+    sensing: "noise: { sky: 0.5 }",
+    plant: `period: 100ms
+      probe.out.turn <- "turn"  probe.out.spin <- "spin"[2]  probe.out.drift <- "drift"
+      probe.out.swing <- "swing"  probe.out.moved <- "swing"  probe.out.sky <- "sky"`,
+    more: `keyframe thrown {
+      plant.socket.position = [0, 2, 0, 0]  plant.socket.velocity = [0, 0, 3]
+      plant.stone.position = [1, 2, 3, 1, 0, 0, 0]  plant.stone.velocity = [10, 0, 0, 0, 0, 0]
+      plant["the-hinge"].position = 0.8  plant["the-hinge"].velocity = -1
+    }`,
+  });
+  const thrown = { turn: [0, 1, 0, 0], spin: 3, drift: [1, 2, 3], swing: 0.8, moved: true, sky: 2 };
+
+  test("starts hinge, ball and free joints from a keyframe, and a ray that hits nothing reads the top", () => {
+    const { readings } = run(joints, ["--for", "100ms", "--keyframe", "thrown"]);
+    expect(readings[0]).toEqual(thrown);
+    expect(readings[1]).toMatchObject({ drift: [2, 2, 3].map(near), swing: near(0.7), sky: 2 });
+  });
+
+  test("serves a client that sends no bindings, from any folder", () => {
+    const input = '{"op":"start","format":1,"seed":1,"keyframe":"thrown"}\n{"op":"stop"}\n';
+    const answer = execFileSync(env.ARCHE_PYTHON, [join(generate(joints), bridge)], { input, encoding: "utf8" });
+    const messages = [{ from: "probe.out", msg: "READING", payload: thrown }];
+    expect(JSON.parse(answer)).toEqual({ period: 1e8, sensors: ["probe.out"], actuators: [], messages });
+  });
+
+  test.each([
+    [
+      'probe.out.x <- "sped"',
+      "",
+      'bench.arche:7:29: bench.xml has no sensor "sped"; its sensors are place, speed, force',
+    ],
+    ['motor.cmd.f -> "jet"', "", 'no actuator "jet"; its actuators are thrust'],
+    ['probe.out.x <- "spin"', "", '"spin" has 3 number(s), but the field has 1'],
+    ['probe.out.x <- "spin"[3]', "", "so it has no [3]"],
+    ["", "plant.knee.position = 1", 'no joint "knee"; its joints are rail, socket, the-hinge, stone'],
+    ["", "plant.socket.position = 1", "a ball joint, so its position takes 4 number(s), not 1"],
+    ["", "plant.rail.velocity = 1e12", "simulation is unstable"],
+  ])("explains %s%s", (plant, setting, text) => {
+    const { status, stderr } = run(bench({ plant, more: `keyframe k { ${setting} }` }), ["--keyframe", "k"]);
+    expect(stderr).toContain(text);
+    expect(status).toBe(1);
+  });
+
+  test("says how to install a missing mujoco module", () => {
+    // -S leaves out every installed package.
+    const plant = `"$ARCHE_PYTHON" -S ${bridge}`;
+    const { status, stderr } = simulate(["bench.arche", "--plant", plant], { cwd: generate(joints), env });
+    expect(stderr).toMatch(/cannot import mujoco.*-m pip install mujoco/);
+    expect(status).toBe(1);
+  });
+
+  test.each([
+    [joints.replace("world/bench.xml", "world/bnch.xml"), "did you mean `bench.xml`?"],
+    ["system S {}", "has no MuJoCo plant"],
+  ])("is not written for a model without its MJCF", (model, text) => {
+    const cwd = temporaryFolder({ ...files, "bench.arche": model });
+    const { status, stderr } = archec(["gen", "bench.arche", "--target", "mujoco"], { cwd });
+    expect(stderr).toContain(text);
+    expect(status).toBe(2);
+  });
+});
+
+describe("the examples", () => {
+  function verdicts(example: string, flags: string[] = []) {
+    const [model, cwd] = [join(root, "examples", example), temporaryFolder()];
+    archecOutput(["gen", model, "--target", "mujoco"], { cwd });
+    return simulate([model, "--plant", bridge, "--test", ...flags], { cwd, env }).cases.map((each) => each.verdict);
+  }
+
+  test.each(["main", "python", "typescript"])("the arm in %s.arche passes, and fails with a flipped gain", (name) => {
+    expect(verdicts(`arm/${name}.arche`)).toEqual(Array(4).fill("pass"));
+    const flipped = ["--set", "controller.gain=-30", "--case", "TC-ARM-REACH"];
+    expect(verdicts(`arm/${name}.arche`, flipped)).toEqual(["fail"]);
+  });
+
+  test("the robot avoids the walls, and hits one when it does not look", () => {
+    expect(verdicts("wall-avoider/main.arche")).toEqual(Array(3).fill("pass"));
+    const blind = ["--set", "pilot.too_near=0", "--case", "TC-ROOM-TURN"];
+    expect(verdicts("wall-avoider/main.arche", blind)).toEqual(["fail"]);
+  });
+});

@@ -1,0 +1,89 @@
+// `archec gen --target mujoco`
+#include <filesystem>
+#include <span>
+
+#include "engine/compile/unit.h"
+#include "engine/cosim/plant/bindings.h"
+#include "engine/program/text.h"
+#include "engine/std/embedded_file.h"
+#include "tools/archec/commands.h"
+#include "tools/archec/console.h"
+#include "tools/archec/files.h"
+#include "tools/archec/load.h"
+#include "tools/archec/shell.h"
+
+namespace arche {
+
+// The Python files in tools/mujoco.
+std::span<const EmbeddedFile> mujocoBridgeFiles();
+
+namespace {
+
+namespace fs = std::filesystem;
+
+// A keyframe may set a command, or a param that noise or a gain reads, so each has bindings of its own.
+std::optional<std::string> bindingsFile(LoadedModel& loaded, const std::string& mjcf) {
+  Model& model = loaded.model;
+  std::string out = R"({"format":1,"bindings":{)";
+  std::vector<std::string> keyframes{""};
+  for (const KeyframeDecl& keyframe : model.unit().components[loaded.program.parts[0].component].decl->keyframes) {
+    keyframes.push_back(keyframe.name.text);
+  }
+  for (const std::string& keyframe : keyframes) {
+    const std::optional<Program> program = model.build({loaded.program.system, keyframe});
+    const std::optional<PlantBindings> bindings = program ? readBindings(model, *program) : std::nullopt;
+    if (!bindings || model.hasErrors()) return std::nullopt;
+    append(out, keyframe.empty() ? "\n\"" : ",\n\"", keyframe, "\":", bindingsJson(*program, *bindings, mjcf));
+  }
+  return out + "}}\n";
+}
+
+void writeWhole(const fs::path& path, std::string_view text) {
+  OutputFile file(path.string());
+  file.write(text);
+  file.commit();
+}
+
+}  // namespace
+
+int generateMujocoBridge(const GenOptions& options) {
+  std::optional<LoadedModel> loaded = loadModel(options.file, {.system = options.system});
+  if (!loaded) return kExitRefused;
+  const std::optional<PlantBindings> bindings = readBindings(loaded->model, loaded->program);
+  if (!bindings || bindings->isWebots) {
+    throw Refusal(
+        concat(loaded->program.system, " has no MuJoCo plant; add `plant \"robot.xml\" { … }` to the system"));
+  }
+  try {
+    readFile(bindings->file);
+  } catch (const Refusal& refusal) {
+    const Span& span = loaded->model.unit().components[loaded->program.parts[0].component].decl->plant->file.span;
+    const Diagnostic fault{Severity::Error, span, concat("cannot read ", bindings->file, ": ", refusal.what())};
+    printError(renderDiagnostic(loaded->model.sources(), fault, errorsHaveColour()));
+    return kExitRefused;
+  }
+
+  const fs::path folder = fs::path(options.folder) / "mujoco";
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure) throw Refusal(concat("cannot make the folder ", folder.string(), ": ", failure.message()));
+  // The MJCF is used where it is, so that its includes and meshes are found and an edit needs no new bridge.
+  const fs::path mjcf = fs::absolute(bindings->file);
+  const std::optional<std::string> json =
+      bindingsFile(*loaded, (fs::proximate(mjcf.parent_path(), folder) / mjcf.filename()).generic_string());
+  if (!json) {
+    printDiagnostics(loaded->model);
+    return kExitRefused;
+  }
+  writeWhole(folder / "bindings.json", *json);
+  for (const EmbeddedFile& file : mujocoBridgeFiles()) writeWhole(folder / file.name, file.content);
+
+  Output output;
+  const std::string bridge = shellWord((folder / "plant_bridge.py").string());
+  append(output.text(), "Wrote ", bridge, ". Run it with:\n  archec sim ", shellWord(options.file),
+         options.system.empty() ? "" : " --system " + shellWord(options.system), " --plant ", bridge, '\n');
+  output.flush();
+  return kExitOk;
+}
+
+}  // namespace arche

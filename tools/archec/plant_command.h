@@ -1,0 +1,26 @@
+// The plant of `--plant`: a command that is started afresh for each run.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "engine/cosim/plant/plant.h"
+#include "tools/archec/options.h"
+
+namespace arche {
+
+class PlantLauncher {
+ public:
+  // `program` must outlive this and its plants.
+  PlantLauncher(PlantOptions options, Model& model, const Program& program);
+
+  // Null without `--plant`. Any thread may call it, and that thread must outlive the plant.
+  [[nodiscard]] std::unique_ptr<Plant> launch() const;
+
+ private:
+  PlantOptions options_;
+  const Program& program_;
+  std::string bindings_;
+};
+
+}  // namespace arche

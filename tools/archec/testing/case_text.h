@@ -1,0 +1,22 @@
+// One case's result in words, and as JSON.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/cosim/plans/judge.h"
+#include "engine/cosim/plans/plan_tree.h"
+#include "tools/archec/options.h"
+
+namespace arche {
+
+// `✓ TP-ARM TC-ARM-HOLD Hold it (3.000 s)`, with no line end.
+std::string caseLine(const TestCase& testCase, bool passed);
+// `all` are the model's cases, chosen or not: a name that two plans use needs its plan.
+std::string reproducingCommand(const SimOptions& options, const CaseResult& result, const std::vector<CaseDecl>& all);
+// Indented lines: the error, each check that failed, and the command.
+std::string failureLines(const CaseResult& result, const std::string& command);
+// `command` is empty for a pass.
+void appendCaseJson(std::string& out, const CaseResult& result, const std::string& command);
+
+}  // namespace arche

@@ -1,0 +1,66 @@
+#include "tools/archec/testing/junit.h"
+
+#include <algorithm>
+
+#include "engine/program/encoding.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+// XML has no way to write most control characters, so they are replaced.
+std::string escapeXml(std::string_view text) {
+  std::string escaped;
+  while (!text.empty()) {
+    const char32_t c = takeCharacter(text).value_or(kReplacementCharacter);
+    if (const std::size_t special = std::u32string_view(U"&<>\"\n\t").find(c); special != std::u32string_view::npos) {
+      constexpr std::array kEntities{"&amp;", "&lt;", "&gt;", "&quot;", "&#10;", "&#9;"};
+      escaped += kEntities[special];
+    } else {
+      appendCharacter(escaped, c < ' ' || c == 0xFFFE || c == 0xFFFF ? kReplacementCharacter : c);
+    }
+  }
+  return escaped;
+}
+
+}  // namespace
+
+void JunitReport::Counts::add(Verdict verdict) {
+  ++tests;
+  if (verdict == Verdict::Fail) ++failures;
+  if (verdict == Verdict::Error) ++errors;
+}
+
+std::string JunitReport::Counts::attributes() const {
+  return concat("tests=\"", tests, "\" failures=\"", failures, "\" errors=\"", errors, '"');
+}
+
+void JunitReport::add(const CaseResult& result, const std::string& details) {
+  const TestCase& testCase = *result.testCase;
+  const auto found = std::ranges::find(suites_, testCase.plan, &Suite::plan);
+  Suite& suite = found != suites_.end() ? *found : suites_.emplace_back(Suite{testCase.plan});
+  const Verdict verdict = result.verdict();
+  counts_.add(verdict);
+  suite.counts.add(verdict);
+
+  std::string name = concat(testCase.id, testCase.title.empty() ? "" : " ", testCase.title);
+  if (namesSeeds_) append(name, " (seed ", result.seed, ')');
+  append(suite.tests, "    <testcase classname=\"", escapeXml(testCase.plan), "\" name=\"", escapeXml(name), '"');
+  if (verdict == Verdict::Pass) return append(suite.tests, "/>\n");
+  const std::string_view element = verdict == Verdict::Fail ? "failure" : "error";
+  append(suite.tests, ">\n      <", element, " message=\"", escapeXml(result.reason()), "\">", escapeXml(details), "</",
+         element, ">\n    </testcase>\n");
+}
+
+void JunitReport::commit() {
+  file_.write(concat("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites ", counts_.attributes(), ">\n"));
+  for (const Suite& suite : suites_) {
+    file_.write(concat("  <testsuite name=\"", escapeXml(suite.plan), "\" ", suite.counts.attributes(), ">\n"));
+    file_.write(suite.tests);
+    file_.write("  </testsuite>\n");
+  }
+  file_.write("</testsuites>\n");
+  file_.commit();
+}
+
+}  // namespace arche

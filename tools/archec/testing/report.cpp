@@ -1,0 +1,93 @@
+#include "tools/archec/testing/report.h"
+
+#include "engine/program/text.h"
+
+namespace arche {
+
+TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& cases, const std::vector<CaseDecl>& all,
+                       SeedRange seeds)
+    : options_(options), cases_(cases), all_(all), seeds_(seeds), tallies_(cases.size()) {
+  if (!options.test.junit.empty()) junit_.emplace(options.test.junit, options.test.seeds.has_value());
+  std::string& out = output_.text();
+  if (options.json) {
+    out = R"({"format":1,"cases":[)";
+    return;
+  }
+  out = "Test cases";
+  if (!options.plant.command.empty()) appendPrintable(out, " against " + options.plant.command);
+  if (options.test.seeds) append(out, ", under the seeds ", seeds.first, "..", seeds.last);
+  out += '\n';
+  flush();
+}
+
+void TestReport::add(const CaseResult& result) {
+  const bool passed = result.verdict() == Verdict::Pass;
+  const std::string command = passed ? "" : reproducingCommand(options_, result, all_);
+  const std::string details = passed ? "" : failureLines(result, command);
+  if (junit_) junit_->add(result, details);
+  if (options_.json) {
+    output_.text() += runs_ == 0 ? "\n" : ",\n";
+    appendCaseJson(output_.text(), result, command);
+    constexpr std::uint64_t kCasesInAWrite = 64;
+    if (runs_ % kCasesInAWrite == kCasesInAWrite - 1) flush();
+  }
+  ++runs_;
+  if (passed) ++passes_;
+  Tally& tally = tallies_[static_cast<std::size_t>(result.testCase - cases_.data())];
+  count(tally, result, details);
+  if (tally.runs == seeds_.count()) printTally(*result.testCase, tally);
+}
+
+void TestReport::count(Tally& tally, const CaseResult& result, const std::string& details) const {
+  constexpr std::size_t kSeedsListed = 20;
+  constexpr std::size_t kSeedsExplained = 3;
+  ++tally.runs;
+  if (details.empty()) ++tally.passes;
+  if (details.empty() || tally.failingSeeds.size() == kSeedsListed) return;
+  tally.failingSeeds.push_back(concat(result.seed));
+  if (tally.failingSeeds.size() > kSeedsExplained) return;
+  append(tally.details, options_.test.seeds ? concat("  seed ", result.seed, ":\n") : "", details);
+}
+
+void TestReport::printTally(const TestCase& testCase, const Tally& tally) {
+  const std::uint64_t failures = tally.runs - tally.passes;
+  if (failures == 0 && (options_.json || options_.quiet)) return;
+  std::string text = caseLine(testCase, failures == 0);
+  if (options_.test.seeds) {
+    append(text, ": passed under ", tally.passes, " of ", tally.runs, " seed(s)");
+    std::vector<std::string> seeds = tally.failingSeeds;
+    if (failures > seeds.size()) seeds.push_back(concat(failures - seeds.size(), " more"));
+    if (failures > 0) append(text, ", not under ", listed(seeds, seeds.size()));
+  }
+  append(text, '\n', tally.details);
+  if (options_.json) return printError(text);
+  output_.text() += text;
+  flush();
+}
+
+// A reader that leaves early, as `head` does, must not turn a failure into a success.
+void TestReport::flush() {
+  try {
+    if (!outputIsClosed_) output_.flush();
+  } catch (const OutputClosed&) {
+    outputIsClosed_ = true;
+  }
+  output_.text().clear();
+}
+
+int TestReport::finish() {
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    if (tallies_[i].runs > 0 && tallies_[i].runs < seeds_.count()) printTally(cases_[i], tallies_[i]);
+  }
+  output_.text() += options_.json ? concat("],\n\"passed\":", passes_, ",\"failed\":", runs_ - passes_, "}\n")
+                                  : concat(passes_, " of ", runs_, " case(s) passed\n");
+  flush();
+  if (wasInterrupted()) {
+    printError(concat("archec: interrupted after ", runs_, " of ", seeds_.count() * cases_.size(), " case(s)\n"));
+    return kExitInterrupted;
+  }
+  if (junit_) junit_->commit();
+  return passes_ == runs_ ? kExitOk : kExitRunFailed;
+}
+
+}  // namespace arche

@@ -1,0 +1,51 @@
+// The report of `--test`, written as the results come: as text or JSON on standard output, and as JUnit XML.
+// With JSON, the text of the cases that did not pass goes to standard error.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/archec/console.h"
+#include "tools/archec/testing/case_text.h"
+#include "tools/archec/testing/junit.h"
+
+namespace arche {
+
+class TestReport {
+ public:
+  // `cases` are those that run, out of `all`.
+  TestReport(const SimOptions& options, const std::vector<TestCase>& cases, const std::vector<CaseDecl>& all,
+             SeedRange seeds);
+
+  // In order of seed, then of case.
+  void add(const CaseResult& result);
+  // Gives the exit status.
+  int finish();
+
+ private:
+  // One case over all the seeds so far.
+  struct Tally {
+    std::uint64_t runs = 0;
+    std::uint64_t passes = 0;
+    std::vector<std::string> failingSeeds;  // the first of them
+    std::string details;                    // of fewer still
+  };
+
+  void count(Tally& tally, const CaseResult& result, const std::string& details) const;
+  void printTally(const TestCase& testCase, const Tally& tally);
+  void flush();
+
+  const SimOptions& options_;
+  const std::vector<TestCase>& cases_;
+  const std::vector<CaseDecl>& all_;
+  SeedRange seeds_;
+  std::vector<Tally> tallies_;
+  std::uint64_t runs_ = 0;
+  std::uint64_t passes_ = 0;
+  std::optional<JunitReport> junit_;
+  Output output_;
+  bool outputIsClosed_ = false;
+};
+
+}  // namespace arche

@@ -1,0 +1,122 @@
+#include "tools/archec/testing/testing.h"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/cosim/conductor.h"
+#include "engine/cosim/plans/case_compiler.h"
+#include "engine/program/text.h"
+#include "tools/archec/console.h"
+#include "tools/archec/driver.h"
+#include "tools/archec/input_flags.h"
+#include "tools/archec/plant_command.h"
+#include "tools/archec/testing/report.h"
+#include "tools/archec/testing/workers.h"
+
+namespace arche {
+namespace {
+
+// `wanted` is a case, a plan, or PLAN/CASE.
+std::vector<TestCase> chooseCases(LoadedModel& loaded, const SimOptions& options) {
+  if (loaded.cases.empty()) {
+    throw Refusal(concat(options.file, " has no test case; add `test-plan TP { case TC { at 1s expect … } }`"));
+  }
+  const std::string& wanted = options.test.caseId;
+  std::vector<const CaseDecl*> chosen;
+  std::vector<std::string> names;
+  for (const CaseDecl& decl : loaded.cases) {
+    const std::string& id = names.emplace_back(decl.name.text);
+    if (wanted.empty() || wanted == id || wanted == concat(decl.plan, '/', id)) chosen.push_back(&decl);
+  }
+  const bool namesACase = !chosen.empty();
+  for (const CaseDecl& decl : loaded.cases) {
+    if (!namesACase && decl.plan == wanted) chosen.push_back(&decl);
+  }
+  if (chosen.empty())
+    throw Refusal(withCure(concat("--case: there is no case `", wanted, '`'), suggestion(wanted, names)));
+  return compileCases(loaded.model, chosen, options.selection);
+}
+
+void requireOne(const std::vector<TestCase>& cases, std::string_view what) {
+  if (cases.size() == 1) return;
+  std::vector<std::string> names;
+  names.reserve(cases.size());
+  for (const TestCase& each : cases) names.push_back(concat(each.plan, '/', each.id));
+  throw Refusal(concat(what, " shows one run; choose it with --case, from ", listed(names)));
+}
+
+// Runs any case under any seed, on any thread.
+class CaseRunner {
+ public:
+  CaseRunner(Model& model, const std::vector<TestCase>& cases, const SimOptions& options) {
+    for (const TestCase& each : cases) {
+      const Program& program = *each.program;
+      if (setups_.contains(&program)) continue;
+      setups_.emplace(&program, Setup{{options.plant, model, program}, gatherInputs(program, options, kLongestRun)});
+    }
+  }
+
+  [[nodiscard]] CaseResult run(const TestCase& testCase, std::uint64_t seed, const Conductor::GoesOn& goesOn) const {
+    if (!testCase.problem.empty()) return {&testCase, seed, testCase.problem};
+    const Setup& setup = setups_.at(testCase.program.get());
+    const std::unique_ptr<Plant> plant = setup.launcher.launch();
+    Conductor conductor(*testCase.program, {seed, testCase.keyframe, setup.inputs, plant.get(), &testCase});
+    conductor.runTo(testCase.length, nullptr, goesOn);
+    return *conductor.caseResult();
+  }
+
+ private:
+  struct Setup {
+    PlantLauncher launcher;
+    std::vector<Input> inputs;
+  };
+
+  std::map<const Program*, Setup> setups_;
+};
+
+}  // namespace
+
+int runTests(LoadedModel& loaded, const SimOptions& options) {
+  const std::vector<TestCase> cases = chooseCases(loaded, options);
+  const std::uint64_t seed = options.seed.value_or(loaded.program.seed);
+  const SeedRange seeds = options.test.seeds.value_or(SeedRange{seed, seed});
+  const bool writesRun = !options.html.empty() || options.recordsSeries();
+  if (writesRun) requireOne(cases, "a page or a series");
+  if (writesRun && seeds.count() > 1) throw Refusal("a page or a series shows one run; choose it with --seed");
+  if (options.length) printError("archec: warning: --for has no effect here; a case is as long as its timeline\n");
+
+  const CaseRunner runner(loaded.model, cases, options);
+  TestReport report(options, cases, loaded.cases, seeds);
+  if (writesRun) {
+    SimOptions oneRun = options;
+    oneRun.length.reset();
+    oneRun.seed = seeds.first;
+    const RunOutcome outcome = driveRun(loaded, oneRun, cases.data());
+    if (!wasInterrupted()) report.add(*outcome.result);
+  } else {
+    const auto runNumber = [&](std::uint64_t number, const Conductor::GoesOn& goesOn) {
+      return runner.run(cases[number % cases.size()], seeds.first + number / cases.size(), goesOn);
+    };
+    runInOrder(seeds.count() * cases.size(), options.test.jobs.value_or(availableCores()), runNumber,
+               [&](const CaseResult& result) { report.add(result); });
+  }
+  return report.finish();
+}
+
+int traceCase(LoadedModel& loaded, const SimOptions& options) {
+  const std::vector<TestCase> cases = chooseCases(loaded, options);
+  requireOne(cases, "a trace");
+  const RunOutcome outcome = driveRun(loaded, options, cases.data());
+  if (outcome.status == kExitInterrupted) return outcome.status;
+  CaseResult result = *outcome.result;
+  if (result.verdict() == Verdict::Pass && result.checks.size() < cases[0].checks.size()) {
+    printError("archec: warning: --for ends the run before the case's last check, so it has no verdict\n");
+    return outcome.status;
+  }
+  printError(caseLine(cases[0], result.verdict() == Verdict::Pass) + '\n');
+  if (result.verdict() == Verdict::Pass) return outcome.status;
+  printError(failureLines(result, reproducingCommand(options, result, loaded.cases)));
+  return kExitRunFailed;
+}
+
+}  // namespace arche

@@ -1,0 +1,14 @@
+// The parts of `archec sim` that run test cases. Each gives the exit status.
+#pragma once
+
+#include "tools/archec/load.h"
+#include "tools/archec/options.h"
+
+namespace arche {
+
+// `--test`
+int runTests(LoadedModel& loaded, const SimOptions& options);
+// `--case` alone: the case's trace, then its verdict on standard error.
+int traceCase(LoadedModel& loaded, const SimOptions& options);
+
+}  // namespace arche
