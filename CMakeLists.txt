@@ -14,10 +14,11 @@ include(cmake/musl_maths.cmake)
 
 arche_library(arche_maths engine/maths USES arche_musl_maths)
 arche_library(arche_program engine/program USES arche_maths arche_dependencies)
+include(cmake/script.cmake)
 arche_library(arche_syntax engine/syntax USES arche_program)
 arche_library(arche_std engine/std)
-arche_library(arche_compile engine/compile USES arche_syntax arche_program arche_std)
-arche_library(arche_run engine/run USES arche_program)
+arche_library(arche_compile engine/compile USES arche_syntax arche_program arche_std arche_translator)
+arche_library(arche_run engine/run USES arche_program arche_script)
 arche_library(arche_replay engine/replay USES arche_run)
 arche_library(arche_cosim engine/cosim USES arche_compile arche_run)
 

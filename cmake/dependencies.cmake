@@ -23,9 +23,6 @@ target_link_libraries(arche_dependencies INTERFACE arche_headers arche_fmt)
 
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
-  add_library(arche_quickjs INTERFACE)
-  target_link_libraries(arche_quickjs INTERFACE
-    arche_headers "${ARCHE_TOOLCHAIN}/lib/quickjs/libquickjs.a" Threads::Threads ${CMAKE_DL_LIBS})
 
   # Shared libraries, which only the test program links.
   add_library(arche_gtest INTERFACE)

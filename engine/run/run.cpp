@@ -110,7 +110,7 @@ void Run::apply(const Input& input, TraceSink* sink) {
 
 std::size_t Run::bytes() const {
   return sizeof(Run) + (data_.size() + heap_.size()) * sizeof(Slot) + activities_.size() * sizeof(Activity) +
-         queue_.bytes() + solver_.bytes() + 2 * stringBytes_;
+         queue_.bytes() + solver_.bytes() + 2 * stringBytes_ + scripts_.memory.bytes();
 }
 
 void Run::attach(TraceSink* sink) {

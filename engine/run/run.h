@@ -17,6 +17,7 @@
 #include "engine/run/input.h"
 #include "engine/run/network/solver.h"
 #include "engine/run/queue.h"
+#include "engine/run/script/tasks.h"
 #include "engine/run/state_set.h"
 #include "engine/run/trace.h"
 
@@ -134,6 +135,9 @@ class Run {
     bool noted = false;
   };
 
+  // Runs TypeScript for the VM (script/call.h).
+  class ScriptCall;
+
   // Working memory that holds nothing between events, so a snapshot leaves it out.
   struct Scratch {
     Scratch() = default;
@@ -150,6 +154,9 @@ class Run {
     std::vector<Slot> visited;
     std::vector<Slot> partData;
     Slot output = 0;
+    Index entered = kNone;      // the function that the engine called; kNone when it resumed a body
+    std::int64_t fuelLeft = 0;  // handed between the VM and a script
+    ScriptCall* script = nullptr;  // the innermost under way
   };
 
   // Thrown to leave whatever is under way when an error ends the run.
@@ -251,11 +258,14 @@ class Run {
   // vm.cpp: bodies.
   Outcome call(const Caller& caller, Index function);
   Outcome resume(const Caller& caller, Index body);
-  Outcome execute(const Caller& caller, Index start, Index frameStart);
+  Outcome callWith(const Caller& caller, Index function, std::int64_t fuel);
+  Outcome resumeWith(const Caller& caller, Index body, std::int64_t fuel);
+  void discard(Index body);
+  Outcome execute(const Caller& caller, Index start, Index frameStart, std::int64_t budget);
   Index suspend(Index part, Index next, Index frameStart, Index liveSlots);
   Slot& bodyBelow(Index body);
   Outcome fail(Index part, const Instruction* at, std::string_view text);
-  Outcome failRunaway(Index part, const Instruction* at);
+  Outcome failRunaway(Index part, Index place);
 
   Slot* dataOf(const Activity& activity, Index offset) { return data_.data() + activity.data + offset; }
   StateSet statesAt(const Activity& activity, Index offset) {
@@ -266,6 +276,8 @@ class Run {
   }
   void appendShownLeaves(const Activity& activity, std::vector<Slot>& out) const;
 
+  // Where a body's first frame starts in the stack.
+  static constexpr Index kFirstFrame = 1;
   // An instant's last steps are watched, to name the parts that keep it going.
   static constexpr std::int64_t kWatchedSteps = 10'000;
 
@@ -291,6 +303,8 @@ class Run {
   Index runaways_ = 0;
   Index nextSweep_ = 0;
   bool ended_ = false;
+
+  ScriptTasks scripts_;
 
   Solver solver_;
   Time crossing_ = -1;       // when a `when` is next due within the planned step; -1 until that is known

@@ -10,6 +10,7 @@
 #include "engine/program/random.h"
 #include "engine/program/text.h"
 #include "engine/run/run.h"
+#include "engine/run/script/call.h"
 
 namespace arche {
 namespace {
@@ -19,8 +20,6 @@ constexpr Slot kNoCaller = -1;
 constexpr Slot wayBack(Index next, Index distance) { return static_cast<Slot>(next) << 32U | distance; }
 constexpr Index nextOf(Slot way) { return static_cast<Index>(way >> 32U); }
 constexpr Index distanceOf(Slot way) { return static_cast<Index>(way); }
-
-constexpr Index kFirstFrame = 1;
 
 // A suspended body in the heap: these slots, then its stack.
 enum BodySlot : Index { kStackSize, kNextInstruction, kFrameStart, kBodyBelow, kBodyHeader };
@@ -43,13 +42,23 @@ void reserveStack(std::vector<Slot>& stack, std::size_t slots) {
 }  // namespace
 
 Run::Outcome Run::call(const Caller& caller, Index function) {
-  const Function& callee = program_->functions[function];
-  reserveStack(scratch_.stack, kFirstFrame + callee.frameSize + 1);
-  scratch_.stack[0] = kNoCaller;
-  return execute(caller, callee.entry, kFirstFrame);
+  scratch_.entered = function;
+  return callWith(caller, function, limits::kBodyFuel);
 }
 
 Run::Outcome Run::resume(const Caller& caller, Index body) {
+  scratch_.entered = kNone;
+  return resumeWith(caller, body, limits::kBodyFuel);
+}
+
+Run::Outcome Run::callWith(const Caller& caller, Index function, std::int64_t fuel) {
+  const Function& callee = program_->functions[function];
+  reserveStack(scratch_.stack, kFirstFrame + callee.frameSize + 1);
+  scratch_.stack[0] = kNoCaller;
+  return execute(caller, callee.entry, kFirstFrame, fuel);
+}
+
+Run::Outcome Run::resumeWith(const Caller& caller, Index body, std::int64_t fuel) {
   const Slot* saved = heap_.at(body);
   const auto size = static_cast<Index>(saved[kStackSize]);
   const auto next = static_cast<Index>(saved[kNextInstruction]);
@@ -57,8 +66,10 @@ Run::Outcome Run::resume(const Caller& caller, Index body) {
   reserveStack(scratch_.stack, size + program_->largestFrame);
   copySlots(scratch_.stack.data(), saved + kBodyHeader, size);
   heap_.release(body, kBodyHeader + size);
-  return execute(caller, next, frameStart);
+  return execute(caller, next, frameStart, fuel);
 }
+
+void Run::discard(Index body) { heap_.release(body, kBodyHeader + static_cast<Index>(heap_.at(body)[kStackSize])); }
 
 Index Run::suspend(Index part, Index next, Index frameStart, Index liveSlots) {
   const Index size = frameStart + liveSlots;
@@ -78,19 +89,19 @@ Run::Outcome Run::fail(Index part, const Instruction* at, std::string_view text)
   return {Outcome::Kind::Failed};
 }
 
-Run::Outcome Run::failRunaway(Index part, const Instruction* at) {
-  const Outcome outcome = fail(part, at, "this loop never waits, so time cannot pass; put a `wait` in it, or end it");
-  if (++runaways_ >= limits::kRunaways) {
+Run::Outcome Run::failRunaway(Index part, Index place) {
+  report(TraceKind::Error, part, place, "this loop never waits, so time cannot pass; put a `wait` in it, or end it");
+  if (!isRehearsing_ && ++runaways_ >= limits::kRunaways) {
     endRun(part, program_->componentOf(part).place,
            concat("the run ends after ", limits::kRunaways, " loops that never wait, the last in ",
                   program_->parts[part].path));
   }
-  return outcome;
+  return {Outcome::Kind::Failed};
 }
 
 // One switch, however long: splitting it would put a call into every instruction.
 // NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size)
-Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart) {
+Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, std::int64_t budget) {
   const Program& program = *program_;
   const Instruction* const code = program.code.data();
   const Index part = caller.activity.part;
@@ -105,9 +116,10 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart) {
   const auto at = [&bases](Operand place) -> Slot& { return bases[place & 3U][offsetOf(place)]; };
   const auto frameOffset = [&] { return static_cast<Index>(frame - scratch_.stack.data()); };
 
-  std::int64_t fuel = limits::kBodyFuel;
+  std::int64_t fuel = budget;
   const auto leave = [&](const Outcome& outcome) {
-    const std::int64_t burnt = limits::kBodyFuel - fuel;
+    const std::int64_t burnt = budget - fuel;
+    scratch_.fuelLeft = fuel;
     instantSteps_ -= burnt / limits::kFuelPerStep;
     work_ += burnt / limits::kEffectFuel;
     return outcome;
@@ -159,11 +171,11 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart) {
         if (++at(i.a) >= at(i.b)) break;
         [[fallthrough]];
       case Op::Loop:
-        if (--fuel < 0) return leave(failRunaway(part, &i));
+        if (--fuel < 0) return leave(failRunaway(part, program.codePlaces[&i - code]));
         next = code + i.n;
         break;
       case Op::Call: {
-        if (--fuel < 0) return leave(failRunaway(part, &i));
+        if (--fuel < 0) return leave(failRunaway(part, program.codePlaces[&i - code]));
         const Function& callee = program.functions[i.n];
         const Index calleeStart = frameOffset() + offsetOf(i.a);
         if (calleeStart + callee.frameSize > limits::kStackSlots) {
@@ -181,6 +193,18 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart) {
         next = code + nextOf(way);
         frame -= distanceOf(way);
         break;
+      }
+      case Op::Script: {
+        Outcome outcome = ScriptCall::run(*this, caller, i, frame, fuel);
+        fuel = scratch_.fuelLeft;
+        message = heap_.at(payload);
+        if (outcome.kind == Outcome::Kind::Returned) break;
+        // While its task lives, the body comes back to this instruction.
+        const bool lives = at(i.a) != 0;
+        if (outcome.kind != Outcome::Kind::Failed && (lives || !onlyReturnsFollow(code, next, frame))) {
+          outcome.body = suspend(part, static_cast<Index>((lives ? &i : next) - code), frameOffset(), offsetOf(i.a) + 1);
+        }
+        return leave(outcome);
       }
       case Op::Fail:
         return leave(fail(part, &i, program.strings[i.n]));

@@ -21,6 +21,7 @@ async function start(): Promise<void> {
   const runtime = await createRuntime({
     wasmBinary: await unpack("arche-engine").arrayBuffer(),
     locateFile: (name) => name,
+    scriptHost: await window.archeScriptHost?.(await unpack("arche-quickjs").arrayBuffer()),
   });
   const engine = new Engine(runtime, element("arche-program").textContent, element("arche-setup").textContent);
   const simulator = new Simulator(engine, screenClock);

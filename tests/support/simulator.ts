@@ -2,7 +2,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { type Clock, Engine, type RuntimeFactory, Simulator } from "../../web/src/index.ts";
+import { createScriptHost } from "../../web/src/script/host.ts";
 import { root } from "./archec.ts";
 import { writePage } from "./page.ts";
 
@@ -30,9 +32,11 @@ export class ManualClock implements Clock {
 export async function loadSimulator(model: string, flags: string[] = []): Promise<[Simulator, ManualClock]> {
   const module = join(root, "build", "wasm", "bin", "arche_runtime");
   const createRuntime: RuntimeFactory = (await import(pathToFileURL(`${module}.mjs`).href)).default;
-  const runtime = await createRuntime({ wasmBinary: readFileSync(`${module}.wasm`) });
   const page = readFileSync(writePage(model, flags), "utf8");
   const carried = (id: string): string => new RegExp(`id="arche-${id}">([^<]*)<`).exec(page)?.[1] ?? "";
+  const quickJs = carried("quickjs");
+  const scriptHost = quickJs ? await createScriptHost(gunzipSync(Buffer.from(quickJs, "base64"))) : undefined;
+  const runtime = await createRuntime({ wasmBinary: readFileSync(`${module}.wasm`), scriptHost });
   const clock = new ManualClock();
   return [new Simulator(new Engine(runtime, carried("program"), carried("setup")), clock), clock];
 }

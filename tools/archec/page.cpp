@@ -53,6 +53,7 @@ std::string renderPage(const Program& program, const RunSetup& setup) {
       {"<!--title-->", escapeHtml(program.title.empty() ? program.system : program.title)},
       {"<!--program-->", writeProgram(program)},
       {"<!--setup-->", writeSetup(program, setup)},
+      {"<!--scriptHost-->", program.scripts.source.empty() ? "" : std::string(*embeddedFile("script_host.html"))},
   };
   return fill(*pageTemplate, fillings);
 }

@@ -1,7 +1,9 @@
 // node tools/page/bundle.mjs WASM_DIR OUT_DIR
 // Writes OUT_DIR/page.html: the page with everything in it but a model, whose markers archec fills.
+// Also OUT_DIR/script_host.html, which archec adds for a model with TypeScript.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { Failure, main } from "../setup/commands.mjs";
@@ -43,6 +45,14 @@ function pack(content) {
   return gzipSync(content, { level: 9 }).toString("base64");
 }
 
+async function scriptHost() {
+  const wasm = readFileSync(fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm")));
+  return [
+    `<script type="text/plain" id="arche-quickjs">${pack(wasm)}</script>`,
+    `<script type="module">${inertInElement("script host", await bundle("script.ts"))}</script>`,
+  ].join("\n");
+}
+
 await main(async () => {
   const [wasmFolder, outFolder] = process.argv.slice(2).map((path) => resolve(path));
   if (!wasmFolder || !outFolder) throw new Failure("usage: node tools/page/bundle.mjs WASM_DIR OUT_DIR");
@@ -67,4 +77,5 @@ await main(async () => {
   });
   mkdirSync(outFolder, { recursive: true });
   writeFileSync(join(outFolder, "page.html"), page);
+  writeFileSync(join(outFolder, "script_host.html"), await scriptHost());
 });

@@ -61,4 +61,6 @@ export interface Runtime {
 export type RuntimeFactory = (options: {
   wasmBinary: ArrayBuffer | Uint8Array;
   locateFile?(name: string): string;
+  /** For a model with TypeScript: what `createScriptHost`, in script/host.ts, gives. */
+  scriptHost?: object;
 }) => Promise<Runtime>;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/compile/code/python/statements.h"
+#include "engine/compile/code/typescript/bodies.h"
 #include "engine/program/text.h"
 #include "engine/syntax/parser.h"
 
@@ -67,24 +68,31 @@ Index compileBody(Unit& unit, ComponentInfo& component, const BodyContext& conte
   if (body.language == Language::Python)
     return compilePython(unit, component, context, parsePythonBody(unit.sources, body.code), body.opening);
   if (body.language == Language::TypeScript) {
-    return compileUnsimulated(unit, component, context, body.opening, "a body in TypeScript");
+    typescript::compileBody(unit, component, context, body.code, body.opening);
+  } else {
+    compileStatements(unit, component, context, parseActions(unit.sources, unit.diagnostics, body.code), body.opening);
   }
-  compileStatements(unit, component, context, parseActions(unit.sources, unit.diagnostics, body.code), body.opening);
   return kNone;
 }
 
 Index compileGuard(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& code) {
+  unit.program.functions[context.function].answersAtOnce = true;
   const Language language =
       usesSelfOrMessage(unit.sources.text(code)) ? component.decl->guardLanguage : Language::Arche;
   if (language == Language::Python) {
     PythonExpression guard = parsePythonExpression(unit.sources, code);
     return compilePython(unit, component, context, {returning(std::move(guard.expr)), guard.unsupported}, code);
   }
-  compileResult(unit, component, context, parseExpression(unit.sources, unit.diagnostics, code));
+  if (language == Language::TypeScript) {
+    typescript::compileBody(unit, component, context, code, code);
+  } else {
+    compileResult(unit, component, context, parseExpression(unit.sources, unit.diagnostics, code));
+  }
   return kNone;
 }
 
 void compileResult(Unit& unit, ComponentInfo& component, const BodyContext& context, Expr result) {
+  unit.program.functions[context.function].answersAtOnce = true;
   const Span span = result.span;
   compileStatements(unit, component, context, returning(std::move(result)), span);
 }

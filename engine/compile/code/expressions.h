@@ -97,6 +97,9 @@ class Expressions {
   bool onlyTypes_ = false;
 };
 
+// Empty for a variable that can be stored to.
+std::string_view whyReadOnly(VariableKind kind);
+
 // The names of the built-in functions.
 const std::vector<std::string>& builtInNames();
 

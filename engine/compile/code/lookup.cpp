@@ -13,12 +13,6 @@ namespace {
 constexpr std::string_view kMessageIsReadOnly =
     "a message's field is read-only; copy it with `let`, or write `self.` before the part's own name";
 
-std::string_view whyReadOnly(VariableKind kind) {
-  if (kind == VariableKind::Var) return "";
-  if (kind == VariableKind::Param) return "a param is constant for a run; declare it with `var`";
-  return "the equations give its value; change a var that they read";
-}
-
 Value readOnly(Value value, std::string_view why) {
   value.readOnly = why;
   return value;
@@ -34,6 +28,12 @@ Value fieldValue(const Field& field) {
 }
 
 }  // namespace
+
+std::string_view whyReadOnly(VariableKind kind) {
+  if (kind == VariableKind::Var) return "";
+  if (kind == VariableKind::Param) return "a param is constant for a run; declare it with `var`";
+  return "the equations give its value; change a var that they read";
+}
 
 const Local* Expressions::findLocal(std::string_view name) const {
   const auto found =

@@ -7,6 +7,7 @@
 #include "engine/compile/code/bodies.h"
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/expressions.h"
+#include "engine/compile/code/typescript/link.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
 #include "engine/program/limits.h"
@@ -215,6 +216,7 @@ MessageContext anyMessage(const Component& component) {
 void compileComponents(Unit& unit) {
   for (ComponentInfo& info : unit.components) declareComponent(unit, info);
   for (ComponentInfo& info : unit.components) compileCode(unit, info);
+  typescript::link(unit);
 }
 
 }  // namespace arche

@@ -1,0 +1,58 @@
+# TypeScript bodies: arche_script, which a run uses, and arche_translator, which the compiler uses. Natively both bring
+# QuickJS; under Emscripten, wasm/ supplies the host.
+find_program(ARCHE_NODE node REQUIRED)
+
+# arche_embed_script(TARGET NAME) bundles engine/script/NAME/index.ts, and embeds it as `NAMEFiles()`.
+function(arche_embed_script target name)
+  set(folder "${PROJECT_SOURCE_DIR}/engine/script/${name}")
+  set(bundler "${PROJECT_SOURCE_DIR}/tools/script/bundle.mjs")
+  set(output "${PROJECT_BINARY_DIR}/${name}.js")
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.ts")
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${ARCHE_NODE}" "${bundler}" "${folder}/index.ts" "${output}"
+    DEPENDS "${bundler}" "${PROJECT_SOURCE_DIR}/package-lock.json" ${sources}
+    COMMENT "Bundling the script ${name}"
+    VERBATIM)
+  arche_embed(${target} ${name}Files "${output}")
+endfunction()
+
+add_library(arche_script STATIC EXCLUDE_FROM_ALL engine/script/memory.cpp)
+target_link_libraries(arche_script PUBLIC arche_program)
+
+add_library(arche_translator STATIC EXCLUDE_FROM_ALL engine/script/prelude.cpp)
+target_link_libraries(arche_translator PUBLIC arche_script)
+arche_embed_script(arche_translator prelude)
+
+if(EMSCRIPTEN)
+  return()
+endif()
+
+# The `**` of the page's QuickJS is musl's pow_small.c. The native library is given the same, in place of the C
+# library's `pow`, so that the two agree to the last bit.
+add_library(arche_quickjs_pow STATIC "${ARCHE_EMSCRIPTEN_ROOT}/system/lib/libc/musl/src/math/pow_small.c")
+target_include_directories(arche_quickjs_pow PRIVATE "${PROJECT_BINARY_DIR}/musl_maths")
+target_compile_definitions(arche_quickjs_pow PRIVATE arche_musl_pow=arche_quickjs_pow)
+target_compile_options(arche_quickjs_pow PRIVATE -include prelude.h -O2 -w -fno-sanitize=all)
+
+set(quickjs "${PROJECT_BINARY_DIR}/libquickjs.a")
+set(symbol_prefix "$<$<PLATFORM_ID:Darwin>:_>")
+if(NOT CMAKE_OBJCOPY)
+  message(FATAL_ERROR "The build needs objcopy. Install binutils, or LLVM's llvm-objcopy.")
+endif()
+add_custom_command(
+  OUTPUT "${quickjs}"
+  COMMAND "${CMAKE_OBJCOPY}" --redefine-sym "${symbol_prefix}pow=${symbol_prefix}arche_quickjs_pow"
+    "${ARCHE_TOOLCHAIN}/lib/quickjs/libquickjs.a" "${quickjs}"
+  COMMENT "Giving QuickJS the page's pow"
+  VERBATIM)
+add_custom_target(arche_quickjs_library DEPENDS "${quickjs}")
+add_library(arche_quickjs INTERFACE)
+add_dependencies(arche_quickjs arche_quickjs_library)
+target_link_libraries(arche_quickjs INTERFACE
+  arche_headers "${quickjs}" arche_quickjs_pow Threads::Threads ${CMAKE_DL_LIBS})
+
+target_sources(arche_script PRIVATE engine/script/native/arena.cpp engine/script/native/quickjs_host.cpp)
+target_link_libraries(arche_script PUBLIC arche_quickjs)
+target_sources(arche_translator PRIVATE engine/script/native/quickjs_translator.cpp)
+arche_embed_script(arche_translator translator)

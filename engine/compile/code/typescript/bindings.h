@@ -1,0 +1,22 @@
+// What the free names of a TypeScript body stand for.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/compile/code/scope.h"
+
+namespace arche::typescript {
+
+struct Binding {
+  std::string description;  // a `Binding` of engine/script/prelude/model.ts
+  bool isModels = false;    // the model declares it
+};
+
+// Nothing for a name that is left to JavaScript.
+std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Name& name);
+
+// Whether it names something that only a scheduler, or a real clock, could give.
+bool isUnsimulated(std::string_view name);
+
+}  // namespace arche::typescript

@@ -1,0 +1,124 @@
+#include "engine/compile/code/typescript/bodies.h"
+
+#include <algorithm>
+
+#include "engine/compile/code/typescript/bindings.h"
+#include "engine/compile/code/typescript/link.h"
+#include "engine/program/encoding.h"
+#include "engine/program/json.h"
+#include "engine/program/text.h"
+#include "engine/script/translator.h"
+
+namespace arche::typescript {
+namespace {
+
+// The lines of a body, each without the blanks around it.
+class Lines {
+ public:
+  Lines(const Sources& sources, const Span& code) : sources_(sources) {
+    const std::string_view text = sources.text(code);
+    for (std::size_t begin = 0; begin <= text.size();) {
+      const std::size_t end = std::min(text.find('\n', begin), text.size());
+      whole_.push_back({code.file, code.begin + static_cast<Index>(begin), code.begin + static_cast<Index>(end)});
+      begin = end + 1;
+    }
+  }
+
+  [[nodiscard]] Span at(std::size_t line) const {
+    const Span& whole = whole_[std::min(line, whole_.size() - 1)];
+    const std::string_view text = sources_.text(whole);
+    const Index begin = whole.begin + static_cast<Index>(std::min(text.find_first_not_of(" \t"), text.size()));
+    return {whole.file, begin, begin + sizeOf(trimmed(text))};
+  }
+
+  // JavaScript counts columns in UTF-16 units.
+  [[nodiscard]] Span at(std::size_t line, std::int64_t column) const {
+    if (column < 0 || line >= whole_.size()) return at(line);
+    std::string_view rest = sources_.text(whole_[line]);
+    while (column > 0 && !rest.empty()) column -= takeCharacter(rest).value_or(0) > 0xFFFF ? 2 : 1;
+    const Index begin = whole_[line].end - sizeOf(rest);
+    return {whole_[line].file, begin, begin};
+  }
+
+ private:
+  const Sources& sources_;
+  std::vector<Span> whole_;
+};
+
+Json translate(const Unit& unit, Index function, const Span& code) {
+  const FunctionInfo& info = unit.functions[function];
+  std::string job = R"({"code":)";
+  appendJsonString(job, unit.sources.text(code));
+  append(job, R"(,"isGuard":)", unit.program.functions[function].answersAtOnce ? "true" : "false", R"(,"hasResult":)",
+         info.result == kNone ? "false" : "true", R"(,"parameters":)");
+  appendList(job, namesOf(info.parameters), appendJsonString);
+  job += '}';
+  // An `on-receive` is compiled once for each message.
+  thread_local std::pair<std::string, std::string> last;
+  if (last.first != job) last = {job, translateTypeScript(job)};
+  return parseJson(last.second);
+}
+
+// What the checks on guards and on `on-exit` need to know. What a body hides from this, the run refuses.
+void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
+  if (const auto callee = component.functions.find(name); callee != component.functions.end() && callee->second != kNone)
+    info.calls.emplace_back(callee->second, span);
+  const Component& compiled = unit.component(component);
+  const auto isNamed = [&](const std::string& path) { return name == "*" || path.substr(0, path.find('.')) == name; };
+  const auto isContinuous = [&](const Variable& variable) { return variable.isContinuous() && isNamed(variable.name); };
+  const auto hasOutput = [&](const PortDefinition& port) {
+    return compiled.kind == ComponentKind::Actuator && port.isInput && isNamed(port.name);
+  };
+  if (std::ranges::any_of(compiled.variables, isContinuous) || std::ranges::any_of(compiled.ports, hasOutput))
+    info.effects.try_emplace(Effect::ReadsNetwork, span);
+}
+
+void noteFreeName(Unit& unit, ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
+  if (name == "now") info.effects.try_emplace(Effect::ReadsClock, span);
+  if (name == "goto") info.effects.try_emplace(Effect::Goes, span);
+  if (isUnsimulated(name)) unit.unsimulated(&component, span, concat("TypeScript's `", name, "`: it stops its body with an error"));
+}
+
+void emitCall(Unit& unit, const BodyContext& context, const Span& span) {
+  Emitter emitter(unit, unit.functions[context.function].signatureSize);
+  if (context.noteOnEntry != kNone) emitter.emit({Op::Note, context.noteOnEntry}, span);
+  const Operand task = emitter.reserve(1, span);
+  emitter.emit({Op::Clear, 1, task}, span);
+  emitter.emit({Op::Script, context.function, task}, span);
+  emitter.finish(context.function, span);
+}
+
+}  // namespace
+
+void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& code, const Span& opening) {
+  const Lines lines(unit.sources, code);
+  const Json translation = translate(unit, context.function, code);
+  if (const auto error = translation.find("error"); error != translation.end()) {
+    throw SourceError(lines.at(error->at("line"), error->at("column")),
+                      concat("in TypeScript: ", error->at("message").get<std::string>()));
+  }
+  FunctionInfo& info = unit.functions[context.function];
+  for (const Json& use : translation.at("members")) noteMember(unit, component, info, use.at("name"), lines.at(use.at("line")));
+
+  std::string bindings;
+  std::string names;
+  for (const Json& use : translation.at("names")) {
+    const Name name{use.at("name"), lines.at(use.at("line"))};
+    const std::optional<Binding> binding = bind(unit, context.message, name);
+    if (!binding) continue;
+    if (!binding->isModels && !use.at("isDeclared").get<bool>()) noteFreeName(unit, component, info, name.text, name.span);
+    append(bindings, binding->description, ',');
+    append(names, name.text, ',');
+  }
+
+  const auto& function = translation.at("code").get_ref<const std::string&>();
+  Scripts& scripts = unit.program.scripts;
+  append(scripts.source, context.function, ":{isAsync:", translation.at("isAsync").get<bool>() ? "true" : "false",
+         ",bindings:[", bindings, "],make:(", names, ")=>", function, "},\n");
+  const auto lineCount = static_cast<std::size_t>(std::ranges::count(function, '\n')) + 1;
+  for (std::size_t line = 0; line < lineCount; ++line) scripts.linePlaces.push_back(unit.place(lines.at(line)));
+  addSignature(unit, component, context.function);
+  emitCall(unit, context, opening);
+}
+
+}  // namespace arche::typescript

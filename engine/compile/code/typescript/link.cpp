@@ -1,0 +1,119 @@
+// The description is a `Model` of engine/script/prelude/model.ts.
+#include "engine/compile/code/typescript/link.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "engine/compile/code/expressions.h"
+#include "engine/program/text.h"
+#include "engine/script/protocol.h"
+#include "engine/script/translator.h"
+
+namespace arche::typescript {
+namespace {
+
+std::string quoted(std::string_view text) {
+  std::string out;
+  appendJsonString(out, text);
+  return out;
+}
+
+// kNone is -1.
+void appendIndex(std::string& out, Index index) { appendInteger(out, static_cast<std::int32_t>(index)); }
+
+void appendType(std::string& out, const Type& type) {
+  // In the order of TypeKind.
+  constexpr auto kKinds = std::to_array<std::string_view>(
+      {"bool", "integer", "integer", "float", "string", "duration", "enum", "record", "array"});
+  append(out, "{kind:", quoted(kKinds[static_cast<std::size_t>(type.kind)]), ",name:", quoted(type.name), ",size:", type.size,
+         ",length:", type.length, ",element:");
+  appendIndex(out, type.element);
+  appendList(out += ",values:", type.values, appendJsonString);
+  appendList(out += ",fields:", type.fields, [](std::string& to, const Field& field) {
+    append(to, "{name:", quoted(field.name), ",type:", field.type, ",offset:", field.offset, '}');
+  });
+  out += '}';
+}
+
+void appendPort(std::string& out, const Program& program, const PortDefinition& port) {
+  append(out, "{name:", quoted(port.name), ",isInput:", port.isInput ? "true" : "false", ",length:", port.isArray ? port.length : 0);
+  appendList(out += ",sends:", port.sends,
+             [&](std::string& to, const Carried& carried) { appendIndex(to, program.messages[carried.message].type); });
+  std::vector<std::string> driven;
+  for (const Carried& carried : port.receives) {
+    for (const DeviceNumber& number : carried.numbers) driven.push_back(number.name);
+  }
+  appendList(out += ",driven:", driven, appendJsonString);
+  out += '}';
+}
+
+std::vector<std::string> statePaths(const ComponentInfo& info, const Machine& machine) {
+  std::vector<std::string> paths(machine.states.size());
+  for (Index state = 1; state < paths.size(); ++state)
+    paths[state] = joinPath(paths[machine.states[state].parent], info.states[state]->name.text);
+  return paths;
+}
+
+void appendComponent(std::string& out, const Unit& unit, const ComponentInfo& info) {
+  const Component& component = unit.component(info);
+  append(out, info.index, ":{name:", quoted(component.name));
+  appendList(out += ",variables:", component.variables, [](std::string& to, const Variable& variable) {
+    append(to, "{name:", quoted(variable.name), ",type:", variable.type, ",readOnly:", quoted(whyReadOnly(variable.kind)), '}');
+  });
+  appendList(out += ",ports:", component.ports,
+             [&](std::string& to, const PortDefinition& port) { appendPort(to, unit.program, port); });
+  appendList(out += ",functions:", info.functions, [](std::string& to, const auto& entry) { appendIndex(to, entry.second); });
+  appendList(out += ",states:", statePaths(info, component.machine), appendJsonString);
+  out += "},";
+}
+
+std::string describe(const Unit& unit, const std::set<Index>& components) {
+  const Program& program = unit.program;
+  std::string out;
+  appendList(out += "{types:", program.types, appendType);
+  appendList(out += ",maths:", kScriptMaths, [](std::string& to, const ScriptMaths& next) { to += quoted(next.name); });
+  out += ",components:{";
+  for (const Index component : components) appendComponent(out, unit, unit.components[component]);
+  out += "},signatures:{";
+  for (const Signature& signature : program.scripts.signatures) {
+    append(out, signature.function, ":{name:", quoted(program.functions[signature.function].name), ",component:",
+           signature.component, ",result:");
+    appendIndex(out, signature.result);
+    appendList(out += ",parameters:", signature.parameters, appendIndex);
+    out += "},";
+  }
+  return out + "}}";
+}
+
+}  // namespace
+
+void addSignature(Unit& unit, const ComponentInfo& component, Index function) {
+  std::vector<Signature>& signatures = unit.program.scripts.signatures;
+  const auto place = std::ranges::lower_bound(signatures, function, {}, &Signature::function);
+  if (place != signatures.end() && place->function == function) return;
+  const FunctionInfo& info = unit.functions[function];
+  Signature signature{function, component.index, info.result};
+  for (const Field& parameter : info.parameters) signature.parameters.push_back(parameter.type);
+  signatures.insert(place, std::move(signature));
+}
+
+void link(Unit& unit) {
+  Scripts& scripts = unit.program.scripts;
+  if (scripts.source.empty() || unit.diagnostics.hasErrors()) return;
+  std::set<Index> components;
+  for (const Signature& signature : scripts.signatures) components.insert(signature.component);
+  scripts.networkInputs.resize(unit.components.size());
+  for (const Index component : components) {
+    const ComponentInfo& info = unit.components[component];
+    for (const auto& entry : info.functions) addSignature(unit, info, entry.second);
+    for (Index i = 0; i < info.feedsNetwork.size(); ++i) {
+      if (info.feedsNetwork[i]) scripts.networkInputs[component].push_back(i);
+    }
+  }
+  const std::string head = concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components), ",{\n");
+  scripts.source = concat(head, scripts.source, "})");
+  scripts.linePlaces.insert(scripts.linePlaces.begin(), static_cast<std::size_t>(std::ranges::count(head, '\n')), kNone);
+}
+
+}  // namespace arche::typescript

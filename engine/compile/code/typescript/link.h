@@ -1,0 +1,26 @@
+// Makes one JavaScript program of the prelude, a description of the model, and the TypeScript bodies.
+#pragma once
+
+#include <string>
+
+#include "engine/compile/unit.h"
+
+namespace arche::typescript {
+
+// After every component is compiled. It does nothing to a model with no TypeScript.
+void link(Unit& unit);
+
+void addSignature(Unit& unit, const ComponentInfo& component, Index function);
+
+// Writes `[a,b]`, through `appendItem(out, item)`.
+template <typename Items, typename AppendItem>
+void appendList(std::string& out, const Items& items, AppendItem appendItem) {
+  out += '[';
+  for (const auto& item : items) {
+    if (out.back() != '[') out += ',';
+    appendItem(out, item);
+  }
+  out += ']';
+}
+
+}  // namespace arche::typescript

@@ -1,0 +1,25 @@
+// What a run keeps of its TypeScript between events. A task is one call of a TypeScript function from the bytecode.
+#pragma once
+
+#include <map>
+
+#include "engine/program/basics.h"
+#include "engine/script/memory.h"
+
+namespace arche {
+
+struct ScriptTasks {
+  // A suspended body of bytecode that a task called.
+  struct Held {
+    Slot task = 0;
+    Index function = kNone;
+  };
+
+  ScriptMemory memory;
+  Slot lastTask = 0;
+  // These say what goes with a task when it ends early.
+  std::map<Index, Held> held;
+  std::map<Slot, Slot> callers;  // for a suspended task that another reached through bytecode, that other
+};
+
+}  // namespace arche

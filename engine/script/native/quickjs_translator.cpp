@@ -1,0 +1,55 @@
+// Runs the translator in a QuickJS of its own, so that archec needs no Node.js.
+#include <span>
+
+#include "engine/program/text.h"
+#include "engine/script/native/quickjs_host.h"
+#include "engine/script/translator.h"
+#include "engine/std/embedded_file.h"
+
+namespace arche {
+
+std::span<const EmbeddedFile> translatorFiles();
+
+namespace {
+
+// The translator asks for the job, then hands over the result.
+class Exchange final : public ScriptServices {
+ public:
+  explicit Exchange(const std::string& job) : job_(job) {}
+
+  std::optional<ScriptValue> answer(const ScriptRequest& request) override {
+    const auto* text = std::get_if<std::string>(&request.value);
+    if (text == nullptr) return job_;
+    result = *text;
+    return 0.0;
+  }
+
+  // Sucrase tries some brackets both as types and as values, so deep ones could take it very long.
+  ScriptVerdict poll() override {
+    constexpr std::size_t kMostPolls = 10'000;
+    return ++polls_ > kMostPolls + job_.size() / 16 ? ScriptVerdict::Halt : ScriptVerdict::GoOn;
+  }
+
+  std::string result = R"({"error":{"line":0,"column":0,"message":"this body is too large or too deeply nested; split it"}})";
+
+ private:
+  const std::string& job_;
+  std::size_t polls_ = 0;
+};
+
+}  // namespace
+
+std::string translateTypeScript(const std::string& job) {
+  constexpr std::size_t kStackBytes = 2U << 20U;
+  thread_local std::unique_ptr<ScriptHost> host;
+  if (!host) {
+    host = makeQuickJsHost(kStackBytes);
+    host->start(concat("(translate => request => () => request(0, 0, 0, 0, translate(request(0, 0, 0, 0))))(",
+                       translatorFiles().front().content, ')'));
+  }
+  Exchange exchange(job);
+  if (host->enter(exchange, 0, 0, 0) || host->ranOutOfMemory()) host.reset();
+  return exchange.result;
+}
+
+}  // namespace arche

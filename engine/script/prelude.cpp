@@ -1,0 +1,12 @@
+#include <span>
+
+#include "engine/script/translator.h"
+#include "engine/std/embedded_file.h"
+
+namespace arche {
+
+std::span<const EmbeddedFile> preludeFiles();
+
+std::string_view scriptPrelude() { return preludeFiles().front().content; }
+
+}  // namespace arche

@@ -1,0 +1,141 @@
+// Calls of bodies, from the engine and from each other. `self.f(x)` gives f's result at once if f does not wait, and
+// a promise of it if f does.
+import { api, makeGoto, makeType } from "./api.ts";
+import { Ask, askNumber, CallOutcome, host, pushAll, type Scalar, takeScalar } from "./engine.ts";
+import { unsimulated } from "./globals.ts";
+import { type Binding, type Component, model, row, type Signature, typeAt } from "./model.ts";
+import { makeSelf } from "./self.ts";
+import { Task, watch } from "./task.ts";
+import { build, flatten, zero } from "./values.ts";
+
+// Each component has two: through the second, a call is the last act of its task.
+const selves = new Map<Component, [object, object]>();
+
+function selfOf(component: Component, isLast: boolean): object {
+  const make = (last: boolean): object => makeSelf(component, (callee, values) => call(callee, values, last));
+  const pair = selves.get(component) ?? [make(false), make(true)];
+  selves.set(component, pair);
+  return pair[isLast ? 1 : 0];
+}
+
+/** Gives a name's value for one call of the body. */
+type Supplier = (isLast: boolean) => unknown;
+
+function always(value: unknown): Supplier {
+  return () => value;
+}
+
+function supplierOfApi(name: string, component: Component): Supplier {
+  switch (name) {
+    case "self":
+      return always(selfOf(component, false));
+    case "$self":
+      return (isLast) => selfOf(component, isLast);
+    case "goto":
+      return always(makeGoto(component, false));
+    case "$goto":
+      return (isLast) => makeGoto(component, isLast);
+    case "msg":
+      return () => Task.current.message();
+    case "index":
+      return () => {
+        const element = askNumber(Ask.PortIndex);
+        return element < 0 ? undefined : element;
+      };
+    default:
+      return always(api[name]);
+  }
+}
+
+function supplierOf(binding: Binding, component: Component): Supplier {
+  switch (binding.kind) {
+    case "api":
+      return supplierOfApi(binding.name, component);
+    case "field":
+      return () => (Task.current.message() as Record<string, unknown> | undefined)?.[binding.name];
+    case "unsimulated":
+      return always(unsimulated(binding.name));
+    case "type":
+      return always(makeType(typeAt(binding.type)));
+    case "constant": {
+      let next = 0;
+      return always(build(typeAt(binding.type), () => row(binding.scalars, next++), Object.freeze));
+    }
+  }
+}
+
+const suppliers = new Map<number, Supplier[]>();
+
+/** Runs a TypeScript body. `isLast` says that the task does nothing after it. */
+export function runBody(callee: number, values: unknown[], isLast: boolean): unknown {
+  const { bindings, make } = row(model.bodies, callee);
+  let supplied = suppliers.get(callee);
+  if (!supplied) {
+    const component = row(model.components, row(model.signatures, callee).component);
+    supplied = bindings.map((binding) => supplierOf(binding, component));
+    suppliers.set(callee, supplied);
+  }
+  return make(...supplied.map((supply) => supply(isLast)))(...values);
+}
+
+export function takeArguments({ parameters }: Signature): unknown[] {
+  return parameters.map((type) => build(typeAt(type), takeScalar));
+}
+
+function takeResult({ result }: Signature): unknown {
+  return result < 0 ? undefined : build(typeAt(result), takeScalar);
+}
+
+/** The value as its declared type holds it. */
+function asResult(signature: Signature, value: unknown): unknown {
+  if (signature.result < 0) return undefined;
+  const type = typeAt(signature.result);
+  pushAll(flatten(type, value ?? zero(type), `the result of ${signature.name}`));
+  askNumber(Ask.Convert, signature.result);
+  return takeResult(signature);
+}
+
+function callTypeScript(callee: number, signature: Signature, isLast: boolean): unknown {
+  askNumber(Ask.ConvertArguments, callee);
+  const result = runBody(callee, takeArguments(signature), isLast);
+  if (!(result instanceof Promise)) return asResult(signature, result);
+  const watcher = watch(result);
+  host.drain();
+  if (!watcher.outcome) return result.then((value) => asResult(signature, value));
+  if ("error" in watcher.outcome) throw watcher.outcome.error;
+  return asResult(signature, watcher.outcome.value);
+}
+
+function pauseFor(outcome: CallOutcome, isLast: boolean): [body: number, Promise<void>] {
+  const body = askNumber(Ask.Take);
+  const value = askNumber(Ask.Take);
+  return [body, outcome === CallOutcome.Waits ? Task.current.wait(value) : Task.current.goTo(value, isLast && body < 0)];
+}
+
+async function followBytecode(signature: Signature, first: CallOutcome, isLast: boolean): Promise<unknown> {
+  for (let outcome = first; outcome !== CallOutcome.Returned; ) {
+    const [body, pause] = pauseFor(outcome, isLast);
+    await pause;
+    if (body < 0) return undefined;
+    outcome = askNumber(Ask.ResumeCall, body);
+  }
+  return takeResult(signature);
+}
+
+function callBytecode(callee: number, signature: Signature, isLast: boolean): unknown {
+  const outcome: CallOutcome = askNumber(Ask.Call, callee);
+  return outcome === CallOutcome.Returned ? takeResult(signature) : followBytecode(signature, outcome, isLast);
+}
+
+function call(callee: number, values: unknown[], isLast: boolean): unknown {
+  const signature = row(model.signatures, callee);
+  const { name, parameters } = signature;
+  if (values.length !== parameters.length) {
+    throw new TypeError(`${name} takes ${parameters.length} argument${parameters.length === 1 ? "" : "s"}, not ${values.length}`);
+  }
+  const scalars: Scalar[] = [];
+  for (const [i, type] of parameters.entries()) flatten(typeAt(type), values[i], `argument ${i + 1} of ${name}`, scalars);
+  pushAll(scalars);
+  const result = (callee in model.bodies ? callTypeScript : callBytecode)(callee, signature, isLast);
+  return result instanceof Promise && !isLast ? Task.current.mustBeAwaited(result, `self.${name}(…), which waits,`) : result;
+}

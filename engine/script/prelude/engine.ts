@@ -1,0 +1,89 @@
+// The line to the engine. engine/script/protocol.h explains these lists, and has them in the same order.
+
+export enum Action {
+  Start,
+  StartInExit,
+  StartInGuard,
+  Resume,
+  Drop,
+}
+
+export enum Ask {
+  Take,
+  Push,
+  Read,
+  Write,
+  Output,
+  Message,
+  PortIndex,
+  Send,
+  Reply,
+  Log,
+  Now,
+  Uniform,
+  Gauss,
+  Maths,
+  Convert,
+  ConvertArguments,
+  Call,
+  ResumeCall,
+  Wait,
+  Goto,
+  Finish,
+  Fail,
+}
+
+export enum CallOutcome {
+  Returned,
+  Waits,
+  Goes,
+}
+
+export type Scalar = number | string;
+
+export interface Host {
+  request(kind: Ask, first: number, second: number, value: number, text?: string): Scalar;
+  /** Runs the pending promise jobs. */
+  drain(): void;
+}
+
+export const host = {} as Host;
+
+// Taken now, before a body could replace it.
+const replaceAll: (text: string, pattern: RegExp, replacement: string) => string = Function.prototype.call.bind(
+  String.prototype.replaceAll,
+);
+// The hosts pass text as C strings in UTF-8, which have no room for a NUL or half a surrogate pair.
+const UNSENDABLE = /[\0\p{Surrogate}]/gu;
+
+export function ask(kind: Ask, first = 0, second = 0, value: Scalar = 0): Scalar {
+  if (typeof value === "number") return host.request(kind, first, second, value);
+  return host.request(kind, first, second, 0, replaceAll(value, UNSENDABLE, "\uFFFD"));
+}
+
+export function askNumber(kind: Ask, first = 0, second = 0, value = 0): number {
+  return host.request(kind, first, second, value) as number;
+}
+
+export function takeScalar(): Scalar {
+  return ask(Ask.Take);
+}
+
+export function pushAll(scalars: Scalar[]): void {
+  for (const scalar of scalars) ask(Ask.Push, 0, 0, scalar);
+}
+
+export function stackTrace(): string {
+  return new Error().stack ?? "";
+}
+
+/** Ends the task with an error. The engine answers nothing more for it, so a `catch` can do nothing that shows. */
+export function fail(text: string, trace: string): void {
+  ask(Ask.Push, 0, 0, trace);
+  ask(Ask.Fail, 0, 0, text);
+}
+
+export function stop(text: string): never {
+  fail(text, stackTrace());
+  throw new Error(text);
+}

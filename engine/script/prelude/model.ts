@@ -1,0 +1,75 @@
+// The model as the compiler describes it, in engine/compile/code/typescript. Types and functions go by their numbers.
+import type { Scalar } from "./engine.ts";
+
+export interface Type {
+  kind: "bool" | "integer" | "float" | "string" | "duration" | "enum" | "record" | "array";
+  name: string;
+  size: number;
+  /** An array's. */
+  element: number;
+  length: number;
+  fields: { name: string; type: number; offset: number }[];
+  /** An enum's. */
+  values: string[];
+}
+
+export interface Port {
+  name: string;
+  isInput: boolean;
+  /** 0 when it is no array. */
+  length: number;
+  sends: number[];
+  /** The paths of the numbers that drive it, if it is an actuator's. */
+  driven: string[];
+}
+
+export interface Component {
+  name: string;
+  /** `readOnly` says why, or is empty. */
+  variables: { name: string; type: number; readOnly: string }[];
+  ports: Port[];
+  functions: number[];
+  /** Whole paths; empty for the machine's root. */
+  states: string[];
+}
+
+export interface Signature {
+  name: string;
+  component: number;
+  /** -1 for none. */
+  result: number;
+  parameters: number[];
+}
+
+/** What a name that a body uses stands for. */
+export type Binding =
+  | { kind: "api" | "field" | "unsimulated"; name: string }
+  | { kind: "type"; type: number }
+  | { kind: "constant"; type: number; scalars: Scalar[] };
+
+export interface Body {
+  isAsync: boolean;
+  bindings: Binding[];
+  /** Takes the values of the bindings. */
+  make(...values: unknown[]): (...parameters: unknown[]) => unknown;
+}
+
+export interface Model {
+  types: Type[];
+  components: Record<number, Component>;
+  signatures: Record<number, Signature>;
+  /** The names in `Math` that the engine computes, in its order. */
+  maths: string[];
+  bodies: Record<number, Body>;
+}
+
+export const model: Model = { types: [], components: {}, signatures: {}, maths: [], bodies: {} };
+
+/** The row of a table that is known to have it. */
+export function row<T>(table: Record<number, T>, index: number): T {
+  return table[index] as T;
+}
+
+export function typeAt(index: number): Type {
+  return row(model.types, index);
+}

@@ -1,0 +1,88 @@
+// `self`: a component's variables, ports and functions. One object serves all its parts, since the engine knows whose
+// body is running.
+import { Ask, askNumber } from "./engine.ts";
+import { type Component, model, type Port, row, typeAt } from "./model.ts";
+import { Place } from "./places.ts";
+import { Task } from "./task.ts";
+import { choices, isScalar } from "./values.ts";
+
+export interface PortHandle {
+  port: Port;
+  index: number;
+  element: number;
+}
+
+export const portHandles = new WeakMap<object, PortHandle>();
+
+// JavaScript itself asks any object for these.
+const ASKED_OF_ANYTHING = new Set(["then", "toJSON"]);
+
+/** An object on which a slip in a name is an error, not `undefined`. */
+export function strictObject(name: string): Record<string, unknown> {
+  const refuse = (key: string | symbol, object: object): never => {
+    throw new ReferenceError(`${name} has no \`${String(key)}\`${choices(Object.getOwnPropertyNames(object))}`);
+  };
+  const fallback: ProxyHandler<object> = {
+    get: (plain, key, object) =>
+      typeof key === "symbol" || key in plain || ASKED_OF_ANYTHING.has(key) ? Reflect.get(plain, key) : refuse(key, object),
+    set: (_, key, __, object) => refuse(key, object),
+  };
+  return Object.create(new Proxy({}, fallback));
+}
+
+/** Defines `a.b[2].c`, with the objects on the way. */
+function definePath(root: object, path: string, property: PropertyDescriptor): void {
+  const steps = path.split(/[.[\]]+/);
+  const last = steps.pop() ?? "";
+  let owner = root as Record<string, unknown>;
+  for (const step of steps) {
+    if (!Object.hasOwn(owner, step)) Object.defineProperty(owner, step, { value: strictObject(step), enumerable: true });
+    owner = owner[step] as Record<string, unknown>;
+  }
+  if (!Object.hasOwn(owner, last)) Object.defineProperty(owner, last, property);
+}
+
+function defineVariables(self: object, component: Component): void {
+  component.variables.forEach(({ name, type, readOnly }, index) => {
+    const make = (): Place => new Place(typeAt(type), `self.${name}`, index, readOnly);
+    const shared = isScalar(typeAt(type)) ? make() : undefined;
+    const place = (): Place => {
+      if (shared) return shared;
+      const { places } = Task.current;
+      places[index] ??= make();
+      return places[index];
+    };
+    definePath(self, name, { get: () => place().read(), set: (value) => place().write(value), enumerable: true });
+  });
+}
+
+function makePort(port: Port, index: number, element: number): object {
+  const object = strictObject(`the port ${port.name}`);
+  port.driven.forEach((path, number) => {
+    definePath(object, `${path}.output`, { get: () => askNumber(Ask.Output, index, element, number), enumerable: true });
+  });
+  portHandles.set(object, { port, index, element });
+  return object;
+}
+
+function definePorts(self: object, component: Component): void {
+  component.ports.forEach((port, index) => {
+    const { length } = port;
+    let made: object | undefined;
+    const get = (): object => {
+      made ??= length === 0 ? makePort(port, index, 0) : Object.freeze(Array.from({ length }, (_, i) => makePort(port, index, i)));
+      return made;
+    };
+    Object.defineProperty(self, port.name, { get });
+  });
+}
+
+export function makeSelf(component: Component, call: (callee: number, values: unknown[]) => unknown): object {
+  const self = strictObject(component.name);
+  defineVariables(self, component);
+  definePorts(self, component);
+  for (const callee of component.functions) {
+    definePath(self, row(model.signatures, callee).name, { value: (...values: unknown[]) => call(callee, values) });
+  }
+  return self;
+}

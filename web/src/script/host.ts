@@ -1,0 +1,214 @@
+// The page's half of `ScriptHost`; engine/script/host.h says what each method does, and wasm/script_host.cpp calls them.
+import type {
+  BorrowedHeapCharPointer,
+  EvalDetectModule,
+  EvalFlags,
+  HostRefId,
+  IntrinsicsFlags,
+  JSContextPointer,
+  JSContextPointerPointer,
+  JSRuntimePointer,
+  JSValueConstPointer,
+  JSValueConstPointerPointer,
+  JSValuePointer,
+} from "quickjs-emscripten-core";
+import { type Image, loadImage, saveImage } from "./images.ts";
+import { loadQuickJs, type QuickJs } from "./quickjs.ts";
+
+// More would overflow the browser's own stack first.
+const STACK_BYTES = 128 * 1024;
+const FIRST_COLLECTION_BYTES = 256 * 1024;
+const REQUEST = 1 as HostRefId;
+const DRAIN = 2 as HostRefId;
+const GO_ON = 0;
+const HALT = 2;
+
+type Value = JSValuePointer | JSValueConstPointer;
+type Saved = Image & { entry: JSValuePointer };
+type Answer<T> = (kind: number, first: number, second: number, value: T) => number | string | undefined;
+
+export class ScriptHost {
+  /** Those of the latest image. */
+  imageBytes = 0;
+
+  private readonly runtime: JSRuntimePointer;
+  private readonly context: JSContextPointer;
+  /** Room for the arguments of a call, which QuickJS copies before it runs anything. */
+  private readonly scratch: number;
+  private readonly thresholdAt: number;
+  private readonly pristine: Saved;
+  private entry = 0 as JSValuePointer;
+  private engine!: { answerNumber: Answer<number>; answerText: Answer<string>; poll(): number };
+  private depth = 0;
+  private ranOut = false;
+  private isBroken = false;
+
+  constructor(private readonly quickJs: QuickJs) {
+    const { ffi, module, memory } = quickJs;
+    this.runtime = ffi.QTS_NewRuntime();
+    this.thresholdAt = this.runtime / 4 + new Uint32Array(memory.buffer, this.runtime, 64).indexOf(FIRST_COLLECTION_BYTES);
+    if (this.thresholdAt < this.runtime / 4) throw new Error("this QuickJS is not the version that was built for");
+    this.context = ffi.QTS_NewContext(this.runtime, 0 as IntrinsicsFlags);
+    this.scratch = module._malloc(16);
+    ffi.QTS_RuntimeSetMaxStackSize(this.runtime, STACK_BYTES);
+    ffi.QTS_RuntimeEnableInterruptHandler(this.runtime);
+    Object.assign(module, {
+      callbacks: {
+        callFunction: (_: unknown, __: unknown, ___: unknown, count: number, values: Value, which: HostRefId) =>
+          which === DRAIN ? this.drain() : this.request(count, values),
+        shouldInterrupt: () => this.poll(),
+        freeHostRef: () => undefined,
+      },
+    });
+    quickJs.onGrowth = (hasGrown) => {
+      this.ranOut = !hasGrown;
+      this.collectGarbage();
+    };
+    this.pristine = this.save();
+  }
+
+  connect(answerNumber: Answer<number>, answerText: Answer<string>, poll: () => number): void {
+    this.engine = { answerNumber, answerText, poll };
+  }
+
+  /** Gives what went wrong, or nothing. */
+  start(source: string): string {
+    this.load(this.pristine);
+    const { ffi, module } = this.quickJs;
+    const connect = this.withText(source, (text) =>
+      ffi.QTS_Eval(this.context, text, module.lengthBytesUTF8(source), "model", 0 as EvalDetectModule, 0 as EvalFlags),
+    );
+    const problem = this.thrown(connect, "message");
+    if (problem !== undefined) return problem;
+    const ways = [REQUEST, DRAIN].map((which) => ffi.QTS_NewFunction(this.context, "host", 4, false, which));
+    this.entry = this.call(connect, ways);
+    return this.thrown(this.entry, "message") ?? "";
+  }
+
+  /** Gives the stack trace of what was thrown; or null when the browser's stack overflowed, and all is lost. */
+  enter(...numbers: [action: number, first: number, second: number]): string | null | undefined {
+    const { ffi } = this.quickJs;
+    this.depth++;
+    try {
+      if (this.isBroken) return null;
+      const values = numbers.map((number) => ffi.QTS_NewFloat64(this.context, number));
+      const result = this.call(this.entry, values);
+      const trace = this.thrown(result, "stack");
+      this.free(result, ...values);
+      if (this.depth === 1) this.drain();
+      ffi.QTS_RuntimeSetMaxStackSize(this.runtime, STACK_BYTES);
+      return this.isBroken ? null : trace;
+    } catch {
+      this.isBroken = true;
+      return null;
+    } finally {
+      this.depth--;
+    }
+  }
+
+  ranOutOfMemory(): boolean {
+    const { ranOut } = this;
+    this.ranOut = false;
+    return ranOut;
+  }
+
+  /**
+   * This build of QuickJS cannot tell the size of a block, so it would collect far too seldom, and it exports no way to
+   * ask. With its threshold at zero, it collects when it next makes an object.
+   */
+  collectGarbage(): void {
+    new Uint32Array(this.quickJs.memory.buffer)[this.thresholdAt] = 0;
+  }
+
+  save(): Saved {
+    const image = saveImage(this.quickJs.memory);
+    this.imageBytes = image.bytes;
+    return { ...image, entry: this.entry };
+  }
+
+  load(image: Saved): void {
+    if (this.isBroken) this.quickJs.renew();
+    this.isBroken = false;
+    this.ranOut = false;
+    this.entry = image.entry;
+    this.imageBytes = image.bytes;
+    loadImage(this.quickJs.memory, image);
+  }
+
+  private poll(): 0 | 1 {
+    const verdict = this.isBroken ? HALT : this.engine.poll();
+    // With no stack, every call fails, and so does every promise job.
+    if (verdict === HALT) this.quickJs.ffi.QTS_RuntimeSetMaxStackSize(this.runtime, 1);
+    return verdict === GO_ON ? 0 : 1;
+  }
+
+  private request(count: number, values: Value): JSValuePointer {
+    const { ffi } = this.quickJs;
+    const at = (index: number): Value => ffi.QTS_ArgvGetJSValueConstPointer(values, index);
+    const number = (index: number): number => ffi.QTS_GetFloat64(this.context, at(index));
+    const answer =
+      count > 4
+        ? this.engine.answerText(number(0), number(1), number(2), this.textOf(at(4)))
+        : this.engine.answerNumber(number(0), number(1), number(2), number(3));
+    if (answer === undefined) return ffi.QTS_Throw(this.context, ffi.QTS_GetNull());
+    if (typeof answer === "number") return ffi.QTS_NewFloat64(this.context, answer);
+    return this.withText(answer, (text) => ffi.QTS_NewString(this.context, text));
+  }
+
+  /** Gives a null pointer, which QuickJS takes for `undefined`. */
+  private drain(): JSValuePointer {
+    const { ffi } = this.quickJs;
+    while (ffi.QTS_IsJobPending(this.runtime)) {
+      this.free(ffi.QTS_ExecutePendingJob(this.runtime, -1, this.scratch as JSContextPointerPointer));
+    }
+    return 0 as JSValuePointer;
+  }
+
+  private call(callee: Value, values: Value[]): JSValuePointer {
+    const { ffi, memory } = this.quickJs;
+    new Uint32Array(memory.buffer, this.scratch, values.length).set(values);
+    return ffi.QTS_Call(this.context, callee, ffi.QTS_GetUndefined(), values.length, this.scratch as JSValueConstPointerPointer);
+  }
+
+  private free(...values: JSValuePointer[]): void {
+    for (const value of values) {
+      if (value !== 0) this.quickJs.ffi.QTS_FreeValuePointer(this.context, value);
+    }
+  }
+
+  /** A property of what a call threw, if it threw. */
+  private thrown(result: JSValuePointer, property: string): string | undefined {
+    const { ffi } = this.quickJs;
+    const error = ffi.QTS_ResolveException(this.context, result);
+    if (error === 0) return undefined;
+    const key = this.withText(property, (text) => ffi.QTS_NewString(this.context, text));
+    const value = ffi.QTS_GetProp(this.context, error, key);
+    const text = this.textOf(value);
+    this.free(error, key, value);
+    return text;
+  }
+
+  private textOf(value: Value): string {
+    const { ffi, module } = this.quickJs;
+    const characters = ffi.QTS_GetString(this.context, value);
+    const text = module.UTF8ToString(characters);
+    if (characters !== 0) ffi.QTS_FreeCString(this.context, characters);
+    return text;
+  }
+
+  private withText<T>(text: string, use: (characters: BorrowedHeapCharPointer) => T): T {
+    const { module } = this.quickJs;
+    const size = module.lengthBytesUTF8(text) + 1;
+    const characters = module._malloc(size) as BorrowedHeapCharPointer;
+    // With no room, the body is about to be stopped, and any text will do.
+    module.stringToUTF8(text, (characters || this.scratch) as never, characters === 0 ? 1 : size);
+    const result = use((characters || this.scratch) as BorrowedHeapCharPointer);
+    module._free(characters);
+    return result;
+  }
+}
+
+/** `wasmBinary` is the `.wasm` file of @jitl/quickjs-wasmfile-release-sync. A host serves one runtime. */
+export async function createScriptHost(wasmBinary: BufferSource): Promise<ScriptHost> {
+  return new ScriptHost(await loadQuickJs(wasmBinary));
+}
