@@ -22,6 +22,10 @@ arche_library(arche_run engine/run USES arche_program arche_script)
 arche_library(arche_replay engine/replay USES arche_run)
 arche_library(arche_cosim engine/cosim USES arche_compile arche_run)
 
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  target_compile_options(arche_run PRIVATE -O3)
+endif()
+
 file(GLOB standard_library CONFIGURE_DEPENDS engine/std/*.arche)
 arche_embed(arche_std standardLibraryFiles ${standard_library})
 

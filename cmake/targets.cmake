@@ -1,6 +1,22 @@
 # Targets take their sources from folders, so that adding a file needs no change here.
 include(CheckLinkerFlag)
 
+# arche_join_sources(TARGET FOLDER SOURCE...) compiles the sources in FOLDER as one, and those under each folder in it
+# likewise. Most of a file's time goes on the headers that they share, and the optimiser sees across them. The `Dev`
+# build keeps them apart, so that an edit is quick to compile.
+function(arche_join_sources target folder)
+  if(CMAKE_BUILD_TYPE STREQUAL "Dev" AND NOT ARCHE_SANITIZE)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+  foreach(source IN LISTS ARGN)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/${folder}" OUTPUT_VARIABLE inner)
+    string(REGEX MATCH "^[^/]+/" group "${inner}")
+    string(MAKE_C_IDENTIFIER "${group}sources" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
+
 # arche_library(NAME FOLDER [USES LIBRARY...]): a static library of every .cpp under FOLDER except main.cpp.
 function(arche_library name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" USES)
@@ -9,6 +25,7 @@ function(arche_library name folder)
   if(sources)
     add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
     target_link_libraries(${name} PUBLIC arche_options ${arg_USES})
+    arche_join_sources(${name} ${folder} ${sources})
   else()
     add_library(${name} INTERFACE)
     target_link_libraries(${name} INTERFACE arche_options ${arg_USES})

@@ -174,7 +174,7 @@ bool Newton::solve(const Network& network, const EquationSystem& system, double*
   for (int iteration = 1; iteration <= kMostIterations; ++iteration) {
     if (!isFinite || !(stage.sameMatrix || factor(network, system, values, stage, weights))) {
       if (isFinite && !system.isLinear && stage.base.empty() &&
-          std::ranges::count(residuals_, 0.0) == system.rowCount())
+          std::ranges::all_of(residuals_, [](double residual) { return residual == 0; }))
         return true;
       if (!nudge()) return false;
       isFinite = evaluate(problem);

@@ -119,7 +119,8 @@ Expr Parser::constant() {
 
 // Strings side by side are one.
 Expr Parser::strings() {
-  Expr whole{.kind = ExprKind::Format, .span = peek().span, .labels = {{}}};
+  Expr whole{.kind = ExprKind::Format, .span = peek().span};
+  whole.labels.emplace_back();
   while (at(TokenKind::String)) {
     const Token& token = take();
     whole.labels.back().text += token.pieces[0];

@@ -13,7 +13,7 @@
 namespace arche::typescript {
 namespace {
 
-std::string quoted(std::string_view text) {
+std::string jsonString(std::string_view text) {
   std::string out;
   appendJsonString(out, text);
   return out;
@@ -26,18 +26,18 @@ void appendType(std::string& out, const Type& type) {
   // In the order of TypeKind.
   constexpr auto kKinds = std::to_array<std::string_view>(
       {"bool", "integer", "integer", "float", "string", "duration", "enum", "record", "array"});
-  append(out, "{kind:", quoted(kKinds[static_cast<std::size_t>(type.kind)]), ",name:", quoted(type.name), ",size:", type.size,
+  append(out, "{kind:", jsonString(kKinds[static_cast<std::size_t>(type.kind)]), ",name:", jsonString(type.name), ",size:", type.size,
          ",length:", type.length, ",element:");
   appendIndex(out, type.element);
   appendList(out += ",values:", type.values, appendJsonString);
   appendList(out += ",fields:", type.fields, [](std::string& to, const Field& field) {
-    append(to, "{name:", quoted(field.name), ",type:", field.type, ",offset:", field.offset, '}');
+    append(to, "{name:", jsonString(field.name), ",type:", field.type, ",offset:", field.offset, '}');
   });
   out += '}';
 }
 
 void appendPort(std::string& out, const Program& program, const PortDefinition& port) {
-  append(out, "{name:", quoted(port.name), ",isInput:", port.isInput ? "true" : "false", ",length:", port.isArray ? port.length : 0);
+  append(out, "{name:", jsonString(port.name), ",isInput:", port.isInput ? "true" : "false", ",length:", port.isArray ? port.length : 0);
   appendList(out += ",sends:", port.sends,
              [&](std::string& to, const Carried& carried) { appendIndex(to, program.messages[carried.message].type); });
   std::vector<std::string> driven;
@@ -57,9 +57,9 @@ std::vector<std::string> statePaths(const ComponentInfo& info, const Machine& ma
 
 void appendComponent(std::string& out, const Unit& unit, const ComponentInfo& info) {
   const Component& component = unit.component(info);
-  append(out, info.index, ":{name:", quoted(component.name));
+  append(out, info.index, ":{name:", jsonString(component.name));
   appendList(out += ",variables:", component.variables, [](std::string& to, const Variable& variable) {
-    append(to, "{name:", quoted(variable.name), ",type:", variable.type, ",readOnly:", quoted(whyReadOnly(variable.kind)), '}');
+    append(to, "{name:", jsonString(variable.name), ",type:", variable.type, ",readOnly:", jsonString(whyReadOnly(variable.kind)), '}');
   });
   appendList(out += ",ports:", component.ports,
              [&](std::string& to, const PortDefinition& port) { appendPort(to, unit.program, port); });
@@ -72,12 +72,12 @@ std::string describe(const Unit& unit, const std::set<Index>& components) {
   const Program& program = unit.program;
   std::string out;
   appendList(out += "{types:", program.types, appendType);
-  appendList(out += ",maths:", kScriptMaths, [](std::string& to, const ScriptMaths& next) { to += quoted(next.name); });
+  appendList(out += ",maths:", kScriptMaths, [](std::string& to, const ScriptMaths& next) { to += jsonString(next.name); });
   out += ",components:{";
   for (const Index component : components) appendComponent(out, unit, unit.components[component]);
   out += "},signatures:{";
   for (const Signature& signature : program.scripts.signatures) {
-    append(out, signature.function, ":{name:", quoted(program.functions[signature.function].name), ",component:",
+    append(out, signature.function, ":{name:", jsonString(program.functions[signature.function].name), ",component:",
            signature.component, ",result:");
     appendIndex(out, signature.result);
     appendList(out += ",parameters:", signature.parameters, appendIndex);
