@@ -37,6 +37,7 @@ enum class ScriptAsk : std::uint8_t {
   Uniform,     // -> a draw
   Gauss,       // -> a draw
   Maths,       // which, x, y -> the result
+  Caught,      // an exception was; making one takes as long as many branches
   Convert,     // type; what was pushed is there to take, as that type holds it
   ConvertArguments,  // function; likewise
   Call,        // function -> a CallOutcome

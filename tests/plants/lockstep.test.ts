@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { archec, archecPath } from "../support/archec.ts";
+import { archec, archecPath, root, temporaryFolder } from "../support/archec.ts";
 import { runNatively, usePages } from "../support/page.ts";
 import { simulate, tankFolder } from "./support.ts";
 
@@ -69,6 +69,15 @@ describe("lockstep", () => {
       expect(requests.flatMap((line) => JSON.parse(line).commands ?? [])[0].arrive).toBe(arrive);
     },
   );
+
+  test("a period that no float holds does not drift, and the last one counts", () => {
+    const cwd = temporaryFolder({
+      "tank.arche": readFileSync(join(root, "tests/plants/tank.arche"), "utf8").replace("= 4ms", "= 100ms"),
+      "echo_plant.py": readFileSync(join(root, "tests/plants/echo_plant.py"), "utf8").replace("2_000_000", "100_000_000"),
+    });
+    const { events } = tank(["--for", "100s"], "echo_plant.py", cwd);
+    expect(levels(events)).toEqual(Array.from({ length: 1001 }, (_, period) => [100 * period, period]));
+  });
 
   test("at one time come the model's events, then all the readings, then what they cause, then inputs", () => {
     const { events } = tank(["--for", "4ms", "--send", '4ms control.slow LEVEL {"v":9}']);
@@ -186,6 +195,8 @@ describe("a page", () => {
       return { end: sim.end, events: sim.trace, final };
     }, Object.keys(native.final));
     expect(replayed).toEqual({ end: native.end, events: native.events, final: native.final });
+    expect(await page.getByText("a recording").count()).toBe(1);
+    expect(await page.getByRole("tab", { name: /Send|Push/ }).count()).toBe(0);
     const input = file === model ? "archeSim.inject('control', 'slow', 'LEVEL', {})" : "archeSim.push('cart.F', 1)";
     await expect(page.evaluate(input)).rejects.toThrow("takes no inputs");
   });

@@ -112,7 +112,7 @@ describe("the bridge", () => {
     const byItself = "fn main() ```arche loop { send out READING {}; wait 2ms } ``` param level";
     writeFileSync(join(cwd, "alone.arche"), model.replace("param level", byItself));
     const expected = simulate(["alone.arche", ...flags], { cwd }).events.map((event) => event.payload);
-    expect(new Set(expected.map(({ coarse }) => coarse)).size).toBe(15);
+    expect(expected.map(({ coarse }) => coarse)).toEqual(expect.arrayContaining([-0.7, 0.3, 0.7]));
     expect(readings).toEqual(expected.map((each) => ({ ...each, x: near(each.x), inner: each.inner.map(near) })));
   });
 

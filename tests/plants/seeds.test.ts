@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { archec, archecPath, temporaryFolder } from "../support/archec.ts";
+import { archec, archecPath, root, temporaryFolder } from "../support/archec.ts";
 import { simulate } from "./support.ts";
 
 const model = `component Die {
@@ -57,6 +57,18 @@ test("ranges of seeds add up to the whole, ends included", () => {
   expect(whole).toHaveLength(60);
   expect([...casesOf("0..6"), ...casesOf("7..7"), ...casesOf("8..19")]).toEqual(whole);
   expect(casesOf("18446744073709551615..18446744073709551615")[0].seed).toBe("18446744073709551615");
+});
+
+test("the manual's recipe for GNU parallel finds the failures of one whole run", () => {
+  const recipe = /```sh\n(seq [^`]*?> results\.json)\n/.exec(readFileSync(join(root, "docs/test-plans.md"), "utf8"))?.[1];
+  const cwd = temporaryFolder({ "main.arche": model.replace(/test-plan TP-BROKEN.*/, "") });
+  const env = { PATH: `${dirname(archecPath)}:${process.env.PATH}`, HOME: cwd };
+  const { status, stderr } = spawnSync("sh", ["-c", String(recipe)], { cwd, env, encoding: "utf8" });
+  expect(status, `20 ranges should fail; is GNU parallel installed? ${stderr.slice(0, 200)}`).toBe(20);
+  const documents = readFileSync(join(cwd, "results.json"), "utf8").split(/^(?=\{"format")/m);
+  const failing = (cases) => cases.flatMap((each) => each.reproduce ?? []);
+  const whole = simulate(["main.arche", "--seeds", "1..10000"], { cwd });
+  expect(documents.flatMap((text) => failing(JSON.parse(text).cases))).toEqual(failing(whole.cases));
 });
 
 test("the command that a failure prints gives that failure again", () => {

@@ -11,7 +11,8 @@ namespace {
 
 // A poll stands for 10,000 branches and calls, and a loop's turn takes at least two.
 constexpr std::int64_t kPollFuel = 5'000;
-constexpr std::int64_t kTurnFuel = 256;
+// A turn takes as long as many events. One that bytecode calls in a loop is already counted in that body's budget.
+constexpr std::int64_t kTurnSteps = 8;
 // Each level nests the VM in the host and the host in the VM, on a browser's small stack.
 constexpr Index kDeepestNesting = 32;
 
@@ -33,13 +34,16 @@ Run::ScriptCall::ScriptCall(Run& run, const Caller& caller, const Instruction& i
       caller_(caller),
       instruction_(instruction),
       frame_(frame),
-      fuel_(fuel - kTurnFuel),
+      fuel_(fuel - limits::kEffectFuel),
       outer_(std::exchange(run.scratch_.script, this)),
       depth_(outer_ == nullptr ? 0 : outer_->depth_ + 1) {}
 
 Run::Outcome Run::ScriptCall::run(Run& run, const Caller& caller, const Instruction& instruction, Slot* frame,
                                   std::int64_t fuel) {
   ScriptCall call(run, caller, instruction, frame, fuel);
+  // The run undoes what a rehearsed guard does to its part, but only a copy can undo what it does to JavaScript's globals.
+  std::optional<ScriptMemory> before;
+  if (run.isRehearsing_ && call.outer_ == nullptr && instruction.c != 0) before = run.scripts_.memory;
   Outcome outcome;
   try {
     const ScriptMemory::Turn turn(run.scripts_.memory, run.program_->scripts.source);
@@ -48,6 +52,7 @@ Run::Outcome Run::ScriptCall::run(Run& run, const Caller& caller, const Instruct
   } catch (const Refusal& refusal) {
     run.endRun(caller.activity.part, call.placeOfTrace(), refusal.what());
   }
+  if (before) run.scripts_.memory = std::move(*before);
   run.scratch_.fuelLeft = call.fuel_;
   return outcome;
 }
@@ -55,6 +60,7 @@ Run::Outcome Run::ScriptCall::run(Run& run, const Caller& caller, const Instruct
 Run::Outcome Run::ScriptCall::takeTurn() {
   Slot& kept = frame_[offsetOf(instruction_.a)];
   const bool starts = kept == 0;
+  if (!starts || instruction_.n == run_.scratch_.entered) run_.instantSteps_ -= kTurnSteps;
   task_ = starts ? ++run_.scripts_.lastTask : kept;
   if (starts) {
     const Signature& signature = signatureOf(instruction_.n);

@@ -10,6 +10,8 @@
 namespace arche {
 namespace {
 
+constexpr std::int64_t kExceptionFuel = 100;
+
 // Exchanges two stacks for as long as it lives. Neither moves in memory.
 class StackSwap {
  public:
@@ -63,6 +65,9 @@ ScriptValue Run::ScriptCall::serve(ScriptAsk ask, const ScriptRequest& request) 
       const double x = request.second;
       return function.ofOne != nullptr ? function.ofOne(x) : function.ofTwo(x, numberIn(request.value));
     }
+    case ScriptAsk::Caught:
+      fuel_ -= kExceptionFuel;
+      return 0.0;
     default:
       if (ask < ScriptAsk::Wait) return serveCall(ask, request);
       endTurn(ask, request);

@@ -14,6 +14,9 @@
 namespace arche {
 namespace {
 
+// A promise job takes as long as many branches, so jobs are counted too. web/src/script/host.ts has the same number.
+constexpr std::size_t kJobsInPoll = 400;
+
 class QuickJsHost final : public ScriptHost {
  public:
   explicit QuickJsHost(std::size_t stackBytes) : stackBytes_(stackBytes) {}
@@ -119,8 +122,9 @@ class QuickJsHost final : public ScriptHost {
 
   void runJobs() {
     JSContext* unused = nullptr;
-    while (const int status = JS_ExecutePendingJob(runtime_, &unused)) {
-      if (status < 0) JS_FreeValue(context_, JS_GetException(context_));
+    for (std::size_t done = 0; JS_IsJobPending(runtime_) != 0; ++done) {
+      if (done > 0 && done % kJobsInPoll == 0) poll(runtime_, this);
+      if (JS_ExecutePendingJob(runtime_, &unused) < 0) JS_FreeValue(context_, JS_GetException(context_));
     }
   }
 

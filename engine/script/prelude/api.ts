@@ -6,7 +6,8 @@ import { Task } from "./task.ts";
 import { branded, choices, complete, describe, flatten, show, TYPE } from "./values.ts";
 
 function requireNumber(value: unknown, user: string): number {
-  if (typeof value === "bigint" || Number.isFinite(value)) return Number(value);
+  if (Number.isFinite(value)) return value as number;
+  if (typeof value === "bigint") return Number(value);
   throw new TypeError(`${user} takes a finite number, not ${describe(value)}`);
 }
 
@@ -19,10 +20,10 @@ function unit(name: string, nanoseconds: number): (count: unknown) => number {
   return (count) => nearest(requireNumber(count, name) * nanoseconds);
 }
 
-function wait(duration: unknown): Promise<void> {
+function awaitedWait(duration: unknown): Promise<void> {
   const delay = nearest(requireNumber(duration, "wait"));
   if (delay < 0) throw new RangeError(`cannot wait a negative time: ${delay}ns`);
-  return Task.current.mustBeAwaited(Task.current.wait(delay), "this `wait`");
+  return Task.current.wait(delay);
 }
 
 function typeOfMessage(message: unknown): Type {
@@ -80,16 +81,18 @@ export function makeType(type: Type): object {
     for (const value of type.values) Object.defineProperty(values, value, { value, enumerable: true });
     return values;
   }
+  const argument = `the argument of ${type.name}`;
   // No arrow function, so that `new M(…)` works too.
   function construct(fields: unknown = {}): object {
-    return branded(complete(type, fields, `the argument of ${type.name}`), type);
+    return complete(type, fields, argument);
   }
   return branded(construct, type);
 }
 
 /** engine/compile/code/typescript/bindings.cpp lists these names too. */
 export const api: Record<string, unknown> = {
-  wait,
+  wait: (duration: unknown) => Task.current.mustBeAwaited(awaitedWait(duration), "this `wait`"),
+  $wait: awaitedWait,
   send,
   reply,
   log,
@@ -102,6 +105,7 @@ export const api: Record<string, unknown> = {
   s: unit("s", 1e9),
   seconds: (duration: unknown) => requireNumber(duration, "seconds") / 1e9,
   clamp: (value: number, low: number, high: number) => Math.min(Math.max(value, low), high),
+  $caught: () => askNumber(Ask.Caught),
   $throwing: () => {
     Task.current.thrownAt = stackTrace();
   },

@@ -3,7 +3,7 @@
 import { api, makeGoto, makeType } from "./api.ts";
 import { Ask, askNumber, CallOutcome, host, pushAll, type Scalar, takeScalar } from "./engine.ts";
 import { unsimulated } from "./globals.ts";
-import { type Binding, type Component, model, row, type Signature, typeAt } from "./model.ts";
+import { type Binding, type Component, model, row, type Signature, type Type, typeAt } from "./model.ts";
 import { makeSelf } from "./self.ts";
 import { Task, watch } from "./task.ts";
 import { build, flatten, zero } from "./values.ts";
@@ -12,7 +12,8 @@ import { build, flatten, zero } from "./values.ts";
 const selves = new Map<Component, [object, object]>();
 
 function selfOf(component: Component, isLast: boolean): object {
-  const make = (last: boolean): object => makeSelf(component, (callee, values) => call(callee, values, last));
+  const make = (last: boolean): object =>
+    makeSelf(component, (callee) => (...values) => call(callee, values, last));
   const pair = selves.get(component) ?? [make(false), make(true)];
   selves.set(component, pair);
   return pair[isLast ? 1 : 0];
@@ -83,7 +84,7 @@ export function takeArguments({ parameters }: Signature): unknown[] {
 }
 
 function takeResult({ result }: Signature): unknown {
-  return result < 0 ? undefined : build(typeAt(result), takeScalar);
+  return result < 0 ? undefined : build(model.types[result] as Type, takeScalar);
 }
 
 /** The value as its declared type holds it. */
@@ -123,18 +124,22 @@ async function followBytecode(signature: Signature, first: CallOutcome, isLast: 
 }
 
 function callBytecode(callee: number, signature: Signature, isLast: boolean): unknown {
-  const outcome: CallOutcome = askNumber(Ask.Call, callee);
+  const outcome: CallOutcome = host.request(Ask.Call, callee, 0, 0) as number;
   return outcome === CallOutcome.Returned ? takeResult(signature) : followBytecode(signature, outcome, isLast);
 }
 
 function call(callee: number, values: unknown[], isLast: boolean): unknown {
-  const signature = row(model.signatures, callee);
+  const signature = model.signatures[callee] as Signature;
   const { name, parameters } = signature;
   if (values.length !== parameters.length) {
     throw new TypeError(`${name} takes ${parameters.length} argument${parameters.length === 1 ? "" : "s"}, not ${values.length}`);
   }
   const scalars: Scalar[] = [];
-  for (const [i, type] of parameters.entries()) flatten(typeAt(type), values[i], `argument ${i + 1} of ${name}`, scalars);
+  for (let i = 0; i < parameters.length; i++) {
+    const type = model.types[parameters[i] as number] as Type;
+    if (type.isNumber && Number.isFinite(values[i])) scalars[scalars.length] = values[i] as number;
+    else flatten(type, values[i], `argument ${i + 1} of ${name}`, scalars);
+  }
   pushAll(scalars);
   const result = (callee in model.bodies ? callTypeScript : callBytecode)(callee, signature, isLast);
   return result instanceof Promise && !isLast ? Task.current.mustBeAwaited(result, `self.${name}(…), which waits,`) : result;

@@ -23,6 +23,7 @@ export enum Ask {
   Uniform,
   Gauss,
   Maths,
+  Caught,
   Convert,
   ConvertArguments,
   Call,
@@ -66,11 +67,15 @@ export function askNumber(kind: Ask, first = 0, second = 0, value = 0): number {
 }
 
 export function takeScalar(): Scalar {
-  return ask(Ask.Take);
+  return host.request(Ask.Take, 0, 0, 0);
 }
 
 export function pushAll(scalars: Scalar[]): void {
-  for (const scalar of scalars) ask(Ask.Push, 0, 0, scalar);
+  for (let i = 0; i < scalars.length; i++) {
+    const scalar = scalars[i];
+    if (typeof scalar === "number") host.request(Ask.Push, 0, 0, scalar);
+    else ask(Ask.Push, 0, 0, scalar);
+  }
 }
 
 export function stackTrace(): string {

@@ -1,6 +1,6 @@
 // Leaves in the global object only what gives the same result in every run and every build.
 import { log } from "./api.ts";
-import { Ask, askNumber, stop } from "./engine.ts";
+import { Ask, host, stop } from "./engine.ts";
 import { model } from "./model.ts";
 
 /** Something that stops the body however it is used. */
@@ -19,7 +19,7 @@ export function unsimulated(name: string): unknown {
 function routeMaths(): void {
   const routed: Record<string, (...values: number[]) => number> = {};
   model.maths.forEach((name, which) => {
-    routed[name] = (x, y) => askNumber(Ask.Maths, which, +(x as number), +(y as number));
+    routed[name] = (x, y) => host.request(Ask.Maths, which, +(x as number), +(y as number)) as number;
   });
   const { pow, hypot } = routed as Record<"pow" | "hypot", (x: number, y: number) => number>;
   Object.assign(Math, routed, {
@@ -30,6 +30,10 @@ function routeMaths(): void {
   });
 }
 
+function assert(holds: unknown, ...values: unknown[]): void {
+  if (!holds) log("Assertion failed", ...values);
+}
+
 export function prepareGlobals(): void {
   routeMaths();
   // These show when garbage is collected, or exist in one build only.
@@ -38,7 +42,7 @@ export function prepareGlobals(): void {
   }
   Object.assign(globalThis, {
     Date: forbidden("Date stops the body, since a run must replay; use now()"),
-    console: { log, info: log, warn: log, error: log, debug: log },
+    console: { log, info: log, warn: log, error: log, debug: log, trace: log, dir: log, table: log, assert },
   });
   for (const name of ["setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval"]) {
     Reflect.set(globalThis, name, unsimulated(name));

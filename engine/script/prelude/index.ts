@@ -4,6 +4,7 @@ import { Action, type Host, host } from "./engine.ts";
 import { prepareGlobals } from "./globals.ts";
 import { type Model, model, row } from "./model.ts";
 import { Task } from "./task.ts";
+import { prepareTypes } from "./values.ts";
 
 // The tasks under way. With no prototype, dropping one can run no code of a body's.
 const tasks: Record<number, Task> = Object.create(null);
@@ -47,6 +48,7 @@ export default function load(described: Omit<Model, "bodies">, bodies: Model["bo
   return (request: Host["request"], drain: Host["drain"]): typeof enter => {
     Object.assign(model, described, { bodies });
     Object.assign(host, { request, drain });
+    prepareTypes();
     prepareGlobals();
     return enter;
   };

@@ -8,9 +8,20 @@ export interface Type {
   /** An array's. */
   element: number;
   length: number;
-  fields: { name: string; type: number; offset: number }[];
+  fields: Field[];
   /** An enum's. */
   values: string[];
+  // `prepareTypes` works these out.
+  isScalar: boolean;
+  isNumber: boolean;
+  /** A record's brand and keys. A copy of it is quicker to make than a new object. */
+  blank: Record<string, unknown>;
+}
+
+export interface Field {
+  name: string;
+  type: number;
+  offset: number;
 }
 
 export interface Port {

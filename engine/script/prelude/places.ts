@@ -1,9 +1,9 @@
 // A part's variables as JavaScript values. A record or an array is an object that reads and writes the part's own data,
 // so `self.pose.x = 1` works. When the whole is assigned to, an object taken from it earlier keeps the old contents, as
 // it would in JavaScript.
-import { Ask, ask } from "./engine.ts";
+import { Ask, ask, host } from "./engine.ts";
 import { type Type, typeAt } from "./model.ts";
-import { branded, flatten, fromScalar, isScalar, toScalar } from "./values.ts";
+import { branded, flatten, fromScalar, toScalar } from "./values.ts";
 
 export class Place {
   private view: View | undefined;
@@ -22,14 +22,19 @@ export class Place {
   }
 
   read(): unknown {
-    if (isScalar(this.type)) return fromScalar(this.type, ask(Ask.Read, this.variable, this.slot));
+    if (this.type.isScalar) {
+      const scalar = host.request(Ask.Read, this.variable, this.slot, 0);
+      return this.type.isNumber && typeof scalar === "number" ? scalar : fromScalar(this.type, scalar);
+    }
     this.view ??= new View(this);
     return this.view.object;
   }
 
   write(value: unknown): void {
     if (this.readOnly) throw new TypeError(`cannot change ${this.name}: ${this.readOnly}`);
-    if (isScalar(this.type)) {
+    if (this.type.isNumber && Number.isFinite(value)) {
+      host.request(Ask.Write, this.variable, this.slot, value as number);
+    } else if (this.type.isScalar) {
       ask(Ask.Write, this.variable, this.slot, toScalar(this.type, value, this.name));
     } else if (value === undefined || value !== this.view?.object) {
       const scalars = flatten(this.type, value, this.name);
@@ -44,9 +49,12 @@ export class Place {
   }
 }
 
+// A long array's numbers are not worth a Place each.
+const MOST_KEPT_SCALARS = 1024;
+
 class View {
   readonly object: object;
-  private readonly places = new Map<number, Place>();
+  private readonly places: Record<number, Place> = {};
   /** Its contents, once it is no longer the part's. */
   private kept: unknown[] | undefined;
 
@@ -57,28 +65,26 @@ class View {
   detach(): void {
     const { length, fields } = this.whole.type;
     this.kept = Array.from({ length: length + fields.length }, (_, index) => this.get(index));
-    for (const place of this.places.values()) place.detach();
+    for (const place of Object.values(this.places)) place.detach();
   }
 
-  private place(index: number): Place {
-    const known = this.places.get(index);
-    if (known) return known;
+  private makePlace(index: number): Place {
     const { element, fields } = this.whole.type;
     const field = fields[index];
     const place = field
       ? this.whole.inner(field.type, `.${field.name}`, field.offset)
       : this.whole.inner(element, `[${index}]`, index * typeAt(element).size);
-    if (!isScalar(place.type)) this.places.set(index, place);
+    if (!place.type.isScalar || index < MOST_KEPT_SCALARS) this.places[index] = place;
     return place;
   }
 
   private get(index: number): unknown {
-    return this.kept ? this.kept[index] : this.place(index).read();
+    return this.kept ? this.kept[index] : (this.places[index] ?? this.makePlace(index)).read();
   }
 
   private set(index: number, value: unknown): void {
     if (this.kept) this.kept[index] = value;
-    else this.place(index).write(value);
+    else (this.places[index] ?? this.makePlace(index)).write(value);
   }
 
   private makeRecord(): object {
@@ -92,20 +98,23 @@ class View {
 
   private makeArray(): object {
     const { length } = this.whole.type;
-    const isNumeric = (key: string | symbol): boolean => typeof key === "string" && String(Number(key)) === key;
-    const isElement = (key: string | symbol): boolean => isNumeric(key) && key === String(Number(key) >>> 0) && Number(key) < length;
-    const checked = (key: string | symbol): number => {
-      if (isElement(key)) return Number(key);
+    const isNumeric = (key: string | symbol): boolean => typeof key === "string" && `${+key}` === key;
+    const isElement = (key: string | symbol): boolean => typeof key === "string" && `${+key >>> 0}` === key && +key < length;
+    const outOfRange = (key: string | symbol): never => {
       throw new RangeError(`the index ${String(key)} is out of range; it must be from 0 to ${length - 1}`);
     };
     const refuse = (): never => {
       throw new TypeError(`${this.whole.name} always has ${length} elements; work on a copy, [...${this.whole.name}]`);
     };
     return new Proxy(new Array<unknown>(length), {
-      get: (array, key) => (isNumeric(key) ? this.get(checked(key)) : Reflect.get(array, key)),
+      get: (array, key) => {
+        if (isElement(key)) return this.get(+(key as string));
+        return isNumeric(key) ? outOfRange(key) : Reflect.get(array, key);
+      },
       has: (array, key) => isElement(key) || key in array,
       set: (_, key, value) => {
-        if (isNumeric(key)) this.set(checked(key), value);
+        if (isElement(key)) this.set(+(key as string), value);
+        else if (isNumeric(key)) outOfRange(key);
         else if (key !== "length" || value !== length) refuse();
         return true;
       },

@@ -4,7 +4,7 @@ import { Ask, askNumber } from "./engine.ts";
 import { type Component, model, type Port, row, typeAt } from "./model.ts";
 import { Place } from "./places.ts";
 import { Task } from "./task.ts";
-import { choices, isScalar } from "./values.ts";
+import { choices } from "./values.ts";
 
 export interface PortHandle {
   port: Port;
@@ -45,9 +45,12 @@ function definePath(root: object, path: string, property: PropertyDescriptor): v
 function defineVariables(self: object, component: Component): void {
   component.variables.forEach(({ name, type, readOnly }, index) => {
     const make = (): Place => new Place(typeAt(type), `self.${name}`, index, readOnly);
-    const shared = isScalar(typeAt(type)) ? make() : undefined;
+    if (typeAt(type).isScalar) {
+      const shared = make();
+      definePath(self, name, { get: shared.read.bind(shared), set: shared.write.bind(shared), enumerable: true });
+      return;
+    }
     const place = (): Place => {
-      if (shared) return shared;
       const { places } = Task.current;
       places[index] ??= make();
       return places[index];
@@ -77,12 +80,12 @@ function definePorts(self: object, component: Component): void {
   });
 }
 
-export function makeSelf(component: Component, call: (callee: number, values: unknown[]) => unknown): object {
+export function makeSelf(component: Component, caller: (callee: number) => (...values: unknown[]) => unknown): object {
   const self = strictObject(component.name);
   defineVariables(self, component);
   definePorts(self, component);
   for (const callee of component.functions) {
-    definePath(self, row(model.signatures, callee).name, { value: (...values: unknown[]) => call(callee, values) });
+    definePath(self, row(model.signatures, callee).name, { value: caller(callee) });
   }
   return self;
 }

@@ -1,6 +1,7 @@
-// Values on their way between JavaScript and the model's types.
+// Values on their way between JavaScript and the model's types. Every call and branch here takes from a body's budget,
+// and QuickJS inlines nothing, so the common case of a plain number comes first and in line.
 import type { Scalar } from "./engine.ts";
-import { type Type, typeAt } from "./model.ts";
+import { type Field, model, type Type, typeAt } from "./model.ts";
 
 /** A record knows its type through this, so that `send` can tell which message it is. */
 export const TYPE = Symbol("type");
@@ -9,8 +10,12 @@ export function branded<T extends object>(value: T, type: Type): T {
   return Object.defineProperty(value, TYPE, { value: type });
 }
 
-export function isScalar(type: Type): boolean {
-  return type.kind !== "record" && type.kind !== "array";
+export function prepareTypes(): void {
+  for (const type of model.types) {
+    type.isScalar = type.kind !== "record" && type.kind !== "array";
+    type.isNumber = type.kind === "integer" || type.kind === "float" || type.kind === "duration";
+    type.blank = { ...Object.fromEntries(type.fields.map(({ name }) => [name, undefined])), [TYPE]: type };
+  }
 }
 
 /** As a log shows it. */
@@ -45,21 +50,28 @@ export function choices(names: string[]): string {
 }
 
 export function fromScalar(type: Type, scalar: Scalar): unknown {
+  if (type.isNumber) return typeof scalar === "number" ? scalar : BigInt(scalar);
   if (type.kind === "bool") return scalar !== 0;
-  if (type.kind === "enum") return type.values[scalar as number];
-  return typeof scalar === "string" && type.kind !== "string" ? BigInt(scalar) : scalar;
+  return type.kind === "enum" ? type.values[scalar as number] : scalar;
 }
 
 /** Builds a value from its scalars. `seal` is applied to each record and array in it. */
-export function build(type: Type, next: (type: Type) => Scalar, seal = (value: object): object => value): unknown {
-  if (isScalar(type)) return fromScalar(type, next(type));
-  if (type.kind === "array") return seal(Array.from({ length: type.length }, () => build(typeAt(type.element), next, seal)));
-  const fields = type.fields.map((field) => [field.name, build(typeAt(field.type), next, seal)]);
-  return seal(branded(Object.fromEntries(fields), type));
+export function build(type: Type, next: (type: Type) => Scalar, seal?: (value: object) => object): unknown {
+  if (type.isScalar) return fromScalar(type, next(type));
+  const { fields, length } = type;
+  const whole = (type.kind === "array" ? [] : { ...type.blank }) as Record<string | number, unknown>;
+  for (let i = 0; i < length; i++) whole[i] = build(typeAt(type.element), next, seal);
+  for (let i = 0; i < fields.length; i++) {
+    const field = fields[i] as Field;
+    whole[field.name] = build(model.types[field.type] as Type, next, seal);
+  }
+  return seal ? seal(whole) : whole;
 }
 
+const zeroScalar = ({ kind }: Type): Scalar => (kind === "string" ? "" : 0);
+
 export function zero(type: Type): unknown {
-  return build(type, ({ kind }) => (kind === "string" ? "" : 0));
+  return type.isNumber ? 0 : build(type, zeroScalar);
 }
 
 function wrong(name: string, wanted: string, value: unknown): TypeError {
@@ -68,7 +80,8 @@ function wrong(name: string, wanted: string, value: unknown): TypeError {
 
 /** The engine truncates, wraps and rounds it. */
 export function toScalar(type: Type, value: unknown, name: string): Scalar {
-  if (value instanceof Promise) throw wrong(name, `a value`, value);
+  if (type.isNumber && Number.isFinite(value)) return value as number;
+  if (value instanceof Promise) throw wrong(name, "a value", value);
   if (type.kind === "bool") return value ? 1 : 0;
   if (type.kind === "string") {
     if (value === undefined || value === null) throw wrong(name, "a string", value);
@@ -82,41 +95,54 @@ export function toScalar(type: Type, value: unknown, name: string): Scalar {
   if (typeof value === "bigint") return type.kind === "float" ? Number(value) : String(BigInt.asIntN(64, value));
   if (typeof value === "boolean") return Number(value);
   if (typeof value !== "number") throw wrong(name, "a number", value);
-  if (type.kind !== "float" && !Number.isFinite(value)) throw new RangeError(`${value} cannot be stored in an integer`);
+  if (type.kind !== "float") throw new RangeError(`${value} cannot be stored in an integer`);
   return value;
 }
 
-function requireFields(type: Type, value: unknown, name: string): Record<string, unknown> {
-  if (typeof value !== "object" || value === null || Array.isArray(value) || value instanceof Promise) {
+/** A new record with these fields. One that is left out is zero. */
+export function complete(type: Type, value: unknown, name: string): Record<string, unknown> {
+  if (typeof value !== "object" || value === null || value instanceof Array || value instanceof Promise) {
     throw wrong(name, `an object with the fields of ${type.name}`, value);
   }
-  const unknown = Object.keys(value).find((key) => !type.fields.some((field) => field.name === key));
-  if (unknown === undefined) return value as Record<string, unknown>;
-  throw new TypeError(`${type.name} has no field \`${unknown}\`${choices(type.fields.map((field) => field.name))}`);
-}
-
-/** A field that is left out is zero. */
-export function complete(type: Type, value: unknown, name: string): object {
-  const given = requireFields(type, value, name);
-  const fields = type.fields.map((field) => {
-    const isGiven = Object.hasOwn(given, field.name) || (field.name in given && !(field.name in Object.prototype));
-    return [field.name, isGiven ? given[field.name] : zero(typeAt(field.type))];
-  });
-  return Object.fromEntries(fields);
+  const { fields, blank } = type;
+  const record: Record<string, unknown> = { ...blank, ...value, [TYPE]: type };
+  if (Object.keys(record).length > fields.length) {
+    const unknown = Object.keys(record).find((key) => !Object.hasOwn(blank, key));
+    throw new TypeError(`${type.name} has no field \`${unknown}\`${choices(Object.keys(blank))}`);
+  }
+  for (let i = 0; i < fields.length; i++) {
+    const { name: key, type: inner } = fields[i] as Field;
+    if (record[key] !== undefined) continue;
+    // A class may give it by a getter.
+    const isGiven = key in value && !(key in Object.prototype);
+    record[key] = isGiven ? (value as Record<string, unknown>)[key] : zero(model.types[inner] as Type);
+  }
+  return record;
 }
 
 /** Appends a value's scalars to `scalars`. `name` is what an error calls it. */
 export function flatten(type: Type, value: unknown, name: string, scalars: Scalar[] = []): Scalar[] {
-  if (isScalar(type)) {
+  if (type.isScalar) {
     scalars.push(toScalar(type, value, name));
   } else if (type.kind === "record") {
-    const record = complete(type, value, name) as Record<string, unknown>;
-    for (const field of type.fields) flatten(typeAt(field.type), record[field.name], `${name}.${field.name}`, scalars);
+    const record = complete(type, value, name);
+    for (let i = 0; i < type.fields.length; i++) {
+      const field = type.fields[i] as Field;
+      const inner = model.types[field.type] as Type;
+      const item = record[field.name];
+      if (inner.isNumber && Number.isFinite(item)) scalars[scalars.length] = item as number;
+      else flatten(inner, item, `${name}.${field.name}`, scalars);
+    }
   } else {
     const array = value as ArrayLike<unknown>;
     const isArray = Array.isArray(value) || ArrayBuffer.isView(value);
     if (!isArray || array.length !== type.length) throw wrong(name, `an array of ${type.length}`, value);
-    for (let i = 0; i < type.length; i++) flatten(typeAt(type.element), array[i], `${name}[${i}]`, scalars);
+    const inner = typeAt(type.element);
+    for (let i = 0; i < type.length; i++) {
+      const item = array[i];
+      if (inner.isNumber && Number.isFinite(item)) scalars[scalars.length] = item as number;
+      else flatten(inner, item, `${name}[${i}]`, scalars);
+    }
   }
   return scalars;
 }

@@ -28,8 +28,8 @@ export type Translation =
       /** A function expression. */
       code: string;
       isAsync: boolean;
-      /** The variables that it uses, each at its first use. */
-      names: (Use & { isDeclared: boolean })[];
+      /** The variables that it uses, each at its first use. `couldHold` says that it might store something in one. */
+      names: (Use & { isDeclared: boolean; couldHold: boolean })[];
       /** Each `x` of a `self.x`; or "*" where `self` is used in any other way. */
       members: Use[];
     };
@@ -106,6 +106,24 @@ function firstUses(uses: Use[]): Use[] {
   return [...lines].map(([name, line]) => ({ name, line }));
 }
 
+/** Whether a global, used as it is here, is only read: `Math.abs(x)`, `Math.PI`, `new Map`, `Number(x)`, `NaN`. */
+function isOnlyRead(tokens: Token[], index: number): boolean {
+  const at = (step: number): Token => tokens[index + step] ?? END;
+  if (["globalThis", "Function", "eval"].includes(at(0).text)) return false;
+  if (["undefined", "NaN", "Infinity"].includes(at(0).text) || at(1).kind === "(") return true;
+  if (at(1).kind !== ".") return ["new", "instanceof", "extends"].includes(at(-1).kind);
+  return at(3).kind === "(" || (at(0).text === "Math" && at(2).text in Math) || (at(0).text === "Number" && at(2).text in Number);
+}
+
+/** The index of each one's `{`. A method may be called `catch` too, but no `try` block comes before that. */
+function findCatchBlocks(tokens: Token[]): number[] {
+  return tokens.flatMap((token, index) => {
+    const after = (tokens[index + 1]?.closer ?? tokens.length) + 1;
+    if (token.kind !== "try" || tokens[after]?.kind !== "catch") return [];
+    return tokens[after + 1]?.kind === "(" ? (tokens[after + 1]?.closer ?? 0) + 1 : after + 1;
+  });
+}
+
 function translate(job: Job): Translation {
   const stripped = stripTypes(job);
   checkJavaScript(stripped);
@@ -115,6 +133,8 @@ function translate(job: Job): Translation {
   const isAsync = tokens.some(({ kind, text }) => kind === "name" && text === "await");
   const names: Use[] = [];
   const members: Use[] = [];
+  const catchBlocks = new Set(findCatchBlocks(tokens));
+  const holders = new Set<string>();
   let code = "";
   let copied = 0;
   tokens.forEach((token, index) => {
@@ -125,19 +145,25 @@ function translate(job: Job): Translation {
       names.push({ name, line });
     };
     if (token.role === "use" && !RESERVED.has(text)) names.push({ name: text, line });
+    if (token.role === "use" && !isOnlyRead(tokens, index)) holders.add(text);
     if (token.role === "use" && text === "self") {
       const isMember = [".", "?."].includes(tokens[index + 1]?.kind ?? "");
       members.push({ name: isMember ? (tokens[index + 2] ?? END).text : "*", line });
     }
     if (lastCalls.has(token) && !declared.has(text)) replace(`$${text}`, `$${text}`);
+    // Such a `wait` need not keep its place, for the error about one that is never awaited.
+    const isAwaited = token.role === "use" && text === "wait" && tokens[index - 1]?.text === "await";
+    if (isAwaited && !declared.has(text) && !job.parameters.includes(text)) replace("$wait", "$wait");
     // Only an Error knows where it came from, and anything may be thrown.
-    if (token.kind === "throw") replace("throw $throwing(),", "$throwing");
+    const makesError = tokens[index + 1]?.kind === "new" && tokens[index + 2]?.text.endsWith("Error");
+    if (token.kind === "throw" && !makesError) replace("throw $throwing(),", "$throwing");
+    if (catchBlocks.has(index)) replace("{$caught();", "$caught");
   });
   code += stripped.slice(copied);
   return {
     code: isAsync ? code : code.replace("async ", ""),
     isAsync,
-    names: firstUses(names).map((use) => ({ ...use, isDeclared: declared.has(use.name) })),
+    names: firstUses(names).map((use) => ({ ...use, isDeclared: declared.has(use.name), couldHold: holders.has(use.name) })),
     members: firstUses(members),
   };
 }

@@ -18,6 +18,8 @@ import { loadQuickJs, type QuickJs } from "./quickjs.ts";
 // More would overflow the browser's own stack first.
 const STACK_BYTES = 128 * 1024;
 const FIRST_COLLECTION_BYTES = 256 * 1024;
+// As in engine/script/native/quickjs_host.cpp.
+const JOBS_IN_POLL = 400;
 const REQUEST = 1 as HostRefId;
 const DRAIN = 2 as HostRefId;
 const GO_ON = 0;
@@ -158,8 +160,9 @@ export class ScriptHost {
   /** Gives a null pointer, which QuickJS takes for `undefined`. */
   private drain(): JSValuePointer {
     const { ffi } = this.quickJs;
-    while (ffi.QTS_IsJobPending(this.runtime)) {
-      this.free(ffi.QTS_ExecutePendingJob(this.runtime, -1, this.scratch as JSContextPointerPointer));
+    for (let batch = 0; ffi.QTS_IsJobPending(this.runtime); batch++) {
+      if (batch > 0) this.poll();
+      this.free(ffi.QTS_ExecutePendingJob(this.runtime, JOBS_IN_POLL, this.scratch as JSContextPointerPointer));
     }
     return 0 as JSValuePointer;
   }

@@ -79,12 +79,12 @@ void noteFreeName(Unit& unit, ComponentInfo& component, FunctionInfo& info, cons
   if (isUnsimulated(name)) unit.unsimulated(&component, span, concat("TypeScript's `", name, "`: it stops its body with an error"));
 }
 
-void emitCall(Unit& unit, const BodyContext& context, const Span& span) {
+void emitCall(Unit& unit, const BodyContext& context, bool usesGlobals, const Span& span) {
   Emitter emitter(unit, unit.functions[context.function].signatureSize);
   if (context.noteOnEntry != kNone) emitter.emit({Op::Note, context.noteOnEntry}, span);
   const Operand task = emitter.reserve(1, span);
   emitter.emit({Op::Clear, 1, task}, span);
-  emitter.emit({Op::Script, context.function, task}, span);
+  emitter.emit({.op = Op::Script, .n = context.function, .a = task, .c = usesGlobals ? 1U : 0U}, span);
   emitter.finish(context.function, span);
 }
 
@@ -102,11 +102,16 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
 
   std::string bindings;
   std::string names;
+  bool usesGlobals = false;
   for (const Json& use : translation.at("names")) {
     const Name name{use.at("name"), lines.at(use.at("line"))};
     const std::optional<Binding> binding = bind(unit, context.message, name);
-    if (!binding) continue;
-    if (!binding->isModels && !use.at("isDeclared").get<bool>()) noteFreeName(unit, component, info, name.text, name.span);
+    const bool isFree = !use.at("isDeclared").get<bool>();
+    if (!binding) {
+      usesGlobals = usesGlobals || (isFree && use.at("couldHold").get<bool>());
+      continue;
+    }
+    if (!binding->isModels && isFree) noteFreeName(unit, component, info, name.text, name.span);
     append(bindings, binding->description, ',');
     append(names, name.text, ',');
   }
@@ -118,7 +123,7 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
   const auto lineCount = static_cast<std::size_t>(std::ranges::count(function, '\n')) + 1;
   for (std::size_t line = 0; line < lineCount; ++line) scripts.linePlaces.push_back(unit.place(lines.at(line)));
   addSignature(unit, component, context.function);
-  emitCall(unit, context, opening);
+  emitCall(unit, context, usesGlobals, opening);
 }
 
 }  // namespace arche::typescript

@@ -86,6 +86,15 @@ std::string describe(const Unit& unit, const std::set<Index>& components) {
   return out + "}}";
 }
 
+// An Op::Script's `c` says that it may leave something in JavaScript's globals. Bodies call each other and reach what
+// others left, so what one may do, any may.
+void spreadUseOfGlobals(std::vector<Instruction>& code) {
+  if (std::ranges::none_of(code, [](const Instruction& next) { return next.op == Op::Script && next.c != 0; })) return;
+  for (Instruction& next : code) {
+    if (next.op == Op::Script) next.c = 1;
+  }
+}
+
 }  // namespace
 
 void addSignature(Unit& unit, const ComponentInfo& component, Index function) {
@@ -101,6 +110,7 @@ void addSignature(Unit& unit, const ComponentInfo& component, Index function) {
 void link(Unit& unit) {
   Scripts& scripts = unit.program.scripts;
   if (scripts.source.empty() || unit.diagnostics.hasErrors()) return;
+  spreadUseOfGlobals(unit.program.code);
   std::set<Index> components;
   for (const Signature& signature : scripts.signatures) components.insert(signature.component);
   scripts.networkInputs.resize(unit.components.size());

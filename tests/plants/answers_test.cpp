@@ -1,0 +1,59 @@
+// The reader of a plant's answers, on bytes alone.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "engine/cosim/conductor.h"
+#include "engine/cosim/plant/line_plant.h"
+#include "tests/support/model.h"
+
+namespace arche::test {
+namespace {
+
+// Answers each request with the next line of a text.
+class RecordedChannel final : public LineChannel {
+ public:
+  explicit RecordedChannel(std::string_view lines) : rest_(lines) {}
+
+  std::string_view ask(std::string_view /*line*/) override {
+    if (rest_.empty()) throw PlantFailure("no more lines");
+    const std::string_view line = rest_.substr(0, rest_.find('\n'));
+    rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+    return line;
+  }
+  void close(std::string_view /*line*/) noexcept override {}
+
+ private:
+  std::string_view rest_;
+};
+
+std::string failureWith(const Program& program, std::string_view answers) {
+  const std::unique_ptr<Plant> plant = linePlant(program, std::make_unique<RecordedChannel>(answers), "");
+  Conductor conductor(program, {.plant = plant.get()});
+  conductor.runTo(2 * kMillisecond, nullptr, [] { return true; });
+  return conductor.plantFailure();
+}
+
+TEST(PlantAnswers, AChangedByteIsTakenOrExplained) {
+  const Program tank = compileFile("tests/plants/tank.arche");
+  const std::string answers = R"({"period":2000000,"sensors":["probe.out"],"actuators":["pump.cmd"],"messages":[]})"
+                              "\n"
+                              R"({"messages":[{"from":"probe.out","msg":"LEVEL","payload":{"v":1}}],"error":null})";
+  ASSERT_EQ(failureWith(tank, answers), "");
+  constexpr std::string_view kBytes("\0\xFF\n\"\\{}[],:-.e0 x", 17);
+  std::size_t failures = 0;
+  for (std::size_t at = 0; at < answers.size(); ++at) {
+    for (const char byte : kBytes) {
+      std::string changed = answers;
+      changed[at] = byte;
+      const std::string failure = failureWith(tank, changed);
+      if (failure.empty()) continue;
+      ++failures;
+      EXPECT_TRUE(failure.starts_with("at the start, ") || failure.starts_with("in the step to ")) << failure;
+    }
+  }
+  EXPECT_GT(failures, answers.size() * kBytes.size() * 3 / 4);
+}
+
+}  // namespace
+}  // namespace arche::test
