@@ -103,13 +103,13 @@ bool Run::wouldHold(Activity& activity, Index guard, Time time) {
   solver_.show(time, data_.data());
   Slot* const own = dataOf(activity, 0);
   scratch_.partData.assign(own, own + activity.component->size);
-  const std::tuple saved{now_, sink_, tracing_, isRehearsing_, errorCount_, instantSteps_, passings_};
+  const std::tuple saved{now_, sink_, tracing_, isRehearsing_, errorCount_, instantSteps_, passings_, eventsTraced_};
   now_ = time;
   sink_ = nullptr;
   tracing_ = false;
   isRehearsing_ = true;
   const Outcome outcome = call({activity, kNone}, guard);
-  std::tie(now_, sink_, tracing_, isRehearsing_, errorCount_, instantSteps_, passings_) = saved;
+  std::tie(now_, sink_, tracing_, isRehearsing_, errorCount_, instantSteps_, passings_, eventsTraced_) = saved;
   std::ranges::copy(scratch_.partData, own);
   return outcome.kind == Outcome::Kind::Returned && outcome.value != 0;
 }
@@ -119,7 +119,7 @@ void Run::push(const Input& input) {
   const auto source = static_cast<Index>(std::ranges::find(sources, input.probe.slot, &Source::slot) - sources.begin());
   const Time until = later(now_, input.duration);
   solver_.push(source, input.amount, until, data_.data());
-  if (tracing_) {
+  if (traces()) {
     const Slot amount = floatSlot(input.amount);
     sink_->write(
         {now_, TraceKind::Push, input.probe.part, kNone, kNone, kNone, until, {&amount, 1}, sources[source].name});

@@ -23,7 +23,7 @@ void Run::drive(Index port, const Carried& carried, Slot* payload) {
     response.follow(clampCommand(*program_, number, payload), now_);
     response.store(slots);
     touchNetwork();
-    if (!tracing_) continue;
+    if (!traces()) continue;
     const std::array values{floatSlot(response.command), floatSlot(response.target())};
     sink_->write({now_, TraceKind::Drive, owner.part, port, kNone, kNone, 0, values, number.name});
   }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 #include <vector>
 
 #include "engine/program/basics.h"
@@ -13,16 +14,19 @@ class Heap {
  public:
   Heap() { free_.fill(kNone); }
 
-  // This may move every block.
-  Index allocate(Index slots) {
-    const unsigned sizeClass = classOf(slots);
-    const Index block = free_[sizeClass];
-    if (block != kNone) {
-      free_[sizeClass] = static_cast<Index>(slots_[block]);
-      return block;
-    }
-    slots_.resize(slots_.size() + (std::size_t{1} << sizeClass));
-    return size() - (Index{1} << sizeClass);
+  // A block that was released, or kNone.
+  Index reuse(Index slots) {
+    Index& first = free_[classOf(slots)];
+    const Index block = first;
+    if (block != kNone) first = static_cast<Index>(slots_[block]);
+    return block;
+  }
+
+  // A new block. This may move every other.
+  Index grow(Index slots) {
+    const Index block = size();
+    slots_.resize(block + (std::size_t{1} << classOf(slots)));
+    return block;
   }
 
   void release(Index block, Index slots) {
@@ -42,13 +46,13 @@ class Heap {
   std::array<Index, 32> free_{};
 };
 
-// For the handful of slots that most values have, a plain loop beats a call to memcpy.
-inline void copySlots(Slot* to, const Slot* from, Index count) {
-  if (count == 1) {
+// Most values are one slot, which is not worth a call.
+[[gnu::always_inline]] inline void copySlots(Slot* to, const Slot* from, Index count) {
+  if (count == 1) [[likely]] {
     *to = *from;
-    return;
+  } else if (count > 1) {
+    std::memmove(to, from, count * sizeof(Slot));
   }
-  for (Index i = 0; i < count; ++i) to[i] = from[i];
 }
 
 }  // namespace arche

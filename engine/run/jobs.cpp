@@ -1,6 +1,7 @@
 // A part does one job at a time, and keeps it through its waits. Functions here that return a bool say whether the job
 // can go on at once; false means that one of its bodies waits.
 #include "engine/program/text.h"
+#include "engine/run/posting.h"
 #include "engine/run/run.h"
 
 namespace arche {
@@ -18,7 +19,8 @@ void Run::startJob(Activity& activity, Index eventIndex) {
   const Event event = queue_[eventIndex];
   if (event.isMessage()) {
     activity.port = arrivalPort(event);
-    activity.carried = findCarried(program_->definitionOf(activity.port).receives, event.message);
+    activity.payload = event.detail;
+    activity.carried = findCarried(*ports_[activity.port].receives, event.message);
     activity.stage = activity.carried == nullptr ? Stage::Offer : Stage::OnReceive;
     activity.taken = activity.carried != nullptr && !activity.carried->numbers.empty();
     return;
@@ -92,7 +94,7 @@ bool Run::advanceStage(Activity& activity) {
   scratch_.falseGuards.clear();
   const bool offered = activity.carried != nullptr && activity.component->machine.exists();
   const bool fires = offered && select(activity, Trigger::Message, event.message);
-  if (!fires && !activity.taken && tracing_) traceIgnored(activity);
+  if (!fires && !activity.taken && traces()) traceIgnored(activity);
   return true;
 }
 

@@ -1,13 +1,15 @@
 // Events in order of time, then of scheduling.
 //
-// It is a radix queue: an event's bucket is the highest 6-bit digit in which its time differs from the present
-// instant. Events of one time always share a bucket and buckets are first in, first out, so ties need no sequence
-// number, and scheduling is a few bit operations with no search.
+// Events of one time are gathered in batches, found by a small cache, and the batches wait in a radix queue: a batch's
+// bucket is the highest 6-bit digit in which its time differs from the present instant. Batches of one time always
+// share a bucket, buckets are first in, first out, and only the newest batch of a time is in the cache. So ties need
+// no sequence number, and scheduling needs no search.
 #pragma once
 
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "engine/program/basics.h"
@@ -59,12 +61,9 @@ class Queue {
   [[nodiscard]] Index size() const { return size_; }
 
   // Stores an event without scheduling it. This may move the others.
-  Index create(const Event& event) {
+  [[gnu::always_inline]] Index create(const Event& event) {
     ++size_;
-    if (free_ == kNone) {
-      events_.push_back(event);
-      return sizeOf(events_) - 1;
-    }
+    if (free_ == kNone) [[unlikely]] addFreeEvent();
     const Index index = free_;
     free_ = events_[index].next;
     events_[index] = event;
@@ -90,49 +89,27 @@ class Queue {
   }
 
   // The event's time is not before that of the last one taken.
-  void schedule(Index event) {
+  [[gnu::always_inline]] void schedule(Index event) {
     const Time time = events_[event].time;
     if (time == instant_) return append(present_, event);
-    const unsigned level =
-        static_cast<unsigned>(63 - std::countl_zero(static_cast<std::uint64_t>(time ^ instant_))) / kDigitBits;
-    const unsigned digit = static_cast<unsigned>(time >> (level * kDigitBits)) % kDigits;
-    Bucket& bucket = buckets_[level * kDigits + digit];
-    if (bucket.events.empty()) {
-      bucket.earliest = bucket.latest = time;
-      usedDigits_[level] |= std::uint64_t{1} << digit;
-      usedLevels_ |= 1U << level;
-    } else {
-      bucket.earliest = time < bucket.earliest ? time : bucket.earliest;
-      bucket.latest = time > bucket.latest ? time : bucket.latest;
-    }
-    append(bucket.events, event);
+    Index& newest = newestBatches_[cacheLineOf(time)];
+    if (batches_[newest].time != time) newest = addBatch(time);
+    append(batches_[newest].events, event);
   }
 
   // kNever when nothing is scheduled.
   [[nodiscard]] Time nextTime() const {
-    if (!present_.empty()) return instant_;
+    if (hasPresent()) return instant_;
     return usedLevels_ == 0 ? kNever : buckets_[firstBucket()].earliest;
   }
 
-  Index takeNext() {
-    if (present_.empty()) openNextInstant();
-    return takeFirst(present_);
-  }
+  // Makes the events of `nextTime` the present ones.
+  void openNextInstant();
+  [[nodiscard]] bool hasPresent() const { return !present_.empty(); }
+  Index takePresent() { return takeFirst(present_); }
 
   // Releases the future events that `isVoid` picks.
-  template <typename Predicate>
-  void discard(Predicate isVoid) {
-    usedLevels_ = 0;
-    usedDigits_ = {};
-    for (Bucket& bucket : buckets_) {
-      EventList events = bucket.events;
-      bucket = {};
-      while (!events.empty()) {
-        const Index event = takeFirst(events);
-        isVoid(events_[event]) ? release(event) : schedule(event);
-      }
-    }
-  }
+  void discard(const std::function<bool(const Event&)>& isVoid);
 
   // Calls `visit` on every stored event, in no particular order.
   template <typename Visitor>
@@ -144,48 +121,50 @@ class Queue {
     }
   }
 
-  [[nodiscard]] std::size_t bytes() const { return events_.size() * sizeof(Event); }
+  [[nodiscard]] std::size_t bytes() const { return events_.size() * sizeof(Event) + batches_.size() * sizeof(Batch); }
 
  private:
   static constexpr unsigned kDigitBits = 6;
   static constexpr unsigned kDigits = 1U << kDigitBits;
   static constexpr unsigned kLevels = 9;
   static_assert(kNever >> (kLevels * kDigitBits) == 0);
+  static constexpr unsigned kCacheBits = 8;
+
+  struct Batch {
+    Time time = -1;  // while it is unused
+    EventList events;
+    Index next = kNone;
+  };
 
   struct Bucket {
-    EventList events;
+    Index first = kNone;  // batches
+    Index last = kNone;
     Time earliest = 0;
-    Time latest = 0;
   };
+
+  // Multiplying spreads round times evenly.
+  static unsigned cacheLineOf(Time time) { return static_cast<std::uint32_t>(time) * 0x9E3779B1U >> (32 - kCacheBits); }
 
   [[nodiscard]] unsigned firstBucket() const {
     const auto level = static_cast<unsigned>(std::countr_zero(usedLevels_));
     return level * kDigits + static_cast<unsigned>(std::countr_zero(usedDigits_[level]));
   }
 
-  void openNextInstant() {
-    const unsigned first = firstBucket();
-    std::uint64_t& digits = usedDigits_[first / kDigits];
-    digits &= digits - 1;
-    if (digits == 0) usedLevels_ &= usedLevels_ - 1;
-    Bucket& bucket = buckets_[first];
-    EventList events = bucket.events;
-    bucket.events = {};
-    instant_ = bucket.earliest;
-    if (bucket.latest == instant_) {
-      present_ = events;
-      return;
-    }
-    while (!events.empty()) schedule(takeFirst(events));
-  }
+  void addFreeEvent();
+  Index addBatch(Time time);
+  void file(Index batch);
+  void releaseBatch(Index batch);
 
   std::vector<Event> events_;
   Index free_ = kNone;
   Index size_ = 0;
   Time instant_ = 0;
   EventList present_;
+  std::vector<Batch> batches_ = std::vector<Batch>(1);
+  Index freeBatch_ = 0;
   unsigned usedLevels_ = 0;
   std::array<std::uint64_t, kLevels> usedDigits_{};
+  std::array<Index, 1U << kCacheBits> newestBatches_{};
   std::array<Bucket, std::size_t{kLevels} * kDigits> buckets_{};
 };
 

@@ -26,6 +26,7 @@ std::string listParts(const Program& program, std::vector<Index> parts) {
 
 Run::Run(const Program& program, std::uint64_t seed, std::span<const Index> standIns)
     : program_(&program),
+      shortcuts_(std::make_shared<Shortcuts>(program)),
       data_(program.data),
       activities_(program.parts.size()),
       threads_(program.threads.size()),
@@ -42,14 +43,24 @@ Run::Run(const Program& program, std::uint64_t seed, std::span<const Index> stan
     activity.component = &program.componentOf(part);
     activity.part = part;
     activity.data = program.parts[part].data;
+    activity.firstPort = program.parts[part].firstPort;
     if (activity.isStoodIn) continue;
-    if (activity.component->machine.exists()) schedule({0, Happening::StartMachine, part});
+    const Machine& machine = activity.component->machine;
+    const std::vector<LeafReactions>& reactions = shortcuts_->reactions[program.parts[part].component];
+    activity.reactions = reactions.empty() ? nullptr : reactions.data();
+    activity.isDirect = !machine.exists() || !reactions.empty();
+    activity.testsAfterJobs = !machine.whens.empty() || machine.hasUntriggered;
+    if (machine.exists()) schedule({0, Happening::StartMachine, part});
     if (activity.component->main != kNone) schedule({0, Happening::StartMain, part});
   }
   for (Index i = 0; i < program.threads.size(); ++i) {
     const Thread& thread = program.threads[i];
     if (!activities_[thread.part].isStoodIn) schedule({later(0, thread.period), Happening::Release, thread.part, i});
   }
+}
+
+void Run::avoidDirectJobs() {
+  for (Activity& activity : activities_) activity.isDirect = false;
 }
 
 Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
@@ -68,8 +79,7 @@ Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
       if (next > until) break;
       if (work_ >= workLimit) return Progress::Paused;
       if (next != now_) beginInstant(next);
-      ++work_;
-      handle(queue_.takeNext());
+      handleInstant(workLimit);
     }
   } catch (const Ending&) {
     return Progress::Ended;
@@ -94,7 +104,7 @@ void Run::apply(const Input& input, TraceSink* sink) {
       case Input::Kind::Emit:
         return send(input.port, *sent, value.data());
       case Input::Kind::Reading:
-        if (tracing_) traceMessage(TraceKind::Input, input.port, kNone, input.message, value.data());
+        if (traces()) traceMessage(TraceKind::Input, input.port, kNone, input.message, value.data());
         return transmit(input.port, *sent, value.data());
       case Input::Kind::Assign:
         std::ranges::copy(value, data_.begin() + input.probe.slot);
@@ -126,10 +136,6 @@ void Run::beginInstant(Time time) {
 
 void Run::handle(Index index) {
   const Event event = queue_[index];
-  if (event.what == Happening::Timeout && isVoid(event)) return queue_.release(index);
-  ++eventsHandled_;
-  countStep(event.part);
-  if (activities_[event.part].watchesNetwork) crossing_ = -1;
   if (event.isMessage()) return arrive(index);
   if (event.what == Happening::Timeout || event.what == Happening::StartMachine) return offerJob(index);
 
@@ -156,7 +162,7 @@ void Run::handle(Index index) {
 }
 
 // A watchdog that is kicked often leaves a void timeout behind each time. They must not count as load.
-void Run::sweepQueue(Index part) {
+[[gnu::noinline]] void Run::sweepQueue(Index part) {
   queue_.discard([this](const Event& event) { return event.what == Happening::Timeout && isVoid(event); });
   constexpr Index kSlack = limits::kQueuedEvents / 8;
   nextSweep_ = std::clamp(2 * queue_.size(), kFirstSweep, limits::kQueuedEvents + kSlack);
@@ -174,8 +180,8 @@ void Run::sweepQueue(Index part) {
                 listParts(*program_, busiest), "; send more slowly, or take less time over each message"));
 }
 
-Index Run::allocate(Index part, Index slots) {
-  const Index block = heap_.allocate(slots);
+[[gnu::noinline]] Index Run::growHeap(Index part, Index slots) {
+  const Index block = heap_.grow(slots);
   if (heap_.size() > limits::kHeapSlots) {
     endRun(part, activities_[part].component->place,
            concat("the queue of messages and waiting bodies has outgrown its limit of ",
@@ -184,7 +190,7 @@ Index Run::allocate(Index part, Index slots) {
   return block;
 }
 
-void Run::watchInstant(Index part) {
+[[gnu::noinline]] void Run::watchInstant(Index part) {
   watchedParts_.push_back(part);
   if (instantSteps_ > 0) return;
   endRun(part, activities_[part].component->place,
@@ -218,6 +224,7 @@ void Run::report(TraceKind kind, Index part, Index place, std::string_view text)
     instantSteps_ -= kStepsPerError;
     ++errorCount_;
   }
+  ++eventsTraced_;
   if (sink_ != nullptr) sink_->write({.time = now_, .kind = kind, .part = part, .subject = place, .text = text});
 }
 

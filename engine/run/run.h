@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,7 @@
 #include "engine/run/network/solver.h"
 #include "engine/run/queue.h"
 #include "engine/run/script/tasks.h"
+#include "engine/run/shortcuts.h"
 #include "engine/run/state_set.h"
 #include "engine/run/trace.h"
 
@@ -65,6 +67,8 @@ class Run {
   // The solver's next stop after now: a point of its grid, a crossing or a pulse's end. kNever with no network.
   [[nodiscard]] Time nextSolverTime() const;
   [[nodiscard]] std::int64_t eventsHandled() const { return eventsHandled_; }
+  // How many records the trace has so far, whether or not a sink took them.
+  [[nodiscard]] std::int64_t eventsTraced() const { return eventsTraced_; }
   // In the units of `advance`.
   [[nodiscard]] std::int64_t workDone() const { return work_; }
   // About what a copy takes.
@@ -81,7 +85,9 @@ class Run {
   [[nodiscard]] std::int64_t firings(Index part, Index transition) const;
   // Those of the part's latest firing; after a choice, its last branch. None after a `goto` or the start.
   [[nodiscard]] std::vector<Index> lastTransitions(Index part) const;
-  [[nodiscard]] const Queue& queue() const { return queue_; }
+  
+  // Makes every job go the general way, which tests hold the direct one against.
+  void avoidDirectJobs();
 
   std::vector<PlantCommand> takePlantCommands() { return std::exchange(plantCommands_, {}); }
 
@@ -97,12 +103,15 @@ class Run {
   // What a part is doing. Each step moves this on before it runs a body, so a body may wait at any point.
   struct Activity {
     const Component* component = nullptr;
+    const LeafReactions* reactions = nullptr;
     Index part = kNone;
     Index data = 0;
+    Index firstPort = 0;
     Index job = kNone;  // the event that began it
     EventList waiting;
     Index parked = kNone;  // the innermost body that is held at a `goto`
     Index port = kNone;    // of the job's message
+    Index payload = 0;
     const Carried* carried = nullptr;
     Index selectedCount = 0;
     Index firedCount = 0;  // as `selectedCount`, but kept when a later trigger selects nothing
@@ -114,6 +123,8 @@ class Run {
     bool taken = false;
     bool isStoodIn = false;
     bool watchesNetwork = false;
+    bool isDirect = false;        // its jobs may go the way of direct.cpp
+    bool testsAfterJobs = false;  // its machine has a `when`, or a transition with no trigger
   };
 
   // Why the VM stopped.
@@ -122,6 +133,8 @@ class Run {
     Kind kind = Kind::Returned;
     Index body = kNone;  // in the heap; kNone after a `goto` that nothing follows
     Slot value = 0;      // the result, the delay or the state
+
+    [[nodiscard]] bool isOver() const { return kind <= Kind::Failed; }
   };
 
   // Whose code the VM runs: a part's job, or with no job its `main`.
@@ -165,14 +178,23 @@ class Run {
   // run.cpp: time, budgets and problems.
   void attach(TraceSink* sink);
   void beginInstant(Time time);
+  // Counts a record of the trace, and says whether to write it.
+  bool traces() {
+    ++eventsTraced_;
+    return tracing_;
+  }
   void handle(Index event);
-  void schedule(const Event& event) {
-    if (isRehearsing_) return;
-    if (queue_.size() >= nextSweep_) sweepQueue(event.part);
+  [[gnu::always_inline]] void schedule(const Event& event) {
+    if (isRehearsing_) [[unlikely]] return;
+    if (queue_.size() >= nextSweep_) [[unlikely]] sweepQueue(event.part);
     queue_.schedule(queue_.create(event));
   }
   void sweepQueue(Index part);
-  Index allocate(Index part, Index slots);
+  Index allocate(Index part, Index slots) {
+    const Index block = heap_.reuse(slots);
+    return block != kNone ? block : growHeap(part, slots);
+  }
+  Index growHeap(Index part, Index slots);
   void countStep(Index part) {
     if (--instantSteps_ < kWatchedSteps) watchInstant(part);
   }
@@ -181,6 +203,15 @@ class Run {
   void report(TraceKind kind, Index part, Index place, std::string_view text);
   void noteOnce(Index part, Index unsimulated);
   [[noreturn]] void endRun(Index part, Index place, std::string_view text);
+
+  // direct.cpp: the event loop, and the commonest jobs.
+  void handleInstant(std::int64_t workLimit);
+  inline void arriveDirectly(Activity& activity, Index event);
+  void timeOutDirectly(Activity& activity, Index event);
+  inline bool offerDirectly(Activity& activity, Index message);
+  inline bool fireDirectly(Activity& activity, const Reaction& reaction);
+  inline bool runDirectly(Activity& activity, Index function);
+  inline const LeafReactions& reactionsOf(Activity& activity);
 
   // jobs.cpp: one thing at a time in each part.
   void offerJob(Index event);
@@ -194,17 +225,17 @@ class Run {
   void followMain(Activity& activity, const Outcome& outcome);
   void release(const Event& event);
 
-  // messages.cpp: sending and arriving.
+  // messages.cpp and posting.h: sending and arriving.
   void send(Index port, const Carried& carried, const Slot* payload);
   void transmit(Index port, const Carried& carried, const Slot* payload);
   void travel(Index route, Happening way, Index message, const Slot* payload);
   bool reply(const Caller& caller, Index message, const Slot* payload, std::string& problem);
   void inject(Index port, Index message, const Slot* payload);
-  void post(Happening way, Index subject, Index to, Time arrival, Index message, const Slot* payload);
+  inline void post(Event event, const Slot* payload, Index size);
   bool crossLinks(const Route& route, Time& delay);
   void arrive(Index event);
-  void record(Index port, const Carried& carried, const Slot* payload);
-  [[nodiscard]] Index arrivalPort(const Event& event) const;
+  inline void record(const PortShortcut& port, const Carried& carried, const Slot* payload, Index size);
+  [[nodiscard]] inline Index arrivalPort(const Event& event) const;
   void traceMessage(TraceKind kind, Index from, Index to, Index message, const Slot* payload, Time arrival = 0);
   void traceIgnored(const Activity& activity);
 
@@ -218,7 +249,15 @@ class Run {
   void addUnlessPreempted(Activity& activity, Index transition);
   bool guardHolds(Activity& activity, const Transition& transition);
   bool whenFires(Activity& activity, const Transition& transition);
-  void selectOnly(Activity& activity, Index transition);
+  void selectOnly(Activity& activity, Index transition) {
+    const Machine& machine = activity.component->machine;
+    Slot* const data = dataOf(activity, 0);
+    data[machine.selected] = transition;
+    ++data[machine.firings + transition];
+    activity.selectedCount = 1;
+    activity.nextAction = 0;
+    activity.phase = Phase::Exit;
+  }
   [[nodiscard]] bool isVoid(const Event& timeout) const;
 
   // transition.cpp: exits, actions and entries.
@@ -255,7 +294,10 @@ class Run {
   void readNetwork() { solver_.show(now_, data_.data()); }
   void touchNetwork() { solver_.touch(); }
 
-  // vm.cpp: bodies.
+  // vm.cpp and rare_instructions.cpp: bodies.
+  [[nodiscard]] bool hasMessage(const Caller& caller) const {
+    return caller.job != kNone && queue_[caller.job].isMessage();
+  }
   Outcome call(const Caller& caller, Index function);
   Outcome resume(const Caller& caller, Index body);
   Outcome callWith(const Caller& caller, Index function, std::int64_t fuel);
@@ -264,7 +306,7 @@ class Run {
   Outcome execute(const Caller& caller, Index start, Index frameStart, std::int64_t budget);
   Index suspend(Index part, Index next, Index frameStart, Index liveSlots);
   Slot& bodyBelow(Index body);
-  Outcome fail(Index part, const Instruction* at, std::string_view text);
+  bool executeRare(const Caller& caller, Index position, Slot* frame);
   Outcome failRunaway(Index part, Index place);
 
   Slot* dataOf(const Activity& activity, Index offset) { return data_.data() + activity.data + offset; }
@@ -282,6 +324,9 @@ class Run {
   static constexpr std::int64_t kWatchedSteps = 10'000;
 
   const Program* program_;
+  std::shared_ptr<const Shortcuts> shortcuts_;
+  const Operation* operations_ = shortcuts_->operations.data();
+  const PortShortcut* ports_ = shortcuts_->ports.data();
   Time now_ = 0;
   std::vector<Slot> data_;
   std::vector<Activity> activities_;
@@ -295,6 +340,7 @@ class Run {
   std::vector<PlantCommand> plantCommands_;
   Slot passings_ = 0;
   std::int64_t eventsHandled_ = 0;
+  std::int64_t eventsTraced_ = 0;
   std::int64_t work_ = 0;
   std::int64_t errorCount_ = 0;
   std::int64_t instantBudget_ = 0;

@@ -101,15 +101,6 @@ bool Run::whenFires(Activity& activity, const Transition& transition) {
   return *dataOf(activity, transition.latch) == kArmed && guardHolds(activity, transition);
 }
 
-void Run::selectOnly(Activity& activity, Index transition) {
-  const Machine& machine = activity.component->machine;
-  *dataOf(activity, machine.selected) = transition;
-  ++*dataOf(activity, machine.firings + transition);
-  activity.selectedCount = 1;
-  activity.nextAction = 0;
-  activity.phase = Phase::Exit;
-}
-
 // A timeout belongs to one entry of its state.
 bool Run::isVoid(const Event& timeout) const {
   const Activity& activity = activities_[timeout.part];

@@ -4,10 +4,10 @@
 #include <array>
 
 #include "engine/program/arithmetic.h"
-#include "engine/program/drive.h"
-#include "engine/program/encoding.h"
+
+
 #include "engine/program/limits.h"
-#include "engine/program/random.h"
+
 #include "engine/program/text.h"
 #include "engine/run/run.h"
 #include "engine/run/script/call.h"
@@ -25,8 +25,8 @@ constexpr Index distanceOf(Slot way) { return static_cast<Index>(way); }
 enum BodySlot : Index { kStackSize, kNextInstruction, kFrameStart, kBodyBelow, kBodyHeader };
 
 // A body whose last act is a `goto` need not be kept, so states may pass control round by `goto` for ever.
-bool onlyReturnsFollow(const Instruction* code, const Instruction* next, const Slot* frame) {
-  while (next->op == Op::Return) {
+bool onlyReturnsFollow(const Operation* code, const Operation* next, const Slot* frame) {
+  while (next->code == codeOf(Op::Return)) {
     const Slot way = frame[-1];
     if (way == kNoCaller) return true;
     next = code + nextOf(way);
@@ -35,8 +35,12 @@ bool onlyReturnsFollow(const Instruction* code, const Instruction* next, const S
   return false;
 }
 
+[[gnu::noinline]] void growStack(std::vector<Slot>& stack, std::size_t slots) {
+  stack.resize(std::max(slots, 2 * stack.size()));
+}
+
 void reserveStack(std::vector<Slot>& stack, std::size_t slots) {
-  if (stack.size() < slots) stack.resize(std::max(slots, 2 * stack.size()));
+  if (stack.size() < slots) [[unlikely]] growStack(stack, slots);
 }
 
 }  // namespace
@@ -84,12 +88,7 @@ Index Run::suspend(Index part, Index next, Index frameStart, Index liveSlots) {
 
 Slot& Run::bodyBelow(Index body) { return heap_.at(body)[kBodyBelow]; }
 
-Run::Outcome Run::fail(Index part, const Instruction* at, std::string_view text) {
-  report(TraceKind::Error, part, program_->codePlaces[static_cast<Index>(at - program_->code.data())], text);
-  return {Outcome::Kind::Failed};
-}
-
-Run::Outcome Run::failRunaway(Index part, Index place) {
+[[gnu::noinline]] Run::Outcome Run::failRunaway(Index part, Index place) {
   report(TraceKind::Error, part, place, "this loop never waits, so time cannot pass; put a `wait` in it, or end it");
   if (!isRehearsing_ && ++runaways_ >= limits::kRunaways) {
     endRun(part, program_->componentOf(part).place,
@@ -99,183 +98,173 @@ Run::Outcome Run::failRunaway(Index part, Index place) {
   return {Outcome::Kind::Failed};
 }
 
-// One switch, however long: splitting it would put a call into every instruction.
+// One switch, however long: splitting it would put a call into every instruction. What is rare, and every failure, is
+// left to rare_instructions.cpp, so that the loop's own variables stay in registers.
 // NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size)
 Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, std::int64_t budget) {
-  const Program& program = *program_;
-  const Instruction* const code = program.code.data();
-  const Index part = caller.activity.part;
-  const bool hasMessage = caller.job != kNone && queue_[caller.job].isMessage();
-  const Index payload = hasMessage ? queue_[caller.job].detail : 0;
-
+  Activity& activity = caller.activity;
   // In the order of Space. No instruction writes to a constant.
-  std::array<Slot*, 4> bases{scratch_.stack.data() + frameStart, dataOf(caller.activity, 0),
-                             const_cast<Slot*>(program.constants.data()), heap_.at(payload)};
+  std::array<Slot*, 4> bases{scratch_.stack.data() + frameStart, dataOf(activity, 0),
+                             const_cast<Slot*>(program_->constants.data()), heap_.at(activity.payload)};
   Slot*& frame = bases[static_cast<std::size_t>(Space::Frame)];
   Slot*& message = bases[static_cast<std::size_t>(Space::Message)];
-  const auto at = [&bases](Operand place) -> Slot& { return bases[place & 3U][offsetOf(place)]; };
+  const Operation* i = operations_ + start;
+  const auto a = [&]() -> Slot& { return bases[static_cast<std::size_t>(i->aSpace)][i->a]; };
+  const auto b = [&]() -> Slot& { return bases[static_cast<std::size_t>(i->bSpace)][i->b]; };
+  const auto c = [&]() -> Slot& { return bases[static_cast<std::size_t>(i->cSpace)][i->c]; };
+  const auto here = [&] { return static_cast<Index>(i - operations_); };
   const auto frameOffset = [&] { return static_cast<Index>(frame - scratch_.stack.data()); };
 
   std::int64_t fuel = budget;
   const auto leave = [&](const Outcome& outcome) {
-    const std::int64_t burnt = budget - fuel;
+    const auto burnt = static_cast<std::uint64_t>(budget - fuel);
     scratch_.fuelLeft = fuel;
-    instantSteps_ -= burnt / limits::kFuelPerStep;
-    work_ += burnt / limits::kEffectFuel;
+    instantSteps_ -= static_cast<std::int64_t>(burnt / limits::kFuelPerStep);
+    work_ += static_cast<std::int64_t>(burnt / limits::kEffectFuel);
     return outcome;
   };
 
-  for (const Instruction* next = code + start;;) {
-    const Instruction& i = *next++;
-    switch (i.op) {
-#define ARCHE_PURE_CASE(name)                                                                   \
-  case Op::name:                                                                                \
-    if (const Fault fault = compute(Op::name, at(i.a), at(i.b), at(i.c)); fault != Fault::None) \
-      return leave(fail(part, &i, describeFault(fault, at(i.b), at(i.c))));                     \
-    break;
-      ARCHE_PURE_OPS(ARCHE_PURE_CASE)
-#undef ARCHE_PURE_CASE
+  // Each case goes on to its own next operation, or leaves the switch for `executeRare`.
+  for (double last = 0;;) {
+    switch (i->code) {
+#define ARCHE_NEXT(operation) \
+  i = (operation);            \
+  continue
+#define ARCHE_FLOAT_CASE(code, value) \
+  case code:                          \
+    last = (value);                   \
+    a() = floatSlot(last);            \
+    ARCHE_NEXT(i + 1);
+#define ARCHE_PURE_CASE(name)                                    \
+  case codeOf(Op::name):                                         \
+    if (compute(Op::name, a(), b(), c()) != Fault::None) break; \
+    ARCHE_NEXT(i + 1);
+      // clang-format off
+      ARCHE_FLOAT_CASE(codeOf(Op::AddFloat), asFloat(b()) + asFloat(c()))
+      ARCHE_FLOAT_CASE(codeOf(Op::SubtractFloat), asFloat(b()) - asFloat(c()))
+      ARCHE_FLOAT_CASE(codeOf(Op::MultiplyFloat), asFloat(b()) * asFloat(c()))
+      ARCHE_FLOAT_CASE(kAddToLast, last + asFloat(c()))
+      ARCHE_FLOAT_CASE(kSubtractFromLast, last - asFloat(c()))
+      ARCHE_FLOAT_CASE(kSubtractLast, asFloat(c()) - last)
+      ARCHE_FLOAT_CASE(kMultiplyLast, last * asFloat(c()))
+      ARCHE_PURE_CASE(AddInt) ARCHE_PURE_CASE(SubtractInt) ARCHE_PURE_CASE(MultiplyInt) ARCHE_PURE_CASE(DivideInt)
+      ARCHE_PURE_CASE(RemainderInt) ARCHE_PURE_CASE(BitAnd) ARCHE_PURE_CASE(BitOr) ARCHE_PURE_CASE(BitXor)
+      ARCHE_PURE_CASE(ShiftLeft) ARCHE_PURE_CASE(ShiftRight) ARCHE_PURE_CASE(ShiftRightUnsigned)
+      ARCHE_PURE_CASE(AbsInt) ARCHE_PURE_CASE(MinInt) ARCHE_PURE_CASE(MaxInt) ARCHE_PURE_CASE(FromEnd)
+      ARCHE_PURE_CASE(WrapSigned) ARCHE_PURE_CASE(WrapUnsigned) ARCHE_PURE_CASE(IntToFloat) ARCHE_PURE_CASE(NarrowFloat)
+      ARCHE_PURE_CASE(EqualInt) ARCHE_PURE_CASE(UnequalInt) ARCHE_PURE_CASE(LessInt) ARCHE_PURE_CASE(AtMostInt)
+      ARCHE_PURE_CASE(DivideFloat) ARCHE_PURE_CASE(NegateFloat) ARCHE_PURE_CASE(AbsFloat) ARCHE_PURE_CASE(Sqrt)
+      ARCHE_PURE_CASE(MinFloat) ARCHE_PURE_CASE(MaxFloat) ARCHE_PURE_CASE(EqualFloat) ARCHE_PURE_CASE(UnequalFloat)
+      ARCHE_PURE_CASE(LessFloat) ARCHE_PURE_CASE(AtMostFloat)
+      // clang-format on
 
-      case Op::Move:
-        at(i.a) = at(i.b);
-        break;
-      case Op::Copy:
-        copySlots(&at(i.a), &at(i.b), i.n);
-        break;
-      case Op::Clear:
-        std::fill_n(&at(i.a), i.n, 0);
-        break;
-      case Op::CheckIndex:
-        if (static_cast<std::uint64_t>(at(i.b)) < i.n) break;
-        return leave(fail(part, &i, concat("the index ", at(i.b), " is out of range; it must be from 0 to ", i.n - 1)));
-      case Op::LoadAt:
-        copySlots(&at(i.a), &at(i.b) + at(i.c), i.n);
-        break;
-      case Op::StoreAt:
-        copySlots(&at(i.a) + at(i.c), &at(i.b), i.n);
-        break;
+      case codeOf(Op::Move):
+        a() = b();
+        ARCHE_NEXT(i + 1);
+      case codeOf(Op::Copy):
+        copySlots(&a(), &b(), i->n);
+        last = 0;
+        ARCHE_NEXT(i + 1);
+      case codeOf(Op::CheckIndex):
+        if (static_cast<std::uint64_t>(b()) >= i->n) break;
+        ARCHE_NEXT(i + 1);
+      case codeOf(Op::LoadAt):
+        copySlots(&a(), &b() + c(), i->n);
+        last = 0;
+        ARCHE_NEXT(i + 1);
+      case codeOf(Op::StoreAt):
+        copySlots(&a() + c(), &b(), i->n);
+        last = 0;
+        ARCHE_NEXT(i + 1);
+      case codeOf(Op::Now):
+        a() = now_;
+        ARCHE_NEXT(i + 1);
 
-      case Op::Jump:
-        next = code + i.n;
-        break;
-      case Op::JumpIf:
-        if (at(i.b) != 0) next = code + i.n;
-        break;
-      case Op::JumpUnless:
-        if (at(i.b) == 0) next = code + i.n;
-        break;
-      case Op::JumpUnlessMessage:
-        if (!hasMessage || queue_[caller.job].message != i.c) next = code + i.n;
-        break;
-      case Op::CountUp:
-        if (++at(i.a) >= at(i.b)) break;
-        [[fallthrough]];
-      case Op::Loop:
-        if (--fuel < 0) return leave(failRunaway(part, program.codePlaces[&i - code]));
-        next = code + i.n;
-        break;
-      case Op::Call: {
-        if (--fuel < 0) return leave(failRunaway(part, program.codePlaces[&i - code]));
-        const Function& callee = program.functions[i.n];
-        const Index calleeStart = frameOffset() + offsetOf(i.a);
-        if (calleeStart + callee.frameSize > limits::kStackSlots) {
-          return leave(fail(part, &i, concat("the recursion in ", callee.name, " is too deep; give it a way to end")));
+      case codeOf(Op::Jump):
+        ARCHE_NEXT(operations_ + i->n);
+      case codeOf(Op::JumpIf):
+        ARCHE_NEXT(b() != 0 ? operations_ + i->n : i + 1);
+      case codeOf(Op::JumpUnless):
+        ARCHE_NEXT(b() == 0 ? operations_ + i->n : i + 1);
+      case codeOf(Op::JumpUnlessMessage): {
+        const bool isIt = hasMessage(caller) && queue_[caller.job].message == i->plainC();
+        ARCHE_NEXT(isIt ? i + 1 : operations_ + i->n);
+      }
+      case codeOf(Op::CountUp):
+        if (++a() >= b()) {
+          ARCHE_NEXT(i + 1);
         }
+        [[fallthrough]];
+      case codeOf(Op::Loop):
+        if (--fuel < 0) return leave(failRunaway(activity.part, program_->codePlaces[here()]));
+        ARCHE_NEXT(operations_ + i->n);
+      case codeOf(Op::Call): {
+        if (--fuel < 0) return leave(failRunaway(activity.part, program_->codePlaces[here()]));
+        const Function& callee = program_->functions[i->n];
+        const Index calleeStart = frameOffset() + i->a;
+        if (calleeStart + callee.frameSize > limits::kStackSlots) break;
         reserveStack(scratch_.stack, calleeStart + callee.frameSize + 1);
         frame = scratch_.stack.data() + calleeStart;
-        frame[-1] = wayBack(static_cast<Index>(next - code), offsetOf(i.a));
-        next = code + callee.entry;
-        break;
+        frame[-1] = wayBack(here() + 1, i->a);
+        last = 0;
+        ARCHE_NEXT(operations_ + callee.entry);
       }
-      case Op::Return: {
+      case codeOf(Op::Return): {
         const Slot way = frame[-1];
         if (way == kNoCaller) return leave({Outcome::Kind::Returned, kNone, frame[0]});
-        next = code + nextOf(way);
         frame -= distanceOf(way);
-        break;
+        ARCHE_NEXT(operations_ + nextOf(way));
       }
-      case Op::Script: {
-        Outcome outcome = ScriptCall::run(*this, caller, i, frame, fuel);
+      case codeOf(Op::Script): {
+        Outcome outcome = ScriptCall::run(*this, caller, program_->code[here()], frame, fuel);
         fuel = scratch_.fuelLeft;
-        message = heap_.at(payload);
-        if (outcome.kind == Outcome::Kind::Returned) break;
+        message = heap_.at(activity.payload);
+        last = 0;
+        if (outcome.kind == Outcome::Kind::Returned) {
+          ARCHE_NEXT(i + 1);
+        }
         // While its task lives, the body comes back to this instruction.
-        const bool lives = at(i.a) != 0;
-        if (outcome.kind != Outcome::Kind::Failed && (lives || !onlyReturnsFollow(code, next, frame))) {
-          outcome.body = suspend(part, static_cast<Index>((lives ? &i : next) - code), frameOffset(), offsetOf(i.a) + 1);
+        const bool lives = a() != 0;
+        if (outcome.kind != Outcome::Kind::Failed && (lives || !onlyReturnsFollow(operations_, i + 1, frame))) {
+          outcome.body = suspend(activity.part, lives ? here() : here() + 1, frameOffset(), i->a + 1);
         }
         return leave(outcome);
       }
-      case Op::Fail:
-        return leave(fail(part, &i, program.strings[i.n]));
 
-      case Op::Wait:
-        if (at(i.b) < 0) return leave(fail(part, &i, concat("cannot wait a negative time: ", durationText(at(i.b)))));
-        {
-          const Time delay = at(i.b);
-          return leave(
-              {Outcome::Kind::Waits, suspend(part, static_cast<Index>(next - code), frameOffset(), i.n), delay});
-        }
-      case Op::Goto:
-        if (onlyReturnsFollow(code, next, frame)) return leave({Outcome::Kind::Goes, kNone, i.c});
-        return leave({Outcome::Kind::Goes, suspend(part, static_cast<Index>(next - code), frameOffset(), i.n), i.c});
-      case Op::Send: {
-        fuel -= limits::kEffectFuel;
-        const PortDefinition& port = caller.activity.component->ports[i.n];
-        send(program.parts[part].firstPort + port.firstPort + static_cast<Index>(at(i.c)), port.sends[i.a], &at(i.b));
-        message = heap_.at(payload);
-        break;
+      case codeOf(Op::Wait): {
+        const Time delay = b();
+        if (delay < 0) break;
+        return leave({Outcome::Kind::Waits, suspend(activity.part, here() + 1, frameOffset(), i->n), delay});
       }
-      case Op::Reply:
-        fuel -= limits::kEffectFuel;
-        if (std::string problem; !reply(caller, i.n, &at(i.b), problem)) return leave(fail(part, &i, problem));
-        message = heap_.at(payload);
-        break;
-      case Op::Log:
-        fuel -= limits::kEffectFuel;
-        if (tracing_)
-          sink_->write({now_, TraceKind::Log, part, kNone, kNone, i.n, 0, {&at(i.b), program.formats[i.n].size}, {}});
-        break;
-      case Op::Note:
-        noteOnce(part, i.n);
-        break;
-
-      case Op::Format: {
-        fuel -= limits::kEffectFuel;
-        std::string text;
-        values().appendFormatted(text, program.formats[i.n], &at(i.b));
-        at(i.a) = intern(part, text);
-        break;
+      case codeOf(Op::Goto): {
+        const bool isLast = onlyReturnsFollow(operations_, i + 1, frame);
+        const Index body = isLast ? kNone : suspend(activity.part, here() + 1, frameOffset(), i->n);
+        return leave({Outcome::Kind::Goes, body, i->plainC()});
       }
-      case Op::CompareStrings:
-        at(i.a) = threeWay(values().string(at(i.b)).compare(values().string(at(i.c))), 0);
+      case codeOf(Op::Send): {
+        fuel -= limits::kEffectFuel;
+        const PortDefinition& port = activity.component->ports[i->n];
+        send(activity.firstPort + port.firstPort + static_cast<Index>(c()), port.sends[i->plainA()], &b());
+        message = heap_.at(activity.payload);
+        last = 0;
+        ARCHE_NEXT(i + 1);
+      }
+      case codeOf(Op::Reply):
+      case codeOf(Op::Log):
+      case codeOf(Op::Format):
+        fuel -= limits::kEffectFuel;
         break;
-      case Op::StringLength:
-        at(i.a) = static_cast<Slot>(countCharacters(values().string(at(i.b))));
+      default:
         break;
-      case Op::Now:
-        at(i.a) = now_;
-        break;
-      case Op::PortIndex:
-        if (!hasMessage) return leave(fail(part, &i, "`index` has no value here: no message triggered this body"));
-        at(i.a) = program.ports[caller.activity.port].element;
-        break;
-      case Op::Uniform:
-        at(i.a) = floatSlot(random::uniform(at(i.b)));
-        break;
-      case Op::Gauss:
-        at(i.a) = floatSlot(random::gauss(at(i.b)));
-        break;
-      case Op::Output:
-        at(i.a) = floatSlot(Drive::load(&at(i.b)).outputAt(now_));
-        break;
-      case Op::ReadNetwork:
-        readNetwork();
-        break;
-      case Op::TouchNetwork:
-        touchNetwork();
-        break;
+#undef ARCHE_PURE_CASE
+#undef ARCHE_FLOAT_CASE
+#undef ARCHE_NEXT
     }
+    if (!executeRare(caller, here(), frame)) return leave({Outcome::Kind::Failed});
+    message = heap_.at(activity.payload);
+    // No call keeps a float register, so a value that lived across one would be kept in memory throughout.
+    last = 0;
+    ++i;
   }
 }
 

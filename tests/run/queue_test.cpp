@@ -28,7 +28,8 @@ void compareWithStableSort(unsigned seed) {
       queue.discard([&](const Event& event) { return isVoid(event.time, event.subject); });
       std::erase_if(sorted, [&](const auto& entry) { return isVoid(entry.first, entry.second); });
     } else {
-      const Index event = queue.takeNext();
+      queue.openNextInstant();
+      const Index event = queue.takePresent();
       ASSERT_EQ(queue[event].subject, sorted.begin()->second);
       now = queue[event].time;
       queue.release(event);

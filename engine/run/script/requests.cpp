@@ -51,7 +51,7 @@ ScriptValue Run::ScriptCall::serve(ScriptAsk ask, const ScriptRequest& request) 
       return transmit(request, ask == ScriptAsk::Reply);
     case ScriptAsk::Log:
       fuel_ -= limits::kEffectFuel;
-      if (const std::string& text = textIn(request.value); run_.tracing_)
+      if (const std::string& text = textIn(request.value); run_.traces())
         run_.sink_->write({.time = run_.now_, .kind = TraceKind::Log, .part = activity.part, .subject = kNone, .text = text});
       return 0.0;
     case ScriptAsk::Now:
