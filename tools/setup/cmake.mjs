@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "./commands.mjs";
-import { emscriptenFolder } from "./environments.mjs";
+import { emscriptenFolder, environment } from "./environments.mjs";
 import { buildFolder, cacheFolder, root } from "./paths.mjs";
 import { compiler, locate } from "./prerequisites.mjs";
 
@@ -16,6 +16,7 @@ export class CMakeBuild {
    */
   constructor(toolchain, variant, optimised = variant === "native" || variant === "wasm") {
     this.folder = join(buildFolder, variant);
+    this.isNative = variant !== "wasm";
     this.cmake = join(toolchain, "bin", "cmake");
     this.settings = {
       ARCHE_TOOLCHAIN: toolchain,
@@ -37,6 +38,7 @@ export class CMakeBuild {
   async configure() {
     const args = ["-S", root, "-B", this.folder, "-G", "Ninja"];
     args.push(...Object.entries(this.settings).map(([name, value]) => `-D${name}=${value}`));
+    if (this.isNative) args.push(`-DARCHE_BUS_LIBRARIES=${await environment("webots")}`);
     const record = join(this.folder, "arguments.txt");
     if (existsSync(record) && readFileSync(record, "utf8") === args.join("\n")) return;
     rmSync(record, { force: true });

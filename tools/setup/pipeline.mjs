@@ -39,7 +39,7 @@ export const buildFlags = /** @type {const} */ ({
  * @param {string[]} environments
  * @param {import("./prerequisites.mjs").Prerequisite[]} alsoNeeded
  */
-export async function setUp(environments = ["build"], alsoNeeded = []) {
+export async function setUp(environments = ["build", "webots"], alsoNeeded = []) {
   requireAll([node, compiler, ...(environments.every(isInstalled) ? [] : [condaClient]), ...alsoNeeded]);
   await withLock(join(buildFolder, "npm.lock"), installNpmPackages);
   for (const name of environments) await environment(name);

@@ -58,6 +58,7 @@ class BlockReader {
     if (!isSensor && !parser_.accept("->")) throw parser_.unexpected("`<-` from a sensor, or `->` to an actuator");
     if (parser_.peek().kind != TokenKind::String) throw parser_.unexpected("the device's name, in quotes");
     Binding binding{.device = parser_.take().detail, .place = placeText(unit_.sources, target.span)};
+    if (parser_.accept(".")) binding.aspect = aspect(isSensor);
     if (parser_.accept("[")) {
       const Expr index = parser_.bracketed();
       parser_.expect("]");
@@ -69,6 +70,19 @@ class BlockReader {
     }
     refusingAt(target.span, [&] { bind(binding, pathText(unit_, target), isSensor); });
     if (isSensor) sensorPorts_.emplace(binding.port, target.span);
+  }
+
+  // An MJCF says what each of its devices means. In Webots the controller chooses.
+  std::string aspect(bool isSensor) {
+    const Name name = parser_.name("what of the device is meant, such as `position`");
+    if (!bindings_.isWebots) {
+      throw SourceError(name.span, concat("only a Webots device takes `.", name.text, "`; the MJCF decides for its own"));
+    }
+    using Words = std::vector<std::string>;
+    const Words known = isSensor ? Words{"quaternion"} : Words{"velocity", "position", "torque", "force"};
+    if (std::ranges::count(known, name.text) > 0) return name.text;
+    throw SourceError(name.span, withCure(concat(isSensor ? "a sensor" : "a motor", " has no `", name.text, '`'),
+                                          suggestion(name.text, known)));
   }
 
   // The port is the shortest front of `name` that is one.

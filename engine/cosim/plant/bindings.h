@@ -19,6 +19,7 @@ struct Binding {
   std::string device;
   Index element = kNone;  // the first number taken from the device; kNone takes it whole
   std::string place;      // `file:line:column`
+  std::string aspect;     // of a Webots device, as in `"elbow".position`; else empty
 };
 
 // `plant.JOINT.position` or `.velocity` in a keyframe.

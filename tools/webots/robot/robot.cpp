@@ -1,0 +1,197 @@
+#include "tools/webots/robot/robot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "engine/maths/maths.h"
+#include "engine/program/text.h"
+#include "tools/archec/console.h"
+#include "tools/webots/robot/log.h"
+
+namespace arche::webots {
+namespace {
+
+// A sampling period travels to Webots as 16 bits.
+constexpr Time kLongestSampling = 65'535 * kMillisecond;
+
+struct NodeKind {
+  NodeType type;
+  std::string_view name;
+  const char* enable = nullptr;
+};
+
+constexpr NodeKind kNodeKinds[] = {
+    {NodeType::Accelerometer, "Accelerometer", "wb_accelerometer_enable"},
+    {NodeType::Altimeter, "Altimeter", "wb_altimeter_enable"},
+    {NodeType::Camera, "Camera", "wb_camera_enable"},
+    {NodeType::Compass, "Compass", "wb_compass_enable"},
+    {NodeType::DistanceSensor, "DistanceSensor", "wb_distance_sensor_enable"},
+    {NodeType::Gps, "GPS", "wb_gps_enable"},
+    {NodeType::Gyro, "Gyro", "wb_gyro_enable"},
+    {NodeType::InertialUnit, "InertialUnit", "wb_inertial_unit_enable"},
+    {NodeType::Lidar, "Lidar", "wb_lidar_enable"},
+    {NodeType::LightSensor, "LightSensor", "wb_light_sensor_enable"},
+    {NodeType::Microphone, "Microphone", "wb_microphone_enable"},
+    {NodeType::PositionSensor, "PositionSensor", "wb_position_sensor_enable"},
+    {NodeType::Radar, "Radar", "wb_radar_enable"},
+    {NodeType::RangeFinder, "RangeFinder", "wb_range_finder_enable"},
+    {NodeType::TouchSensor, "TouchSensor", "wb_touch_sensor_enable"},
+    {NodeType::Led, "LED"},
+    {NodeType::LinearMotor, "LinearMotor"},
+    {NodeType::RotationalMotor, "RotationalMotor"},
+};
+
+WorldError wrongType(const std::string& name, NodeType found, std::string_view wanted) {
+  return WorldError(concat("the device `", name, "` is of type ", nodeName(found), ", not ", wanted));
+}
+
+// libController's own handlers kill the process, and would leave the motors turning.
+void takeOverSignals() {
+  catchSignals();
+  for (const int signal : {SIGHUP, SIGQUIT}) std::signal(signal, [](int) { std::raise(SIGTERM); });
+}
+
+}  // namespace
+
+std::string_view nodeName(NodeType type) {
+  const NodeKind* kind = std::ranges::find(kNodeKinds, type, &NodeKind::type);
+  return kind == std::end(kNodeKinds) ? "other" : kind->name;
+}
+
+std::array<double, 4> quaternionOf(const double* rollPitchYaw) {
+  std::array<double, 3> c{};
+  std::array<double, 3> s{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    c[axis] = maths::cos(rollPitchYaw[axis] / 2);
+    s[axis] = maths::sin(rollPitchYaw[axis] / 2);
+  }
+  return {c[0] * c[1] * c[2] + s[0] * s[1] * s[2], s[0] * c[1] * c[2] - c[0] * s[1] * s[2],
+          c[0] * s[1] * c[2] + s[0] * c[1] * s[2], c[0] * c[1] * s[2] - s[0] * s[1] * c[2]};
+}
+
+Robot::Robot() : api_(ControllerApi::load()) {
+  log(Level::Debug, "waiting for Webots");
+  api_.init();
+  takeOverSignals();
+  const double milliseconds = api_.basicTimeStep();
+  if (!(milliseconds >= 0.5 && milliseconds * kMillisecond <= kLongestSampling)) {
+    throw WorldError(concat("the world's basicTimeStep is ", milliseconds, " ms; make it from 1 to 65535"));
+  }
+  stepLength_ = std::llround(milliseconds) * kMillisecond;
+  now_ = readTime();
+}
+
+// Once Webots has ended the controller, the step inside `cleanup` would exit the process with a status of its own.
+Robot::~Robot() {
+  if (!hasEnded_ && api_.cleanup) api_.cleanup();
+}
+
+std::vector<std::string> Robot::deviceNames() const {
+  std::vector<std::string> names;
+  for (int i = 0; api_.deviceCount && i < api_.deviceCount(); ++i) names.emplace_back(api_.deviceName(api_.deviceAt(i)));
+  return names;
+}
+
+bool Robot::has(const std::string& name) const { return std::ranges::count(deviceNames(), name) > 0; }
+
+Device Robot::find(const std::string& name) const {
+  if (const Tag tag = name.empty() ? 0 : api_.device(name.c_str()); tag != 0) return {tag, api_.deviceType(tag)};
+  throw WorldError(withCure(concat("the robot has no device named `", name, '`'), suggestion(name, deviceNames())));
+}
+
+Device Robot::find(const std::string& name, NodeType type) const {
+  const Device device = find(name);
+  if (device.type != type) throw wrongType(name, device.type, nodeName(type));
+  return device;
+}
+
+Motor& Robot::motor(const std::string& name, Motor::Mode mode) {
+  const Device device = find(name);
+  if (device.type != NodeType::RotationalMotor && device.type != NodeType::LinearMotor) {
+    throw wrongType(name, device.type, "RotationalMotor or LinearMotor");
+  }
+  return motors_[device.tag] = {mode};
+}
+
+void Robot::enable(const Device& sensor, Time period) {
+  Sampling& sampling = sensors_[sensor.tag];
+  sampling.type = sensor.type;
+  sampling.period = std::gcd(sampling.period, period);
+  // The longest period that fits and still has a sample ready whenever one is due.
+  const Time asked = sampling.period;
+  sampling.period = std::min(asked, kLongestSampling / stepLength_ * stepLength_);
+  while (asked % sampling.period != 0) sampling.period -= stepLength_;
+  startSampling(sensor.tag, sampling);
+}
+
+void Robot::startSampling(Tag tag, Sampling& sampling) const {
+  sampling.since = now_;
+  const auto milliseconds = static_cast<int>(sampling.period / kMillisecond);
+  if (sampling.type == NodeType::Battery) return api_.enableBattery(milliseconds);
+  const char* enable = std::ranges::find(kNodeKinds, sampling.type, &NodeKind::type)->enable;
+  Function<void(Tag, int)>(api_.library, enable)(tag, milliseconds);
+}
+
+bool Robot::hasSample(const Device& sensor) const {
+  const Sampling& sampling = sensors_.at(sensor.tag);
+  return now_ - sampling.since >= sampling.period;
+}
+
+void Robot::restartSampling() {
+  for (auto& [tag, sampling] : sensors_) startSampling(tag, sampling);
+}
+
+Time Robot::readTime() const {
+  const double seconds = api_.time();
+  if (seconds >= 0 && seconds <= inSeconds(kLongestRun)) return std::llround(seconds * 1e9);
+  throw WorldError(concat("Webots gives the time as ", seconds, " s; reload the world"));
+}
+
+// Everything is said again before each step, as a reset puts a motor back under position control.
+void Robot::send(Tag tag, const Motor& motor) const {
+  if (motor.mode == Motor::Mode::Position) {
+    if (motor.target) api_.setPosition(tag, *motor.target);
+    return api_.setVelocity(tag, motor.target ? api_.maxVelocity(tag) : 0);
+  }
+  api_.setPosition(tag, std::numeric_limits<double>::infinity());
+  (motor.mode == Motor::Mode::Velocity ? api_.setVelocity : api_.setTorque)(tag, motor.target.value_or(0));
+}
+
+Robot::Step Robot::step() {
+  if (hasEnded_) return Step::Ended;
+  for (const auto& [tag, motor] : motors_) send(tag, motor);
+  hasEnded_ = api_.step(static_cast<int>(stepLength_ / kMillisecond)) == -1;
+  if (hasEnded_) return Step::Ended;
+  const Time before = std::exchange(now_, readTime());
+  // A reset leaves the time at one step, so one in the second step leaves it where it was.
+  if (now_ > before) return Step::Advanced;
+  restartSampling();
+  return Step::Rewound;
+}
+
+void Robot::park() {
+  for (auto& [tag, motor] : motors_) {
+    motor.target.reset();
+    send(tag, motor);
+  }
+  // Orders wait in the library until a step, and one of no length delivers them without moving the world.
+  if (!hasEnded_ && !motors_.empty()) hasEnded_ = api_.step(0) == -1;
+}
+
+void BindingFaults::attempt(std::string_view place, const std::function<void()>& bind) {
+  try {
+    bind();
+  } catch (const WorldError& error) {
+    append(text_, text_.empty() ? "" : "\n", place, ": ", error.what());
+  }
+}
+
+void BindingFaults::raise() const {
+  if (!text_.empty()) throw WorldError(text_);
+}
+
+}  // namespace arche::webots
