@@ -30,6 +30,8 @@ file(GLOB standard_library CONFIGURE_DEPENDS engine/std/*.arche)
 arche_embed(arche_std standardLibraryFiles ${standard_library})
 
 if(EMSCRIPTEN)
+  add_subdirectory(tools/archec)
+  add_subdirectory(tools/mujoco)
   add_subdirectory(wasm)
 else()
   file(GLOB tool_projects CONFIGURE_DEPENDS tools/*/CMakeLists.txt)

@@ -20,9 +20,11 @@ endfunction()
 add_library(arche_script STATIC EXCLUDE_FROM_ALL engine/script/memory.cpp)
 target_link_libraries(arche_script PUBLIC arche_program)
 
-add_library(arche_translator STATIC EXCLUDE_FROM_ALL engine/script/prelude.cpp)
+add_library(arche_translator STATIC EXCLUDE_FROM_ALL
+  engine/script/prelude.cpp engine/script/native/quickjs_translator.cpp)
 target_link_libraries(arche_translator PUBLIC arche_script)
 arche_embed_script(arche_translator prelude)
+arche_embed_script(arche_translator translator)
 
 if(EMSCRIPTEN)
   return()
@@ -54,5 +56,3 @@ target_link_libraries(arche_quickjs INTERFACE
 
 target_sources(arche_script PRIVATE engine/script/native/arena.cpp engine/script/native/quickjs_host.cpp)
 target_link_libraries(arche_script PUBLIC arche_quickjs)
-target_sources(arche_translator PRIVATE engine/script/native/quickjs_translator.cpp)
-arche_embed_script(arche_translator translator)

@@ -82,7 +82,9 @@ class Engine {
   void reset() { timeline_->reset(); }
   bool catchUpWatches(double work) { return timeline_->catchUpWatches(asWork(work)); }
   bool lacksCloseUp(double from, double to) const { return timeline_->lacksCloseUp(asTime(from), asTime(to)); }
-  bool sampleCloseUp(double from, double to, double work) { return timeline_->sampleCloseUp(asTime(from), asTime(to), asWork(work)); }
+  bool sampleCloseUp(double from, double to, double work) {
+    return timeline_->sampleCloseUp(asTime(from), asTime(to), asWork(work));
+  }
   bool fillWindow(double work) { return timeline_->fillWindow(asWork(work)); }
 
   void clearBreakpoints() { breakpoints_.clear(); }
@@ -164,6 +166,23 @@ class Engine {
       return json.take();
     });
   }
+  // The lines of the text trace, from the event numbered `first` or the oldest that is kept, up to now.
+  val traceText(double first) {
+    const EventNumber next = timeline_->eventCount();
+    EventNumber from = std::min(static_cast<EventNumber>(first), next);
+    if (from < timeline_->firstKept()) timeline_->fillWindow();
+    from = std::max(from, timeline_->firstKept());
+    std::string text;
+    EventNumber number = from;
+    for (; number < next && text.size() < kMostTraceBytes; ++number) {
+      appendTraceLine(text, program_, timeline_->printer(), timeline_->window().at(number));
+    }
+    val lines = val::object();
+    lines.set("text", text);
+    lines.set("first", static_cast<double>(from));
+    lines.set("next", static_cast<double>(number));
+    return lines;
+  }
 
   std::string model() const { return describeModel(program_, timeline_->setup()); }
   std::string machine(int part) { return describeMachine(timeline_->run(), asPartOrState(part)); }
@@ -244,6 +263,7 @@ EMSCRIPTEN_BINDINGS(arche) {
       .function("points", &Engine::points)
       .function("trace", &Engine::trace)
       .function("traceRange", &Engine::traceRange)
+      .function("traceText", &Engine::traceText)
       .function("model", &Engine::model)
       .function("machine", &Engine::machine)
       .function("overview", &Engine::overview)

@@ -1,12 +1,15 @@
 // Runs the built archec as a user would.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { onTestFinished } from "vitest";
 import { archecPath, root } from "../../tools/setup/paths.mjs";
 
 export { archecPath, root };
+
+/** The command of the npm package. */
+export const packageArchec = join(root, "build", "package", "archec.js");
 
 export interface Outcome {
   status: number | null;
@@ -18,12 +21,14 @@ export interface RunOptions {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   input?: string;
+  /** Another archec, such as `packageArchec`. */
+  program?: string;
 }
 
 /** Runs archec to its end, by default in the project's root. One that hangs or crashes throws. */
-export function archec(args: string[], { cwd = root, env, input }: RunOptions = {}): Outcome {
-  if (!existsSync(archecPath)) throw new Error(`${archecPath} is missing. Run \`npm run build\` first.`);
-  const { status, signal, stdout, stderr, error } = spawnSync(archecPath, args, {
+export function archec(args: string[], { cwd = root, env, input, program = archecPath }: RunOptions = {}): Outcome {
+  if (!existsSync(program)) throw new Error(`${program} is missing. Run \`npm run build\` first.`);
+  const { status, signal, stdout, stderr, error } = spawnSync(program, args, {
     cwd,
     env: { ...process.env, ...env },
     input,
@@ -57,4 +62,12 @@ export function temporaryFolder(files: Record<string, string | Uint8Array> = {})
 /** The path of a temporary model with this text. */
 export function temporaryModel(source: string | Uint8Array): string {
   return join(temporaryFolder({ "model.arche": source }), "model.arche");
+}
+
+/** Every plain file under a folder, by its path from there, in order. */
+export function readFolder(folder: string): Record<string, string> {
+  const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(paths.sort().map((path) => [relative(folder, path), readFileSync(path, "utf8")]));
 }

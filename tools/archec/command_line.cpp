@@ -47,6 +47,16 @@ auto readText(const std::string& what) {
   };
 }
 
+std::string readPlant([[maybe_unused]] const std::string& text) {
+#ifdef __EMSCRIPTEN__
+  throw Refusal(
+      "the archec of the npm package cannot start a plant; leave the flag out, or use the native archec, which "
+      "`npm run build` makes in a checkout of arche-sim");
+#else
+  return readText("a command")(text);
+#endif
+}
+
 // A flag whose text `read` turns into a value. A Refusal from it gets the flag's name.
 template <typename Target, typename Read>
 CLI::Option* addRead(CLI::App& command, const std::string& flag, Target& target, Read read, const std::string& help) {
@@ -125,7 +135,7 @@ void addSimFlags(CLI::App& sim, SimOptions& options) {
 
 void addTestFlags(CLI::App& sim, SimOptions& options) {
   const std::string group = "Plants and test plans";
-  addRead(sim, "--plant", options.plant.command, readText("a command"),
+  addRead(sim, "--plant", options.plant.command, readPlant,
           "Run in lockstep with this command; a .py file is run by $ARCHE_PYTHON, else python3")
       ->type_name("COMMAND")
       ->group(group);
@@ -159,17 +169,27 @@ void addGenFlags(CLI::App& gen, GenOptions& options) {
   addSystem(gen, options.system);
 }
 
+void addStoreSiteFlags(CLI::App& site, StoreOptions& options) {
+  site.add_option("packages", options.packages, "The folder that holds OWNER/NAME/main.arche")
+      ->required()
+      ->type_name("");
+  addRead(site, "--out", options.folder, readText("the name of a folder"), "Write the site into this folder")
+      ->required()
+      ->type_name("DIR");
+}
+
 // CLI11 only lists what it did not expect.
 std::string describeExtra(CLI::App& app) {
-  const std::vector<CLI::App*> chosen = app.get_subcommands();
-  CLI::App& command = chosen.empty() ? app : *chosen.front();
+  CLI::App* innermost = &app;
+  while (!innermost->get_subcommands().empty()) innermost = innermost->get_subcommands().front();
+  CLI::App& command = *innermost;
+  const std::vector<CLI::App*> choices = command.get_subcommands([](CLI::App*) { return true; });
   const std::string extra = app.remaining(true).front();
   std::vector<std::string> names;
   if (!extra.starts_with('-')) {
-    if (!chosen.empty()) return concat("one argument too many: `", extra, "`; put a value that has spaces in quotes");
+    if (choices.empty()) return concat("one argument too many: `", extra, "`; put a value that has spaces in quotes");
     if (extra.ends_with(".arche")) return concat("a command comes first; try `archec sim ", extra, '`');
-    for (const CLI::App* known : app.get_subcommands([](CLI::App*) { return true; }))
-      names.push_back(known->get_name());
+    for (const CLI::App* known : choices) names.push_back(known->get_name());
     return withCure(concat("there is no command `", extra, '`'), suggestion(extra, names));
   }
   for (const CLI::Option* option : command.get_options()) names.push_back(option->get_name());
@@ -210,6 +230,10 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
       options.file, options.selection);
   GenOptions gen;
   addGenFlags(addCommand("gen", "Write the bridge to a model's plant", [&] { return generateMujocoBridge(gen); }), gen);
+  StoreOptions store;
+  CLI::App& site = *app.add_subcommand("store", "Work with a folder of packages")
+                        ->add_subcommand("site", "Write a static site of the packages, with a page to try each");
+  addStoreSiteFlags(*site.callback([&] { command = [&] { return buildStoreSite(store); }; }), store);
   addCommand("notices", "Print the licences of what archec and its page contain",
              [] { return print(embeddedFile("NOTICES").value_or("")); });
 

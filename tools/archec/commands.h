@@ -13,6 +13,7 @@ int runCommandLine(int argc, const char* const* argv, std::string_view version);
 
 int simulate(const SimOptions& options);
 int check(const std::string& file);
+int buildStoreSite(const StoreOptions& options);
 int generateMujocoBridge(const GenOptions& options);
 
 }  // namespace arche

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdlib>
 #include <system_error>
 
@@ -13,15 +12,8 @@
 namespace arche {
 namespace {
 
-// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): they mirror the process's own state
-volatile std::sig_atomic_t interrupted = 0;
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): it mirrors the terminal's own state
 bool progressIsShown = false;
-// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
-
-void onInterrupt(int signal) {
-  if (interrupted != 0) std::_Exit(128 + signal);
-  interrupted = 1;
-}
 
 // Gives 0, or the error's number.
 int writeAll(int descriptor, std::string_view text) {
@@ -48,15 +40,6 @@ void clearProgress() {
 }
 
 }  // namespace
-
-void catchSignals() {
-  std::signal(SIGINT, onInterrupt);
-  std::signal(SIGTERM, onInterrupt);
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-}
-
-bool wasInterrupted() { return interrupted != 0; }
 
 void Output::flush() {
   if (buffer_.empty()) return;

@@ -1,8 +1,6 @@
 #include "tools/archec/load.h"
 
-#include "engine/compile/unit.h"
-#include "engine/cosim/plans/case_compiler.h"
-#include "engine/cosim/plant/bindings.h"
+#include "engine/cosim/whole_model.h"
 #include "engine/program/text.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/console.h"
@@ -21,16 +19,6 @@ void printUnsimulated(const Program& program, const std::vector<Index>& things) 
   printError(text);
 }
 
-void checkPlantsAndPlans(Model& model) {
-  for (const ComponentInfo& info : model.unit().components) {
-    if (!info.decl->plant) continue;
-    const bool isSystem = info.decl->kind == ComponentKind::System;
-    const std::optional<Program> program = model.build({.system = isSystem ? info.decl->name.text : ""});
-    if (program) readBindings(model, *program);
-  }
-  parseTestPlans(model);
-}
-
 }  // namespace
 
 void printDiagnostics(const Model& model) {
@@ -41,23 +29,16 @@ void printDiagnostics(const Model& model) {
 
 std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection) {
   Model model(file, readSourceFile);
-  std::optional<Program> program = model.build(selection);
-  std::vector<CaseDecl> cases;
-  if (program) {
-    readBindings(model, *program);
-    cases = parseTestPlans(model);
-  }
+  std::optional<BuiltSystem> built = buildWholeModel(model, selection);
   printDiagnostics(model);
-  if (!program || model.hasErrors()) return std::nullopt;
-  keepCasesFor(model, *program, cases);
-  printUnsimulated(*program, program->listedUnsimulated);
-  return LoadedModel{std::move(model), std::move(*program), std::move(cases)};
+  if (!built) return std::nullopt;
+  printUnsimulated(built->program, built->program.listedUnsimulated);
+  return LoadedModel{std::move(model), std::move(built->program), std::move(built->cases)};
 }
 
 int check(const std::string& file) {
   Model model(file, readSourceFile);
-  model.checkSystems();
-  if (!model.hasErrors()) checkPlantsAndPlans(model);
+  checkWholeModel(model);
   printDiagnostics(model);
   if (model.hasErrors()) return kExitRefused;
   const Program& program = model.components();

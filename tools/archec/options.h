@@ -57,6 +57,11 @@ struct SimOptions {
   [[nodiscard]] bool recordsSeries() const { return !series.csv.empty() || !series.vcd.empty(); }
 };
 
+struct StoreOptions {
+  std::string packages;
+  std::string folder;
+};
+
 struct GenOptions {
   std::string file;
   std::string system;

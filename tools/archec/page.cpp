@@ -29,6 +29,8 @@ std::string fill(std::string_view pageTemplate, std::span<const Filling> filling
   return page.append(pageTemplate);
 }
 
+}  // namespace
+
 std::string escapeHtml(std::string_view text) {
   std::string escaped;
   for (const char character : text) {
@@ -40,8 +42,6 @@ std::string escapeHtml(std::string_view text) {
   }
   return escaped;
 }
-
-}  // namespace
 
 std::string renderPage(const Program& program, const RunSetup& setup) {
   const Names names(program);

@@ -2,10 +2,14 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "engine/replay/setup.h"
 
 namespace arche {
+
+// For an element or a quoted attribute.
+std::string escapeHtml(std::string_view text);
 
 // Throws a Refusal for a name that cannot be plotted, or when this archec was built without its page.
 std::string renderPage(const Program& program, const RunSetup& setup);

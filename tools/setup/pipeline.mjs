@@ -1,4 +1,5 @@
-// The whole build: the engine as WebAssembly, the page around it, and the native programs that embed the page.
+// The whole build: the engine as WebAssembly, the page around it, and the npm package and the native programs, which
+// embed the page.
 import {
   copyFileSync,
   existsSync,
@@ -64,9 +65,10 @@ export async function build(options = {}) {
   const native = new CMakeBuild(toolchain, variant);
   const programs = join(native.folder, "bin");
   await withBuildLock(async () => {
-    const noticeText = Buffer.from(notices(toolchain, inArchec));
-    const page = options["native-only"] ? [] : await buildPage(toolchain, !options.dev);
-    mirror(join(native.folder, "embedded"), new Map([["NOTICES", noticeText], ...page]));
+    const wasm = options["native-only"] ? undefined : new CMakeBuild(toolchain, "wasm", !options.dev);
+    const embedded = await filesInArchec(toolchain, wasm);
+    if (wasm && (options.target?.includes("all") ?? true)) await buildPackage(wasm, embedded);
+    mirror(join(native.folder, "embedded"), embedded);
     announce(`Building build/${variant}`);
     await native.build(options.target);
     if (!options.sanitize) publish(programs);
@@ -74,15 +76,45 @@ export async function build(options = {}) {
   return programs;
 }
 
+/** Builds the npm package alone, for which no C++ compiler but Emscripten's is needed. */
+export async function buildOnlyPackage() {
+  requireAll([node, ...(isInstalled("build") ? [] : [condaClient])]);
+  await withLock(join(buildFolder, "npm.lock"), installNpmPackages);
+  const toolchain = await environment("build");
+  const wasm = new CMakeBuild(toolchain, "wasm");
+  await withBuildLock(async () => buildPackage(wasm, await filesInArchec(toolchain, wasm)));
+}
+
 /**
  * @param {string} toolchain
- * @param {boolean} optimised
+ * @param {CMakeBuild | undefined} wasm Without it, there is no page.
+ * @returns {Promise<Map<string, Buffer>>}
+ */
+async function filesInArchec(toolchain, wasm) {
+  const page = wasm ? await buildPage(toolchain, wasm) : [];
+  return new Map([["NOTICES", Buffer.from(notices(toolchain, inArchec))], ...page]);
+}
+
+/**
+ * @param {CMakeBuild} wasm
+ * @param {Map<string, Buffer>} embedded
+ */
+async function buildPackage(wasm, embedded) {
+  announce("Building build/package");
+  mirror(join(wasm.folder, "embedded"), embedded);
+  await wasm.build(["arche_library", "archec"]);
+  const folders = [wasm.folder, join(buildFolder, "package")];
+  await run(process.execPath, [join(root, "tools", "package", "bundle.mjs"), ...folders]);
+}
+
+/**
+ * @param {string} toolchain
+ * @param {CMakeBuild} wasm
  * @returns {Promise<[string, Buffer][]>} The files that the bundler wrote.
  */
-async function buildPage(toolchain, optimised) {
+async function buildPage(toolchain, wasm) {
   announce("Building build/wasm");
-  const wasm = new CMakeBuild(toolchain, "wasm", optimised);
-  await wasm.build();
+  await wasm.build(["arche_runtime"]);
 
   const modules = join(wasm.folder, "bin");
   const page = join(buildFolder, "page");

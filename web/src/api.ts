@@ -4,17 +4,17 @@ import type { Simulator } from "./simulator.ts";
 import type { ArcheSim } from "./types.ts";
 import { MAX_SPEED, MIN_SPEED } from "./view/index.ts";
 
-function refuse(name: string, wanted: string, given: unknown): never {
+export function refuse(name: string, wanted: string, given: unknown): never {
   const shown = typeof given === "string" ? JSON.stringify(given) : Array.isArray(given) ? "an array" : String(given);
   throw new Error(`\`${name}\` must be ${wanted}, not ${shown}`);
 }
 
-function text(name: string, given: unknown): string {
+export function text(name: string, given: unknown): string {
   return typeof given === "string" && given !== "" ? given : refuse(name, "a name", given);
 }
 
 /** Rounded to a whole nanosecond. */
-function nanoseconds(name: string, given: unknown, least = -Infinity): number {
+export function nanoseconds(name: string, given: unknown, least = -Infinity): number {
   const value = typeof given === "bigint" ? Number(given) : given;
   if (typeof value === "number" && Number.isFinite(value) && Math.round(value) >= least) return Math.round(value);
   return refuse(name, `a number of nanoseconds${least === -Infinity ? "" : `, at least ${least}`}`, given);

@@ -1,6 +1,6 @@
 // The engine with its JSON read and its refusals thrown.
 
-import type { Answer, NativeEngine, Runtime } from "./runtime.ts";
+import type { Answer, NativeEngine, Runtime, TraceText } from "./runtime.ts";
 import type { Input, Series, TraceEvent, Value } from "./types.ts";
 import {
   type Breakpoint,
@@ -28,7 +28,7 @@ function accepted({ refused, text }: Answer): string {
 }
 
 /** JSON as the engine reads it: what JSON has no number for is a string. */
-function exactJson(value: unknown): string {
+export function exactJson(value: unknown): string {
   return JSON.stringify(value, (_, item: unknown) =>
     typeof item === "bigint" || (typeof item === "number" && !Number.isFinite(item)) ? String(item) : item,
   );
@@ -103,6 +103,11 @@ export class Engine {
 
   traceRange(from: number, to: number): TraceEvent[] {
     return JSON.parse(accepted(this.native.traceRange(from, to)));
+  }
+
+  /** From the event numbered `first`, or the oldest that `trace` has, up to now. */
+  traceText(first = 0): TraceText {
+    return this.native.traceText(first > 0 ? first : 0);
   }
 
   machine(part: number): MachineFrame {

@@ -5,6 +5,13 @@ export interface Answer {
   text: string;
 }
 
+/** Lines as `archec sim` prints them, for the events numbered from `first` up to but not including `next`. */
+export interface TraceText {
+  text: string;
+  first: number;
+  next: number;
+}
+
 /** A call that takes `work` stops when that runs out. Its result says whether it has finished. */
 export interface NativeEngine {
   load(program: string, setup: string): Answer;
@@ -46,6 +53,7 @@ export interface NativeEngine {
   points(watch: number, from: number, to: number, grain: number): { t: Float64Array; v: Float64Array };
   trace(): Answer;
   traceRange(from: number, to: number): Answer;
+  traceText(first: number): TraceText;
 
   model(): string;
   machine(part: number): string;

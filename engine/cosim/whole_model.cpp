@@ -1,0 +1,31 @@
+#include "engine/cosim/whole_model.h"
+
+#include "engine/compile/unit.h"
+#include "engine/cosim/plans/case_compiler.h"
+#include "engine/cosim/plant/bindings.h"
+
+namespace arche {
+
+std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection) {
+  std::optional<Program> program = model.build(selection);
+  if (!program) return std::nullopt;
+  readBindings(model, *program);
+  std::vector<CaseDecl> cases = parseTestPlans(model);
+  if (model.hasErrors()) return std::nullopt;
+  keepCasesFor(model, *program, cases);
+  return BuiltSystem{std::move(*program), std::move(cases)};
+}
+
+void checkWholeModel(Model& model) {
+  model.checkSystems();
+  if (model.hasErrors()) return;
+  for (const ComponentInfo& info : model.unit().components) {
+    if (!info.decl->plant) continue;
+    const bool isSystem = info.decl->kind == ComponentKind::System;
+    const std::optional<Program> program = model.build({.system = isSystem ? info.decl->name.text : ""});
+    if (program) readBindings(model, *program);
+  }
+  parseTestPlans(model);
+}
+
+}  // namespace arche

@@ -1,0 +1,132 @@
+// The package's functions, as a script under Node uses them.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { check, load, ModelError, open, Session } from "arche-sim";
+import { expect, test } from "vitest";
+import { archec, archecOutput, root, temporaryFolder } from "../support/archec.ts";
+import { examples, runNatively } from "../support/page.ts";
+
+const CROSSING = "examples/traffic-crossing.arche";
+const readFile = (path: string) => readFileSync(join(root, path));
+const loadFile = (file: string, options = {}) => load(readFile(file), { file, readFile, ...options });
+
+test.each([...examples, "examples/arm/main.arche"])("%s gives the native trace and final values", async (file) => {
+  const { events, final } = runNatively(file, ["--for", "300ms"]);
+  const sim = await loadFile(file, { duration: "300ms" });
+  sim.seek(sim.end);
+  expect(sim.trace).toEqual(events);
+  expect(Object.fromEntries(Object.keys(final).map((name) => [name, sim.get(name)]))).toEqual(final);
+});
+
+test("the options choose the run that the flags choose", async () => {
+  const file = "examples/cruise-control.arche";
+  const seed = 2n ** 64n - 1n;
+  const sim = await loadFile(file, { keyframe: "cruising", set: { "car.slope": 0.05 }, seed, duration: 2e9 });
+  sim.seek(sim.end);
+  const flags = ["--keyframe", "cruising", "--set", "car.slope=0.05", "--seed", `${seed}`, "--for", "2s"];
+  expect(sim.trace).toEqual(runNatively(file, flags).events);
+});
+
+test("one run's inputs replay in another, and the two share nothing", async () => {
+  const first = await loadFile(CROSSING);
+  first.seek(1e8);
+  first.inject("controller", "button", "PRESS");
+  first.seek(3e9);
+  const second = await loadFile(CROSSING, { inputs: first.inputs });
+  expect([first.now, second.now]).toEqual([3e9, 0]);
+  second.seek(3e9);
+  expect(second.trace).toEqual(runNatively(CROSSING, ["--for", "3s", "--send", "100ms controller.button PRESS"]).events);
+});
+
+test("TypeScript bodies go back and forth in time", async () => {
+  const file = "examples/bottling-typescript.arche";
+  const sim = await loadFile(file);
+  for (const time of [5e9, 1e9, sim.end]) sim.seek(time);
+  expect(sim.trace).toEqual(runNatively(file).events);
+});
+
+test("it plays to the end with no screen", async () => {
+  const sim = await loadFile(CROSSING, { duration: "50ms" });
+  sim.play();
+  await expect.poll(() => sim.playing, { timeout: 60_000 }).toBe(false);
+  expect(sim.now).toBe(50e6);
+});
+
+test("a session gets frames, and the text trace comes in pieces that make archec's", async () => {
+  const simulator = await open(readFile(CROSSING));
+  const updates = [];
+  new Session(simulator).subscribe((update) => updates.push(update.type));
+  expect(updates).toEqual(["frame"]);
+  let [whole, cursor] = ["", 0];
+  for (const time of [0, 4e9, 4e9, 10e9]) {
+    simulator.api.seek(time);
+    const { text, next } = simulator.engine.traceText(cursor);
+    [whole, cursor] = [whole + text, next];
+  }
+  expect(whole).toBe(archecOutput(["sim", CROSSING]));
+});
+
+test("a refused model rejects with what archec prints", async () => {
+  const source = "component C { var x: int33 }\nsystem S { part c: C }";
+  const { stderr } = archec(["sim", "model.arche"], { cwd: temporaryFolder({ "model.arche": source }) });
+  const error = await load(source).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(ModelError);
+  expect(`${error.message}\n`).toBe(stderr);
+  expect(error.diagnostics).toMatchObject([
+    { severity: "error", file: "model.arche", start: { line: 1, column: 22 }, end: { line: 1, column: 27 } },
+  ]);
+});
+
+test("what is not simulated is heard of", async () => {
+  const heard = [];
+  await load("cpu Main {}\nsystem S {}", { onDiagnostic: ({ severity, text }) => heard.push(severity, text) });
+  expect(heard).toEqual(["note", "model.arche:1:1: not simulated: the cpu block Main\n"]);
+});
+
+test.each([
+  [{ sead: 1 }, "there is no option `sead`"],
+  [{ seed: -1 }, "`seed` must be"],
+  [{ seed: 1.5 }, "`seed` must be"],
+  [{ seed: 2n ** 64n }, "`seed` must be"],
+  [{ duration: "5" }, "`duration`: "],
+  [{ duration: 1e17 }, "`duration`: "],
+  [{ duration: Number.NaN }, "`duration` must be"],
+  [{ system: "Crosing" }, "did you mean `Crossing`?"],
+  [{ set: { "controller.cycles": [1] } }, 'set["controller.cycles"]'],
+  [{ set: { "controller.cycle": 1 } }, "did you mean"],
+  [{ inputs: [{ t: 0, kind: "send", part: "nobody", port: "p", msg: "M" }] }, "nobody"],
+  [{ readFile: "fs" }, "`readFile` must be a function"],
+])("the options %o are refused", async (options, message) => {
+  await expect(loadFile(CROSSING, options)).rejects.toThrow(message);
+});
+
+test("check gives places in UTF-16 units, however the text was saved", async () => {
+  const source = '// é\nsystem S "🙂" { part c: Absent }\n';
+  const windows = `\ufeff${source.replaceAll("\n", "\r\n")}`;
+  const column = source.split("\n")[1].indexOf("Absent") + 1;
+  for (const saved of [source, windows, Buffer.from(windows), Buffer.from(windows, "utf16le")]) {
+    expect(await check(saved)).toMatchObject({
+      diagnostics: [{ start: { line: 2, column }, end: { line: 2, column: column + 6 } }],
+      systems: [{ name: "S", title: "🙂", start: { line: 2, column: 8 }, end: { line: 2, column: 9 } }],
+    });
+  }
+});
+
+test("check reads each import under one name, and never the unsaved file", async () => {
+  const files = { "/m/lib/a.arche": 'import "../main.arche"\nimport "../lib/./b.arche"', "/m/lib/b.arche": "const = 1" };
+  const result = await check('import "lib/a.arche"\nsystem S {}', { file: "/m/main.arche", readFile: (path) => files[path] });
+  expect(result.files).toEqual(["/m/main.arche", "/m/lib/a.arche", "/m/lib/b.arche"]);
+  expect(result.diagnostics.map(({ file }) => file)).toEqual(["/m/lib/b.arche"]);
+  expect(result.systems.map(({ name }) => name)).toEqual(["S"]);
+});
+
+test.each([
+  [undefined, "give the `readFile` option"],
+  [() => undefined, "there is no such file"],
+  [readFile, "there is no such file"],
+  [async () => "", "not a promise"],
+  [() => JSON.parse("{"), "JSON"],
+])("an import that cannot be read is an error at its line", async (reader, message) => {
+  const { diagnostics } = await check('\nimport "absent.arche"', { readFile: reader });
+  expect(diagnostics).toMatchObject([{ start: { line: 2 }, message: expect.stringContaining(message) }]);
+});

@@ -1,0 +1,25 @@
+// The package's `archec`. The command line runs in a worker, which can be given a deep stack, and which leaves this
+// thread free to hear Ctrl-C.
+
+import { writeSync } from "node:fs";
+import { Worker } from "node:worker_threads";
+import { IS_CATCHING, WAS_INTERRUPTED, type WorkerData } from "./signals.ts";
+
+const signals = new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
+
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.on(signal, () => {
+    if (Atomics.load(signals, IS_CATCHING) === 1 && Atomics.exchange(signals, WAS_INTERRUPTED, 1) === 0) return;
+    process.removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  });
+}
+
+const workerData: WorkerData = { args: process.argv.slice(2), signals };
+// The worker writes to the descriptors itself. Joining it to `process.stdout` would make them non-blocking.
+const options = { workerData, stdout: true, stderr: true, resourceLimits: { stackSizeMb: 16 } };
+new Worker(new URL("archec-worker.js", import.meta.url), options)
+  .on("error", (error) => writeSync(2, `archec: error: ${error.message}\n`))
+  .on("exit", (status) => {
+    process.exitCode = status;
+  });

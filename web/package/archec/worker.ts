@@ -1,0 +1,29 @@
+// Runs the command line of tools/archec, compiled as WebAssembly.
+
+import { readFileSync } from "node:fs";
+import { workerData } from "node:worker_threads";
+import createArchec from "arche-archec";
+import { createScriptHost } from "../../src/script/host.ts";
+import { type Files, mendFiles } from "./files.ts";
+import { IS_CATCHING, WAS_INTERRUPTED, type WorkerData } from "./signals.ts";
+
+interface Archec extends Files {
+  ENV: NodeJS.ProcessEnv;
+  callMain(args: string[]): number;
+}
+
+const { args, signals }: WorkerData = workerData;
+
+const archec = (await createArchec({
+  scriptHost: await createScriptHost(readFileSync(new URL("quickjs.wasm", import.meta.url))),
+  // wasm/archec/process.cpp uses this.
+  nodeProcess: {
+    id: process.pid,
+    catchSignals: () => Atomics.store(signals, IS_CATCHING, 1),
+    wasInterrupted: () => Atomics.load(signals, WAS_INTERRUPTED) === 1,
+  },
+  preRun: ({ ENV }: Archec) => Object.assign(ENV, process.env),
+})) as Archec;
+
+mendFiles(archec);
+process.exitCode = archec.callMain(args);
