@@ -123,7 +123,8 @@ void Timeline::advance(Time until, NumberedSink& sink, std::int64_t work) {
     if (now() >= reached()) furthest_.reset();
     return;
   }
-  advanceSampling(cursor_, setup_.inputs, watches_, until, sink, std::clamp<std::int64_t>(snapshots_.workUntilDue(cursor_), 1, work));
+  advanceSampling(cursor_, setup_.inputs, watches_, until, sink,
+                  std::clamp<std::int64_t>(snapshots_.workUntilDue(cursor_), 1, work));
   snapshots_.takeIfDue(cursor_);
 }
 
@@ -240,7 +241,8 @@ bool Timeline::catchUpWatches(std::int64_t work) {
 }
 
 bool Timeline::hasCloseUp(Time from, Time to) const {
-  return closeUp_ && closeUp_->from == from && closeUp_->to == to && !closeUp_->cursor.isShortOf(std::min(to, reached()));
+  return closeUp_ && closeUp_->from == from && closeUp_->to == to &&
+         !closeUp_->cursor.isShortOf(std::min(to, reached()));
 }
 
 bool Timeline::lacksCloseUp(Time from, Time to) const {

@@ -90,7 +90,8 @@ double Watch::labelled(const std::string& label) {
   return entry->second;
 }
 
-void advanceSampling(Cursor& cursor, std::span<const Input> inputs, std::span<Watch> watches, Time until, NumberedSink& sink, std::int64_t work) {
+void advanceSampling(Cursor& cursor, std::span<const Input> inputs, std::span<Watch> watches, Time until,
+                     NumberedSink& sink, std::int64_t work) {
   const std::int64_t limit = cursor.effort() + work;
   do {
     const Time start = cursor.run.now();

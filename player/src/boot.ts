@@ -3,10 +3,14 @@
 import { showFailure, unpack } from "./page.ts";
 
 async function boot(): Promise<void> {
+  const style = document.createElement("style");
   const script = document.createElement("script");
   script.type = "module";
-  script.textContent = await unpack("arche-player").text();
-  document.head.append(script);
+  [style.textContent, script.textContent] = await Promise.all([
+    unpack("arche-styles").text(),
+    unpack("arche-player").text(),
+  ]);
+  document.head.append(style, script);
 }
 
 boot().catch(showFailure);

@@ -1,16 +1,16 @@
 // What the page's own scripts share: reading what the file carries, and saying when that fails.
 
+import { decodeBase85 } from "./base85.mjs";
+
 export function element(id: string): HTMLElement {
   const found = document.getElementById(id);
   if (!found) throw new Error(`its element #${id} is missing`);
   return found;
 }
 
-/** What an element holds compressed, in base64. */
+/** What an element holds compressed, in base 85. */
 export function unpack(id: string): Response {
-  const packed = atob(element(id).textContent);
-  const bytes = new Uint8Array(packed.length);
-  for (let index = 0; index < packed.length; index++) bytes[index] = packed.charCodeAt(index);
+  const bytes = decodeBase85(element(id).textContent);
   return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip")));
 }
 

@@ -3,7 +3,8 @@ import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "../support/archec.ts";
+import { ringModel } from "../../tools/bench/workloads/ring.mjs";
+import { temporaryFolder, temporaryModel } from "../support/archec.ts";
 import { useBrowser } from "../support/browser.ts";
 import { examples, pageModel, runNatively, usePages, writePage } from "../support/page.ts";
 
@@ -66,8 +67,8 @@ test("a page that was frozen goes on from where it was", async () => {
   await page.waitForFunction("archeSim.now > 10e6");
 });
 
-test("a page is at most 700 KB", () => {
-  expect(statSync(writePage(pageModel("door"))).size).toBeLessThanOrEqual(700_000);
+test("a page is at most 700 KB, even with 1,000 parts", () => {
+  expect(statSync(writePage(temporaryModel(ringModel()))).size).toBeLessThanOrEqual(700_000);
 });
 
 test.each([...examples.map((model) => [model, [360]]), [pageModel("door"), [360, 700, 1000, 1100]]])(

@@ -55,3 +55,11 @@ test("--watch names the first plots, and one that cannot be plotted is refused",
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr).toContain("did you mean `beats`");
 });
+
+test("a machine that waits on a slow network plays in about a minute, and a network alone in real time", async () => {
+  const paceOf = async (example, length) =>
+    (await loadSimulator(`examples/${example}.arche`, ["--for", length]))[0].engine.model.pace.ns;
+  expect(await paceOf("thermostat", "2h")).toBe(120e9);
+  expect(await paceOf("thermostat", "10s")).toBe(1e9);
+  expect(await paceOf("mass-on-a-spring", "2h")).toBe(1e9);
+});

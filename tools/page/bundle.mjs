@@ -6,6 +6,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { encodeBase85 } from "../../player/src/base85.mjs";
 import { Failure, main } from "../setup/commands.mjs";
 import { root } from "../setup/paths.mjs";
 
@@ -38,11 +39,11 @@ function inertInElement(name, text) {
 }
 
 /**
- * As `unpack` in player/src/page.ts reads it. Even in base64, this is about half the size.
+ * As `unpack` in player/src/page.ts reads it. Even as text, this is about half the size.
  * @param {Buffer | string} content
  */
 function pack(content) {
-  return gzipSync(content, { level: 9 }).toString("base64");
+  return encodeBase85(gzipSync(content, { level: 9 }));
 }
 
 async function scriptHost() {
@@ -58,11 +59,12 @@ await main(async () => {
   if (!wasmFolder || !outFolder) throw new Failure("usage: node tools/page/bundle.mjs WASM_DIR OUT_DIR");
   /** @type {Record<string, string>} */
   const fillings = {
-    styles: await bundle("styles/index.css"),
+    styles: pack(await bundle("styles/index.css")),
     engine: pack(readFileSync(join(wasmFolder, "arche_runtime.wasm"))),
     player: pack(
       await bundle("main.ts", {
         alias: { "arche-runtime": join(wasmFolder, "arche_runtime.mjs") },
+        inject: [join(root, "tools", "page", "late-number-format.mjs")],
         // Emscripten's loader imports this only under Node.
         external: ["module"],
       }),

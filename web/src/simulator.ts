@@ -30,6 +30,8 @@ export class Simulator {
   breakpoints: Breakpoint[] = [];
   /** Counts the times that the run jumped, or began anew, so that what moved on screen is stale. */
   epoch = 0;
+  /** Where the run last left its old course, and how many events it kept. A new object each time. */
+  fork: { t: number; events: number } | null = null;
 
   private closeUp: [from: number, to: number] | null = null;
   private motion: Motion | null = null;
@@ -100,18 +102,21 @@ export class Simulator {
   }
 
   reset(): void {
-    this.act(() => this.engine.native.reset(), true);
-    this.pause();
+    this.restart(() => this.engine.native.reset());
   }
 
   loadInputs(bytes: Uint8Array): void {
-    this.act(() => this.engine.loadInputs(bytes), true);
-    this.pause();
+    this.restart(() => this.engine.loadInputs(bytes));
   }
 
   /** `input` calls the engine, which drops the future if the run is back in time. */
   give(input: () => void): void {
-    this.act(input, this.engine.native.now() < this.engine.native.reached());
+    const { native } = this.engine;
+    const fork = native.now() < native.reached() ? { t: native.now(), events: native.eventCount() } : null;
+    this.act(() => {
+      input();
+      this.fork = fork ?? this.fork;
+    }, fork !== null);
   }
 
   setSpeed(speed: number): void {
@@ -136,6 +141,14 @@ export class Simulator {
   changed(): void {
     for (const listener of this.listeners) listener();
     if (this.motion || this.listeners.size > 0) this.requestFrame();
+  }
+
+  private restart(change: () => void): void {
+    this.act(() => {
+      change();
+      this.fork = { t: 0, events: 0 };
+    }, true);
+    this.pause();
   }
 
   private act(change: () => void, jumps = false): void {
@@ -204,7 +217,8 @@ export class Simulator {
     const { closeUp } = this;
     const budget = this.motion ? WORK_MS.catchUp : WORK_MS.rush;
     if (native.hasLateWatches()) this.workFor(budget, (work) => native.catchUpWatches(work));
-    else if (closeUp && native.lacksCloseUp(...closeUp)) this.workFor(budget, (work) => native.sampleCloseUp(...closeUp, work));
+    else if (closeUp && native.lacksCloseUp(...closeUp))
+      this.workFor(budget, (work) => native.sampleCloseUp(...closeUp, work));
     else if (!this.motion && !native.isWindowFull()) this.workFor(budget, (work) => native.fillWindow(work));
     else return false;
     return true;

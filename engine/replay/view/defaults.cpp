@@ -55,7 +55,7 @@ bool hasNetwork(const Program& program) {
   });
 }
 
-Pace paceOf(const Program& program) {
+Pace paceOf(const Program& program, Time end) {
   Shortest shortest;
   for (const Thread& thread : program.threads) shortest.consider(thread.period);
   for (const Part& part : program.parts) {
@@ -72,6 +72,10 @@ Pace paceOf(const Program& program) {
     for (const Route& route : program.routes) shortest.consider(route.latency);
   }
   if (shortest.exists()) return {shortest.time(), "the model's shortest latency"};
+  // A machine that waits on a slow network, as a thermostat does, would show nothing for many minutes.
+  constexpr Time kSecondsToWatch = 60;
+  const Time share = end / kSecondsToWatch / kSecond * kSecond;
+  if (share > kSecond && !program.network.watchers.empty()) return {share, "about a sixtieth of the run"};
   return {kSecond, "real time"};
 }
 

@@ -16,7 +16,7 @@ struct Pace {
 };
 
 bool hasNetwork(const Program& program);
-Pace paceOf(const Program& program);
+Pace paceOf(const Program& program, Time end);
 std::vector<std::string> defaultPlots(const Program& program);
 
 }  // namespace arche

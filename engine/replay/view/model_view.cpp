@@ -106,7 +106,7 @@ class ModelDescriber {
     json_.key("end").value(setup.end);
     json_.key("readOnly").value(setup.isRecording);
     json_.key("hasNetwork").value(hasNetwork(program_));
-    pace();
+    pace(setup.end);
     json_.key("notSimulated").array(program_.listedUnsimulated, [this](Index row) { unsimulated(row); });
     json_.key("messages").array(program_.messages, [this](const Message& row) { message(row); });
     partsAndComponents();
@@ -118,8 +118,8 @@ class ModelDescriber {
   }
 
  private:
-  void pace() {
-    const Pace found = paceOf(program_);
+  void pace(Time end) {
+    const Pace found = paceOf(program_, end);
     json_.key("pace").beginObject();
     json_.key("ns").value(found.time);
     json_.key("reason").value(found.reason);

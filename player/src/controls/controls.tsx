@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useId, useMemo, useState } from "preact/hooks";
 import type { Frame } from "../../../web/src/view/index.ts";
 import { useConnection, useFocus } from "../shell/context.ts";
-import { partsWhere } from "../shell/parts.ts";
+import { partsWithInputs } from "../shell/parts.ts";
 import { Breakpoints } from "./breakpoints.tsx";
 import { Push } from "./push.tsx";
 import { Send } from "./send.tsx";
@@ -14,14 +14,13 @@ interface ControlsProps {
   frame: Frame;
   selected: number;
   onSelect(part: number): void;
+  /** For a host that lists its keys in a tab. */
+  keys?: VNode;
 }
 
-export function Controls({ frame, selected, onSelect }: ControlsProps): VNode {
+export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VNode {
   const { model } = useConnection();
-  const receivers = useMemo(
-    () => partsWhere(model, (component) => component.ports.some((port) => port.accepts.length > 0)),
-    [model],
-  );
+  const receivers = useMemo(() => partsWithInputs(model), [model]);
   const send = useMemo(() => <Send parts={receivers} selected={selected} />, [receivers, selected]);
   const push = useMemo(() => <Push />, [model]);
   const pauses = useMemo(() => <Breakpoints breakpoints={frame.breakpoints} />, [JSON.stringify(frame.breakpoints)]);
@@ -35,6 +34,7 @@ export function Controls({ frame, selected, onSelect }: ControlsProps): VNode {
     { name: "Push", view: push, shown: !model.readOnly && model.pushable.length > 0 },
     { name: "Values", view: values, shown: true },
     { name: "Pause when", view: pauses, shown: true },
+    { name: "Keys", view: keys, shown: keys !== undefined },
   ].filter((tab) => tab.shown);
   const [open, setOpen] = useState(0);
   const id = useId();

@@ -11,7 +11,7 @@ import { MAX_LABELLED_PARTS, partsDrawer } from "../shell/drawings.ts";
 import { Panel } from "../shell/panel.tsx";
 import { partName } from "../shell/parts.ts";
 import { cameraTransform, Viewport, visibleRect, ZoomButtons } from "../shell/viewport.tsx";
-import { Dots } from "./dots.tsx";
+import { Dots, type DotsFrame } from "./dots.tsx";
 import type { Drawing, DrawnPart } from "./drawing.ts";
 import { PartContent, PartOutline } from "./part-box.tsx";
 
@@ -19,8 +19,10 @@ const MAX_COLOURED_PARTS = 5000;
 const STATE_COLOURS = 6;
 const NO_DRAWING: Drawing = { width: 0, height: 0, direction: "right", parts: [], wires: [], junctions: [] };
 
+type DiagramFrame = DotsFrame & Pick<Frame, "parts" | "overview">;
+
 interface DiagramProps {
-  frame: Frame;
+  frame: DiagramFrame;
   selected: number;
   onSelect(part: number): void;
 }
@@ -82,7 +84,7 @@ interface NearViewProps {
   drawing: Drawing;
   parts: DrawnPart[];
   view: Rect | null;
-  frame: Frame;
+  frame: DiagramFrame;
   selected: number;
 }
 

@@ -18,6 +18,8 @@ const MIN_GAP_MS = 60;
 /** A lost message fades out this far along its wire. */
 const LOST_AT = 0.6;
 
+export type DotsFrame = Pick<Frame, "now" | "epoch" | "playing" | "flights">;
+
 interface Dot {
   flight: Flight;
   born: number;
@@ -26,9 +28,9 @@ interface Dot {
 class Swarm {
   readonly dots = new Map<number, Dot>();
   private readonly lastDeparture = new Map<string, number>();
-  private frame: Frame | null = null;
+  private frame: DotsFrame | null = null;
 
-  take(frame: Frame, clock: number): void {
+  take(frame: DotsFrame, clock: number): void {
     if (frame === this.frame) return;
     if (frame.epoch !== this.frame?.epoch) this.dots.clear();
     this.frame = frame;
@@ -44,7 +46,7 @@ class Swarm {
   }
 }
 
-export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: Frame; camera: Camera }): VNode {
+export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: DotsFrame; camera: Camera }): VNode {
   const journeys = useMemo(() => new Journeys(drawing), [drawing]);
   const swarm = useRef(new Swarm()).current;
   const [, redraw] = useState(0);

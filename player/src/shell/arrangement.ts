@@ -13,6 +13,7 @@ const ARRANGEMENTS: { name: string; diagram: Share; machine: Share }[] = [
   { name: "tall-machine", diagram: [0.38, 0.46], machine: [0.33, 0.79] },
   { name: "wide-machine", diagram: [0.38, 0.36], machine: [0.72, 0.42] },
   { name: "wide-diagram", diagram: [0.72, 0.4], machine: [0.33, 0.37] },
+  { name: "wide-diagram large", diagram: [0.72, 0.5], machine: [0.33, 0.27] },
 ];
 /** Text at this scale reads well, so no arrangement does better. */
 const LARGE_ENOUGH = 0.9;

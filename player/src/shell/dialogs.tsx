@@ -4,7 +4,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useConnection } from "./context.ts";
 import { IconButton } from "./icons.tsx";
-import { KEY_SHEET } from "./keys.ts";
+import { type KeyGroup, PAGE_KEYS } from "./keys.ts";
 
 interface Closable {
   onClose(): void;
@@ -31,28 +31,34 @@ function Dialog({ title, onClose, children }: Closable & { title: string; childr
   );
 }
 
+export function KeyList({ groups }: { groups: KeyGroup[] }): VNode {
+  return (
+    <div class="key-sheet">
+      {groups.map(({ title, keys }) => (
+        <section key={title}>
+          <h3>{title}</h3>
+          <dl>
+            {keys.map(([names, does]) => (
+              <div key={does}>
+                <dt>
+                  {names.map((name) => (
+                    <kbd key={name}>{name}</kbd>
+                  ))}
+                </dt>
+                <dd>{does}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </div>
+  );
+}
+
 export function KeySheet({ onClose }: Closable): VNode {
   return (
     <Dialog title="Keys" onClose={onClose}>
-      <div class="key-sheet">
-        {KEY_SHEET.map(({ title, keys }) => (
-          <section key={title}>
-            <h3>{title}</h3>
-            <dl>
-              {keys.map(([names, does]) => (
-                <div key={does}>
-                  <dt>
-                    {names.map((name) => (
-                      <kbd key={name}>{name}</kbd>
-                    ))}
-                  </dt>
-                  <dd>{does}</dd>
-                </div>
-              ))}
-            </dl>
-          </section>
-        ))}
-      </div>
+      <KeyList groups={PAGE_KEYS} />
       <p class="aside">
         Scripts reach this run as <code>archeSim</code> in the console.
       </p>

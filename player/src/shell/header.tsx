@@ -18,7 +18,6 @@ export function Header({ theme, onTheme, onKeys, onNotSimulated }: HeaderProps):
   const { model } = useConnection();
   const parts = model.parts.length === 1 ? "1 part" : `${grouped(model.parts.length)} parts`;
   const facts = [model.title && model.system, parts, `seed ${model.seed}`, model.readOnly && "a recording"];
-  const leftOut = model.notSimulated.length;
   return (
     <header class="masthead">
       <svg class="mark" viewBox="0 0 24 24" aria-hidden="true">
@@ -27,14 +26,7 @@ export function Header({ theme, onTheme, onKeys, onNotSimulated }: HeaderProps):
       </svg>
       <h1>{model.title || model.system}</h1>
       <p class="facts">{facts.filter(Boolean).join(" · ")}</p>
-      {leftOut > 0 && (
-        <button type="button" class="left-out" onClick={onNotSimulated}>
-          <Icon name="warning" />
-          <span>
-            {leftOut} <span class="wide-only">not simulated</span>
-          </span>
-        </button>
-      )}
+      <NotSimulatedButton onClick={onNotSimulated} />
       <FileMenu />
       <IconButton
         icon={theme === "dark" ? "sun" : "moon"}
@@ -47,7 +39,20 @@ export function Header({ theme, onTheme, onKeys, onNotSimulated }: HeaderProps):
   );
 }
 
-function FileMenu(): VNode {
+export function NotSimulatedButton({ onClick }: { onClick(): void }): VNode | null {
+  const count = useConnection().model.notSimulated.length;
+  if (count === 0) return null;
+  return (
+    <button type="button" class="left-out" onClick={onClick}>
+      <Icon name="warning" />
+      <span>
+        {count} <span class="wide-only">not simulated</span>
+      </span>
+    </button>
+  );
+}
+
+export function FileMenu(): VNode {
   const { send, model } = useConnection();
   const [open, setOpen] = useState(false);
   const holder = useDismiss<HTMLDivElement>(open, () => setOpen(false));

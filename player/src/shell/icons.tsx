@@ -6,6 +6,8 @@ import { classes } from "./context.ts";
 const OUTLINES = {
   play: "M6.5 4v12l9.5-6z",
   pause: "M5.5 4.5h2.5v11H5.5zM12 4.5h2.5v11H12z",
+  stop: "M5.5 5.5h9v9h-9z",
+  menu: "M3.5 5.5h13M3.5 10h13M3.5 14.5h13",
   next: "M5 5v10l7.5-5zM15.5 4.5v11",
   forward: "M8 5l5 5-5 5",
   back: "M12 5l-5 5 5 5",
@@ -24,7 +26,7 @@ const OUTLINES = {
   plot: "M3 13l4-6 4 7 3-8 3 4",
   warning: "M10 3.5l7 12.5H3zM10 8.5v3.2M10 13.9v.1",
 };
-const FILLED = new Set<IconName>(["play", "pause", "next", "rush"]);
+const FILLED = new Set<IconName>(["play", "pause", "stop", "next", "rush"]);
 
 export type IconName = keyof typeof OUTLINES;
 

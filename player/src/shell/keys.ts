@@ -5,7 +5,13 @@ import type { Command, Frame } from "../../../web/src/view/index.ts";
 import { useConnection } from "./context.ts";
 import { faster, slower } from "./speed.ts";
 
-export const KEY_SHEET: { title: string; keys: [keys: string[], does: string][] }[] = [
+export interface KeyGroup {
+  title: string;
+  keys: [keys: string[], does: string][];
+}
+
+/** Those of the page and of the editor's panel. */
+export const SHARED_KEYS: KeyGroup[] = [
   {
     title: "Time",
     keys: [
@@ -35,6 +41,10 @@ export const KEY_SHEET: { title: string; keys: [keys: string[], does: string][] 
       [["Shift", "Wheel"], "Pan"],
     ],
   },
+];
+
+export const PAGE_KEYS: KeyGroup[] = [
+  ...SHARED_KEYS,
   {
     title: "Page",
     keys: [

@@ -1,0 +1,57 @@
+// What the extension, its workers and its webview tell each other. All of it is plain data.
+
+import type { Diagnostic, SystemInfo } from "arche-sim";
+import type { Command, ModelView, Update } from "../../../web/src/view/index.ts";
+
+/** A model as the editor has it. Paths are absolute and use `/`, but for an untitled file's. */
+export interface Source {
+  file: string;
+  /** The texts of the open files, which win over the disk. */
+  open: Record<string, string>;
+  system?: string;
+}
+
+export interface Checked {
+  /** The file that was compiled: the one asked about, or one that imports it. */
+  root: string;
+  files: string[];
+  diagnostics: Diagnostic[];
+  systems: SystemInfo[];
+}
+
+export type Loaded = { model: ModelView } | { errors: Diagnostic[] };
+
+export interface Compiler {
+  /** `neighbours` are the files that may import this one, the likeliest first. */
+  check(source: Source, neighbours: string[]): Promise<Checked>;
+  describe(source: Source): Promise<Loaded>;
+}
+
+export type Question = {
+  [Name in keyof Compiler]: { id: number; name: Name; args: Parameters<Compiler[Name]> };
+}[keyof Compiler];
+export type Answer = { id: number; result: unknown };
+
+export type ToRun = { type: "command"; command: Command } | { type: "drawn" };
+export type FromRun =
+  { type: "loaded"; loaded: Loaded } | { type: "update"; update: Update } | { type: "output"; text: string };
+
+export interface Scene {
+  model: ModelView;
+  /** Numbers the runs, so that no command reaches a later run than it was meant for. Null when stopped. */
+  run: number | null;
+}
+
+export interface Banner {
+  tone: "info" | "error";
+  text: string;
+  /** Whether it is about a place in the model, which the extension can show. */
+  hasPlace: boolean;
+}
+
+export type ToPanel =
+  | { type: "scene"; scene: Scene | null }
+  | { type: "banner"; banner: Banner | null }
+  | { type: "update"; update: Update };
+
+export type FromPanel = { type: "ready" | "run" | "stop" | "reveal" } | { type: "toRun"; run: number; message: ToRun };

@@ -1,0 +1,18 @@
+// The entry of a worker thread: with a source it is one run, and without it the compiler. Neither can stall the editor.
+
+import { parentPort, workerData } from "node:worker_threads";
+import type { Answer, Question, Source } from "../messages.ts";
+import { compiler } from "./compiler.ts";
+import { serveRun } from "./run.ts";
+
+const port = parentPort;
+if (!port) throw new Error("this script runs only as a worker");
+
+if (workerData) {
+  serveRun(workerData as Source, port);
+} else {
+  port.on("message", async ({ id, name, args }: Question) => {
+    const result = await (name === "check" ? compiler.check(...args) : compiler.describe(...args));
+    port.postMessage({ id, result } satisfies Answer);
+  });
+}

@@ -1,0 +1,124 @@
+// The diagram panel: the player's views, arranged for a column of an editor.
+
+import { render, type VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { Controls } from "../../../player/src/controls/controls.tsx";
+import { Diagram } from "../../../player/src/diagram/diagram.tsx";
+import { Machine } from "../../../player/src/machine/machine.tsx";
+import { Plots } from "../../../player/src/plots/plots.tsx";
+import { ConnectionContext, classes } from "../../../player/src/shell/context.ts";
+import { KeyList, NotSimulated } from "../../../player/src/shell/dialogs.tsx";
+import { FileMenu, NotSimulatedButton } from "../../../player/src/shell/header.tsx";
+import { Icon, IconButton } from "../../../player/src/shell/icons.tsx";
+import { SHARED_KEYS, useKeys } from "../../../player/src/shell/keys.ts";
+import { partsWithInputs, useSelection } from "../../../player/src/shell/parts.ts";
+import { Transport } from "../../../player/src/shell/transport.tsx";
+import { Notices, useUpdates } from "../../../player/src/shell/updates.tsx";
+import type { Frame } from "../../../web/src/view/index.ts";
+import type { Banner } from "../src/messages.ts";
+import { extension, type RemoteConnection, useHost } from "./host.ts";
+import { useEditorTheme } from "./theme.ts";
+
+const STILL = { now: 0, epoch: -1, playing: false, parts: [], overview: [], flights: [] };
+
+function Root(): VNode {
+  const [connection, banner] = useHost();
+  const theme = useEditorTheme();
+  if (!connection) return banner ? <BannerLine banner={banner} /> : <p class="empty">Reading the model…</p>;
+  return (
+    <ConnectionContext.Provider value={connection}>
+      <Workbench connection={connection} banner={banner} theme={theme} />
+    </ConnectionContext.Provider>
+  );
+}
+
+interface WorkbenchProps {
+  connection: RemoteConnection;
+  banner: Banner | null;
+  theme: string;
+}
+
+function Workbench({ connection, banner, theme }: WorkbenchProps): VNode {
+  const { model, run } = connection;
+  const { frame, notice } = useUpdates();
+  const { machines, selected, machinePart, select } = useSelection(model);
+  const [wantsDrawer, setWantsDrawer] = useState(false);
+  const [showsLeftOut, setShowsLeftOut] = useState(false);
+  useLayoutEffect(() => {
+    if (run !== null && (model.hasNetwork || partsWithInputs(model).length > 0)) setWantsDrawer(true);
+  }, [run]);
+  const hasDrawer = wantsDrawer && frame !== null;
+
+  function start(event: MouseEvent): void {
+    // Space must then pause the run, and not press this again.
+    (event.currentTarget as HTMLElement).blur();
+    extension.postMessage({ type: "run" });
+  }
+
+  return (
+    <>
+      <header class="masthead">
+        <button type="button" class={classes(!frame && "primary")} title="Run the model as it is now" onClick={start}>
+          <Icon name="play" />
+          Run
+        </button>
+        <IconButton
+          icon="stop"
+          label="Stop"
+          disabled={run === null}
+          onClick={() => extension.postMessage({ type: "stop" })}
+        />
+        <h1>{model.title || model.system}</h1>
+        <NotSimulatedButton onClick={() => setShowsLeftOut(true)} />
+        {frame && <FileMenu />}
+        <IconButton
+          icon="menu"
+          label="Send, push, plots and keys"
+          disabled={!frame}
+          pressed={hasDrawer}
+          onClick={() => setWantsDrawer(!wantsDrawer)}
+        />
+      </header>
+      {frame && <Time frame={frame} />}
+      {banner && <BannerLine banner={banner} />}
+      <main class={classes("workbench", !frame && "stopped")}>
+        <div class="diagrams">
+          <Diagram frame={frame ?? STILL} selected={selected} onSelect={select} />
+          {machinePart !== undefined && (
+            <Machine parts={machines} part={machinePart} frame={frame?.machine ?? null} onSelect={select} />
+          )}
+        </div>
+        {frame && (
+          <div class="drawer" hidden={!hasDrawer}>
+            <Controls frame={frame} selected={selected} onSelect={select} keys={KEYS} />
+            <Plots frame={frame} theme={theme} />
+          </div>
+        )}
+      </main>
+      {frame && <Notices frame={frame} notice={notice} />}
+      {showsLeftOut && <NotSimulated onClose={() => setShowsLeftOut(false)} />}
+    </>
+  );
+}
+
+const KEYS = <KeyList groups={SHARED_KEYS} />;
+
+function Time({ frame }: { frame: Frame }): VNode {
+  useKeys(frame, {});
+  return <Transport frame={frame} />;
+}
+
+function BannerLine({ banner: { tone, text, hasPlace } }: { banner: Banner }): VNode {
+  return (
+    <div class={`banner ${tone}`} role="status">
+      <p>{text}</p>
+      {hasPlace && (
+        <button type="button" onClick={() => extension.postMessage({ type: "reveal" })}>
+          Show
+        </button>
+      )}
+    </div>
+  );
+}
+
+render(<Root />, document.getElementById("panel") ?? document.body);
