@@ -55,7 +55,9 @@ enum class Op : std::uint8_t {
   CountUp,            // a += 1, then backwards to n while a < b
   Call,               // function n, whose frame starts at a; the slot before it keeps the way back
   Return,
-  Script,  // starts or resumes TypeScript function n, whose task is kept at a, the frame's last slot
+  // Starts or resumes TypeScript function n, whose task is kept at a, the frame's last slot. A plain 1 in c says that
+  // it may change JavaScript's globals.
+  Script,
   Fail,  // a run-time error whose text is string n
 
   Wait,   // for b; the frame's first n slots are live

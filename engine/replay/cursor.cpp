@@ -12,21 +12,20 @@ bool comeTogether(const Input& a, const Input& b) {
 
 }  // namespace
 
-void Cursor::advance(std::span<const Input> inputs, Time until, NumberedSink& sink, std::int64_t work) {
-  sink.next = events;
+void Cursor::advance(std::span<const Input> inputs, Time until, NumberedSink* sink, std::int64_t work) {
+  if (sink != nullptr) sink->next = events();
   const std::int64_t limit = effort() + work;
   do {
     const Time stop = nextInput < inputs.size() ? std::min(until, inputs[nextInput].time) : until;
-    if (run.advance(stop, &sink, limit - effort()) == Progress::Paused) run.advance(run.now(), &sink);
+    if (run.advance(stop, sink, limit - effort()) == Progress::Paused) run.advance(run.now(), sink);
     while (nextInput < inputs.size() && inputs[nextInput].time == run.now() && !run.hasEnded()) {
       const Input& input = inputs[nextInput++];
-      run.apply(input, &sink);
-      if (nextInput == inputs.size() || !comeTogether(input, inputs[nextInput])) run.advance(run.now(), &sink);
+      run.apply(input, sink);
+      if (nextInput == inputs.size() || !comeTogether(input, inputs[nextInput])) run.advance(run.now(), sink);
     }
     // No plant takes them now, and they would fill the snapshots.
     run.takePlantCommands();
   } while (isShortOf(until) && effort() < limit);
-  events = sink.next;
 }
 
 Time Cursor::nextTime(std::span<const Input> inputs) const {

@@ -11,27 +11,25 @@ namespace arche {
 // An event's place in the whole trace, from 0. Replaying gives the same event the same number.
 using EventNumber = std::int64_t;
 
-// A sink that knows the number of each event. By itself it only counts.
+// A sink that is told the number of its next event.
 class NumberedSink : public TraceSink {
  public:
-  void write(const TraceEvent& /*event*/) override { ++next; }
-
   EventNumber next = 0;
 };
 
 // Between calls a cursor stands at the end of an instant, with that instant's inputs taken.
 struct Cursor {
-  // Goes towards `until`, and stops early at the end of the instant in which `work` runs out.
-  void advance(std::span<const Input> inputs, Time until, NumberedSink& sink, std::int64_t work = Run::kUnlimitedWork);
+  // Goes towards `until`, and stops early at the end of the instant in which `work` runs out. The sink may be null.
+  void advance(std::span<const Input> inputs, Time until, NumberedSink* sink, std::int64_t work = Run::kUnlimitedWork);
   // The time of the next event or input, or kNever.
   [[nodiscard]] Time nextTime(std::span<const Input> inputs) const;
   [[nodiscard]] bool isShortOf(Time time) const { return run.now() < time && !run.hasEnded(); }
+  [[nodiscard]] EventNumber events() const { return run.eventsTraced(); }
   // Grows with everything that replaying costs.
   [[nodiscard]] std::int64_t effort() const { return run.workDone() + static_cast<std::int64_t>(nextInput); }
 
   Run run;
   std::size_t nextInput = 0;
-  EventNumber events = 0;
 };
 
 }  // namespace arche

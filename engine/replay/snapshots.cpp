@@ -62,7 +62,7 @@ const Cursor& Snapshots::atTime(Time time) const {
 }
 
 const Cursor& Snapshots::atEvent(EventNumber event) const {
-  const auto isPast = [](EventNumber wanted, const Cursor& copy) { return wanted < copy.events; };
+  const auto isPast = [](EventNumber wanted, const Cursor& copy) { return wanted < copy.events(); };
   return *(std::upper_bound(copies_.begin() + 1, copies_.end(), event, isPast) - 1);
 }
 

@@ -56,7 +56,7 @@ Timeline::Timeline(const Program& program, RunSetup setup, TimelineBudget budget
 
 void Timeline::begin() {
   WindowSink sink(window_);
-  cursor_.advance(setup_.inputs, 0, sink);
+  cursor_.advance(setup_.inputs, 0, &sink);
   for (Watch& watch : watches_) {
     watch.sample(cursor_.run);
     watch.covered = 0;
@@ -68,7 +68,13 @@ bool Timeline::seek(Time time, std::int64_t work) {
   restoreNear(time);
   WindowSink sink(window_);
   const std::int64_t limit = cursor_.effort() + work;
-  while (cursor_.isShortOf(time) && cursor_.effort() < limit) advance(time, sink, limit - cursor_.effort());
+  // Most of a long way's events would leave the window unread. `fillWindow` makes the last ones again when asked.
+  const std::int64_t recordedLimit = std::min(limit, cursor_.effort() + budget_.snapshots.firstSpacing);
+  while (cursor_.isShortOf(time) && cursor_.effort() < recordedLimit) {
+    advance(time, &sink, recordedLimit - cursor_.effort());
+  }
+  while (cursor_.isShortOf(time) && cursor_.effort() < limit) advance(time, nullptr, limit - cursor_.effort());
+  if (eventCount() > window_.end()) window_.restartAt(eventCount());
   return !cursor_.isShortOf(time);
 }
 
@@ -80,12 +86,12 @@ void Timeline::restoreNear(Time time) {
   if (!goesBack && !savesWork) return;
   if (!furthest_) furthest_ = cursor_;
   cursor_ = nearest;
-  const bool windowServes = cursor_.events <= window_.end() && window_.first() < window_.end() &&
+  const bool windowServes = cursor_.events() <= window_.end() && window_.first() < window_.end() &&
                             (window_.first() == 0 || window_.at(window_.first()).time < time);
-  if (!windowServes) window_.restartAt(cursor_.events);
+  if (!windowServes) window_.restartAt(cursor_.events());
   // The origin has not begun.
   WindowSink sink(window_);
-  cursor_.advance(setup_.inputs, now(), sink);
+  cursor_.advance(setup_.inputs, now(), &sink);
   if (now() >= reached()) furthest_.reset();
 }
 
@@ -98,7 +104,7 @@ bool Timeline::step(std::int64_t work) {
   const std::int64_t limit = cursor_.effort() + work;
   while (!isFinished() && happenings() == before) {
     if (cursor_.effort() >= limit) return false;
-    advance(std::min(cursor_.nextTime(setup_.inputs), setup_.end), sink, 1);
+    advance(std::min(cursor_.nextTime(setup_.inputs), setup_.end), &sink, 1);
   }
   return true;
 }
@@ -109,15 +115,15 @@ std::optional<std::size_t> Timeline::play(Time until, const std::vector<Breakpoi
   const std::int64_t limit = cursor_.effort() + work;
   while (cursor_.isShortOf(until) && cursor_.effort() < limit && !sink.met) {
     if (breakpoints.empty()) {
-      advance(until, sink, limit - cursor_.effort());
+      advance(until, &sink, limit - cursor_.effort());
     } else {
-      advance(std::min(cursor_.nextTime(setup_.inputs), until), sink, 1);
+      advance(std::min(cursor_.nextTime(setup_.inputs), until), &sink, 1);
     }
   }
   return sink.met;
 }
 
-void Timeline::advance(Time until, NumberedSink& sink, std::int64_t work) {
+void Timeline::advance(Time until, NumberedSink* sink, std::int64_t work) {
   if (furthest_) {
     cursor_.advance(setup_.inputs, std::min(until, reached()), sink, work);
     if (now() >= reached()) furthest_.reset();
@@ -140,14 +146,14 @@ void Timeline::addInput(Input input) {
   furthest_.reset();
   refill_.reset();
   snapshots_.dropAfter(now());
-  window_.dropFrom(cursor_.events);
+  window_.dropFrom(cursor_.events());
   if (lateSampler_ && lateSampler_->run.now() >= now()) lateSampler_.reset();
   input.time = now();
   setup_.inputs.resize(cursor_.nextInput);
   setup_.inputs.push_back(std::move(input));
 
   WindowSink sink(window_);
-  cursor_.advance(setup_.inputs, now(), sink);
+  cursor_.advance(setup_.inputs, now(), &sink);
   pinLinesBeforeNow();
   for (Watch& watch : watches_) {
     if (watch.covered < now()) continue;
@@ -164,9 +170,8 @@ void Timeline::pinLinesBeforeNow() {
   for (Watch& watch : watches_) {
     if (watch.series().isStepped() || watch.covered < now() || now() == 0) continue;
     if (!before) {
-      NumberedSink sink;
       before = snapshots_.atTime(now() - 1);
-      before->advance(setup_.inputs, now() - 1, sink);
+      before->advance(setup_.inputs, now() - 1, nullptr);
     }
     watch.dropAfter(now() - 1);
     watch.sample(before->run);
@@ -223,17 +228,16 @@ bool Timeline::hasLateWatches() const {
 
 bool Timeline::catchUpWatches(std::int64_t work) {
   if (hasLateWatches()) {
-    NumberedSink sink;
     if (!lateSampler_) {
       lateSampler_ = snapshots_.origin();
-      lateSampler_->advance(setup_.inputs, 0, sink);
+      lateSampler_->advance(setup_.inputs, 0, nullptr);
       for (Watch& watch : watches_) {
         if (watch.covered >= 0) continue;
         watch.sample(lateSampler_->run);
         watch.covered = 0;
       }
     }
-    advanceSampling(*lateSampler_, setup_.inputs, watches_, reached(), sink, work);
+    advanceSampling(*lateSampler_, setup_.inputs, watches_, reached(), nullptr, work);
   }
   if (hasLateWatches()) return false;
   lateSampler_.reset();
@@ -252,10 +256,9 @@ bool Timeline::lacksCloseUp(Time from, Time to) const {
 
 bool Timeline::sampleCloseUp(Time from, Time to, std::int64_t work) {
   if (!lacksCloseUp(from, to)) return true;
-  NumberedSink sink;
   if (!closeUp_ || closeUp_->from != from || closeUp_->to != to) {
     closeUp_.emplace(CloseUp{from, to, snapshots_.atTime(from), watches_});
-    closeUp_->cursor.advance(setup_.inputs, from, sink);
+    closeUp_->cursor.advance(setup_.inputs, from, nullptr);
     for (Watch& watch : closeUp_->watches) {
       watch.clear();
       watch.sample(closeUp_->cursor.run);
@@ -263,7 +266,7 @@ bool Timeline::sampleCloseUp(Time from, Time to, std::int64_t work) {
     }
   }
   const Time end = std::min(to, reached());
-  advanceSampling(closeUp_->cursor, setup_.inputs, closeUp_->watches, end, sink, work);
+  advanceSampling(closeUp_->cursor, setup_.inputs, closeUp_->watches, end, nullptr, work);
   if (closeUp_->cursor.isShortOf(end)) return false;
   for (Watch& watch : closeUp_->watches) watch.sample(closeUp_->cursor.run);
   return true;
@@ -298,8 +301,8 @@ bool Timeline::fillWindow(std::int64_t work) {
     refill_->window.restartAt(wanted);
   }
   WindowSink sink(refill_->window);
-  refill_->cursor.advance(setup_.inputs, now(), sink, work);
-  if (refill_->cursor.events < eventCount()) return false;
+  refill_->cursor.advance(setup_.inputs, now(), &sink, work);
+  if (refill_->cursor.events() < eventCount()) return false;
   window_ = std::move(refill_->window);
   refill_.reset();
   return true;
@@ -308,7 +311,7 @@ bool Timeline::fillWindow(std::int64_t work) {
 void Timeline::replay(Time from, Time to, const EventReader& read) const {
   Cursor cursor = snapshots_.atTime(from - 1);
   ReadingSink sink(cursor.run, from, read);
-  cursor.advance(setup_.inputs, std::clamp(to, cursor.run.now(), setup_.end), sink);
+  cursor.advance(setup_.inputs, std::clamp(to, cursor.run.now(), setup_.end), &sink);
 }
 
 }  // namespace arche

@@ -77,7 +77,7 @@ class Timeline {
   // Whether an event or an input is due before the end.
   [[nodiscard]] bool hasScheduled() const { return cursor_.nextTime(setup_.inputs) <= setup_.end; }
   // How many events there have been up to now.
-  [[nodiscard]] EventNumber eventCount() const { return cursor_.events; }
+  [[nodiscard]] EventNumber eventCount() const { return cursor_.events(); }
   // It may reach past now. Its events print with `printer`.
   [[nodiscard]] const TraceWindow& window() const { return window_; }
   // The number of the oldest event before now that counts as kept.
@@ -110,7 +110,7 @@ class Timeline {
   void pinLinesBeforeNow();
   void restoreNear(Time time);
   // One stretch towards `until`, as far as the next snapshot or sample.
-  void advance(Time until, NumberedSink& sink, std::int64_t work);
+  void advance(Time until, NumberedSink* sink, std::int64_t work);
 
   const Program& program_;
   Names names_;

@@ -91,7 +91,7 @@ double Watch::labelled(const std::string& label) {
 }
 
 void advanceSampling(Cursor& cursor, std::span<const Input> inputs, std::span<Watch> watches, Time until,
-                     NumberedSink& sink, std::int64_t work) {
+                     NumberedSink* sink, std::int64_t work) {
   const std::int64_t limit = cursor.effort() + work;
   do {
     const Time start = cursor.run.now();

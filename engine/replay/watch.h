@@ -53,6 +53,6 @@ class Watch {
 
 // `Cursor::advance`, sampling on the way. A watch joins in when the cursor comes to the time that it has covered.
 void advanceSampling(Cursor& cursor, std::span<const Input> inputs, std::span<Watch> watches, Time until,
-                     NumberedSink& sink, std::int64_t work);
+                     NumberedSink* sink, std::int64_t work);
 
 }  // namespace arche

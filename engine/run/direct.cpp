@@ -17,7 +17,8 @@ Index onlyLeafIn(Slot shown) { return static_cast<Index>(std::countr_zero(static
 
 [[gnu::always_inline]] inline bool Run::runDirectly(Activity& activity, Index function) {
   const Outcome outcome = call({activity, activity.job}, function);
-  if (outcome.isOver()) [[likely]] return true;
+  if (outcome.isOver()) [[likely]]
+    return true;
   if (followJobBody(activity, outcome)) work(activity);
   return false;
 }
@@ -71,7 +72,8 @@ Index onlyLeafIn(Slot shown) { return static_cast<Index>(std::countr_zero(static
   if (activity.reactions != nullptr) {
     for (const Reaction& reaction : reactionsOf(activity).toMessages) {
       if (reaction.message != message) continue;
-      if (!reaction.isConditional || guardHolds(activity, activity.component->machine.transitions[reaction.transition])) {
+      if (!reaction.isConditional ||
+          guardHolds(activity, activity.component->machine.transitions[reaction.transition])) {
         return fireDirectly(activity, reaction);
       }
       if (tracing_) scratch_.falseGuards.push_back(reaction.transition);
@@ -87,7 +89,8 @@ Index onlyLeafIn(Slot shown) { return static_cast<Index>(std::countr_zero(static
   const Index port = arrivalPort(queue_[event]);
   const PortShortcut& receiver = ports_[port];
   const Carried* carried = findCarried(*receiver.receives, message);
-  if (carried == nullptr || !carried->numbers.empty()) [[unlikely]] return arrive(event);
+  if (carried == nullptr || !carried->numbers.empty()) [[unlikely]]
+    return arrive(event);
 
   const Index size = program_->messages[message].size;
   record(receiver, *carried, heap_.at(payload), size);
@@ -115,7 +118,8 @@ void Run::timeOutDirectly(Activity& activity, Index event) {
   while (reaction->transition != transition) ++reaction;
   activity.job = event;
   activity.stage = Stage::Finished;
-  const bool fires = !reaction->isConditional || guardHolds(activity, activity.component->machine.transitions[transition]);
+  const bool fires =
+      !reaction->isConditional || guardHolds(activity, activity.component->machine.transitions[transition]);
   if (fires && !fireDirectly(activity, *reaction)) return;
   if (activity.testsAfterJobs) return work(activity);
   activity.job = kNone;

@@ -17,7 +17,8 @@ void requireListed(const Program& program, const Input& input) {
   const bool incoming = input.kind == Input::Kind::Inject;
   const std::vector<Carried>& list = incoming ? definition.receives : definition.sends;
   const std::string& path = program.ports[input.port].path;
-  if (incoming && !definition.isInput && (list.empty() || definition.takesAny)) throw Refusal(concat('`', path, "` is an out port; send to an in port"));
+  if (incoming && !definition.isInput && (list.empty() || definition.takesAny))
+    throw Refusal(concat('`', path, "` is an out port; send to an in port"));
   if (!incoming && definition.isInput) throw Refusal(concat('`', path, "` is an in port; send from an out port"));
   if (findCarried(list, input.message) != nullptr) return;
   std::vector<std::string> names;

@@ -22,7 +22,8 @@ void Run::transmit(Index port, const Carried& carried, const Slot* payload) {
       travel(index, Happening::Arrival, message, payload);
     } else {
       ++eventsTraced_;
-      post({later(now_, route.latency), Happening::Arrival, ports_[route.to].part, index, kNone, message}, payload, size);
+      post({later(now_, route.latency), Happening::Arrival, ports_[route.to].part, index, kNone, message}, payload,
+           size);
     }
   }
 }
@@ -103,7 +104,6 @@ void Run::arrive(Index eventIndex) {
   }
   if (!isStoodIn) return offerJob(eventIndex);
 
-  
   if (carried != nullptr) plantCommands_.push_back({now_, port, event.message, {payload, payload + size}});
   heap_.release(event.detail, size);
   queue_.release(eventIndex);

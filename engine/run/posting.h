@@ -21,7 +21,8 @@ namespace arche {
 }
 
 [[gnu::always_inline]] inline Index Run::arrivalPort(const Event& event) const {
-  if (event.what == Happening::Arrival) [[likely]] return program_->routes[event.subject].to;
+  if (event.what == Happening::Arrival) [[likely]]
+    return program_->routes[event.subject].to;
   return event.what == Happening::Injection ? event.subject : program_->routes[event.subject].from;
 }
 

@@ -63,7 +63,8 @@ class Queue {
   // Stores an event without scheduling it. This may move the others.
   [[gnu::always_inline]] Index create(const Event& event) {
     ++size_;
-    if (free_ == kNone) [[unlikely]] addFreeEvent();
+    if (free_ == kNone) [[unlikely]]
+      addFreeEvent();
     const Index index = free_;
     free_ = events_[index].next;
     events_[index] = event;

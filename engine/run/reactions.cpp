@@ -51,8 +51,9 @@ Reaction planReaction(const Machine& machine, Index leaf, Index index) {
   Reaction reaction{transition.message, index, transition.action};
   reaction.isConditional = transition.guard != kNone || transition.unsimulated != kNone;
   reaction.activeInAction = reaction.activeAfter = withStatesAround(machine, leaf);
-  reaction.isDirect = transition.target == kNone || (planExits(machine, leaf, transition.domain, reaction) &&
-                                                     planEntries(machine, transition.target, transition.domain, reaction));
+  reaction.isDirect =
+      transition.target == kNone || (planExits(machine, leaf, transition.domain, reaction) &&
+                                     planEntries(machine, transition.target, transition.domain, reaction));
   return reaction;
 }
 

@@ -85,7 +85,7 @@ class Run {
   [[nodiscard]] std::int64_t firings(Index part, Index transition) const;
   // Those of the part's latest firing; after a choice, its last branch. None after a `goto` or the start.
   [[nodiscard]] std::vector<Index> lastTransitions(Index part) const;
-  
+
   // Makes every job go the general way, which tests hold the direct one against.
   void avoidDirectJobs();
 
@@ -167,8 +167,8 @@ class Run {
     std::vector<Slot> visited;
     std::vector<Slot> partData;
     Slot output = 0;
-    Index entered = kNone;      // the function that the engine called; kNone when it resumed a body
-    std::int64_t fuelLeft = 0;  // handed between the VM and a script
+    Index entered = kNone;         // the function that the engine called; kNone when it resumed a body
+    std::int64_t fuelLeft = 0;     // handed between the VM and a script
     ScriptCall* script = nullptr;  // the innermost under way
   };
 
@@ -185,8 +185,10 @@ class Run {
   }
   void handle(Index event);
   [[gnu::always_inline]] void schedule(const Event& event) {
-    if (isRehearsing_) [[unlikely]] return;
-    if (queue_.size() >= nextSweep_) [[unlikely]] sweepQueue(event.part);
+    if (isRehearsing_) [[unlikely]]
+      return;
+    if (queue_.size() >= nextSweep_) [[unlikely]]
+      sweepQueue(event.part);
     queue_.schedule(queue_.create(event));
   }
   void sweepQueue(Index part);

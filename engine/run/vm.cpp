@@ -4,10 +4,7 @@
 #include <array>
 
 #include "engine/program/arithmetic.h"
-
-
 #include "engine/program/limits.h"
-
 #include "engine/program/text.h"
 #include "engine/run/run.h"
 #include "engine/run/script/call.h"
@@ -40,7 +37,8 @@ bool onlyReturnsFollow(const Operation* code, const Operation* next, const Slot*
 }
 
 void reserveStack(std::vector<Slot>& stack, std::size_t slots) {
-  if (stack.size() < slots) [[unlikely]] growStack(stack, slots);
+  if (stack.size() < slots) [[unlikely]]
+    growStack(stack, slots);
 }
 
 }  // namespace
@@ -135,8 +133,8 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
     last = (value);                   \
     a() = floatSlot(last);            \
     ARCHE_NEXT(i + 1);
-#define ARCHE_PURE_CASE(name)                                    \
-  case codeOf(Op::name):                                         \
+#define ARCHE_PURE_CASE(name)                                   \
+  case codeOf(Op::name):                                        \
     if (compute(Op::name, a(), b(), c()) != Fault::None) break; \
     ARCHE_NEXT(i + 1);
       // clang-format off
@@ -156,11 +154,11 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
       ARCHE_PURE_CASE(DivideFloat) ARCHE_PURE_CASE(NegateFloat) ARCHE_PURE_CASE(AbsFloat) ARCHE_PURE_CASE(Sqrt)
       ARCHE_PURE_CASE(MinFloat) ARCHE_PURE_CASE(MaxFloat) ARCHE_PURE_CASE(EqualFloat) ARCHE_PURE_CASE(UnequalFloat)
       ARCHE_PURE_CASE(LessFloat) ARCHE_PURE_CASE(AtMostFloat)
-      // clang-format on
+        // clang-format on
 
-      case codeOf(Op::Move):
-        a() = b();
-        ARCHE_NEXT(i + 1);
+        case codeOf(Op::Move):
+      a() = b();
+      ARCHE_NEXT(i + 1);
       case codeOf(Op::Copy):
         copySlots(&a(), &b(), i->n);
         last = 0;

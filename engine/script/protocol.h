@@ -23,25 +23,25 @@ enum class ScriptAction : std::uint8_t {
 
 // The comments give `first`, `second` and `value`, as far as they are used, then the answer.
 enum class ScriptAsk : std::uint8_t {
-  Take,        // -> a scalar
-  Push,        // -, -, a scalar
-  Read,        // variable, slot -> a scalar
-  Write,       // variable, slot, a scalar
-  Output,      // port, element, which of its driven numbers -> the actuator's output
-  Message,     // -> the type of the job's message, whose fields are there to take; or -1
-  PortIndex,   // -> the element of the port array that it came by; or -1
-  Send,        // port, element, the message's type
-  Reply,       // the message's type -> why it cannot be sent, or 0
-  Log,         // -, -, text
-  Now,         // -> nanoseconds
-  Uniform,     // -> a draw
-  Gauss,       // -> a draw
-  Maths,       // which, x, y -> the result
-  Caught,      // an exception was; making one takes as long as many branches
-  Convert,     // type; what was pushed is there to take, as that type holds it
+  Take,              // -> a scalar
+  Push,              // -, -, a scalar
+  Read,              // variable, slot -> a scalar
+  Write,             // variable, slot, a scalar
+  Output,            // port, element, which of its driven numbers -> the actuator's output
+  Message,           // -> the type of the job's message, whose fields are there to take; or -1
+  PortIndex,         // -> the element of the port array that it came by; or -1
+  Send,              // port, element, the message's type
+  Reply,             // the message's type -> why it cannot be sent, or 0
+  Log,               // -, -, text
+  Now,               // -> nanoseconds
+  Uniform,           // -> a draw
+  Gauss,             // -> a draw
+  Maths,             // which, x, y -> the result
+  Caught,            // an exception was; making one takes as long as many branches
+  Convert,           // type; what was pushed is there to take, as that type holds it
   ConvertArguments,  // function; likewise
-  Call,        // function -> a CallOutcome
-  ResumeCall,  // body -> a CallOutcome
+  Call,              // function -> a CallOutcome
+  ResumeCall,        // body -> a CallOutcome
   // These end the task's turn.
   Wait,    // nanoseconds
   Goto,    // state, whether the task ends with it

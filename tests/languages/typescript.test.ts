@@ -55,7 +55,8 @@ describe("in Chromium", () => {
 });
 
 test("only the page of a model with TypeScript carries QuickJS", () => {
-  const carries = (name: string) => readFileSync(writePage(`examples/${name}.arche`), "utf8").includes('id="arche-quickjs"');
+  const carries = (name: string) =>
+    readFileSync(writePage(`examples/${name}.arche`), "utf8").includes('id="arche-quickjs"');
   expect([carries("bottling-python"), carries("bottling-typescript")]).toEqual([false, true]);
 });
 

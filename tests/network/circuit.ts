@@ -87,8 +87,23 @@ export class Circuit {
     const lines = [...this.parts, ...joins, step === undefined ? "" : `solver { step: ${step}us }`];
     const model = temporaryModel(`${preamble}\nsystem S {\n${lines.join("\n")}\n}\n`);
     const watch = this.probes.map(({ ours }) => ours).join(",");
-    const csv = archecOutput(["sim", model, "--for", `${length}us`, "--every", `${every}us`, "--watch", watch, "--csv", "-"]);
-    return csv.trim().split("\n").slice(1).map((line) => line.split(",").slice(1).map(Number));
+    const csv = archecOutput([
+      "sim",
+      model,
+      "--for",
+      `${length}us`,
+      "--every",
+      `${every}us`,
+      "--watch",
+      watch,
+      "--csv",
+      "-",
+    ]);
+    return csv
+      .trim()
+      .split("\n")
+      .slice(1)
+      .map((line) => line.split(",").slice(1).map(Number));
   }
 
   theirs(length, every, longestStep) {
@@ -126,9 +141,13 @@ export class Circuit {
       });
     }
     // ngspice has no solution for time 0 itself.
-    const shares = ours.slice(1).map((row, at) =>
-      Math.max(...this.probes.map(({ unit }, column) => Math.abs(row[column] - theirs[at + 1][column]) / fullScale[unit])),
-    );
+    const shares = ours
+      .slice(1)
+      .map((row, at) =>
+        Math.max(
+          ...this.probes.map(({ unit }, column) => Math.abs(row[column] - theirs[at + 1][column]) / fullScale[unit]),
+        ),
+      );
     return Math.max(...shares);
   }
 }

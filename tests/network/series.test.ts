@@ -17,7 +17,9 @@ component Clock {
 system S { part c[1]: Clock }`;
 
 function csvOf(model, ...flags) {
-  return archecOutput(["sim", model, "--csv", "-", ...flags]).trimEnd().split("\n");
+  return archecOutput(["sim", model, "--csv", "-", ...flags])
+    .trimEnd()
+    .split("\n");
 }
 
 describe("a CSV series", () => {
@@ -57,8 +59,17 @@ describe("a CSV series", () => {
 
   test("follows a network at its grid, and at the end of a pulse", () => {
     const flags = ["--for", "12ms", "--watch", "mass.s,hand.F", "--push", "6ms hand.F 3 1ms"];
-    const rows = csvOf("examples/mass-on-a-spring.arche", ...flags).slice(1).map((row) => row.split(","));
-    expect(rows.map(([t, , force]) => `${t} ${force}`)).toEqual(["0 0", "0.005 0", "0.006 3", "0.007 0", "0.01 0", "0.012 0"]);
+    const rows = csvOf("examples/mass-on-a-spring.arche", ...flags)
+      .slice(1)
+      .map((row) => row.split(","));
+    expect(rows.map(([t, , force]) => `${t} ${force}`)).toEqual([
+      "0 0",
+      "0.005 0",
+      "0.006 3",
+      "0.007 0",
+      "0.01 0",
+      "0.012 0",
+    ]);
   });
 
   test("changes nothing in the run", () => {

@@ -20,9 +20,11 @@ double logisticError(Time step) {
 }
 
 double oscillatorError(Time step) {
-  Simulation simulation(concat("import std.translational\n"
-                               "system S { part m: Mass { s: 1 }  part k: Spring { c: 25 }  part wall: Fixed\n"
-                               "  wall.flange -- k.a  k.b -- m.a  solver { step: ", step, "ns } }"));
+  Simulation simulation(
+      concat("import std.translational\n"
+             "system S { part m: Mass { s: 1 }  part k: Spring { c: 25 }  part wall: Fixed\n"
+             "  wall.flange -- k.a  k.b -- m.a  solver { step: ",
+             step, "ns } }"));
   simulation.runTo("1s");
   return std::hypot(simulation.number("m.s") - std::cos(5.0), simulation.number("m.v") / 5 + std::sin(5.0));
 }
@@ -89,11 +91,14 @@ INSTANTIATE_TEST_SUITE_P(Examples, Watching,
 
 TEST(Solver, ABodyThatOnlyLooksChangesNoBit) {
   const auto finalsWith = [](std::string_view body) {
-    Simulation simulation(concat("component C { quantity x: float64 = 1  var k: float64 = 1  var flips: int32\n"
-                                 "  equations { der(x) = cos(9 * time) - k * x * x }\n"
-                                 "  states { state A  A when [x < 0.5] do ```arche flips += 1; k = 0.5 ``` }\n"
-                                 "  fn main() ```arche loop { wait 777us; ", body, " } ``` }\n"
-                                 "system S { part c: C  solver { step: 10ms } }"));
+    Simulation simulation(
+        concat("component C { quantity x: float64 = 1  var k: float64 = 1  var flips: int32\n"
+               "  equations { der(x) = cos(9 * time) - k * x * x }\n"
+               "  states { state A  A when [x < 0.5] do ```arche flips += 1; k = 0.5 ``` }\n"
+               "  fn main() ```arche loop { wait 777us; ",
+               body,
+               " } ``` }\n"
+               "system S { part c: C  solver { step: 10ms } }"));
     return simulation.runTo("3s").finalValues();
   };
   const auto untouched = finalsWith("");
@@ -104,9 +109,11 @@ TEST(Solver, ABodyThatOnlyLooksChangesNoBit) {
 
 TEST(Solver, TryingAConditionAheadOfTimeDrawsNoRandomNumber) {
   const auto drawAt = [](std::string_view step) {
-    Simulation simulation(concat("component C { quantity x: float64  var drawn: float64  equations { der(x) = 1 }\n"
-                                 "  states { state A  state B  A -> B when [x + 0 * rand() > 0.5] do ```arche drawn = rand() ``` } }\n"
-                                 "system S { part c: C  solver { step: ", step, " } }"));
+    Simulation simulation(
+        concat("component C { quantity x: float64  var drawn: float64  equations { der(x) = 1 }\n"
+               "  states { state A  state B  A -> B when [x + 0 * rand() > 0.5] do ```arche drawn = rand() ``` } }\n"
+               "system S { part c: C  solver { step: ",
+               step, " } }"));
     return simulation.runTo("1s").number("c.drawn");
   };
   EXPECT_GT(drawAt("1ms"), 0);
@@ -131,7 +138,8 @@ TEST(Solver, ALongChainStaysSparse) {
   EXPECT_LT(large.network.whole.entries.size(), 13 * small.network.whole.entries.size());
   // Settled, it is a line whose voltage falls by acosh(1 + R / 2 R') a stage, from a source to an open end.
   const double decay = std::acosh(1 + 1 / 2e4);
-  EXPECT_NEAR(Simulation(large).runTo("5ms").number("leak[99].v"), std::cosh(900.5 * decay) / std::cosh(1000.5 * decay), 1e-7);
+  EXPECT_NEAR(Simulation(large).runTo("5ms").number("leak[99].v"), std::cosh(900.5 * decay) / std::cosh(1000.5 * decay),
+              1e-7);
 }
 
 }  // namespace

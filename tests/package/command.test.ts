@@ -8,7 +8,11 @@ import { copyExamples } from "../../tools/store/examples.mjs";
 import { archec, archecPath, packageArchec, readFolder, root, temporaryFolder } from "../support/archec.ts";
 
 function inFreshFolder(program: string, args: string[]) {
-  const cwd = temporaryFolder({ "é ü.arche": 'import "link/../rig.arche"', "deep/rig.arche": "const = 1", "deep/er/x": "" });
+  const cwd = temporaryFolder({
+    "é ü.arche": 'import "link/../rig.arche"',
+    "deep/rig.arche": "const = 1",
+    "deep/er/x": "",
+  });
   symlinkSync("deep/er", join(cwd, "link"));
   cpSync(join(root, "examples"), cwd, { recursive: true });
   cpSync(join(root, "tests/models/plans"), join(cwd, "plans"), { recursive: true });

@@ -28,7 +28,11 @@ const library = await createLibrary({
 
 function compileBoth(file: string) {
   const { stdout, stderr } = archec(["sim", file, "--html", "-"]);
-  const { report, program } = library.compile(file, new ModelFiles(readFile(file), { file, readFile }).read, readRequest({}));
+  const { report, program } = library.compile(
+    file,
+    new ModelFiles(readFile(file), { file, readFile }).read,
+    readRequest({}),
+  );
   const said = JSON.parse(report).diagnostics.map(({ text }) => text);
   return {
     native: { program: /id="arche-program">([^<]*)</.exec(stdout)?.[1], said: stderr },
@@ -83,13 +87,16 @@ const NESTINGS: [string, number, (depth: number) => string][] = [
   ],
 ];
 
-test.each(NESTINGS)("%s may nest %i deep, and far deeper is refused as archec refuses it", async (_, allowed, write) => {
-  expect((await check(write(allowed))).diagnostics).toEqual([]);
-  const cwd = temporaryFolder({ "model.arche": write(20_000) });
-  const { status, stderr } = archec(["check", "model.arche"], { cwd });
-  expect([status, stderr]).toEqual([2, expect.stringMatching(/deep|too long|declare them first/)]);
-  expect((await check(write(20_000))).diagnostics.map(({ text }) => text).join("")).toBe(stderr);
-});
+test.each(NESTINGS)(
+  "%s may nest %i deep, and far deeper is refused as archec refuses it",
+  async (_, allowed, write) => {
+    expect((await check(write(allowed))).diagnostics).toEqual([]);
+    const cwd = temporaryFolder({ "model.arche": write(20_000) });
+    const { status, stderr } = archec(["check", "model.arche"], { cwd });
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/deep|too long|declare them first/)]);
+    expect((await check(write(20_000))).diagnostics.map(({ text }) => text).join("")).toBe(stderr);
+  },
+);
 
 test("the command refuses deep nesting too", () => {
   const cwd = temporaryFolder({ "model.arche": inMain("arche", `x = ${"(".repeat(50_000)}`) });

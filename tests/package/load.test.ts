@@ -35,7 +35,9 @@ test("one run's inputs replay in another, and the two share nothing", async () =
   const second = await loadFile(CROSSING, { inputs: first.inputs });
   expect([first.now, second.now]).toEqual([3e9, 0]);
   second.seek(3e9);
-  expect(second.trace).toEqual(runNatively(CROSSING, ["--for", "3s", "--send", "100ms controller.button PRESS"]).events);
+  expect(second.trace).toEqual(
+    runNatively(CROSSING, ["--for", "3s", "--send", "100ms controller.button PRESS"]).events,
+  );
 });
 
 test("TypeScript bodies go back and forth in time", async () => {
@@ -113,8 +115,14 @@ test("check gives places in UTF-16 units, however the text was saved", async () 
 });
 
 test("check reads each import under one name, and never the unsaved file", async () => {
-  const files = { "/m/lib/a.arche": 'import "../main.arche"\nimport "../lib/./b.arche"', "/m/lib/b.arche": "const = 1" };
-  const result = await check('import "lib/a.arche"\nsystem S {}', { file: "/m/main.arche", readFile: (path) => files[path] });
+  const files = {
+    "/m/lib/a.arche": 'import "../main.arche"\nimport "../lib/./b.arche"',
+    "/m/lib/b.arche": "const = 1",
+  };
+  const result = await check('import "lib/a.arche"\nsystem S {}', {
+    file: "/m/main.arche",
+    readFile: (path) => files[path],
+  });
   expect(result.files).toEqual(["/m/main.arche", "/m/lib/a.arche", "/m/lib/b.arche"]);
   expect(result.diagnostics.map(({ file }) => file)).toEqual(["/m/lib/b.arche"]);
   expect(result.systems.map(({ name }) => name)).toEqual(["S"]);

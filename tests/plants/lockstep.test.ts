@@ -73,7 +73,10 @@ describe("lockstep", () => {
   test("a period that no float holds does not drift, and the last one counts", () => {
     const cwd = temporaryFolder({
       "tank.arche": readFileSync(join(root, "tests/plants/tank.arche"), "utf8").replace("= 4ms", "= 100ms"),
-      "echo_plant.py": readFileSync(join(root, "tests/plants/echo_plant.py"), "utf8").replace("2_000_000", "100_000_000"),
+      "echo_plant.py": readFileSync(join(root, "tests/plants/echo_plant.py"), "utf8").replace(
+        "2_000_000",
+        "100_000_000",
+      ),
     });
     const { events } = tank(["--for", "100s"], "echo_plant.py", cwd);
     expect(levels(events)).toEqual(Array.from({ length: 1001 }, (_, period) => [100 * period, period]));

@@ -60,7 +60,9 @@ test("ranges of seeds add up to the whole, ends included", () => {
 });
 
 test("the manual's recipe for GNU parallel finds the failures of one whole run", () => {
-  const recipe = /```sh\n(seq [^`]*?> results\.json)\n/.exec(readFileSync(join(root, "docs/test-plans.md"), "utf8"))?.[1];
+  const recipe = /```sh\n(seq [^`]*?> results\.json)\n/.exec(
+    readFileSync(join(root, "docs/test-plans.md"), "utf8"),
+  )?.[1];
   const cwd = temporaryFolder({ "main.arche": model.replace(/test-plan TP-BROKEN.*/, "") });
   const env = { PATH: `${dirname(archecPath)}:${process.env.PATH}`, HOME: cwd };
   const { status, stderr } = spawnSync("sh", ["-c", String(recipe)], { cwd, env, encoding: "utf8" });

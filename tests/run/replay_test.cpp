@@ -84,6 +84,16 @@ TEST(SameRun, WithNobodyReadingItsTrace) {
     Simulation unread(sample.program);
     unread.run().advance(sample.end, nullptr);
     EXPECT_EQ(unread.finalValues(), sample.straight.finalValues()) << sample.path;
+    EXPECT_EQ(unread.run().eventsTraced(), sample.straight.jsonEvents().size()) << sample.path;
+  }
+}
+
+TEST(SameRun, WhenEveryJobGoesTheGeneralWay) {
+  for (Sample& sample : samples()) {
+    Simulation general(sample.program);
+    general.run().avoidDirectJobs();
+    general.advance(sample.end);
+    expectSameRun(general, sample);
   }
 }
 

@@ -25,7 +25,13 @@ test("only a package whose model does something can be tried, on the page that `
   });
   const { status, stdout, stderr, site, pages } = buildSite(cwd);
   expect([status, stdout, stderr]).toEqual([0, "Wrote site/index.html: 3 package(s), 1 to try\n", ""]);
-  expect(pages).toEqual(["index.html", "p/ada/inert.html", "p/ada/library.html", "p/bo/desk.html", "p/bo/desk.sim.html"]);
+  expect(pages).toEqual([
+    "index.html",
+    "p/ada/inert.html",
+    "p/ada/library.html",
+    "p/bo/desk.html",
+    "p/bo/desk.sim.html",
+  ]);
   expect(pages.filter((page) => /href="[^"]*\.sim\.html"/.test(site[page]))).toEqual(["index.html", "p/bo/desk.html"]);
   const page = archecOutput(["sim", "bo/desk/main.arche", "--html", "-"], { cwd: join(cwd, "packages") });
   expect(site["p/bo/desk.sim.html"]).toBe(page);
@@ -83,7 +89,9 @@ test.each([
 
 describe("arche.json", () => {
   const withManifest = (manifest: string | Uint8Array) =>
-    buildSite(temporaryFolder({ "packages/o/n/main.arche": `// Comment.\n${INERT}`, "packages/o/n/arche.json": manifest }));
+    buildSite(
+      temporaryFolder({ "packages/o/n/main.arche": `// Comment.\n${INERT}`, "packages/o/n/arche.json": manifest }),
+    );
 
   test("reads the same however it was saved", () => {
     const text = '{\n  "title": "Café 🙂",\n  "description": "5\u00a0V",\n  "keywords": ["k"]\n}\n';

@@ -51,10 +51,15 @@ test.each(["from files", "under a sub-path"])("%s, a visitor finds a package, re
   await page.getByRole("link", { name: "Try it" }).click();
   expect(page.url()).toMatch(/\/p\/examples\/traffic-crossing\.sim\.html$/);
   await page.getByRole("button", { name: "Play", exact: true }).click();
-  await page.waitForFunction("archeSim.trace.some(({ msg, t }) => msg === 'PRESS' && t > 0)", null, { timeout: 90_000 });
+  await page.waitForFunction("archeSim.trace.some(({ msg, t }) => msg === 'PRESS' && t > 0)", null, {
+    timeout: 90_000,
+  });
 
   await page.evaluate("history.go(-4)");
-  await page.getByRole("status").getByText(/^1 of \d+ packages$/).waitFor();
+  await page
+    .getByRole("status")
+    .getByText(/^1 of \d+ packages$/)
+    .waitFor();
   expect(await page.getByRole("searchbox").inputValue()).toBe("PEDESTRIAN signalhead");
   expect(errors).toEqual([]);
 });
@@ -96,7 +101,10 @@ test.each([
   const { page } = await open(join(site, "index.html"), { colorScheme, viewport: { width, height: 800 } });
   const shownBackground = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
   for (const next of ["examples/thermostat", "Arche store"]) {
-    expect([await page.evaluate("document.documentElement.scrollWidth"), await shownBackground()]).toEqual([width, background]);
+    expect([await page.evaluate("document.documentElement.scrollWidth"), await shownBackground()]).toEqual([
+      width,
+      background,
+    ]);
     await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
     const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);

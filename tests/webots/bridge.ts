@@ -87,7 +87,9 @@ export function expectAtRest(bridge: Child): void {
 /** The orders that reached a motor, such as `velocity 2`, each when it changed. */
 export function ordersOf(bridge: Child, motor: string): string[] {
   const front = `stand-in: motor ${motor} `;
-  return bridge.err.filter((line) => line.startsWith(front)).map((line) => line.slice(front.length).split(" at ")[0] ?? "");
+  return bridge.err
+    .filter((line) => line.startsWith(front))
+    .map((line) => line.slice(front.length).split(" at ")[0] ?? "");
 }
 
 /** A world whose robot has these children, and faces a wall 1 m away that lies only to its left and ahead. */

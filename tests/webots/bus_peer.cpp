@@ -125,7 +125,8 @@ int main(int argc, char** argv) {
     require(z_view_keyexpr_from_str(&key, name.c_str()), line);
     z_owned_closure_sample_t closure;
     z_closure_sample(&closure, verb == "listen" ? onMessage : onToken, nullptr, nullptr);
-    if (verb == "listen") require(z_declare_background_subscriber(session, z_loan(key), z_move(closure), nullptr), line);
+    if (verb == "listen")
+      require(z_declare_background_subscriber(session, z_loan(key), z_move(closure), nullptr), line);
     if (verb == "watch") {
       z_liveliness_subscriber_options_t options{.history = true};
       require(z_liveliness_declare_background_subscriber(session, z_loan(key), z_move(closure), &options), line);

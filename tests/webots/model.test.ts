@@ -5,7 +5,18 @@ import { describe, expect, test } from "vitest";
 import { environment } from "../../tools/setup/environments.mjs";
 import { simulate } from "../plants/support.ts";
 import { archec, archecOutput, temporaryFolder, temporaryModel } from "../support/archec.ts";
-import { bridgePath, type Child, expectAtRest, joint, ordersOf, rover, runBridge, standIn, startBridge, worldWith } from "./bridge.ts";
+import {
+  bridgePath,
+  type Child,
+  expectAtRest,
+  joint,
+  ordersOf,
+  rover,
+  runBridge,
+  standIn,
+  startBridge,
+  worldWith,
+} from "./bridge.ts";
 import { Bus, clock, Producer } from "./bus.ts";
 
 interface Event {
@@ -36,11 +47,14 @@ function rig({ order = "v: float64", drive = "", seen = "v: float64", sense = ""
 }
 
 describe("the rover", () => {
-  test.each(["", "used=300 chatter=1"])("passes its test plan through archec sim --plant, in a world with `%s`", (script) => {
-    const result = simulate([rover.model, "--test", ...asPlant(rover.model)], { env: standIn(rover.world, script) });
-    expect(result).toMatchObject({ status: 0, passed: 4, failed: 0 });
-    expect(result.stderr.match(/end turning 0 /g)).toHaveLength(4);
-  });
+  test.each(["", "used=300 chatter=1"])(
+    "passes its test plan through archec sim --plant, in a world with `%s`",
+    (script) => {
+      const result = simulate([rover.model, "--test", ...asPlant(rover.model)], { env: standIn(rover.world, script) });
+      expect(result).toMatchObject({ status: 0, passed: 4, failed: 0 });
+      expect(result.stderr.match(/end turning 0 /g)).toHaveLength(4);
+    },
+  );
 
   test("fails it when the world's wheels are larger than it thinks", () => {
     const world = readFileSync(rover.world, "utf8").replace("radius 0.04", "radius 0.05");
@@ -53,7 +67,9 @@ describe("the rover", () => {
     const env = { ARCHE_PYTHON: join(await environment("mujoco"), "bin", "python3") };
     const [out, system] = [temporaryFolder(), ["--system", "InMujoco"]];
     archecOutput(["gen", rover.model, ...system, "--target", "mujoco", "--out", out]);
-    const result = simulate([rover.model, ...system, "--test", "--plant", join(out, "mujoco/plant_bridge.py")], { env });
+    const result = simulate([rover.model, ...system, "--test", "--plant", join(out, "mujoco/plant_bridge.py")], {
+      env,
+    });
     expect(result).toMatchObject({ status: 0, passed: 4, failed: 0 });
   });
 
@@ -115,7 +131,10 @@ describe("an actuator", () => {
       plant: 'period: 40ms  a.i.v -> "j.motor"',
     });
     const bridge = await runBridge(["--model", model, "--for", "80ms"], standIn(worldWith(joint("j"), { step: 10 })));
-    const orders = [...bridge.log.matchAll(/velocity (\S+) at (\d+)/g)].map(([, speed, at]) => [Number(at), Number(speed)]);
+    const orders = [...bridge.log.matchAll(/velocity (\S+) at (\d+)/g)].map(([, speed, at]) => [
+      Number(at),
+      Number(speed),
+    ]);
     const lagged = [20, 30, 40, 50].map((at) => [at, expect.closeTo(6 * (1 - Math.exp((15 - at) / 20)), 4)]);
     expect(orders).toEqual([[0, 0], ...lagged, [60, 5], [80, 0]]);
   });
@@ -135,7 +154,10 @@ describe("an actuator", () => {
   });
 
   test("that is sent NaN ends the run with the motor stopped", async () => {
-    const model = rig({ main: "send o ORDER { v: 2 }; wait 32ms; send o ORDER { v: sqrt(-1) }", plant: 'a.i.v -> "j.motor"' });
+    const model = rig({
+      main: "send o ORDER { v: 2 }; wait 32ms; send o ORDER { v: sqrt(-1) }",
+      plant: 'a.i.v -> "j.motor"',
+    });
     const bridge = await runBridge(["--model", model], standIn(worldWith(joint("j"))), 1);
     expect(bridge.log).toContain("the plant cannot drive `j.motor` with NaN, from a.i.v");
     expect(ordersOf(bridge, "j.motor")).toEqual(["velocity 2", "velocity 0"]);
@@ -146,7 +168,10 @@ describe("a sensor", () => {
   test("has the noise that the engine gives the same values with no plant", async () => {
     const seen = "v: float64 { range: 0..0.4  resolution: 0.01 }, unbound: float32";
     const model = rig({ seen, sense: "noise: 0.1", plant: 's.o.v <- "height"' });
-    const bridge = await runBridge(["--model", model, "--for", "320ms", "--seed", "5", "--json"], standIn(worldWith('Altimeter { name "height" }')));
+    const bridge = await runBridge(
+      ["--model", model, "--for", "320ms", "--seed", "5", "--json"],
+      standIn(worldWith('Altimeter { name "height" }')),
+    );
     const alone = temporaryModel(`message SEEN { ${seen} }
       sensor Sense { out o: data sends SEEN { noise: 0.1 }  fn main() ${fence}arche for i in 0..20 { send o SEEN { v: 0.25 } } ${fence} }
       system Rig { part s: Sense }`);
@@ -157,7 +182,10 @@ describe("a sensor", () => {
 
   test("is skipped until it has a sample, and for NaN, and is sampled at its own period", async () => {
     const model = rig({ sense: "period: 32ms", plant: 's.o.v <- "j.encoder"' });
-    const bridge = await runBridge(["--model", model, "--for", "100ms", "--json"], standIn(worldWith(joint("j")), "nan=4"));
+    const bridge = await runBridge(
+      ["--model", model, "--for", "100ms", "--json"],
+      standIn(worldWith(joint("j")), "nan=4"),
+    );
     expect(inputsOf(resultOf(bridge)).map((event) => event.t / 1e6)).toEqual([32, 96]);
     expect(bridge.err).toContain("stand-in: enable j.encoder 32");
   });
@@ -221,7 +249,9 @@ describe("bindings", () => {
 
   test("with an aspect that there is not are refused by archec check", () => {
     const check = (model: string) => archec(["check", model]).stderr;
-    expect(check(rig({ plant: 'a.i.v -> "m".positon' }))).toContain("a motor has no `positon`; did you mean `position`?");
+    expect(check(rig({ plant: 'a.i.v -> "m".positon' }))).toContain(
+      "a motor has no `positon`; did you mean `position`?",
+    );
     const forMujoco = readFileSync(rig({ plant: 'a.i.v -> "m".position' }), "utf8").replace("webots", '"m.xml"');
     expect(check(temporaryModel(forMujoco))).toContain("only a Webots device takes `.position`");
   });
@@ -235,7 +265,10 @@ describe("a keyframe", () => {
   };
 
   test("sets a joint, and places a solid and gives it a velocity", async () => {
-    const bridge = await run("plant.j.position = 0.75  plant.robot.position = [1, 2, 0, 2, 0, 0, -2]  plant.robot.velocity = [1, 2, 3]", 0);
+    const bridge = await run(
+      "plant.j.position = 0.75  plant.robot.position = [1, 2, 0, 2, 0, 0, -2]  plant.robot.velocity = [1, 2, 3]",
+      0,
+    );
     expect(inputsOf(resultOf(bridge))[0]?.payload).toEqual({ v: 0.75 });
     expect(bridge.err).toContain("stand-in: velocity 1 2 3 0 0 0");
     expect(bridge.log).toContain("place 1 2 -1.5708");
@@ -261,7 +294,9 @@ describe("as a plant", () => {
     const model = turning();
     const angle = (...settings: string[]) => {
       const flags = settings.flatMap((setting) => ["--set", setting]);
-      const result = simulate([model, "--for", "160ms", ...flags, ...asPlant(model)], { env: standIn(worldWith(joint("j"))) });
+      const result = simulate([model, "--for", "160ms", ...flags, ...asPlant(model)], {
+        env: standIn(worldWith(joint("j"))),
+      });
       return inputsOf(result).at(-1)?.payload.v;
     };
     expect(angle()).toBeCloseTo(0.16, 9);
@@ -282,11 +317,14 @@ describe("as a plant", () => {
     const [model, env] = [turning(), standIn(worldWith(joint("j")), "used=3")];
     const other = simulate([rig({ plant: 's.o.v <- "elsewhere"' }), ...asPlant(model)], { env });
     expect(other).toMatchObject({ status: 1, stderr: expect.stringContaining("give both programs the same file") });
-    expect(simulate([model, "--for", "16ms", ...asPlant(model)], { env }).stderr).toContain("the world is already at 48.000 ms");
+    expect(simulate([model, "--for", "16ms", ...asPlant(model)], { env }).stderr).toContain(
+      "the world is already at 48.000 ms",
+    );
   });
 
   const start = '{"op":"start","format":1,"seed":1,"keyframe":null}';
-  const go = '{"op":"step","t":0,"until":16000000,"commands":[{"to":"a.i","msg":"ORDER","payload":{"v":2},"arrive":0}]}';
+  const go =
+    '{"op":"step","t":0,"until":16000000,"commands":[{"to":"a.i","msg":"ORDER","payload":{"v":2},"arrive":0}]}';
 
   test("it serves a client that sends no bindings, and parks when the input ends", async () => {
     const bridge = startBridge(["--model", turning(), "--plant"], standIn(worldWith(joint("j"))));

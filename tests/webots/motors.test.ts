@@ -3,7 +3,19 @@ import { join } from "node:path";
 import { encode } from "@msgpack/msgpack";
 import { describe, expect, test } from "vitest";
 import { temporaryFolder } from "../support/archec.ts";
-import { bundleOf, expectAtRest, joint, manifestWith, ordersOf, rover, roverManifest, runBridge, standIn, startBridge, worldWith } from "./bridge.ts";
+import {
+  bundleOf,
+  expectAtRest,
+  joint,
+  manifestWith,
+  ordersOf,
+  rover,
+  roverManifest,
+  runBridge,
+  standIn,
+  startBridge,
+  worldWith,
+} from "./bridge.ts";
 import { Bus, hexOf, Producer } from "./bus.ts";
 
 const otherId = "f00000000000000000000000000000bb";
@@ -89,17 +101,20 @@ describe("a motor stops", () => {
     expectAtRest(bridge);
   });
 
-  test.each(["SIGTERM", "SIGINT", "SIGHUP"] as const)("on %s, before presence is dropped, and the status is 0", async (signal) => {
-    // Were presence dropped first, the subscriber would hear of it while the motors' orders linger.
-    const { bus, bridge } = await driven("linger=200");
-    bridge.process.kill(signal);
-    expect(await bridge.status, bridge.log).toBe(0);
-    expectAtRest(bridge);
-    const gone = () => bus.leases("gone").filter((lease) => lease.participant !== "drive");
-    await bus.peer.until(() => gone().length === 5);
-    const parked = BigInt(/flush (\d+)/.exec(bridge.log)?.[1] ?? "no flush");
-    for (const lease of gone()) expect(lease.at).toBeGreaterThan(parked);
-  });
+  test.each(["SIGTERM", "SIGINT", "SIGHUP"] as const)(
+    "on %s, before presence is dropped, and the status is 0",
+    async (signal) => {
+      // Were presence dropped first, the subscriber would hear of it while the motors' orders linger.
+      const { bus, bridge } = await driven("linger=200");
+      bridge.process.kill(signal);
+      expect(await bridge.status, bridge.log).toBe(0);
+      expectAtRest(bridge);
+      const gone = () => bus.leases("gone").filter((lease) => lease.participant !== "drive");
+      await bus.peer.until(() => gone().length === 5);
+      const parked = BigInt(/flush (\d+)/.exec(bridge.log)?.[1] ?? "no flush");
+      for (const lease of gone()) expect(lease.at).toBeGreaterThan(parked);
+    },
+  );
 });
 
 test("each mode divides by the gear ratio, and a position motor moves again after Stop", async () => {
@@ -114,7 +129,10 @@ test("each mode divides by the gear ratio, and a position motor moves again afte
     const now = () => ["p", "t", "v"].map((name) => ordersOf(bridge, `${name}.motor`).at(-1));
     await bridge.until(() => now().join() === orders.join(), orders.join());
   };
-  await expectOrders([{ Position: 1 }, { Torque: 0.5 }, { Velocity: 3 }], ["position -0.5", "torque -0.25", "velocity -1.5"]);
+  await expectOrders(
+    [{ Position: 1 }, { Torque: 0.5 }, { Velocity: 3 }],
+    ["position -0.5", "torque -0.25", "velocity -1.5"],
+  );
   await expectOrders(["Stop", { Stop: null }, "Stop"], ["velocity 0", "torque 0", "velocity 0"]);
   await expectOrders([{ Position: -3 }, "Stop", "Stop"], ["position 1.5", "torque 0", "velocity 0"]);
 });
@@ -124,7 +142,11 @@ describe("a start that fails stops the motors that an earlier controller left tu
 
   test("with no router", async () => {
     const endpoint = nowhere();
-    const bridge = await runBridge(["--bundle-root", rover.folder, "--connect", endpoint], standIn(rover.world, "used=5"), 1);
+    const bridge = await runBridge(
+      ["--bundle-root", rover.folder, "--connect", endpoint],
+      standIn(rover.world, "used=5"),
+      1,
+    );
     expect(bridge.log).toContain(`error: no router answers at ${endpoint}; start the robot's supervisor`);
     expectAtRest(bridge);
   });
@@ -161,7 +183,9 @@ describe("a start that fails stops the motors that an earlier controller left tu
 
   test("with a camera of another size", async () => {
     const camera = { kind: "camera", publish_rate_hz: 1, mode: "rgb", width_px: 4, height_px: 2 };
-    const bundle = bundleOf(manifestWith({ a: { camera, motor: { kind: "motor", command: "velocity", gear_ratio: 1 } } }));
+    const bundle = bundleOf(
+      manifestWith({ a: { camera, motor: { kind: "motor", command: "velocity", gear_ratio: 1 } } }),
+    );
     const world = worldWith(`${joint("a")} Camera { name "a.camera" width 2 height 4 }`);
     const bridge = await runBridge(["--bundle-root", bundle, "--connect", nowhere()], standIn(world, "used=5"), 1);
     expect(bridge.log).toContain("`a.camera` has 2 by 4 pixels, not 4 by 2");

@@ -2,7 +2,17 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { temporaryFolder } from "../support/archec.ts";
-import { bundleOf, type Capabilities, joint, manifestWith, rover, runBridge, standIn, startBridge, worldWith } from "./bridge.ts";
+import {
+  bundleOf,
+  type Capabilities,
+  joint,
+  manifestWith,
+  rover,
+  runBridge,
+  standIn,
+  startBridge,
+  worldWith,
+} from "./bridge.ts";
 import { Bus, clock, encoding, hexOf, type Message, Producer } from "./bus.ts";
 
 const encoder = { kind: "encoder", publish_rate_hz: 1000, gear_ratio: 1 };
@@ -109,7 +119,13 @@ describe("every kind of sensor", () => {
     const bridge = await runBridge(flags, standIn(world(), "quit=4 used=100 tilt=1"));
     const messages = await bus.messages(3);
     const optics = { intrinsics: null, distortion: null, exposure: null, calibration: null };
-    const image = (encoding: string, data: number[]) => ({ width: 2, height: 1, encoding, ...optics, data: Buffer.from(data) });
+    const image = (encoding: string, data: number[]) => ({
+      width: 2,
+      height: 1,
+      encoding,
+      ...optics,
+      data: Buffer.from(data),
+    });
     const scan = {
       limits: { min_m: 0.5, max_m: Math.fround(1.145) },
       quality: { valid_points: 3 },
@@ -157,7 +173,14 @@ describe("every kind of sensor", () => {
       // The wall is on the left, where the angles are positive.
       "s/lidar/ranges/scan": {
         kind: "ranges",
-        ranges: ["invalid", { valid: 1 }, { valid: Math.fround(slant) }, "invalid", { valid: Math.fround(1.01) }, "invalid"],
+        ranges: [
+          "invalid",
+          { valid: 1 },
+          { valid: Math.fround(slant) },
+          "invalid",
+          { valid: Math.fround(1.01) },
+          "invalid",
+        ],
         geometry: { angle_min_rad: -0.5, angle_increment_rad: 0.5 },
         ...scan,
       },
@@ -178,7 +201,17 @@ describe("every kind of sensor", () => {
 
   test("skips a reading that holds NaN, says so, and goes on", async () => {
     const { bridge, messages } = await publish(manifestWith({ s: capabilities }), world(), 3, "nan=2");
-    for (const kind of ["encoder", "imu", "accelerometer", "gyroscope", "magnetometer", "gnss", "range/", "mmwave", "battery"]) {
+    for (const kind of [
+      "encoder",
+      "imu",
+      "accelerometer",
+      "gyroscope",
+      "magnetometer",
+      "gnss",
+      "range/",
+      "mmwave",
+      "battery",
+    ]) {
       expect(timesOf(messages, `s/${kind}`), kind).toEqual([10, 30]);
     }
     expect(bridge.log).toContain("warning: s.imu: the reading at 20.000 ms is skipped: it holds NaN");
@@ -222,7 +255,10 @@ test("each of 10,000 steps publishes its outputs before its clock", async () => 
   for (const message of messages) {
     const isClock = message.topic === clock;
     // Congestion may drop a sample, but the clock's number still counts it as sent.
-    const closes = message.payload.step === step && message.position === step - 1 && message.sequence === lastClock + due(10 * step) + 1;
+    const closes =
+      message.payload.step === step &&
+      message.position === step - 1 &&
+      message.sequence === lastClock + due(10 * step) + 1;
     if (message.milliseconds !== 10 * step || message.sequence <= last || isClock !== closes) faults.push(message);
     last = message.sequence;
     if (isClock) [step, lastClock] = [step + 1, last];
@@ -253,7 +289,12 @@ test.each([
 test.each([6, 2])("a rewind in step %i starts a new timeline, on which the counters go on", async (reset) => {
   const manifest = manifestWith({ a: { encoder: { ...encoder, publish_rate_hz: 50 } } });
   const used = reset > 2 ? "used=10" : "";
-  const { bus, messages } = await publish(manifest, worldWith(joint("a"), { step: 10 }), reset + 4, `reset=${reset} ${used}`);
+  const { bus, messages } = await publish(
+    manifest,
+    worldWith(joint("a"), { step: 10 }),
+    reset + 4,
+    `reset=${reset} ${used}`,
+  );
   const clocks = on(messages, clock);
   const timeline = clocks.at(-1)?.timeline;
   const after = messages.filter((message) => message.timeline === timeline);

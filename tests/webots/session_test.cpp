@@ -15,7 +15,8 @@ using Lines = std::vector<std::string>;
 
 std::string bytesOf(std::string_view hex) {
   std::string bytes;
-  for (; !hex.empty(); hex.remove_prefix(2)) bytes += static_cast<char>(std::stoi(std::string(hex.substr(0, 2)), nullptr, 16));
+  for (; !hex.empty(); hex.remove_prefix(2))
+    bytes += static_cast<char>(std::stoi(std::string(hex.substr(0, 2)), nullptr, 16));
   return bytes;
 }
 
@@ -40,7 +41,8 @@ const std::string kVelocity = bytesOf("81a856656c6f63697479ca3fc00000");
 TEST(PhoxalWire, AttachmentsHavePhoxalsBytesBothWays) {
   const Id id = *Id::parse("1000000000000000000000000000002a");
   EXPECT_EQ(id.text(), "1000000000000000000000000000002a");
-  EXPECT_EQ(encodeAttachment({3, 0, TimeWindow{7, 16'000'000, 16'000'000}, {id, {}, "webots-controller"}}), kClockAttachment);
+  EXPECT_EQ(encodeAttachment({3, 0, TimeWindow{7, 16'000'000, 16'000'000}, {id, {}, "webots-controller"}}),
+            kClockAttachment);
   EXPECT_EQ(encodeAttachment({5, {}, {}, {id, "drive"}}), kCommandAttachment);
   for (const std::string& bytes : {kClockAttachment, kCommandAttachment}) {
     EXPECT_EQ(encodeAttachment(decodeAttachment(bytes)), bytes);
@@ -62,13 +64,13 @@ TEST(PhoxalWire, AnAttachmentMayHaveAnyOrderAndUnknownKeysButNotAnotherCodecOrAF
 
 TEST(PhoxalWire, CommandsAreReadAsTolerantlyAsPhoxalReadsThem) {
   const std::string velocity = "81a856656c6f63697479";
-  for (const auto& [hex, kind, value] : std::vector<std::tuple<std::string, Kind, float>>{
-           {velocity + "ca3fc00000", Kind::Velocity, 1.5F},
-           {velocity + "cb3ff8000000000000ff", Kind::Velocity, 1.5F},
-           {velocity + "fd", Kind::Velocity, -3},
-           {"8102cd0100", Kind::Torque, 256},
-           {"a453746f70", Kind::Stop, 0},
-           {"81a453746f70c0", Kind::Stop, 0}}) {
+  for (const auto& [hex, kind, value] :
+       std::vector<std::tuple<std::string, Kind, float>>{{velocity + "ca3fc00000", Kind::Velocity, 1.5F},
+                                                         {velocity + "cb3ff8000000000000ff", Kind::Velocity, 1.5F},
+                                                         {velocity + "fd", Kind::Velocity, -3},
+                                                         {"8102cd0100", Kind::Torque, 256},
+                                                         {"a453746f70", Kind::Stop, 0},
+                                                         {"81a453746f70c0", Kind::Stop, 0}}) {
     EXPECT_EQ(decodeMotorCommand(bytesOf(hex)).kind, kind) << hex;
     EXPECT_EQ(decodeMotorCommand(bytesOf(hex)).value, value) << hex;
   }
@@ -85,7 +87,9 @@ TEST(PhoxalWire, DamagedBytesAreDecodedOrRefusedAndCutOnesAreRefused) {
   for (int round = 0; round < 3000; ++round) {
     const bool isCommand = round % 3 == 0;
     std::string bytes = isCommand ? kVelocity : round % 3 == 1 ? kClockAttachment : kCommandAttachment;
-    const auto decode = [&](std::string_view some) { isCommand ? (void)decodeMotorCommand(some) : (void)decodeAttachment(some); };
+    const auto decode = [&](std::string_view some) {
+      isCommand ? (void)decodeMotorCommand(some) : (void)decodeAttachment(some);
+    };
     EXPECT_THROW(decode(bytes.substr(0, random() % bytes.size())), Undecodable);
     bytes[random() % bytes.size()] = static_cast<char>(random());
     try {
@@ -173,9 +177,8 @@ struct Session : testing::Test {
 
 TEST_F(Session, ItsTimeIsTakenOnceAndATokenServesOnlyUntilItsClock) {
   Lines seen;
-  const auto listener = session.inProcessBus().subscribe(root + "**", [&](const Transport::Message& message) {
-    seen.emplace_back(message.key.substr(root.size()));
-  });
+  const auto listener = session.inProcessBus().subscribe(
+      root + "**", [&](const Transport::Message& message) { seen.emplace_back(message.key.substr(root.size())); });
   Publisher battery = session.statePublisher({"pack", "battery", "cells"});
   WorldTime time = session.takeWorldTime();
   EXPECT_EQ(failureOf([&] { session.takeWorldTime(); }), SessionError::Kind::WorldTimeTaken);

@@ -7,7 +7,12 @@ import { environment } from "../../tools/setup/environments.mjs";
 import { archecPath, root, temporaryFolder } from "../support/archec.ts";
 import { bundleOf, Child, rover, roverManifest, runBridge, standIn, standInHome, variantFolder } from "./bridge.ts";
 
-const withNoRouter = (bundle: string) => ["--bundle-root", bundle, "--connect", `unixsock-stream/${join(temporaryFolder(), "none")}`];
+const withNoRouter = (bundle: string) => [
+  "--bundle-root",
+  bundle,
+  "--connect",
+  `unixsock-stream/${join(temporaryFolder(), "none")}`,
+];
 
 test.each([
   [[], "give --model FILE, or --bundle-root DIR and --connect ENDPOINT"],
@@ -45,7 +50,11 @@ describe("a manifest", () => {
     ['"id": "rover",', '"id": "rover"', "not valid JSON: at line 4"],
     ["manifest/v0", "manifest/v1", 'schema is "phoxal/manifest/v1", and this version reads only "phoxal/manifest/v0"'],
     ['"components"', '"component"', "components is missing; is `component` meant to be it?"],
-    ['"type": "imu_board"', '"type": "imu_bord"', 'components.imu.type cannot be "imu_bord"; did you mean `imu_board`?'],
+    [
+      '"type": "imu_board"',
+      '"type": "imu_bord"',
+      'components.imu.type cannot be "imu_bord"; did you mean `imu_board`?',
+    ],
     ['"driver"', '"drivers"', "components.front.drivers is unknown; did you mean `driver`?"],
     ['"driver": null', '"driver": false', "components.pack.driver must be an object, not false"],
     ['"front": {', '"Front/**": {', "components.Front/** is not a valid name"],
@@ -54,7 +63,11 @@ describe("a manifest", () => {
     ['"kind": "gnss"', '"kind": "led"', "capabilities.fix is of the kind `led`, which no participant may command"],
     ['"kind": "gnss"', '"kind": "speaker"', "capabilities.fix is of the kind `speaker`"],
     ['"kind": "gnss"', '"kind": "gps"', 'fix.kind cannot be "gps"'],
-    ['"kind": "gnss"', '"kind": "battery", "voltage_v": 1, "capacity_ah": 1', "gps.fix and pack.battery are both batteries"],
+    [
+      '"kind": "gnss"',
+      '"kind": "battery", "voltage_v": 1, "capacity_ah": 1',
+      "gps.fix and pack.battery are both batteries",
+    ],
     ['"publish_rate_hz": 50', '"publish_rate_hz": 0', `${wheel}.encoder.publish_rate_hz must be a rate in Hz`],
     ['"publish_rate_hz": 50', '"publish_rate_hz": "50"', 'from 1e-6 up, not "50"'],
     ['"gear_ratio": 1', '"gear_ratio": 0', `${wheel}.encoder.gear_ratio must be a number other than 0`],
@@ -78,10 +91,17 @@ describe("a manifest", () => {
       Buffer.from(windows, "utf16le"),
       Buffer.from(windows, "utf16le").swap16(),
       text.replaceAll("  ", "\u00A0\u00A0"),
-      text.replace('"component_types": {', '"component_types": { "lamp": { "capabilities": { "a": { "kind": "led" } } },'),
+      text.replace(
+        '"component_types": {',
+        '"component_types": { "lamp": { "capabilities": { "a": { "kind": "led" } } },',
+      ),
     ];
     for (const bytes of saved) {
-      const { err } = await runBridge(withNoRouter(bundleOf(bytes)), { ...standIn(rover.world), ARCHE_LOG: "debug" }, 1);
+      const { err } = await runBridge(
+        withNoRouter(bundleOf(bytes)),
+        { ...standIn(rover.world), ARCHE_LOG: "debug" },
+        1,
+      );
       expect(err).toContain("arche-webots: debug: front.range: sampled every 40ms, published every 40ms");
       expect(err.filter((line) => line.includes("published every"))).toHaveLength(6);
     }
@@ -104,16 +124,27 @@ describe("libController", () => {
   });
 
   test.runIf(process.platform === "linux")("that is no library says why", async () => {
-    const { log } = await runBridge(model, { WEBOTS_HOME: temporaryFolder({ "lib/controller/libController.so": "text" }) }, 1);
+    const { log } = await runBridge(
+      model,
+      { WEBOTS_HOME: temporaryFolder({ "lib/controller/libController.so": "text" }) },
+      1,
+    );
     expect(log).toMatch(/cannot load libController: .*; set WEBOTS_HOME/);
   });
 
   test.runIf(process.platform === "linux").each([
-    ["a call came from a second thread", "t = threading.Thread(target=wb.wb_robot_step, args=[10]); t.start(); t.join()"],
+    [
+      "a call came from a second thread",
+      "t = threading.Thread(target=wb.wb_robot_step, args=[10]); t.start(); t.join()",
+    ],
     ["gps.fix was read, but not enabled", "wb.wb_gps_get_values(wb.wb_robot_get_device(b'gps.fix'))"],
   ])("as the tests have it fails when %s", async (message, misuse) => {
     const script = `import ctypes, sys, threading; wb = ctypes.CDLL(sys.argv[1]); wb.wb_robot_init(); ${misuse}`;
-    const python = new Child("python3", ["-c", script, join(standInHome, "lib/controller/libController.so")], standIn(rover.world));
+    const python = new Child(
+      "python3",
+      ["-c", script, join(standInHome, "lib/controller/libController.so")],
+      standIn(rover.world),
+    );
     expect(await python.status).toBe(99);
     expect(python.log).toContain(message);
   });
@@ -145,7 +176,9 @@ describe.runIf(process.platform === "linux")("linking", () => {
     execFileSync(cmake, ["--install", join(variantFolder, "tools/webots"), "--prefix", prefix]);
     const program = join(prefix, "bin/arche-webots");
     const places = librariesOf(program).match(/(?<==> ).*(?= \()/g) ?? [];
-    expect(places.filter((place) => !/^(\/usr)?\/lib/.test(place))).toEqual([join(prefix, "bin") + "/../lib/arche-sim/libzenohc.so"]);
+    expect(places.filter((place) => !/^(\/usr)?\/lib/.test(place))).toEqual([
+      join(prefix, "bin") + "/../lib/arche-sim/libzenohc.so",
+    ]);
     expect(execFileSync(program, ["--version"], { env: {}, encoding: "utf8" })).toContain("arche-webots");
     expect(readFileSync(join(prefix, "share/doc/arche-sim/libzenohc/LICENSE"), "utf8")).toContain("Apache");
   });

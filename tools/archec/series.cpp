@@ -44,7 +44,8 @@ void refresh(Run& run, Column& column, bool isFirst) {
 SeriesRecorder::SeriesRecorder(const Program& program, const SeriesOptions& options) : every_(options.every) {
   const bool records = !options.csv.empty() || !options.vcd.empty();
   if (every_ && !records) throw Refusal("--every sets the period of a series; add --csv FILE or --vcd FILE");
-  if (records && std::filesystem::path(options.csv).lexically_normal() == std::filesystem::path(options.vcd).lexically_normal()) {
+  if (records &&
+      std::filesystem::path(options.csv).lexically_normal() == std::filesystem::path(options.vcd).lexically_normal()) {
     throw Refusal("--csv and --vcd cannot both write there; name two files");
   }
   if (!records && options.watch.empty()) return;

@@ -63,12 +63,13 @@ class Bridge {
     if (options_.isPlant) server.emplace(loaded_->model, options_.selection);
 
     Robot robot;
-    int status = reportingErrors([&] { return (server ? server->serve(robot) : drive(robot)) ? kExitOk : kExitRunFailed; });
+    int status =
+        reportingErrors([&] { return (server ? server->serve(robot) : drive(robot)) ? kExitOk : kExitRunFailed; });
     // The motors stop before presence goes, so that nobody takes the drivers for gone while the wheels turn.
     status = std::max(status, reportingErrors([&] {
-      robot.park();
-      return kExitOk;
-    }));
+                        robot.park();
+                        return kExitOk;
+                      }));
     for (const std::string& problem : session_ ? session_->close() : std::vector<std::string>()) {
       status = complain("closing the session: " + problem, kExitRunFailed);
     }

@@ -12,7 +12,8 @@
 namespace arche::webots {
 namespace {
 
-constexpr std::string_view kHelp = R"(Controls a robot in Webots, which starts it or has it attach as an extern controller.
+constexpr std::string_view kHelp =
+    R"(Controls a robot in Webots, which starts it or has it attach as an extern controller.
 
 Usage:
   arche-webots --bundle-root DIR --connect ENDPOINT    Put the robot on a Phoxal bus, driven by `drive`
@@ -79,7 +80,8 @@ Refusal unknownFlag(const std::string& word) {
                                             : concat('`', word, "` is one argument; make the flag and its value two"));
   }
   const std::optional<std::string> near = nearestName(name, names);
-  return Refusal(concat("there is no flag `", name, "`; ", near ? concat("did you mean `", *near, "`?") : "see --help"));
+  return Refusal(
+      concat("there is no flag `", name, "`; ", near ? concat("did you mean `", *near, "`?") : "see --help"));
 }
 
 void take(Options& options, std::string_view flag, const std::string& value) {
@@ -136,7 +138,8 @@ Options readOptions(int argc, char** argv, std::string_view version) {
   }
   if (optind < argc) {
     const std::string_view extra = argv[optind];
-    throw Refusal(concat('`', extra, "` needs a flag before it; ", extra.ends_with(".arche") ? "add --model" : "see --help"));
+    throw Refusal(
+        concat('`', extra, "` needs a flag before it; ", extra.ends_with(".arche") ? "add --model" : "see --help"));
   }
   refuseClashes(given);
   return options;

@@ -40,8 +40,10 @@ Node Graph::intern(NodeData data) {
 }
 
 Node Graph::input(Index number, Index order, bool variesInTime) {
-  return intern(
-      {.kind = NodeKind::Input, .dependence = static_cast<std::uint8_t>(variesInTime ? kOnTime : 0), .a = number, .b = order});
+  return intern({.kind = NodeKind::Input,
+                 .dependence = static_cast<std::uint8_t>(variesInTime ? kOnTime : 0),
+                 .a = number,
+                 .b = order});
 }
 
 Node Graph::sum(const std::vector<Term>& terms) {

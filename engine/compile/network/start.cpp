@@ -63,8 +63,8 @@ class StartFinder {
     return true;
   }
 
-  // At 0 a constraint such as a rod's length is flat, and says nothing of which way to go. So this starts a little away,
-  // and then brings back to 0 each omitted value that can be.
+  // At 0 a constraint such as a rod's length is flat, and says nothing of which way to go. So this starts a little
+  // away, and then brings back to 0 each omitted value that can be.
   bool solveFromNearby(NetworkPoint& point) {
     const std::vector<Index>& states = network_.constraints.unknowns;
     for (const Index state : states) {

@@ -76,7 +76,8 @@ class BlockReader {
   std::string aspect(bool isSensor) {
     const Name name = parser_.name("what of the device is meant, such as `position`");
     if (!bindings_.isWebots) {
-      throw SourceError(name.span, concat("only a Webots device takes `.", name.text, "`; the MJCF decides for its own"));
+      throw SourceError(name.span,
+                        concat("only a Webots device takes `.", name.text, "`; the MJCF decides for its own"));
     }
     using Words = std::vector<std::string>;
     const Words known = isSensor ? Words{"quaternion"} : Words{"velocity", "position", "torque", "force"};

@@ -143,7 +143,8 @@ bool Newton::isLostInRounding(const Problem& problem) const {
     double magnitude = 0;
     for (Index i = system.rowStarts[row]; i < system.rowStarts[row + 1]; ++i) {
       const Index column = system.columns[i];
-      if (column < system.unknowns.size()) magnitude += std::fabs(entries_[i] * problem.values[system.unknowns[column]]);
+      if (column < system.unknowns.size())
+        magnitude += std::fabs(entries_[i] * problem.values[system.unknowns[column]]);
     }
     if (!(std::fabs(residuals_[row]) <= 2e-15 * magnitude)) return false;
   }

@@ -28,7 +28,8 @@ class NoServices final : public ScriptServices {
 
 }  // namespace
 
-Run::ScriptCall::ScriptCall(Run& run, const Caller& caller, const Instruction& instruction, Slot* frame, std::int64_t fuel)
+Run::ScriptCall::ScriptCall(Run& run, const Caller& caller, const Instruction& instruction, Slot* frame,
+                            std::int64_t fuel)
     : run_(run),
       program_(*run.program_),
       caller_(caller),
@@ -41,7 +42,8 @@ Run::ScriptCall::ScriptCall(Run& run, const Caller& caller, const Instruction& i
 Run::Outcome Run::ScriptCall::run(Run& run, const Caller& caller, const Instruction& instruction, Slot* frame,
                                   std::int64_t fuel) {
   ScriptCall call(run, caller, instruction, frame, fuel);
-  // The run undoes what a rehearsed guard does to its part, but only a copy can undo what it does to JavaScript's globals.
+  // The run undoes what a rehearsed guard does to its part, but only a copy can undo what it does to JavaScript's
+  // globals.
   std::optional<ScriptMemory> before;
   if (run.isRehearsing_ && call.outer_ == nullptr && instruction.c != 0) before = run.scripts_.memory;
   Outcome outcome;
@@ -73,7 +75,8 @@ Run::Outcome Run::ScriptCall::takeTurn() {
     const std::optional<std::string> thrown = host_->enter(*this, action, static_cast<double>(task_), instruction_.n);
     if (host_->ranOutOfMemory()) doom(Doom::OutOfMemory);
     if (thrown && trace_.empty()) trace_ = *thrown;
-    if (thrown || !outcome_) doom(Doom::Error, "the recursion is too deep, or this body has broken JavaScript's built-ins");
+    if (thrown || !outcome_)
+      doom(Doom::Error, "the recursion is too deep, or this body has broken JavaScript's built-ins");
   }
   isOver_ = isOver_ || doom_ != Doom::None;
   kept = isOver_ ? 0 : task_;
@@ -86,7 +89,8 @@ Run::Outcome Run::ScriptCall::takeTurn() {
 ScriptAction Run::ScriptCall::startAction() const {
   const Index entered = run_.scratch_.entered;
   if (entered != kNone && program_.functions[entered].answersAtOnce) return ScriptAction::StartInGuard;
-  return caller_.job != kNone && caller_.activity.phase == Phase::Exit ? ScriptAction::StartInExit : ScriptAction::Start;
+  return caller_.job != kNone && caller_.activity.phase == Phase::Exit ? ScriptAction::StartInExit
+                                                                       : ScriptAction::Start;
 }
 
 std::optional<ScriptValue> Run::ScriptCall::answer(const ScriptRequest& request) {
@@ -156,7 +160,8 @@ Index Run::ScriptCall::placeOfTrace() const {
 // Lets go of all that a task was still waiting for.
 void Run::ScriptCall::release(Slot task, bool isInHost) {
   ScriptTasks& tasks = run_.scripts_;
-  if (NoServices none; isInHost) host_->enter(none, static_cast<double>(ScriptAction::Drop), static_cast<double>(task), 0);
+  if (NoServices none; isInHost)
+    host_->enter(none, static_cast<double>(ScriptAction::Drop), static_cast<double>(task), 0);
   tasks.callers.erase(task);
   const std::size_t discarded = std::erase_if(tasks.held, [&](const auto& entry) {
     if (entry.second.task == task) run_.discard(entry.first);

@@ -52,7 +52,8 @@ ScriptValue Run::ScriptCall::serve(ScriptAsk ask, const ScriptRequest& request) 
     case ScriptAsk::Log:
       fuel_ -= limits::kEffectFuel;
       if (const std::string& text = textIn(request.value); run_.traces())
-        run_.sink_->write({.time = run_.now_, .kind = TraceKind::Log, .part = activity.part, .subject = kNone, .text = text});
+        run_.sink_->write(
+            {.time = run_.now_, .kind = TraceKind::Log, .part = activity.part, .subject = kNone, .text = text});
       return 0.0;
     case ScriptAsk::Now:
       return static_cast<double>(run_.now_);
@@ -102,7 +103,8 @@ void Run::ScriptCall::endTurn(ScriptAsk ask, const ScriptRequest& request) {
   } else {
     const Index state = below(request.first, caller_.activity.component->machine.states.size());
     isOver_ = request.second != 0;
-    if (limit != ScriptAction::Start || state == kRootState || (isOver_ && signature.result != kNone)) throw BadRequest{};
+    if (limit != ScriptAction::Start || state == kRootState || (isOver_ && signature.result != kNone))
+      throw BadRequest{};
     outcome_ = {Outcome::Kind::Goes, kNone, state};
   }
 }
@@ -154,7 +156,8 @@ ScriptValue Run::ScriptCall::transmit(const ScriptRequest& request, bool replies
   const auto found = std::ranges::find(program_.messages, type, &Message::type);
   const auto message = static_cast<Index>(found - program_.messages.begin());
   if (replies) {
-    if (found == program_.messages.end()) return program_.types[type].name + " is not a message; declare it with `message`";
+    if (found == program_.messages.end())
+      return program_.types[type].name + " is not a message; declare it with `message`";
     std::string problem;
     return run_.reply(caller_, message, payload.data(), problem) ? ScriptValue(0.0) : problem;
   }
@@ -178,7 +181,8 @@ const Signature& Run::ScriptCall::signatureOf(double function) const {
   return *found;
 }
 
-// Starts the callee, or resumes `body`. It runs on a stack of its own, since the VM that led here still uses the usual one.
+// Starts the callee, or resumes `body`. It runs on a stack of its own, since the VM that led here still uses the usual
+// one.
 double Run::ScriptCall::runBytecode(const Signature& callee, Index body) {
   std::vector<Slot> stack;
   if (body == kNone) {

@@ -35,7 +35,8 @@ const Type& Run::ScriptCall::scalarAt(Index type, Index slot) const {
 ScriptValue Run::ScriptCall::toScript(const Type& type, Slot slot) const {
   if (type.kind == TypeKind::String) {
     std::string text = run_.values().string(slot);
-    for (std::size_t at = text.find('\0'); at != std::string::npos; at = text.find('\0', at)) text.replace(at, 1, "\uFFFD");
+    for (std::size_t at = text.find('\0'); at != std::string::npos; at = text.find('\0', at))
+      text.replace(at, 1, "\uFFFD");
     return text;
   }
   // A typed array would show a NaN's bits, which depend on the processor.
@@ -81,7 +82,8 @@ std::vector<Slot> Run::ScriptCall::takePushed(std::span<const Index> types) {
   std::vector<Slot> slots;
   slots.reserve(count);
   for (const Index type : types) {
-    for (Index slot = 0; slot < program_.types[type].size; ++slot) slots.push_back(fromScript(scalarAt(type, slot), *next++));
+    for (Index slot = 0; slot < program_.types[type].size; ++slot)
+      slots.push_back(fromScript(scalarAt(type, slot), *next++));
   }
   pushed_.clear();
   return slots;
@@ -91,7 +93,8 @@ void Run::ScriptCall::offer(std::span<const Index> types, const Slot* slots) {
   offered_.clear();
   taken_ = 0;
   for (const Index type : types) {
-    for (Index slot = 0; slot < program_.types[type].size; ++slot) offered_.push_back(toScript(scalarAt(type, slot), *slots++));
+    for (Index slot = 0; slot < program_.types[type].size; ++slot)
+      offered_.push_back(toScript(scalarAt(type, slot), *slots++));
   }
 }
 

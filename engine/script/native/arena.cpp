@@ -18,7 +18,8 @@ constexpr unsigned kLists = 64;
 
 // One list for each small size, then one for each power of two.
 unsigned listOf(std::uint32_t size) {
-  return size < kExactBelow ? size / 8 : kExactBelow / 8 + static_cast<unsigned>(std::bit_width(size / kExactBelow)) - 1;
+  return size < kExactBelow ? size / 8
+                            : kExactBelow / 8 + static_cast<unsigned>(std::bit_width(size / kExactBelow)) - 1;
 }
 
 std::uint32_t blockSize(std::size_t bytes) {

@@ -29,8 +29,7 @@ class QuickJsHost final : public ScriptHost {
     JS_SetInterruptHandler(runtime_, poll, this);
     context_ = JS_NewContext(runtime_);
     JS_SetContextOpaque(context_, this);
-    const JSValue connect =
-        started(JS_Eval(context_, source.c_str(), source.size(), kSourceName, JS_EVAL_FLAG_STRICT));
+    const JSValue connect = started(JS_Eval(context_, source.c_str(), source.size(), kSourceName, JS_EVAL_FLAG_STRICT));
     std::array ways{JS_NewCFunction(context_, request, "request", 4), JS_NewCFunction(context_, drain, "drain", 0)};
     entry_ = started(JS_Call(context_, connect, JS_UNDEFINED, ways.size(), ways.data()));
   }
@@ -39,7 +38,8 @@ class QuickJsHost final : public ScriptHost {
     ScriptServices* const outer = std::exchange(services_, &services);
     // A run may move to another thread between calls.
     if (outer == nullptr) JS_UpdateStackTop(runtime_);
-    std::array arguments{JS_NewFloat64(context_, action), JS_NewFloat64(context_, first), JS_NewFloat64(context_, second)};
+    std::array arguments{JS_NewFloat64(context_, action), JS_NewFloat64(context_, first),
+                         JS_NewFloat64(context_, second)};
     const JSValue result = JS_Call(context_, entry_, JS_UNDEFINED, arguments.size(), arguments.data());
     std::optional<std::string> trace;
     if (JS_IsException(result) != 0) trace = takeExceptionProperty("stack");
@@ -111,7 +111,8 @@ class QuickJsHost final : public ScriptHost {
     if (count > 4) asked.value = host.textOf(arguments[4]);
     const std::optional<ScriptValue> answer = host.services_ == nullptr ? std::nullopt : host.services_->answer(asked);
     if (!answer) return JS_Throw(context, JS_NULL);
-    if (const auto* text = std::get_if<std::string>(&*answer)) return JS_NewStringLen(context, text->data(), text->size());
+    if (const auto* text = std::get_if<std::string>(&*answer))
+      return JS_NewStringLen(context, text->data(), text->size());
     return JS_NewFloat64(context, std::get<double>(*answer));
   }
 
@@ -161,7 +162,9 @@ class QuickJsHost final : public ScriptHost {
 
 }  // namespace
 
-std::unique_ptr<ScriptHost> makeQuickJsHost(std::size_t stackBytes) { return std::make_unique<QuickJsHost>(stackBytes); }
+std::unique_ptr<ScriptHost> makeQuickJsHost(std::size_t stackBytes) {
+  return std::make_unique<QuickJsHost>(stackBytes);
+}
 
 std::shared_ptr<SharedHost> findScriptHost() {
   constexpr std::size_t kStackBytes = 1U << 20U;

@@ -30,7 +30,8 @@ class Exchange final : public ScriptServices {
     return ++polls_ > kMostPolls + job_.size() / 16 ? ScriptVerdict::Halt : ScriptVerdict::GoOn;
   }
 
-  std::string result = R"({"error":{"line":0,"column":0,"message":"this body is too large or too deeply nested; split it"}})";
+  std::string result =
+      R"({"error":{"line":0,"column":0,"message":"this body is too large or too deeply nested; split it"}})";
 
  private:
   const std::string& job_;

@@ -65,7 +65,8 @@ export function log(...values: unknown[]): void {
 function findState({ name, states }: Component, written: unknown): number {
   if (typeof written !== "string") throw new TypeError(`goto takes a state's name, not ${describe(written)}`);
   const matches = states.filter((path) => path !== "" && (path === written || path.endsWith(`.${written}`)));
-  if (matches.length === 1 || matches.includes(written)) return states.indexOf(matches.length === 1 ? String(matches[0]) : written);
+  if (matches.length === 1 || matches.includes(written))
+    return states.indexOf(matches.length === 1 ? String(matches[0]) : written);
   if (matches.length > 1) throw new ReferenceError(`\`${written}\` fits ${matches.join(", ")}; write which`);
   throw new ReferenceError(`${name} has no state \`${written}\`${choices(states.slice(1))}`);
 }

@@ -13,7 +13,12 @@ const selves = new Map<Component, [object, object]>();
 
 function selfOf(component: Component, isLast: boolean): object {
   const make = (last: boolean): object =>
-    makeSelf(component, (callee) => (...values) => call(callee, values, last));
+    makeSelf(
+      component,
+      (callee) =>
+        (...values) =>
+          call(callee, values, last),
+    );
   const pair = selves.get(component) ?? [make(false), make(true)];
   selves.set(component, pair);
   return pair[isLast ? 1 : 0];
@@ -110,7 +115,10 @@ function callTypeScript(callee: number, signature: Signature, isLast: boolean): 
 function pauseFor(outcome: CallOutcome, isLast: boolean): [body: number, Promise<void>] {
   const body = askNumber(Ask.Take);
   const value = askNumber(Ask.Take);
-  return [body, outcome === CallOutcome.Waits ? Task.current.wait(value) : Task.current.goTo(value, isLast && body < 0)];
+  return [
+    body,
+    outcome === CallOutcome.Waits ? Task.current.wait(value) : Task.current.goTo(value, isLast && body < 0),
+  ];
 }
 
 async function followBytecode(signature: Signature, first: CallOutcome, isLast: boolean): Promise<unknown> {
@@ -132,7 +140,9 @@ function call(callee: number, values: unknown[], isLast: boolean): unknown {
   const signature = model.signatures[callee] as Signature;
   const { name, parameters } = signature;
   if (values.length !== parameters.length) {
-    throw new TypeError(`${name} takes ${parameters.length} argument${parameters.length === 1 ? "" : "s"}, not ${values.length}`);
+    throw new TypeError(
+      `${name} takes ${parameters.length} argument${parameters.length === 1 ? "" : "s"}, not ${values.length}`,
+    );
   }
   const scalars: Scalar[] = [];
   for (let i = 0; i < parameters.length; i++) {
@@ -142,5 +152,7 @@ function call(callee: number, values: unknown[], isLast: boolean): unknown {
   }
   pushAll(scalars);
   const result = (callee in model.bodies ? callTypeScript : callBytecode)(callee, signature, isLast);
-  return result instanceof Promise && !isLast ? Task.current.mustBeAwaited(result, `self.${name}(…), which waits,`) : result;
+  return result instanceof Promise && !isLast
+    ? Task.current.mustBeAwaited(result, `self.${name}(…), which waits,`)
+    : result;
 }

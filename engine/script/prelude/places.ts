@@ -99,7 +99,8 @@ class View {
   private makeArray(): object {
     const { length } = this.whole.type;
     const isNumeric = (key: string | symbol): boolean => typeof key === "string" && `${+key}` === key;
-    const isElement = (key: string | symbol): boolean => typeof key === "string" && `${+key >>> 0}` === key && +key < length;
+    const isElement = (key: string | symbol): boolean =>
+      typeof key === "string" && `${+key >>> 0}` === key && +key < length;
     const outOfRange = (key: string | symbol): never => {
       throw new RangeError(`the index ${String(key)} is out of range; it must be from 0 to ${length - 1}`);
     };

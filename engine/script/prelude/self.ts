@@ -24,7 +24,9 @@ export function strictObject(name: string): Record<string, unknown> {
   };
   const fallback: ProxyHandler<object> = {
     get: (plain, key, object) =>
-      typeof key === "symbol" || key in plain || ASKED_OF_ANYTHING.has(key) ? Reflect.get(plain, key) : refuse(key, object),
+      typeof key === "symbol" || key in plain || ASKED_OF_ANYTHING.has(key)
+        ? Reflect.get(plain, key)
+        : refuse(key, object),
     set: (_, key, __, object) => refuse(key, object),
   };
   return Object.create(new Proxy({}, fallback));
@@ -36,7 +38,8 @@ function definePath(root: object, path: string, property: PropertyDescriptor): v
   const last = steps.pop() ?? "";
   let owner = root as Record<string, unknown>;
   for (const step of steps) {
-    if (!Object.hasOwn(owner, step)) Object.defineProperty(owner, step, { value: strictObject(step), enumerable: true });
+    if (!Object.hasOwn(owner, step))
+      Object.defineProperty(owner, step, { value: strictObject(step), enumerable: true });
     owner = owner[step] as Record<string, unknown>;
   }
   if (!Object.hasOwn(owner, last)) Object.defineProperty(owner, last, property);
@@ -62,7 +65,10 @@ function defineVariables(self: object, component: Component): void {
 function makePort(port: Port, index: number, element: number): object {
   const object = strictObject(`the port ${port.name}`);
   port.driven.forEach((path, number) => {
-    definePath(object, `${path}.output`, { get: () => askNumber(Ask.Output, index, element, number), enumerable: true });
+    definePath(object, `${path}.output`, {
+      get: () => askNumber(Ask.Output, index, element, number),
+      enumerable: true,
+    });
   });
   portHandles.set(object, { port, index, element });
   return object;
@@ -73,7 +79,10 @@ function definePorts(self: object, component: Component): void {
     const { length } = port;
     let made: object | undefined;
     const get = (): object => {
-      made ??= length === 0 ? makePort(port, index, 0) : Object.freeze(Array.from({ length }, (_, i) => makePort(port, index, i)));
+      made ??=
+        length === 0
+          ? makePort(port, index, 0)
+          : Object.freeze(Array.from({ length }, (_, i) => makePort(port, index, i)));
       return made;
     };
     Object.defineProperty(self, port.name, { get });

@@ -59,7 +59,8 @@ export class Task {
   }
 
   wait(delay: number): Promise<void> {
-    if (this.start === Action.StartInGuard) stop("this waits, but a guard or a delay must answer at once; move it to the action");
+    if (this.start === Action.StartInGuard)
+      stop("this waits, but a guard or a delay must answer at once; move it to the action");
     const due = askNumber(Ask.Now) + delay;
     return new Promise((resume) => {
       // The latest stands first, so the next is taken from the end.
@@ -68,9 +69,12 @@ export class Task {
   }
 
   goTo(state: number, isLast: boolean): Promise<void> {
-    if (this.start === Action.StartInGuard) stop("this runs `goto`, which a guard or a delay cannot; move it to the action");
+    if (this.start === Action.StartInGuard)
+      stop("this runs `goto`, which a guard or a delay cannot; move it to the action");
     if (this.start === Action.StartInExit) {
-      stop("`goto` cannot run in an `on-exit`, since the state is already being left; move it to the transition's action");
+      stop(
+        "`goto` cannot run in an `on-exit`, since the state is already being left; move it to the transition's action",
+      );
     }
     return new Promise((resume) => this.gotos.push({ state, isLast, resume }));
   }

@@ -112,7 +112,11 @@ function isOnlyRead(tokens: Token[], index: number): boolean {
   if (["globalThis", "Function", "eval"].includes(at(0).text)) return false;
   if (["undefined", "NaN", "Infinity"].includes(at(0).text) || at(1).kind === "(") return true;
   if (at(1).kind !== ".") return ["new", "instanceof", "extends"].includes(at(-1).kind);
-  return at(3).kind === "(" || (at(0).text === "Math" && at(2).text in Math) || (at(0).text === "Number" && at(2).text in Number);
+  return (
+    at(3).kind === "(" ||
+    (at(0).text === "Math" && at(2).text in Math) ||
+    (at(0).text === "Number" && at(2).text in Number)
+  );
 }
 
 /** The index of each one's `{`. A method may be called `catch` too, but no `try` block comes before that. */
@@ -163,7 +167,11 @@ function translate(job: Job): Translation {
   return {
     code: isAsync ? code : code.replace("async ", ""),
     isAsync,
-    names: firstUses(names).map((use) => ({ ...use, isDeclared: declared.has(use.name), couldHold: holders.has(use.name) })),
+    names: firstUses(names).map((use) => ({
+      ...use,
+      isDeclared: declared.has(use.name),
+      couldHold: holders.has(use.name),
+    })),
     members: firstUses(members),
   };
 }

@@ -42,7 +42,8 @@ export function tokenize(source: string, isTypeScript: boolean): Token[] {
     const kind = formatTokenType(parsed.type);
     const startsLine = source.slice(previous.end, start).includes("\n");
     const token: Token = { ...END, kind, text: source.slice(start, end), start, line, startsLine, isType };
-    if (identifierRole === IdentifierRole.Access || identifierRole === IdentifierRole.ObjectShorthand) token.role = "use";
+    if (identifierRole === IdentifierRole.Access || identifierRole === IdentifierRole.ObjectShorthand)
+      token.role = "use";
     if (isDeclaration(parsed)) token.role = "declaration";
     if (["(", "[", "{", "${"].includes(kind)) open.push(token);
     const opener = [")", "]", "}"].includes(kind) ? open.pop() : undefined;

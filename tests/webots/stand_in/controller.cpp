@@ -21,12 +21,30 @@ using namespace stand_in;
 using WbDeviceTag = unsigned short;
 
 // Those of R2025a's WbNodeType.
-const std::map<std::string, int> kNodeTypes{
-    {"Robot", 34},          {"Accelerometer", 35}, {"Altimeter", 36},   {"Camera", 38},       {"Compass", 39},
-    {"DistanceSensor", 42}, {"GPS", 44},           {"Gyro", 45},        {"InertialUnit", 46}, {"LED", 47},
-    {"Lidar", 48},          {"LightSensor", 49},   {"LinearMotor", 50}, {"PositionSensor", 52}, {"Radar", 54},
-    {"RangeFinder", 55},    {"RotationalMotor", 57}, {"Speaker", 59},   {"TouchSensor", 60},  {"HingeJoint", 69},
-    {"SliderJoint", 78},    {"Solid", 80},         {"Microphone", 86},  {"Shape", 27}};
+const std::map<std::string, int> kNodeTypes{{"Robot", 34},
+                                            {"Accelerometer", 35},
+                                            {"Altimeter", 36},
+                                            {"Camera", 38},
+                                            {"Compass", 39},
+                                            {"DistanceSensor", 42},
+                                            {"GPS", 44},
+                                            {"Gyro", 45},
+                                            {"InertialUnit", 46},
+                                            {"LED", 47},
+                                            {"Lidar", 48},
+                                            {"LightSensor", 49},
+                                            {"LinearMotor", 50},
+                                            {"PositionSensor", 52},
+                                            {"Radar", 54},
+                                            {"RangeFinder", 55},
+                                            {"RotationalMotor", 57},
+                                            {"Speaker", 59},
+                                            {"TouchSensor", 60},
+                                            {"HingeJoint", 69},
+                                            {"SliderJoint", 78},
+                                            {"Solid", 80},
+                                            {"Microphone", 86},
+                                            {"Shape", 27}};
 
 struct Controller {
   World world;
@@ -248,9 +266,13 @@ SENSOR(lidar, Lidar)
 SENSOR(radar, Radar)
 SENSOR(microphone, Microphone)
 
-int wb_touch_sensor_get_type(WbDeviceTag tag) { return deviceOf(tag, "TouchSensor").node->fields["type"].text == "force-3d" ? 2 : 0; }
+int wb_touch_sensor_get_type(WbDeviceTag tag) {
+  return deviceOf(tag, "TouchSensor").node->fields["type"].text == "force-3d" ? 2 : 0;
+}
 const double* wb_touch_sensor_get_values(WbDeviceTag tag) { return enabled(tag, "TouchSensor").values.data(); }
-const double* wb_inertial_unit_get_roll_pitch_yaw(WbDeviceTag tag) { return enabled(tag, "InertialUnit").values.data(); }
+const double* wb_inertial_unit_get_roll_pitch_yaw(WbDeviceTag tag) {
+  return enabled(tag, "InertialUnit").values.data();
+}
 
 const unsigned char* wb_camera_get_image(WbDeviceTag tag) { return dataOrNull(enabled(tag, "Camera").bytes); }
 int wb_camera_get_width(WbDeviceTag tag) { return deviceOf(tag, "Camera").width(); }

@@ -58,7 +58,9 @@ struct Device {
 };
 
 // Of a node that turns only about z.
-inline double yawOf(const std::vector<double>& rotation) { return rotation.size() == 4 ? rotation[2] * rotation[3] : 0; }
+inline double yawOf(const std::vector<double>& rotation) {
+  return rotation.size() == 4 ? rotation[2] * rotation[3] : 0;
+}
 
 struct World {
   WorldFile file;
@@ -133,7 +135,8 @@ struct World {
   double distance(Node& device, double turn) {
     const double ahead = device.number("translation", 0, 0);
     const double left = device.number("translation", 0, 1);
-    const double from[] = {x + ahead * std::cos(yaw) - left * std::sin(yaw), y + ahead * std::sin(yaw) + left * std::cos(yaw)};
+    const double from[] = {x + ahead * std::cos(yaw) - left * std::sin(yaw),
+                           y + ahead * std::sin(yaw) + left * std::cos(yaw)};
     const double angle = yaw + yawOf(device.fields["rotation"].numbers) + turn;
     const double along[] = {std::cos(angle), std::sin(angle)};
     double nearest = kInfinity;
@@ -174,7 +177,8 @@ struct World {
       double range = distance(*lidar.node, turn) + 0.01 * layer;
       if (range > lidar.maxRange()) range = kInfinity;
       lidar.ranges.push_back(static_cast<float>(range));
-      lidar.points.push_back({static_cast<float>(range * std::cos(turn)), static_cast<float>(range * std::sin(turn)), 0, layer, 0});
+      lidar.points.push_back(
+          {static_cast<float>(range * std::cos(turn)), static_cast<float>(range * std::sin(turn)), 0, layer, 0});
     }
   }
 
@@ -184,7 +188,8 @@ struct World {
     std::vector<double>& values = device.values;
     device.lastSampleAt = milliseconds;
     ++device.samples;
-    if (type == "Robot") values = {robot->number("battery", kNan) - robot->number("cpuConsumption", 10) * milliseconds / 1000};
+    if (type == "Robot")
+      values = {robot->number("battery", kNan) - robot->number("cpuConsumption", 10) * milliseconds / 1000};
     if (type == "PositionSensor") values = {device.joint->angle};
     if (type == "DistanceSensor") values = {lookedUp(*device.node)};
     if (type == "Accelerometer") values = {acceleration, speed * spin, 9.81};
@@ -197,7 +202,8 @@ struct World {
     if (type == "TouchSensor") values = {1, 2, 3};
     if (type == "Radar") values = {2, -60, 0.5, 0.25};
     if (type == "Lidar") scan(device);
-    if (type == "Microphone") device.bytes = device.samples % 2 == 1 ? std::vector<std::uint8_t>{1, 200} : std::vector<std::uint8_t>();
+    if (type == "Microphone")
+      device.bytes = device.samples % 2 == 1 ? std::vector<std::uint8_t>{1, 200} : std::vector<std::uint8_t>();
     if (type == "RangeFinder") {
       device.ranges = {1.2346F, std::numeric_limits<float>::infinity(), 0.0004F, 70, 65.535F, -1};
       device.ranges.resize(device.width() * device.height(), 1);

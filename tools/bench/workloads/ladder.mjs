@@ -46,7 +46,11 @@ function ladderInNgspice(stages, probed) {
       const measure = `.meas tran probed find v(n${probed}) at=${milliseconds / 1000}`;
       writeFileSync(file, ["ladder", "V1 n0 0 1", ...cards, ...analysis, measure, ".end"].join("\n"));
       const { output, seconds } = await timed(locate(ngspice), ["-b", file]);
-      return { work: milliseconds * stepsInAMillisecond, values: [Number(/probed\s*=\s*(\S+)/.exec(output)?.[1])], seconds };
+      return {
+        work: milliseconds * stepsInAMillisecond,
+        values: [Number(/probed\s*=\s*(\S+)/.exec(output)?.[1])],
+        seconds,
+      };
     },
   };
 }

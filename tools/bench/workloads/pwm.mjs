@@ -26,7 +26,10 @@ const natively = {
 function stepInPage({ span, names }) {
   const start = performance.now();
   window.archeSim.stepBy(span * 1e6);
-  return { seconds: (performance.now() - start) / 1000, values: names.map((name) => Number(window.archeSim.get(name))) };
+  return {
+    seconds: (performance.now() - start) / 1000,
+    values: names.map((name) => Number(window.archeSim.get(name))),
+  };
 }
 
 /**

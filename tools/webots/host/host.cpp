@@ -65,7 +65,8 @@ void Host::join(phoxal::SimulatorSession& session, Commands commands) {
   for (Output& output : outputs_) {
     const Capability& capability = output.sensor.capability();
     const bool isState = capability.kind == CapabilityKind::Battery;
-    output.publisher = isState ? session.statePublisher(topicOf(capability)) : session.samplePublisher(topicOf(capability));
+    output.publisher =
+        isState ? session.statePublisher(topicOf(capability)) : session.samplePublisher(topicOf(capability));
   }
   if (commands == Commands::Admitted) {
     driveEvents_ = session.readyEvents(kDrive);

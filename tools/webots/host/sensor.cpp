@@ -20,11 +20,20 @@ struct BadReading {
 
 // In the order of CapabilityKind.
 constexpr NodeType kNodeOfKind[] = {
-    NodeType::RotationalMotor, NodeType::PositionSensor, NodeType::InertialUnit,
-    NodeType::Accelerometer,   NodeType::Gyro,           NodeType::Compass,
-    NodeType::DistanceSensor,  NodeType::Camera,         NodeType::RangeFinder,
-    NodeType::Gps,             NodeType::Lidar,          NodeType::Radar,
-    NodeType::Microphone,      NodeType::Battery,
+    NodeType::RotationalMotor,
+    NodeType::PositionSensor,
+    NodeType::InertialUnit,
+    NodeType::Accelerometer,
+    NodeType::Gyro,
+    NodeType::Compass,
+    NodeType::DistanceSensor,
+    NodeType::Camera,
+    NodeType::RangeFinder,
+    NodeType::Gps,
+    NodeType::Lidar,
+    NodeType::Radar,
+    NodeType::Microphone,
+    NodeType::Battery,
 };
 
 double finite(double value) {
@@ -45,7 +54,9 @@ void writeFloats(Packer& out, std::span<const double> values) {
   for (const double value : values) out.float32(narrowed(value));
 }
 
-void writeVector(Packer& out, std::string_view key, const double* values) { writeFloats(out.text(key), spanOf(values, 3)); }
+void writeVector(Packer& out, std::string_view key, const double* values) {
+  writeFloats(out.text(key), spanOf(values, 3));
+}
 
 void writeLimits(Packer& out, float least, float most) {
   out.text("limits").map(2).text("min_m").float32(least).text("max_m").float32(most);
@@ -84,13 +95,15 @@ void Sensor::requireSize(int width, int height) const {
 
 std::optional<std::string> Sensor::read() {
   const bool isImu = capability_.kind == CapabilityKind::Imu;
-  if (!robot_.hasSample(device_) || (isImu && !(robot_.hasSample(accelerometer_) && robot_.hasSample(gyro_)))) return {};
+  if (!robot_.hasSample(device_) || (isImu && !(robot_.hasSample(accelerometer_) && robot_.hasSample(gyro_))))
+    return {};
   try {
     Packer out;
     write(out);
     return out.bytes().empty() ? std::nullopt : std::optional(out.bytes());
   } catch (const BadReading& bad) {
-    warnings_.warn("skipped", concat(capability_.name(), ": the reading at ", timeText(robot_.now()), " is skipped: ", bad.why));
+    warnings_.warn("skipped",
+                   concat(capability_.name(), ": the reading at ", timeText(robot_.now()), " is skipped: ", bad.why));
     return std::nullopt;
   }
 }

@@ -41,7 +41,9 @@ Slot slotMember(const Program& program, const Json& object, const char* key, Ind
 }
 
 void takeDrive(const Program& program, const Json& number, Slot* slots) {
-  const auto real = [&](const Json& value) { return asFloat(readLiteral(program, kFloat64, value, "a drive").slots[0]); };
+  const auto real = [&](const Json& value) {
+    return asFloat(readLiteral(program, kFloat64, value, "a drive").slots[0]);
+  };
   const Json::array_t& limit = listMember(number, "forceRange");
   if (limit.size() != 2) throw Refusal("`forceRange` must have two numbers");
   const double command = real(member(number, "command"));
@@ -55,8 +57,8 @@ void takePortSettings(Program& program, const Names& names, const Json& theirs) 
   Port& port = program.ports[index];
   if (!definition.isInput) port.period = std::max<Time>(0, slotMember(program, theirs, "period", kDuration));
   for (const Json& message : listMember(theirs, "messages")) {
-    const Carried* carried =
-        findCarried(definition.isInput ? definition.receives : definition.sends, names.message(textMember(message, "msg")));
+    const Carried* carried = findCarried(definition.isInput ? definition.receives : definition.sends,
+                                         names.message(textMember(message, "msg")));
     std::size_t next = 0;
     for (const Json& number : listMember(message, "numbers")) {
       if (!number.contains("range") || carried == nullptr || next == carried->numbers.size()) continue;
@@ -136,7 +138,8 @@ std::optional<std::string> PlantServer::nextLine() {
   constexpr int kPollMilliseconds = 50;
   std::size_t end = received_.find('\n');
   while (end == std::string::npos && !wasInterrupted()) {
-    if (received_.size() > limits::kFileBytes) throw Refusal(concat("a request is longer than ", limits::kFileBytes >> 20U, " MB"));
+    if (received_.size() > limits::kFileBytes)
+      throw Refusal(concat("a request is longer than ", limits::kFileBytes >> 20U, " MB"));
     pollfd input{STDIN_FILENO, POLLIN, 0};
     if (poll(&input, 1, kPollMilliseconds) <= 0) continue;
     std::array<char, 4096> block{};
@@ -190,7 +193,8 @@ std::string PlantServer::step(const Json& request) {
   if (!plant_) throw Refusal("`start` must come before `step`");
   const Program& program = *program_;
   const Time until = later(now_, period_);
-  if (slotMember(program, request, "t", kDuration) != now_ || slotMember(program, request, "until", kDuration) != until) {
+  if (slotMember(program, request, "t", kDuration) != now_ ||
+      slotMember(program, request, "until", kDuration) != until) {
     throw Refusal(concat("the next step is from ", now_, " until ", until, " ns"));
   }
   std::vector<PlantCommand> commands;
@@ -213,8 +217,8 @@ std::string PlantServer::messagesJson(const std::vector<Input>& readings) const 
   std::string out;
   for (const Input& reading : readings) {
     const Message& message = program_->messages[reading.message];
-    append(out, out.empty() ? "" : ",", R"({"from":")", program_->ports[reading.port].path, R"(","msg":")", message.name,
-           R"(","payload":)");
+    append(out, out.empty() ? "" : ",", R"({"from":")", program_->ports[reading.port].path, R"(","msg":")",
+           message.name, R"(","payload":)");
     appendLiteralJson(out, *program_, message.type, reading.value);
     out += '}';
   }

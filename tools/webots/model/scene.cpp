@@ -46,8 +46,9 @@ void setSolid(const ControllerApi& api, SceneNode* node, const JointSetting& set
 void resetWorld(Robot& robot) {
   if (robot.now() == 0) return;
   if (robot.api().isSupervisor() == 0) {
-    return log(Level::Warn, concat("the world is already at ", timeText(robot.now()), ", and the run starts from there; ",
-                                   "give the Robot `supervisor TRUE` to have it reset for each run"));
+    return log(Level::Warn,
+               concat("the world is already at ", timeText(robot.now()), ", and the run starts from there; ",
+                      "give the Robot `supervisor TRUE` to have it reset for each run"));
   }
   robot.park();
   robot.api().resetSimulation();

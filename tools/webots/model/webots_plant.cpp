@@ -20,7 +20,8 @@ void listSlotTypes(const Program& program, Index index, std::vector<Index>& type
 
 // The nearest value that a number's type and range allow. Clamping to a range of one value is the engine's way to it.
 Slot slotOf(const Program& program, Index type, const Range& range, double value) {
-  if (program.types[type].isInteger()) value = Range{std::ceil(range.low), std::floor(range.high)}.clamp(std::round(value));
+  if (program.types[type].isInteger())
+    value = Range{std::ceil(range.low), std::floor(range.high)}.clamp(std::round(value));
   Slot slot = 0;
   clampCommand(program, {.type = type, .range = {value, value}}, &slot);
   return slot;
@@ -75,7 +76,8 @@ void WebotsPlant::bindSensedField(const Binding& binding) {
     return other.port == binding.port && other.carried.message == binding.message;
   });
   if (message == messages_.end()) {
-    message = messages_.insert(message, {binding.port, *findCarried(program_.definitionOf(binding.port).sends, binding.message)});
+    message = messages_.insert(
+        message, {binding.port, *findCarried(program_.definitionOf(binding.port).sends, binding.message)});
     listSlotTypes(program_, program_.messages[binding.message].type, message->types);
     for (DeviceNumber& number : message->carried.numbers) number.type = kFloat64;
   }
@@ -104,7 +106,8 @@ PlantOpening WebotsPlant::start(std::uint64_t seed, const std::string& keyframe)
   for (const Stream& stream : program_.streams) data_[stream.slot] = random::seededStream(seed, stream.key);
   for (Output& output : outputs_) {
     const DeviceNumber* number = numberOf(*output.binding);
-    output.drive = number == nullptr ? Drive() : Drive::load(&data_[program_.ports[output.binding->port].data + number->inPort]);
+    output.drive =
+        number == nullptr ? Drive() : Drive::load(&data_[program_.ports[output.binding->port].data + number->inPort]);
   }
   for (const JointSetting& setting : bindings_.joints) {
     try {
@@ -135,7 +138,8 @@ void WebotsPlant::follow(const PlantCommand& command) {
   std::vector<Slot> payload = command.payload;
   for (const Binding& binding : bindings_.actuators) {
     if (binding.port != command.port || binding.message != command.message) continue;
-    const auto output = std::ranges::find_if(outputs_, [&](const Output& o) { return o.binding->device == binding.device; });
+    const auto output =
+        std::ranges::find_if(outputs_, [&](const Output& o) { return o.binding->device == binding.device; });
     const DeviceNumber* number = numberOf(binding);
     output->drive.follow(number == nullptr ? static_cast<double>(payload[binding.inPayload])
                                            : clampCommand(program_, *number, payload.data()),

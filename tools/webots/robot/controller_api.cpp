@@ -26,7 +26,8 @@ std::string findHome() {
   constexpr std::string_view kCure = "install Webots R2025a, and set WEBOTS_HOME to its folder";
   if (const char* home = std::getenv("WEBOTS_HOME"); home != nullptr && *home != '\0') {
     if (holdsLibrary(home)) return home;
-    throw WorldError(concat("cannot find libController: WEBOTS_HOME is ", home, ", which has no ", kLibrary, "; ", kCure));
+    throw WorldError(
+        concat("cannot find libController: WEBOTS_HOME is ", home, ", which has no ", kLibrary, "; ", kCure));
   }
   for (const std::string& home : kUsualHomes) {
     if (!holdsLibrary(home)) continue;

@@ -92,7 +92,8 @@ Robot::~Robot() {
 
 std::vector<std::string> Robot::deviceNames() const {
   std::vector<std::string> names;
-  for (int i = 0; api_.deviceCount && i < api_.deviceCount(); ++i) names.emplace_back(api_.deviceName(api_.deviceAt(i)));
+  for (int i = 0; api_.deviceCount && i < api_.deviceCount(); ++i)
+    names.emplace_back(api_.deviceName(api_.deviceAt(i)));
   return names;
 }
 

@@ -69,8 +69,8 @@ Setpoint readSetpoint(const Transport::Message& message) {
 
 void keep(PendingSetpoints& pending, Setpoint setpoint) {
   std::vector<Setpoint>& kept = pending.setpoints;
-  const auto earlier =
-      std::ranges::find_if(kept, [&](const Setpoint& other) { return other.source.producer == setpoint.source.producer; });
+  const auto earlier = std::ranges::find_if(
+      kept, [&](const Setpoint& other) { return other.source.producer == setpoint.source.producer; });
   if (earlier != kept.end()) {
     *earlier = std::move(setpoint);
   } else if (kept.size() < kMostProducers && !pending.isShut) {
@@ -118,7 +118,8 @@ class Connection {
             std::optional<std::uint64_t> streamPosition) {
     const std::scoped_lock lock(mutex_);
     requireTime();
-    if (openStep_ != token) throw SessionError(Kind::StaleStep, "cannot publish on " + key + " for a step that is over");
+    if (openStep_ != token)
+      throw SessionError(Kind::StaleStep, "cannot publish on " + key + " for a step that is over");
     const TimeWindow instant{token.timeline(), token.nanoseconds(), token.nanoseconds()};
     const std::string attachment = encodeAttachment({sequence_, streamPosition, instant, source_});
     if (key.size() + kEncoding.size() + attachment.size() + payload.size() > kLargestMessage) {

@@ -55,8 +55,9 @@ class Config {
     set("mode", R"("client")");
     const std::string list = '[' + asJsonString(endpoint) + ']';
     if (zc_config_insert_json5(z_loan_mut(config_), "connect/endpoints", list.c_str()) == Z_OK) return;
-    throw SessionError(SessionError::Kind::InvalidName,
-                       '`' + endpoint + "` is not an endpoint; write one as tcp/127.0.0.1:7447 or unixsock-stream/PATH");
+    throw SessionError(
+        SessionError::Kind::InvalidName,
+        '`' + endpoint + "` is not an endpoint; write one as tcp/127.0.0.1:7447 or unixsock-stream/PATH");
   }
 
   z_result_t open(z_owned_session_t& session) { return z_open(&session, z_move(config_), nullptr); }
@@ -182,7 +183,8 @@ void Transport::put(const Message& message, WhenCongested congested) {
   const z_view_keyexpr_t key = keyOf(message.key);
   z_put_options_t options;
   z_put_options_default(&options);
-  options.congestion_control = congested == WhenCongested::Block ? Z_CONGESTION_CONTROL_BLOCK : Z_CONGESTION_CONTROL_DROP;
+  options.congestion_control =
+      congested == WhenCongested::Block ? Z_CONGESTION_CONTROL_BLOCK : Z_CONGESTION_CONTROL_DROP;
   z_owned_encoding_t encoding;
   require(z_encoding_from_substr(&encoding, message.encoding.data(), message.encoding.size()), "name the encoding");
   options.encoding = z_move(encoding);
@@ -238,7 +240,8 @@ Transport::Subscription Transport::watchTokens(const std::string& keys,
 std::vector<std::string> Transport::dropTokens() {
   std::vector<std::string> problems;
   for (auto& [key, token] : state_->tokens) {
-    if (z_liveliness_undeclare_token(z_move(token)) != Z_OK) problems.push_back("cannot drop " + key + ": " + lastError());
+    if (z_liveliness_undeclare_token(z_move(token)) != Z_OK)
+      problems.push_back("cannot drop " + key + ": " + lastError());
   }
   state_->tokens.clear();
   return problems;

@@ -48,7 +48,8 @@ export class ScriptHost {
   constructor(private readonly quickJs: QuickJs) {
     const { ffi, module, memory } = quickJs;
     this.runtime = ffi.QTS_NewRuntime();
-    this.thresholdAt = this.runtime / 4 + new Uint32Array(memory.buffer, this.runtime, 64).indexOf(FIRST_COLLECTION_BYTES);
+    this.thresholdAt =
+      this.runtime / 4 + new Uint32Array(memory.buffer, this.runtime, 64).indexOf(FIRST_COLLECTION_BYTES);
     if (this.thresholdAt < this.runtime / 4) throw new Error("this QuickJS is not the version that was built for");
     this.context = ffi.QTS_NewContext(this.runtime, 0 as IntrinsicsFlags);
     this.scratch = module._malloc(16);
@@ -170,7 +171,13 @@ export class ScriptHost {
   private call(callee: Value, values: Value[]): JSValuePointer {
     const { ffi, memory } = this.quickJs;
     new Uint32Array(memory.buffer, this.scratch, values.length).set(values);
-    return ffi.QTS_Call(this.context, callee, ffi.QTS_GetUndefined(), values.length, this.scratch as JSValueConstPointerPointer);
+    return ffi.QTS_Call(
+      this.context,
+      callee,
+      ffi.QTS_GetUndefined(),
+      values.length,
+      this.scratch as JSValueConstPointerPointer,
+    );
   }
 
   private free(...values: JSValuePointer[]): void {

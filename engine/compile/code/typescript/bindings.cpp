@@ -11,9 +11,9 @@ namespace arche::typescript {
 namespace {
 
 // engine/script/prelude has these. The translator writes those with a `$`.
-constexpr auto kApi = std::to_array<std::string_view>({"self", "msg", "index", "wait", "goto", "send", "reply", "log", "now",
-                                                       "rand", "gauss", "ns", "us", "ms", "s", "seconds", "clamp", "$self",
-                                                       "$goto", "$wait", "$throwing", "$caught"});
+constexpr auto kApi = std::to_array<std::string_view>(
+    {"self", "msg", "index", "wait", "goto",    "send",  "reply", "log",   "now",   "rand",      "gauss",
+     "ns",   "us",  "ms",    "s",    "seconds", "clamp", "$self", "$goto", "$wait", "$throwing", "$caught"});
 
 // `startTimer` and `start_timer` both have `start` and `timer`.
 std::vector<std::string> wordsOf(std::string_view name) {
@@ -30,7 +30,8 @@ void appendScalars(std::string& out, const Unit& unit, Index index, const Slot* 
   constexpr Slot kLargestExact = Slot{1} << 53;
   const Type& type = unit.type(index);
   for (const Field& field : type.fields) appendScalars(out, unit, field.type, slots + field.offset);
-  for (Index i = 0; i < type.length; ++i) appendScalars(out, unit, type.element, slots + i * unit.type(type.element).size);
+  for (Index i = 0; i < type.length; ++i)
+    appendScalars(out, unit, type.element, slots + i * unit.type(type.element).size);
   if (!type.isScalar()) return;
   if (type.kind == TypeKind::String) {
     appendJsonString(out, unit.program.strings[static_cast<Index>(*slots)]);
@@ -45,20 +46,26 @@ void appendScalars(std::string& out, const Unit& unit, Index index, const Slot* 
   out += ',';
 }
 
-std::string named(std::string_view kind, const Name& name) { return concat("{kind:'", kind, "',name:'", name.text, "'}"); }
+std::string named(std::string_view kind, const Name& name) {
+  return concat("{kind:'", kind, "',name:'", name.text, "'}");
+}
 
 bool isField(const Unit& unit, const MessageContext& context, const std::string& name) {
-  const auto has = [&](Index message) { return findNamed(unit.type(unit.program.messages[message].type).fields, name) != kNone; };
-  return context.fieldsAreBare && (context.known == kNone ? std::ranges::any_of(context.candidates, has) : has(context.known));
+  const auto has = [&](Index message) {
+    return findNamed(unit.type(unit.program.messages[message].type).fields, name) != kNone;
+  };
+  return context.fieldsAreBare &&
+         (context.known == kNone ? std::ranges::any_of(context.candidates, has) : has(context.known));
 }
 
 }  // namespace
 
 bool isUnsimulated(std::string_view name) {
-  constexpr auto kNames = std::to_array<std::string_view>({"call", "wait_until", "waitUntil", "acquire", "release",
-                                                           "setTimeout", "setInterval"});
-  constexpr auto kWords = std::to_array<std::string_view>({"recv", "select", "clock", "lock", "locks", "unlock", "mutex",
-                                                           "semaphore", "bits", "stream", "streams", "timer", "timers"});
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"call", "wait_until", "waitUntil", "acquire", "release", "setTimeout", "setInterval"});
+  constexpr auto kWords =
+      std::to_array<std::string_view>({"recv", "select", "clock", "lock", "locks", "unlock", "mutex", "semaphore",
+                                       "bits", "stream", "streams", "timer", "timers"});
   const auto isListed = [&](const std::string& word) { return std::ranges::count(kWords, word) > 0; };
   return std::ranges::count(kNames, name) > 0 || std::ranges::any_of(wordsOf(name), isListed);
 }
@@ -73,7 +80,8 @@ std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Nam
     appendScalars(description, unit, constant->type, constant->slots.data());
     return Binding{description + "]}", true};
   }
-  if (const Index type = findDeclaredType(unit, name); type != kNone) return Binding{concat("{kind:'type',type:", type, '}'), true};
+  if (const Index type = findDeclaredType(unit, name); type != kNone)
+    return Binding{concat("{kind:'type',type:", type, '}'), true};
   if (isApi) return Binding{named("api", name)};
   if (isUnsimulated(name.text)) return Binding{named("unsimulated", name)};
   return std::nullopt;

@@ -60,8 +60,10 @@ Json translate(const Unit& unit, Index function, const Span& code) {
 }
 
 // What the checks on guards and on `on-exit` need to know. What a body hides from this, the run refuses.
-void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
-  if (const auto callee = component.functions.find(name); callee != component.functions.end() && callee->second != kNone)
+void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, const std::string& name,
+                const Span& span) {
+  if (const auto callee = component.functions.find(name);
+      callee != component.functions.end() && callee->second != kNone)
     info.calls.emplace_back(callee->second, span);
   const Component& compiled = unit.component(component);
   const auto isNamed = [&](const std::string& path) { return name == "*" || path.substr(0, path.find('.')) == name; };
@@ -76,7 +78,8 @@ void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, 
 void noteFreeName(Unit& unit, ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
   if (name == "now") info.effects.try_emplace(Effect::ReadsClock, span);
   if (name == "goto") info.effects.try_emplace(Effect::Goes, span);
-  if (isUnsimulated(name)) unit.unsimulated(&component, span, concat("TypeScript's `", name, "`: it stops its body with an error"));
+  if (isUnsimulated(name))
+    unit.unsimulated(&component, span, concat("TypeScript's `", name, "`: it stops its body with an error"));
 }
 
 void emitCall(Unit& unit, const BodyContext& context, bool usesGlobals, const Span& span) {
@@ -90,7 +93,8 @@ void emitCall(Unit& unit, const BodyContext& context, bool usesGlobals, const Sp
 
 }  // namespace
 
-void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& code, const Span& opening) {
+void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& code,
+                 const Span& opening) {
   const Lines lines(unit.sources, code);
   const Json translation = translate(unit, context.function, code);
   if (const auto error = translation.find("error"); error != translation.end()) {
@@ -98,7 +102,8 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
                       concat("in TypeScript: ", error->at("message").get<std::string>()));
   }
   FunctionInfo& info = unit.functions[context.function];
-  for (const Json& use : translation.at("members")) noteMember(unit, component, info, use.at("name"), lines.at(use.at("line")));
+  for (const Json& use : translation.at("members"))
+    noteMember(unit, component, info, use.at("name"), lines.at(use.at("line")));
 
   std::string bindings;
   std::string names;

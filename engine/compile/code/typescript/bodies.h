@@ -6,6 +6,7 @@
 namespace arche::typescript {
 
 // For a function that answers at once, `code` is an expression. Throws a SourceError.
-void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& code, const Span& opening);
+void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& code,
+                 const Span& opening);
 
 }  // namespace arche::typescript

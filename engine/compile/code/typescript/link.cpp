@@ -26,8 +26,8 @@ void appendType(std::string& out, const Type& type) {
   // In the order of TypeKind.
   constexpr auto kKinds = std::to_array<std::string_view>(
       {"bool", "integer", "integer", "float", "string", "duration", "enum", "record", "array"});
-  append(out, "{kind:", jsonString(kKinds[static_cast<std::size_t>(type.kind)]), ",name:", jsonString(type.name), ",size:", type.size,
-         ",length:", type.length, ",element:");
+  append(out, "{kind:", jsonString(kKinds[static_cast<std::size_t>(type.kind)]), ",name:", jsonString(type.name),
+         ",size:", type.size, ",length:", type.length, ",element:");
   appendIndex(out, type.element);
   appendList(out += ",values:", type.values, appendJsonString);
   appendList(out += ",fields:", type.fields, [](std::string& to, const Field& field) {
@@ -37,7 +37,8 @@ void appendType(std::string& out, const Type& type) {
 }
 
 void appendPort(std::string& out, const Program& program, const PortDefinition& port) {
-  append(out, "{name:", jsonString(port.name), ",isInput:", port.isInput ? "true" : "false", ",length:", port.isArray ? port.length : 0);
+  append(out, "{name:", jsonString(port.name), ",isInput:", port.isInput ? "true" : "false",
+         ",length:", port.isArray ? port.length : 0);
   appendList(out += ",sends:", port.sends,
              [&](std::string& to, const Carried& carried) { appendIndex(to, program.messages[carried.message].type); });
   std::vector<std::string> driven;
@@ -59,11 +60,13 @@ void appendComponent(std::string& out, const Unit& unit, const ComponentInfo& in
   const Component& component = unit.component(info);
   append(out, info.index, ":{name:", jsonString(component.name));
   appendList(out += ",variables:", component.variables, [](std::string& to, const Variable& variable) {
-    append(to, "{name:", jsonString(variable.name), ",type:", variable.type, ",readOnly:", jsonString(whyReadOnly(variable.kind)), '}');
+    append(to, "{name:", jsonString(variable.name), ",type:", variable.type,
+           ",readOnly:", jsonString(whyReadOnly(variable.kind)), '}');
   });
   appendList(out += ",ports:", component.ports,
              [&](std::string& to, const PortDefinition& port) { appendPort(to, unit.program, port); });
-  appendList(out += ",functions:", info.functions, [](std::string& to, const auto& entry) { appendIndex(to, entry.second); });
+  appendList(out += ",functions:", info.functions,
+             [](std::string& to, const auto& entry) { appendIndex(to, entry.second); });
   appendList(out += ",states:", statePaths(info, component.machine), appendJsonString);
   out += "},";
 }
@@ -72,13 +75,14 @@ std::string describe(const Unit& unit, const std::set<Index>& components) {
   const Program& program = unit.program;
   std::string out;
   appendList(out += "{types:", program.types, appendType);
-  appendList(out += ",maths:", kScriptMaths, [](std::string& to, const ScriptMaths& next) { to += jsonString(next.name); });
+  appendList(out += ",maths:", kScriptMaths,
+             [](std::string& to, const ScriptMaths& next) { to += jsonString(next.name); });
   out += ",components:{";
   for (const Index component : components) appendComponent(out, unit, unit.components[component]);
   out += "},signatures:{";
   for (const Signature& signature : program.scripts.signatures) {
-    append(out, signature.function, ":{name:", jsonString(program.functions[signature.function].name), ",component:",
-           signature.component, ",result:");
+    append(out, signature.function, ":{name:", jsonString(program.functions[signature.function].name),
+           ",component:", signature.component, ",result:");
     appendIndex(out, signature.result);
     appendList(out += ",parameters:", signature.parameters, appendIndex);
     out += "},";
@@ -123,7 +127,8 @@ void link(Unit& unit) {
   }
   const std::string head = concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components), ",{\n");
   scripts.source = concat(head, scripts.source, "})");
-  scripts.linePlaces.insert(scripts.linePlaces.begin(), static_cast<std::size_t>(std::ranges::count(head, '\n')), kNone);
+  scripts.linePlaces.insert(scripts.linePlaces.begin(), static_cast<std::size_t>(std::ranges::count(head, '\n')),
+                            kNone);
 }
 
 }  // namespace arche::typescript
