@@ -127,9 +127,9 @@ void appendNumber(std::string& out, double value) {
   if (std::isinf(value)) return append(out, "Infinity");
   if (value < 1e15 && value == std::floor(value)) return appendInteger(out, static_cast<std::int64_t>(value));
 
-  std::array<char, 32> buffer{};
-  const char* end = fmt::format_to(buffer.data(), FMT_COMPILE("{}"), value);
-  std::string_view shortest(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
+  fmt::memory_buffer buffer;
+  fmt::format_to(fmt::appender(buffer), FMT_COMPILE("{}"), value);
+  std::string_view shortest(buffer.data(), buffer.size());
   Decimal number = takeDecimal(shortest);
   dropOuterZeros(number);
 

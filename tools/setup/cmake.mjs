@@ -56,7 +56,9 @@ export class CMakeBuild {
   async build(targets = []) {
     await this.configure();
     const selection = targets.flatMap((target) => ["--target", target]);
-    await run(this.cmake, ["--build", this.folder, ...selection], { env: this.env });
+    // In CI, one run shows every file that does not compile.
+    const keepGoing = process.env.CI ? ["--", "-k", "0"] : [];
+    await run(this.cmake, ["--build", this.folder, ...selection, ...keepGoing], { env: this.env });
   }
 }
 
