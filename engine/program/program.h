@@ -73,6 +73,7 @@ struct Carried {
   static constexpr Index kPayload = 2;
 
   Index message = kNone;
+  Index size = 0;  // of its payload
   Index record = 0;
   Index onReceive = kNone;  // functions
   Index handler = kNone;

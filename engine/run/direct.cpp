@@ -92,7 +92,7 @@ Index onlyLeafIn(Slot shown) { return static_cast<Index>(std::countr_zero(static
   if (carried == nullptr || !carried->numbers.empty()) [[unlikely]]
     return arrive(event);
 
-  const Index size = program_->messages[message].size;
+  const Index size = carried->size;
   record(receiver, *carried, heap_.at(payload), size);
   activity.job = event;
   activity.port = port;

@@ -7,29 +7,29 @@
 namespace arche {
 
 void Run::send(Index port, const Carried& carried, const Slot* payload) {
-  transmit(port, carried, carried.numbers.empty() ? payload : measure(port, carried, payload));
+  if (!carried.numbers.empty()) [[unlikely]]
+    return transmit(port, carried, measure(port, carried, payload));
+  const PortShortcut& sender = ports_[port];
+  if (tracing_ || sender.onlyPeer == kNone) return transmit(port, carried, payload);
+  const auto sendAlone = [&](Index size) ARCHE_INLINE {
+    ++eventsTraced_;
+    record(sender, carried, payload, size);
+    const Time arrival = later(now_, sender.latency);
+    post({arrival, Happening::Arrival, sender.onlyPeer, sender.firstRoute, kNone, carried.message}, payload, size);
+  };
+  // With its size known, a payload of one slot needs no loop and no call.
+  carried.size == 1 ? sendAlone(1) : sendAlone(carried.size);
 }
 
-void Run::transmit(Index port, const Carried& carried, const Slot* payload) {
+[[gnu::noinline]] void Run::transmit(Index port, const Carried& carried, const Slot* payload) {
   const PortShortcut& sender = ports_[port];
-  const Index message = carried.message;
-  const Index size = program_->messages[message].size;
-  record(sender, carried, payload, size);
-  if (sender.routeCount == 0 && traces()) traceMessage(TraceKind::Drop, port, kNone, message, payload);
-  for (Index index = sender.firstRoute, end = index + sender.routeCount; index < end; ++index) {
-    const Route& route = program_->routes[index];
-    if (tracing_ || route.hopCount != 0) {
-      travel(index, Happening::Arrival, message, payload);
-    } else {
-      ++eventsTraced_;
-      post({later(now_, route.latency), Happening::Arrival, ports_[route.to].part, index, kNone, message}, payload,
-           size);
-    }
-  }
+  record(sender, carried, payload, carried.size);
+  if (sender.routeCount == 0 && traces()) traceMessage(TraceKind::Drop, port, kNone, carried.message, payload);
+  for (Index i = 0; i < sender.routeCount; ++i) travel(sender.firstRoute + i, Happening::Arrival, carried.message, payload);
 }
 
 // `way` says whether the message goes along the route, back along it, or along it from "you".
-[[gnu::noinline]] void Run::travel(Index routeIndex, Happening way, Index message, const Slot* payload) {
+void Run::travel(Index routeIndex, Happening way, Index message, const Slot* payload) {
   const Route& route = program_->routes[routeIndex];
   const bool back = way == Happening::ReplyArrival;
   const Index to = back ? route.from : route.to;

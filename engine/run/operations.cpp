@@ -18,6 +18,14 @@ Operation chained(const Instruction& instruction, Operand last) {
   return decoded(code, 0, instruction.a, last, isLeft ? instruction.c : instruction.b);
 }
 
+// Sums of products are most of what controllers and filters compute.
+void joinProduct(Operation& product, const Operation& next) {
+  const bool adds = next.code == kAddToLast;
+  if (!adds && next.code != kSubtractLast) return;
+  if (product.code == codeOf(Op::MultiplyFloat)) product.code = adds ? kAddProduct : kSubtractProduct;
+  if (product.code == kMultiplyLast) product.code = adds ? kAddProductOfLast : kSubtractProductOfLast;
+}
+
 }  // namespace
 
 std::vector<Operation> decodeOperations(std::span<const Instruction> code) {
@@ -32,6 +40,7 @@ std::vector<Operation> decodeOperations(std::span<const Instruction> code) {
     const bool follows = at > 0 && !isJumpedTo[at] && keepsResult(i.op) && keepsResult(code[at - 1].op);
     const bool chains = follows && (i.b == code[at - 1].a || i.c == code[at - 1].a);
     operations.push_back(chains ? chained(i, code[at - 1].a) : decoded(codeOf(i.op), i.n, i.a, i.b, i.c));
+    if (chains) joinProduct(operations[at - 1], operations[at]);
   }
   return operations;
 }

@@ -21,6 +21,12 @@ enum ChainedCode : OperationCode {
   kMultiplyLast,
   kSubtractFromLast,
   kSubtractLast,
+  // A multiplication that also does the addition or subtraction after it, whose other operand is that one's `c`. Both
+  // still round, and both results are stored.
+  kAddProduct,
+  kSubtractProduct,
+  kAddProductOfLast,
+  kSubtractProductOfLast,
 };
 
 struct Operation {

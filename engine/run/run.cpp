@@ -124,6 +124,7 @@ std::size_t Run::bytes() const {
 }
 
 void Run::attach(TraceSink* sink) {
+  prepareStack();
   sink_ = sink;
   tracing_ = sink != nullptr && sink->wantsEverything();
 }

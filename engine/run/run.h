@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/program/limits.h"
 #include "engine/program/names.h"
 #include "engine/program/program.h"
 #include "engine/run/heap.h"
@@ -22,6 +23,9 @@
 #include "engine/run/shortcuts.h"
 #include "engine/run/state_set.h"
 #include "engine/run/trace.h"
+
+// For a lambda on a hot path: GCC stops inlining in large functions, and `[[gnu::always_inline]]` cannot mark one.
+#define ARCHE_INLINE __attribute__((always_inline))
 
 namespace arche {
 
@@ -300,7 +304,12 @@ class Run {
   [[nodiscard]] bool hasMessage(const Caller& caller) const {
     return caller.job != kNone && queue_[caller.job].isMessage();
   }
-  Outcome call(const Caller& caller, Index function);
+  // `call` relies on it.
+  void prepareStack();
+  Outcome call(const Caller& caller, Index function) {
+    scratch_.entered = function;
+    return execute(caller, program_->functions[function].entry, kFirstFrame, limits::kBodyFuel);
+  }
   Outcome resume(const Caller& caller, Index body);
   Outcome callWith(const Caller& caller, Index function, std::int64_t fuel);
   Outcome resumeWith(const Caller& caller, Index body, std::int64_t fuel);

@@ -9,13 +9,15 @@
 
 namespace arche {
 
-// What sending and arriving need of a Port, in a third of the cache.
+// What sending and arriving need of a Port, in less of the cache.
 struct PortShortcut {
   Index part = kNone;
   Index data = 0;
   Index firstRoute = 0;
   Index routeCount = 0;
   const std::vector<Carried>* receives = nullptr;
+  Index onlyPeer = kNone;  // the part at the end of its one route, if that has no jitter or loss
+  Time latency = 0;        // of that route
 };
 
 struct Shortcuts {

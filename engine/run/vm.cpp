@@ -43,9 +43,9 @@ void reserveStack(std::vector<Slot>& stack, std::size_t slots) {
 
 }  // namespace
 
-Run::Outcome Run::call(const Caller& caller, Index function) {
-  scratch_.entered = function;
-  return callWith(caller, function, limits::kBodyFuel);
+void Run::prepareStack() {
+  reserveStack(scratch_.stack, kFirstFrame + program_->largestFrame + 1);
+  scratch_.stack[0] = kNoCaller;
 }
 
 Run::Outcome Run::resume(const Caller& caller, Index body) {
@@ -107,14 +107,14 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
   Slot*& frame = bases[static_cast<std::size_t>(Space::Frame)];
   Slot*& message = bases[static_cast<std::size_t>(Space::Message)];
   const Operation* i = operations_ + start;
-  const auto a = [&]() -> Slot& { return bases[static_cast<std::size_t>(i->aSpace)][i->a]; };
-  const auto b = [&]() -> Slot& { return bases[static_cast<std::size_t>(i->bSpace)][i->b]; };
-  const auto c = [&]() -> Slot& { return bases[static_cast<std::size_t>(i->cSpace)][i->c]; };
-  const auto here = [&] { return static_cast<Index>(i - operations_); };
-  const auto frameOffset = [&] { return static_cast<Index>(frame - scratch_.stack.data()); };
+  const auto a = [&]() ARCHE_INLINE -> Slot& { return bases[static_cast<std::size_t>(i->aSpace)][i->a]; };
+  const auto b = [&]() ARCHE_INLINE -> Slot& { return bases[static_cast<std::size_t>(i->bSpace)][i->b]; };
+  const auto c = [&]() ARCHE_INLINE -> Slot& { return bases[static_cast<std::size_t>(i->cSpace)][i->c]; };
+  const auto here = [&]() ARCHE_INLINE { return static_cast<Index>(i - operations_); };
+  const auto frameOffset = [&]() ARCHE_INLINE { return static_cast<Index>(frame - scratch_.stack.data()); };
 
   std::int64_t fuel = budget;
-  const auto leave = [&](const Outcome& outcome) {
+  const auto leave = [&](const Outcome& outcome) ARCHE_INLINE {
     const auto burnt = static_cast<std::uint64_t>(budget - fuel);
     scratch_.fuelLeft = fuel;
     instantSteps_ -= static_cast<std::int64_t>(burnt / limits::kFuelPerStep);
@@ -133,6 +133,14 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
     last = (value);                   \
     a() = floatSlot(last);            \
     ARCHE_NEXT(i + 1);
+#define ARCHE_PRODUCT_CASE(code, factor, sign) \
+  case code: \
+    last = (factor) * asFloat(c()); \
+    a() = floatSlot(last); \
+    ++i; \
+    last = asFloat(c()) sign last; \
+    a() = floatSlot(last); \
+    ARCHE_NEXT(i + 1);
 #define ARCHE_PURE_CASE(name)                                   \
   case codeOf(Op::name):                                        \
     if (compute(Op::name, a(), b(), c()) != Fault::None) break; \
@@ -145,6 +153,8 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
       ARCHE_FLOAT_CASE(kSubtractFromLast, last - asFloat(c()))
       ARCHE_FLOAT_CASE(kSubtractLast, asFloat(c()) - last)
       ARCHE_FLOAT_CASE(kMultiplyLast, last * asFloat(c()))
+      ARCHE_PRODUCT_CASE(kAddProduct, asFloat(b()), +) ARCHE_PRODUCT_CASE(kSubtractProduct, asFloat(b()), -)
+      ARCHE_PRODUCT_CASE(kAddProductOfLast, last, +) ARCHE_PRODUCT_CASE(kSubtractProductOfLast, last, -)
       ARCHE_PURE_CASE(AddInt) ARCHE_PURE_CASE(SubtractInt) ARCHE_PURE_CASE(MultiplyInt) ARCHE_PURE_CASE(DivideInt)
       ARCHE_PURE_CASE(RemainderInt) ARCHE_PURE_CASE(BitAnd) ARCHE_PURE_CASE(BitOr) ARCHE_PURE_CASE(BitXor)
       ARCHE_PURE_CASE(ShiftLeft) ARCHE_PURE_CASE(ShiftRight) ARCHE_PURE_CASE(ShiftRightUnsigned)
@@ -255,6 +265,7 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
       default:
         break;
 #undef ARCHE_PURE_CASE
+#undef ARCHE_PRODUCT_CASE
 #undef ARCHE_FLOAT_CASE
 #undef ARCHE_NEXT
     }

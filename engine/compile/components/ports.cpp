@@ -172,9 +172,9 @@ void declarePort(Unit& unit, ComponentInfo& info, const PortDecl& decl) {
 
   for (auto* list : {&port.sends, &port.receives}) {
     for (Carried& carried : *list) {
+      carried.size = unit.program.messages[carried.message].size;
       carried.record = port.stride;
-      port.stride = std::min(port.stride + Carried::kPayload + unit.program.messages[carried.message].size,
-                             limits::kDataSlots + 1);
+      port.stride = std::min(port.stride + Carried::kPayload + carried.size, limits::kDataSlots + 1);
     }
   }
   if (component.kind == ComponentKind::Sensor && !port.isInput) {
