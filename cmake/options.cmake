@@ -2,6 +2,7 @@
 set(ARCHE_TOOLCHAIN "" CACHE PATH "The conda environment made from tools/setup/environments/build.txt")
 option(ARCHE_WERROR "Treat warnings as errors" OFF)
 option(ARCHE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(ARCHE_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
 
 file(GLOB ARCHE_EMSCRIPTEN_ROOT "${ARCHE_TOOLCHAIN}/lib/emscripten-*")
 if(NOT ARCHE_EMSCRIPTEN_ROOT)
@@ -34,6 +35,12 @@ if(ARCHE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
+endif()
+if(ARCHE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+elseif(ARCHE_SANITIZE)
+  # Optimising instrumented code takes GCC longer than the tests take without it.
+  add_compile_options(-O0)
 endif()
 
 # What our own code is compiled with, as opposed to third-party sources.

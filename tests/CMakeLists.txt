@@ -1,11 +1,21 @@
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 
-add_executable(arche_tests EXCLUDE_FROM_ALL ${tests} ${support})
-arche_join_sources(arche_tests tests ${tests} ${support})
-target_link_libraries(arche_tests PRIVATE arche_cli arche_gtest)
-target_compile_definitions(arche_tests PRIVATE ARCHE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# Test bodies take longer to optimise than to run.
-target_compile_options(arche_tests PRIVATE -O0)
+add_library(arche_test_support STATIC EXCLUDE_FROM_ALL ${support} fuzz/targets.cpp)
+arche_join_sources(arche_test_support tests/support ${support})
+target_link_libraries(arche_test_support PUBLIC arche_cli arche_webots_host)
+target_compile_definitions(arche_test_support PUBLIC ARCHE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_executable(arche_tests EXCLUDE_FROM_ALL ${tests})
+arche_join_sources(arche_tests tests ${tests})
+target_link_libraries(arche_tests PRIVATE arche_test_support arche_gtest)
+
+# Test code takes longer to optimise than to run.
+target_compile_options(arche_test_support PUBLIC -O0)
+
+if(ARCHE_FUZZ)
+  add_executable(arche_fuzz fuzz/main.cpp)
+  target_link_libraries(arche_fuzz PRIVATE arche_test_support -fsanitize=fuzzer)
+endif()
 
 add_subdirectory(webots)

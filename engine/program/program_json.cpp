@@ -134,21 +134,30 @@ void read(const Json& json, T& value) {
   }
 }
 
+// FNV-1a. A run trusts every index in its tables, so a page that was edited or mangled on its way must not start.
+std::int64_t checksumOf(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  return static_cast<std::int64_t>(hash);
+}
+
 }  // namespace
 
 std::string writeProgram(const Program& program) {
   std::string out = "[";
   write(out, kLayoutVersion);
   write(out, program);
+  write(out, checksumOf(out));
   closeArray(out);
   return out;
 }
 
 Program readProgram(std::string_view json) {
   const Json document = parseJson(json);
-  require(document.is_array() && document.size() == 2 && readInteger(document[0]) == kLayoutVersion);
+  require(document.is_array() && document.size() == 3 && readInteger(document[0]) == kLayoutVersion);
   Program program;
   read(document[1], program);
+  require(readInteger(document[2]) == checksumOf(trimmed(json.substr(0, json.rfind(',') + 1))));
   return program;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/syntax/diagnostics.h"
 
 #include <algorithm>
+#include <array>
 
 #include "engine/program/encoding.h"
 #include "engine/program/limits.h"
@@ -76,18 +77,19 @@ std::vector<Diagnostic> Diagnostics::sorted() const {
 }
 
 std::string renderDiagnostic(const Sources& sources, const Diagnostic& diagnostic, bool colour) {
-  const bool isError = diagnostic.severity == Severity::Error;
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kLooks{
+      {{"error:", "1;31"}, {"warning:", "1;35"}, {"note:", "1;36"}}};
+  const auto [label, tint] = kLooks[static_cast<std::size_t>(diagnostic.severity)];
   const auto styled = [&](std::string_view style, std::string_view text) {
     return colour ? concat("\x1b[", style, 'm', text, "\x1b[0m") : std::string(text);
   };
-  const std::string_view tint = isError ? "1;31" : "1;35";
   const Span& span = diagnostic.span;
   const Place place = span.file == kNone ? Place{} : sources.place(span.file, span.begin);
 
   std::string where;
   if (sources.count() > 0) appendPrintable(where, sources.name(place.file));
   if (span.file != kNone) append(where, ':', place.line, ':', place.column);
-  std::string out = concat(styled("1", concat(where, ':')), ' ', styled(tint, isError ? "error:" : "warning:"), ' ');
+  std::string out = concat(styled("1", concat(where, ':')), ' ', styled(tint, label), ' ');
   appendPrintable(out, diagnostic.message);
   out += '\n';
   if (span.file == kNone) return out;

@@ -13,7 +13,7 @@
 
 namespace arche {
 
-enum class Severity : std::uint8_t { Error, Warning };
+enum class Severity : std::uint8_t { Error, Warning, Note };
 
 struct Diagnostic {
   Severity severity = Severity::Error;

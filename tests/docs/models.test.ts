@@ -50,10 +50,12 @@ function expectTranscript(transcript: string, model: string): void {
   }
 }
 
-describe.each(filesIn("examples", ".arche"))("%s", (path) => {
+// What is in a folder named `parts` is only for importing.
+const examples = filesIn("examples", ".arche").filter((path) => !path.includes("/parts/"));
+
+describe.each(examples)("%s", (path) => {
   test("runs cleanly", () => {
-    // A file with no system is there to be imported.
-    if (/^system /m.test(read(path))) expectCleanRun(["sim", path]);
+    expectCleanRun(["sim", path]);
     expect(archec(["check", path])).toMatchObject({ status: 0, stderr: expect.not.stringContaining("warning: ") });
   });
 

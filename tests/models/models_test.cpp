@@ -41,7 +41,7 @@ struct Expectations {
   std::vector<Mark> marks;
 };
 
-constexpr std::string_view kLabels[] = {"error: ", "warning: ", "not simulated: "};
+constexpr std::string_view kLabels[] = {"error: ", "warning: ", "note: ", "not simulated: "};
 
 void readDirective(std::vector<Command>& commands, std::string_view line) {
   const std::size_t length = std::min(line.find(' '), line.size());
@@ -74,7 +74,8 @@ Expectations readExpectations(const std::filesystem::path& path) {
     for (const std::string_view label : kLabels) {
       const std::size_t at = line.find(concat("<< ", label));
       if (at == std::string::npos) continue;
-      const std::string text(trimmed(line.substr(at + 3 + label.size())));
+      const std::size_t start = at + 3 + label.size();
+      const std::string text(trimmed(line.substr(start, line.find("<< ", start) - start)));
       expected.marks.push_back({concat(path.filename().string(), ':', number, ':'), std::string(label), text});
     }
   }

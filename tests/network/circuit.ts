@@ -1,5 +1,5 @@
 // One description of a circuit, run both by archec and by ngspice. Node 0 is ground.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { locate, ngspice } from "../../tools/setup/prerequisites.mjs";
@@ -112,7 +112,8 @@ export class Circuit {
       "circuit.cir": [
         "circuit",
         ...this.cards,
-        ".options method=gear reltol=1e-5",
+        // Without some way to ground, ngspice gives up on a floating source.
+        ".options method=gear reltol=1e-5 rshunt=1e9",
         ".control",
         `tran ${every}u ${length}u 0 ${longestStep}u uic`,
         `linearize ${vectors}`,
@@ -123,7 +124,8 @@ export class Circuit {
         ".end",
       ].join("\n"),
     });
-    execFileSync(locate(ngspice), ["-b", "circuit.cir"], { cwd: folder, stdio: "pipe" });
+    const { status, stderr } = spawnSync(locate(ngspice), ["-b", "circuit.cir"], { cwd: folder, encoding: "utf8" });
+    if (status !== 0 || stderr.includes("aborted")) throw new Error(`ngspice gave up: ${stderr}`);
     const lines = readFileSync(join(folder, "values.txt"), "utf8").trim().split("\n");
     return lines.map((line) => line.trim().split(/\s+/).slice(1).map(Number));
   }

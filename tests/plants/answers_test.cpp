@@ -1,31 +1,14 @@
 // The reader of a plant's answers, on bytes alone.
 #include <gtest/gtest.h>
 
-#include <algorithm>
 
 #include "engine/cosim/conductor.h"
-#include "engine/cosim/plant/line_plant.h"
 #include "tests/support/model.h"
+#include "tests/support/recorded_channel.h"
 
 namespace arche::test {
 namespace {
 
-// Answers each request with the next line of a text.
-class RecordedChannel final : public LineChannel {
- public:
-  explicit RecordedChannel(std::string_view lines) : rest_(lines) {}
-
-  std::string_view ask(std::string_view /*line*/) override {
-    if (rest_.empty()) throw PlantFailure("no more lines");
-    const std::string_view line = rest_.substr(0, rest_.find('\n'));
-    rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
-    return line;
-  }
-  void close(std::string_view /*line*/) noexcept override {}
-
- private:
-  std::string_view rest_;
-};
 
 std::string failureWith(const Program& program, std::string_view answers) {
   const std::unique_ptr<Plant> plant = linePlant(program, std::make_unique<RecordedChannel>(answers), "");

@@ -79,7 +79,7 @@ test.each([
   ["site packages --out packages/o/n/main.arche", "cannot make the folder"],
   ["site packages", "--out is required"],
   ["site packages --out site --outt x", "did you mean `--out`?"],
-  ["sight", "did you mean `site`?"],
+  ["sitte", "did you mean `site`?"],
 ])("archec store %s is refused", (command, message) => {
   const cwd = temporaryFolder({ "packages/o/n/main.arche": LIVE });
   const { status, stderr } = archec(["store", ...command.split(" ")], { cwd });

@@ -12,5 +12,3 @@ foreach(target IN ITEMS arche_webots_stand_in bus_peer)
   target_link_libraries(${target} PRIVATE arche_options)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
-
-target_link_libraries(arche_tests PRIVATE arche_session)

@@ -43,7 +43,7 @@ void TracePrinter::reportProblem(const TraceEvent& event) {
   if (!style_.json) output_.flush();
   const Program& program = run_.program();
   const std::string& part = program.parts[event.part].path;
-  const Severity severity = event.kind == TraceKind::Error ? Severity::Error : Severity::Warning;
+  const Severity severity = event.kind == TraceKind::Error ? Severity::Error : Severity::Note;
   const std::string message = concat("at ", timeText(event.time), part.empty() ? "" : ", in ", part, ": ", event.text);
   std::string text = renderDiagnostic(sources_, {severity, sources_.spanAt(program.places[event.subject]), message},
                                       errorsHaveColour());

@@ -42,9 +42,10 @@ export function total(final, variable) {
  * @param {string} name Of the model's file.
  * @param {string} model
  * @param {(final: FinalValues, milliseconds: number) => Result} read
+ * @param {string} [program] Another archec than the native one.
  * @returns {Contender}
  */
-export function archec(name, model, read) {
+export function archec(name, model, read, program = archecPath) {
   return {
     name: "archec",
     async prepare() {
@@ -52,7 +53,7 @@ export function archec(name, model, read) {
       writeFileSync(file, model);
       return async (milliseconds) => {
         const args = ["sim", file, "--for", `${milliseconds}ms`, "--quiet", "--json"];
-        const { output, seconds } = await timed(archecPath, args);
+        const { output, seconds } = await timed(program, args);
         return { ...read(JSON.parse(output).final, milliseconds), seconds };
       };
     },

@@ -6,7 +6,7 @@ import { emscriptenFolder, environment } from "./environments.mjs";
 import { buildFolder, cacheFolder, root } from "./paths.mjs";
 import { compiler, locate } from "./prerequisites.mjs";
 
-/** @typedef {"native" | "dev" | "sanitize" | "wasm"} Variant */
+/** @typedef {"native" | "dev" | "sanitize" | "fuzz" | "lint" | "wasm"} Variant */
 
 export class CMakeBuild {
   /**
@@ -18,9 +18,11 @@ export class CMakeBuild {
     this.folder = join(buildFolder, variant);
     this.isNative = variant !== "wasm";
     this.cmake = join(toolchain, "bin", "cmake");
+    /** @type {Record<string, string | boolean>} */
     this.settings = {
       ARCHE_TOOLCHAIN: toolchain,
-      ARCHE_SANITIZE: variant === "sanitize",
+      ARCHE_SANITIZE: variant === "sanitize" || variant === "fuzz",
+      ARCHE_FUZZ: variant === "fuzz",
       ARCHE_WERROR: Boolean(process.env.CI),
       CMAKE_BUILD_TYPE: optimised ? "Release" : "Dev",
       CMAKE_MAKE_PROGRAM: join(toolchain, "bin", "ninja"),

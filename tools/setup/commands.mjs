@@ -1,6 +1,7 @@
 // Running other programs, and ending a script with a message instead of a stack trace.
 import { spawn } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { basename, delimiter, resolve } from "node:path";
 import { root } from "./paths.mjs";
 
@@ -76,6 +77,25 @@ export async function run(program, args, options) {
   const { ok, ending, stdout, stderr } = await attempt(program, args, options);
   if (!ok) throw new Failure(`${basename(program)} ${ending}\n${stdout}${stderr}`.trimEnd());
   return stdout;
+}
+
+/**
+ * Works on as many items at once as there are cores, or as CMAKE_BUILD_PARALLEL_LEVEL says.
+ * @template Item, Result
+ * @param {Item[]} items
+ * @param {(item: Item) => Promise<Result>} work
+ * @returns {Promise<Result[]>} In the order of the items.
+ */
+export async function inParallel(items, work) {
+  /** @type {Result[]} */
+  const results = [];
+  const queue = items.entries();
+  const workOn = async () => {
+    for (const [index, item] of queue) results[index] = await work(item);
+  };
+  const jobs = Math.max(1, Number(process.env.CMAKE_BUILD_PARALLEL_LEVEL) || availableParallelism());
+  await Promise.all(Array.from({ length: jobs }, workOn));
+  return results;
 }
 
 /** @param {string} text */

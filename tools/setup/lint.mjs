@@ -53,7 +53,7 @@ function checkers(bin, wholeProject) {
     step("Ruff format", python, join(bin, "ruff"), "format", "--check"),
     step("Ruff", python, join(bin, "ruff"), "check"),
     step("mypy", typedPython, join(bin, "mypy")),
-    { name: "clang-tidy", takes: tidied, passes: (files) => tidy(join(bin, "clang-tidy"), files) },
+    { name: "clang-tidy", takes: tidied, passes: (files) => tidy(join(bin, "clang-tidy"), files, wholeProject) },
   ];
 }
 

@@ -51,7 +51,7 @@ export async function setUp(environments = ["build", "webots"], alsoNeeded = [])
  * @template T
  * @param {() => Promise<T>} work
  */
-export function withBuildLock(work) {
+function withBuildLock(work) {
   return withLock(join(buildFolder, "lock"), work);
 }
 

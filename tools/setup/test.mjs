@@ -11,9 +11,9 @@ await main(async () => {
   const { values } = parseArgs({ options: buildFlags });
   // Vitest's tests need the page, which a native-only build lacks.
   const withVitest = !values["native-only"];
-  const environments = environmentNames().filter((name) => name !== "lint");
+  const environments = environmentNames().filter((name) => !["lint", "fuzz"].includes(name));
   await (withVitest ? setUp(environments, [chromium]) : setUp());
-  const programs = await build({ ...values, target: ["all", "arche_tests"] });
+  const programs = await build({ ...values, target: withVitest ? ["all", "arche_tests"] : ["arche_tests"] });
 
   const env = { ARCHEC: join(programs, "archec") };
   const runners = [{ name: "GoogleTest", program: join(programs, "arche_tests"), args: ["--gtest_brief=1"] }];

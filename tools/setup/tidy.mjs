@@ -1,39 +1,52 @@
 // clang-tidy over many files, on every core.
-import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
 import { CMakeBuild } from "./cmake.mjs";
-import { announce, attempt } from "./commands.mjs";
+import { announce, attempt, inParallel } from "./commands.mjs";
 import { emscriptenFolder, environment } from "./environments.mjs";
+import { withLock } from "./lock.mjs";
 import { root } from "./paths.mjs";
-import { withBuildLock } from "./pipeline.mjs";
 import { describeMissing, systemC } from "./prerequisites.mjs";
 
 /**
  * @param {string} clangTidy
  * @param {string[]} files
+ * @param {boolean} joined Whether to check a folder's sources together, as the build compiles them, which is quicker.
  * @returns {Promise<boolean>} Whether all are clean.
  */
-export async function tidy(clangTidy, files) {
+export async function tidy(clangTidy, files, joined) {
   const toolchain = await environment("build");
-  const database = new CMakeBuild(toolchain, "dev");
-  await withBuildLock(() => database.listSources());
+  const database = new CMakeBuild(toolchain, joined ? "lint" : "dev", joined);
+  await withLock(`${database.folder}.lock`, () => database.listSources());
 
-  const queue = withoutUncheckable(files);
+  const checkable = withoutUncheckable(files);
   /** @type {Set<string>} */
   const reported = new Set();
-  let clean = true;
-  async function work() {
-    for (let file = queue.shift(); file; file = queue.shift()) {
-      const flags = file.startsWith("wasm/") ? wasmFlags(toolchain, database.folder) : nativeFlags(database.folder);
-      const { ok, ending, stdout, stderr } = await attempt(clangTidy, ["--quiet", file, ...flags], { quiet: true });
-      if (ok) continue;
-      clean = false;
-      reportNew(stdout || `${file}: clang-tidy ${ending}\n${stderr}`, reported);
-    }
-  }
-  const jobs = Math.max(1, Number(process.env.CMAKE_BUILD_PARALLEL_LEVEL) || availableParallelism());
-  await Promise.all(Array.from({ length: jobs }, work));
-  return clean;
+  const passes = await inParallel(joined ? joinSources(checkable, database.folder) : checkable, async (file) => {
+    const flags = file.startsWith("wasm/") ? wasmFlags(toolchain, database.folder) : nativeFlags(database.folder);
+    const { ok, ending, stdout, stderr } = await attempt(clangTidy, ["--quiet", file, ...flags], { quiet: true });
+    if (!ok) reportNew(stdout || `${file}: clang-tidy ${ending}\n${stderr}`, reported);
+    return ok;
+  });
+  return passes.every(Boolean);
+}
+
+/**
+ * CMake's joined sources, then the files that are in none of them.
+ * @param {string[]} files
+ * @param {string} buildFolder
+ */
+function joinSources(files, buildFolder) {
+  /** @type {{ file: string }[]} */
+  const commands = JSON.parse(readFileSync(join(buildFolder, "compile_commands.json"), "utf8"));
+  const alone = new Set(files);
+  /** @param {string} unit */
+  const takeSources = (unit) =>
+    [...readFileSync(unit, "utf8").matchAll(/^#include "(.+)"/gm)].filter(([, path = ""]) =>
+      [root, dirname(unit)].some((from) => alone.delete(relative(root, resolve(from, path)))),
+    );
+  const units = commands.map(({ file }) => file).filter((file) => /\/Unity\/[^/]+$/.test(file));
+  return [...units.filter((unit) => takeSources(unit).length > 0), ...alone];
 }
 
 /**

@@ -12,7 +12,7 @@ namespace {
 
 void writeEndpoint(JsonWriter& json, const Program& program, Index port) {
   if (port == kNone) return json.null();
-  const Endpoint endpoint = endpointOf(program, port);
+  const DrawnEnd endpoint = endpointOf(program, port);
   json.array(std::array{toView(endpoint.part), endpoint.port});
 }
 

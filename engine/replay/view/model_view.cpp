@@ -110,7 +110,7 @@ class ModelDescriber {
     json_.key("notSimulated").array(program_.listedUnsimulated, [this](Index row) { unsimulated(row); });
     json_.key("messages").array(program_.messages, [this](const Message& row) { message(row); });
     partsAndComponents();
-    json_.key("wires").array(wiring_.wires(), [this](const Wire& row) { wire(row); });
+    json_.key("wires").array(wiring_.wires(), [this](const DrawnWire& row) { wire(row); });
     json_.key("pushable").array(namesOf(program_.network.sources));
     json_.key("defaultPlots").array(setup.plots.empty() ? defaultPlots(program_) : setup.plots);
     json_.endObject();
@@ -256,7 +256,7 @@ class ModelDescriber {
     json_.endObject();
   }
 
-  void wire(const Wire& row) {
+  void wire(const DrawnWire& row) {
     if (row.from.part == 0 || row.to.part == 0) return;
     json_.beginObject();
     json_.key("kind").value(row.kind);

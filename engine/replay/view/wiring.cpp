@@ -27,7 +27,7 @@ Index partAround(const Program& program, Index a, Index b) {
 
 }  // namespace
 
-Endpoint endpointOf(const Program& program, Index port) {
+DrawnEnd endpointOf(const Program& program, Index port) {
   const Index part = program.ports[port].part;
   return {part, port - program.parts[part].firstPort};
 }
@@ -50,7 +50,7 @@ Wiring::Wiring(const Program& program) : program_(program), ports_(program.parts
 }
 
 void Wiring::addPort(Index part, DrawnPort port) {
-  const Endpoint endpoint{part, sizeOf(ports_[part])};
+  const DrawnEnd endpoint{part, sizeOf(ports_[part])};
   const std::string path = joinPath(program_.parts[part].path, port.name);
   if (!byPath_.emplace(path, endpoint).second) return;
   ports_[part].push_back(std::move(port));
@@ -77,8 +77,8 @@ void Wiring::addDelegation(const Delegation& delegation) {
     const auto found = byPath_.find(delegation.target + element);
     if (found == byPath_.end()) return false;
     DrawnPort port = ports_[found->second.part][found->second.port];
-    const Endpoint inner = outermost(found->second, delegation.part);
-    const Endpoint outer{delegation.part, sizeOf(ports_[delegation.part])};
+    const DrawnEnd inner = outermost(found->second, delegation.part);
+    const DrawnEnd outer{delegation.part, sizeOf(ports_[delegation.part])};
     const bool leads = port.direction == "out";
     const std::string_view kind = port.kind == "physical" ? "join" : "delegation";
     wires_.push_back({kind, leads ? inner : outer, leads ? outer : inner, {}});
@@ -94,9 +94,9 @@ void Wiring::addDelegation(const Delegation& delegation) {
   while (add(concat('[', element, ']'))) ++element;
 }
 
-Endpoint Wiring::outermost(Endpoint port, Index level) const {
+DrawnEnd Wiring::outermost(DrawnEnd port, Index level) const {
   for (;;) {
-    const Endpoint outer = ports_[port.part][port.port].delegate;
+    const DrawnEnd outer = ports_[port.part][port.port].delegate;
     // Along one line of nesting, a higher number is further in.
     if (outer.part == kNone || outer.part <= level) return port;
     port = outer;
@@ -104,8 +104,8 @@ Endpoint Wiring::outermost(Endpoint port, Index level) const {
 }
 
 void Wiring::connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail) {
-  const Endpoint start = byPath_.at(from);
-  const Endpoint end = byPath_.at(to);
+  const DrawnEnd start = byPath_.at(from);
+  const DrawnEnd end = byPath_.at(to);
   const Index level = partAround(program_, start.part, end.part);
   wires_.push_back({kind, outermost(start, level), outermost(end, level), std::move(detail)});
 }

@@ -13,7 +13,7 @@
 namespace arche {
 
 // A part, and a position among its drawn ports. Its own data ports come first, in the Program's order.
-struct Endpoint {
+struct DrawnEnd {
   Index part = kNone;
   Index port = kNone;
 };
@@ -23,13 +23,13 @@ struct DrawnPort {
   std::string_view kind;       // data, signal or physical
   std::string_view direction;  // in, out or none
   Index port = kNone;          // in the Program, for a part's own data port
-  Endpoint delegate;           // the port further out that stands for it, if any
+  DrawnEnd delegate;           // the port further out that stands for it, if any
 };
 
-struct Wire {
+struct DrawnWire {
   std::string_view kind;  // link, delegation, signal or join
-  Endpoint from;
-  Endpoint to;
+  DrawnEnd from;
+  DrawnEnd to;
   std::string detail;
 };
 
@@ -38,7 +38,7 @@ class Wiring {
   explicit Wiring(const Program& program);
 
   [[nodiscard]] const std::vector<DrawnPort>& portsOf(Index part) const { return ports_[part]; }
-  [[nodiscard]] const std::vector<Wire>& wires() const { return wires_; }
+  [[nodiscard]] const std::vector<DrawnWire>& wires() const { return wires_; }
 
  private:
   void addPort(Index part, DrawnPort port);
@@ -46,14 +46,14 @@ class Wiring {
   void addDelegation(const Delegation& delegation);
   void connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail);
   // The outermost port inside `level` that stands for `port`.
-  [[nodiscard]] Endpoint outermost(Endpoint port, Index level) const;
+  [[nodiscard]] DrawnEnd outermost(DrawnEnd port, Index level) const;
 
   const Program& program_;
   std::vector<std::vector<DrawnPort>> ports_;
-  std::unordered_map<std::string, Endpoint> byPath_;
-  std::vector<Wire> wires_;
+  std::unordered_map<std::string, DrawnEnd> byPath_;
+  std::vector<DrawnWire> wires_;
 };
 
-Endpoint endpointOf(const Program& program, Index port);
+DrawnEnd endpointOf(const Program& program, Index port);
 
 }  // namespace arche

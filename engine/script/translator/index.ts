@@ -128,6 +128,12 @@ function findCatchBlocks(tokens: Token[]): number[] {
   });
 }
 
+/** The loops before which another statement could stand. Where there is a `do`, a `while` may be its end. */
+function findFreeLoops(tokens: Token[]): Token[] {
+  const keywords = tokens.some(({ kind }) => kind === "do") ? ["for", "do"] : ["for", "while"];
+  return tokens.filter(({ kind }, at) => keywords.includes(kind) && [";", "{", "}"].includes(tokens[at - 1]?.kind ?? ""));
+}
+
 function translate(job: Job): Translation {
   const stripped = stripTypes(job);
   checkJavaScript(stripped);
@@ -138,6 +144,7 @@ function translate(job: Job): Translation {
   const names: Use[] = [];
   const members: Use[] = [];
   const catchBlocks = new Set(findCatchBlocks(tokens));
+  const loops = new Set(findFreeLoops(tokens));
   const holders = new Set<string>();
   let code = "";
   let copied = 0;
@@ -161,6 +168,8 @@ function translate(job: Job): Translation {
     // Only an Error knows where it came from, and anything may be thrown.
     const makesError = tokens[index + 1]?.kind === "new" && tokens[index + 2]?.text.endsWith("Error");
     if (token.kind === "throw" && !makesError) replace("throw $throwing(),", "$throwing");
+    // QuickJS puts an interrupted loop on the line of the last code before it.
+    if (loops.has(token)) replace(`NaN;${text}`, "NaN");
     if (catchBlocks.has(index)) replace("{$caught();", "$caught");
   });
   code += stripped.slice(copied);

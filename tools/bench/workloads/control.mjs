@@ -1,6 +1,8 @@
 // Arithmetic: PID loops at 1 kHz, each on a plant that it integrates in ten substeps.
+import { join } from "node:path";
+import { buildFolder } from "../../setup/paths.mjs";
 import { compare } from "../compare.mjs";
-import { archec, cppPeer, system } from "../contenders.mjs";
+import { archec, cppPeer, nodePeer, system } from "../contenders.mjs";
 
 const loop = `component Loop {
   param target: float64 = 1
@@ -19,20 +21,33 @@ const loop = `component Loop {
 
 const parts = Array.from({ length: 100 }, (_, index) => `c${index}`);
 
-export function controlModel() {
+function controlModel() {
   return loop + system(parts.map((part, index) => `part ${part}: Loop { target: ${index + 1} }`));
 }
 
-export default function control() {
-  return compare({
-    title: "control: 100 PID loops at 1 kHz for 30 s",
-    unit: "periods",
-    milliseconds: 30_000,
-    // The model counts nothing, but one period more or fewer would change the values, which must agree to the bit.
-    ours: archec("control", controlModel(), (final, milliseconds) => ({
-      work: parts.length * milliseconds,
-      values: parts.flatMap((part) => ["x", "v", "sum"].map((name) => Number(final[`${part}.${name}`]))),
-    })),
+/**
+ * The model counts nothing, but one period more or fewer would change the values, which must agree to the bit.
+ * @param {import("../contenders.mjs").FinalValues} final
+ * @param {number} milliseconds
+ */
+function read(final, milliseconds) {
+  const values = parts.flatMap((part) => ["x", "v", "sum"].map((name) => Number(final[`${part}.${name}`])));
+  return { work: parts.length * milliseconds, values };
+}
+
+export default async function control() {
+  const common = { unit: "periods", milliseconds: 30_000 };
+  await compare({
+    ...common,
+    title: "control: 100 PID loops at 1 kHz for 30 s (target: a fifth of C++)",
+    ours: archec("control", controlModel(), read),
     peers: [cppPeer("C++ by hand", "control_floor.cpp")],
+  });
+  const inWebAssembly = archec("control", controlModel(), read, join(buildFolder, "package", "archec.js"));
+  await compare({
+    ...common,
+    title: "control: the same in Node, with the npm package's archec",
+    ours: { ...inWebAssembly, name: "WebAssembly" },
+    peers: [nodePeer("JavaScript by hand", "control_plain.mjs")],
   });
 }

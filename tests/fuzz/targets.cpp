@@ -1,0 +1,185 @@
+#include "tests/fuzz/targets.h"
+
+#include <array>
+
+#include "engine/cosim/conductor.h"
+#include "engine/cosim/plans/case_compiler.h"
+#include "engine/cosim/whole_model.h"
+#include "engine/program/program_json.h"
+#include "engine/program/text.h"
+#include "tests/support/model.h"
+#include "tests/support/recorded_channel.h"
+#include "tools/archec/files.h"
+#include "tools/archec/store/manifest.h"
+#include "tools/webots/host/manifest.h"
+#include "tools/webots/session/wire.h"
+
+namespace arche::test {
+namespace {
+
+// Prints the first events both ways, since printing reads what the input chose.
+class PrintingSink final : public TraceSink {
+ public:
+  explicit PrintingSink(const Run& run) : run_(run) {}
+
+  void write(const TraceEvent& event) override {
+    constexpr std::size_t kEnough = 1U << 14U;
+    if (text_.size() > kEnough) return;
+    appendTraceLine(text_, run_.program(), run_.values(), event);
+    appendEventJson(text_, run_.program(), run_.values(), event);
+  }
+
+ private:
+  const Run& run_;
+  std::string text_;
+};
+
+void runBriefly(const Program& program) {
+  constexpr std::int64_t kWork = 200;
+  Run run(program, program.seed);
+  PrintingSink sink(run);
+  run.advance(program.duration, &sink, kWork);
+}
+
+template <typename Refused, typename Read>
+bool succeeds(Read read) {
+  try {
+    read();
+    return true;
+  } catch (const Refused&) {
+    return false;
+  }
+}
+
+std::string hostText() { return readFile(projectPath("tests/fuzz/host.arche")); }
+
+const Program& host() {
+  static const Program kHost = compile(hostText());
+  return kHost;
+}
+
+// Says whether a plant, if there is one, stayed well.
+bool conductHost(Scenario scenario) {
+  int slices = 100;
+  Conductor conductor(host(), std::move(scenario));
+  PrintingSink sink(conductor.run());
+  conductor.runTo(host().duration, &sink, [&] { return --slices > 0; });
+  return conductor.plantFailure().empty();
+}
+
+bool acceptsModel(std::string_view bytes) {
+  Model model = compileFiles({{"main.arche", std::string(bytes)}});
+  const std::optional<BuiltSystem> built = buildWholeModel(model, {});
+  for (const Diagnostic& diagnostic : model.diagnostics()) renderDiagnostic(model.sources(), diagnostic);
+  if (!built) return false;
+  runBriefly(built->program);
+  std::vector<const CaseDecl*> cases;
+  for (const CaseDecl& decl : built->cases) cases.push_back(&decl);
+  compileCases(model, cases, {});
+  return true;
+}
+
+bool acceptsBody(std::string_view language, std::string_view body) {
+  static const std::string kText = hostText();
+  constexpr std::string_view kPlace = R"(arche log "BODY" )";
+  // The network would take most of the time.
+  const std::string components = kText.substr(0, kText.find("system Host"));
+  const std::size_t start = components.find("enum Mode");
+  const std::size_t place = components.find(kPlace);
+  return acceptsModel(concat(components.substr(start, place - start), language, '\n', body, '\n',
+                             components.substr(place + kPlace.size()), "system S { part worker: Worker }"));
+}
+
+bool acceptsProgram(std::string_view bytes) {
+  Program program;
+  if (!succeeds<Refusal>([&] { program = readProgram(bytes); })) return false;
+  runBriefly(program);
+  return true;
+}
+
+bool acceptsInputs(std::string_view bytes) {
+  static const Names kNames(host());
+  std::vector<Input> inputs;
+  return succeeds<Refusal>([&] { inputs = readInputs(host(), kNames, bytes); }) && conductHost({.inputs = inputs});
+}
+
+bool acceptsAnswers(std::string_view bytes) {
+  const std::unique_ptr<Plant> plant = linePlant(host(), std::make_unique<RecordedChannel>(bytes), "");
+  return conductHost({.plant = plant.get()});
+}
+
+// A robot's manifest.json, or a package's arche.json.
+bool acceptsManifest(std::string_view bytes) {
+  std::vector<std::string> warnings;
+  succeeds<Refusal>([&] { readManifest(bytes, warnings); });
+  return succeeds<Refusal>([&] { webots::parseManifest(bytes); });
+}
+
+bool acceptsBusMessage(std::string_view bytes) {
+  phoxal::Id::parse(bytes);
+  const bool isCommand = succeeds<phoxal::Undecodable>([&] { phoxal::decodeMotorCommand(bytes); });
+  phoxal::Attachment attachment;
+  if (!succeeds<phoxal::Undecodable>([&] { attachment = phoxal::decodeAttachment(bytes); })) return isCommand;
+  phoxal::encodeAttachment(attachment);
+  return true;
+}
+
+constexpr std::string_view kActionSample = R"(let total = 0
+for i in 0..3 { samples[i] = sin(x * i) + twice(i); total += i << 2 }
+while small != 3 { small += 1; if small % 2 == 0 && !flag { continue } }
+mode = Mode.Run; at = Point { x: gain, y: rand() }; big = big - 1
+log "{total} {at} {text}"
+send tx DATA { n: total, hold: 2ms * 1.5, bits: [big, 1] }
+wait 1ms
+goto Busy)";
+
+constexpr std::string_view kPythonSample = R"(total = 0
+for i in range(0, 3):
+    self.samples[i] = math.sin(self.x * i) + self.twice(i) ** 2 // 3
+    total += -i % 2 if 0 < i < 2 else round(2.5)
+while not self.flag and total < 9:
+    total += 1
+log(f"{total:>4} {self.x:.2f} {self.text}")
+send(self.tx, DATA(n=total, hold=ms(2)))
+await wait(ms(1))
+goto("Busy"))";
+
+constexpr std::string_view kPayloadSample =
+    R"({"n":1,"v":2.5,"at":{"x":1,"y":"NaN"},"mode":"Run","label":"é","hold":"5ms","bits":["18446744073709551615",0],"ok":true})";
+
+std::string inputsSample() {
+  return concat(R"({"format":1,"inputs":[{"t":"2ms","kind":"push","name":"supply.V","amount":5,"duration":1000},)",
+                R"({"t":1000,"kind":"send","part":"worker","port":"rx","msg":"DATA","payload":)", kPayloadSample, "}]}");
+}
+
+std::string answersSample() {
+  return concat(R"({"period":5000000,"sensors":["probe.out"],"actuators":["pump.cmd"]})", '\n',
+                R"({"messages":[{"from":"probe.out","msg":"DATA","payload":)", kPayloadSample, "}]}\n",
+                R"({"messages":[{"from":"probe.out","msg":"POKE"}],"error":null})");
+}
+
+std::string busSample() {
+  phoxal::Attachment attachment{7, 3, phoxal::TimeWindow{1, 10, 20}, {.participant = "drive"}};
+  attachment.source.producer.bytes.fill(0x42);
+  return phoxal::encodeAttachment(attachment);
+}
+
+}  // namespace
+
+std::span<const FuzzTarget> fuzzTargets() {
+  static constexpr std::array<FuzzTarget, 8> kTargets{{
+      {"model", acceptsModel, hostText},
+      {"action", [](std::string_view body) { return acceptsBody("arche", body); },
+       [] { return std::string(kActionSample); }},
+      {"python", [](std::string_view body) { return acceptsBody("python", body); },
+       [] { return std::string(kPythonSample); }},
+      {"program", acceptsProgram, [] { return writeProgram(host()); }},
+      {"inputs", acceptsInputs, inputsSample},
+      {"plant", acceptsAnswers, answersSample},
+      {"manifest", acceptsManifest, [] { return readFile(projectPath("examples/rover/manifest.json")); }},
+      {"bus", acceptsBusMessage, busSample},
+  }};
+  return kTargets;
+}
+
+}  // namespace arche::test
