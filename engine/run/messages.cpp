@@ -25,7 +25,8 @@ void Run::send(Index port, const Carried& carried, const Slot* payload) {
   const PortShortcut& sender = ports_[port];
   record(sender, carried, payload, carried.size);
   if (sender.routeCount == 0 && traces()) traceMessage(TraceKind::Drop, port, kNone, carried.message, payload);
-  for (Index i = 0; i < sender.routeCount; ++i) travel(sender.firstRoute + i, Happening::Arrival, carried.message, payload);
+  for (Index i = 0; i < sender.routeCount; ++i)
+    travel(sender.firstRoute + i, Happening::Arrival, carried.message, payload);
 }
 
 // `way` says whether the message goes along the route, back along it, or along it from "you".

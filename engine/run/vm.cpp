@@ -134,12 +134,12 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
     a() = floatSlot(last);            \
     ARCHE_NEXT(i + 1);
 #define ARCHE_PRODUCT_CASE(code, factor, sign) \
-  case code: \
-    last = (factor) * asFloat(c()); \
-    a() = floatSlot(last); \
-    ++i; \
-    last = asFloat(c()) sign last; \
-    a() = floatSlot(last); \
+  case code:                                   \
+    last = (factor) * asFloat(c());            \
+    a() = floatSlot(last);                     \
+    ++i;                                       \
+    last = asFloat(c()) sign last;             \
+    a() = floatSlot(last);                     \
     ARCHE_NEXT(i + 1);
 #define ARCHE_PURE_CASE(name)                                   \
   case codeOf(Op::name):                                        \

@@ -149,7 +149,8 @@ constexpr std::string_view kPayloadSample =
 
 std::string inputsSample() {
   return concat(R"({"format":1,"inputs":[{"t":"2ms","kind":"push","name":"supply.V","amount":5,"duration":1000},)",
-                R"({"t":1000,"kind":"send","part":"worker","port":"rx","msg":"DATA","payload":)", kPayloadSample, "}]}");
+                R"({"t":1000,"kind":"send","part":"worker","port":"rx","msg":"DATA","payload":)", kPayloadSample,
+                "}]}");
 }
 
 std::string answersSample() {

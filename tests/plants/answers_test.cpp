@@ -1,14 +1,12 @@
 // The reader of a plant's answers, on bytes alone.
 #include <gtest/gtest.h>
 
-
 #include "engine/cosim/conductor.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
 
 namespace arche::test {
 namespace {
-
 
 std::string failureWith(const Program& program, std::string_view answers) {
   const std::unique_ptr<Plant> plant = linePlant(program, std::make_unique<RecordedChannel>(answers), "");

@@ -27,14 +27,22 @@ async function fuzz(target, minutes) {
   for (const [index, seed] of seedsOf(target).entries()) writeFileSync(join(corpus, `seed-${index}`), seed);
 
   // In a child process, so that one fault does not end the search for others.
-  const flags = ["-fork=1", "-ignore_crashes=1", "-timeout=60", "-rss_limit_mb=4096", "-entropic_scale_per_exec_time=1"];
+  const flags = [
+    "-fork=1",
+    "-ignore_crashes=1",
+    "-timeout=60",
+    "-rss_limit_mb=4096",
+    "-entropic_scale_per_exec_time=1",
+  ];
   const limits = [`-max_total_time=${Math.round(minutes * 60)}`, `-artifact_prefix=${found}/`];
   const { stderr } = await attempt(program, [...flags, ...limits, corpus], { env, quiet: true });
   const progress = stderr.match(/^#\d+: cov: .*/gm)?.at(-1);
   if (!progress) throw new Failure(`${target} did not start:\n${stderr}`);
   console.log(`${target.padEnd(9)}${progress}`);
   const faults = readdirSync(found).filter((name) => !name.startsWith("slow-unit"));
-  return faults.map((name) => `ARCHE_FUZZ_TARGET=${target} ${relative(root, program)} ${relative(root, join(found, name))}`);
+  return faults.map(
+    (name) => `ARCHE_FUZZ_TARGET=${target} ${relative(root, program)} ${relative(root, join(found, name))}`,
+  );
 }
 
 await main(async () => {
@@ -52,6 +60,8 @@ await main(async () => {
   await build.build(["arche_fuzz"]);
 
   announce(`Fuzzing for ${minutes} min each`);
-  const faults = (await inParallel(positionals.length > 0 ? positionals : targets, (name) => fuzz(name, minutes))).flat();
+  const faults = (
+    await inParallel(positionals.length > 0 ? positionals : targets, (name) => fuzz(name, minutes))
+  ).flat();
   if (faults.length > 0) throw new Failure(`these commands show the faults:\n${faults.join("\n")}`);
 });

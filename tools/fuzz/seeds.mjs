@@ -32,6 +32,7 @@ export function seedsOf(target) {
   if (target === "action") return bodies("arche");
   if (target === "python") return bodies("python");
   if (target === "manifest") return ['{"title":"T","description":"D","version":"1","license":"MIT","keywords":["a"]}'];
-  if (target === "bus") return ["\xa4Stop", "\x81\xa8Velocity\xca\x3f\x80\0\0"].map((text) => Buffer.from(text, "latin1"));
+  if (target === "bus")
+    return ["\xa4Stop", "\x81\xa8Velocity\xca\x3f\x80\0\0"].map((text) => Buffer.from(text, "latin1"));
   return [];
 }

@@ -131,7 +131,9 @@ function findCatchBlocks(tokens: Token[]): number[] {
 /** The loops before which another statement could stand. Where there is a `do`, a `while` may be its end. */
 function findFreeLoops(tokens: Token[]): Token[] {
   const keywords = tokens.some(({ kind }) => kind === "do") ? ["for", "do"] : ["for", "while"];
-  return tokens.filter(({ kind }, at) => keywords.includes(kind) && [";", "{", "}"].includes(tokens[at - 1]?.kind ?? ""));
+  return tokens.filter(
+    ({ kind }, at) => keywords.includes(kind) && [";", "{", "}"].includes(tokens[at - 1]?.kind ?? ""),
+  );
 }
 
 function translate(job: Job): Translation {
