@@ -79,7 +79,7 @@ class Engine {
     const auto met = timeline_->play(asTime(until), breakpoints_, asWork(work));
     return met ? static_cast<int>(*met) : -1;
   }
-  void reset() { timeline_->reset(); }
+  void reset() { (*timeline_).reset(); }
   bool catchUpWatches(double work) { return timeline_->catchUpWatches(asWork(work)); }
   bool lacksCloseUp(double from, double to) const { return timeline_->lacksCloseUp(asTime(from), asTime(to)); }
   bool sampleCloseUp(double from, double to, double work) {

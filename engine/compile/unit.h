@@ -123,7 +123,7 @@ struct Unit {
   Index unsimulated(ComponentInfo* owner, const Span& span, std::string text);
 
   // Throws when the type is too large or too deep.
-  Index addType(Type type, const Span& span);
+  Index addType(Type added, const Span& span);
 
   // Counts one level of the compiler's own recursion for as long as it lives.
   class Deeper {

@@ -45,6 +45,7 @@ constexpr Slot threeWay(Number a, Number b) {
 }
 
 // Sets `a` to `b OP c`, or leaves it and gives the fault. With a constant `op`, inlining leaves one case.
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): a table, with one line for each operation
 [[gnu::always_inline]] inline Fault compute(Op op, Slot& a, Slot b, Slot c) {
   const auto ub = static_cast<std::uint64_t>(b);
   const auto uc = static_cast<std::uint64_t>(c);

@@ -9,7 +9,7 @@
 namespace arche {
 
 // Whether Python accepts the spec for a value of this type.
-bool formatSpecFits(std::string_view spec, const Type& type);
+bool formatSpecFits(std::string_view text, const Type& type);
 // The spec must fit. `plain` is the value as a log prints it.
 std::string applyFormatSpec(std::string_view spec, const Type& type, Slot value, std::string_view plain);
 

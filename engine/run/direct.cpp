@@ -68,7 +68,7 @@ Index onlyLeafIn(Slot shown) { return static_cast<Index>(std::countr_zero(static
 
 [[gnu::always_inline]] inline bool Run::offerDirectly(Activity& activity, Index message) {
   activity.stage = Stage::Finished;
-  scratch_.falseGuards.clear();
+  if (tracing_) scratch_.falseGuards.clear();
   if (activity.reactions != nullptr) {
     for (const Reaction& reaction : reactionsOf(activity).toMessages) {
       if (reaction.message != message) continue;

@@ -63,7 +63,7 @@ Input readInput(const Program& program, const Names& names, const Json& entry) {
     return messageInput(program, names, Input::Kind::Inject, time, port, stringMember(entry, "msg"),
                         entry.contains("payload") ? member(entry, "payload") : Json::object());
   }
-  if (kind != "push") throw Refusal(concat("`kind` must be \"send\" or \"push\", not \"", kind, '"'));
+  if (kind != "push") throw Refusal(concat(R"(`kind` must be "send" or "push", not ")", kind, '"'));
   requireOnlyKeys(entry, {"t", "kind", "name", "amount", "duration"});
   const double amount = asFloat(readLiteral(program, kFloat64, member(entry, "amount"), "`amount`").slots[0]);
   const bool isStep = !entry.contains("duration") || member(entry, "duration").is_null();
@@ -71,6 +71,7 @@ Input readInput(const Program& program, const Names& names, const Json& entry) {
                    isStep ? kNever : timeMember(program, entry, "duration"));
 }
 
+const Json& listIn(Json&&) = delete;
 const Json& listIn(const Json& document) {
   if (document.is_array()) return document;
   if (!document.is_object() || !document.contains("inputs") || !member(document, "inputs").is_array()) {

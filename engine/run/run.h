@@ -160,7 +160,8 @@ class Run {
     Scratch() = default;
     Scratch(const Scratch& /*other*/) {}
     Scratch(Scratch&&) = default;
-    Scratch& operator=(const Scratch& /*other*/) { return *this; }  // NOLINT(cert-oop54-cpp): nothing is copied
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): nothing is copied
+    Scratch& operator=(const Scratch& /*other*/) { return *this; }
     Scratch& operator=(Scratch&&) = default;
     ~Scratch() = default;
 
@@ -187,7 +188,7 @@ class Run {
     ++eventsTraced_;
     return tracing_;
   }
-  void handle(Index event);
+  void handle(Index index);
   [[gnu::always_inline]] void schedule(const Event& event) {
     if (isRehearsing_) [[unlikely]]
       return;

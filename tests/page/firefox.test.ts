@@ -35,7 +35,7 @@ const REPORTER = `<script>
   }));
 </script>`;
 
-test.skipIf(!firefox)("Firefox draws the page and gives the native events", async () => {
+test.skipIf(!firefox && !process.env.CI)("Firefox draws the page and gives the native events", async () => {
   const { source, parts } = randomModel(1);
   const model = temporaryModel(source);
   const page = writePage(model);

@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { findProgram } from "../../tools/setup/commands.mjs";
 import { archec, archecPath, root, temporaryFolder } from "../support/archec.ts";
 import { simulate } from "./support.ts";
 
@@ -59,19 +60,22 @@ test("ranges of seeds add up to the whole, ends included", () => {
   expect(casesOf("18446744073709551615..18446744073709551615")[0].seed).toBe("18446744073709551615");
 });
 
-test("the manual's recipe for GNU parallel finds the failures of one whole run", () => {
-  const recipe = /```sh\n(seq [^`]*?> results\.json)\n/.exec(
-    readFileSync(join(root, "docs/test-plans.md"), "utf8"),
-  )?.[1];
-  const cwd = temporaryFolder({ "main.arche": model.replace(/test-plan TP-BROKEN.*/, "") });
-  const env = { PATH: `${dirname(archecPath)}:${process.env.PATH}`, HOME: cwd };
-  const { status, stderr } = spawnSync("sh", ["-c", String(recipe)], { cwd, env, encoding: "utf8" });
-  expect(status, `20 ranges should fail; is GNU parallel installed? ${stderr.slice(0, 200)}`).toBe(20);
-  const documents = readFileSync(join(cwd, "results.json"), "utf8").split(/^(?=\{"format")/m);
-  const failing = (cases) => cases.flatMap((each) => each.reproduce ?? []);
-  const whole = simulate(["main.arche", "--seeds", "1..10000"], { cwd });
-  expect(documents.flatMap((text) => failing(JSON.parse(text).cases))).toEqual(failing(whole.cases));
-});
+test.skipIf(!findProgram("parallel") && !process.env.CI)(
+  "the manual's recipe for GNU parallel finds the failures of one whole run",
+  () => {
+    const recipe = /```sh\n(seq [^`]*?> results\.json)\n/.exec(
+      readFileSync(join(root, "docs/test-plans.md"), "utf8"),
+    )?.[1];
+    const cwd = temporaryFolder({ "main.arche": model.replace(/test-plan TP-BROKEN.*/, "") });
+    const env = { PATH: `${dirname(archecPath)}:${process.env.PATH}`, HOME: cwd };
+    const { status, stderr } = spawnSync("sh", ["-c", String(recipe)], { cwd, env, encoding: "utf8" });
+    expect(status, `20 ranges should fail; is GNU parallel installed? ${stderr.slice(0, 200)}`).toBe(20);
+    const documents = readFileSync(join(cwd, "results.json"), "utf8").split(/^(?=\{"format")/m);
+    const failing = (cases) => cases.flatMap((each) => each.reproduce ?? []);
+    const whole = simulate(["main.arche", "--seeds", "1..10000"], { cwd });
+    expect(documents.flatMap((text) => failing(JSON.parse(text).cases))).toEqual(failing(whole.cases));
+  },
+);
 
 test("the command that a failure prints gives that failure again", () => {
   const cwd = folder();

@@ -46,8 +46,8 @@ function tokenize(source: string): { tokens: { text: string; scopes: string[] }[
 function marked(source: string): string[] {
   const pieces = source.replaceAll("~~~", "```").split(/[«»]/);
   const { tokens } = tokenize(pieces.join(""));
-  let offset = 0;
-  const starts = tokens.map(({ text }) => (offset += text.length) - text.length);
+  const starts = [0];
+  for (const { text } of tokens) starts.push(starts.at(-1) + text.length);
   return pieces.flatMap((piece, index) => {
     if (index % 2 === 0) return [];
     const token = tokens[starts.indexOf(pieces.slice(0, index).join("").replaceAll("\n", "").length)];

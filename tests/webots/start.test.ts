@@ -177,7 +177,7 @@ describe.runIf(process.platform === "linux")("linking", () => {
     const program = join(prefix, "bin/arche-webots");
     const places = librariesOf(program).match(/(?<==> ).*(?= \()/g) ?? [];
     expect(places.filter((place) => !/^(\/usr)?\/lib/.test(place))).toEqual([
-      join(prefix, "bin") + "/../lib/arche-sim/libzenohc.so",
+      `${prefix}/bin/../lib/arche-sim/libzenohc.so`,
     ]);
     expect(execFileSync(program, ["--version"], { env: {}, encoding: "utf8" })).toContain("arche-webots");
     expect(readFileSync(join(prefix, "share/doc/arche-sim/libzenohc/LICENSE"), "utf8")).toContain("Apache");

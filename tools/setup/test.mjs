@@ -1,8 +1,8 @@
 // npm test [-- --dev --native-only --sanitize]: builds everything, then runs GoogleTest and Vitest.
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { parseArgs } from "node:util";
 import { announce, attempt, Failure, main } from "./commands.mjs";
-import { environmentNames } from "./environments.mjs";
+import { environment, environmentNames } from "./environments.mjs";
 import { npmProgram } from "./npm.mjs";
 import { build, buildFlags, setUp } from "./pipeline.mjs";
 import { chromium } from "./prerequisites.mjs";
@@ -15,7 +15,9 @@ await main(async () => {
   await (withVitest ? setUp(environments, [chromium]) : setUp());
   const programs = await build({ ...values, target: withVitest ? ["all", "arche_tests"] : ["arche_tests"] });
 
-  const env = { ARCHEC: join(programs, "archec") };
+  // On a machine with no Python, the tests get the toolchain's.
+  const path = [process.env.PATH, join(await environment("build"), "bin")].join(delimiter);
+  const env = { ARCHEC: join(programs, "archec"), PATH: path };
   const runners = [{ name: "GoogleTest", program: join(programs, "arche_tests"), args: ["--gtest_brief=1"] }];
   if (withVitest) runners.push({ name: "Vitest", program: npmProgram("vitest"), args: ["run"] });
   const failures = [];

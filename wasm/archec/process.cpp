@@ -6,8 +6,8 @@
 namespace {
 
 const emscripten::val& nodeProcess() {
-  static const emscripten::val process = emscripten::val::module_property("nodeProcess");
-  return process;
+  static const emscripten::val kProcess = emscripten::val::module_property("nodeProcess");
+  return kProcess;
 }
 
 }  // namespace

@@ -107,7 +107,7 @@ export class Engine {
 
   /** From the event numbered `first`, or the oldest that `trace` has, up to now. */
   traceText(first = 0): TraceText {
-    return this.native.traceText(first > 0 ? first : 0);
+    return this.native.traceText(Math.max(first || 0, 0));
   }
 
   machine(part: number): MachineFrame {

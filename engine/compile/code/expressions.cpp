@@ -223,6 +223,7 @@ Value Expressions::arrayLiteral(const Expr& expr, Index hint) {
   const Index type = unit_.arrayType(elementType, sizeOf(expr.operands), expr.span);
   if (onlyTypes_) return emitter_.temporary(type, expr.span);
   std::vector<Piece> pieces;
+  pieces.reserve(expr.operands.size());
   for (const Expr& operand : expr.operands)
     pieces.push_back({&operand, elementType, sizeOf(pieces) * unit_.type(elementType).size});
   return assemble(type, pieces, expr.span);

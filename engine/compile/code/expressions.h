@@ -32,7 +32,7 @@ class Expressions {
   // An index that is checked to be below `length`.
   Value checkedIndex(const Expr& expr, Index length);
   // Keeps a value from being changed by any function that `later` calls.
-  Value heldAcross(const Value& value, const Expr& later);
+  Value heldAcross(const Value& held, const Expr& later);
 
   // A call is these two, with the arguments stored at `parameter(frame, ...)` between them.
   Operand beginCall(Index function, const Span& span);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace arche {
 
@@ -82,9 +83,9 @@ std::vector<Index> Elimination::ingredientsOf(Index row) const {
   std::vector<double> weights(rows_.size());
   std::vector<double> magnitudes(rows_.size());
   weights[row] = 1;
-  for (auto step = subtractions_.rbegin(); step != subtractions_.rend(); ++step) {
-    weights[step->source] -= step->factor * weights[step->target];
-    magnitudes[step->source] += std::fabs(step->factor * weights[step->target]);
+  for (const auto& step : std::views::reverse(subtractions_)) {
+    weights[step.source] -= step.factor * weights[step.target];
+    magnitudes[step.source] += std::fabs(step.factor * weights[step.target]);
   }
   std::vector<Index> ingredients;
   for (Index i = 0; i < rows_.size(); ++i) {

@@ -1,6 +1,7 @@
 // Sorts the equations into blocks and solves each. Whatever appears only with constant coefficients is eliminated here,
 // once; what appears inside a product or a function is left to Newton's method, which in a circuit means the junctions.
 #include <algorithm>
+#include <ranges>
 
 #include "engine/compile/network/elimination.h"
 #include "engine/compile/network/equations.h"
@@ -83,15 +84,15 @@ class BlockSolver {
 
   void substituteBackwards() {
     const std::vector<Elimination::Pivot>& pivots = elimination_.pivots();
-    for (auto pivot = pivots.rbegin(); pivot != pivots.rend(); ++pivot) {
-      std::vector<Term> others = rests_[pivot->row];
+    for (const auto& pivot : std::views::reverse(pivots)) {
+      std::vector<Term> others = rests_[pivot.row];
       double coefficient = 0;
-      for (const Term& term : elimination_.termsOf(pivot->row)) {
-        if (term.at == pivot->column) coefficient = term.factor;
-        if (term.at != pivot->column) others.push_back({equations_.unknowns[term.at].value, term.factor});
+      for (const Term& term : elimination_.termsOf(pivot.row)) {
+        if (term.at == pivot.column) coefficient = term.factor;
+        if (term.at != pivot.column) others.push_back({equations_.unknowns[term.at].value, term.factor});
       }
       const Node total = graph_.sum(others);
-      equations_.unknowns[pivot->column].value = graph_.compact(graph_.divide(total, graph_.constant(-coefficient)));
+      equations_.unknowns[pivot.column].value = graph_.compact(graph_.divide(total, graph_.constant(-coefficient)));
     }
   }
 

@@ -30,7 +30,7 @@ class Stepper {
   Verdict explicitStep(const SolverPoint& from, Time until, SolverPoint& to, bool testsEachStage);
   bool implicitSteps(const SolverPoint& from, Time until, SolverPoint& to);
   // Gives the error as a multiple of what is allowed; infinite when Newton's method fails.
-  double implicitStep(SolverPoint& point, double offset, double length);
+  double implicitStep(SolverPoint& point, double offset, double nanoseconds);
   bool arrive(SolverPoint& point, Time time);
   [[nodiscard]] double relativeSize(const SolverPoint& point, const std::vector<double>& errors) const;
 

@@ -101,7 +101,7 @@ export function toScalar(type: Type, value: unknown, name: string): Scalar {
 
 /** A new record with these fields. One that is left out is zero. */
 export function complete(type: Type, value: unknown, name: string): Record<string, unknown> {
-  if (typeof value !== "object" || value === null || value instanceof Array || value instanceof Promise) {
+  if (typeof value !== "object" || value === null || Array.isArray(value) || value instanceof Promise) {
     throw wrong(name, `an object with the fields of ${type.name}`, value);
   }
   const { fields, blank } = type;

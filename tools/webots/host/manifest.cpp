@@ -131,7 +131,7 @@ void checkIdentifier(const Node& owner, const std::string& id) {
 // How a world models each capability of a type.
 std::optional<Node> readSimulated(const Node& type, const Node& declared) {
   if (!type.has("simulation") || !type.child("simulation").has("capabilities")) return std::nullopt;
-  const Node simulated = type.child("simulation").child("capabilities");
+  Node simulated = type.child("simulation").child("capabilities");
   const std::vector<std::string> ids = declared.keys();
   for (const std::string& id : simulated.keys()) {
     if (std::ranges::count(ids, id) == 0) {

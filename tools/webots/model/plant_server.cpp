@@ -119,7 +119,7 @@ bool PlantServer::serve(Robot& robot) {
       const Json request = parseJson(*line);
       const std::string operation = textMember(request, "op");
       if (operation == "stop") break;
-      if (operation != "start" && operation != "step") throw Refusal("`op` must be \"start\", \"step\" or \"stop\"");
+      if (operation != "start" && operation != "step") throw Refusal(R"(`op` must be "start", "step" or "stop")");
       send(operation == "start" ? start(robot, request) : step(request));
     }
     return true;

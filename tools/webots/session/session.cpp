@@ -31,12 +31,12 @@ constexpr Leaf kLeaves[] = {
     {"mmwave", Semantics::Sample, "scan"},      {"battery", Semantics::State, "state"},
 };
 
-const std::string& checkedName(const std::string& name) {
+std::string checkedName(const std::string& name) {
   if (isIdentifier(name)) return name;
   throw SessionError(Kind::InvalidName, '`' + name + "` cannot be in a key; use only a-z, 0-9, _ and -");
 }
 
-const std::string& checkedLabel(const std::string& label) {
+std::string checkedLabel(const std::string& label) {
   if (!label.empty() && label.size() <= kLongestLabel) return label;
   throw SessionError(Kind::InvalidName, "a session's label must have from 1 to 512 bytes");
 }

@@ -34,6 +34,7 @@ void declareLocals(Locals& locals, const Block& block) {
 }
 
 const Expr& withoutAwait(const Expr& expr) { return expr.kind == ExprKind::Await ? expr.operands[0] : expr; }
+const Expr& withoutAwait(Expr&&) = delete;
 
 // One pass over a body.
 class Pass {
