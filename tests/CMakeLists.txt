@@ -14,8 +14,9 @@ target_link_libraries(arche_tests PRIVATE arche_test_support arche_gtest)
 target_compile_options(arche_test_support PUBLIC -O0)
 
 if(ARCHE_FUZZ)
-  add_executable(arche_fuzz fuzz/main.cpp)
+  add_executable(arche_fuzz fuzz/main.cpp fuzz/mutator.cpp)
   target_link_libraries(arche_fuzz PRIVATE arche_test_support -fsanitize=fuzzer)
+  set_source_files_properties(fuzz/mutator.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 endif()
 
 add_subdirectory(webots)

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { FrameLocator, Page } from "playwright-core";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { root } from "../support/archec.ts";
 import { type Editor, startEditor } from "./code-server.ts";
 
@@ -23,6 +23,7 @@ beforeAll(async () => {
   page = editor.page;
   panel = page.frameLocator("iframe.webview").frameLocator("#active-frame");
 }, 300_000);
+afterEach(({ task }) => (task.result?.state === "fail" ? photograph("failure") : undefined));
 afterAll(() => editor?.close());
 
 const DOOR = `system Entrance "Front entrance" {
@@ -67,10 +68,11 @@ async function output(): Promise<string> {
 
 const source = () => page.locator(".editor-instance .monaco-editor").first();
 const button = (name: string) => panel.getByRole("button", { name, exact: true });
-const activeStates = () => panel.getByRole("region", { name: "States" }).locator(".active");
+const activeStates = () => panel.getByRole("region", { name: "States" }).locator(".state.active");
 
 async function open(name: string): Promise<void> {
-  await page.locator(".editor-group-container").first().locator(".title").click();
+  // A file opens in the group that was last used, which must not be the diagram's.
+  if ((await page.locator(".tab").count()) > 0) await page.locator(".tab").first().click();
   await page.locator(".explorer-item", { hasText: name }).dblclick();
   await page.locator(`.monaco-editor[data-uri$="${name}"]`).waitFor();
 }

@@ -59,6 +59,7 @@ export class ModelFiles {
       return content === undefined ? "`readFile` must give text or bytes, and not a promise" : { identity, content };
     } catch (error) {
       const { code, message } = Object(error);
+      if (code === "EISDIR") return "this is a folder; name a file in it";
       return code === "ENOENT" ? MISSING : String(message ?? error);
     }
   };
