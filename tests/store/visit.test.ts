@@ -55,7 +55,7 @@ test.each(["from files", "under a sub-path"])("%s, a visitor finds a package, re
     timeout: 90_000,
   });
 
-  await page.evaluate("history.go(-4)");
+  await page.evaluate("void setTimeout(() => history.go(-4), 100)");
   await page
     .getByRole("status")
     .getByText(/^1 of \d+ packages$/)
