@@ -47,6 +47,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   file(GLOB cold CONFIGURE_DEPENDS ../engine/replay/view/*.cpp ../engine/replay/setup.cpp ../engine/run/input.cpp)
   set_source_files_properties(${cold} TARGET_DIRECTORY arche_replay PROPERTIES COMPILE_OPTIONS -Oz)
   target_compile_options(arche_program PRIVATE -Os)
+  file(GLOB hot CONFIGURE_DEPENDS ../engine/program/network/*.cpp)
+  set_source_files_properties(${hot} TARGET_DIRECTORY arche_program PROPERTIES COMPILE_OPTIONS -O3)
   foreach(target IN ITEMS arche_syntax arche_compile arche_translator arche_cosim arche_cli
       arche_engine_bindings arche_script_bindings arche_translator_host arche_compiler_bindings arche_node_main)
     target_compile_options(${target} PRIVATE -Oz)

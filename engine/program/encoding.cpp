@@ -72,7 +72,16 @@ DecodedText decodeText(std::string_view bytes, NoBreakSpaces spaces) {
   char32_t previous = 0;
   bool inString = false;
   bool escaped = false;
+  const auto isPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
   while (!bytes.empty()) {
+    if (!isUtf16 && isPlain(bytes.front())) {
+      const auto length = static_cast<std::size_t>(std::ranges::find_if_not(bytes, isPlain) - bytes.begin());
+      decoded.text += bytes.substr(0, length);
+      bytes.remove_prefix(length);
+      previous = 0;
+      escaped = false;
+      continue;
+    }
     const std::optional<char32_t> taken = isUtf16 ? takeUtf16(bytes, bigEndian) : takeCharacter(bytes);
     const bool isText = taken && *taken != 0;
     if (!isText && !decoded.firstFault) decoded.firstFault = decoded.text.size();

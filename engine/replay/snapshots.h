@@ -11,7 +11,7 @@
 namespace arche {
 
 struct SnapshotBudget {
-  std::size_t bytes = 64U << 20U;
+  std::size_t bytes = 40U << 20U;
   std::size_t count = 1024;
   std::int64_t firstSpacing = 8192;  // in work
 };

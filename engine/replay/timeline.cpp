@@ -168,7 +168,7 @@ void Timeline::addInput(Input input) {
 void Timeline::pinLinesBeforeNow() {
   std::optional<Cursor> before;
   for (Watch& watch : watches_) {
-    if (watch.series().isStepped() || watch.covered < now() || now() == 0) continue;
+    if (!watch.mayJump() || watch.covered < now() || now() == 0) continue;
     if (!before) {
       before = snapshots_.atTime(now() - 1);
       before->advance(setup_.inputs, now() - 1, nullptr);

@@ -18,6 +18,13 @@ bool isStepped(const Probe& probe) {
   return probe.kind != Probe::Kind::Output && probe.kind != Probe::Kind::Continuous;
 }
 
+// A state is integrated, so only a constraint or an impulse can move it at once.
+bool isFreeState(const Network& network, const Probe& probe) {
+  const auto output = std::ranges::find(network.outputs, probe.slot, &NetworkOutput::slot);
+  return output != network.outputs.end() && output->at < network.stateCount && !network.hasJumps &&
+         network.constraints.residuals.empty();
+}
+
 Time nextOutputSample(Run& run, const Probe& probe) {
   const Drive drive = Drive::load(run.read({Probe::Kind::Var, probe.part, kFloat64, probe.slot, {}}).slots);
   const Time gap = std::max<Time>(drive.lag / kSamplesPerLag, 1);
@@ -29,7 +36,10 @@ Time nextOutputSample(Run& run, const Probe& probe) {
 }  // namespace
 
 Watch::Watch(const Program& program, std::string name, Probe probe)
-    : name_(std::move(name)), probe_(std::move(probe)), series_(isStepped(probe_)) {
+    : name_(std::move(name)),
+      probe_(std::move(probe)),
+      series_(isStepped(probe_)),
+      mayJump_(!isStepped(probe_) && !isFreeState(program.network, probe_)) {
   if (probe_.kind == Probe::Kind::State) {
     hasLabels_ = true;
     const Machine& machine = program.componentOf(probe_.part).machine;
@@ -57,8 +67,8 @@ Time Watch::nextSample(Run& run, Time nextEvent) const {
   const Time next = std::min(nextEvent, followsSolver ? run.nextSolverTime() : kNever);
   if (series_.isStepped()) return next;
   // Anything but a plain step may make the value jump, so the line is pinned just before it.
-  const bool mayJump = next != kNever && (next == nextEvent || next % network.step != 0);
-  const Time pinned = mayJump && next - 1 > run.now() ? next - 1 : next;
+  const bool pins = mayJump_ && next != kNever && (next == nextEvent || next % network.step != 0);
+  const Time pinned = pins && next - 1 > run.now() ? next - 1 : next;
   return probe_.kind == Probe::Kind::Output ? std::min(pinned, nextOutputSample(run, probe_)) : pinned;
 }
 

@@ -29,6 +29,8 @@ class Watch {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Probe& probe() const { return probe_; }
   [[nodiscard]] const Series& series() const { return series_; }
+  // Whether its line needs a point just before each change to the network, which costs a solver step.
+  [[nodiscard]] bool mayJump() const { return mayJump_; }
   [[nodiscard]] bool hasLabels() const { return hasLabels_; }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
 
@@ -43,6 +45,7 @@ class Watch {
   std::string name_;
   Probe probe_;
   Series series_;
+  bool mayJump_;
   bool hasLabels_ = false;
   std::vector<std::string> labels_;
   std::map<std::string, double> labelNumbers_;

@@ -236,7 +236,9 @@ Token readToken(const Sources& sources, const Span& range, Index offset) {
 }
 
 std::size_t nameLength(std::string_view text) {
-  std::string_view rest = text;
+  const auto isAsciiInName = [](char c) { return (c & 0x80) == 0 && isNameCharacter(static_cast<char32_t>(c)); };
+  std::string_view rest(std::ranges::find_if_not(text, isAsciiInName), text.end());
+  if (rest.empty() || (rest.front() & 0x80) == 0) return text.size() - rest.size();
   for (std::string_view next = rest; !next.empty() && isNameCharacter(takeCharacter(next).value_or(0));) rest = next;
   return text.size() - rest.size();
 }

@@ -30,7 +30,8 @@ async function fuzz(target, minutes) {
   const flags = [
     "-fork=1",
     "-ignore_crashes=1",
-    "-timeout=60", "-mutate_depth=2",
+    "-timeout=60",
+    "-mutate_depth=2",
     "-rss_limit_mb=4096",
     "-entropic_scale_per_exec_time=1",
   ];

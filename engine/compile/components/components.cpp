@@ -60,6 +60,7 @@ Index componentNamed(Unit& unit, const Name& name) {
 void declareStructure(Unit& unit, ComponentInfo& info) {
   const ComponentDecl& decl = *info.decl;
   info.partComponents.assign(decl.parts.size(), kNone);
+  info.members.reserve(info.members.size() + decl.parts.size());
   for (Index i = 0; i < decl.parts.size(); ++i) {
     unit.diagnostics.attempt([&] {
       Member& member = declareMember(unit, info, decl.parts[i].name);
