@@ -5,14 +5,27 @@
 #include "engine/cosim/plant/bindings.h"
 
 namespace arche {
+namespace {
 
-std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection) {
+void listAbsentPlant(Unit& unit, Program& program) {
+  const std::optional<PlantDecl>& plant = unit.components[program.parts[0].component].decl->plant;
+  if (!plant) return;
+  program.listedUnsimulated.push_back(
+      unit.unsimulated(nullptr, plant->keyword, "the plant, which sends its readings only under `archec sim --plant`"));
+  program.unsimulated = unit.program.unsimulated;
+  program.places = unit.program.places;
+}
+
+}  // namespace
+
+std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant) {
   std::optional<Program> program = model.build(selection);
   if (!program) return std::nullopt;
   readBindings(model, *program);
   std::vector<CaseDecl> cases = parseTestPlans(model);
   if (model.hasErrors()) return std::nullopt;
   keepCasesFor(model, *program, cases);
+  if (plant == PlantIs::Absent) listAbsentPlant(model.unit(), *program);
   return BuiltSystem{std::move(*program), std::move(cases)};
 }
 

@@ -13,8 +13,11 @@ struct BuiltSystem {
   std::vector<CaseDecl> cases;  // of the plans that concern this system
 };
 
+// A `plant` block whose plant is absent is listed as not simulated.
+enum class PlantIs : bool { Absent, Present };
+
 // Gives nothing when the model has any error.
-std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection);
+std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant = PlantIs::Absent);
 
 // Builds every system, for the model's diagnostics.
 void checkWholeModel(Model& model);

@@ -47,7 +47,7 @@ void writeWhole(const fs::path& path, std::string_view text) {
 }  // namespace
 
 int generateMujocoBridge(const GenOptions& options) {
-  std::optional<LoadedModel> loaded = loadModel(options.file, {.system = options.system});
+  std::optional<LoadedModel> loaded = loadModel(options.file, {.system = options.system}, PlantIs::Present);
   if (!loaded) return kExitRefused;
   const std::optional<PlantBindings> bindings = readBindings(loaded->model, loaded->program);
   if (!bindings || bindings->isWebots) {

@@ -1,6 +1,5 @@
 #include "tools/archec/load.h"
 
-#include "engine/cosim/whole_model.h"
 #include "engine/program/text.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/console.h"
@@ -27,9 +26,9 @@ void printDiagnostics(const Model& model) {
     printError(renderDiagnostic(model.sources(), diagnostic, colour));
 }
 
-std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection) {
+std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection, PlantIs plant) {
   Model model(file, readSourceFile);
-  std::optional<BuiltSystem> built = buildWholeModel(model, selection);
+  std::optional<BuiltSystem> built = buildWholeModel(model, selection, plant);
   printDiagnostics(model);
   if (!built) return std::nullopt;
   printUnsimulated(built->program, built->program.listedUnsimulated);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/cosim/plans/plan_tree.h"
+#include "engine/cosim/whole_model.h"
 
 namespace arche {
 
@@ -15,7 +15,7 @@ struct LoadedModel {
 };
 
 // Prints the diagnostics and what is not simulated. Gives nothing when the model is refused.
-std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection);
+std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection, PlantIs plant);
 
 void printDiagnostics(const Model& model);
 

@@ -55,7 +55,7 @@ class Bridge {
     // Whatever can be refused is, before Webots is waited for.
     if (!options_.bundleRoot.empty()) manifest_ = readManifest(options_.bundleRoot);
     if (!options_.model.empty()) {
-      loaded_ = loadModel(options_.model, options_.selection);
+      loaded_ = loadModel(options_.model, options_.selection, PlantIs::Present);
       if (!loaded_) return kExitRefused;
       bindings_ = webotsBindings(loaded_->model, loaded_->program);
     }

@@ -32,7 +32,14 @@ Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
   return {type, std::move(stored.slots)};
 }
 
-Slot Constants::integer(const Expr& expr) { return evaluate(expr, kInt64, Loss::IsRefused).slots[0]; }
+Slot Constants::integer(const Expr& expr) {
+  const Constant written = evaluate(expr, kNone);
+  if (written.type == kDuration) {
+    throw SourceError(expr.span,
+                      "this is a duration, where a whole number is needed; for its nanoseconds write int(…)");
+  }
+  return (written.type == kInt64 ? written : evaluate(expr, kInt64, Loss::IsRefused)).slots[0];
+}
 
 double Constants::number(const Expr& expr) {
   const double value = asFloat(evaluate(expr, kFloat64).slots[0]);
