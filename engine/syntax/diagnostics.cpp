@@ -55,7 +55,11 @@ bool Diagnostics::add(Diagnostic diagnostic) {
 }
 
 void Diagnostics::error(Span span, std::string message) {
-  if (add({Severity::Error, span, std::move(message)}) && ++errorCount_ == limits::kDiagnostics) {
+  // One slip is met again in each element of an array or turn of a loop, and each costs an exception.
+  constexpr std::size_t kMostRepeats = 5000;
+  if (message.empty() || !add({Severity::Error, span, std::move(message)})) {
+    if (++repeats_ >= kMostRepeats) throw GiveUp{};
+  } else if (++errorCount_ == limits::kDiagnostics) {
     fatal({}, concat("stopping after ", limits::kDiagnostics, " errors"));
   }
 }

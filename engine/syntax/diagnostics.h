@@ -42,6 +42,7 @@ struct GiveUp {};
 
 class Diagnostics {
  public:
+  // An empty message stands for an error that is already reported.
   void error(Span span, std::string message);
   void warning(Span span, std::string message);
   [[noreturn]] void fatal(Span span, std::string message);
@@ -53,7 +54,7 @@ class Diagnostics {
       work();
       return true;
     } catch (const SourceError& failure) {
-      if (!failure.message().empty()) error(failure.span(), failure.message());
+      error(failure.span(), failure.message());
       return false;
     }
   }
@@ -69,6 +70,7 @@ class Diagnostics {
   // One place gets one message, however many parts or messages its text is compiled for.
   std::set<std::tuple<Severity, Index, Index>> placesSeen_;
   Index errorCount_ = 0;
+  std::size_t repeats_ = 0;
 };
 
 // `file:line:column: error: message`, then the line with a caret under the span.

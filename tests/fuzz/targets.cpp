@@ -1,6 +1,8 @@
 #include "tests/fuzz/targets.h"
 
+#include <algorithm>
 #include <array>
+#include <stdexcept>
 
 #include "engine/cosim/conductor.h"
 #include "engine/cosim/plans/case_compiler.h"
@@ -29,16 +31,27 @@ class PrintingSink final : public TraceSink {
     appendEventJson(text_, run_.program(), run_.values(), event);
   }
 
+  [[nodiscard]] const std::string& text() const { return text_; }
+
  private:
   const Run& run_;
   std::string text_;
 };
 
-void runBriefly(const Program& program) {
+std::string briefTrace(Run& run) {
   constexpr std::int64_t kWork = 200;
-  Run run(program, program.seed);
   PrintingSink sink(run);
-  run.advance(program.duration, &sink, kWork);
+  run.advance(run.program().duration, &sink, kWork);
+  return sink.text();
+}
+
+void runBriefly(const Program& program) {
+  Run direct(program, program.seed);
+  const std::string trace = briefTrace(direct);
+  if (std::ranges::none_of(program.components, [](const Component& each) { return each.machine.exists(); })) return;
+  Run general(program, program.seed);
+  general.avoidDirectJobs();
+  if (briefTrace(general) != trace) throw std::logic_error("direct jobs changed the trace");
 }
 
 template <typename Refused, typename Read>

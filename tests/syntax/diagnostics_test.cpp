@@ -63,6 +63,11 @@ TEST(Diagnostics, StopAfterFiftyErrors) {
   EXPECT_THAT(lines, Contains(HasSubstr("stopping after 50 errors")));
 }
 
+TEST(Diagnostics, AnErrorInEveryPartOfAHugeArrayEndsLoading) {
+  const std::string source = "component C { var x: int32 } system S { part c[900000]: C { x: y }  part d: C { z: 1 } }";
+  EXPECT_THAT(diagnosticsOf(source), ElementsAre(HasSubstr("`y`")));
+}
+
 TEST(Diagnostics, WhatIsLeftOpenIsReportedWhereItOpens) {
   const auto closed = [](const char* place) {
     return ElementsAre(testing::AllOf(testing::StartsWith(place), HasSubstr("never closed")));
