@@ -72,6 +72,8 @@ class NetworkWriter {
     network_.stateCount = sizeOf(states_);
     at(Graph::kOne);
     network_.timeAt = at(Graph::kTime);
+    // Where each rate is a value of its own, they now stand in a row, which the stepper reads in place.
+    for (const Node rate : rates_) at(rate);
   }
 
   void placeInputs() {

@@ -26,7 +26,7 @@ void runPlainSteps(const Network& network, std::span<const Step> steps, double* 
   const Term* const terms = network.terms.data();
   for (const Step& step : steps) {
     double result = 0;
-    if (step.formula == Formula::Sum3) {
+    if (step.formula == Formula::Sum3) [[likely]] {
       result = shortSum<3>(terms + step.a, values);
     } else if (step.formula == Formula::Sum2) {
       result = shortSum<2>(terms + step.a, values);

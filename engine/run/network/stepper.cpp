@@ -25,6 +25,13 @@ constexpr std::array<double, 5> kErrorWeights{-3.0 / 16, -27.0 / 32, 25.0 / 32, 
 
 }  // namespace
 
+Stepper::Stepper(const Program& program) : network_(&program.network), evaluator_(program) {
+  const std::vector<Index>& rates = network_->rates;
+  for (Index i = 0; i < rates.size() && hasRatesInRow_; ++i) {
+    hasRatesInRow_ = rates[i] == rates[0] + i && rates[i] >= network_->stateCount;
+  }
+}
+
 bool Stepper::isStiffAt(NetworkPoint& point) {
   const double limit = kStabilityRadius / inSeconds(network_->step);
   return evaluator_.fastestRate(point, limit) > limit;
@@ -86,10 +93,12 @@ Stepper::Verdict Stepper::explicitStep(const SolverPoint& from, Time until, Solv
   const double* start = from.values.data();
   double* values = to.values.data();
   double* sum = sum_.data();
-  double* slope = errors_.data();
+  double* gathered = errors_.data();
+  const double* slope = hasRatesInRow_ ? values + rates[0] : gathered;
   // A rate may be another state's own value, so all are gathered before any state moves.
   const auto gatherRates = [&] {
-    for (Index i = 0; i < count; ++i) slope[i] = values[rates[i]];
+    if (hasRatesInRow_) return;
+    for (Index i = 0; i < count; ++i) gathered[i] = values[rates[i]];
   };
 
   gatherRates();
@@ -105,12 +114,14 @@ Stepper::Verdict Stepper::explicitStep(const SolverPoint& from, Time until, Solv
     gatherRates();
   }
   for (Index i = 0; i < count; ++i) values[i] = start[i] + length / 6 * (sum[i] + slope[i]);
-  if (!arrive(to, until) || (testsEachStage && isStiffAt(to))) return Verdict::Unstable;
   // A linear network's stability was settled when its matrix last changed.
-  if (testsEachStage || (network_->whole.isLinear && !network_->choosesStep)) return Verdict::Good;
+  const bool estimatesError = !testsEachStage && (!network_->whole.isLinear || network_->choosesStep);
+  if (estimatesError && hasRatesInRow_) std::copy_n(slope, count, gathered);
+  if (!arrive(to, until) || (testsEachStage && isStiffAt(to))) return Verdict::Unstable;
+  if (!estimatesError) return Verdict::Good;
 
   // With the rate at the end in place of the last stage's, the same stages make a method of order 3.
-  for (Index i = 0; i < count; ++i) slope[i] = length / 6 * (slope[i] - values[rates[i]]);
+  for (Index i = 0; i < count; ++i) errors_[i] = length / 6 * (gathered[i] - values[rates[i]]);
   return relativeSize(to, errors_) <= 1 ? Verdict::Good : Verdict::Doubtful;
 }
 

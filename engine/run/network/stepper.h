@@ -17,7 +17,7 @@ struct SolverPoint : NetworkPoint {
 
 class Stepper {
  public:
-  explicit Stepper(const Program& program) : network_(&program.network), evaluator_(program) {}
+  explicit Stepper(const Program& program);
 
   // False when the network has no solution on the way; `evaluator().failure()` says why.
   bool step(const SolverPoint& from, Time until, SolverPoint& to);
@@ -38,6 +38,7 @@ class Stepper {
 
   const Network* network_;
   Evaluator evaluator_;
+  bool hasRatesInRow_ = true;  // and apart from the states
   std::array<std::vector<double>, kImplicitStages> slopes_;
   std::vector<double> sum_;
   std::vector<double> errors_;
