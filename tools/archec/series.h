@@ -43,7 +43,6 @@ class SeriesRecorder {
 
   // The values named by --watch.
   [[nodiscard]] const std::vector<NamedProbe>& watched() const { return watched_; }
-  [[nodiscard]] bool recordsFiles() const { return !writers_.empty(); }
   // When to call `sample` next, after the inputs of that time; kNever when nothing is recorded.
   [[nodiscard]] Time nextTime(const Run& run, Time nextInput) const;
   void sample(Run& run, bool isLast);

@@ -21,7 +21,6 @@ class TracePrinter : public TraceSink {
 
   void write(const TraceEvent& event) override;
   [[nodiscard]] bool wantsEverything() const override { return !style_.quiet; }
-  [[nodiscard]] bool isJson() const { return style_.json; }
   void flush() { output_.flush(); }
   // Ends the output with the final values; as text, only those of `watched`.
   void finish(std::span<const NamedProbe> watched);
