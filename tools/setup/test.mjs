@@ -1,7 +1,8 @@
 // npm test [-- --dev --native-only --sanitize]: builds everything, then runs GoogleTest and Vitest.
+import { availableParallelism } from "node:os";
 import { delimiter, join } from "node:path";
 import { parseArgs } from "node:util";
-import { announce, attempt, Failure, main } from "./commands.mjs";
+import { announce, attempt, Failure, inParallel, main } from "./commands.mjs";
 import { environment, environmentNames } from "./environments.mjs";
 import { npmProgram } from "./npm.mjs";
 import { build, buildFlags, setUp } from "./pipeline.mjs";
@@ -18,13 +19,21 @@ await main(async () => {
   // On a machine with no Python, the tests get the toolchain's.
   const path = [process.env.PATH, join(await environment("build"), "bin")].join(delimiter);
   const env = { ARCHEC: join(programs, "archec"), PATH: path };
-  const runners = [{ name: "GoogleTest", program: join(programs, "arche_tests"), args: ["--gtest_brief=1"] }];
-  if (withVitest) runners.push({ name: "Vitest", program: npmProgram("vitest"), args: ["run"] });
+  /** @type {string[]} */
   const failures = [];
-  for (const { name, program, args } of runners) {
-    announce(name);
-    const { ok, ending } = await attempt(program, args, { env });
-    if (!ok) failures.push(`${name} ${ending}`);
+  announce("GoogleTest");
+  const shards = Array.from({ length: Math.min(availableParallelism(), 8) }, (_, index) => String(index));
+  await inParallel(shards, async (shard) => {
+    const share = { GTEST_TOTAL_SHARDS: String(shards.length), GTEST_SHARD_INDEX: shard };
+    const options = { env: { ...env, ...share }, quiet: true };
+    const { ok, ending, stdout, stderr } = await attempt(join(programs, "arche_tests"), ["--gtest_brief=1"], options);
+    process.stdout.write(stdout + stderr);
+    if (!ok) failures.push(`GoogleTest ${ending}`);
+  });
+  if (withVitest) {
+    announce("Vitest");
+    const { ok, ending } = await attempt(npmProgram("vitest"), ["run"], { env });
+    if (!ok) failures.push(`Vitest ${ending}`);
   }
   if (failures.length > 0) throw new Failure(failures.join("; "));
 });
