@@ -23,7 +23,8 @@ arche_library(arche_replay engine/replay USES arche_run)
 arche_library(arche_cosim engine/cosim USES arche_compile arche_run)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  target_compile_options(arche_run PRIVATE -O3)
+  # GCC would pack an event's fields into vectors and merge the tails of the VM's cases, and both cost time.
+  target_compile_options(arche_run PRIVATE -O3 "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize;-fno-crossjumping>")
 endif()
 
 file(GLOB standard_library CONFIGURE_DEPENDS engine/std/*.arche)

@@ -83,10 +83,10 @@ Index onlyLeafIn(Slot shown) { return static_cast<Index>(std::countr_zero(static
   return true;
 }
 
-[[gnu::always_inline]] inline void Run::arriveDirectly(Activity& activity, Index event) {
-  const Index message = queue_[event].message;
-  const Index payload = queue_[event].detail;
-  const Index port = arrivalPort(queue_[event]);
+[[gnu::always_inline]] inline void Run::arriveDirectly(Activity& activity, Index event, const Event& arrival) {
+  const Index message = arrival.message;
+  const Index payload = arrival.detail;
+  const Index port = arrivalPort(arrival);
   const PortShortcut& receiver = ports_[port];
   const Carried* carried = findCarried(*receiver.receives, message);
   if (carried == nullptr || !carried->numbers.empty()) [[unlikely]]
@@ -126,23 +126,37 @@ void Run::timeOutDirectly(Activity& activity, Index event) {
   queue_.release(event);
 }
 
+// In a large model each event is for a part that has left the nearest cache.
+[[gnu::always_inline]] inline void Run::prefetch(const Event& event) const {
+  constexpr Index kSlotsInALine = 8;
+  const Activity& activity = activities_[event.part];
+  const Slot* data = data_.data() + activity.data;
+  if (event.next != kNone) __builtin_prefetch(&queue_[event.next]);
+  __builtin_prefetch(&activity.isDirect);
+  __builtin_prefetch(data);
+  __builtin_prefetch(data + kSlotsInALine);
+  __builtin_prefetch(data + 2 * kSlotsInALine);
+  __builtin_prefetch(ports_ + activity.firstPort + 1);
+}
+
 void Run::handleInstant(std::int64_t workLimit) {
   queue_.openNextInstant();
   do {
     ++work_;
     const Index index = queue_.takePresent();
     const Event& event = queue_[index];
+    if (queue_.hasPresent()) prefetch(queue_.nextPresent());
     if (event.what == Happening::Timeout && isVoid(event)) {
       queue_.release(index);
       continue;
     }
     Activity& activity = activities_[event.part];
-    const bool isDirect = activity.isDirect && activity.job == kNone;
     ++eventsHandled_;
     countStep(event.part);
     if (activity.watchesNetwork) crossing_ = -1;
+    const bool isDirect = activity.job == kNone && activity.isDirect;
     if (isDirect && event.isMessage()) [[likely]] {
-      arriveDirectly(activity, index);
+      arriveDirectly(activity, index, event);
     } else if (isDirect && event.what == Happening::Timeout) {
       timeOutDirectly(activity, index);
     } else {

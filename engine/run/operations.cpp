@@ -40,6 +40,7 @@ std::vector<Operation> decodeOperations(std::span<const Instruction> code) {
     const bool follows = at > 0 && !isJumpedTo[at] && keepsResult(i.op) && keepsResult(code[at - 1].op);
     const bool chains = follows && (i.b == code[at - 1].a || i.c == code[at - 1].a);
     operations.push_back(chains ? chained(i, code[at - 1].a) : decoded(codeOf(i.op), i.n, i.a, i.b, i.c));
+    if (i.op == Op::Send) operations.back().a = i.a;
     if (chains) joinProduct(operations[at - 1], operations[at]);
   }
   return operations;

@@ -35,12 +35,11 @@ struct Operation {
   Space bSpace = Space::Frame;
   Space cSpace = Space::Frame;
   Index n = 0;
-  Index a = 0;  // offsets in their spaces
+  Index a = 0;  // offsets in their spaces; a Send's `a` stays whole
   Index b = 0;
   Index c = 0;
 
   // For where the Instruction has a plain number in place of an operand.
-  [[nodiscard]] Index plainA() const { return operand(aSpace, a); }
   [[nodiscard]] Index plainC() const { return operand(cSpace, c); }
 };
 

@@ -107,6 +107,7 @@ class Queue {
   // Makes the events of `nextTime` the present ones.
   void openNextInstant();
   [[nodiscard]] bool hasPresent() const { return !present_.empty(); }
+  [[nodiscard]] const Event& nextPresent() const { return events_[present_.first]; }
   Index takePresent() { return takeFirst(present_); }
 
   // Releases the future events that `isVoid` picks.

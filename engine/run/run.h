@@ -213,7 +213,8 @@ class Run {
 
   // direct.cpp: the event loop, and the commonest jobs.
   void handleInstant(std::int64_t workLimit);
-  inline void arriveDirectly(Activity& activity, Index event);
+  inline void prefetch(const Event& event) const;
+  inline void arriveDirectly(Activity& activity, Index event, const Event& arrival);
   void timeOutDirectly(Activity& activity, Index event);
   inline bool offerDirectly(Activity& activity, Index message);
   inline bool fireDirectly(Activity& activity, const Reaction& reaction);

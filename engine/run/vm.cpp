@@ -252,7 +252,7 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
       case codeOf(Op::Send): {
         fuel -= limits::kEffectFuel;
         const PortDefinition& port = activity.component->ports[i->n];
-        send(activity.firstPort + port.firstPort + static_cast<Index>(c()), port.sends[i->plainA()], &b());
+        send(activity.firstPort + port.firstPort + static_cast<Index>(c()), port.sends[i->a], &b());
         message = heap_.at(activity.payload);
         last = 0;
         ARCHE_NEXT(i + 1);

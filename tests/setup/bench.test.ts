@@ -20,12 +20,12 @@ function against(peer: Contender, tolerance = 0) {
 }
 
 test("a ratio is of median rates", async () => {
-  await against(contender("peer", [100, 4, 5]));
+  await against(contender("peer", [100, 4, 5, 3, 6]));
   expect(printed.at(-1)?.trim().split(/ +/)).toEqual(["peer", "10,000,000", "5.00", "2.00", "2.50"]);
 });
 
 test("a slow peer is checked and rated on its shorter run", async () => {
-  const rows = await against({ ...contender("peer", [4, 4, 4]), milliseconds: 1 });
+  const rows = await against({ ...contender("peer", [4, 4, 4, 4, 4]), milliseconds: 1 });
   expect(rows.map(({ rate }) => rate)).toEqual([5e6, 0.25e6]);
 });
 

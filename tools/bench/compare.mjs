@@ -27,7 +27,7 @@ import { describeMissing } from "../setup/prerequisites.mjs";
  * @typedef {{ name: string, work: number, seconds: number, rate: number }} Row
  */
 
-const rounds = 3;
+export const rounds = 5;
 
 /**
  * @param {Comparison} comparison

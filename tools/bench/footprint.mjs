@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { run } from "../setup/commands.mjs";
 import { archecPath, root } from "../setup/paths.mjs";
 import { compiler, locate } from "../setup/prerequisites.mjs";
-import { median } from "./compare.mjs";
+import { median, rounds } from "./compare.mjs";
 import { benchPath, timed } from "./contenders.mjs";
 
 const meter = benchPath("peak_memory");
@@ -14,13 +14,13 @@ let meterBuilt;
 /**
  * @param {string[]} args
  * @param {string} output The file for its standard output.
- * @returns {Promise<{ seconds: number, megabytes: number }>} The medians of three runs.
+ * @returns {Promise<{ seconds: number, megabytes: number }>} The medians of several runs.
  */
 export async function footprint(args, output) {
   meterBuilt ??= run(locate(compiler), [join(root, "tools", "bench", "peak_memory.cpp"), "-o", meter]);
   await meterBuilt;
   const runs = [];
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < rounds; round++) {
     rmSync(output, { force: true });
     runs.push(await timed(meter, [output, archecPath, ...args]));
   }
