@@ -153,7 +153,8 @@ std::string writeProgram(const Program& program) {
 }
 
 Program readProgram(std::string_view json) {
-  const Json document = parseJson(json);
+  // Not `parseJson`, whose checks are for what people write and would slow the start of a large page.
+  const Json document = Json::parse(json.begin(), json.end(), nullptr, false);
   require(document.is_array() && document.size() == 3 && readInteger(document[0]) == kLayoutVersion);
   Program program;
   read(document[1], program);

@@ -8,6 +8,8 @@ import { element, showFailure, unpack } from "./page.ts";
 declare global {
   interface Window {
     archeSim: ArcheSim;
+    /** The engine's WebAssembly, which boot.ts has unpacked. */
+    archeEngine: ArrayBuffer;
   }
 }
 
@@ -19,7 +21,7 @@ const screenClock: Clock = {
 async function start(): Promise<void> {
   // Left to itself the loader would make an address from the page's, which a frame given as text does not have.
   const runtime = await createRuntime({
-    wasmBinary: await unpack("arche-engine").arrayBuffer(),
+    wasmBinary: window.archeEngine,
     locateFile: (name) => name,
     scriptHost: await window.archeScriptHost?.(await unpack("arche-quickjs").arrayBuffer()),
   });
