@@ -3,6 +3,7 @@
 // would, so that they can take over when a body waits or runs `goto`. Functions that return a bool give false then.
 #include <array>
 #include <bit>
+#include <cstdint>
 
 #include "engine/run/posting.h"
 #include "engine/run/run.h"
@@ -12,6 +13,12 @@ namespace {
 
 // The root, before the machine has started.
 Index onlyLeafIn(Slot shown) { return static_cast<Index>(std::countr_zero(static_cast<std::uint64_t>(shown))) % 64; }
+
+// The address may lie outside any table, where a pointer must not be moved to.
+[[gnu::always_inline]] inline void prefetchBeyond(const void* start, std::size_t bytes) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): nothing is read through it
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start) + bytes));
+}
 
 }  // namespace
 
@@ -128,15 +135,15 @@ void Run::timeOutDirectly(Activity& activity, Index event) {
 
 // In a large model each event is for a part that has left the nearest cache.
 [[gnu::always_inline]] inline void Run::prefetch(const Event& event) const {
-  constexpr Index kSlotsInALine = 8;
+  constexpr std::size_t kLine = 64;
   const Activity& activity = activities_[event.part];
   const Slot* data = data_.data() + activity.data;
   if (event.next != kNone) __builtin_prefetch(&queue_[event.next]);
   __builtin_prefetch(&activity.isDirect);
   __builtin_prefetch(data);
-  __builtin_prefetch(data + kSlotsInALine);
-  __builtin_prefetch(data + 2 * kSlotsInALine);
-  __builtin_prefetch(ports_ + activity.firstPort + 1);
+  prefetchBeyond(data, kLine);
+  prefetchBeyond(data, 2 * kLine);
+  prefetchBeyond(ports_ + activity.firstPort, sizeof(PortShortcut));
 }
 
 void Run::handleInstant(std::int64_t workLimit) {
