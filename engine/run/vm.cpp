@@ -164,11 +164,11 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
       ARCHE_PURE_CASE(DivideFloat) ARCHE_PURE_CASE(NegateFloat) ARCHE_PURE_CASE(AbsFloat) ARCHE_PURE_CASE(Sqrt)
       ARCHE_PURE_CASE(MinFloat) ARCHE_PURE_CASE(MaxFloat) ARCHE_PURE_CASE(EqualFloat) ARCHE_PURE_CASE(UnequalFloat)
       ARCHE_PURE_CASE(LessFloat) ARCHE_PURE_CASE(AtMostFloat)
-        // clang-format on
 
-        case codeOf(Op::Move):
-      a() = b();
-      ARCHE_NEXT(i + 1);
+      case codeOf(Op::Move):
+        a() = b();
+        ARCHE_NEXT(i + 1);
+      // clang-format on
       case codeOf(Op::Copy):
         copySlots(&a(), &b(), i->n);
         last = 0;

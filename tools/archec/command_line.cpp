@@ -14,13 +14,6 @@
 namespace arche {
 namespace {
 
-std::uint64_t readSeed(const std::string& text) {
-  std::uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  if (error == std::errc{} && end == text.data() + text.size()) return seed;
-  throw Refusal(concat('`', text, "` is not a whole number from 0 to ", ~std::uint64_t{0}));
-}
-
 SeedRange readSeedRange(const std::string& text) {
   constexpr std::uint64_t kMostSeeds = 1'000'000'000;
   const std::size_t dots = text.find("..");

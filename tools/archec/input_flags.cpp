@@ -1,6 +1,7 @@
 #include "tools/archec/input_flags.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
 #include "engine/program/encoding.h"
@@ -51,6 +52,13 @@ Time readRunTime(const std::string& text) {
   if (time > kLongestRun)
     throw Refusal(concat('`', text, "` is too long; a run lasts 2^53 ns, about 104 days, at most"));
   return time;
+}
+
+std::uint64_t readSeed(const std::string& text) {
+  std::uint64_t seed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error == std::errc{} && end == text.data() + text.size()) return seed;
+  throw Refusal(concat('`', text, "` is not a whole number from 0 to ", ~std::uint64_t{0}));
 }
 
 Time readPeriod(const std::string& text) {

@@ -24,6 +24,7 @@ auto naming(std::string_view subject, Work work) {
 Time readRunTime(const std::string& text);
 // The same, but not 0.
 Time readPeriod(const std::string& text);
+std::uint64_t readSeed(const std::string& text);
 
 // Those of --inputs, --send and --push, in order of time. One that comes after `end` gets a warning.
 std::vector<Input> gatherInputs(const Program& program, const SimOptions& options, Time end);

@@ -3,7 +3,6 @@
 #include <getopt.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "engine/program/text.h"
@@ -63,13 +62,6 @@ constexpr option kFlags[] = {
     {"version", no_argument},
     {},
 };
-
-std::uint64_t readSeed(const std::string& text) {
-  std::uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  if (error == std::errc{} && end == text.data() + text.size()) return seed;
-  throw Refusal(concat('`', text, "` is not a whole number from 0 to ", ~std::uint64_t{0}));
-}
 
 Refusal unknownFlag(const std::string& word) {
   std::vector<std::string> names;

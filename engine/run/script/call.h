@@ -50,7 +50,6 @@ class Run::ScriptCall final : public ScriptServices {
   ScriptValue transmit(const ScriptRequest& request, bool replies);
   double runBytecode(const Signature& callee, Index body);
   [[nodiscard]] const Signature& signatureOf(double function) const;
-  [[nodiscard]] bool hasMessage() const;
 
   // values.cpp
   [[nodiscard]] const Type& scalarAt(Index type, Index slot) const;

@@ -45,7 +45,7 @@ ScriptValue Run::ScriptCall::serve(ScriptAsk ask, const ScriptRequest& request) 
     case ScriptAsk::Message:
       return offerMessage();
     case ScriptAsk::PortIndex:
-      return hasMessage() ? static_cast<double>(program_.ports[activity.port].element) : -1;
+      return run_.hasMessage(caller_) ? static_cast<double>(program_.ports[activity.port].element) : -1;
     case ScriptAsk::Send:
     case ScriptAsk::Reply:
       return transmit(request, ask == ScriptAsk::Reply);
@@ -139,10 +139,8 @@ double Run::ScriptCall::output(const ScriptRequest& request) {
   throw BadRequest{};
 }
 
-bool Run::ScriptCall::hasMessage() const { return caller_.job != kNone && run_.queue_[caller_.job].isMessage(); }
-
 double Run::ScriptCall::offerMessage() {
-  if (!hasMessage()) return -1;
+  if (!run_.hasMessage(caller_)) return -1;
   const Event& event = run_.queue_[caller_.job];
   const Index type = program_.messages[event.message].type;
   offer({&type, 1}, run_.heap_.at(event.detail));
@@ -165,7 +163,7 @@ ScriptValue Run::ScriptCall::transmit(const ScriptRequest& request, bool replies
   const PortDefinition& port = ports[below(request.first, ports.size())];
   const Carried* carried = findCarried(port.sends, message);
   if (port.isInput || carried == nullptr) throw BadRequest{};
-  const Index first = program_.parts[caller_.activity.part].firstPort + port.firstPort;
+  const Index first = caller_.activity.firstPort + port.firstPort;
   run_.send(first + below(request.second, port.length), *carried, payload.data());
   return 0.0;
 }
@@ -197,7 +195,7 @@ double Run::ScriptCall::runBytecode(const Signature& callee, Index body) {
   fuel_ = run_.scratch_.fuelLeft;
 
   if (outcome.kind == Outcome::Kind::Failed) doom(Doom::AlreadyReported);
-  if (outcome.kind == Outcome::Kind::Failed || outcome.kind == Outcome::Kind::Returned) {
+  if (outcome.isOver()) {
     if (doom_ == Doom::None && callee.result != kNone) offer({&callee.result, 1}, &stack[kFirstFrame]);
     return static_cast<double>(CallOutcome::Returned);
   }
