@@ -68,7 +68,8 @@ function startLongRun(flags: string[]) {
 
 test("Ctrl-C leaves a whole document, and no half-written file", async () => {
   const { child, cwd, seen, ended } = startLongRun(["--json", "--csv", "run.csv"]);
-  await once(child.stdout, "data");
+  // The document's head may arrive alone, before the run has any event.
+  while (!/"events":\s*\[\s*\{/.test(seen.stdout)) await once(child.stdout, "data");
   child.kill("SIGINT");
   expect(await ended).toEqual([130, null]);
   expect(JSON.parse(seen.stdout).events.length).toBeGreaterThan(0);
