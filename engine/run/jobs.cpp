@@ -116,8 +116,8 @@ bool Run::runInJob(Activity& activity, Index function) {
 }
 
 bool Run::followJobBody(Activity& activity, const Outcome& outcome) {
-  if (outcome.kind == Outcome::Kind::Waits) {
-    schedule({later(now_, outcome.value), Happening::ResumeJob, activity.part, kNone, outcome.body});
+  if (outcome.waits()) {
+    scheduleResumption(Happening::ResumeJob, activity.part, outcome);
     return false;
   }
   if (outcome.kind == Outcome::Kind::Goes) {
@@ -128,14 +128,31 @@ bool Run::followJobBody(Activity& activity, const Outcome& outcome) {
 }
 
 void Run::followMain(Activity& activity, const Outcome& outcome) {
-  if (outcome.kind == Outcome::Kind::Waits) {
-    schedule({later(now_, outcome.value), Happening::ResumeMain, activity.part, kNone, outcome.body});
+  if (outcome.waits()) {
+    scheduleResumption(Happening::ResumeMain, activity.part, outcome);
   } else if (outcome.kind == Outcome::Kind::Goes) {
     const Index event =
         queue_.create({now_, Happening::GotoFromMain, activity.part, static_cast<Index>(outcome.value), outcome.body});
     const bool isFree = activity.job == kNone && activity.waiting.empty();
     isFree ? startJob(activity, event) : queue_.append(activity.waiting, event);
   }
+}
+
+void Run::scheduleResumption(Happening what, Index part, const Outcome& outcome) {
+  const Index event = enqueue({later(now_, outcome.value), what, part, kNone, outcome.body});
+  if (outcome.kind == Outcome::Kind::Sleeps) [[unlikely]]
+    scripts_.sleepers[scripts_.lastToSleep] = event;
+}
+
+// The queue cannot move an event, so the one that was planned stays behind as a timeout of no state, which is void.
+void Run::wake(Slot task) {
+  const auto sleeper = scripts_.sleepers.find(task);
+  if (isRehearsing_ || sleeper == scripts_.sleepers.end()) return;
+  Event& planned = queue_[sleeper->second];
+  scripts_.sleepers.erase(sleeper);
+  const Event resumption{now_, planned.what, planned.part, kNone, planned.detail};
+  planned.what = Happening::Timeout;
+  enqueue(resumption);
 }
 
 void Run::release(const Event& event) {

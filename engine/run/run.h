@@ -133,12 +133,14 @@ class Run {
 
   // Why the VM stopped.
   struct Outcome {
-    enum class Kind : std::uint8_t { Returned, Failed, Waits, Goes };
+    // A body that sleeps waits too, but another may wake it early.
+    enum class Kind : std::uint8_t { Returned, Failed, Goes, Waits, Sleeps };
     Kind kind = Kind::Returned;
     Index body = kNone;  // in the heap; kNone after a `goto` that nothing follows
     Slot value = 0;      // the result, the delay or the state
 
     [[nodiscard]] bool isOver() const { return kind <= Kind::Failed; }
+    [[nodiscard]] bool waits() const { return kind >= Kind::Waits; }
   };
 
   // Whose code the VM runs: a part's job, or with no job its `main`.
@@ -192,9 +194,14 @@ class Run {
   [[gnu::always_inline]] void schedule(const Event& event) {
     if (isRehearsing_) [[unlikely]]
       return;
+    enqueue(event);
+  }
+  [[gnu::always_inline]] Index enqueue(const Event& event) {
     if (queue_.size() >= nextSweep_) [[unlikely]]
       sweepQueue(event.part);
-    queue_.schedule(queue_.create(event));
+    const Index index = queue_.create(event);
+    queue_.schedule(index);
+    return index;
   }
   void sweepQueue(Index part);
   Index allocate(Index part, Index slots) {
@@ -231,6 +238,8 @@ class Run {
   bool runInJob(Activity& activity, Index function);
   bool followJobBody(Activity& activity, const Outcome& outcome);
   void followMain(Activity& activity, const Outcome& outcome);
+  void scheduleResumption(Happening what, Index part, const Outcome& outcome);
+  void wake(Slot task);
   void release(const Event& event);
 
   // messages.cpp and posting.h: sending and arriving.

@@ -103,9 +103,10 @@ bool Run::whenFires(Activity& activity, const Transition& transition) {
 
 // A timeout belongs to one entry of its state.
 bool Run::isVoid(const Event& timeout) const {
+  const Index state = timeout.message;
+  if (state == kNone) return true;
   const Activity& activity = activities_[timeout.part];
   const Machine& machine = activity.component->machine;
-  const Index state = timeout.message;
   const auto entries = static_cast<Index>(data_[activity.data + machine.states[state].memory]);
   return entries != timeout.detail || !statesAt(activity, machine.active).has(state);
 }

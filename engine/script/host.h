@@ -58,7 +58,7 @@ class ScriptHost {
   virtual void start(const std::string& source) = 0;
   // Gives the stack trace of what the function threw, if it did. A request may enter again.
   virtual std::optional<std::string> enter(ScriptServices& services, double action, double first, double second) = 0;
-  // Whether an allocation has failed since this was last asked.
+  // Whether more has been kept than there is room for, since this was last asked.
   virtual bool ranOutOfMemory() = 0;
   virtual void collectGarbage() = 0;
 

@@ -38,6 +38,10 @@ enum class ScriptAsk : std::uint8_t {
   Gauss,             // -> a draw
   Maths,             // which, x, y -> the result
   Caught,            // an exception was; making one takes as long as many branches
+  Work,              // the units of the budget that built-ins have used, the bytes that one is about to allocate
+  Part,              // -> the part whose body this is
+  Wake,              // task; it is resumed in this instant, if it sleeps
+  Stray,             // part, -, a stack trace; a callback of that part's has run after its body returned
   Convert,           // type; what was pushed is there to take, as that type holds it
   ConvertArguments,  // function; likewise
   Call,              // function -> a CallOutcome

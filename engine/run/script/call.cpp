@@ -52,7 +52,7 @@ Run::Outcome Run::ScriptCall::run(Run& run, const Caller& caller, const Instruct
     call.host_ = &turn.host();
     outcome = call.takeTurn();
   } catch (const Refusal& refusal) {
-    run.endRun(caller.activity.part, call.placeOfTrace(), refusal.what());
+    run.endRun(caller.activity.part, call.placeOf(call.trace_), refusal.what());
   }
   if (before) run.scripts_.memory = std::move(*before);
   run.scratch_.fuelLeft = call.fuel_;
@@ -64,6 +64,7 @@ Run::Outcome Run::ScriptCall::takeTurn() {
   const bool starts = kept == 0;
   if (!starts || instruction_.n == run_.scratch_.entered) run_.instantSteps_ -= kTurnSteps;
   task_ = starts ? ++run_.scripts_.lastTask : kept;
+  run_.scripts_.sleepers.erase(task_);
   if (starts) {
     const Signature& signature = signatureOf(instruction_.n);
     offer(signature.parameters, frame_ + (signature.result == kNone ? 0 : program_.types[signature.result].size));
@@ -104,6 +105,11 @@ std::optional<ScriptValue> Run::ScriptCall::answer(const ScriptRequest& request)
       doom(Doom::Error, textIn(request.value));
       return 0.0;
     }
+    // What a doomed task has already settled must still reach those who await it.
+    if (ask == ScriptAsk::Wake) {
+      run_.wake(request.first > 0 && request.first < 0x1p53 ? static_cast<Slot>(request.first) : 0);
+      return 0.0;
+    }
     if (ask != ScriptAsk::Push && (doom_ != Doom::None || outcome_)) return std::nullopt;
     ScriptValue result = serve(ask, request);
     if (ask == ScriptAsk::Push || doom_ == Doom::None) return result;
@@ -134,24 +140,24 @@ void Run::ScriptCall::doom(Doom why, std::string text) {
 
 Run::Outcome Run::ScriptCall::reportDoom() {
   const Index part = caller_.activity.part;
-  if (doom_ == Doom::Runaway) return run_.failRunaway(part, placeOfTrace());
+  if (doom_ == Doom::Runaway) return run_.failRunaway(part, placeOf(trace_));
   if (doom_ == Doom::OutOfMemory) {
     host_->collectGarbage();
     host_->ranOutOfMemory();
     problem_ = concat("this body is out of memory: all TypeScript in a run shares ", ScriptHost::kMemoryBytes >> 20U,
                       " MB; keep less");
   }
-  if (doom_ != Doom::AlreadyReported) run_.report(TraceKind::Error, part, placeOfTrace(), problem_);
+  if (doom_ != Doom::AlreadyReported) run_.report(TraceKind::Error, part, placeOf(trace_), problem_);
   return {Outcome::Kind::Failed};
 }
 
 // The innermost line of the stack trace that is in a body; failing that, where this body begins.
-Index Run::ScriptCall::placeOfTrace() const {
+Index Run::ScriptCall::placeOf(const std::string& trace) const {
   const std::vector<Index>& places = program_.scripts.linePlaces;
   const std::string marker = concat(ScriptHost::kSourceName, ':');
-  for (std::size_t at = trace_.find(marker); at != std::string::npos; at = trace_.find(marker, at + 1)) {
+  for (std::size_t at = trace.find(marker); at != std::string::npos; at = trace.find(marker, at + 1)) {
     std::size_t line = 0;
-    std::from_chars(trace_.data() + at + marker.size(), trace_.data() + trace_.size(), line);
+    std::from_chars(trace.data() + at + marker.size(), trace.data() + trace.size(), line);
     if (line > 0 && line <= places.size() && places[line - 1] != kNone) return places[line - 1];
   }
   return program_.codePlaces[static_cast<Index>(&instruction_ - program_.code.data())];

@@ -37,11 +37,12 @@ class Run::ScriptCall final : public ScriptServices {
   [[nodiscard]] ScriptAction startAction() const;
   void doom(Doom why, std::string text = "");
   Outcome reportDoom();
-  [[nodiscard]] Index placeOfTrace() const;
+  [[nodiscard]] Index placeOf(const std::string& trace) const;
   void release(Slot task, bool isInHost);
 
   // requests.cpp
   ScriptValue serve(ScriptAsk ask, const ScriptRequest& request);
+  void noteStray(Index part, Index place);
   ScriptValue serveCall(ScriptAsk ask, const ScriptRequest& request);
   void endTurn(ScriptAsk ask, const ScriptRequest& request);
   ScriptValue accessVariable(const ScriptRequest& request, bool writes);

@@ -69,11 +69,28 @@ ScriptValue Run::ScriptCall::serve(ScriptAsk ask, const ScriptRequest& request) 
     case ScriptAsk::Caught:
       fuel_ -= kExceptionFuel;
       return 0.0;
+    case ScriptAsk::Work:
+      if (!(request.first >= 0)) throw BadRequest{};
+      fuel_ -= static_cast<std::int64_t>(std::min<double>(request.first, limits::kBodyFuel));
+      if (fuel_ < 0) doom(Doom::Runaway);
+      return 0.0;
+    case ScriptAsk::Part:
+      return static_cast<double>(activity.part);
+    case ScriptAsk::Stray:
+      noteStray(below(request.first, program_.parts.size()), placeOf(textIn(request.value)));
+      return 0.0;
     default:
       if (ask < ScriptAsk::Wait) return serveCall(ask, request);
       endTurn(ask, request);
       return 0.0;
   }
+}
+
+void Run::ScriptCall::noteStray(Index part, Index place) {
+  if (run_.isRehearsing_ || !run_.scripts_.notedStrays.insert(place).second) return;
+  run_.report(TraceKind::Note, part, place,
+              "this callback is dropped, since its body returned before another part settled the promise; await the "
+              "promise in that body");
 }
 
 ScriptValue Run::ScriptCall::serveCall(ScriptAsk ask, const ScriptRequest& request) {
@@ -99,7 +116,11 @@ void Run::ScriptCall::endTurn(ScriptAsk ask, const ScriptRequest& request) {
   } else if (ask == ScriptAsk::Wait) {
     if (limit == ScriptAction::StartInGuard || !(request.first >= 0)) throw BadRequest{};
     // kNever itself is no double.
-    outcome_ = {Outcome::Kind::Waits, kNone, request.first > 0x1p53 ? kNever : static_cast<Time>(request.first)};
+    const Time delay = request.first > 0x1p53 ? kNever : static_cast<Time>(request.first);
+    // A task that another reached through bytecode is woken through that other.
+    const bool sleeps = outer_ == nullptr && instruction_.c != 0;
+    if (sleeps) run_.scripts_.lastToSleep = task_;
+    outcome_ = {sleeps ? Outcome::Kind::Sleeps : Outcome::Kind::Waits, kNone, delay};
   } else {
     const Index state = below(request.first, caller_.activity.component->machine.states.size());
     isOver_ = request.second != 0;
@@ -202,7 +223,7 @@ double Run::ScriptCall::runBytecode(const Signature& callee, Index body) {
   if (outcome.body != kNone) run_.scripts_.held[outcome.body] = {task_, callee.function};
   offered_ = {outcome.body == kNone ? -1.0 : outcome.body, static_cast<double>(outcome.value)};
   taken_ = 0;
-  return static_cast<double>(outcome.kind == Outcome::Kind::Waits ? CallOutcome::Waits : CallOutcome::Goes);
+  return static_cast<double>(outcome.waits() ? CallOutcome::Waits : CallOutcome::Goes);
 }
 
 }  // namespace arche

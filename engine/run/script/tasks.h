@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "engine/program/basics.h"
 #include "engine/script/memory.h"
@@ -20,6 +21,10 @@ struct ScriptTasks {
   // These say what goes with a task when it ends early.
   std::map<Index, Held> held;
   std::map<Slot, Slot> callers;  // for a suspended task that another reached through bytecode, that other
+  // The event that will resume each task which another could wake.
+  std::map<Slot, Index> sleepers;
+  Slot lastToSleep = 0;
+  std::set<Index> notedStrays;  // places
 };
 
 }  // namespace arche

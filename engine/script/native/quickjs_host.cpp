@@ -17,6 +17,11 @@ namespace {
 // A promise job takes as long as many branches, so jobs are counted too. web/src/script/host.ts has the same number.
 constexpr std::size_t kJobsInPoll = 400;
 
+// QuickJS collects when its memory has grown by half, which may be past the limit. So the limit is on what is left after
+// a collection, and there is room above it for garbage.
+constexpr std::size_t kCrowdedBytes = ScriptHost::kMemoryBytes / 4 * 5;
+constexpr std::size_t kArenaBytes = ScriptHost::kMemoryBytes * 3;
+
 class QuickJsHost final : public ScriptHost {
  public:
   explicit QuickJsHost(std::size_t stackBytes) : stackBytes_(stackBytes) {}
@@ -24,6 +29,7 @@ class QuickJsHost final : public ScriptHost {
   void start(const std::string& source) override {
     static constexpr JSMallocFunctions kAllocator{allocate, release, reallocate, usableSize};
     arena_.clear();
+    isCrowded_ = false;
     runtime_ = JS_NewRuntime2(&kAllocator, this);
     JS_SetMaxStackSize(runtime_, stackBytes_);
     JS_SetInterruptHandler(runtime_, poll, this);
@@ -50,7 +56,11 @@ class QuickJsHost final : public ScriptHost {
     return trace;
   }
 
-  bool ranOutOfMemory() override { return std::exchange(ranOut_, false); }
+  bool ranOutOfMemory() override {
+    if (isCrowded_) collectGarbage();
+    return std::exchange(ranOut_, false) || std::exchange(isCrowded_, false);
+  }
+
   void collectGarbage() override { JS_RunGC(runtime_); }
 
   std::shared_ptr<const ScriptImage> save() override {
@@ -60,7 +70,11 @@ class QuickJsHost final : public ScriptHost {
   }
 
   // A native host is started once, so the runtime, the context and the entry are at the same place in every image.
-  void load(const ScriptImage& image) override { arena_.restore(static_cast<const Image&>(image).memory); }
+  void load(const ScriptImage& image) override {
+    arena_.restore(static_cast<const Image&>(image).memory);
+    isCrowded_ = false;
+  }
+
   [[nodiscard]] std::size_t bytes() const override { return arena_.used().size(); }
 
  private:
@@ -75,8 +89,10 @@ class QuickJsHost final : public ScriptHost {
 
   static void release(JSMallocState* state, void* pointer) {
     if (pointer == nullptr) return;
+    auto& host = *static_cast<QuickJsHost*>(state->opaque);
     state->malloc_size -= usableSize(pointer);
-    static_cast<QuickJsHost*>(state->opaque)->arena_.release(pointer);
+    host.arena_.release(pointer);
+    if (state->malloc_size <= kMemoryBytes) host.isCrowded_ = false;
   }
 
   // QuickJS times its collections by `malloc_size`.
@@ -87,9 +103,15 @@ class QuickJsHost final : public ScriptHost {
       return nullptr;
     }
     const std::size_t before = usableSize(pointer);
-    void* result = pointer == nullptr ? host.arena_.allocate(size) : host.arena_.reallocate(pointer, size);
-    if (result == nullptr) host.ranOut_ = true;
-    if (result != nullptr) state->malloc_size += usableSize(result) - before;
+    void* result = nullptr;
+    if (size < kMemoryBytes) result = pointer == nullptr ? host.arena_.allocate(size) : host.arena_.reallocate(pointer, size);
+    if (result == nullptr) {
+      host.ranOut_ = true;
+      return nullptr;
+    }
+    state->malloc_size += usableSize(result) - before;
+    // It is not safe to collect here. With this threshold, QuickJS does so when it next makes an object.
+    if (state->malloc_size > kCrowdedBytes && !std::exchange(host.isCrowded_, true)) JS_SetGCThreshold(host.runtime_, 0);
     return result;
   }
 
@@ -151,13 +173,14 @@ class QuickJsHost final : public ScriptHost {
     throw Refusal(concat("the model's TypeScript could not start: ", takeExceptionProperty("message")));
   }
 
-  Arena arena_{kMemoryBytes};
+  Arena arena_{kArenaBytes};
   std::size_t stackBytes_;
   JSRuntime* runtime_ = nullptr;
   JSContext* context_ = nullptr;
   JSValue entry_{};
   ScriptServices* services_ = nullptr;
   bool ranOut_ = false;
+  bool isCrowded_ = false;  // it has passed kCrowdedBytes, and has not been within the limit since
 };
 
 }  // namespace
@@ -167,7 +190,7 @@ std::unique_ptr<ScriptHost> makeQuickJsHost(std::size_t stackBytes) {
 }
 
 std::shared_ptr<SharedHost> findScriptHost() {
-  constexpr std::size_t kStackBytes = 1U << 20U;
+  constexpr std::size_t kStackBytes = 2U << 20U;
   return shareHost(makeQuickJsHost(kStackBytes));
 }
 

@@ -1,9 +1,13 @@
 // The functions that a body is given by name.
 import { Ask, ask, askNumber, pushAll, stackTrace } from "./engine.ts";
 import { type Component, model, type Type } from "./model.ts";
+import { stored } from "./nans.ts";
 import { portHandles, strictObject } from "./self.ts";
+import { refuseUncountedOverflow, stack, tooDeep } from "./stack.ts";
 import { Task } from "./task.ts";
 import { branded, choices, complete, describe, flatten, show, TYPE } from "./values.ts";
+import { answeredWait, awaitedWait, keptWait } from "./waits.ts";
+import { spread } from "./work.ts";
 
 function requireNumber(value: unknown, user: string): number {
   if (Number.isFinite(value)) return value as number;
@@ -20,10 +24,10 @@ function unit(name: string, nanoseconds: number): (count: unknown) => number {
   return (count) => nearest(requireNumber(count, name) * nanoseconds);
 }
 
-function awaitedWait(duration: unknown): Promise<void> {
+function delayOf(duration: unknown): number {
   const delay = nearest(requireNumber(duration, "wait"));
   if (delay < 0) throw new RangeError(`cannot wait a negative time: ${delay}ns`);
-  return Task.current.wait(delay);
+  return delay;
 }
 
 function typeOfMessage(message: unknown): Type {
@@ -90,10 +94,17 @@ export function makeType(type: Type): object {
   return branded(construct, type);
 }
 
+/** Of a body's own enum. Only a number leads back to its name. */
+function addMember(members: Record<string, unknown>, name: string, value: unknown): void {
+  members[name] = value;
+  if (typeof value !== "string") members[value as number] = name;
+}
+
 /** engine/compile/code/typescript/bindings.cpp lists these names too. */
 export const api: Record<string, unknown> = {
-  wait: (duration: unknown) => Task.current.mustBeAwaited(awaitedWait(duration), "this `wait`"),
-  $wait: awaitedWait,
+  wait: (duration: unknown) => keptWait(delayOf(duration)),
+  $wait: (duration: unknown) => awaitedWait(delayOf(duration)),
+  $answered: answeredWait,
   send,
   reply,
   log,
@@ -106,7 +117,15 @@ export const api: Record<string, unknown> = {
   s: unit("s", 1e9),
   seconds: (duration: unknown) => requireNumber(duration, "seconds") / 1e9,
   clamp: (value: number, low: number, high: number) => Math.min(Math.max(value, low), high),
-  $caught: () => askNumber(Ask.Caught),
+  $caught: (error: unknown) => {
+    askNumber(Ask.Caught);
+    refuseUncountedOverflow(error);
+  },
+  $stack: stack,
+  $tooDeep: tooDeep,
+  $spread: spread,
+  $stored: stored,
+  $member: addMember,
   $throwing: () => {
     Task.current.thrownAt = stackTrace();
   },

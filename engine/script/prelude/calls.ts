@@ -4,9 +4,14 @@ import { api, makeGoto, makeType } from "./api.ts";
 import { Ask, askNumber, CallOutcome, host, pushAll, type Scalar, takeScalar } from "./engine.ts";
 import { unsimulated } from "./globals.ts";
 import { type Binding, type Component, model, row, type Signature, type Type, typeAt } from "./model.ts";
+import { observe, privately } from "./promises.ts";
 import { makeSelf } from "./self.ts";
+import { stack, tooDeep } from "./stack.ts";
 import { Task, watch } from "./task.ts";
 import { build, flatten, zero } from "./values.ts";
+
+// The stack that `self.f()` takes: four calls in this file, then the body's own.
+const CALL_LEVELS = 5;
 
 // Each component has two: through the second, a call is the last act of its task.
 const selves = new Map<Component, [object, object]>();
@@ -103,13 +108,29 @@ function asResult(signature: Signature, value: unknown): unknown {
 
 function callTypeScript(callee: number, signature: Signature, isLast: boolean): unknown {
   askNumber(Ask.ConvertArguments, callee);
-  const result = runBody(callee, takeArguments(signature), isLast);
-  if (!(result instanceof Promise)) return asResult(signature, result);
-  const watcher = watch(result);
-  host.drain();
-  if (!watcher.outcome) return result.then((value) => asResult(signature, value));
-  if ("error" in watcher.outcome) throw watcher.outcome.error;
-  return asResult(signature, watcher.outcome.value);
+  const values = takeArguments(signature);
+  stack.left -= CALL_LEVELS;
+  try {
+    if (stack.left < 0) tooDeep();
+    const result = runBody(callee, values, isLast);
+    if (!(result instanceof Promise)) return asResult(signature, result);
+    const watcher = watch(result);
+    host.drain();
+    if (!watcher.outcome) return result.then((value) => asResult(signature, value));
+    if ("error" in watcher.outcome) throw watcher.outcome.error;
+    return asResult(signature, watcher.outcome.value);
+  } finally {
+    stack.left += CALL_LEVELS;
+  }
+}
+
+/** The bytecode may be waiting for TypeScript that it called, which another body may wake sooner. */
+function waitWithBytecode(delay: number): Promise<void> {
+  const task = Task.current;
+  const timer = task.startTimer(delay);
+  if (Task.latestAsleep) Task.latestAsleep.wakeCaller = () => task.post(() => task.timers.fire(timer));
+  Task.latestAsleep = undefined;
+  return timer.promise;
 }
 
 function pauseFor(outcome: CallOutcome, isLast: boolean): [body: number, Promise<void>] {
@@ -117,14 +138,14 @@ function pauseFor(outcome: CallOutcome, isLast: boolean): [body: number, Promise
   const value = askNumber(Ask.Take);
   return [
     body,
-    outcome === CallOutcome.Waits ? Task.current.wait(value) : Task.current.goTo(value, isLast && body < 0),
+    outcome === CallOutcome.Waits ? waitWithBytecode(value) : Task.current.goTo(value, isLast && body < 0),
   ];
 }
 
 async function followBytecode(signature: Signature, first: CallOutcome, isLast: boolean): Promise<unknown> {
   for (let outcome = first; outcome !== CallOutcome.Returned; ) {
     const [body, pause] = pauseFor(outcome, isLast);
-    await pause;
+    await privately(pause);
     if (body < 0) return undefined;
     outcome = askNumber(Ask.ResumeCall, body);
   }
@@ -152,7 +173,7 @@ function call(callee: number, values: unknown[], isLast: boolean): unknown {
   }
   pushAll(scalars);
   const result = (callee in model.bodies ? callTypeScript : callBytecode)(callee, signature, isLast);
-  return result instanceof Promise && !isLast
-    ? Task.current.mustBeAwaited(result, `self.${name}(…), which waits,`)
-    : result;
+  if (isLast || !(result instanceof Promise)) return result;
+  const onUse = Task.current.expectUse(result, `self.${name}(…), which waits,`);
+  return observe(result, { onAwait: onUse, onRace: onUse });
 }

@@ -2,6 +2,11 @@
 import { log } from "./api.ts";
 import { Ask, host, stop } from "./engine.ts";
 import { model } from "./model.ts";
+import { prepareNaNs } from "./nans.ts";
+import { giveCallbacksOwners } from "./promises.ts";
+import { prepareRaces } from "./races.ts";
+import { Task } from "./task.ts";
+import { countBuiltIns } from "./work.ts";
 
 /** Something that stops the body however it is used. */
 function forbidden(why: string): unknown {
@@ -36,6 +41,10 @@ function assert(holds: unknown, ...values: unknown[]): void {
 
 export function prepareGlobals(): void {
   routeMaths();
+  countBuiltIns();
+  prepareNaNs();
+  prepareRaces();
+  if (model.usesGlobals) giveCallbacksOwners(() => Task.current);
   // These show when garbage is collected, or exist in one build only.
   for (const name of ["WeakRef", "FinalizationRegistry", "Atomics", "SharedArrayBuffer"]) {
     Reflect.deleteProperty(globalThis, name);

@@ -3,8 +3,12 @@ import { runBody, takeArguments } from "./calls.ts";
 import { Action, type Host, host } from "./engine.ts";
 import { prepareGlobals } from "./globals.ts";
 import { type Model, model, row } from "./model.ts";
+import { MOST_LEVELS, stack } from "./stack.ts";
 import { Task } from "./task.ts";
 import { prepareTypes } from "./values.ts";
+
+// The stack that a call from TypeScript to TypeScript takes, when it goes through another language.
+const NESTED_TURN_LEVELS = 12;
 
 // The tasks under way. With no prototype, dropping one can run no code of a body's.
 const tasks: Record<number, Task> = Object.create(null);
@@ -16,9 +20,13 @@ function finishOuterJobs(): void {
 
 function takeTurn(id: number, task: Task, turn: () => boolean): void {
   const outer = Task.current;
+  const { left } = stack;
   tasks[id] = task;
   Task.current = task;
+  Task.latestAsleep = undefined;
+  stack.left = outer ? left - NESTED_TURN_LEVELS : MOST_LEVELS;
   if (turn()) delete tasks[id];
+  stack.left = left;
   Task.current = outer;
 }
 
@@ -26,7 +34,7 @@ function start(action: Action, id: number, callee: number): void {
   const signature = row(model.signatures, callee);
   const values = takeArguments(signature);
   finishOuterJobs();
-  const task = new Task(signature, action);
+  const task = new Task(id, signature, action);
   takeTurn(id, task, () => task.begin(() => runBody(callee, values, true)));
 }
 
@@ -34,6 +42,7 @@ function enter(action: Action, id: number, callee: number): void {
   if (action === Action.Drop) {
     // An interrupt skips the end of its turn. Any task that it was reached through is dropped next.
     if (Task.current === tasks[id]) Task.current = undefined as never;
+    tasks[id]?.drop();
     delete tasks[id];
   } else if (action === Action.Resume) {
     const task = row(tasks, id);

@@ -66,6 +66,8 @@ export interface Body {
 }
 
 export interface Model {
+  /** Whether a body may leave something, such as a promise, where another can reach it. */
+  usesGlobals: boolean;
   types: Type[];
   components: Record<number, Component>;
   signatures: Record<number, Signature>;
@@ -74,7 +76,7 @@ export interface Model {
   bodies: Record<number, Body>;
 }
 
-export const model: Model = { types: [], components: {}, signatures: {}, maths: [], bodies: {} };
+export const model: Model = { usesGlobals: false, types: [], components: {}, signatures: {}, maths: [], bodies: {} };
 
 /** The row of a table that is known to have it. */
 export function row<T>(table: Record<number, T>, index: number): T {

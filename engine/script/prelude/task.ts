@@ -1,15 +1,16 @@
 // A task is one call of a body from the engine, with all that it awaits. It may await several things at once; the
-// engine sees a single body, which waits for the earliest.
+// engine sees a single body, which waits for the earliest, or until another body settles something that it awaits.
 import { Action, Ask, ask, askNumber, fail, host, pushAll, stackTrace, stop, takeScalar } from "./engine.ts";
-import { type Signature, typeAt } from "./model.ts";
+import { model, type Signature, typeAt } from "./model.ts";
 import type { Place } from "./places.ts";
+import { follow, type Owner } from "./promises.ts";
+import { explainOverflow, isOverflow } from "./stack.ts";
+import { type Timer, Timers } from "./timers.ts";
 import { build, describe, flatten, zero } from "./values.ts";
 
-interface Pause {
-  resume(): void;
-}
-
 export type Outcome = { value: unknown } | { error: unknown };
+
+type Job = () => void;
 
 /** Holds what a promise came to, once it has. */
 export function watch(promise: Promise<unknown>): { outcome?: Outcome } {
@@ -26,26 +27,36 @@ export function watch(promise: Promise<unknown>): { outcome?: Outcome } {
 }
 
 function explain(error: unknown): string {
-  if (!(error instanceof Error)) return `uncaught ${describe(error)}`;
-  if (error.message === "stack overflow") return "the recursion is too deep; give it a way to end";
-  return String(error);
+  if (isOverflow(error)) return explainOverflow(error);
+  return error instanceof Error ? String(error) : `uncaught ${describe(error)}`;
 }
 
-export class Task {
+export class Task implements Owner {
   /** The one whose code is running. */
   static current: Task;
+  /** The one whose wait has just made the bytecode that called it wait. */
+  static latestAsleep: Task | undefined;
+  /** The callbacks of tasks that have returned. */
+  private static strays: { task: Task; job: Job }[] = [];
 
   /** The part's records and arrays that it has touched, by variable. */
   readonly places: Place[] = [];
+  readonly timers = new Timers();
   thrownAt = "";
+  /** Replaces asking the engine to resume it, when another task called it through bytecode. */
+  wakeCaller: Job | undefined;
+  private state: "busy" | "asleep" | "returned" | "stopped" = "busy";
+  private readonly part = model.usesGlobals ? askNumber(Ask.Part) : 0;
   private watcher: { outcome?: Outcome } = {};
-  private readonly waits: (Pause & { due: number })[] = [];
-  private readonly gotos: (Pause & { state: number; isLast: boolean })[] = [];
-  private pause: Pause | undefined;
+  private readonly gotos: { state: number; isLast: boolean; resume: Job }[] = [];
+  private afterGoto: Job | undefined;
+  /** Its callbacks whose promises other tasks have settled. */
+  private inbox: Job[] = [];
   private readonly unawaited = new Set<{ what: string; trace: string }>();
   private received: { message: unknown } | undefined;
 
   constructor(
+    private readonly id: number,
     private readonly signature: Signature,
     private readonly start: Action,
   ) {}
@@ -58,14 +69,10 @@ export class Task {
     return this.received.message;
   }
 
-  wait(delay: number): Promise<void> {
+  startTimer(delay: number): Timer {
     if (this.start === Action.StartInGuard)
       stop("this waits, but a guard or a delay must answer at once; move it to the action");
-    const due = askNumber(Ask.Now) + delay;
-    return new Promise((resume) => {
-      // The latest stands first, so the next is taken from the end.
-      this.waits.splice(this.waits.findLastIndex((other) => other.due > due) + 1, 0, { due, resume });
-    });
+    return this.timers.start(askNumber(Ask.Now) + delay);
   }
 
   goTo(state: number, isLast: boolean): Promise<void> {
@@ -79,21 +86,31 @@ export class Task {
     return new Promise((resume) => this.gotos.push({ state, isLast, resume }));
   }
 
-  /** Makes it an error for the task to end with this promise pending and never awaited. */
-  mustBeAwaited<T>(promise: Promise<T>, what: string): Promise<T> {
+  /** Makes it an error for the task to end with this promise pending, unless the function that it gives is called. */
+  expectUse(promise: Promise<unknown>, what: string): Job {
     const entry = { what, trace: stackTrace() };
     const forget = (): boolean => this.unawaited.delete(entry);
     this.unawaited.add(entry);
-    promise.then(forget, () => undefined);
-    // Both `await` and `then` ask a promise for its constructor.
-    const get = (): PromiseConstructor => {
-      forget();
-      return Promise;
-    };
-    return Object.defineProperty(promise, "constructor", { get });
+    follow(promise, forget, () => undefined);
+    return forget;
   }
 
-  /** These three say whether the task is over. */
+  /** What a body has left behind may run in a later body of its part. */
+  mayRunNow(): boolean {
+    return this === Task.current || (this.state === "returned" && this.part === Task.current?.part);
+  }
+
+  post(job: Job): void {
+    if (this.state === "stopped") return;
+    if (this.state === "returned") Task.strays.push({ task: this, job });
+    else this.inbox.push(job);
+    if (this.state !== "asleep") return;
+    this.state = "busy";
+    if (this.wakeCaller) this.wakeCaller();
+    else ask(Ask.Wake, this.id);
+  }
+
+  /** These say whether the task is over. */
   begin(body: () => unknown): boolean {
     try {
       const value = body();
@@ -105,33 +122,82 @@ export class Task {
   }
 
   resume(): boolean {
-    this.pause?.resume();
+    const timer = this.state === "asleep" ? this.timers.next : undefined;
+    this.state = "busy";
+    // Another task may have let go of the timer that this one went to sleep for.
+    if (timer && (!model.usesGlobals || timer.due <= askNumber(Ask.Now))) this.timers.fire(timer);
+    this.afterGoto?.();
+    this.afterGoto = undefined;
     return this.proceed();
+  }
+
+  /** Nothing more of it runs. */
+  drop(): boolean {
+    this.state = "stopped";
+    return true;
   }
 
   private proceed(): boolean {
     host.drain();
+    while (this.inbox.length > 0 || Task.strays.length > 0) this.runPosted();
     const { outcome } = this.watcher;
     if (outcome && "error" in outcome) return this.failWith(outcome.error);
-    const move = this.gotos.shift();
+    const move = this.gotos.length > 0 ? this.gotos.shift() : undefined;
     if (move) {
       const isOver = move.isLast && this.gotos.length === 0 && this.unawaited.size === 0;
-      this.pause = move;
+      this.afterGoto = move.resume;
       ask(Ask.Goto, move.state, Number(isOver));
+      if (isOver) this.state = "returned";
       return isOver;
     }
-    if (outcome) return this.finish(outcome.value);
-    const wait = this.waits.pop();
-    this.pause = wait;
-    if (wait) ask(Ask.Wait, Math.max(0, wait.due - askNumber(Ask.Now)));
-    else fail("this body awaits a promise that nothing will settle; only `wait` lets time pass", "");
-    return !wait;
+    return outcome ? this.finish(outcome.value) : this.sleep();
+  }
+
+  private runPosted(): void {
+    const { inbox } = this;
+    this.inbox = [];
+    for (const job of inbox) job();
+    host.drain();
+    const { strays } = Task;
+    Task.strays = [];
+    for (const { task, job } of strays) task.runStray(job);
+  }
+
+  /** Other bodies may await what it computes, as with `Promise.all`. But it has no turn in which to reach its part. */
+  private runStray(job: Job): void {
+    const { request } = host;
+    const settler = Task.current;
+    host.request = (kind, first, second, value) => {
+      if ([Ask.Maths, Ask.Caught, Ask.Work, Ask.Wake].includes(kind)) return request(kind, first, second, value);
+      request(Ask.Stray, this.part, 0, 0, stackTrace());
+      throw new Error("this callback cannot reach its part, since its body has returned; await it in that body");
+    };
+    Task.current = this;
+    try {
+      job();
+      host.drain();
+    } finally {
+      Task.current = settler;
+      host.request = request;
+    }
+  }
+
+  private sleep(): boolean {
+    const { next } = this.timers;
+    if (!next && (!model.usesGlobals || this.start === Action.StartInGuard)) {
+      fail("this body awaits a promise that nothing will settle; only `wait` lets time pass", "");
+      return this.drop();
+    }
+    ask(Ask.Wait, next ? Math.max(0, next.due - askNumber(Ask.Now)) : Number.POSITIVE_INFINITY);
+    this.state = "asleep";
+    Task.latestAsleep = this;
+    return false;
   }
 
   private finish(value: unknown): boolean {
     for (const { what, trace } of this.unawaited) {
       fail(`${what} is never awaited; write \`await\` before it`, trace);
-      return true;
+      return this.drop();
     }
     try {
       const { result, name } = this.signature;
@@ -140,11 +206,12 @@ export class Task {
       return this.failWith(error);
     }
     ask(Ask.Finish);
+    this.state = "returned";
     return true;
   }
 
   private failWith(error: unknown): boolean {
     fail(explain(error), error instanceof Error ? (error.stack ?? "") : this.thrownAt);
-    return true;
+    return this.drop();
   }
 }

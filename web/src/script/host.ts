@@ -12,11 +12,14 @@ import type {
   JSValueConstPointerPointer,
   JSValuePointer,
 } from "quickjs-emscripten-core";
+import { Ask } from "../../../engine/script/prelude/engine.ts";
 import { type Image, loadImage, saveImage } from "./images.ts";
 import { loadQuickJs, type QuickJs } from "./quickjs.ts";
 
-// More would overflow the browser's own stack first.
-const STACK_BYTES = 128 * 1024;
+// Room for the levels that engine/script/prelude/stack.ts allows. More would overflow the browser's own stack first.
+const STACK_BYTES = 256 * 1024;
+// More than a body can allocate between two checks of the room that is left.
+const SPARE_BYTES = 4 * 2 ** 20;
 const FIRST_COLLECTION_BYTES = 256 * 1024;
 // As in engine/script/native/quickjs_host.cpp.
 const JOBS_IN_POLL = 400;
@@ -43,6 +46,7 @@ export class ScriptHost {
   private engine!: { answerNumber: Answer<number>; answerText: Answer<string>; poll(): number };
   private depth = 0;
   private ranOut = false;
+  private wasShortOfRoom = false;
   private isBroken = false;
 
   constructor(private readonly quickJs: QuickJs) {
@@ -138,7 +142,19 @@ export class ScriptHost {
     loadImage(this.quickJs.memory, image);
   }
 
+  /** An allocation that fails cannot be tried again, so garbage must go before the memory is full. */
+  private makeRoom(bytes: number): void {
+    const { quickJs } = this;
+    if (new Uint32Array(quickJs.memory.buffer)[this.thresholdAt] === 0) return;
+    const isShort = !quickJs.hasRoom(bytes + SPARE_BYTES, false);
+    if (isShort) this.collectGarbage();
+    // The last collection did not help, and the next should not be soon.
+    if (isShort && this.wasShortOfRoom) quickJs.hasRoom(2 * SPARE_BYTES, true);
+    this.wasShortOfRoom = isShort;
+  }
+
   private poll(): 0 | 1 {
+    this.makeRoom(0);
     const verdict = this.isBroken ? HALT : this.engine.poll();
     // With no stack, every call fails, and so does every promise job.
     if (verdict === HALT) this.quickJs.ffi.QTS_RuntimeSetMaxStackSize(this.runtime, 1);
@@ -149,10 +165,12 @@ export class ScriptHost {
     const { ffi } = this.quickJs;
     const at = (index: number): Value => ffi.QTS_ArgvGetJSValueConstPointer(values, index);
     const number = (index: number): number => ffi.QTS_GetFloat64(this.context, at(index));
+    const kind = number(0);
+    if (kind === Ask.Work) this.makeRoom(number(2));
     const answer =
       count > 4
-        ? this.engine.answerText(number(0), number(1), number(2), this.textOf(at(4)))
-        : this.engine.answerNumber(number(0), number(1), number(2), number(3));
+        ? this.engine.answerText(kind, number(1), number(2), this.textOf(at(4)))
+        : this.engine.answerNumber(kind, number(1), number(2), number(3));
     if (answer === undefined) return ffi.QTS_Throw(this.context, ffi.QTS_GetNull());
     if (typeof answer === "number") return ffi.QTS_NewFloat64(this.context, answer);
     return this.withText(answer, (text) => ffi.QTS_NewString(this.context, text));

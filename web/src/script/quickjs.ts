@@ -6,8 +6,8 @@ import type { EmscriptenModuleLoaderOptions, QuickJSEmscriptenModule } from "qui
 
 const PAGE_BYTES = 65536;
 const LEAST_BYTES = 16 * 2 ** 20;
-// The 64 MB of engine/script/host.h, and the module's own stack and data.
-const MOST_BYTES = 70 * 2 ** 20;
+// The 64 MB of engine/script/host.h, a quarter more for garbage, and the module's own stack and data.
+const MOST_BYTES = 86 * 2 ** 20;
 
 export interface QuickJs {
   module: QuickJSEmscriptenModule;
@@ -15,6 +15,8 @@ export interface QuickJs {
   ffi: QuickJSFFI;
   /** Called after each attempt to grow the memory. A failed one may be followed by a smaller. */
   onGrowth(hasGrown: boolean): void;
+  /** Whether a block of this size could be allocated. Asking does not call `onGrowth`. */
+  hasRoom(bytes: number, mayGrow: boolean): boolean;
   /** Replaces an instance that an exception has left in the middle of a call. The memory must be loaded again. */
   renew(): void;
 }
@@ -32,19 +34,13 @@ export async function loadQuickJs(wasmBinary: BufferSource): Promise<QuickJs> {
     },
   };
   const module = await createModule(options);
-  const quickJs: QuickJs = {
-    module,
-    memory,
-    ffi: new QuickJSFFI(module),
-    onGrowth: () => undefined,
-    renew() {
-      instantiate();
-      quickJs.ffi = new QuickJSFFI(module);
-    },
+  const grow = (pages: number): number => WebAssembly.Memory.prototype.grow.call(memory, pages);
+  const refuse = (): never => {
+    throw new RangeError("the memory may not grow");
   };
-  memory.grow = (pages) => {
+  const growAndTell = (pages: number): number => {
     try {
-      const before = WebAssembly.Memory.prototype.grow.call(memory, pages);
+      const before = grow(pages);
       quickJs.onGrowth(true);
       return before;
     } catch (error) {
@@ -52,5 +48,23 @@ export async function loadQuickJs(wasmBinary: BufferSource): Promise<QuickJs> {
       throw error;
     }
   };
+  const quickJs: QuickJs = {
+    module,
+    memory,
+    ffi: new QuickJSFFI(module),
+    onGrowth: () => undefined,
+    hasRoom(bytes, mayGrow) {
+      memory.grow = mayGrow ? grow : refuse;
+      const block = module._malloc(bytes);
+      module._free(block);
+      memory.grow = growAndTell;
+      return block !== 0;
+    },
+    renew() {
+      instantiate();
+      quickJs.ffi = new QuickJSFFI(module);
+    },
+  };
+  memory.grow = growAndTell;
   return quickJs;
 }

@@ -71,10 +71,10 @@ void appendComponent(std::string& out, const Unit& unit, const ComponentInfo& in
   out += "},";
 }
 
-std::string describe(const Unit& unit, const std::set<Index>& components) {
+std::string describe(const Unit& unit, const std::set<Index>& components, bool usesGlobals) {
   const Program& program = unit.program;
-  std::string out;
-  appendList(out += "{types:", program.types, appendType);
+  std::string out = concat("{usesGlobals:", usesGlobals ? "true" : "false");
+  appendList(out += ",types:", program.types, appendType);
   appendList(out += ",maths:", kScriptMaths,
              [](std::string& to, const ScriptMaths& next) { to += jsonString(next.name); });
   out += ",components:{";
@@ -91,12 +91,14 @@ std::string describe(const Unit& unit, const std::set<Index>& components) {
 }
 
 // An Op::Script's `c` says that it may leave something in JavaScript's globals. Bodies call each other and reach what
-// others left, so what one may do, any may.
-void spreadUseOfGlobals(std::vector<Instruction>& code) {
-  if (std::ranges::none_of(code, [](const Instruction& next) { return next.op == Op::Script && next.c != 0; })) return;
+// others left, so what one may do, any may. Gives whether one may.
+bool spreadUseOfGlobals(std::vector<Instruction>& code) {
+  if (std::ranges::none_of(code, [](const Instruction& next) { return next.op == Op::Script && next.c != 0; }))
+    return false;
   for (Instruction& next : code) {
     if (next.op == Op::Script) next.c = 1;
   }
+  return true;
 }
 
 }  // namespace
@@ -114,7 +116,7 @@ void addSignature(Unit& unit, const ComponentInfo& component, Index function) {
 void link(Unit& unit) {
   Scripts& scripts = unit.program.scripts;
   if (scripts.source.empty() || unit.diagnostics.hasErrors()) return;
-  spreadUseOfGlobals(unit.program.code);
+  const bool usesGlobals = spreadUseOfGlobals(unit.program.code);
   std::set<Index> components;
   for (const Signature& signature : scripts.signatures) components.insert(signature.component);
   scripts.networkInputs.resize(unit.components.size());
@@ -125,7 +127,7 @@ void link(Unit& unit) {
       if (info.feedsNetwork[i]) scripts.networkInputs[component].push_back(i);
     }
   }
-  const std::string head = concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components), ",{\n");
+  const std::string head = concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components, usesGlobals), ",{\n");
   scripts.source = concat(head, scripts.source, "})");
   scripts.linePlaces.insert(scripts.linePlaces.begin(), static_cast<std::size_t>(std::ranges::count(head, '\n')),
                             kNone);

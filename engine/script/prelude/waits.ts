@@ -1,0 +1,46 @@
+// `wait`, and what becomes of one that loses a race.
+import { Ask, askNumber } from "./engine.ts";
+import { follow, observe, privately, type Uses, usesOf } from "./promises.ts";
+import { Task } from "./task.ts";
+
+/** One that stands right after `await`. */
+export function awaitedWait(delay: number): Promise<void> {
+  return privately(Task.current.startTimer(delay).promise);
+}
+
+/** One that may be kept or raced. While nothing waits for it, it is off the clock, and is garbage if nothing holds it. */
+export function keptWait(delay: number): Promise<void> {
+  const task = Task.current;
+  const timer = task.startTimer(delay);
+  const onUse = task.expectUse(timer.promise, "this `wait`");
+  let isAwaited = false;
+  let isLetGo = false;
+  const revive = (): void => {
+    onUse();
+    if (!isLetGo) return;
+    isLetGo = false;
+    if (timer.due < askNumber(Ask.Now)) timer.fire();
+    else if (task === Task.current) task.timers.add(timer);
+    else task.post(() => task.timers.add(timer));
+  };
+  const uses: Uses = {
+    onAwait() {
+      isAwaited = true;
+      revive();
+    },
+    onRace(isRacing) {
+      if (isRacing) return revive();
+      if (isAwaited || timer.at < 0) return;
+      isLetGo = true;
+      task.timers.remove(timer);
+    },
+  };
+  return observe(timer.promise, uses);
+}
+
+/** `wait(…).then(answer)`, where `answer` does nothing but give or throw a constant, so that it may be let go too. */
+export function answeredWait(wait: Promise<void>, answer: () => unknown): Promise<unknown> {
+  const uses = usesOf(wait) as Uses;
+  uses.onRace(true);
+  return observe(follow(wait, answer, undefined), uses);
+}
