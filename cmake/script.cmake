@@ -2,33 +2,35 @@
 # QuickJS; under Emscripten, wasm/ supplies the host.
 find_program(ARCHE_NODE node REQUIRED)
 
-# arche_embed_script(TARGET NAME) bundles engine/script/NAME/index.ts, and embeds it as `NAMEFiles()`.
-function(arche_embed_script target name)
+# arche_bundle_script(NAME [PREFIX]) bundles engine/script/NAME/index.ts as NAME.js, an expression after PREFIX.
+function(arche_bundle_script name)
   set(folder "${PROJECT_SOURCE_DIR}/engine/script/${name}")
   set(bundler "${PROJECT_SOURCE_DIR}/tools/script/bundle.mjs")
   set(output "${PROJECT_BINARY_DIR}/${name}.js")
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.ts")
   add_custom_command(
     OUTPUT "${output}"
-    COMMAND "${ARCHE_NODE}" "${bundler}" "${folder}/index.ts" "${output}"
+    COMMAND "${ARCHE_NODE}" "${bundler}" "${folder}/index.ts" "${output}" ${ARGN}
     DEPENDS "${bundler}" "${PROJECT_SOURCE_DIR}/package-lock.json" ${sources}
     COMMENT "Bundling the script ${name}"
     VERBATIM)
-  arche_embed(${target} ${name}Files "${output}")
 endfunction()
 
 add_library(arche_script STATIC EXCLUDE_FROM_ALL engine/script/memory.cpp)
 target_link_libraries(arche_script PUBLIC arche_program)
 
-add_library(arche_translator STATIC EXCLUDE_FROM_ALL
-  engine/script/prelude.cpp engine/script/native/quickjs_translator.cpp)
+add_library(arche_translator STATIC EXCLUDE_FROM_ALL engine/script/prelude.cpp)
 target_link_libraries(arche_translator PUBLIC arche_script)
-arche_embed_script(arche_translator prelude)
-arche_embed_script(arche_translator translator)
+arche_bundle_script(prelude)
+arche_embed(arche_translator preludeFiles "${PROJECT_BINARY_DIR}/prelude.js")
 
 if(EMSCRIPTEN)
   return()
 endif()
+
+arche_bundle_script(translator)
+arche_embed(arche_translator translatorFiles "${PROJECT_BINARY_DIR}/translator.js")
+target_sources(arche_translator PRIVATE engine/script/native/quickjs_translator.cpp)
 
 # The `**` of the page's QuickJS is musl's pow_small.c. The native library is given the same, in place of the C
 # library's `pow`, so that the two agree to the last bit.

@@ -53,6 +53,8 @@ enum class ScriptAsk : std::uint8_t {
   Fail,    // -, -, text; after a stack trace is pushed
 };
 
+static_assert(static_cast<int>(ScriptAsk::Work) == 15, "web/src/script/host.ts has this number");
+
 // After Returned, the result is there to take; after the others, the suspended body or -1, then the delay or the state.
 enum class CallOutcome : std::uint8_t { Returned, Waits, Goes };
 

@@ -1,12 +1,12 @@
-// node tools/script/bundle.mjs ENTRY OUT
-// Bundles a TypeScript module for QuickJS, as one line that evaluates to the module's default export.
+// node tools/script/bundle.mjs ENTRY OUT [PREFIX]
+// Bundles a TypeScript module as one line that, after PREFIX, evaluates to the module's default export.
 import { writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { Failure, main } from "../setup/commands.mjs";
 
 await main(async () => {
-  const [entry, out] = process.argv.slice(2);
-  if (!entry || !out) throw new Failure("usage: node tools/script/bundle.mjs ENTRY OUT");
+  const [entry, out, prefix = ""] = process.argv.slice(2);
+  if (!entry || !out) throw new Failure("usage: node tools/script/bundle.mjs ENTRY OUT [PREFIX]");
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
@@ -19,5 +19,5 @@ await main(async () => {
     legalComments: "none",
     write: false,
   });
-  writeFileSync(out, `(() => {${outputFiles[0]?.text.trim()} return bundle.default })()`);
+  writeFileSync(out, `${prefix}(() => {${outputFiles[0]?.text.trim()} return bundle.default })()`);
 });

@@ -26,7 +26,7 @@ export const inPage = {
  */
 export const inArchec = {
   conda: [...inPage.conda, "cli11", "quickjs"],
-  npm: [...inPage.npm, "sucrase"],
+  npm: [...inPage.npm, "acorn", "sucrase"],
   emscripten: [...inPage.emscripten, "compiler-rt", "libcxx", "libcxxabi", "libunwind"],
 };
 

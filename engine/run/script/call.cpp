@@ -16,6 +16,9 @@ constexpr std::int64_t kTurnSteps = 8;
 // Each level nests the VM in the host and the host in the VM, on a browser's small stack.
 constexpr Index kDeepestNesting = 32;
 
+// So many waiting bodies are a likelier cause of a full memory than the one that was running.
+constexpr Index kManyTasks = 5'000;
+
 // For dropping a task, which runs no code of a body's.
 class NoServices final : public ScriptServices {
  public:
@@ -66,6 +69,7 @@ Run::Outcome Run::ScriptCall::takeTurn() {
   task_ = starts ? ++run_.scripts_.lastTask : kept;
   run_.scripts_.sleepers.erase(task_);
   if (starts) {
+    ++run_.scripts_.underWay;
     const Signature& signature = signatureOf(instruction_.n);
     offer(signature.parameters, frame_ + (signature.result == kNone ? 0 : program_.types[signature.result].size));
   }
@@ -141,13 +145,31 @@ void Run::ScriptCall::doom(Doom why, std::string text) {
 Run::Outcome Run::ScriptCall::reportDoom() {
   const Index part = caller_.activity.part;
   if (doom_ == Doom::Runaway) return run_.failRunaway(part, placeOf(trace_));
-  if (doom_ == Doom::OutOfMemory) {
-    host_->collectGarbage();
-    host_->ranOutOfMemory();
-    problem_ = concat("this body is out of memory: all TypeScript in a run shares ", ScriptHost::kMemoryBytes >> 20U,
-                      " MB; keep less");
-  }
+  if (doom_ == Doom::OutOfMemory) return failForMemory();
   if (doom_ != Doom::AlreadyReported) run_.report(TraceKind::Error, part, placeOf(trace_), problem_);
+  return {Outcome::Kind::Failed};
+}
+
+// Stopping the body helps only if it is the one that keeps too much. Each try takes a whole collection.
+Run::Outcome Run::ScriptCall::failForMemory() {
+  const Index part = caller_.activity.part;
+  ScriptTasks& tasks = run_.scripts_;
+  const std::string limit = concat("all TypeScript in a run shares ", ScriptHost::kMemoryBytes >> 20U, " MB");
+  if (!run_.isRehearsing_) ++tasks.shortages;
+  if (tasks.shortages > 1 && tasks.underWay >= kManyTasks) {
+    run_.endRun(part, placeOf(trace_),
+                concat("the run is out of memory: ", limit, ", and ", tasks.underWay,
+                       " bodies wait at once, with at least 4 KB each; write the commonest in Python or the action "
+                       "language, or as a thread"));
+  }
+  if (tasks.shortages >= limits::kRunaways) {
+    run_.endRun(part, placeOf(trace_),
+                concat("the run ends after ", limits::kRunaways, " bodies have run out of memory: ", limit,
+                       "; keep less, above all in `globalThis`"));
+  }
+  host_->collectGarbage();
+  host_->ranOutOfMemory();
+  run_.report(TraceKind::Error, part, placeOf(trace_), concat("this body is out of memory: ", limit, "; keep less"));
   return {Outcome::Kind::Failed};
 }
 
@@ -168,6 +190,7 @@ void Run::ScriptCall::release(Slot task, bool isInHost) {
   ScriptTasks& tasks = run_.scripts_;
   if (NoServices none; isInHost)
     host_->enter(none, static_cast<double>(ScriptAction::Drop), static_cast<double>(task), 0);
+  --tasks.underWay;
   tasks.callers.erase(task);
   const std::size_t discarded = std::erase_if(tasks.held, [&](const auto& entry) {
     if (entry.second.task == task) run_.discard(entry.first);

@@ -37,6 +37,7 @@ class Run::ScriptCall final : public ScriptServices {
   [[nodiscard]] ScriptAction startAction() const;
   void doom(Doom why, std::string text = "");
   Outcome reportDoom();
+  Outcome failForMemory();
   [[nodiscard]] Index placeOf(const std::string& trace) const;
   void release(Slot task, bool isInHost);
 

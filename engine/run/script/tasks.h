@@ -18,6 +18,8 @@ struct ScriptTasks {
 
   ScriptMemory memory;
   Slot lastTask = 0;
+  Index underWay = 0;
+  Index shortages = 0;  // of memory
   // These say what goes with a task when it ends early.
   std::map<Index, Held> held;
   std::map<Slot, Slot> callers;  // for a suspended task that another reached through bytecode, that other

@@ -17,14 +17,12 @@ namespace {
 // A promise job takes as long as many branches, so jobs are counted too. web/src/script/host.ts has the same number.
 constexpr std::size_t kJobsInPoll = 400;
 
-// QuickJS collects when its memory has grown by half, which may be past the limit. So the limit is on what is left after
-// a collection, and there is room above it for garbage.
-constexpr std::size_t kCrowdedBytes = ScriptHost::kMemoryBytes / 4 * 5;
-constexpr std::size_t kArenaBytes = ScriptHost::kMemoryBytes * 3;
-
 class QuickJsHost final : public ScriptHost {
  public:
-  explicit QuickJsHost(std::size_t stackBytes) : stackBytes_(stackBytes) {}
+  // QuickJS collects when its memory has grown by half, which may be past the limit. So the limit is on what is left
+  // after a collection, and there is room above it for garbage.
+  QuickJsHost(std::size_t stackBytes, std::size_t mostBytes)
+      : arena_(3 * mostBytes), stackBytes_(stackBytes), mostBytes_(mostBytes), crowdedBytes_(mostBytes / 4 * 5) {}
 
   void start(const std::string& source) override {
     static constexpr JSMallocFunctions kAllocator{allocate, release, reallocate, usableSize};
@@ -92,7 +90,7 @@ class QuickJsHost final : public ScriptHost {
     auto& host = *static_cast<QuickJsHost*>(state->opaque);
     state->malloc_size -= usableSize(pointer);
     host.arena_.release(pointer);
-    if (state->malloc_size <= kMemoryBytes) host.isCrowded_ = false;
+    if (state->malloc_size <= host.mostBytes_) host.isCrowded_ = false;
   }
 
   // QuickJS times its collections by `malloc_size`.
@@ -104,14 +102,14 @@ class QuickJsHost final : public ScriptHost {
     }
     const std::size_t before = usableSize(pointer);
     void* result = nullptr;
-    if (size < kMemoryBytes) result = pointer == nullptr ? host.arena_.allocate(size) : host.arena_.reallocate(pointer, size);
+    if (size < host.mostBytes_) result = pointer == nullptr ? host.arena_.allocate(size) : host.arena_.reallocate(pointer, size);
     if (result == nullptr) {
       host.ranOut_ = true;
       return nullptr;
     }
     state->malloc_size += usableSize(result) - before;
     // It is not safe to collect here. With this threshold, QuickJS does so when it next makes an object.
-    if (state->malloc_size > kCrowdedBytes && !std::exchange(host.isCrowded_, true)) JS_SetGCThreshold(host.runtime_, 0);
+    if (state->malloc_size > host.crowdedBytes_ && !std::exchange(host.isCrowded_, true)) JS_SetGCThreshold(host.runtime_, 0);
     return result;
   }
 
@@ -173,25 +171,27 @@ class QuickJsHost final : public ScriptHost {
     throw Refusal(concat("the model's TypeScript could not start: ", takeExceptionProperty("message")));
   }
 
-  Arena arena_{kArenaBytes};
+  Arena arena_;
   std::size_t stackBytes_;
+  std::size_t mostBytes_;
+  std::size_t crowdedBytes_;
   JSRuntime* runtime_ = nullptr;
   JSContext* context_ = nullptr;
   JSValue entry_{};
   ScriptServices* services_ = nullptr;
   bool ranOut_ = false;
-  bool isCrowded_ = false;  // it has passed kCrowdedBytes, and has not been within the limit since
+  bool isCrowded_ = false;  // it has passed `crowdedBytes_`, and has not been within the limit since
 };
 
 }  // namespace
 
-std::unique_ptr<ScriptHost> makeQuickJsHost(std::size_t stackBytes) {
-  return std::make_unique<QuickJsHost>(stackBytes);
+std::unique_ptr<ScriptHost> makeQuickJsHost(std::size_t stackBytes, std::size_t mostBytes) {
+  return std::make_unique<QuickJsHost>(stackBytes, mostBytes);
 }
 
 std::shared_ptr<SharedHost> findScriptHost() {
   constexpr std::size_t kStackBytes = 2U << 20U;
-  return shareHost(makeQuickJsHost(kStackBytes));
+  return shareHost(makeQuickJsHost(kStackBytes, ScriptHost::kMemoryBytes));
 }
 
 }  // namespace arche

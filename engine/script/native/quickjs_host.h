@@ -6,6 +6,6 @@
 
 namespace arche {
 
-std::unique_ptr<ScriptHost> makeQuickJsHost(std::size_t stackBytes);
+std::unique_ptr<ScriptHost> makeQuickJsHost(std::size_t stackBytes, std::size_t mostBytes);
 
 }  // namespace arche

@@ -24,27 +24,26 @@ class Exchange final : public ScriptServices {
     return 0.0;
   }
 
-  // Sucrase tries some brackets both as types and as values, so deep ones could take it very long.
-  ScriptVerdict poll() override {
-    constexpr std::size_t kMostPolls = 10'000;
-    return ++polls_ > kMostPolls + job_.size() / 16 ? ScriptVerdict::Halt : ScriptVerdict::GoOn;
-  }
+  // The translator bounds its own work.
+  ScriptVerdict poll() override { return ScriptVerdict::GoOn; }
 
+  // Only a body past the limit of translator/refusal.ts uses up the memory, and so gets no answer.
   std::string result =
-      R"({"error":{"line":0,"column":0,"message":"this body is too large or too deeply nested; split it"}})";
+      R"({"error":{"line":0,"column":-1,"message":)"
+      R"("this body is too large: the limit is 200000 words and symbols; split it"}})";
 
  private:
   const std::string& job_;
-  std::size_t polls_ = 0;
 };
 
 }  // namespace
 
 std::string translateTypeScript(const std::string& job) {
-  constexpr std::size_t kStackBytes = 2U << 20U;
+  constexpr std::size_t kStackBytes = 6U << 20U;
+  constexpr std::size_t kMemoryBytes = 384U << 20U;
   thread_local std::unique_ptr<ScriptHost> host;
   if (!host) {
-    host = makeQuickJsHost(kStackBytes);
+    host = makeQuickJsHost(kStackBytes, kMemoryBytes);
     host->start(concat("(translate => request => () => request(0, 0, 0, 0, translate(request(0, 0, 0, 0))))(",
                        translatorFiles().front().content, ')'));
   }

@@ -1,7 +1,10 @@
 // Turns one body into JavaScript with the same lines, and says which names it uses. Lines count from 0.
-import { transform } from "sucrase";
-import { findLastCalls } from "./last_calls.ts";
-import { countLines, END, type Token, tokenize } from "./tokens.ts";
+import type { Function as FunctionNode } from "acorn";
+import { findNames, isOnlyRead, type Name } from "./names.ts";
+import { MOST_CHARACTERS, Refusal, tooDeep, tooLarge } from "./refusal.ts";
+import { Rewriter } from "./rewrites.ts";
+import { stripTypes } from "./strip.ts";
+import { isFunction, memberName, parseSites } from "./tree.ts";
 
 export interface Job {
   code: string;
@@ -41,157 +44,72 @@ const RESERVED = new Set(
   static super switch this throw true try typeof var void while with yield`.split(/\s+/),
 );
 
-class Refusal extends Error {
-  constructor(readonly problem: Problem) {
-    super(problem.message);
-  }
+function countLines(text: string): number {
+  return text.split("\n").length - 1;
 }
 
-function refusalAt(token: Token, message: string): Refusal {
-  return new Refusal({ line: token.line, column: -1, message });
-}
-
-/** The index of the brace that opens the function. */
-function bodyOf(tokens: Token[]): number {
-  return tokens.findIndex((token) => token.kind === "{");
-}
-
-function checkTypeScript(tokens: Token[], isGuard: boolean): void {
-  const closer = tokens[bodyOf(tokens) + (isGuard ? 2 : 0)]?.closer ?? 0;
-  if (closer < tokens.length - (isGuard ? 4 : 3)) {
-    throw refusalAt(tokens[closer] ?? END, "this bracket closes nothing; remove it");
-  }
-  tokens.forEach((token, index) => {
-    const next = tokens[index + 1] ?? END;
-    // Sucrase would drop a namespace, with any code in it.
-    if (token.isType && (token.text === "namespace" || token.text === "module") && next.kind === "name") {
-      throw refusalAt(token, "a namespace cannot stand inside a body; use an object");
-    }
-    if (token.kind === "import" || token.kind === "export") {
-      throw refusalAt(token, `a body cannot \`${token.kind}\`; share code through the component's functions`);
-    }
-  });
-}
-
-function stripTypes(job: Job): string {
-  const parameters = job.parameters.map((name, index) => (RESERVED.has(name) ? `$${index}` : name));
-  const opening = `(async function (${parameters.join(", ")}) {${job.isGuard ? "return (" : ""}`;
-  const source = `${opening}${job.code}\n${job.isGuard ? ")" : ""}})`;
-  try {
-    checkTypeScript(tokenize(source, true), job.isGuard);
-    return transform(source, { transforms: ["typescript"], disableESTransforms: true, keepUnusedImports: true }).code;
-  } catch (error) {
-    if (!(error instanceof SyntaxError && "pos" in error && typeof error.pos === "number")) throw error;
-    const before = source.slice(opening.length, Math.max(opening.length, error.pos));
-    const column = before.length - before.lastIndexOf("\n") - 1;
-    throw new Refusal({ line: countLines(before), column, message: error.message.replace(/ \(\d+:\d+\)$/, "") });
-  }
-}
-
-/** Sucrase lets through much that JavaScript refuses, such as a name declared twice. This runs none of the code. */
-function checkJavaScript(code: string): void {
-  try {
-    // biome-ignore lint/security/noGlobalEval: the text is one function expression, which is never called.
-    globalThis.eval(`"use strict";${code}`);
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    const line = "lineNumber" in error ? Number(error.lineNumber) - 1 : 0;
-    throw new Refusal({ line, column: -1, message: error.message });
-  }
-}
-
-function firstUses(uses: Use[]): Use[] {
+/** `uses` are in the order of the text. */
+function firstUses(code: string, uses: Name[], nameOf: (use: Name) => string): Use[] {
   const lines = new Map<string, number>();
-  for (const { name, line } of uses) lines.set(name, lines.get(name) ?? line);
-  return [...lines].map(([name, line]) => ({ name, line }));
+  let line = 0;
+  let counted = 0;
+  for (const use of uses) {
+    if (lines.has(nameOf(use))) continue;
+    line += countLines(code.slice(counted, use.node.start));
+    counted = use.node.start;
+    lines.set(nameOf(use), line);
+  }
+  return [...lines].map(([name, first]) => ({ name, line: first }));
 }
 
-/** Whether a global, used as it is here, is only read: `Math.abs(x)`, `Math.PI`, `new Map`, `Number(x)`, `NaN`. */
-function isOnlyRead(tokens: Token[], index: number): boolean {
-  const at = (step: number): Token => tokens[index + step] ?? END;
-  if (["globalThis", "Function", "eval"].includes(at(0).text)) return false;
-  if (["undefined", "NaN", "Infinity"].includes(at(0).text) || at(1).kind === "(") return true;
-  if (at(1).kind !== ".") return ["new", "instanceof", "extends"].includes(at(-1).kind);
-  return (
-    at(3).kind === "(" ||
-    (at(0).text === "Math" && at(2).text in Math) ||
-    (at(0).text === "Number" && at(2).text in Number)
-  );
-}
-
-/** The index of each one's `{`. A method may be called `catch` too, but no `try` block comes before that. */
-function findCatchBlocks(tokens: Token[]): number[] {
-  return tokens.flatMap((token, index) => {
-    const after = (tokens[index + 1]?.closer ?? tokens.length) + 1;
-    if (token.kind !== "try" || tokens[after]?.kind !== "catch") return [];
-    return tokens[after + 1]?.kind === "(" ? (tokens[after + 1]?.closer ?? 0) + 1 : after + 1;
-  });
-}
-
-/** The loops before which another statement could stand. Where there is a `do`, a `while` may be its end. */
-function findFreeLoops(tokens: Token[]): Token[] {
-  const keywords = tokens.some(({ kind }) => kind === "do") ? ["for", "do"] : ["for", "while"];
-  return tokens.filter(
-    ({ kind }, at) => keywords.includes(kind) && [";", "{", "}"].includes(tokens[at - 1]?.kind ?? ""),
-  );
-}
-
-function translate(job: Job): Translation {
-  const stripped = stripTypes(job);
-  checkJavaScript(stripped);
-  const tokens = tokenize(stripped, false);
-  const declared = new Set(tokens.filter(({ role }) => role === "declaration").map(({ text }) => text));
-  const lastCalls = new Set(job.hasResult ? [] : findLastCalls(tokens, bodyOf(tokens)));
-  const isAsync = tokens.some(({ kind, text }) => kind === "name" && text === "await");
-  const names: Use[] = [];
-  const members: Use[] = [];
-  const catchBlocks = new Set(findCatchBlocks(tokens));
-  const loops = new Set(findFreeLoops(tokens));
-  const holders = new Set<string>();
-  let code = "";
-  let copied = 0;
-  tokens.forEach((token, index) => {
-    const { text, line } = token;
-    const replace = (replacement: string, name: string): void => {
-      code += stripped.slice(copied, token.start) + replacement;
-      copied = token.start + text.length;
-      names.push({ name, line });
-    };
-    if (token.role === "use" && !RESERVED.has(text)) names.push({ name: text, line });
-    if (token.role === "use" && !isOnlyRead(tokens, index)) holders.add(text);
-    if (token.role === "use" && text === "self") {
-      const isMember = [".", "?."].includes(tokens[index + 1]?.kind ?? "");
-      members.push({ name: isMember ? (tokens[index + 2] ?? END).text : "*", line });
-    }
-    if (lastCalls.has(token) && !declared.has(text)) replace(`$${text}`, `$${text}`);
-    // Such a `wait` need not keep its place, for the error about one that is never awaited.
-    const isAwaited = token.role === "use" && text === "wait" && tokens[index - 1]?.text === "await";
-    if (isAwaited && !declared.has(text) && !job.parameters.includes(text)) replace("$wait", "$wait");
-    // Only an Error knows where it came from, and anything may be thrown.
-    const makesError = tokens[index + 1]?.kind === "new" && tokens[index + 2]?.text.endsWith("Error");
-    if (token.kind === "throw" && !makesError) replace("throw $throwing(),", "$throwing");
-    // QuickJS puts an interrupted loop on the line of the last code before it.
-    if (loops.has(token)) replace(`NaN;${text}`, "NaN");
-    if (catchBlocks.has(index)) replace("{$caught();", "$caught");
-  });
-  code += stripped.slice(copied);
+function translateJavaScript(code: string, hasResult: boolean): Translation {
+  const sites = parseSites(code);
+  const body = sites.find(({ node }) => isFunction(node))?.node as FunctionNode;
+  const names = findNames(sites);
+  const rewriter = new Rewriter(code, sites, names, body, hasResult);
+  const rewritten = rewriter.rewrite();
+  const isAsync = sites.some(({ node }) => node.type === "AwaitExpression" || ("await" in node && node.await));
+  const variables = names.uses.filter(({ node }) => !RESERVED.has(node.name));
+  const holders = new Set(variables.filter((use) => !isOnlyRead(use)).map(({ node }) => node.name));
+  const helpers = [...rewriter.helpers].map((name) => ({ name, line: 0 }));
+  const selves = variables.filter(({ node }) => node.name === "self");
   return {
-    code: isAsync ? code : code.replace("async ", ""),
+    code: isAsync ? rewritten : rewritten.replace("async ", ""),
     isAsync,
-    names: firstUses(names).map((use) => ({
+    names: [...firstUses(code, variables, ({ node }) => node.name), ...helpers].map((use) => ({
       ...use,
-      isDeclared: declared.has(use.name),
+      isDeclared: names.declared.has(use.name),
       couldHold: holders.has(use.name),
     })),
-    members: firstUses(members),
+    members: firstUses(code, selves, ({ parent }) => memberName(parent.node) ?? "*"),
   };
 }
 
-export default function translateJson(job: string): string {
+function refusalOf(error: unknown, isExact: boolean): Refusal {
+  if (error instanceof Refusal) return error;
+  // Each JavaScript engine has its own words for it, and so has Acorn.
+  if (/stack (overflow|size|space)|too much recursion/.test(String(error))) return tooDeep();
+  if (!(error instanceof SyntaxError && "pos" in error && typeof error.pos === "number")) throw error;
+  return new Refusal(error.message.replace(/ \(\d+:\d+\)$/, ""), error.pos, isExact);
+}
+
+function translate(job: Job): Translation {
+  const parameters = job.parameters.map((name, index) => (RESERVED.has(name) ? `$${index}` : name));
+  const opening = `(async function (${parameters.join(", ")}) {${job.isGuard ? "return (" : ""}`;
+  const source = `${opening}${job.code}\n${job.isGuard ? ")" : ""}})`;
+  let stripped: string | undefined;
   try {
-    return JSON.stringify(translate(JSON.parse(job)));
+    if (job.code.length > MOST_CHARACTERS) throw tooLarge();
+    stripped = stripTypes(source, job.isGuard);
+    return translateJavaScript(stripped, job.hasResult);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return JSON.stringify({ error: error.problem });
+    const { message, at, isExact } = refusalOf(error, stripped === undefined);
+    const before = (stripped ?? source).slice(opening.length, Math.max(opening.length, at));
+    const column = isExact ? before.length - before.lastIndexOf("\n") - 1 : -1;
+    return { error: { line: countLines(before), column, message } };
   }
+}
+
+export default function translateJson(job: string): string {
+  return JSON.stringify(translate(JSON.parse(job)));
 }

@@ -10,3 +10,7 @@ declare module "sucrase/dist/esm/parser/tokenizer/index.js" {
 declare module "sucrase/dist/esm/parser/tokenizer/types.js" {
   export { formatTokenType } from "sucrase/dist/types/parser/tokenizer/types.js";
 }
+
+declare module "sucrase/dist/esm/parser/tokenizer/state.js" {
+  export { default } from "sucrase/dist/types/parser/tokenizer/state.js";
+}

@@ -12,7 +12,6 @@ import type {
   JSValueConstPointerPointer,
   JSValuePointer,
 } from "quickjs-emscripten-core";
-import { Ask } from "../../../engine/script/prelude/engine.ts";
 import { type Image, loadImage, saveImage } from "./images.ts";
 import { loadQuickJs, type QuickJs } from "./quickjs.ts";
 
@@ -25,6 +24,8 @@ const FIRST_COLLECTION_BYTES = 256 * 1024;
 const JOBS_IN_POLL = 400;
 const REQUEST = 1 as HostRefId;
 const DRAIN = 2 as HostRefId;
+// `ScriptAsk::Work`, of engine/script/protocol.h.
+const WORK = 15;
 const GO_ON = 0;
 const HALT = 2;
 
@@ -166,7 +167,7 @@ export class ScriptHost {
     const at = (index: number): Value => ffi.QTS_ArgvGetJSValueConstPointer(values, index);
     const number = (index: number): number => ffi.QTS_GetFloat64(this.context, at(index));
     const kind = number(0);
-    if (kind === Ask.Work) this.makeRoom(number(2));
+    if (kind === WORK) this.makeRoom(number(2));
     const answer =
       count > 4
         ? this.engine.answerText(kind, number(1), number(2), this.textOf(at(4)))

@@ -1,0 +1,130 @@
+// What a function must tell the prelude as it runs. prelude/api.ts has the functions whose names begin with `$`.
+import type { AnyNode, AssignmentExpression, CallExpression, CatchClause, Function as FunctionNode } from "acorn";
+import { DepthCounter } from "./depth.ts";
+import { Edits } from "./edits.ts";
+import { findLastCalls } from "./last_calls.ts";
+import type { Names } from "./names.ts";
+import { isNamed, memberName, type Site } from "./tree.ts";
+
+const LOOPS = new Set(["ForStatement", "ForInStatement", "ForOfStatement", "WhileStatement", "DoWhileStatement"]);
+const ARITHMETIC = new Set(["+=", "-=", "*=", "/=", "%=", "**="]);
+const NEVER_NAN = /Literal|Function|Class|Object|Array/;
+
+function makesError(node: AnyNode): boolean {
+  return node.type === "NewExpression" && node.callee.type === "Identifier" && node.callee.name.endsWith("Error");
+}
+
+function isConstant(node: AnyNode | null | undefined): boolean {
+  switch (node?.type) {
+    case "ParenthesizedExpression":
+      return isConstant(node.expression);
+    case "UnaryExpression":
+    case "ReturnStatement":
+    case "ThrowStatement":
+      return isConstant(node.argument);
+    case "NewExpression":
+      return makesError(node) && node.arguments.every(isConstant);
+    case "ObjectExpression":
+      return node.properties.every((part) => part.type === "Property" && !part.computed && isConstant(part.value));
+    case "BlockStatement":
+      return node.body.every(isConstant);
+    default:
+      return node?.type === "Literal" || isNamed(node, "undefined");
+  }
+}
+
+/** Whether it may store a float where its bits can be read. prelude/nans.ts says why that matters. */
+function mayShowFloatBits(code: string): boolean {
+  return code.includes("globalThis") || (/Float\d+Array/.test(code) && /[bB]uffer/.test(code));
+}
+
+export class Rewriter {
+  /** The prelude's functions that the new code uses. */
+  readonly helpers = new Set<string>();
+  private readonly edits: Edits;
+  private readonly depth: DepthCounter;
+  private readonly storesPlainNaNs: boolean;
+  private readonly lastCalls: Set<AnyNode>;
+
+  constructor(
+    code: string,
+    private readonly sites: Site[],
+    private readonly names: Names,
+    body: FunctionNode,
+    hasResult: boolean,
+  ) {
+    this.edits = new Edits(code);
+    this.depth = new DepthCounter(sites, body);
+    if (this.depth.isNeeded) this.helpers.add("$stack").add("$tooDeep");
+    this.storesPlainNaNs = mayShowFloatBits(code);
+    if (this.storesPlainNaNs) this.edits.insert(body.body.start + 1, "let $value,$array,$index;");
+    this.lastCalls = new Set(hasResult || body.body.type !== "BlockStatement" ? [] : findLastCalls(body.body));
+  }
+
+  rewrite(): string {
+    for (const site of this.sites) {
+      this.rewriteNode(site);
+      this.depth.rewrite(site, this.edits);
+    }
+    return this.edits.apply();
+  }
+
+  private helper(name: string): string {
+    this.helpers.add(name);
+    return ` ${name}`;
+  }
+
+  private isApi(node: AnyNode, name: string): boolean {
+    return isNamed(node, name) && !this.names.declared.has(name);
+  }
+
+  private rewriteNode({ node, parent, key }: Site): void {
+    const { edits } = this;
+    if (node.type === "Identifier") {
+      // A `wait` that is awaited at once need not keep its place, for the error about one that never is.
+      const isAwaited = key === "callee" && node.name === "wait" && parent.parent.node.type === "AwaitExpression";
+      if ((isAwaited || this.lastCalls.has(node)) && this.isApi(node, node.name))
+        edits.replace(node, this.helper(`$${node.name}`));
+    } else if (node.type === "ThrowStatement") {
+      // Only an Error knows where it came from, and anything may be thrown.
+      if (!makesError(node.argument)) edits.insert(node.argument.start, `${this.helper("$throwing")}(),`);
+    } else if (node.type === "CatchClause") {
+      this.reportCatch(node);
+    } else if (node.type === "SpreadElement") {
+      if (key !== "properties") edits.wrap(node.argument, `${this.helper("$spread")}(`, ")");
+    } else if (node.type === "CallExpression") {
+      this.markAnsweredWait(node);
+    } else if (node.type === "AssignmentExpression") {
+      if (this.storesPlainNaNs) this.storePlainNaN(node);
+    } else if (LOOPS.has(node.type) && ["BlockStatement", "SwitchCase"].includes(parent.node.type)) {
+      // QuickJS puts an interrupted loop on the line of the last code before it.
+      edits.insert(node.start, "NaN;");
+    }
+  }
+
+  private reportCatch({ param, body }: CatchClause): void {
+    if (!param) this.edits.insert(body.start, "($error)");
+    const error = param ? (param.type === "Identifier" ? param.name : "") : "$error";
+    this.edits.insert(body.start + 1, `${this.helper("$caught")}(${error});`);
+  }
+
+  /** `wait(d).then(() => "timeout")` */
+  private markAnsweredWait({ callee, arguments: [answer, ...others], start }: CallExpression): void {
+    if (callee.type !== "MemberExpression" || memberName(callee) !== "then" || others.length > 0) return;
+    const { object } = callee;
+    if (object.type !== "CallExpression" || !this.isApi(object.callee, "wait")) return;
+    if (answer?.type !== "ArrowFunctionExpression" || answer.params.length > 0 || !isConstant(answer.body)) return;
+    this.edits.insert(start, `${this.helper("$answered")}(`);
+    this.edits.replace({ start: object.end, end: answer.start }, ",");
+  }
+
+  private storePlainNaN(node: AssignmentExpression): void {
+    const { left, operator, right } = node;
+    if (left.type !== "MemberExpression" || !left.computed || left.object.type === "Super") return;
+    if (operator === "=" && !NEVER_NAN.test(right.type)) this.edits.wrap(right, "(($value=", ")===$value?$value:NaN)");
+    if (!ARITHMETIC.has(operator)) return;
+    this.edits.wrap(node, `${this.helper("$stored")}($array=`, ")");
+    this.edits.replace({ start: left.object.end, end: left.property.start }, ",$index=(");
+    this.edits.replace({ start: left.property.end, end: left.end }, "),$array[$index]");
+  }
+}
