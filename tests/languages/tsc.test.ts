@@ -45,12 +45,14 @@ test("each body logs what it does when tsc has compiled it", async () => {
   expect(spawnSync(join(root, "node_modules", ".bin", "tsc"), flags, { cwd: folder }).status).toBe(0);
   // biome-ignore lint/security/noGlobalEval: it runs what tsc made of the bodies above.
   const compiled = globalThis.eval(readFileSync(join(folder, "bodies.js"), "utf8"));
-  for (const [index, body] of BODIES.entries()) {
+  const components = BODIES.map((body, i) => `component C${i} { fn main() \`\`\`ts\n${show}${body}\n\`\`\` }`);
+  const parts = BODIES.map((_, i) => `part c${i}: C${i}`);
+  const { events } = runNatively(temporaryModel(`${components.join("\n")}\nsystem S { ${parts.join(" ")} }`));
+  for (const [i, body] of BODIES.entries()) {
     const expected: string[] = [];
-    await compiled[index]((text) => expected.push(text));
-    const model = temporaryModel(`component C { fn main() \`\`\`ts\n${show}${body}\n\`\`\` }\nsystem S { part c: C }`);
+    await compiled[i]((text) => expected.push(text));
     expect(expected.length, body).toBeGreaterThan(0);
-    const logged = runNatively(model).events.map(({ text }) => text);
+    const logged = events.filter(({ part }) => part === `c${i}`).map(({ text }) => text);
     expect.soft(logged, body).toEqual(expected);
   }
 });

@@ -10,7 +10,7 @@ import { stack, tooDeep } from "./stack.ts";
 import { Task, watch } from "./task.ts";
 import { build, flatten, zero } from "./values.ts";
 
-// The stack that `self.f()` takes: four calls in this file, then the body's own.
+// The stack that `self.f()` takes: three calls in this file, and two for a body that may wait.
 const CALL_LEVELS = 5;
 
 // Each component has two: through the second, a call is the last act of its task.
@@ -77,8 +77,8 @@ function supplierOf(binding: Binding, component: Component): Supplier {
 
 const suppliers = new Map<number, Supplier[]>();
 
-/** Runs a TypeScript body. `isLast` says that the task does nothing after it. */
-export function runBody(callee: number, values: unknown[], isLast: boolean): unknown {
+/** A TypeScript body, for one call. `isLast` says that the task does nothing after it. */
+export function bodyOf(callee: number, isLast: boolean): (...values: unknown[]) => unknown {
   const { bindings, make } = row(model.bodies, callee);
   let supplied = suppliers.get(callee);
   if (!supplied) {
@@ -86,7 +86,7 @@ export function runBody(callee: number, values: unknown[], isLast: boolean): unk
     supplied = bindings.map((binding) => supplierOf(binding, component));
     suppliers.set(callee, supplied);
   }
-  return make(...supplied.map((supply) => supply(isLast)))(...values);
+  return make(...supplied.map((supply) => supply(isLast)));
 }
 
 export function takeArguments({ parameters }: Signature): unknown[] {
@@ -112,7 +112,7 @@ function callTypeScript(callee: number, signature: Signature, isLast: boolean): 
   stack.left -= CALL_LEVELS;
   try {
     if (stack.left < 0) tooDeep();
-    const result = runBody(callee, values, isLast);
+    const result = bodyOf(callee, isLast)(...values);
     if (!(result instanceof Promise)) return asResult(signature, result);
     const watcher = watch(result);
     host.drain();

@@ -1,5 +1,5 @@
 // What runs in the script host beside the bodies, natively and in the page alike. The compiler puts it before them.
-import { runBody, takeArguments } from "./calls.ts";
+import { bodyOf, takeArguments } from "./calls.ts";
 import { Action, type Host, host } from "./engine.ts";
 import { prepareGlobals } from "./globals.ts";
 import { type Model, model, row } from "./model.ts";
@@ -35,7 +35,7 @@ function start(action: Action, id: number, callee: number): void {
   const values = takeArguments(signature);
   finishOuterJobs();
   const task = new Task(id, signature, action);
-  takeTurn(id, task, () => task.begin(() => runBody(callee, values, true)));
+  takeTurn(id, task, () => task.begin(() => bodyOf(callee, true)(...values)));
 }
 
 function enter(action: Action, id: number, callee: number): void {

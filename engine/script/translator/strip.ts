@@ -28,6 +28,7 @@ function whyUnsupported({ kind, text, isType, role }: Token, next: Token): strin
   return undefined;
 }
 
+const MODIFIERS = new Set(["public", "protected", "private", "readonly", "override"]);
 const TYPES_THAT_END_A_STATEMENT = new Set(["as", "satisfies", "type", "interface", "declare", "function"]);
 
 /** A line that begins with a bracket does not go on from a type, but it would from the value that the type follows. */
@@ -42,7 +43,14 @@ function keepStatementsApart(tokens: Token[], edits: Edits): void {
   });
 }
 
-const MODIFIERS = new Set(["public", "protected", "private", "readonly", "override"]);
+/** Likewise `x = 1`, then `private *f() {}` on the next line. */
+function keepMembersApart(tokens: Token[], edits: Edits): void {
+  tokens.forEach(({ kind, start, startsLine, opener }, index) => {
+    const isInClass = MODIFIERS.has(kind) && startsLine && tokens[opener]?.kind === "{" && !tokens[opener].isType;
+    const before = tokens[index - 1] ?? END;
+    if (isInClass && before.text !== "static" && !MODIFIERS.has(before.kind)) edits.insert(start, ";");
+  });
+}
 
 /** tsc declares a constructor's `private x` as the class's first field, which sets the order of its keys. */
 function declareParameterProperties(tokens: Token[], edits: Edits): void {
@@ -64,6 +72,7 @@ export function stripTypes(source: string, isGuard: boolean): string {
   });
   const edits = new Edits(source);
   keepStatementsApart(tokens, edits);
+  keepMembersApart(tokens, edits);
   declareParameterProperties(tokens, edits);
   rewriteEnums(tokens, edits);
   const options = { disableESTransforms: true, keepUnusedImports: true };
