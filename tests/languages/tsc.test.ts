@@ -34,6 +34,7 @@ const BODIES = [
   "const f = (x: number)\n: number => x + 1; const g = async <T>(x: T) => x; show(f(1), await g(2));",
   "const o: { a?: { b: number } } = {}; show(o.a?.b!, o.a?.b! + 1, 1 + 2 as number);",
   "const f = (): number => { return <number>\n 5 }; show(f());",
+  "function f() { return <T,>(x: T): T => x } show(f()(6));",
   "declare const far: number; let type = 1, using = 2, accessor = 3; class A { accessor = 4 } show(type + using + accessor, new A());",
 ];
 

@@ -122,7 +122,7 @@ export class Task implements Owner {
   }
 
   resume(): boolean {
-    const timer = this.state === "asleep" ? this.timers.next : undefined;
+    const timer = this.state === "asleep" ? this.timers.heap[0] : undefined;
     this.state = "busy";
     // Another task may have let go of the timer that this one went to sleep for.
     if (timer && (!model.usesGlobals || timer.due <= askNumber(Ask.Now))) this.timers.fire(timer);
@@ -183,7 +183,7 @@ export class Task implements Owner {
   }
 
   private sleep(): boolean {
-    const { next } = this.timers;
+    const next = this.timers.heap[0];
     if (!next && (!model.usesGlobals || this.start === Action.StartInGuard)) {
       fail("this body awaits a promise that nothing will settle; only `wait` lets time pass", "");
       return this.drop();

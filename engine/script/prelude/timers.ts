@@ -1,34 +1,33 @@
 // The waits of one task, earliest first, and in the order of their making where they tie. It is a binary heap.
 
-export class Timer {
+export interface Timer {
+  readonly due: number;
+  readonly order: number;
+  readonly promise: Promise<void>;
+  fire(): void;
   /** Its place in the heap; or -1. */
-  at = -1;
-  fire!: () => void;
-  readonly promise = new Promise<void>((resolve) => {
-    this.fire = resolve;
-  });
-
-  constructor(
-    readonly due: number,
-    readonly order: number,
-  ) {}
+  at: number;
 }
+
+// QuickJS is slow to make a closure, so one executor serves every timer.
+let latestResolve: () => void;
+const keepResolve = (resolve: () => void): void => {
+  latestResolve = resolve;
+};
 
 function isBefore(one: Timer, other: Timer): boolean {
   return one.due < other.due || (one.due === other.due && one.order < other.order);
 }
 
 export class Timers {
-  private readonly heap: Timer[] = [];
+  /** The first is the next to be due. */
+  readonly heap: Timer[] = [];
   private made = 0;
 
-  get next(): Timer | undefined {
-    return this.heap[0];
-  }
-
   start(due: number): Timer {
-    const timer = new Timer(due, this.made++);
-    this.add(timer);
+    const timer = { due, order: this.made++, promise: new Promise<void>(keepResolve), fire: latestResolve, at: 0 };
+    if (this.heap.length === 0) this.heap[0] = timer;
+    else this.settle(timer, this.heap.length);
     return timer;
   }
 

@@ -1,11 +1,13 @@
 // `wait`, and what becomes of one that loses a race.
 import { Ask, askNumber } from "./engine.ts";
+import { model } from "./model.ts";
 import { follow, observe, privately, type Uses, usesOf } from "./promises.ts";
 import { Task } from "./task.ts";
 
 /** One that stands right after `await`. */
 export function awaitedWait(delay: number): Promise<void> {
-  return privately(Task.current.startTimer(delay).promise);
+  const { promise } = Task.current.startTimer(delay);
+  return model.usesGlobals ? privately(promise) : promise;
 }
 
 /** One that may be kept or raced. While nothing waits for it, it is off the clock, and is garbage if nothing holds it. */

@@ -39,7 +39,9 @@ function keepStatementsApart(tokens: Token[], edits: Edits): void {
     if (token.isType && !before.isType) firstOfType = token;
     if (token.isType || !before.isType || !TYPES_THAT_END_A_STATEMENT.has(firstOfType.text)) return;
     const isDeclaration = firstOfType.text !== "as" && firstOfType.text !== "satisfies";
-    if (isDeclaration || (token.startsLine && ["(", "[", "`"].includes(token.kind))) edits.insert(token.start, ";");
+    // A declaration takes the first semicolon for its own.
+    if (isDeclaration) edits.insert(token.start, ";;");
+    else if (token.startsLine && ["(", "[", "`"].includes(token.kind)) edits.insert(token.start, ";");
   });
 }
 
@@ -49,6 +51,14 @@ function keepMembersApart(tokens: Token[], edits: Edits): void {
     const isInClass = MODIFIERS.has(kind) && startsLine && tokens[opener]?.kind === "{" && !tokens[opener].isType;
     const before = tokens[index - 1] ?? END;
     if (isInClass && before.text !== "static" && !MODIFIERS.has(before.kind)) edits.insert(start, ";");
+  });
+}
+
+/** Without its `<T>`, `return <T>` at the end of a line would return nothing. */
+function keepOperandsJoined(tokens: Token[], edits: Edits): void {
+  tokens.forEach(({ kind, isType, start, startsLine }, index) => {
+    const followsKeyword = ["return", "throw", "yield"].includes(tokens[index - 1]?.kind ?? "");
+    if (kind === "<" && isType && !startsLine && followsKeyword) edits.insert(start, " 0?0:");
   });
 }
 
@@ -73,6 +83,7 @@ export function stripTypes(source: string, isGuard: boolean): string {
   const edits = new Edits(source);
   keepStatementsApart(tokens, edits);
   keepMembersApart(tokens, edits);
+  keepOperandsJoined(tokens, edits);
   declareParameterProperties(tokens, edits);
   rewriteEnums(tokens, edits);
   const options = { disableESTransforms: true, keepUnusedImports: true };
