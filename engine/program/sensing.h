@@ -5,7 +5,10 @@
 
 namespace arche {
 
-// Adds noise to each number, saturates it to its range and rounds it to its resolution.
+// The nearest value that both a number's type and its range allow.
+Slot nearestAllowed(const Type& type, const Range& range, double value);
+
+// Adds noise to each number, saturates it to its range and rounds it to its resolution, but not out of the range.
 // `portData` holds the port's noise levels and its random stream.
 void measurePayload(const Program& program, const Carried& carried, const PortDefinition& port, Slot* portData,
                     Slot* payload);

@@ -116,6 +116,16 @@ describe("the bridge", () => {
     expect(readings).toEqual(expected.map((each) => ({ ...each, x: near(each.x), inner: each.inner.map(near) })));
   });
 
+  test.each([1, -1])("keeps a reading of %i times 7 inside its range after rounding", (sign) => {
+    const model = bench({
+      message: "x: float64 { range: -5..5  resolution: 0.3 }  narrow: float32 { range: -0.1..0.1 }",
+      plant: 'probe.out.x <- "place"  probe.out.narrow <- "place"',
+      more: `keyframe far { plant.rail.position = ${7 * sign} }`,
+    });
+    const { readings } = run(model, ["--for", "0s", "--keyframe", "far"]);
+    expect(readings).toEqual([{ x: 5 * sign, narrow: (Math.fround(0.1) - 2 ** -27) * sign }]);
+  });
+
   const joints = bench({
     message:
       "turn: float64[4]  spin: float64  drift: float64[3]  swing: float64  moved: bool  sky: float64 { range: 0..2 }",

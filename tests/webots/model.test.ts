@@ -198,6 +198,8 @@ describe("a sensor", () => {
       ["int8[3]", '"compass"', [0, 1, 0]],
       ["uint8", '"light"', 255],
       ["int16", '"light"', 301],
+      ["float64 { range: 0..5  resolution: 0.3 }", '"light"', 5],
+      ["float32 { range: 0..0.1 }", '"light"', Math.fround(0.1) - 2 ** -27],
       ["bool", '"bumper"', true],
       ["float64[3]", '"force"', [1, 2, 3]],
       ["uint8[6]", '"camera"', [200, 100, 10, 201, 101, 11]],

@@ -9,6 +9,7 @@ from __future__ import annotations
 import copy
 import ctypes
 import math
+import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -53,6 +54,8 @@ def _round(value: float) -> float:
 
 def _quantise(value: float, resolution: float) -> float:
     steps = _round(value / resolution)
+    if not math.isfinite(steps):
+        return value
     # Three steps of 0.1 should read 0.3, which 3 / 10 gives and 3 * 0.1 does not.
     per_unit = _round(1 / resolution)
     return steps / per_unit if per_unit > 0 and 1 / per_unit == resolution else steps * resolution
@@ -76,6 +79,16 @@ class Range:
 
     def clamp(self, value: float) -> float:
         return min(max(value, self.low), self.high)
+
+    def narrow(self, value: float) -> float:
+        """To a float32. The nearest to a limit such as 0.1 may lie just beyond it; its neighbour is then taken."""
+        nearest = ctypes.c_float(value).value
+        if not (nearest < self.low or nearest > self.high):
+            return nearest
+        (bits,) = struct.unpack("<I", struct.pack("<f", nearest))
+        is_towards_zero = (nearest > self.high) == (math.copysign(1, nearest) > 0)
+        inner: float = struct.unpack("<f", struct.pack("<I", bits - 1 if is_towards_zero else bits + 1))[0]
+        return inner if self.clamp(inner) == inner else nearest
 
 
 @dataclass(frozen=True)
@@ -108,15 +121,14 @@ class Number:
         """The nearest value that the type and the range allow."""
         if self.type == "bool":
             return value != 0
+        value = self.range.clamp(value)
         if self.type.startswith("float"):
-            return ctypes.c_float(value).value if self.type == "float32" else value
-        if math.isnan(value):
-            return 0
+            return self.range.narrow(value) if self.type == "float32" else value
         unsigned = self.type.startswith("u")
         count = 1 << (int(self.type.lstrip("uint")) - (0 if unsigned else 1))
         of_type = Range(0 if unsigned else -count, count - 1)
         allowed = Range(math.ceil(of_type.clamp(self.range.low)), math.floor(of_type.clamp(self.range.high)))
-        return int(allowed.clamp(_round(value)))
+        return int(allowed.clamp(0 if math.isnan(value) else _round(value)))
 
 
 class SensedNumber(Number):
@@ -200,4 +212,4 @@ class ActuatorPort:
     def take(self, command: Json) -> None:
         for number, drive in self._numbers.get(command["msg"], []):
             asked = float(number.holder(command["payload"])[number.path[-1]])
-            drive.follow(float(number.stored(number.range.clamp(asked))), command["arrive"])
+            drive.follow(float(number.stored(asked)), command["arrive"])

@@ -18,15 +18,6 @@ void listSlotTypes(const Program& program, Index index, std::vector<Index>& type
   for (Index i = 0; i < type.length; ++i) listSlotTypes(program, type.element, types);
 }
 
-// The nearest value that a number's type and range allow. Clamping to a range of one value is the engine's way to it.
-Slot slotOf(const Program& program, Index type, const Range& range, double value) {
-  if (program.types[type].isInteger())
-    value = Range{std::ceil(range.low), std::floor(range.high)}.clamp(std::round(value));
-  Slot slot = 0;
-  clampCommand(program, {.type = type, .range = {value, value}}, &slot);
-  return slot;
-}
-
 std::vector<Index> portsOf(const std::vector<Binding>& bindings) {
   std::vector<Index> ports;
   for (const Binding& binding : bindings) {
@@ -185,7 +176,7 @@ std::optional<Input> WebotsPlant::measure(const SensedMessage& message) {
                  &data_[program_.ports[message.port].data], slots.data());
   for (const DeviceNumber& number : message.carried.numbers) {
     Slot& slot = slots[number.inPayload];
-    slot = slotOf(program_, message.types[number.inPayload], number.range, asFloat(slot));
+    slot = nearestAllowed(program_.types[message.types[number.inPayload]], number.range, asFloat(slot));
   }
   return reading;
 }
