@@ -9,6 +9,8 @@
 namespace arche {
 namespace {
 
+constexpr std::string_view kStopRequest = "{\"op\":\"stop\"}\n";
+
 std::string excerpt(std::string_view line) {
   constexpr std::size_t kLongest = 200;
   return decodeText(line.substr(0, kLongest)).text + (line.size() > kLongest ? "..." : "");
@@ -44,13 +46,34 @@ const std::string& asString(const Json& value, std::string_view what) {
   return value.get_ref<const std::string&>();
 }
 
+PlantFailure unaskedLine(std::string_view text) {
+  return PlantFailure(concat("the plant answered twice, or wrote a line unasked, so its last readings may be late: ",
+                             excerpt(trimmed(text.substr(0, text.find('\n')))),
+                             "; it must write one line for each request, and anything else to its standard error"));
+}
+
+bool holdsReadings(std::string_view line) {
+  const Json answer = Json::parse(line, nullptr, false);
+  return answer.is_object() && answer.contains("messages") && !answer["messages"].empty();
+}
+
+// A plant that once answered twice is an answer behind from then on, so its last readings come after `stop`. Anything
+// else that comes then is harmless, such as a goodbye or an acknowledgement.
+void refuseLateReadings(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
+    if (holdsReadings(text.substr(0, end))) throw unaskedLine(text);
+    text.remove_prefix(end);
+  }
+}
+
 class LinePlant : public Plant {
  public:
   LinePlant(const Program& program, std::unique_ptr<LineChannel> channel, std::string bindings)
       : program_(program), names_(program), channel_(std::move(channel)), bindings_(std::move(bindings)) {}
   LinePlant(const LinePlant&) = delete;
   LinePlant& operator=(const LinePlant&) = delete;
-  ~LinePlant() override { channel_->close("{\"op\":\"stop\"}\n"); }
+  ~LinePlant() override { channel_->close(kStopRequest); }
 
   PlantOpening start(std::uint64_t seed, const std::string& keyframe) override {
     request_ = R"({"op":"start","format":1,"seed":)";
@@ -88,9 +111,20 @@ class LinePlant : public Plant {
     return readings;
   }
 
+  void finish() override {
+    requireSilence();
+    channel_->close(kStopRequest);
+    refuseLateReadings(channel_->unasked());
+  }
+
  private:
+  void requireSilence() {
+    if (const std::string_view text = trimmed(channel_->unasked()); !text.empty()) throw unaskedLine(text);
+  }
+
   template <typename Read>
   void exchange(const Read& read) {
+    requireSilence();
     const std::string_view line = channel_->ask(request_);
     if (!trimmed(line).starts_with('{')) {
       throw PlantFailure(concat("the plant wrote a malformed line, which is not a JSON object: ", excerpt(line),

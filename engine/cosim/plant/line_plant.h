@@ -18,8 +18,10 @@ class LineChannel {
 
   // Sends a line and gives the answer, which lasts until the next call. Throws a PlantFailure.
   virtual std::string_view ask(std::string_view line) = 0;
-  // Sends the last line, which has no answer.
+  // Sends the last line, which has no answer, and waits for the plant to stop. Only the first call does anything.
   virtual void close(std::string_view line) noexcept = 0;
+  // What the plant has written since its last answer, without waiting for more. It lasts until the next call.
+  virtual std::string_view unasked() { return {}; }
 };
 
 // `bindings` is the JSON of the model's `plant` block for the start request, or empty.

@@ -33,7 +33,7 @@ struct PlantStep {
 };
 
 // One plant serves one run, and is stopped by its destructor. Readings are Inputs of the kind Reading, with noise,
-// range and resolution already applied; their times are ignored. Either call may throw a PlantFailure.
+// range and resolution already applied; their times are ignored. Each call may throw a PlantFailure.
 class Plant {
  public:
   Plant() = default;
@@ -45,6 +45,8 @@ class Plant {
   virtual PlantOpening start(std::uint64_t seed, const std::string& keyframe) = 0;
   // Advances by one period, and gives the readings at its end.
   virtual std::vector<Input> step(const PlantStep& step) = 0;
+  // Comes after the last step of a run that went well, for a fault that shows only as the plant stops.
+  virtual void finish() {}
 };
 
 }  // namespace arche
