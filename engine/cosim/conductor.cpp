@@ -32,6 +32,15 @@ bool Conductor::runTo(Time time, TraceSink* sink, const GoesOn& goesOn) {
   }
 }
 
+void Conductor::finishPlant() {
+  if (!lockstep_ || !plantFailure_.empty()) return;
+  try {
+    scenario_.plant->finish();
+  } catch (const PlantFailure& failure) {
+    failPlant("by the end of the run", failure);
+  }
+}
+
 Time Conductor::nextInputTime() const {
   return std::min({nextInput_ < scenario_.inputs.size() ? scenario_.inputs[nextInput_].time : kNever,
                    lockstep_ ? lockstep_->nextTime() : kNever, judge_ ? judge_->nextTime() : kNever});

@@ -33,6 +33,8 @@ class Conductor : private TraceSink {
 
   // Does everything up to and including `time`. False when the run ended, the plant failed or `goesOn` said no.
   bool runTo(Time time, TraceSink* sink, const GoesOn& goesOn);
+  // Stops the plant after the last `runTo`. It may still turn out to have failed.
+  void finishPlant();
 
   Run& run() { return run_; }
   // When something next comes from outside, or kNever.

@@ -27,6 +27,7 @@ class Driver {
       series_.sample(run_, false);
     }
     if (wasInterrupted()) return;
+    conductor_.finishPlant();
     series_.sample(run_, true);
     series_.commit();
   }

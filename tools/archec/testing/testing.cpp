@@ -62,6 +62,7 @@ class CaseRunner {
     const std::unique_ptr<Plant> plant = setup.launcher.launch();
     Conductor conductor(*testCase.program, {seed, testCase.keyframe, setup.inputs, plant.get(), &testCase});
     conductor.runTo(testCase.length, nullptr, goesOn);
+    conductor.finishPlant();
     return *conductor.caseResult();
   }
 
