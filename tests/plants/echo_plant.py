@@ -33,12 +33,17 @@ def hang():
 
 
 level = 0
+answer = {}
 for line in sys.stdin:
     sys.stderr.write(line)
     request = json.loads(line)
     if request["op"] == "stop":
         if fault == "lingers":
             hang()
+        if fault == "takes-leave":
+            print('Goodbye\n{"messages": []}\n{"steps": 3}')
+        if fault == "lags":
+            print(json.dumps(answer))
         break
     if request.get("t") == 4_000_000:
         if fault == "exits":
@@ -50,6 +55,11 @@ for line in sys.stdin:
         if fault in WRONG_LINES:
             print(WRONG_LINES[fault], flush=True)
             continue
+        if fault == "twice":
+            os.write(1, f"{json.dumps(answer)}\n".encode() * 2)
+            continue
+        while fault == "floods":
+            print(json.dumps(answer))
     answer = {}
     if request["op"] == "start":
         answer = {"period": 2_000_000, "sensors": ["probe.out", "probe.slow"], "actuators": ["pump.cmd"]}
@@ -58,4 +68,4 @@ for line in sys.stdin:
     answer["messages"] = [
         {"from": port, "msg": "LEVEL", "payload": {"v": level}} for port in ("probe.out", "probe.slow")
     ]
-    print(json.dumps(answer), flush=True)
+    print(json.dumps(answer), end="\r\n\n \n" if fault == "takes-leave" else "\n", flush=True)

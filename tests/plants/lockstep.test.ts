@@ -117,6 +117,11 @@ describe("lockstep", () => {
     expect(starts.map((start) => start.keyframe)).toEqual([null, "full", null, null, null]);
   });
 
+  test("a plant may write blank lines, and anything but readings after the stop", () => {
+    const { status, events } = tank(["--for", "6ms"], "echo_plant.py takes-leave");
+    expect([status, events]).toEqual([0, tank(["--for", "6ms"]).events]);
+  });
+
   test("a file's name is not read by the shell, and ARCHE_PYTHON chooses its Python", () => {
     const cwd = tankFolder();
     const name = "it's a $(plant).py";
@@ -147,6 +152,24 @@ describe("a plant that fails", () => {
     expect(stderr).toContain(text);
     expect([status, levels(events).length]).toEqual([1, 3]);
     await expectNoProcessLeft(cwd);
+  });
+
+  test.each([
+    ["twice", "10ms", "in the step to 8.000 ms"],
+    ["twice", "6ms", "by the end of the run"],
+    ["floods", "10ms", "in the step to 8.000 ms"],
+    // One that is an answer behind, and slow enough never to be seen ahead of a request.
+    ["lags", "10ms", "by the end of the run"],
+  ])("one that answers unasked (%s, for %s) is found out %s", async (fault, length, when) => {
+    const { status, stderr, cwd } = tank(["--for", length], `echo_plant.py ${fault}`);
+    expect(stderr).toContain(`${when}, the plant answered twice, or wrote a line unasked`);
+    expect(status).toBe(1);
+    await expectNoProcessLeft(cwd);
+  });
+
+  test("no case passes against one whose last answer comes after the stop", () => {
+    const { cases, status } = tank(["--test"], "echo_plant.py lags");
+    expect([status, ...cases.map((each) => each.verdict)]).toEqual([1, ...Array(5).fill("error")]);
   });
 
   test("one that cannot start still gives a whole document", () => {

@@ -19,7 +19,7 @@ struct SeriesOptions {
 
 struct PlantOptions {
   std::string command;
-  Time timeout = 10 * kSecond;  // of the wall clock, for each answer
+  std::optional<Time> timeout;  // of the wall clock, for each answer
 };
 
 // Both ends count.

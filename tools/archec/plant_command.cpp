@@ -39,12 +39,14 @@ std::string shellCommand(const std::string& written) {
 
 class ProcessChannel : public LineChannel {
  public:
-  explicit ProcessChannel(PlantOptions options) : options_(std::move(options)) {}
+  ProcessChannel(PlantOptions options, bool isWebots) : options_(std::move(options)), isWebots_(isWebots) {}
 
   std::string_view ask(std::string_view line) override {
-    if (!process_) start();
+    const bool isFirst = !process_;
+    if (isFirst) start();
     isAnswering_ = false;
-    deadline_ = Clock::now() + std::chrono::nanoseconds(options_.timeout);
+    timeout_ = options_.timeout.value_or(isFirst && isWebots_ ? kWebotsStartTimeout : kAnswerTimeout);
+    deadline_ = Clock::now() + std::chrono::nanoseconds(timeout_);
     send(line);
     std::string_view answer = nextLine();
     while (trimmed(answer).empty()) answer = nextLine();
@@ -59,15 +61,49 @@ class ProcessChannel : public LineChannel {
       [[maybe_unused]] const ssize_t written = write(process_->input(), line.data(), line.size());
     }
     process_->closeInput();
-    if (isAnswering_ && process_->waitForEnd(kTimeToStop)) return;
-    process_->terminate();
-    (void)process_->waitForEnd(kTimeToDie);
+    if (!isAnswering_ || !listenUntilItEnds()) {
+      process_->terminate();
+      (void)process_->waitForEnd(kTimeToDie);
+    }
+    process_.reset();
+  }
+
+  std::string_view unasked() override {
+    if (process_) readBlock();
+    return std::string_view(received_).substr(taken_);
   }
 
  private:
+  static constexpr Time kAnswerTimeout = 10 * kSecond;
+  // Webots' library looks for Webots for 50 seconds, and the bridge then says what is wrong.
+  static constexpr Time kWebotsStartTimeout = 60 * kSecond;
   static constexpr auto kTimeToStop = 2s;
   static constexpr auto kTimeToDie = 500ms;
   static constexpr int kPollMilliseconds = 50;
+
+  enum class Pipe : std::uint8_t { HadBytes, Empty, Closed };
+
+  Pipe readBlock() {
+    const ssize_t count = read(process_->output(), block_.data(), block_.size());
+    if (count <= 0) return count < 0 && (errno == EAGAIN || errno == EINTR) ? Pipe::Empty : Pipe::Closed;
+    received_.append(block_.data(), static_cast<std::size_t>(count));
+    return Pipe::HadBytes;
+  }
+
+  // False when the plant outstays its time, or writes without end.
+  bool listenUntilItEnds() {
+    const Clock::time_point deadline = Clock::now() + kTimeToStop;
+    bool hasEnded = false;
+    while (Clock::now() < deadline && received_.size() <= limits::kFileBytes) {
+      const Pipe pipe = readBlock();
+      if (pipe == Pipe::HadBytes) continue;
+      if (hasEnded) return true;
+      // A closed pipe leaves only the process to wait for.
+      const auto patience = pipe == Pipe::Closed ? std::chrono::milliseconds(kPollMilliseconds) : 1ms;
+      hasEnded = process_->waitForEnd(patience).has_value();
+    }
+    return false;
+  }
 
   void start() {
     try {
@@ -108,14 +144,9 @@ class ProcessChannel : public LineChannel {
       throw PlantFailure(concat("the plant wrote a malformed line, longer than ", limits::kFileBytes >> 20U, " MB"));
     }
     await(process_->output(), POLLIN);
-    const ssize_t count = read(process_->output(), block_.data(), block_.size());
-    if (count > 0) {
-      received_.append(block_.data(), static_cast<std::size_t>(count));
-    } else if (count == 0 && !received_.empty()) {
-      received_ += '\n';
-    } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
-      throw ended(process_->waitForEnd(kTimeToDie).value_or("closed its output"));
-    }
+    if (readBlock() != Pipe::Closed) return;
+    if (received_.empty()) throw ended(process_->waitForEnd(kTimeToDie).value_or("closed its output"));
+    received_ += '\n';
   }
 
   void await(int descriptor, short event) const {
@@ -136,11 +167,16 @@ class ProcessChannel : public LineChannel {
   }
 
   [[nodiscard]] PlantFailure silent() const {
-    return PlantFailure(concat("the plant stayed silent past the timeout of ", durationText(options_.timeout),
-                               "; have it flush each answer, or allow it longer with --plant-timeout"));
+    const std::string_view cure =
+        isWebots_ ? "see that Webots is running, not paused, with `controller \"<extern>\"` in its Robot"
+                  : "have it flush each answer";
+    return PlantFailure(concat("the plant stayed silent past the timeout of ", durationText(timeout_), "; ", cure,
+                               ", or allow it longer with --plant-timeout"));
   }
 
   PlantOptions options_;
+  bool isWebots_;
+  Time timeout_ = 0;
   std::optional<ChildProcess> process_;
   Clock::time_point deadline_;
   std::array<char, 1U << 16U> block_{};
@@ -156,13 +192,14 @@ PlantLauncher::PlantLauncher(PlantOptions options, Model& model, const Program& 
   if (options_.command.empty()) return;
   const std::optional<PlantBindings> bindings = readBindings(model, program);
   if (!bindings) return;
+  isWebots_ = bindings->isWebots;
   bindings_ =
       bindingsJson(program, *bindings, bindings->isWebots ? "" : std::filesystem::absolute(bindings->file).string());
 }
 
 std::unique_ptr<Plant> PlantLauncher::launch() const {
   if (options_.command.empty()) return nullptr;
-  return linePlant(program_, std::make_unique<ProcessChannel>(options_), bindings_);
+  return linePlant(program_, std::make_unique<ProcessChannel>(options_, isWebots_), bindings_);
 }
 
 }  // namespace arche

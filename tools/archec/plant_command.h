@@ -21,6 +21,7 @@ class PlantLauncher {
   PlantOptions options_;
   const Program& program_;
   std::string bindings_;
+  bool isWebots_ = false;
 };
 
 }  // namespace arche

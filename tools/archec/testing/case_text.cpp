@@ -51,7 +51,7 @@ std::string reproducingCommand(const SimOptions& options, const CaseResult& resu
   for (const std::string& send : options.sends) add("--send", send);
   for (const std::string& push : options.pushes) add("--push", push);
   add("--plant", options.plant.command);
-  if (options.plant.timeout != PlantOptions().timeout) add("--plant-timeout", durationText(options.plant.timeout));
+  if (options.plant.timeout) add("--plant-timeout", durationText(*options.plant.timeout));
 
   const TestCase& testCase = *result.testCase;
   const auto namesakes =
