@@ -9,7 +9,7 @@
 namespace arche {
 
 struct Drive {
-  static constexpr Index kSlots = 7;
+  static constexpr Index kSlots = 8;
 
   double command = 0;
   double start = 0;  // the filter's value when the command came
@@ -17,6 +17,7 @@ struct Drive {
   Time lag = 0;
   double gain = 1;
   Range limit;
+  Slot isPreset = 0;  // 1 when a keyframe or a setting gave the first command, which a plant must then not choose
 
   static Drive load(const Slot* slots) {
     Drive drive;

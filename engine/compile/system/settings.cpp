@@ -85,6 +85,7 @@ bool setCommand(Assembly& assembly, const Probe& probe, const Setting& setting, 
         program.data[slot] = slots[slot - probe.slot];
         drive.start = drive.command =
             clampCommand(program, number, &program.data[data + carried.record + Carried::kPayload]);
+        drive.isPreset = 1;
         drive.store(&program.data[data + number.inPort]);
       }
     }
