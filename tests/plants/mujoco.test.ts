@@ -28,6 +28,7 @@ const files = {
       <framepos name="drift" objtype="xbody" objname="stone"/><jointpos name="swing" joint="the-hinge"/>
       <rangefinder name="sky" site="up" cutoff="0.5"/>
     </sensor>
+    <keyframe><key name="home" ctrl="0.7"/></keyframe>
   </mujoco>`,
   "world/more/bodies.xml": `<mujoco><worldbody>
     <site name="up" pos="9 9 9"/>
@@ -101,6 +102,43 @@ describe("the bridge", () => {
     const outputs = rows.map((row) => Number(row.split(",")[1]));
     expect(outputs).toEqual(expect.arrayContaining([2, 5, -4]));
     expect(readings.map(({ x }) => x)).toEqual(outputs.map(near));
+  });
+
+  describe("under an MJCF key that has a ctrl", () => {
+    const model = (setting = "") =>
+      bench({
+        response: "gain: 0.3  lag: 5ms",
+        plant: 'period: 2ms  probe.out.x <- "force"  probe.out.place <- "place"  motor.cmd.f -> "thrust"',
+        message: "x: float64  place: float64",
+        more: `keyframe home { ${setting} }`,
+      });
+    const home = ["--for", "4ms", "--keyframe", "home"];
+
+    test("moves exactly as MuJoCo alone does", () => {
+      const { readings, cwd } = run(model(), home);
+      const alone = `import mujoco
+model = mujoco.MjModel.from_xml_path("world/bench.xml")
+data = mujoco.MjData(model)
+mujoco.mj_resetDataKeyframe(model, data, 0)
+mujoco.mj_step(model, data, 4)
+print(data.qpos[0])`;
+      const place = Number(execFileSync(env.ARCHE_PYTHON, ["-c", alone], { cwd, encoding: "utf8" }));
+      expect(place).toBeGreaterThan(0);
+      expect(readings.at(-1)).toEqual({ x: 0.7, place });
+    });
+
+    test("lags from that ctrl towards the first command", () => {
+      const { readings } = run(model(), [...home, ...push("2ms", 0)]);
+      expect(readings.map(({ x }) => x)).toEqual([0.7, 0.7, 0.7 * Math.exp(-2 / 5)].map(near));
+    });
+
+    test.each([
+      ["motor.cmd.f = 0", [], 0],
+      ["motor.cmd.f = 1", [], 0.3],
+      ["", ["--set", "motor.cmd.f=0"], 0],
+    ])("gives way to the model's own `%s` %j", (setting, flags, force) => {
+      expect(run(model(setting), [...home, ...flags]).readings.map(({ x }) => x)).toEqual([force, force, force]);
+    });
   });
 
   test("draws the noise that the engine would, under a setting made after it was written", () => {

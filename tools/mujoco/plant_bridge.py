@@ -148,6 +148,8 @@ class Plant:
             if self._controls.setdefault(world.control(device), drive) is not drive:
                 raise PlantError(f'{device.at}: "{device.name}" is already driven by another field; keep one')
         world.start_from(keyframe, bindings["joints"])
+        for address, drive in self._controls.items():
+            drive.start_from(float(world.data.ctrl[address]))
 
     def _set_period(self, asked: int) -> None:
         options = self._world.model.opt

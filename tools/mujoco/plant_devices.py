@@ -177,6 +177,16 @@ class Drive:
         self._limit = Range.read(spec, "forceRange")
         self._command = self._start = float(spec.get("command", 0))
         self._since = 0
+        self._is_preset = bool(spec.get("preset", self._command != 0))
+        self._held: float | None = None
+
+    def start_from(self, output: float) -> None:
+        """Settles at the plant's own first output, unless the model has set the first command."""
+        if self._is_preset:
+            return
+        # Dividing by the gain and multiplying again could change the last digit.
+        self._held = output
+        self._command = self._start = output / self._gain if self._gain != 0 else 0.0
 
     def _filter_at(self, time: float) -> float:
         if self._lag == 0 or self._start == self._command:
@@ -187,9 +197,10 @@ class Drive:
         self._start = self._filter_at(time)
         self._command = command
         self._since = time
+        self._held = None
 
     def output_at(self, time: float) -> float:
-        return self._limit.clamp(self._gain * self._filter_at(time))
+        return self._limit.clamp(self._gain * self._filter_at(time) if self._held is None else self._held)
 
 
 class ActuatorPort:

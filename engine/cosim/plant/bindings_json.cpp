@@ -54,7 +54,8 @@ void listScalars(const Program& program, const Scalar& value, std::vector<Scalar
 // Writes the bound ports of one direction.
 class PortWriter {
  public:
-  PortWriter(const Program& program, const std::vector<Binding>& bindings) : program_(program), bindings_(bindings) {}
+  PortWriter(const Program& program, const std::vector<Binding>& bindings, bool tellsPresets = false)
+      : program_(program), bindings_(bindings), tellsPresets_(tellsPresets) {}
 
   [[nodiscard]] std::string write() const {
     std::vector<Index> ports;
@@ -104,7 +105,8 @@ class PortWriter {
     }
     const Drive drive = Drive::load(data);
     return concat(range, R"(,"gain":)", drive.gain, R"(,"lag":)", drive.lag, R"(,"forceRange":)",
-                  rangeJson(drive.limit), R"(,"command":)", number(drive.command));
+                  rangeJson(drive.limit), R"(,"command":)", number(drive.command),
+                  tellsPresets_ && drive.isPreset != 0 ? R"(,"preset":true)" : "");
   }
 
   [[nodiscard]] std::string deviceJson(Index port, const Carried& carried, const Scalar& scalar) const {
@@ -120,6 +122,7 @@ class PortWriter {
 
   const Program& program_;
   const std::vector<Binding>& bindings_;
+  bool tellsPresets_;  // only an MJCF has first commands of its own
 };
 
 std::string jointJson(const JointSetting& setting) {
@@ -133,7 +136,7 @@ std::string jointJson(const JointSetting& setting) {
 std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file) {
   return concat(R"({"file":)", quote(file), R"(,"period":)", bindings.period, R"(,"sensors":)",
                 PortWriter(program, bindings.sensors).write(), R"(,"actuators":)",
-                PortWriter(program, bindings.actuators).write(), R"(,"joints":)", listOf(bindings.joints, jointJson),
+                PortWriter(program, bindings.actuators, !bindings.isWebots).write(), R"(,"joints":)", listOf(bindings.joints, jointJson),
                 '}');
 }
 
