@@ -93,9 +93,9 @@ export function ordersOf(bridge: Child, motor: string): string[] {
 }
 
 /** A world whose robot has these children, and faces a wall 1 m away that lies only to its left and ahead. */
-export function worldWith(children: string, { step = 16, place = "0 0 0.25", fields = "" } = {}): string {
+export function worldWith(children: string, { step = 16, place = "0 0 0.25", fields = "", info = "" } = {}): string {
   const text = `#VRML_SIM R2025a utf8
-    WorldInfo { basicTimeStep ${step} }
+    WorldInfo { basicTimeStep ${step} ${info} }
     Solid { translation 1.5 1.9 0 boundingObject Box { size 1 4 1 } }
     DEF robot Robot { translation ${place} ${fields} children [ ${children} ] }`;
   return join(temporaryFolder({ "world.wbt": text }), "world.wbt");

@@ -81,6 +81,13 @@ describe("the rover", () => {
     expect(bridge.out).toEqual(trace.trimEnd().split("\n"));
   });
 
+  test("has a world that names no sound for Webots to download, as a bare motor does", async () => {
+    const flags = ["--model", rover.model, "--for", "0s"];
+    expect((await runBridge(flags, standIn(rover.world))).log).not.toContain("stand-in: download");
+    const bare = await runBridge(["--model", rig({}), "--for", "0s"], standIn(worldWith(joint("j"))));
+    expect(bare.log).toContain("stand-in: download RotationalMotor sound");
+  });
+
   test("starts a new run when the world is reset", async () => {
     const bridge = await runBridge(["--model", rover.model], standIn(rover.world, "reset=101 quit=202"));
     const half = bridge.out.length / 2;
@@ -188,6 +195,13 @@ describe("a sensor", () => {
     );
     expect(inputsOf(resultOf(bridge)).map((event) => event.t / 1e6)).toEqual([32, 96]);
     expect(bridge.err).toContain("stand-in: enable j.encoder 32");
+  });
+
+  test("bound to a battery that the robot lacks gives no reading, and says why", async () => {
+    const flags = ["--model", rig({ plant: 's.o.v <- "battery"' }), "--for", "48ms", "--json"];
+    const bridge = await runBridge(flags, standIn(worldWith("")));
+    expect(inputsOf(resultOf(bridge))).toEqual([]);
+    expect(bridge.log).toMatch(/warning: .*model\.arche:9:\d+: .* the Robot's `battery` field is empty/);
   });
 
   test("takes every device that has numbers, in the field's own type", async () => {

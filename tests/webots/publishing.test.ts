@@ -28,7 +28,7 @@ async function publish(manifest: object, world: string, steps: number, script = 
 
 test("the clock, an encoder, a microphone and a lidar have Phoxal's bytes", async () => {
   const world = worldWith(`${joint("a")} Microphone { name "b.mic" }
-    Lidar { name "c.lidar" translation -1 0 0 rotation 0 0 1 0.75 horizontalResolution 2 numberOfLayers 1 fieldOfView 1.5 maxRange 4 }`);
+    Lidar { name "c.lidar" translation -1 0 0 rotation 0 0 1 0.75 horizontalResolution 2 numberOfLayers 1 fieldOfView 3 maxRange 4 }`);
   const manifest = manifestWith({
     a: { encoder },
     b: { mic: { kind: "microphone", publish_rate_hz: 1000 } },
@@ -86,7 +86,7 @@ test("Phoxal's bytes for a command turn a wheel, and its encoder gives Phoxal's 
 
 describe("every kind of sensor", () => {
   const rate = { publish_rate_hz: 1000 };
-  const lidar = "horizontalResolution 3 numberOfLayers 2 fieldOfView 1 minRange 0.5 maxRange 1.145";
+  const lidar = "horizontalResolution 3 numberOfLayers 2 fieldOfView 1.5 minRange 0.5 maxRange 1.145";
   const devices = `${joint("s")}
     InertialUnit { name "s.imu" } Accelerometer { name "s.imu__accel" } Gyro { name "s.imu__gyro" }
     Accelerometer { name "s.accel" } Gyro { name "s.gyro" } Compass { name "s.compass" } GPS { name "s.gps" }
@@ -161,6 +161,7 @@ describe("every kind of sensor", () => {
         ],
         ...scan,
       },
+      // The target is on the left.
       "s/mmwave/radar/scan": {
         detections: [{ position: near([1.937825, 0.494808, 0]), velocity: near([0.484456, 0.123702, 0]), snr: -60 }],
       },
@@ -217,11 +218,56 @@ describe("every kind of sensor", () => {
     expect(bridge.log).toContain("warning: s.imu: the reading at 20.000 ms is skipped: it holds NaN");
   });
 
-  test("is silent until its first sample when it joins a world that has run", async () => {
+  test("counts its cadence from when it joins a world that has run, so that no reading is stale", async () => {
     const manifest = manifestWith({ s: { imu: { kind: "imu", publish_rate_hz: 25 } } });
-    const { messages } = await publish(manifest, world(), 8, "used=100");
-    expect(timesOf(messages, "s/imu")).toEqual([1040, 1080]);
+    const { messages } = await publish(manifest, world(), 8, "used=101");
+    expect(timesOf(messages, "s/imu")).toEqual([1050, 1090]);
   });
+});
+
+describe("a lidar", () => {
+  const scanning = (output: string) => ({ kind: "lidar", publish_rate_hz: 1000, output });
+
+  test.each([
+    ['type "fixed" fieldOfView 2 maxRange 9', -0.875, 0.25],
+    ['type "fixed" fieldOfView 6.283185307179586 maxRange 9', (-7 * Math.PI) / 8, Math.PI / 4],
+    ['type "rotating" fieldOfView 2 maxRange 9', (-3 * Math.PI) / 4, Math.PI / 4],
+    ['type "fixed" fieldOfView 2 maxRange 0.5', -0.875, 0.25],
+    ['type "rotating" fieldOfView 2 maxRange 0.5', (-3 * Math.PI) / 4, Math.PI / 4],
+  ])("with %s has angles that put each range on the wall", async (fields, first, step) => {
+    const world = worldWith(`Lidar { name "s.scan" horizontalResolution 8 numberOfLayers 1 ${fields} }`);
+    const { messages } = await publish(manifestWith({ s: { scan: scanning("ranges") } }), world, 1);
+    // The wall is at x = 1, from y = -0.1 to 3.9.
+    const ranges = Array.from({ length: 8 }, (_, ray) => {
+      const [x, y] = [Math.cos(first + ray * step), Math.tan(first + ray * step)];
+      return x > 0 && y > -0.1 && y < 3.9 && fields.endsWith("9") ? { valid: expect.closeTo(1 / x, 5) } : "invalid";
+    });
+    const geometry = { angle_min_rad: expect.closeTo(first, 6), angle_increment_rad: expect.closeTo(step, 6) };
+    expect(messages[0]?.payload).toMatchObject({ ranges, geometry });
+  });
+
+  test("gives fresh points after a reset", async () => {
+    // An earlier controller drove the robot towards the wall, and the reset puts it back, 1 m away.
+    const wheel = `HingeJoint { jointParameters HingeJointParameters { axis 0 1 0 anchor 0 1e9 0 }
+      device [ RotationalMotor { name "wheel" } ] endPoint Solid { boundingObject Cylinder { radius 0.1 } } }`;
+    const world = worldWith(`${wheel} Lidar { name "s.scan" horizontalResolution 1 numberOfLayers 1 maxRange 9 }`);
+    const { messages } = await publish(manifestWith({ s: { scan: scanning("points") } }), world, 3, "used=99 reset=2");
+    expect(on(messages, "s/").map(({ payload }) => payload.points)).toEqual([
+      [{ valid: near([0.76, 0, 0]) }],
+      [{ valid: near([1, 0, 0]) }],
+    ]);
+  });
+});
+
+test.each([
+  ["ENU", 1, [Math.cos(0.5), 0, 0, Math.sin(0.5)]],
+  ["NUE", 1, [Math.cos(0.5), 0, Math.sin(0.5), 0]],
+  ["ENU", 4, [-Math.cos(2), 0, 0, -Math.sin(2)]],
+])("in a world of %s, a yaw of %d is about the axis that points up", async (system, yaw, orientation) => {
+  const devices = 'InertialUnit { name "s.imu" } Accelerometer { name "s.imu__accel" } Gyro { name "s.imu__gyro" }';
+  const world = worldWith(devices, { fields: `rotation 0 0 1 ${yaw}`, info: `coordinateSystem "${system}"` });
+  const { messages } = await publish(manifestWith({ s: { imu: { kind: "imu", publish_rate_hz: 1000 } } }), world, 1);
+  expect(messages[0]?.payload.orientation).toEqual(near(orientation));
 });
 
 test("a range beyond its limits is sent as not valid; a place off the globe and a missing battery are not sent", async () => {
@@ -275,8 +321,8 @@ test.each([
   { step: 16, publishHz: 50, samplingHz: 62.5, device: 16, due: [32, 48, 64, 80, 112] },
   { step: 16, publishHz: 100, samplingHz: null, device: 16, due: [16, 32, 48] },
   { step: 16, publishHz: 1, samplingHz: null, device: 1008, due: [1008, 2016] },
-  // Webots takes no sampling period over 65,535 ms.
-  { step: 1000, publishHz: 0.01, samplingHz: null, device: 50_000, due: [100_000, 200_000] },
+  // Webots takes no sampling period over 32,767 ms.
+  { step: 1000, publishHz: 0.01, samplingHz: null, device: 25_000, due: [100_000, 200_000] },
 ])("with steps of $step ms, $publishHz Hz sampled at $samplingHz is due at $due", async (row) => {
   const manifest = manifestWith({ a: { encoder: { ...encoder, publish_rate_hz: row.publishHz } } });
   const simulation = { capabilities: { encoder: { kind: "encoder", sampling_period_hz: row.samplingHz } } };

@@ -61,6 +61,10 @@ class Bridge {
     }
     std::optional<PlantServer> server;
     if (options_.isPlant) server.emplace(loaded_->model, options_.selection);
+    const OnLoss leave([&](std::string_view why) {
+      closeSession();
+      if (server) server->answerWithError(why);
+    });
 
     Robot robot;
     int status =
@@ -70,13 +74,17 @@ class Bridge {
                         robot.park();
                         return kExitOk;
                       }));
-    for (const std::string& problem : session_ ? session_->close() : std::vector<std::string>()) {
-      status = complain("closing the session: " + problem, kExitRunFailed);
-    }
-    return status;
+    return closeSession() ? status : kExitRunFailed;
   }
 
  private:
+  // False when something went wrong.
+  bool closeSession() {
+    const std::vector<std::string> problems = session_ ? session_->close() : std::vector<std::string>();
+    for (const std::string& problem : problems) complain("closing the session: " + problem, kExitRunFailed);
+    return problems.empty();
+  }
+
   bool drive(Robot& robot) {
     BindingFaults faults;
     std::optional<Host> host;

@@ -7,6 +7,10 @@
 //   used=N     an earlier controller drove for N steps, and left its motors turning
 //   tilt=1     the InertialUnit has a roll and a pitch   chatter=1  the library writes to standard output
 //   linger=N   a step of no length takes N milliseconds to reach the world
+//   die=N      Webots dies in step N, and the library exits the process, as it does over a local socket
+//   spin=N     Webots dies in step N, and the library spins, as it does over TCP
+//   absent=N   there is no Webots, and the library exits the process after looking for N milliseconds
+//   late=N     Webots starts after N milliseconds       pause=N    its first step waits for N milliseconds
 #include <chrono>
 #include <csignal>
 #include <optional>
@@ -87,7 +91,7 @@ Device& enabled(WbDeviceTag tag, const std::string& type) {
 
 void enable(WbDeviceTag tag, const std::string& type, int period) {
   Device& device = deviceOf(tag, type);
-  if (period <= 0 || period > 65535) fail("a sampling period does not fit in 16 bits");
+  if (period <= 0 || period > 32767) fail("a sampling period does not fit in 16 signed bits");
   if (device.period != period) tell("enable", tag == 0 ? "battery" : device.name(), period);
   device.period = period;
   device.lastSampleAt = world().milliseconds;
@@ -135,6 +139,18 @@ void tellEnd() {
   tell("end turning", std::ranges::count_if(last.devices, isTurning), "place", last.x, last.y, last.yaw);
 }
 
+// These sounds are `webots://` addresses by default, which an installed Webots fetches from the network.
+void tellDownloads(const Node& node) {
+  const std::map<std::string, std::vector<std::string>> sounds{
+      {"ContactProperties", {"bumpSound", "rollSound", "slideSound"}}, {"RotationalMotor", {"sound"}}};
+  for (const std::string& field : sounds.contains(node.type) ? sounds.at(node.type) : std::vector<std::string>()) {
+    if (!node.fields.contains(field)) tell("download", node.type, field);
+  }
+  for (const auto& [name, field] : node.fields) {
+    for (const auto& inner : field.nodes) tellDownloads(*inner);
+  }
+}
+
 World& supervised() {
   if (world().robot->number("supervisor", 0) == 0) fail("the robot is no supervisor");
   return world();
@@ -157,7 +173,10 @@ int wb_robot_init() {
   std::istringstream script(std::getenv("STAND_IN_SCRIPT") == nullptr ? "" : std::getenv("STAND_IN_SCRIPT"));
   for (std::string name; std::getline(script >> std::ws, name, '=');) script >> controller->script[name];
   for (const int signal : {SIGINT, SIGTERM, SIGQUIT, SIGHUP}) std::signal(signal, [](int) { std::_Exit(98); });
+  std::this_thread::sleep_for(std::chrono::milliseconds(controller->script["absent"] + controller->script["late"]));
+  if (controller->script["absent"] > 0) std::exit(1);
   std::atexit(tellEnd);
+  for (const auto& node : world().file.nodes) tellDownloads(*node);
   if (controller->script["used"] > 0) runEarlierController(controller->script["used"]);
   if (controller->script["chatter"] > 0) std::puts("libController has something to say");
   std::fflush(stdout);
@@ -171,6 +190,7 @@ int wb_robot_step(int duration) {
   World& w = world();
   std::map<std::string, int>& script = controller->script;
   if (controller->hasEnded) fail("a step came after -1, which exits the process");
+  if (double& joules = w.devices[0].values[0]; joules < 0) joules = 0;
   if (duration == 0) {
     std::this_thread::sleep_for(std::chrono::milliseconds(script["linger"]));
     deliverOrders();
@@ -179,6 +199,12 @@ int wb_robot_step(int duration) {
   }
   if (std::fmod(duration, w.basicStep) != 0) fail("a step is not a multiple of basicTimeStep");
   const int step = ++controller->steps;
+  if (step == script["die"]) std::exit(1);
+  if (step == script["spin"]) {
+    tell("spinning");
+    for (;;) std::this_thread::yield();
+  }
+  if (step == 1) std::this_thread::sleep_for(std::chrono::milliseconds(script["pause"]));
   controller->hasEnded = step == script["quit"];
   if (controller->hasEnded) return -1;
   std::this_thread::sleep_for(std::chrono::microseconds(script["pace"]));
@@ -191,7 +217,9 @@ int wb_robot_step(int duration) {
   w.milliseconds += duration;
   for (Device& device : w.devices) {
     if (device.period > 0 && w.milliseconds - device.lastSampleAt >= device.period) w.sample(device);
-    if (step == script["nan"]) std::ranges::fill(device.values, kNan);
+    if (step != script["nan"]) continue;
+    std::ranges::fill(device.values, kNan);
+    std::ranges::fill(device.quaternion, kNan);
   }
   return 0;
 }
@@ -235,11 +263,12 @@ void wb_led_set(WbDeviceTag tag, int value) {
   if (std::exchange(led.samples, value) != value) tell("led", led.name(), value);
 }
 
-void wb_robot_battery_sensor_enable(int period) { enable(0, "Robot", period); }
-double wb_robot_battery_sensor_get_value() {
-  const double joules = enabled(0, "Robot").values[0];
-  return std::isnan(joules) ? -1 : joules;
+// The library stores -1 to remind itself to tell Webots, and 0 once it has.
+void wb_robot_battery_sensor_enable(int period) {
+  enable(0, "Robot", period);
+  world().devices[0].values = {-1};
 }
+double wb_robot_battery_sensor_get_value() { return enabled(0, "Robot").values[0]; }
 
 #define SENSOR(name, type) \
   void wb_##name##_enable(WbDeviceTag tag, int period) { enable(tag, #type, period); }
@@ -273,6 +302,7 @@ const double* wb_touch_sensor_get_values(WbDeviceTag tag) { return enabled(tag, 
 const double* wb_inertial_unit_get_roll_pitch_yaw(WbDeviceTag tag) {
   return enabled(tag, "InertialUnit").values.data();
 }
+const double* wb_inertial_unit_get_quaternion(WbDeviceTag tag) { return enabled(tag, "InertialUnit").quaternion.data(); }
 
 const unsigned char* wb_camera_get_image(WbDeviceTag tag) { return dataOrNull(enabled(tag, "Camera").bytes); }
 int wb_camera_get_width(WbDeviceTag tag) { return deviceOf(tag, "Camera").width(); }
@@ -282,10 +312,13 @@ int wb_range_finder_get_width(WbDeviceTag tag) { return deviceOf(tag, "RangeFind
 int wb_range_finder_get_height(WbDeviceTag tag) { return deviceOf(tag, "RangeFinder").height(); }
 
 const float* wb_lidar_get_range_image(WbDeviceTag tag) { return dataOrNull(enabled(tag, "Lidar").ranges); }
-void wb_lidar_enable_point_cloud(WbDeviceTag tag) { deviceOf(tag, "Lidar").hasPointCloud = true; }
+void wb_lidar_enable_point_cloud(WbDeviceTag tag) {
+  Device& lidar = deviceOf(tag, "Lidar");
+  lidar.wantsPointCloud = lidar.hasPointCloud = true;
+}
 int wb_lidar_get_number_of_points(WbDeviceTag tag) {
   const Device& lidar = enabled(tag, "Lidar");
-  if (!lidar.hasPointCloud) fail(lidar.name() + "'s point cloud was read, but not enabled");
+  if (!lidar.wantsPointCloud) fail(lidar.name() + "'s point cloud was read, but not enabled");
   return lidar.rays() * lidar.layers();
 }
 const LidarPoint* wb_lidar_get_point_cloud(WbDeviceTag tag) {
@@ -302,10 +335,15 @@ int wb_radar_get_number_of_targets(WbDeviceTag tag) { return enabled(tag, "Radar
 const void* wb_radar_get_targets(WbDeviceTag tag) {
   return wb_radar_get_number_of_targets(tag) > 0 ? enabled(tag, "Radar").values.data() : nullptr;
 }
-const void* wb_microphone_get_sample_data(WbDeviceTag tag) { return dataOrNull(enabled(tag, "Microphone").bytes); }
+const void* wb_microphone_get_sample_data(WbDeviceTag tag) { return enabled(tag, "Microphone").bytes.data(); }
+void wbr_microphone_set_buffer(WbDeviceTag tag, const unsigned char* buffer, int size) {
+  Device& microphone = deviceOf(tag, "Microphone");
+  microphone.bytes.assign(buffer, buffer + size);
+  microphone.hasHeard = true;
+}
 int wb_microphone_get_sample_size(WbDeviceTag tag) {
   const Device& microphone = enabled(tag, "Microphone");
-  if (microphone.bytes.empty()) fail(microphone.name() + "'s size was read while it was uninitialised");
+  if (!microphone.hasHeard) fail(microphone.name() + "'s size was read while it was uninitialised");
   return static_cast<int>(microphone.bytes.size());
 }
 
@@ -331,6 +369,7 @@ void wb_supervisor_field_set_sf_rotation(const double* field, const double value
   if (field != &supervised().yaw) fail("that field is no SFRotation");
   world().yaw = yawOf({values, values + 4});
 }
+// All six are along the world's axes.
 void wb_supervisor_node_set_velocity(Node* node, const double velocity[6]) {
   if (node != supervised().robot) fail("that node is no solid");
   tell("velocity", velocity[0], velocity[1], velocity[2], velocity[3], velocity[4], velocity[5]);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <limits>
+#include <utility>
 
 #include "tests/webots/stand_in/world_file.h"
 
@@ -40,7 +41,10 @@ struct Device {
   int period = 0;
   int lastSampleAt = 0;
   int samples = 0;
-  bool hasPointCloud = false;
+  bool wantsPointCloud = false;  // as the library remembers it
+  bool hasPointCloud = false;    // as the world has it
+  bool hasHeard = false;
+  std::vector<double> quaternion;  // x, y, z, w
   std::vector<double> values{kNan, kNan, kNan};
   std::vector<float> ranges;
   std::vector<std::uint8_t> bytes;
@@ -66,6 +70,7 @@ struct World {
   WorldFile file;
   Node* robot = nullptr;
   double basicStep = 32;
+  bool isYUp = false;  // `coordinateSystem "NUE"`, which only the InertialUnit heeds
   std::deque<Joint> joints;
   std::vector<Device> devices;  // by tag; the first is the Robot, with its battery
   int milliseconds = 0;
@@ -76,6 +81,7 @@ struct World {
   explicit World(const std::string& path) : file(path) {
     for (const auto& node : file.nodes) {
       if (node->type == "WorldInfo") basicStep = node->number("basicTimeStep", basicStep);
+      if (node->type == "WorldInfo") isYUp = node->fields["coordinateSystem"].text == "NUE";
       if (node->type == "Robot") robot = node.get();
     }
     if (robot == nullptr) fail("the world has no Robot");
@@ -89,7 +95,7 @@ struct World {
     for (Device& device : devices) device.buffered = device.delivered;
   }
 
-  // As in Webots, motors go back to holding their position, and sensors sample at the next chance.
+  // As in Webots, motors go back to holding their position, sensors sample at the next chance, and point clouds stop.
   void reset() {
     milliseconds = 0;
     x = robot->number("translation", 0, 0);
@@ -99,6 +105,7 @@ struct World {
     for (Joint& joint : joints) joint = {joint.node};
     for (Device& device : devices) {
       device.delivered = {0, device.maxVelocity()};
+      device.hasPointCloud = false;
       device.lastSampleAt = std::numeric_limits<int>::min() / 2;
     }
   }
@@ -170,16 +177,37 @@ struct World {
   // Each layer from left to right. Lower layers read 1 cm more, so that they can be told apart.
   void scan(Device& lidar) {
     lidar.ranges.clear();
-    lidar.points.clear();
+    lidar.points.resize(lidar.rays() * lidar.layers());
+    const bool rotates = lidar.node->fields["type"].text == "rotating";
     for (int i = 0; i < lidar.rays() * lidar.layers(); ++i) {
       const int layer = i / lidar.rays();
-      const double turn = lidar.fieldOfView() * (0.5 - static_cast<double>(i % lidar.rays()) / (lidar.rays() - 1));
+      const double ray = i % lidar.rays();
+      const double turn = rotates ? -M_PI - 2 * M_PI * ray / lidar.rays()
+                                  : lidar.fieldOfView() * (0.5 - (ray + 0.5) / lidar.rays());
       double range = distance(*lidar.node, turn) + 0.01 * layer;
       if (range > lidar.maxRange()) range = kInfinity;
       lidar.ranges.push_back(static_cast<float>(range));
-      lidar.points.push_back(
-          {static_cast<float>(range * std::cos(turn)), static_cast<float>(range * std::sin(turn)), 0, layer, 0});
+      if (!lidar.hasPointCloud) continue;
+      lidar.points[i] = {static_cast<float>(range * std::cos(turn)), static_cast<float>(range * std::sin(turn)), 0, layer, 0};
     }
+  }
+
+  // The roll about x, then the pitch about the other level axis, then the yaw about the one that points up.
+  [[nodiscard]] std::vector<double> attitude() const {
+    std::vector<double> q{0, 0, 0, 1};
+    const std::pair<int, double> turns[] = {{0, roll}, {isYUp ? 2 : 1, pitch}, {isYUp ? 1 : 2, yaw}};
+    for (const auto& [axis, angle] : turns) {
+      const double c = std::cos(angle / 2);
+      const double s = std::sin(angle / 2);
+      const int next = (axis + 1) % 3;
+      const int last = (axis + 2) % 3;
+      const std::vector<double> p = q;
+      q[axis] = c * p[axis] + s * p[3];
+      q[next] = c * p[next] - s * p[last];
+      q[last] = c * p[last] + s * p[next];
+      q[3] = c * p[3] - s * p[axis];
+    }
+    return q;
   }
 
   // Devices that have nothing to sense in this world give patterns.
@@ -188,7 +216,7 @@ struct World {
     std::vector<double>& values = device.values;
     device.lastSampleAt = milliseconds;
     ++device.samples;
-    if (type == "Robot")
+    if (type == "Robot" && !robot->fields["battery"].numbers.empty())
       values = {robot->number("battery", kNan) - robot->number("cpuConsumption", 10) * milliseconds / 1000};
     if (type == "PositionSensor") values = {device.joint->angle};
     if (type == "DistanceSensor") values = {lookedUp(*device.node)};
@@ -198,12 +226,17 @@ struct World {
     if (type == "GPS") values = {x, y, robot->number("translation", 0, 2)};
     if (type == "Altimeter") values = {robot->number("translation", 0, 2)};
     if (type == "InertialUnit") values = {roll, pitch, std::remainder(yaw, 2 * M_PI)};
+    if (type == "InertialUnit") device.quaternion = attitude();
     if (type == "LightSensor") values = {300.6};
     if (type == "TouchSensor") values = {1, 2, 3};
-    if (type == "Radar") values = {2, -60, 0.5, 0.25};
+    // A target a quarter of a radian to the left.
+    if (type == "Radar") values = {2, -60, 0.5, -0.25};
     if (type == "Lidar") scan(device);
-    if (type == "Microphone")
-      device.bytes = device.samples % 2 == 1 ? std::vector<std::uint8_t>{1, 200} : std::vector<std::uint8_t>();
+    // Every other sample is silent, which leaves the last sound in the buffer.
+    if (type == "Microphone" && device.samples % 2 == 1) {
+      device.bytes = {1, 200};
+      device.hasHeard = true;
+    }
     if (type == "RangeFinder") {
       device.ranges = {1.2346F, std::numeric_limits<float>::infinity(), 0.0004F, 70, 65.535F, -1};
       device.ranges.resize(device.width() * device.height(), 1);

@@ -14,12 +14,12 @@ class Cadence {
     const Time asked = std::max<Time>(1, std::llround(1000 / samplingHz)) * kMillisecond;
     devicePeriod_ = (asked + step - 1) / step * step;
     period_ = std::max<Time>(std::llround(1e9 / publishHz), devicePeriod_);
-    restart(0);
   }
 
   [[nodiscard]] Time devicePeriod() const { return devicePeriod_; }
   [[nodiscard]] Time period() const { return period_; }
 
+  // `now` is when the device was enabled, which is what Webots counts its samples from.
   void restart(Time now) { deadline_ = now + period_; }
 
   // True once for each deadline. Those that a long step passes over are not made up.

@@ -52,7 +52,8 @@ Host::Host(Robot& robot, const Manifest& manifest, BindingFaults& faults) : robo
         inputs_.push_back({capability, &robot.motor(capability.name(), capability.command), {kDrive, kLongestSilence}});
         return;
       }
-      const Cadence cadence(robot.stepLength(), capability.publishHz, capability.samplingHz);
+      Cadence cadence(robot.stepLength(), capability.publishHz, capability.samplingHz);
+      cadence.restart(robot.now());
       outputs_.push_back({cadence, Sensor(robot, capability, cadence.devicePeriod())});
       log(Level::Debug, concat(capability.name(), ": sampled every ", durationText(cadence.devicePeriod()),
                                ", published every ", durationText(cadence.period())));

@@ -84,7 +84,13 @@ Sensor::Sensor(Robot& robot, Capability capability, Time devicePeriod)
   }
   if (kind == CapabilityKind::Camera) requireSize(api_.cameraWidth(device_.tag), api_.cameraHeight(device_.tag));
   if (kind == CapabilityKind::Depth) requireSize(api_.depthWidth(device_.tag), api_.depthHeight(device_.tag));
-  if (capability_.givesPoints) api_.enableLidarPoints(device_.tag);
+  // Ranges need the points too, for their layout.
+  if (kind == CapabilityKind::Lidar) robot.enablePointCloud(device_);
+}
+
+void Sensor::forget() {
+  last_.reset();
+  if (capability_.kind == CapabilityKind::Microphone) clearSound();
 }
 
 void Sensor::requireSize(int width, int height) const {
@@ -152,7 +158,7 @@ void Sensor::writeEncoder(Packer& out) {
 }
 
 void Sensor::writeImu(Packer& out) const {
-  writeFloats(out.map(8).text("orientation"), quaternionOf(spanOf(api_.rollPitchYaw(device_.tag), 3).data()));
+  writeFloats(out.map(8).text("orientation"), robot_.orientation(device_.tag));
   writeVector(out, "angular_velocity_radps", api_.angularVelocity(gyro_.tag));
   writeVector(out, "linear_acceleration_mps2", api_.acceleration(accelerometer_.tag));
   for (const char* key : {"covariance", "noise_density", "sensor_frame_id"}) out.text(key).nil();
@@ -218,7 +224,7 @@ void Sensor::writeGnss(Packer& out) const {
   for (int i = 0; i < 9; ++i) out.float64(0);
 }
 
-void Sensor::writeLidar(Packer& out) const {
+void Sensor::writeLidar(Packer& out) {
   const Tag tag = device_.tag;
   const float least = narrowed(api_.lidarMinRange(tag));
   const float most = narrowed(api_.lidarMaxRange(tag));
@@ -231,8 +237,8 @@ void Sensor::writeLidar(Packer& out) const {
     return isValid;
   };
 
+  const auto points = spanOf(api_.lidarPoints(tag), std::max(0, api_.lidarPointCount(tag)));
   if (capability_.givesPoints) {
-    const auto points = spanOf(api_.lidarPoints(tag), std::max(0, api_.lidarPointCount(tag)));
     out.map(5).text("kind").text("points").text("points").array(points.size());
     for (const LidarPoint& point : points) {
       const std::array<double, 3> p{point.x, point.y, point.z};
@@ -248,9 +254,10 @@ void Sensor::writeLidar(Packer& out) const {
       if (beginRay(range)) out.float32(range);
     }
     out.text("geometry");
-    if (const double view = api_.lidarFieldOfView(tag); rays >= 2 && std::isfinite(view) && view > 0) {
-      out.map(2).text("angle_min_rad").float32(narrowed(-view / 2));
-      out.text("angle_increment_rad").float32(narrowed(view / static_cast<double>(rays - 1)));
+    if (const double view = api_.lidarFieldOfView(tag); rays > 0 && std::isfinite(view) && view > 0) {
+      const Fan fan = lidarLayout_.fanOf(points, rays, view);
+      out.map(2).text("angle_min_rad").float32(narrowed(fan.rightmost));
+      out.text("angle_increment_rad").float32(narrowed(fan.step));
     } else {
       out.nil();
     }
@@ -265,8 +272,9 @@ void Sensor::writeRadar(Packer& out) const {
   const int count = std::clamp(api_.radarTargetCount(device_.tag), 0, kMostDetections);
   out.map(1).text("detections").array(count);
   for (const RadarTarget& target : spanOf(api_.radarTargets(device_.tag), count)) {
+    // Webots counts the azimuth clockwise: a target on the left, at y > 0, has a negative one.
     const double x = maths::cos(target.azimuth);
-    const double y = maths::sin(target.azimuth);
+    const double y = 0 - maths::sin(target.azimuth);
     writeFloats(out.map(3).text("position"), std::array{target.distance * x, target.distance * y, 0.0});
     writeFloats(out.text("velocity"), std::array{target.speed * x, target.speed * y, 0.0});
     out.text("snr").float32(narrowed(target.receivedPower));
@@ -280,11 +288,19 @@ void Sensor::writeSound(Packer& out) const {
   if (size <= 0) return;
   out.map(1).text("data").array(size);
   for (const std::uint8_t byte : spanOf(data, size)) out.whole(byte);
+  clearSound();
+}
+
+// The library keeps a sample until the next one comes, so silence would repeat it.
+void Sensor::clearSound() const {
+  constexpr std::uint8_t kNothing = 0;
+  api_.setSound(device_.tag, &kNothing, 0);
 }
 
 void Sensor::writeBattery(Packer& out) {
-  const double joules = finite(api_.battery());
-  if (joules < 0) throw BadReading{"the Robot's `battery` field is empty; give it [energy, capacity, 0], in joules"};
+  const std::optional<double> energy = robot_.energy();
+  if (!energy) throw BadReading{std::string(kNoBattery)};
+  const double joules = finite(*energy);
   const double volts = capability_.volts;
   out.map(3).text("voltage_v").float32(capability_.volts);
   out.text("current_a").float32(narrowed((0 - rateOfChange(joules)) / volts));

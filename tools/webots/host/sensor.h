@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "tools/webots/host/lidar_layout.h"
 #include "tools/webots/host/manifest.h"
 #include "tools/webots/robot/log.h"
 #include "tools/webots/session/wire.h"
@@ -18,8 +19,8 @@ class Sensor {
   [[nodiscard]] const Capability& capability() const { return capability_; }
   // Nothing when there is no reading yet, or when receivers would discard it, which gets a warning.
   std::optional<std::string> read();
-  // After a rewind, a change since the last reading means nothing.
-  void forget() { last_.reset(); }
+  // After a rewind, what was sensed before it means nothing.
+  void forget();
 
  private:
   struct Reading {
@@ -38,9 +39,10 @@ class Sensor {
   void writeCamera(phoxal::Packer& out) const;
   void writeDepth(phoxal::Packer& out) const;
   void writeGnss(phoxal::Packer& out) const;
-  void writeLidar(phoxal::Packer& out) const;
+  void writeLidar(phoxal::Packer& out);
   void writeRadar(phoxal::Packer& out) const;
   void writeSound(phoxal::Packer& out) const;
+  void clearSound() const;
   void writeBattery(phoxal::Packer& out);
 
   const Robot& robot_;
@@ -50,6 +52,7 @@ class Sensor {
   Device accelerometer_;  // an IMU's other two
   Device gyro_;
   std::optional<Reading> last_;
+  LidarLayout lidarLayout_;
   RecurringWarnings warnings_;
 };
 

@@ -11,6 +11,7 @@ bool control(const LoadedModel& loaded, WebotsPlant& plant, const std::string& k
   for (;;) {
     Conductor conductor(loaded.program, {.seed = seed, .keyframe = keyframe, .plant = &plant});
     TracePrinter printer(conductor.run(), loaded.model.sources(), options.style, seed);
+    const OnLoss finishOutput([&](std::string_view) { printer.finish({}); });
     try {
       // Any step may be the one at which Webots is paused, so nothing is left unprinted across one.
       conductor.runTo(options.length, &printer, [&] {

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "engine/program/text.h"
+#include "tools/webots/robot/log.h"
 
 namespace arche::webots {
 namespace {
@@ -37,18 +38,23 @@ Row cameraRow(const ControllerApi& api, Tag tag) {
           [bytes](std::size_t index) { return bytes.at(index / 3 * 4 + 2 - index % 3); }};
 }
 
-Row quaternionRow(const ControllerApi& api, Tag tag) {
-  return {4, [&api, tag](std::size_t index) {
-            const double* angles = api.rollPitchYaw(tag);
-            return angles == nullptr ? kNoValue : quaternionOf(angles)[index];
+// A message is skipped while one of its numbers is NaN, which without a battery is for good.
+Row batteryRow(const Robot& robot, const Binding& binding) {
+  return {1, [&robot, place = binding.place, warnings = RecurringWarnings()](std::size_t) mutable {
+            const std::optional<double> joules = robot.energy();
+            if (!joules) warnings.warn("no battery", concat(place, ": the reading is skipped: ", kNoBattery));
+            return joules.value_or(kNoValue);
           }};
 }
 
-Row rowOf(const ControllerApi& api, const Device& device, const Binding& binding) {
+Row rowOf(const Robot& robot, const Device& device, const Binding& binding) {
+  const ControllerApi& api = robot.api();
   constexpr int kForceIn3d = 2;
   const Tag tag = device.tag;
   if (!binding.aspect.empty()) {
-    if (device.type == NodeType::InertialUnit) return quaternionRow(api, tag);
+    if (device.type == NodeType::InertialUnit) {
+      return {4, [&robot, tag](std::size_t index) { return robot.orientation(tag)[index]; }};
+    }
     throw WorldError(concat("only an InertialUnit has a quaternion, and `", binding.device, "` is not one"));
   }
   switch (device.type) {
@@ -79,7 +85,7 @@ Row rowOf(const ControllerApi& api, const Device& device, const Binding& binding
     case NodeType::Camera:
       return cameraRow(api, tag);
     case NodeType::Battery:
-      return {1, [&api](std::size_t) { return api.battery() < 0 ? kNoValue : api.battery(); }};
+      return batteryRow(robot, binding);
     default:
       throw WorldError(concat("the device `", binding.device, "` is of type ", nodeName(device.type),
                               ", which gives no fixed row of numbers to read"));
@@ -107,7 +113,7 @@ Motor::Mode modeOf(const Binding& binding) {
 NumberSource bindSensor(Robot& robot, const Binding& binding, Time period) {
   const bool isBattery = binding.device == "battery" && !robot.has(binding.device);
   const Device device = isBattery ? Device() : robot.find(binding.device);
-  Row row = rowOf(robot.api(), device, binding);
+  Row row = rowOf(robot, device, binding);
   requireFit(binding, row.size);
   robot.enable(device, period);
   const std::size_t first = binding.element == kNone ? 0 : binding.element;

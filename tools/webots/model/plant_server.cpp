@@ -127,11 +127,15 @@ bool PlantServer::serve(Robot& robot) {
     if (wasInterrupted()) return true;
     // The client ends the process as soon as it hears of an error.
     robot.park();
-    std::string answer = R"({"error":)";
-    appendJsonString(answer, decodeText(error.what()).text);
-    send(answer + "}\n");
+    answerWithError(error.what());
     return false;
   }
+}
+
+void PlantServer::answerWithError(std::string_view why) const {
+  std::string answer = R"({"error":)";
+  appendJsonString(answer, decodeText(why).text);
+  send(answer + "}\n");
 }
 
 std::optional<std::string> PlantServer::nextLine() {

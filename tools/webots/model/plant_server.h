@@ -18,6 +18,7 @@ class PlantServer {
 
   // Answers until `stop`, the end of the input or a signal. False when the last answer was an error.
   bool serve(Robot& robot);
+  void answerWithError(std::string_view why) const;
 
  private:
   std::optional<std::string> nextLine();

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <stdexcept>
 
+#include "tools/webots/robot/loss.h"
+
 namespace arche::webots {
 
 // Webots, or the world in it, cannot do what is asked. The text is for the user.
@@ -69,6 +71,7 @@ class Function<Result(Arguments...)> {
   explicit operator bool() const { return pointer_ != nullptr; }
   Result operator()(Arguments... arguments) const {
     if (pointer_ == nullptr) failForSymbol(name_);
+    const LibraryCall call(name_);
     return pointer_(arguments...);
   }
 
@@ -118,6 +121,7 @@ struct ControllerApi {
   Function<const double*(Tag)> north{library, "wb_compass_get_values"};
   Function<const double*(Tag)> gps{library, "wb_gps_get_values"};
   Function<const double*(Tag)> rollPitchYaw{library, "wb_inertial_unit_get_roll_pitch_yaw"};
+  Function<const double*(Tag)> quaternion{library, "wb_inertial_unit_get_quaternion"};  // x, y, z, w
 
   Function<const std::uint8_t*(Tag)> cameraImage{library, "wb_camera_get_image"};
   Function<int(Tag)> cameraWidth{library, "wb_camera_get_width"};
@@ -140,6 +144,7 @@ struct ControllerApi {
   Function<const RadarTarget*(Tag)> radarTargets{library, "wb_radar_get_targets"};
   Function<const void*(Tag)> sound{library, "wb_microphone_get_sample_data"};
   Function<int(Tag)> soundSize{library, "wb_microphone_get_sample_size"};
+  Function<void(Tag, const std::uint8_t*, int)> setSound{library, "wbr_microphone_set_buffer"};
 
   Function<void()> resetSimulation{library, "wb_supervisor_simulation_reset"};
   Function<SceneNode*(const char*)> nodeDefined{library, "wb_supervisor_node_get_from_def"};

@@ -7,7 +7,6 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/maths/maths.h"
 #include "engine/program/text.h"
 #include "tools/archec/console.h"
 #include "tools/webots/robot/log.h"
@@ -15,8 +14,8 @@
 namespace arche::webots {
 namespace {
 
-// A sampling period travels to Webots as 16 bits.
-constexpr Time kLongestSampling = 65'535 * kMillisecond;
+// A sampling period travels to Webots as 16 bits, which it reads as a signed number.
+constexpr Time kLongestSampling = 32'767 * kMillisecond;
 
 struct NodeKind {
   NodeType type;
@@ -62,24 +61,13 @@ std::string_view nodeName(NodeType type) {
   return kind == std::end(kNodeKinds) ? "other" : kind->name;
 }
 
-std::array<double, 4> quaternionOf(const double* rollPitchYaw) {
-  std::array<double, 3> c{};
-  std::array<double, 3> s{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    c[axis] = maths::cos(rollPitchYaw[axis] / 2);
-    s[axis] = maths::sin(rollPitchYaw[axis] / 2);
-  }
-  return {c[0] * c[1] * c[2] + s[0] * s[1] * s[2], s[0] * c[1] * c[2] - c[0] * s[1] * s[2],
-          c[0] * s[1] * c[2] + s[0] * c[1] * s[2], c[0] * c[1] * s[2] - s[0] * s[1] * c[2]};
-}
-
 Robot::Robot() : api_(ControllerApi::load()) {
   log(Level::Debug, "waiting for Webots");
   api_.init();
   takeOverSignals();
   const double milliseconds = api_.basicTimeStep();
   if (!(milliseconds >= 0.5 && milliseconds * kMillisecond <= kLongestSampling)) {
-    throw WorldError(concat("the world's basicTimeStep is ", milliseconds, " ms; make it from 1 to 65535"));
+    throw WorldError(concat("the world's basicTimeStep is ", milliseconds, " ms; make it from 1 to 32767"));
   }
   stepLength_ = std::llround(milliseconds) * kMillisecond;
   now_ = readTime();
@@ -129,12 +117,20 @@ void Robot::enable(const Device& sensor, Time period) {
   startSampling(sensor.tag, sampling);
 }
 
+void Robot::enablePointCloud(const Device& lidar) {
+  Sampling& sampling = sensors_.at(lidar.tag);
+  sampling.hasPointCloud = true;
+  startSampling(lidar.tag, sampling);
+}
+
 void Robot::startSampling(Tag tag, Sampling& sampling) const {
   sampling.since = now_;
   const auto milliseconds = static_cast<int>(sampling.period / kMillisecond);
   if (sampling.type == NodeType::Battery) return api_.enableBattery(milliseconds);
   const char* enable = std::ranges::find(kNodeKinds, sampling.type, &NodeKind::type)->enable;
   Function<void(Tag, int)>(api_.library, enable)(tag, milliseconds);
+  // A reset switches it off, and leaves the last cloud in place.
+  if (sampling.hasPointCloud) api_.enableLidarPoints(tag);
 }
 
 bool Robot::hasSample(const Device& sensor) const {
@@ -144,6 +140,22 @@ bool Robot::hasSample(const Device& sensor) const {
 
 void Robot::restartSampling() {
   for (auto& [tag, sampling] : sensors_) startSampling(tag, sampling);
+}
+
+// Roll, pitch and yaw would not do, as their axes depend on the world's `coordinateSystem`.
+std::array<double, 4> Robot::orientation(Tag unit) const {
+  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+  const double* turn = api_.quaternion(unit);
+  if (turn == nullptr) return {kNan, kNan, kNan, kNan};
+  // A quaternion and its negative are the same turn. The one with w >= 0 is the shorter way round.
+  if (turn[3] < 0) return {-turn[3], 0 - turn[0], 0 - turn[1], 0 - turn[2]};
+  return {turn[3], turn[0], turn[1], turn[2]};
+}
+
+// With no battery the library gives -1, and 0 after a step. A battery that runs flat ends the controller instead.
+std::optional<double> Robot::energy() const {
+  const double joules = api_.battery();
+  return joules <= 0 ? std::nullopt : std::optional(joules);
 }
 
 Time Robot::readTime() const {

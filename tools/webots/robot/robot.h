@@ -22,8 +22,8 @@ struct Device {
 // As a world file writes it.
 std::string_view nodeName(NodeType type);
 
-// [w, x, y, z], from an InertialUnit's angles.
-std::array<double, 4> quaternionOf(const double* rollPitchYaw);
+// Why `Robot::energy` gives nothing.
+constexpr std::string_view kNoBattery = "the Robot's `battery` field is empty; give it [energy, capacity, 0], in joules";
 
 // What a motor is told before every step.
 struct Motor {
@@ -56,10 +56,17 @@ class Robot {
 
   // `period` is a multiple of the step. A sensor that is asked for twice samples often enough for both.
   void enable(const Device& sensor, Time period);
+  // For a lidar that is enabled.
+  void enablePointCloud(const Device& lidar);
   // Until then it gives NaN, old values or uninitialised memory.
   [[nodiscard]] bool hasSample(const Device& sensor) const;
   // Makes every sensor count its period from now.
   void restartSampling();
+
+  // An InertialUnit's, as [w, x, y, z]; NaN when Webots has none.
+  [[nodiscard]] std::array<double, 4> orientation(Tag unit) const;
+  // The battery's, in joules.
+  [[nodiscard]] std::optional<double> energy() const;
 
   Step step();
   // Stops every motor, and has Webots hear of it now.
@@ -70,6 +77,7 @@ class Robot {
     NodeType type = NodeType::Battery;
     Time period = 0;
     Time since = 0;
+    bool hasPointCloud = false;
   };
 
   [[nodiscard]] std::vector<std::string> deviceNames() const;
@@ -77,6 +85,7 @@ class Robot {
   void startSampling(Tag tag, Sampling& sampling) const;
   void send(Tag tag, const Motor& motor) const;
 
+  SpinWatch spinWatch_;
   ControllerApi api_;
   Time stepLength_ = 0;
   Time now_ = 0;
