@@ -58,6 +58,9 @@ for line in sys.stdin:
         if fault == "twice":
             os.write(1, f"{json.dumps(answer)}\n".encode() * 2)
             continue
+        while fault == "drips":
+            print(json.dumps(answer), flush=True)
+            time.sleep(0.2)
         while fault == "floods":
             print(json.dumps(answer))
     answer = {}

@@ -157,6 +157,7 @@ describe("a plant that fails", () => {
   test.each([
     ["twice", "10ms", "in the step to 8.000 ms"],
     ["twice", "6ms", "by the end of the run"],
+    ["drips", "10ms", "in the step to 8.000 ms"],
     ["floods", "10ms", "in the step to 8.000 ms"],
     // One that is an answer behind, and slow enough never to be seen ahead of a request.
     ["lags", "10ms", "by the end of the run"],

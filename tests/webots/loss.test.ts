@@ -24,7 +24,7 @@ describe.each(process.platform === "linux" ? ["die", "spin"] : ["die"])("when We
     expect(status).toBe(1);
   });
 
-  test("a host drops its Ready leases, though it was sent SIGTERM", async () => {
+  test("a host says so and drops its Ready leases, with no second signal", async () => {
     const bus = await Bus.start();
     const bridge = startBridge(bus.flags(rover.folder), standIn(rover.world, `${how}=11`));
     if (how === "spin") {

@@ -247,14 +247,14 @@ describe("a lidar", () => {
   });
 
   test("gives fresh points after a reset", async () => {
-    // An earlier controller drove the robot towards the wall, and the reset puts it back, 1 m away.
+    // An earlier controller left the robot driving at 0.15 m/s towards the wall. The reset puts it 1 m away again.
     const wheel = `HingeJoint { jointParameters HingeJointParameters { axis 0 1 0 anchor 0 1e9 0 }
       device [ RotationalMotor { name "wheel" } ] endPoint Solid { boundingObject Cylinder { radius 0.1 } } }`;
     const world = worldWith(`${wheel} Lidar { name "s.scan" horizontalResolution 1 numberOfLayers 1 maxRange 9 }`);
     const { messages } = await publish(manifestWith({ s: { scan: scanning("points") } }), world, 3, "used=99 reset=2");
     expect(on(messages, "s/").map(({ payload }) => payload.points)).toEqual([
-      [{ valid: near([0.76, 0, 0]) }],
-      [{ valid: near([1, 0, 0]) }],
+      [{ valid: near([1 - 0.15 * 1.6, 0, 0]) }],
+      [{ valid: near([1 - 0.15 * 0.016, 0, 0]) }],
     ]);
   });
 });

@@ -1,6 +1,7 @@
 #include "tools/archec/child_process.h"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -90,6 +91,11 @@ ChildProcess::~ChildProcess() {
   kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
   while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
+}
+
+std::size_t ChildProcess::unreadInput() const {
+  int count = 0;
+  return ioctl(input_, FIONREAD, &count) == 0 ? static_cast<std::size_t>(count) : 0;
 }
 
 void ChildProcess::closeInput() {

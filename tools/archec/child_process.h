@@ -22,6 +22,8 @@ class ChildProcess {
   // Neither blocks.
   [[nodiscard]] int input() const { return input_; }
   [[nodiscard]] int output() const { return output_; }
+  // How many of the bytes written to it have not been read; 0 where the system does not say.
+  [[nodiscard]] std::size_t unreadInput() const;
   void closeInput();
   // Asks the group to end, with SIGTERM.
   void terminate() const;

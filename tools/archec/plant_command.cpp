@@ -50,6 +50,8 @@ class ProcessChannel : public LineChannel {
     send(line);
     std::string_view answer = nextLine();
     while (trimmed(answer).empty()) answer = nextLine();
+    // A plant may introduce itself before it reads the start, but a step's answer depends on the request.
+    if (!isFirst && process_->unreadInput() >= line.size()) throw unaskedLine(answer);
     isAnswering_ = true;
     return answer;
   }

@@ -136,8 +136,8 @@ std::string jointJson(const JointSetting& setting) {
 std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file) {
   return concat(R"({"file":)", quote(file), R"(,"period":)", bindings.period, R"(,"sensors":)",
                 PortWriter(program, bindings.sensors).write(), R"(,"actuators":)",
-                PortWriter(program, bindings.actuators, !bindings.isWebots).write(), R"(,"joints":)", listOf(bindings.joints, jointJson),
-                '}');
+                PortWriter(program, bindings.actuators, !bindings.isWebots).write(), R"(,"joints":)",
+                listOf(bindings.joints, jointJson), '}');
 }
 
 }  // namespace arche

@@ -46,12 +46,6 @@ const std::string& asString(const Json& value, std::string_view what) {
   return value.get_ref<const std::string&>();
 }
 
-PlantFailure unaskedLine(std::string_view text) {
-  return PlantFailure(concat("the plant answered twice, or wrote a line unasked, so its last readings may be late: ",
-                             excerpt(trimmed(text.substr(0, text.find('\n')))),
-                             "; it must write one line for each request, and anything else to its standard error"));
-}
-
 bool holdsReadings(std::string_view line) {
   const Json answer = Json::parse(line, nullptr, false);
   return answer.is_object() && answer.contains("messages") && !answer["messages"].empty();
@@ -200,6 +194,12 @@ class LinePlant : public Plant {
 };
 
 }  // namespace
+
+PlantFailure unaskedLine(std::string_view text) {
+  return PlantFailure(concat("the plant answered twice, or wrote a line unasked, so its last readings may be late: ",
+                             excerpt(trimmed(text.substr(0, text.find('\n')))),
+                             "; it must write one line for each request, and anything else to its standard error"));
+}
 
 std::unique_ptr<Plant> linePlant(const Program& program, std::unique_ptr<LineChannel> channel, std::string bindings) {
   return std::make_unique<LinePlant>(program, std::move(channel), std::move(bindings));

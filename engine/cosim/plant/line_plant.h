@@ -24,6 +24,9 @@ class LineChannel {
   virtual std::string_view unasked() { return {}; }
 };
 
+// The failure of a plant that wrote `text` when no request was waiting for it.
+PlantFailure unaskedLine(std::string_view text);
+
 // `bindings` is the JSON of the model's `plant` block for the start request, or empty.
 std::unique_ptr<Plant> linePlant(const Program& program, std::unique_ptr<LineChannel> channel, std::string bindings);
 

@@ -302,7 +302,9 @@ const double* wb_touch_sensor_get_values(WbDeviceTag tag) { return enabled(tag, 
 const double* wb_inertial_unit_get_roll_pitch_yaw(WbDeviceTag tag) {
   return enabled(tag, "InertialUnit").values.data();
 }
-const double* wb_inertial_unit_get_quaternion(WbDeviceTag tag) { return enabled(tag, "InertialUnit").quaternion.data(); }
+const double* wb_inertial_unit_get_quaternion(WbDeviceTag tag) {
+  return enabled(tag, "InertialUnit").quaternion.data();
+}
 
 const unsigned char* wb_camera_get_image(WbDeviceTag tag) { return dataOrNull(enabled(tag, "Camera").bytes); }
 int wb_camera_get_width(WbDeviceTag tag) { return deviceOf(tag, "Camera").width(); }

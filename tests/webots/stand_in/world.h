@@ -182,13 +182,14 @@ struct World {
     for (int i = 0; i < lidar.rays() * lidar.layers(); ++i) {
       const int layer = i / lidar.rays();
       const double ray = i % lidar.rays();
-      const double turn = rotates ? -M_PI - 2 * M_PI * ray / lidar.rays()
-                                  : lidar.fieldOfView() * (0.5 - (ray + 0.5) / lidar.rays());
+      const double turn =
+          rotates ? -M_PI - 2 * M_PI * ray / lidar.rays() : lidar.fieldOfView() * (0.5 - (ray + 0.5) / lidar.rays());
       double range = distance(*lidar.node, turn) + 0.01 * layer;
       if (range > lidar.maxRange()) range = kInfinity;
       lidar.ranges.push_back(static_cast<float>(range));
       if (!lidar.hasPointCloud) continue;
-      lidar.points[i] = {static_cast<float>(range * std::cos(turn)), static_cast<float>(range * std::sin(turn)), 0, layer, 0};
+      lidar.points[i] = {static_cast<float>(range * std::cos(turn)), static_cast<float>(range * std::sin(turn)), 0,
+                         layer, 0};
     }
   }
 

@@ -29,7 +29,7 @@ LibraryState& libraryState() {
   return state;
 }
 
-// The caller holds the mutex, so the robot's thread cannot come back from the library meanwhile.
+// The mutex is held, so the robot's thread cannot come back from the library meanwhile.
 [[noreturn]] void leaveWithoutWebots(const LibraryState& state) {
   const std::string_view why =
       std::string_view(state.function) == "wb_robot_init"
@@ -57,7 +57,8 @@ struct ExitTrap {
   ~ExitTrap() {
     LibraryState& state = libraryState();
     const std::scoped_lock lock(state.mutex);
-    if (state.function != nullptr) leaveWithoutWebots(state);
+    // Zenoh's own objects on this thread may be gone, and it would abort for want of them.
+    if (state.function != nullptr) std::thread([&state] { leaveWithoutWebots(state); }).join();
   }
 };
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <condition_variable>
-#include <functional>
 #include <ctime>
+#include <functional>
 #include <string_view>
 #include <thread>
 
@@ -20,7 +20,7 @@ class LibraryCall {
 };
 
 // What must still be done if Webots is lost while this exists, since no stack unwinds then. The newest is done first.
-// It may run on another thread, while the robot's is held in the library, and must not call the library.
+// It runs on another thread, while the robot's is held in the library, and must not call the library.
 class OnLoss {
  public:
   using Action = std::function<void(std::string_view why)>;

@@ -23,7 +23,8 @@ struct Device {
 std::string_view nodeName(NodeType type);
 
 // Why `Robot::energy` gives nothing.
-constexpr std::string_view kNoBattery = "the Robot's `battery` field is empty; give it [energy, capacity, 0], in joules";
+constexpr std::string_view kNoBattery =
+    "the Robot's `battery` field is empty; give it [energy, capacity, 0], in joules";
 
 // What a motor is told before every step.
 struct Motor {
