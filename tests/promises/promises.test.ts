@@ -19,14 +19,16 @@ test.each(Object.keys(uses))("%s", async (name) => {
 describe.each([2, 40])("a recording of %i events", (length) => {
   const result = () => ({ end: 5, events: Array.from({ length }, (_, t) => ({ t, kind: "log", text: "hello" })) });
   const recorded = condense(result());
-  const after = (change) => {
+  const seenAfter = (change) => {
     const changed = result();
     change(changed, changed.events.at(-1));
     return withoutAdditions(changed, recorded);
   };
 
   test("allows new fields", () => {
-    expect(after((all, last) => Object.assign(all, { more: 1 }) && Object.assign(last, { more: 1 }))).toEqual(recorded);
+    expect(seenAfter((all, last) => Object.assign(all, { more: 1 }) && Object.assign(last, { more: 1 }))).toEqual(
+      recorded,
+    );
   });
 
   test.each([
@@ -37,6 +39,6 @@ describe.each([2, 40])("a recording of %i events", (length) => {
     ["an event less", (all) => all.events.pop()],
     ["an event more", (all, last) => all.events.push(last)],
   ])("refuses %s", (_, change) => {
-    expect(after(change)).not.toEqual(recorded);
+    expect(seenAfter(change)).not.toEqual(recorded);
   });
 });

@@ -190,7 +190,7 @@ int wb_robot_step(int duration) {
   World& w = world();
   std::map<std::string, int>& script = controller->script;
   if (controller->hasEnded) fail("a step came after -1, which exits the process");
-  if (double& joules = w.devices[0].values[0]; joules < 0) joules = 0;
+  if (w.devices[0].values[0] == -1) w.devices[0].values = {0};  // the battery's period has been sent
   if (duration == 0) {
     std::this_thread::sleep_for(std::chrono::milliseconds(script["linger"]));
     deliverOrders();

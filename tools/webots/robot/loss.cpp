@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <mutex>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -37,9 +38,9 @@ LibraryState& libraryState() {
             "WEBOTS_CONTROLLER_URL to choose one"
           : "the connection to Webots was lost; start Webots again, then this controller";
   writeLogLine(Level::Error, why);
-  for (auto action = state.onLoss.rbegin(); action != state.onLoss.rend(); ++action) {
+  for (const OnLoss::Action& action : std::views::reverse(state.onLoss)) {
     try {
-      (*action)(why);
+      action(why);
     } catch (const OutputClosed&) {
       continue;  // nobody is left to read it
     } catch (const std::exception& error) {
@@ -71,7 +72,7 @@ std::chrono::nanoseconds timeOn(clockid_t clock) {
 }  // namespace
 
 LibraryCall::LibraryCall(const char* function) {
-  thread_local const ExitTrap trap;
+  thread_local const ExitTrap kTrap;
   LibraryState& state = libraryState();
   const std::scoped_lock lock(state.mutex);
   state.function = function;
