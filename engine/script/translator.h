@@ -1,4 +1,5 @@
-// Turns a body's TypeScript into JavaScript with the same lines. translator/index.ts does the work, with Sucrase and Acorn.
+// Turns a body's TypeScript into JavaScript with the same lines. translator/index.ts does the work, with Sucrase and
+// Acorn.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// What is TypeScript's own, and so is rewritten before QuickJS sees it, against what tsc makes of it in Node.
+// What the translator rewrites and the prelude wraps, against what tsc makes of it in Node.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -36,6 +36,15 @@ const BODIES = [
   "const f = (): number => { return <number>\n 5 }; show(f());",
   "function f() { return <T,>(x: T): T => x } show(f()(6));",
   "declare const far: number; let type = 1, using = 2, accessor = 3; class A { accessor = 4 } show(type + using + accessor, new A());",
+  // The counting of depth, work and NaNs must not show.
+  "function* g(): any { const a = yield\n;[a].forEach(show); yield* [id(1)]; yield\nshow(yield(id(2))) } const id = (x: any) => x; show([...g()]);",
+  "const f = async (n: number) => (await id(n)) + await id(1) * 2, id = async(x: any)=>x; for await(const x of[f(1)]) show(x, await f(2));",
+  "const f = () => ({ n: String(1) })\nshow(f()); try { throw'x' } catch ({ length }: any) { show(length) } try { throw(1) } catch { show(2) }",
+  "const a = new Float64Array(new ArrayBuffer(16)); let i = 0; a[i++] += a[i++] = 2; (a)[0, 1] **= 3; const o: any = {}; o['f'] = () => 1; show([...a], i, o.f.name);",
+  "class Frame extends Uint8Array { sum() { return this.reduce((a, b) => a + b) } } const f = new Frame([1, 2]); show(f.slice(1).sum(), f instanceof Uint8Array, new Int8Array(1).constructor === Int8Array, Uint16Array.name);",
+  "const keys = []; for (const key in new Float32Array(2)) keys.push(key); for (const key in [1]) keys.push(key); const { from } = Array; show(keys, from('ab'), [].slice.call('xy'), [].indexOf.name);",
+  "show([NaN, 1].includes(NaN), [1, 2, 1].lastIndexOf(1), [1, 2].fill(0, -1), 'a1b22'.split(/\\d+/), 'aXb'.replace(/x/gi, '-'), [...'a1'.matchAll(/\\d/g)], Math.max(...new Set([1, 2])));",
+  "const p = Promise.resolve(1); Promise.race([new Promise(() => {}), p, 2]).then(show); Promise.any([]).catch((e) => show(e.name)); p.then(() => show('a')).then(() => show('b')); show(Promise.resolve(p) === p, await Promise.all([p, p.finally(() => 0)]));",
 ];
 
 test("each body logs what it does when tsc has compiled it", async () => {

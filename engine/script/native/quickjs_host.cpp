@@ -102,14 +102,16 @@ class QuickJsHost final : public ScriptHost {
     }
     const std::size_t before = usableSize(pointer);
     void* result = nullptr;
-    if (size < host.mostBytes_) result = pointer == nullptr ? host.arena_.allocate(size) : host.arena_.reallocate(pointer, size);
+    if (size < host.mostBytes_)
+      result = pointer == nullptr ? host.arena_.allocate(size) : host.arena_.reallocate(pointer, size);
     if (result == nullptr) {
       host.ranOut_ = true;
       return nullptr;
     }
     state->malloc_size += usableSize(result) - before;
     // It is not safe to collect here. With this threshold, QuickJS does so when it next makes an object.
-    if (state->malloc_size > host.crowdedBytes_ && !std::exchange(host.isCrowded_, true)) JS_SetGCThreshold(host.runtime_, 0);
+    if (state->malloc_size > host.crowdedBytes_ && !std::exchange(host.isCrowded_, true))
+      JS_SetGCThreshold(host.runtime_, 0);
     return result;
   }
 

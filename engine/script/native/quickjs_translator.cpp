@@ -28,9 +28,8 @@ class Exchange final : public ScriptServices {
   ScriptVerdict poll() override { return ScriptVerdict::GoOn; }
 
   // Only a body past the limit of translator/refusal.ts uses up the memory, and so gets no answer.
-  std::string result =
-      R"({"error":{"line":0,"column":-1,"message":)"
-      R"("this body is too large: the limit is 200000 words and symbols; split it"}})";
+  std::string result = R"({"error":{"line":0,"column":-1,"message":)"
+                       R"("this body is too large: the limit is 200000 words and symbols; split it"}})";
 
  private:
   const std::string& job_;

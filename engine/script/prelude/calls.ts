@@ -136,10 +136,7 @@ function waitWithBytecode(delay: number): Promise<void> {
 function pauseFor(outcome: CallOutcome, isLast: boolean): [body: number, Promise<void>] {
   const body = askNumber(Ask.Take);
   const value = askNumber(Ask.Take);
-  return [
-    body,
-    outcome === CallOutcome.Waits ? waitWithBytecode(value) : Task.current.goTo(value, isLast && body < 0),
-  ];
+  return [body, outcome === CallOutcome.Waits ? waitWithBytecode(value) : Task.current.goTo(value, isLast && body < 0)];
 }
 
 async function followBytecode(signature: Signature, first: CallOutcome, isLast: boolean): Promise<unknown> {

@@ -55,6 +55,8 @@ export function prepareNaNs(): void {
         withPlainNaNs(this.subarray(offset, offset + source.length));
       };
     });
-    wrapClass(name, (make, first) => (typeof first === "number" || first instanceof ArrayBuffer ? make() : withPlainNaNs(make())));
+    wrapClass(name, (make, first) =>
+      typeof first === "number" || first instanceof ArrayBuffer ? make() : withPlainNaNs(make()),
+    );
   }
 }

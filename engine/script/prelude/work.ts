@@ -46,7 +46,8 @@ export function wrap(owner: object, names: string, make: (original: Method) => M
     const original = methods[name];
     if (!original) continue;
     const { length } = original;
-    methods[name] = Object.defineProperties(make(original), { name: { value: name }, length: { value: length } });
+    const value = Object.defineProperties(make(original), { name: { value: name }, length: { value: length } });
+    Object.defineProperty(owner, name, { value, writable: true, configurable: true });
   }
 }
 
@@ -96,7 +97,8 @@ const bySorting: Cost = ({ length }) => length * (32 - clz32(length)) * SCAN;
 
 function chargeSearches(prototype: object, rate: number): void {
   const { indexOf } = prototype as unknown[];
-  const forward: Cost = ({ length }, at: number, _, from) => ((at < 0 ? length : at) - position(from, length, 0)) * rate;
+  const forward: Cost = ({ length }, at: number, _, from) =>
+    ((at < 0 ? length : at) - position(from, length, 0)) * rate;
   charge(prototype, "indexOf", forward);
   charge(prototype, "lastIndexOf", ({ length }, at: number, _, from) => (position(from, length, length) - at) * rate);
   charge(prototype, "includes", (subject, isFound: boolean, sought, from) => {

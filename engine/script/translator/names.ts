@@ -19,7 +19,9 @@ function isVariable(site: Site): site is Name {
 function isInPattern({ parent, key }: Site): boolean {
   const { type } = parent.node;
   if (type === "Property") return key === "value" && parent.parent.node.type === "ObjectPattern";
-  return type === "AssignmentPattern" ? key === "left" : ["ArrayPattern", "ObjectPattern", "RestElement"].includes(type);
+  return type === "AssignmentPattern"
+    ? key === "left"
+    : ["ArrayPattern", "ObjectPattern", "RestElement"].includes(type);
 }
 
 function isDeclaration(name: Name): boolean {

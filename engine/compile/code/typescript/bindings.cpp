@@ -12,9 +12,9 @@ namespace {
 
 // engine/script/prelude has these. The translator writes those with a `$`.
 constexpr auto kApi = std::to_array<std::string_view>(
-    {"self", "msg", "index", "wait", "goto",    "send",  "reply", "log",   "now",   "rand",      "gauss",
-     "ns",   "us",  "ms",    "s",    "seconds", "clamp", "$self", "$goto", "$wait", "$throwing", "$caught",
-     "$answered", "$stack", "$tooDeep", "$spread", "$stored", "$member"});
+    {"self",      "msg",     "index",     "wait",   "goto",     "send",    "reply",   "log",    "now",   "rand",
+     "gauss",     "ns",      "us",        "ms",     "s",        "seconds", "clamp",   "$self",  "$goto", "$wait",
+     "$throwing", "$caught", "$answered", "$stack", "$tooDeep", "$spread", "$stored", "$member"});
 
 // `startTimer` and `start_timer` both have `start` and `timer`.
 std::vector<std::string> wordsOf(std::string_view name) {

@@ -127,7 +127,8 @@ void link(Unit& unit) {
       if (info.feedsNetwork[i]) scripts.networkInputs[component].push_back(i);
     }
   }
-  const std::string head = concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components, usesGlobals), ",{\n");
+  const std::string head =
+      concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components, usesGlobals), ",{\n");
   scripts.source = concat(head, scripts.source, "})");
   scripts.linePlaces.insert(scripts.linePlaces.begin(), static_cast<std::size_t>(std::ranges::count(head, '\n')),
                             kNone);
