@@ -40,6 +40,11 @@ describe("in Chromium", () => {
     expect(await traceInPage(model)).toEqual(runNatively(model).events);
   });
 
+  test("the browser's stack has room for the stated depths of recursion", async () => {
+    const model = "tests/models/typescript/recursion.arche";
+    expect(await traceInPage(model)).toEqual(runNatively(model).events);
+  });
+
   test("a body has the same globals as natively, and none of them leads out", async () => {
     const model = modelOf(`
       const outside = log.constructor("return this")();
@@ -66,7 +71,8 @@ test("archec needs no Node.js for it, and has the notices of what it uses", () =
 });
 
 const folder = join("tests", "models", "typescript");
-const runnable = readdirSync(join(root, folder)).filter((name) => name !== "refused.arche" && name !== "stops.arche");
+const TESTED_ELSEWHERE = ["refused.arche", "stops.arche", "uncounted-recursion.arche"];
+const runnable = readdirSync(join(root, folder)).filter((name) => !TESTED_ELSEWHERE.includes(name));
 
 test.each(runnable)("the page's engine runs %s as archec does", async (name) => {
   const [{ api: sim }] = await loadSimulator(join(folder, name), ["--for", "1s"]);

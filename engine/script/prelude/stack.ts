@@ -1,6 +1,6 @@
 // The depth of recursion. QuickJS limits it by bytes of stack, which hold more calls in one build than in the other, so
 // calls are counted too, to a limit that both have room for. translator/depth.ts makes a body's own functions count.
-import { stop } from "./engine.ts";
+import { fail } from "./engine.ts";
 
 declare const InternalError: ErrorConstructor;
 
@@ -26,5 +26,7 @@ export function explainOverflow(error: Error): string {
 
 /** A body that went on from the end of the real stack would not do the same in every build. */
 export function refuseUncountedOverflow(error: unknown): void {
-  if (isOverflow(error) && !(COUNTED in error)) stop(explainOverflow(error));
+  if (!isOverflow(error) || COUNTED in error) return;
+  fail(explainOverflow(error), error.stack ?? "");
+  throw error;
 }
