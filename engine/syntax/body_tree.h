@@ -47,6 +47,7 @@ enum class ExprKind : std::uint8_t {
   Await,   // await operands[0]
   Chain,   // operands[0] < x < y; each later operand is a Unary with the comparison and its right side
   Styled,  // in a Format: operands[0], with the format spec name.text
+  Long,    // an integer beyond 64 bits, written as name.text
   Other,   // something outside the subset, which name.text describes
 };
 

@@ -114,6 +114,7 @@ Expr Parser::constant() {
   }
   take();
   if (!token.unsupported.empty()) return outside(token.span, token.unsupported);
+  if (token.isLong) return {.kind = ExprKind::Long, .span = token.span, .name = {std::string(token.text), token.span}};
   return {.kind = kind, .span = token.span, .number = token.number};
 }
 

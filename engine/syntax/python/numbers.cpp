@@ -54,7 +54,7 @@ void readInteger(Token& token, int base) {
   if (base == 10 && digits[0] == '0' && value != 0) {
     throw SourceError(token.span, "a Python integer cannot start with 0; remove it, or write 0o for octal");
   }
-  if (error != std::errc{}) token.unsupported = "an integer beyond 64 bits";
+  token.isLong = error != std::errc{};
   token.number = static_cast<Slot>(value);
 }
 
