@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <stdexcept>
 
 namespace arche {
@@ -27,6 +28,12 @@ constexpr Time kSecond = 1'000'000'000;
 
 constexpr double asFloat(Slot slot) { return std::bit_cast<double>(slot); }
 constexpr Slot floatSlot(double value) { return std::bit_cast<Slot>(value); }
+// The sign and the payload of a NaN depend on the processor, so bits that are compared or shown go through this.
+constexpr Slot canonicalSlot(double value) {
+  constexpr Slot kInfinity = 0x7FF0'0000'0000'0000;
+  constexpr Slot kQuietNaN = 0x7FF8'0000'0000'0000;
+  return (floatSlot(value) & std::numeric_limits<Slot>::max()) > kInfinity ? kQuietNaN : floatSlot(value);
+}
 constexpr double inSeconds(Time time) { return static_cast<double>(time) / 1e9; }
 
 // Adds two times that are not negative, stopping at kNever.

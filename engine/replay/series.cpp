@@ -10,6 +10,7 @@ namespace arche {
 
 void Series::add(Time time, double value) {
   const auto at = static_cast<double>(time);
+  value = asFloat(canonicalSlot(value));
   if (!points_.times.empty() && points_.times.back() == at) points_.resize(points_.times.size() - 1);
   const std::size_t size = points_.times.size();
   const auto repeats = [&](std::size_t back) {

@@ -31,9 +31,11 @@ void refresh(Run& run, Column& column, bool isFirst) {
     return;
   }
   const Reading reading = run.read(probe);
-  column.changed = isFirst || *reading.slots != column.slot || reading.type != column.type;
+  const bool isFloat = run.program().types[reading.type].kind == TypeKind::Float;
+  const Slot slot = isFloat ? canonicalSlot(asFloat(*reading.slots)) : *reading.slots;
+  column.changed = isFirst || slot != column.slot || reading.type != column.type;
   if (!column.changed) return;
-  column.slot = *reading.slots;
+  column.slot = slot;
   column.type = reading.type;
   column.text.clear();
   run.values().appendText(column.text, reading.type, reading.slots);

@@ -16,16 +16,16 @@ double heldValue(const Program& program, const NetworkInput& input, const Slot* 
 }
 
 // A command that is sent again changes nothing.
-bool respondAlike(const Drive& a, const Drive& b) { return floatSlot(a.command) == floatSlot(b.command); }
+bool respondAlike(const Drive& a, const Drive& b) { return canonicalSlot(a.command) == canonicalSlot(b.command); }
 
 }  // namespace
 
 bool Evaluator::inputsDiffer(const NetworkPoint& point, const Slot* data) const {
   for (Index i = 0; i < network_->inputs.size(); ++i) {
     const NetworkInput& input = network_->inputs[i];
-    const bool same = input.type == kNone
-                          ? respondAlike(point.drives[i], Drive::load(data + input.slot))
-                          : floatSlot(point.values[input.at[0]]) == floatSlot(heldValue(*program_, input, data));
+    const bool same = input.type == kNone ? respondAlike(point.drives[i], Drive::load(data + input.slot))
+                                          : canonicalSlot(point.values[input.at[0]]) ==
+                                                canonicalSlot(heldValue(*program_, input, data));
     if (!same) return true;
   }
   return false;

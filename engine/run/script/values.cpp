@@ -40,7 +40,7 @@ ScriptValue Run::ScriptCall::toScript(const Type& type, Slot slot) const {
     return text;
   }
   // A typed array would show a NaN's bits, which depend on the processor.
-  if (type.kind == TypeKind::Float) return std::isnan(asFloat(slot)) ? std::nan("") : asFloat(slot);
+  if (type.kind == TypeKind::Float) return asFloat(canonicalSlot(asFloat(slot)));
   constexpr Slot kLargestExact = Slot{1} << 53;
   const bool isUnsigned = type.kind == TypeKind::Unsigned;
   if (slot <= kLargestExact && slot >= (isUnsigned ? 0 : -kLargestExact)) return static_cast<double>(slot);
@@ -57,7 +57,7 @@ Slot Run::ScriptCall::fromScript(const Type& type, const ScriptValue& value) {
     case TypeKind::Enum:
       return below(numberIn(value), type.values.size());
     case TypeKind::Float:
-      return floatSlot(type.bits == 32 ? static_cast<float>(numberIn(value)) : numberIn(value));
+      return canonicalSlot(type.bits == 32 ? static_cast<float>(numberIn(value)) : numberIn(value));
     default:
       break;
   }
