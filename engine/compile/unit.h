@@ -1,6 +1,7 @@
 // What the stages of the compiler share: the model's trees, what is known of its declarations, and the Program so far.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -23,6 +24,7 @@ enum class Resolution : std::uint8_t { Pending, UnderWay, Done, Failed };
 struct Constant {
   Index type = kNone;
   std::vector<Slot> slots;
+  const Expr* slip = nullptr;  // see code/slips.h
 };
 
 struct ConstantInfo {
@@ -96,6 +98,9 @@ struct Unit {
 
   // Set it before a system is built, to get an account of its network here.
   std::optional<std::string> networkReport;
+
+  // The signed and the unsigned one, added when Python first needs them.
+  std::array<Index, 2> pythonLongTypes{kNone, kNone};
 
   std::deque<ConstantInfo> constants;
   std::deque<TypeInfo> types;

@@ -10,6 +10,10 @@ std::string describeFault(Fault fault, Slot b, Slot c) {
       return "division by zero";
     case Fault::BadShift:
       return concat("a shift by ", c, " is outside 0 to 63");
+    case Fault::NegativeShift:
+      return concat("a shift by ", c, " is negative; shift the other way");
+    case Fault::Outgrown:
+      return "this integer outgrows 64 bits, its sign included; use a float, or mask it, as in `a * b & 0xFFFFFFFF`";
     case Fault::NotFinite:
       return concat(asFloat(b), " cannot be stored in an integer");
     case Fault::NotReal:

@@ -3,14 +3,25 @@
 
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <string>
 
 #include "engine/maths/maths.h"
 #include "engine/program/bytecode.h"
+#include "engine/program/maths_functions.h"
 
 namespace arche {
 
-enum class Fault : std::uint8_t { None, DivisionByZero, BadShift, NotFinite, NotReal, TooLarge };
+enum class Fault : std::uint8_t {
+  None,
+  DivisionByZero,
+  BadShift,
+  NegativeShift,
+  NotFinite,
+  NotReal,
+  TooLarge,
+  Outgrown
+};
 
 // What went wrong in computing `b OP c`, for the user.
 std::string describeFault(Fault fault, Slot b, Slot c);
@@ -23,18 +34,39 @@ inline Slot wrapToInt(double value) {
   return static_cast<Slot>(value < 0 ? 0 - magnitude : magnitude);
 }
 
-// Python's arithmetic, where it takes more than a line (python_arithmetic.cpp). No divisor is zero.
+// Python's arithmetic, where it takes more than a line (python_arithmetic.cpp and long_integers.cpp). No divisor is
+// zero.
 namespace python {
+
+// The quotient must fit.
+template <typename Integer>
+constexpr Integer floorDivide(Integer dividend, Integer divisor) {
+  const bool roundedUp = dividend % divisor != 0 && (dividend < 0) != (divisor < 0);
+  return dividend / divisor - (roundedUp ? 1 : 0);
+}
+
+template <typename Integer>
+constexpr Integer modulo(Integer dividend, Integer divisor) {
+  const Integer remainder = divisor == -1 ? 0 : dividend % divisor;
+  return remainder != 0 && (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
+}
+
+constexpr Fault shiftLeft(Slot& result, Slot value, Slot count) {
+  if (count < 0) return Fault::NegativeShift;
+  const auto bits = static_cast<unsigned>(count & 63);
+  const auto shifted = static_cast<Slot>(static_cast<std::uint64_t>(value) << bits);
+  if (count > 63 ? value != 0 : shifted >> bits != value) return Fault::Outgrown;
+  result = shifted;
+  return Fault::None;
+}
+
 double trueDivide(Slot dividend, Slot divisor);
-Slot floorDivide(Slot dividend, Slot divisor);
-Slot modulo(Slot dividend, Slot divisor);
+// A float that compares with zero as the integer compares with `number`, with no rounding.
+double exactOrder(Slot integer, bool isUnsigned, double number);
 double floorDivide(double dividend, double divisor);
 double modulo(double dividend, double divisor);
-// It wraps, as a product does.
-std::uint64_t power(std::uint64_t base, std::uint64_t exponent);
 Fault power(Slot& result, double base, double exponent);
 double roundToDigits(double value, Slot digits);
-Slot roundToDigits(Slot value, Slot digits);
 // What Python's `math` makes of this result of a function of `argument`.
 Fault domainFault(double result, double argument);
 }  // namespace python
@@ -59,6 +91,8 @@ constexpr Slot threeWay(Number a, Number b) {
     a = floatSlot(value);
     return Fault::None;
   };
+  constexpr Slot kLowest = std::numeric_limits<Slot>::min();
+  Slot exact = 0;
   // clang-format off
   switch (op) {
     case Op::AddInt: return integer(ub + uc);
@@ -95,9 +129,6 @@ constexpr Slot threeWay(Number a, Number b) {
     case Op::DivideFloat: return y == 0 ? Fault::DivisionByZero : real(x / y);
     case Op::RemainderFloat: return y == 0 ? Fault::DivisionByZero : real(maths::fmod(x, y));
     case Op::NegateFloat: return real(-x);
-    case Op::AbsFloat: return real(std::fabs(x));
-    case Op::MinFloat: return real(y < x || std::isnan(y) ? y : x);
-    case Op::MaxFloat: return real(y > x || std::isnan(y) ? y : x);
     case Op::EqualFloat: return integer(x == y);
     case Op::UnequalFloat: return integer(x != y);
     case Op::LessFloat: return integer(x < y);
@@ -106,32 +137,27 @@ constexpr Slot threeWay(Number a, Number b) {
     case Op::UnsignedToFloat: return real(static_cast<double>(ub));
     case Op::FloatToInt: return std::isfinite(x) ? integer(wrapToInt(x)) : Fault::NotFinite;
     case Op::NarrowFloat: return real(static_cast<float>(x));
-    case Op::Round: return real(std::round(x));
-    case Op::Floor: return real(std::floor(x));
-    case Op::Ceil: return real(std::ceil(x));
-    case Op::Sqrt: return real(std::sqrt(x));
-    case Op::Sin: return real(maths::sin(x));
-    case Op::Cos: return real(maths::cos(x));
-    case Op::Tan: return real(maths::tan(x));
-    case Op::Asin: return real(maths::asin(x));
-    case Op::Acos: return real(maths::acos(x));
-    case Op::Atan: return real(maths::atan(x));
-    case Op::Atan2: return real(maths::atan2(x, y));
-    case Op::Tanh: return real(maths::tanh(x));
-    case Op::Exp: return real(maths::exp(x));
-    case Op::Log10: return real(maths::log10(x));
-    case Op::Ln: return real(maths::log(x));
-    case Op::Pow: return real(maths::pow(x, y));
+#define ARCHE_COMPUTE_FUNCTION(name, op, formula, arguments, value) case Op::op: return real(value);
+    ARCHE_MATHS_FUNCTIONS(ARCHE_COMPUTE_FUNCTION)
+#undef ARCHE_COMPUTE_FUNCTION
+    case Op::AddChecked: return __builtin_add_overflow(b, c, &exact) ? Fault::Outgrown : integer(exact);
+    case Op::SubtractChecked: return __builtin_sub_overflow(b, c, &exact) ? Fault::Outgrown : integer(exact);
+    case Op::MultiplyChecked: return __builtin_mul_overflow(b, c, &exact) ? Fault::Outgrown : integer(exact);
+    case Op::ShiftLeftChecked: return python::shiftLeft(a, b, c);
+    case Op::ShiftRightAny: return c < 0 ? Fault::NegativeShift : integer(b >> (uc > 63 ? 63 : uc));
+    case Op::AbsChecked: return b == kLowest ? Fault::Outgrown : integer(b < 0 ? -b : b);
     case Op::TrueDivideInt: return c == 0 ? Fault::DivisionByZero : real(python::trueDivide(b, c));
-    case Op::FloorDivideInt: return c == 0 ? Fault::DivisionByZero : integer(python::floorDivide(b, c));
+    case Op::FloorDivideInt:
+      if (b == kLowest && c == -1) return Fault::Outgrown;
+      return c == 0 ? Fault::DivisionByZero : integer(python::floorDivide(b, c));
     case Op::ModuloInt: return c == 0 ? Fault::DivisionByZero : integer(python::modulo(b, c));
-    case Op::PowerInt: return integer(python::power(ub, uc));
     case Op::FloorDivideFloat: return y == 0 ? Fault::DivisionByZero : real(python::floorDivide(x, y));
     case Op::ModuloFloat: return y == 0 ? Fault::DivisionByZero : real(python::modulo(x, y));
     case Op::PowerFloat: return python::power(a, x, y);
+    case Op::OrderInt: return real(python::exactOrder(b, false, y));
+    case Op::OrderUnsigned: return real(python::exactOrder(b, true, y));
     case Op::RoundEven: return real(std::rint(x));
     case Op::RoundDigits: return real(python::roundToDigits(x, c));
-    case Op::RoundIntDigits: return integer(python::roundToDigits(b, c));
     // c is an array's length.
     case Op::FromEnd: return integer(b < 0 && b >= -c ? b + c : b);
     // b is the result of a function of c.

@@ -19,7 +19,7 @@ constexpr Index offsetOf(Operand at) { return at >> 2U; }
 constexpr Operand shifted(Operand at, Index slots) { return at + (slots << 2U); }
 
 // a = b OP c, or a = OP b. `compute` in arithmetic.h gives their meaning, to the compiler and the VM alike.
-// The last two lines are Python's.
+// The last three lines are Python's.
 // clang-format off
 #define ARCHE_PURE_OPS(X) \
   X(AddInt) X(SubtractInt) X(MultiplyInt) X(DivideInt) X(RemainderInt) X(DivideUnsigned) X(RemainderUnsigned) \
@@ -30,8 +30,9 @@ constexpr Operand shifted(Operand at, Index slots) { return at + (slots << 2U); 
   X(AbsFloat) X(MinFloat) X(MaxFloat) X(EqualFloat) X(UnequalFloat) X(LessFloat) X(AtMostFloat) \
   X(IntToFloat) X(UnsignedToFloat) X(FloatToInt) X(NarrowFloat) X(Round) X(Floor) X(Ceil) X(Sqrt) \
   X(Sin) X(Cos) X(Tan) X(Asin) X(Acos) X(Atan) X(Atan2) X(Tanh) X(Exp) X(Log10) X(Ln) X(Pow) \
-  X(TrueDivideInt) X(FloorDivideInt) X(ModuloInt) X(PowerInt) X(FloorDivideFloat) X(ModuloFloat) X(PowerFloat) \
-  X(RoundEven) X(RoundDigits) X(RoundIntDigits) X(FromEnd) X(CheckDomain)
+  X(AddChecked) X(SubtractChecked) X(MultiplyChecked) X(ShiftLeftChecked) X(ShiftRightAny) X(AbsChecked) \
+  X(TrueDivideInt) X(FloorDivideInt) X(ModuloInt) X(FloorDivideFloat) X(ModuloFloat) X(PowerFloat) \
+  X(OrderInt) X(OrderUnsigned) X(RoundEven) X(RoundDigits) X(FromEnd) X(CheckDomain)
 // clang-format on
 
 // Below, `n` is a plain number; a, b and c are operands unless said otherwise.
@@ -46,6 +47,7 @@ enum class Op : std::uint8_t {
   CheckIndex,  // fails unless 0 <= b < n
   LoadAt,      // n slots from b + c to a
   StoreAt,     // n slots from b to a + c
+  Long,        // a = b OP c, on Python's long integers; n is a python::LongInstruction
 
   Jump,               // forwards, to n
   JumpIf,             // to n if b

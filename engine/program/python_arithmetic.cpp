@@ -7,10 +7,6 @@
 namespace arche::python {
 namespace {
 
-std::uint64_t magnitude(Slot value) {
-  return value < 0 ? 0 - static_cast<std::uint64_t>(value) : static_cast<std::uint64_t>(value);
-}
-
 // Rounds a float to a multiple of ten to the `zeros`, through its exact digits.
 std::string roundWholeDigits(double value, std::size_t zeros) {
   std::string digits = fmt::format("{:0{}.0f}", std::trunc(value), zeros + 1);
@@ -28,37 +24,6 @@ std::string roundWholeDigits(double value, std::size_t zeros) {
 
 }  // namespace
 
-// Past 2^53, making floats of the two first would round twice, so this divides bit by bit.
-double trueDivide(Slot dividend, Slot divisor) {
-  constexpr std::uint64_t kLargestExact = std::uint64_t{1} << 53U;
-  const std::uint64_t top = magnitude(dividend);
-  const std::uint64_t bottom = magnitude(divisor);
-  if (top == 0 || (top <= kLargestExact && bottom <= kLargestExact))
-    return static_cast<double>(dividend) / static_cast<double>(divisor);
-  std::uint64_t quotient = top / bottom;
-  std::uint64_t remainder = top % bottom;
-  int exponent = 0;
-  for (; quotient < 4 * kLargestExact; --exponent) {
-    remainder *= 2;
-    quotient = 2 * quotient + remainder / bottom;
-    remainder %= bottom;
-  }
-  const double result = std::ldexp(static_cast<double>(quotient | (remainder == 0 ? 0U : 1U)), exponent);
-  return (dividend < 0) == (divisor < 0) ? result : -result;
-}
-
-// Dividing the lowest integer by -1 would trap.
-Slot floorDivide(Slot dividend, Slot divisor) {
-  if (divisor == -1) return static_cast<Slot>(0 - static_cast<std::uint64_t>(dividend));
-  const bool roundedUp = dividend % divisor != 0 && (dividend < 0) != (divisor < 0);
-  return dividend / divisor - (roundedUp ? 1 : 0);
-}
-
-Slot modulo(Slot dividend, Slot divisor) {
-  const Slot remainder = divisor == -1 ? 0 : dividend % divisor;
-  return remainder != 0 && (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
-}
-
 double floorDivide(double dividend, double divisor) {
   const double remainder = maths::fmod(dividend, divisor);
   double quotient = (dividend - remainder) / divisor;
@@ -73,14 +38,6 @@ double modulo(double dividend, double divisor) {
   const double remainder = maths::fmod(dividend, divisor);
   if (remainder == 0) return std::copysign(0.0, divisor);
   return (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
-}
-
-std::uint64_t power(std::uint64_t base, std::uint64_t exponent) {
-  std::uint64_t result = 1;
-  for (; exponent != 0; exponent >>= 1U, base *= base) {
-    if ((exponent & 1U) != 0) result *= base;
-  }
-  return result;
 }
 
 Fault power(Slot& result, double base, double exponent) {
@@ -101,18 +58,6 @@ double roundToDigits(double value, Slot digits) {
   const std::string text = digits >= 0 ? fmt::format("{:.{}f}", std::fabs(value), digits)
                                        : roundWholeDigits(std::fabs(value), static_cast<std::size_t>(-digits));
   return std::copysign(std::strtod(text.c_str(), nullptr), value);
-}
-
-Slot roundToDigits(Slot value, Slot digits) {
-  constexpr Slot kMostZeros = 19;
-  if (digits >= 0) return value;
-  if (digits < -kMostZeros) return 0;
-  const std::uint64_t unit = power(10, static_cast<std::uint64_t>(-digits));
-  const std::uint64_t units = magnitude(value) / unit;
-  const std::uint64_t rest = magnitude(value) % unit;
-  const bool roundsUp = rest > unit / 2 || (rest == unit / 2 && units % 2 == 1);
-  const std::uint64_t rounded = (units + (roundsUp ? 1 : 0)) * unit;
-  return static_cast<Slot>(value < 0 ? 0 - rounded : rounded);
 }
 
 Fault domainFault(double result, double argument) {

@@ -5,6 +5,7 @@
 #include "engine/program/arithmetic.h"
 #include "engine/program/drive.h"
 #include "engine/program/encoding.h"
+#include "engine/program/long_integers.h"
 #include "engine/program/random.h"
 #include "engine/program/text.h"
 #include "engine/run/run.h"
@@ -81,7 +82,7 @@ namespace arche {
       touchNetwork();
       break;
     default:
-      if (const Fault fault = compute(i.op, at(i.a), at(i.b), at(i.c)); fault != Fault::None) {
+      if (const Fault fault = compute(i, &at(i.a), &at(i.b), &at(i.c)); fault != Fault::None) {
         return fail(describeFault(fault, at(i.b), at(i.c)));
       }
   }

@@ -2,9 +2,11 @@
 // link to each other by distance and code position, so they run on unchanged wherever they are copied back to.
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "engine/program/arithmetic.h"
 #include "engine/program/limits.h"
+#include "engine/program/long_integers.h"
 #include "engine/program/text.h"
 #include "engine/run/run.h"
 #include "engine/run/script/call.h"
@@ -164,6 +166,9 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
       ARCHE_PURE_CASE(DivideFloat) ARCHE_PURE_CASE(NegateFloat) ARCHE_PURE_CASE(AbsFloat) ARCHE_PURE_CASE(Sqrt)
       ARCHE_PURE_CASE(MinFloat) ARCHE_PURE_CASE(MaxFloat) ARCHE_PURE_CASE(EqualFloat) ARCHE_PURE_CASE(UnequalFloat)
       ARCHE_PURE_CASE(LessFloat) ARCHE_PURE_CASE(AtMostFloat)
+      ARCHE_PURE_CASE(AddChecked) ARCHE_PURE_CASE(SubtractChecked) ARCHE_PURE_CASE(MultiplyChecked)
+      ARCHE_PURE_CASE(ShiftLeftChecked) ARCHE_PURE_CASE(ShiftRightAny) ARCHE_PURE_CASE(AbsChecked)
+      ARCHE_PURE_CASE(FloorDivideInt) ARCHE_PURE_CASE(ModuloInt)
 
       case codeOf(Op::Move):
         a() = b();
@@ -182,6 +187,10 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
         ARCHE_NEXT(i + 1);
       case codeOf(Op::StoreAt):
         copySlots(&a() + c(), &b(), i->n);
+        last = 0;
+        ARCHE_NEXT(i + 1);
+      case codeOf(Op::Long):
+        if (python::computeLong(std::bit_cast<python::LongInstruction>(i->n), &a(), &b(), &c()) != Fault::None) break;
         last = 0;
         ARCHE_NEXT(i + 1);
       case codeOf(Op::Now):

@@ -1,34 +1,8 @@
 // Python bodies against python3: the values of random programs, and which texts are Python at all.
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { archec, temporaryModel } from "../support/archec.ts";
-import { runNatively } from "../support/page.ts";
+import { expectSameAsPython, fenced, python3 } from "./python-oracle.ts";
 import { randomPython } from "./random-python.ts";
-
-const fenced = (body: string): string => `\`\`\`python\n${body}\n\`\`\``;
-
-function python3(args: string[], input: unknown) {
-  const options = { input: JSON.stringify(input), encoding: "utf8", maxBuffer: 2 ** 28 } as const;
-  return JSON.parse(execFileSync("python3", ["-W", "ignore", ...args], options));
-}
-
-function expectSameAsPython(bodies: string[]): string[][] {
-  const components = bodies.map(
-    (body, index) => `component C${index} {
-      var n: int64  var x: float64  var v: int64[3]
-      fn bump(k: int64) -> int64 ${fenced("self.n = (self.n + k) % 17\nreturn self.n - 8")}
-      fn main() ${fenced(body)}
-    }`,
-  );
-  const parts = bodies.map((_, index) => `part p${index}: C${index}`);
-  const { events } = runNatively(temporaryModel(`${components.join("\n")}\nsystem S { ${parts.join(" ")} }`));
-  const logs: string[][] = bodies.map(() => []);
-  for (const event of events) logs[Number(event.part.slice(1))].push(event.kind === "log" ? event.text : event.kind);
-  const expected = python3([join(import.meta.dirname, "oracle.py")], bodies);
-  for (const [index, body] of bodies.entries()) expect(logs[index], body).toEqual(expected[index]);
-  return logs;
-}
 
 test("random programs print what python3 prints, and fail where it raises", () => {
   const count = Number(process.env.ARCHE_PYTHON_PROGRAMS ?? 300);
@@ -101,8 +75,6 @@ const OUTSIDE: [string, string][] = [
   ['x = """two\nlines"""', "a multi-line string"],
   ["x = rb'\\d'", "a bytes literal"],
   ["x = 1j", "a complex number"],
-  ["x = 123456789012345678901234567890", "an integer beyond 64 bits"],
-  ["x = 10 ** 30", "an integer beyond 64 bits"],
   ["x = None", "`None`"],
   ["x = self.n is not 1", "the operator `is`"],
   ["x = self.n not in self.v", "the operator `in`"],

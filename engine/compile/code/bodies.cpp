@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/compile/code/guard_language.h"
 #include "engine/compile/code/python/statements.h"
 #include "engine/compile/code/typescript/bodies.h"
 #include "engine/program/text.h"
@@ -31,7 +32,8 @@ Block returning(Expr result) {
 
 Index compilePython(Unit& unit, ComponentInfo& component, const BodyContext& context, PythonBody body,
                     const Span& span) {
-  if (!body.unsupported) body.unsupported = python::compileStatements(unit, component, context, body.statements, span);
+  if (!body.unsupported)
+    body.unsupported = python::compileStatements(unit, component, context, std::move(body.statements), span);
   if (!body.unsupported) return kNone;
   const std::string& construct = body.unsupported->construct;
   const std::size_t cure = std::min(construct.find(';'), construct.size());
@@ -42,24 +44,6 @@ Index compilePython(Unit& unit, ComponentInfo& component, const BodyContext& con
       unit, component, context, body.unsupported->span,
       concat(decl == nullptr ? concat(name, " of ", owner) : joinPath(owner, name), " uses ", construct.substr(0, cure),
              ", which is outside the Python subset", construct.substr(cure)));
-}
-
-// Whether the text has `self.` or `msg.` outside its strings.
-bool usesSelfOrMessage(std::string_view text) {
-  char quote = 0;
-  while (!text.empty()) {
-    const std::string_view word = text.substr(0, nameLength(text));
-    const std::string_view after = trimmed(text.substr(word.size()));
-    if (quote == 0 && (word == "self" || word == "msg") && (after.starts_with('.') || after.starts_with("?.")))
-      return true;
-    if (text[0] == quote) {
-      quote = 0;
-    } else if (quote == 0 && (text[0] == '"' || text[0] == '\'')) {
-      quote = text[0];
-    }
-    text.remove_prefix(std::min(text.size(), std::max<std::size_t>(word.size(), text[0] == '\\' ? 2 : 1)));
-  }
-  return false;
 }
 
 }  // namespace
@@ -77,8 +61,7 @@ Index compileBody(Unit& unit, ComponentInfo& component, const BodyContext& conte
 
 Index compileGuard(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& code) {
   unit.program.functions[context.function].answersAtOnce = true;
-  const Language language =
-      usesSelfOrMessage(unit.sources.text(code)) ? component.decl->guardLanguage : Language::Arche;
+  const Language language = chooseGuardLanguage(unit, component, context, code);
   if (language == Language::Python) {
     PythonExpression guard = parsePythonExpression(unit.sources, code);
     return compilePython(unit, component, context, {returning(std::move(guard.expr)), guard.unsupported}, code);

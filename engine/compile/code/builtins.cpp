@@ -1,30 +1,21 @@
-// The built-in functions.
+#include "engine/compile/code/builtins.h"
+
 #include <algorithm>
 #include <array>
 
 #include "engine/compile/code/expressions.h"
+#include "engine/compile/code/slips.h"
 #include "engine/program/encoding.h"
+#include "engine/program/maths_functions.h"
 #include "engine/program/text.h"
 
 namespace arche {
 namespace {
 
-constexpr std::array<MathsFunction, 16> kMaths{{{"round", Op::Round},
-                                                {"floor", Op::Floor},
-                                                {"ceil", Op::Ceil},
-                                                {"sqrt", Op::Sqrt},
-                                                {"sin", Op::Sin},
-                                                {"cos", Op::Cos},
-                                                {"tan", Op::Tan},
-                                                {"asin", Op::Asin},
-                                                {"acos", Op::Acos},
-                                                {"atan", Op::Atan},
-                                                {"atan2", Op::Atan2, 2},
-                                                {"tanh", Op::Tanh},
-                                                {"exp", Op::Exp},
-                                                {"log10", Op::Log10},
-                                                {"ln", Op::Ln},
-                                                {"pow", Op::Pow, 2}}};
+#define ARCHE_LIST_FUNCTION(name, op, formula, arguments, value) \
+  MathsFunction{name, Op::op, arguments, Formula::formula},
+constexpr std::array kMaths{ARCHE_MATHS_FUNCTIONS(ARCHE_LIST_FUNCTION)};
+#undef ARCHE_LIST_FUNCTION
 
 bool isRounding(Op op) { return op == Op::Round || op == Op::Floor || op == Op::Ceil; }
 
@@ -32,13 +23,15 @@ bool isRounding(Op op) { return op == Op::Round || op == Op::Floor || op == Op::
 
 const std::vector<std::string>& builtInNames() {
   static const std::vector<std::string> kNames = [] {
-    std::vector<std::string> names{"abs", "min", "max", "clamp", "int",  "float", "len",    "now",
-                                   "ms",  "us",  "ns",  "s",     "rand", "gauss", "seconds"};
+    std::vector<std::string> names{"clamp", "int", "float", "len",  "now",   "ms",
+                                   "us",    "ns",  "s",     "rand", "gauss", "seconds"};
     for (const MathsFunction& function : kMaths) names.emplace_back(function.name);
     return names;
   }();
   return kNames;
 }
+
+std::span<const MathsFunction> mathsFunctions() { return kMaths; }
 
 const MathsFunction* findMaths(std::string_view name) {
   const auto* found = std::ranges::find(kMaths, name, &MathsFunction::name);
@@ -53,6 +46,21 @@ void requireArguments(const Expr& call, std::size_t fewest, std::size_t most) {
   if (most > fewest) count += most > kFew ? " or more" : concat(" to ", most);
   throw SourceError(call.span,
                     concat(call.name.text, " takes ", count, " argument", most == 1 ? "" : "s", ", not ", given));
+}
+
+bool isExtreme(const Expr& call) {
+  const std::string& name = call.name.text;
+  return name == "min" || name == "max" || name == "clamp";
+}
+
+void requireExtremeArguments(const Expr& call) {
+  constexpr std::size_t kMostArguments = 1000;
+  const bool isClamp = call.name.text == "clamp";
+  requireArguments(call, isClamp ? 3 : 2, isClamp ? 3 : kMostArguments);
+}
+
+bool keepsLarger(const Expr& call, std::size_t argument) {
+  return call.name.text == "clamp" ? argument == 1 : call.name.text == "max";
 }
 
 std::vector<Value> Expressions::arguments(const Expr& call, std::size_t fewest, std::size_t most) {
@@ -76,13 +84,18 @@ Value Expressions::builtIn(const Expr& call) {
     throw SourceError(call.name.span, concat("unknown function `", name, "`; ",
                                              near ? concat("did you mean `", *near, "`?") : "declare it with `fn`"));
   }
-  if (name == "min" || name == "max" || name == "clamp") return extreme(call);
+  if (isExtreme(call)) return extreme(call);
   if (name == "now" || name == "rand" || name == "gauss") return fromRun(call);
   const MathsFunction* maths = findMaths(name);
-  if (maths == nullptr) return ofOneValue(call, arguments(call, 1, 1)[0]);
+  if (maths == nullptr || !maths->isOnlyOfFloats()) return ofOneValue(call, arguments(call, 1, 1)[0]);
 
   std::vector<Value> values = arguments(call, maths->arguments, maths->arguments);
-  if (isRounding(maths->op) && operations_.isInteger(values[0])) return emitter_.pinned(values[0], call.span);
+  if (isRounding(maths->op) && operations_.isInteger(values[0])) {
+    // `ceil(7 / 2)` was meant to be 4, where `floor` only says that the remainder is not wanted.
+    if (maths->op != Op::Floor) warnOfSlip(unit_, values[0]);
+    values[0].slip = nullptr;
+    return emitter_.pinned(values[0], call.span);
+  }
   for (std::size_t i = 0; i < values.size(); ++i)
     values[i] = operations_.convert(values[i], kFloat64, call.operands[i].span);
   Value result = emitter_.apply(maths->op, kFloat64, values.front(), values.back(), call.span);
@@ -91,9 +104,8 @@ Value Expressions::builtIn(const Expr& call) {
 }
 
 Value Expressions::extreme(const Expr& call) {
-  constexpr std::size_t kMostArguments = 1000;
-  const bool isClamp = call.name.text == "clamp";
-  const std::vector<Value> values = arguments(call, isClamp ? 3 : 2, isClamp ? 3 : kMostArguments);
+  requireExtremeArguments(call);
+  const std::vector<Value> values = arguments(call, 0, call.operands.size());
   Index type = values[0].type;
   for (const Value& next : values) type = type == kNone ? kNone : operations_.commonType(type, next.type);
   if (type == kNone || !(unit_.type(type).isNumber() || type == kDuration)) {
@@ -101,12 +113,14 @@ Value Expressions::extreme(const Expr& call) {
   }
   Value result = operations_.convert(values[0], type, call.operands[0].span);
   for (std::size_t i = 1; i < values.size(); ++i) {
-    const bool larger = isClamp ? i == 1 : call.name.text == "max";
+    const bool larger = keepsLarger(call, i);
     Op op = larger ? Op::MaxInt : Op::MinInt;
     if (type == kUint64) op = larger ? Op::MaxUnsigned : Op::MinUnsigned;
     if (type == kFloat64) op = larger ? Op::MaxFloat : Op::MinFloat;
     result = emitter_.apply(op, type, result, operations_.convert(values[i], type, call.operands[i].span), call.span);
   }
+  const auto slipped = std::ranges::find_if(values, [](const Value& v) { return v.slip != nullptr; });
+  if (slipped != values.end()) result.slip = slipped->slip;
   result.isWhole =
       std::ranges::all_of(values, [this](const Value& v) { return v.isWhole || operations_.isInteger(v); });
   return result;
@@ -130,8 +144,10 @@ Value Expressions::ofOneValue(const Expr& call, const Value& argument) {
   if (name == "int") return emitter_.apply(isFloat ? Op::FloatToInt : Op::BitOr, kInt64, argument, call.span);
   if (name == "abs") {
     const Op op = argument.type == kUint64 ? Op::BitOr : Op::AbsInt;
-    return emitter_.apply(isFloat ? Op::AbsFloat : op, operations_.commonType(argument.type, argument.type), argument,
-                          span);
+    const Index type = operations_.commonType(argument.type, argument.type);
+    Value size = emitter_.apply(isFloat ? Op::AbsFloat : op, type, argument, span);
+    size.slip = argument.slip;
+    return size;
   }
   const Value unit = Value::scalar(kDuration, durationUnit(name).value_or(1));
   return operations_.binary(Operator::Multiply, unit, argument, call.name);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/compile/code/expressions.h"
+#include "engine/compile/code/slips.h"
 #include "engine/program/text.h"
 #include "engine/program/values.h"
 
@@ -12,6 +13,7 @@ Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
   Emitter emitter(unit_, 0, true);
   Expressions expressions(unit_, emitter, scope_);
   const Value written = expressions.value(expr, type);
+  const Expr* slip = type == kNone ? slipKeptByName(written) : nullptr;
   if (type == kNone) type = expressions.operations().commonType(written.type, written.type);
   if (type == kDuration && loss == Loss::IsRefused) expressions.operations().refuseBareNumber(written, expr.span);
   Value stored = expressions.operations().convert(written, type, expr.span);
@@ -29,7 +31,7 @@ Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
     printer.appendText(problem, type, stored.slots.data());
     unit_.diagnostics.warning(expr.span, problem);
   }
-  return {type, std::move(stored.slots)};
+  return {type, std::move(stored.slots), slip};
 }
 
 Slot Constants::integer(const Expr& expr) {

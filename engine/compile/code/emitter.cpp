@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/program/arithmetic.h"
 #include "engine/program/limits.h"
 #include "engine/program/text.h"
 
@@ -55,13 +54,18 @@ Value Emitter::apply(Op op, Index resultType, const Value& left, const Value& ri
   if (left.isConstant && right.isConstant) {
     Slot result = 0;
     const Fault fault = compute(op, result, left.slots[0], right.slots[0]);
+    // A page carries its constants as bits.
+    if (unit_.type(resultType).kind == TypeKind::Float) result = canonicalSlot(asFloat(result));
     if (fault == Fault::None) return Value::scalar(resultType, result);
-    // In a body, the fault belongs to the run: this code may never be reached.
-    if (onlyConstants_) throw SourceError(span, describeFault(fault, left.slots[0], right.slots[0]));
+    refuseIfConstant(fault, left, right, span);
   }
   const Operand b = read(left, span);
   const Operand c = read(right, span);
   return produce({.op = op, .b = b, .c = c}, resultType, span);
+}
+
+void Emitter::refuseIfConstant(Fault fault, const Value& left, const Value& right, const Span& span) const {
+  if (onlyConstants_) throw SourceError(span, describeFault(fault, left.slots[0], right.slots[0]));
 }
 
 Value Emitter::produce(Instruction instruction, Index resultType, const Span& span) {
@@ -98,6 +102,7 @@ Value Emitter::pinned(const Value& value, const Span& span) {
   if (value.isConstant || value.producer != kNone) return value;
   Value copy = temporary(value.type, span);
   copy.isWhole = value.isWhole;
+  copy.slip = value.slip;
   store(copy, value, span);
   return copy;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/compile/unit.h"
+#include "engine/program/arithmetic.h"
 
 namespace arche {
 
@@ -18,8 +19,9 @@ struct Value {
   // Why it cannot be stored to; empty when it can.
   std::string_view readOnly = "this is a computed value";
   bool feedsNetwork = false;
-  bool isWhole = false;    // a float from `round`, `floor` or `ceil`, which may serve as an index
-  Index producer = kNone;  // the instruction that alone wrote this temporary
+  bool isWhole = false;        // a float from `round`, `floor` or `ceil`, which may serve as an index
+  Index producer = kNone;      // the instruction that alone wrote this temporary
+  const Expr* slip = nullptr;  // see slips.h
 
   static Value constant(Index type, std::vector<Slot> slots) { return {type, true, std::move(slots)}; }
   static Value scalar(Index type, Slot slot) { return {type, true, {slot}}; }
@@ -43,6 +45,7 @@ class Emitter {
   [[nodiscard]] Index here() const { return sizeOf(code_); }
   // Makes a forward jump land here.
   void land(Index jump) { code_[jump].n = here(); }
+  void replace(Index position, Op op) { code_[position].op = op; }
   // Forgets the code from `position` on.
   void rewind(Index position);
 
@@ -51,7 +54,9 @@ class Emitter {
   Value apply(Op op, Index resultType, const Value& value, const Span& span) {
     return apply(op, resultType, value, Value::scalar(kInt64, 0), span);
   }
-  // Any other instruction that writes one slot to its `a`.
+  // For a fault in folding two constants. In a body it belongs to the run, since the code may never be reached.
+  void refuseIfConstant(Fault fault, const Value& left, const Value& right, const Span& span) const;
+  // Any other instruction that writes its result to its `a`.
   Value produce(Instruction instruction, Index resultType, const Span& span);
 
   // Where the value can be read from, loading it first if need be.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
 #include "engine/program/text.h"
 
@@ -51,7 +52,7 @@ Value Expressions::compile(const Expr& expr, Index hint) {
     case ExprKind::Call:
       return call(expr);
     case ExprKind::Unary:
-      return operations_.unary(expr.op, value(expr.operands[0]), expr.name);
+      return unary(expr);
     case ExprKind::Binary:
       return expr.op == Operator::And || expr.op == Operator::Or ? logical(expr) : binary(expr);
     case ExprKind::Conditional:
@@ -72,7 +73,9 @@ Value Expressions::compile(const Expr& expr, Index hint) {
 }
 
 Value Expressions::place(const Expr& expr) {
-  Value target = compile(expr, kNone);
+  // A store to a field is refused, and that says all that the warning about a hidden var would.
+  const bool isField = expr.kind == ExprKind::Name && findLocal(expr.name.text) == nullptr && isBareField(expr.name);
+  Value target = isField ? messageField(expr.name, true) : compile(expr, kNone);
   if (target.readOnly.empty()) return target;
   throw SourceError(expr.span, concat("cannot change `", unit_.sources.text(expr.span), "`: ", target.readOnly));
 }
@@ -122,6 +125,13 @@ Value Expressions::element(const Expr& expr) {
   return result;
 }
 
+Value Expressions::unary(const Expr& expr) {
+  const Value operand = value(expr.operands[0]);
+  Value result = operations_.unary(expr.op, operand, expr.name);
+  result.slip = slipOf(unit_, expr, operand, operand);
+  return result;
+}
+
 Value Expressions::binary(const Expr& expr) {
   const Expr& leftExpr = expr.operands[0];
   const Expr& rightExpr = expr.operands[1];
@@ -134,7 +144,9 @@ Value Expressions::binary(const Expr& expr) {
     if (right.type == kDuration && operations_.isInteger(left))
       left = operations_.convert(left, kDuration, leftExpr.span);
   }
-  return operations_.binary(expr.op, left, right, expr.name);
+  Value result = operations_.binary(expr.op, left, right, expr.name);
+  if (operations_.isInteger(result)) result.slip = slipOf(unit_, expr, left, right);
+  return result;
 }
 
 Value Expressions::logical(const Expr& expr) {
@@ -173,10 +185,15 @@ Value Expressions::conditional(const Expr& expr, Index hint) {
     return value(expr.operands[condition.slots[0] != 0 ? 1 : 2], hint);
   Value result = emitter_.temporary(typeOf(expr, hint), expr.span);
   const Index toElse = emitter_.emit({.op = Op::JumpUnless, .b = emitter_.read(condition, expr.span)}, expr.span);
-  emitter_.store(result, valueAs(expr.operands[1], result.type), expr.span);
+  const auto storeArm = [&](const Expr& arm) {
+    const Value chosen = valueAs(arm, result.type);
+    emitter_.store(result, chosen, expr.span);
+    if (chosen.slip != nullptr) result.slip = chosen.slip;
+  };
+  storeArm(expr.operands[1]);
   const Index toEnd = emitter_.emit({Op::Jump}, expr.span);
   emitter_.land(toElse);
-  emitter_.store(result, valueAs(expr.operands[2], result.type), expr.span);
+  storeArm(expr.operands[2]);
   emitter_.land(toEnd);
   return result;
 }

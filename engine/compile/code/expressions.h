@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/compile/code/builtins.h"
 #include "engine/compile/code/operations.h"
 #include "engine/compile/code/scope.h"
 
@@ -58,6 +59,7 @@ class Expressions {
  private:
   // expressions.cpp
   Value element(const Expr& expr);
+  Value unary(const Expr& expr);
   Value binary(const Expr& expr);
   Value logical(const Expr& expr);
   Value conditional(const Expr& expr, Index hint);
@@ -99,20 +101,5 @@ class Expressions {
 
 // Empty for a variable that can be stored to.
 std::string_view whyReadOnly(VariableKind kind);
-
-// The names of the built-in functions.
-const std::vector<std::string>& builtInNames();
-
-// A built-in function of floats that is one instruction.
-struct MathsFunction {
-  std::string_view name;
-  Op op;
-  std::size_t arguments = 1;
-};
-
-// Null when there is none of that name.
-const MathsFunction* findMaths(std::string_view name);
-// Throws unless the call has from `fewest` to `most` arguments.
-void requireArguments(const Expr& call, std::size_t fewest, std::size_t most);
 
 }  // namespace arche

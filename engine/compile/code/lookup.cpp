@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "engine/compile/code/expressions.h"
+#include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
 #include "engine/program/drive.h"
 #include "engine/program/text.h"
@@ -53,7 +54,10 @@ Value Expressions::name(const Name& name, Index hint) {
     if (local->value.type == kNone) throw SourceError::alreadyReported();
     return local->value;
   }
-  if (isBareField(name)) return messageField(name, true);
+  if (isBareField(name)) {
+    warnIfFieldHidesVariable(unit_, *scope_.component, name);
+    return messageField(name, true);
+  }
   if (std::optional<Value> found = variableOrConstant(name)) return *found;
   if (name.text == "PI") return Value::real(std::numbers::pi);
   if (name.text == "msg" && scope_.message.known != kNone) {
@@ -80,7 +84,9 @@ std::optional<Value> Expressions::variableOrConstant(const Name& name) {
   if (std::optional<Value> own = ownVariable(name)) return own;
   const Constant* constant = findConstant(unit_, name);
   if (constant == nullptr) return std::nullopt;
-  return readOnly(Value::constant(constant->type, constant->slots), "it is a constant");
+  Value result = Value::constant(constant->type, constant->slots);
+  result.slip = constant->slip;
+  return readOnly(result, "it is a constant");
 }
 
 std::optional<Value> Expressions::ownVariable(const Name& name) {

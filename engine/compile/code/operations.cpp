@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/compile/code/slips.h"
 #include "engine/program/arithmetic.h"
 #include "engine/program/text.h"
 
@@ -103,6 +104,7 @@ Value Operations::enumFromString(const Value& value, Index type, const Span& spa
 
 Value Operations::toFloat(const Value& value, const Span& span) {
   if (kindOf(value) == TypeKind::Float) return retyped(value, kFloat64);
+  warnOfSlip(unit_, value);
   return emitter_.apply(value.type == kUint64 ? Op::UnsignedToFloat : Op::IntToFloat, kFloat64, value, span);
 }
 
@@ -226,6 +228,7 @@ Value Operations::durationArithmetic(Operator op, const Value& left, const Value
   const bool scales = !both && (op == Operator::Multiply || (op == Operator::Divide && left.type == kDuration));
   if (scales && kindOf(other) == TypeKind::Float)
     return toDuration(floatArithmetic(op, left, right, symbol), symbol.span);
+  if (scales) warnOfSlip(unit_, other);
   const bool keepsUnit = scales || op == Operator::Add || op == Operator::Subtract || op == Operator::Remainder;
   if ((both || isInteger(other)) && (keepsUnit || op == Operator::Divide)) {
     return integerArithmetic(op, left, right, keepsUnit ? kDuration : kInt64, symbol.span);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/compile/code/actions.h"
+#include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
 #include "engine/program/text.h"
 
@@ -142,7 +143,8 @@ class StatementCompiler {
       first = expressions_.operations().convert(first, type, next.values[0].span);
     }
     emitter_.releaseTo(top);
-    const Value local = emitter_.temporary(type, next.span);
+    Value local = emitter_.temporary(type, next.span);
+    if (!next.type) local.slip = slipKeptByName(first);
     emitter_.store(local, first, next.span);
     declare(next.name.text, local, "");
   }

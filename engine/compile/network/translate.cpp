@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/compile/code/builtins.h"
 #include "engine/compile/network/equations.h"
 #include "engine/program/drive.h"
 #include "engine/program/names.h"
@@ -12,32 +13,6 @@
 
 namespace arche {
 namespace {
-
-struct Function {
-  std::string_view name;
-  Formula formula;
-  std::size_t arguments = 1;
-};
-
-constexpr std::array<Function, 19> kFunctions{{{"abs", Formula::Abs},
-                                               {"min", Formula::Min, 2},
-                                               {"max", Formula::Max, 2},
-                                               {"round", Formula::Round},
-                                               {"floor", Formula::Floor},
-                                               {"ceil", Formula::Ceil},
-                                               {"sqrt", Formula::Sqrt},
-                                               {"sin", Formula::Sin},
-                                               {"cos", Formula::Cos},
-                                               {"tan", Formula::Tan},
-                                               {"asin", Formula::Asin},
-                                               {"acos", Formula::Acos},
-                                               {"atan", Formula::Atan},
-                                               {"atan2", Formula::Atan2, 2},
-                                               {"tanh", Formula::Tanh},
-                                               {"exp", Formula::Exp},
-                                               {"log10", Formula::Log10},
-                                               {"ln", Formula::Ln},
-                                               {"pow", Formula::Pow, 2}}};
 
 class Translator {
  public:
@@ -151,10 +126,7 @@ class Translator {
   }
 
   std::vector<Node> arguments(const Expr& expr, std::size_t count) {
-    if (expr.operands.size() != count) {
-      throw SourceError(expr.span, concat(expr.name.text, " takes ", count, count == 1 ? " argument" : " arguments",
-                                          ", not ", expr.operands.size()));
-    }
+    requireArguments(expr, count, count);
     std::vector<Node> nodes;
     nodes.reserve(count);
     for (const Expr& operand : expr.operands) nodes.push_back(value(operand));
@@ -173,6 +145,15 @@ class Translator {
     return graph_.apply(Formula::Min, graph_.apply(Formula::Max, x, graph_.constant(-1)), Graph::kOne);
   }
 
+  Node extreme(const Expr& expr) {
+    requireExtremeArguments(expr);
+    const std::vector<Node> nodes = arguments(expr, expr.operands.size());
+    Node result = nodes[0];
+    for (std::size_t i = 1; i < nodes.size(); ++i)
+      result = graph_.apply(keepsLarger(expr, i) ? Formula::Max : Formula::Min, result, nodes[i]);
+    return result;
+  }
+
   Node call(const Expr& expr) {
     const std::string& name = expr.name.text;
     if (name == "der") return equations_.differentiate(arguments(expr, 1)[0]);
@@ -180,12 +161,9 @@ class Translator {
     if (const std::optional<Time> unit = name == "min" || name == "h" ? std::nullopt : durationUnit(name)) {
       return graph_.scaled(arguments(expr, 1)[0], inSeconds(*unit));
     }
-    if (name == "clamp") {
-      const std::vector<Node> nodes = arguments(expr, 3);
-      return graph_.apply(Formula::Min, graph_.apply(Formula::Max, nodes[0], nodes[1]), nodes[2]);
-    }
-    const auto* function = std::ranges::find(kFunctions, name, &Function::name);
-    if (function == kFunctions.end()) throw notCallable(expr.name);
+    if (isExtreme(expr)) return extreme(expr);
+    const MathsFunction* function = findMaths(name);
+    if (function == nullptr) throw notCallable(expr.name);
     const std::vector<Node> nodes = arguments(expr, function->arguments);
     return graph_.apply(function->formula, isGuarded_ ? withinDomain(function->formula, nodes[0], nodes[1]) : nodes[0],
                         nodes[1]);
@@ -193,7 +171,7 @@ class Translator {
 
   [[nodiscard]] SourceError notCallable(const Name& name) const {
     std::vector<std::string> names{"der", "clamp"};
-    for (const Function& function : kFunctions) names.emplace_back(function.name);
+    for (const MathsFunction& function : mathsFunctions()) names.emplace_back(function.name);
     std::string cure = suggestion(name.text, names);
     if (name.text == "now") cure = "write `time`, which counts seconds";
     if (name.text == "rand" || name.text == "gauss" || info_.functions.contains(name.text)) {

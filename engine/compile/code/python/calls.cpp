@@ -69,7 +69,7 @@ Value Expressions::ownCall(const Expr& call) {
   return finishCall(function, frame, call.span);
 }
 
-Dynamic Expressions::anyCall(const Expr& call) {
+Dynamic Expressions::anyCall(const Expr& call, Reach reach) {
   const std::string& name = call.name.text;
   if (locals_.has(name.substr(0, name.find('.')))) refuseCall(call);
   if (isOwnCall(call)) {
@@ -77,22 +77,24 @@ Dynamic Expressions::anyCall(const Expr& call) {
     if (result.type != kNone) return operators_.seen(result);
     throw SourceError(call.span, concat(name, " returns nothing; give it a result, as in `-> int32`"));
   }
-  if (name.starts_with(kMath)) return fromMath(call, std::string_view(name).substr(kMath.size()));
+  if (name.starts_with(kMath)) return fromMath(call, std::string_view(name).substr(kMath.size()), reach);
   if (!isBuiltIn(name)) {
     const Index type = name.find('.') == std::string::npos ? findDeclaredType(unit(), call.name) : kNone;
     if (type == kNone || unit().type(type).kind != TypeKind::Record) refuseCall(call);
     return construct(call, type);
   }
   if (name == "now" || name == "rand" || name == "gauss") return operators_.seen(fromRun(call));
-  if (name == "min" || name == "max" || name == "clamp") return pick(call);
+  if (isExtreme(call)) return pick(call);
   if (name == "pow") {
     if (call.operands.size() == 3) throw Unsupported{call.span, "`pow` with a modulus"};
-    const std::vector<Dynamic> values = evaluateArguments(call, 2, 2);
-    return operators_.binary(Operator::Power, values[0], values[1], call.name);
+    requirePositional(call, 2, 2);
+    return onOperands(Operator::Power, call, reach);
   }
-  if (name == "round") return rounded(call, Op::RoundEven);
-  if (name == "floor" || name == "ceil") return rounded(call, findMaths(name)->op);
-  if (const MathsFunction* function = findMaths(name)) return ofFloats(call, *function);
+  if (name == "int") return truncated(call, reach);
+  if (name == "round") return rounded(call, Op::RoundEven, reach);
+  if (name == "floor" || name == "ceil") return rounded(call, findMaths(name)->op, reach);
+  if (const MathsFunction* function = findMaths(name); function != nullptr && function->isOnlyOfFloats())
+    return ofFloats(call, *function);
   if (name != "len") return ofOneNumber(call, name);
   return operators_.each(evaluateArguments(call, 1, 1)[0], call.span,
                          [&](const Value& next) { return length(next, call.operands[0].span); });
@@ -140,52 +142,64 @@ std::vector<Dynamic> Expressions::evaluateArguments(const Expr& call, std::size_
 }
 
 Dynamic Expressions::pick(const Expr& call) {
-  constexpr std::size_t kMostArguments = 1000;
-  const bool isClamp = call.name.text == "clamp";
-  if (!isClamp && call.operands.size() == 1)
+  if (call.name.text != "clamp" && call.operands.size() == 1)
     throw Unsupported{call.span, concat('`', call.name.text, "` of a collection")};
-  const std::vector<Dynamic> values = evaluateArguments(call, isClamp ? 3 : 2, isClamp ? 3 : kMostArguments);
+  const std::vector<Dynamic> values = evaluateArguments(call, 0, call.operands.size());
+  requireExtremeArguments(call);
   Dynamic result = values[0];
   for (std::size_t i = 1; i < values.size(); ++i) {
-    const bool larger = isClamp ? i == 1 : call.name.text == "max";
-    result = operators_.better(larger ? Operator::Greater : Operator::Less, result, values[i], call.name);
+    result = operators_.better(keepsLarger(call, i) ? Operator::Greater : Operator::Less, result, values[i], call.name);
   }
   return result;
 }
 
 // These give an integer, but `round(x, digits)` keeps the type of x.
-Dynamic Expressions::rounded(const Expr& call, Op op) {
+Dynamic Expressions::rounded(const Expr& call, Op op, Reach reach) {
   const Span& span = call.span;
   const std::vector<Dynamic> values = evaluateArguments(call, 1, op == Op::RoundEven ? 2 : 1);
   std::optional<Value> digits;
   if (values.size() == 2) digits = operators_.integer(values[1], "the count of digits", call.operands[1].span);
   return operators_.each(values[0], span, [&](const Value& next) {
     Value x = operators_.number(next, call.name.text, call.operands[0].span);
-    if (digits)
-      return emitter().apply(x.type == kFloat64 ? Op::RoundDigits : Op::RoundIntDigits, x.type, x, *digits, span);
-    if (x.type != kFloat64) return x;
-    return emitter().apply(Op::FloatToInt, kInt64, emitter().apply(op, kFloat64, x, span), span);
+    if (x.type != kFloat64) return digits ? operators_.integers().roundedToDigits(x, *digits, span) : x;
+    if (digits) return emitter().apply(Op::RoundDigits, kFloat64, x, *digits, span);
+    return operators_.integers().fromFloat(emitter().apply(op, kFloat64, x, span), reach, span);
+  });
+}
+
+// What `int` and `float` take: a number or an enum.
+Value Expressions::convertible(const Expr& call, Value argument) {
+  if (argument.type == kString) throw Unsupported{call.span, concat('`', call.name.text, "` of a string")};
+  if (operations().kindOf(argument) == TypeKind::Enum) argument.type = kInt64;
+  return operators_.number(argument, call.name.text, call.operands[0].span);
+}
+
+Dynamic Expressions::truncated(const Expr& call, Reach reach) {
+  if (call.operands.size() != 1) throw Unsupported{call.span, concat("this form of `", call.name.text, '`')};
+  requirePositional(call, 1, 1);
+  Integers& integers = operators_.integers();
+  return operators_.each(unnarrowed(call.operands[0], reach), call.span, [&](const Value& next) {
+    Value x = integers.isLong(next) ? next : convertible(call, next);
+    x.slip = nullptr;
+    return x.type == kFloat64 ? integers.fromFloat(x, reach, call.span) : x;
   });
 }
 
 Dynamic Expressions::ofOneNumber(const Expr& call, std::string_view name) {
-  const bool converts = name == "int" || name == "float";
-  if (converts && call.operands.size() != 1) throw Unsupported{call.span, concat("this form of `", name, '`')};
+  if (name == "float" && call.operands.size() != 1) throw Unsupported{call.span, "this form of `float`"};
   const Dynamic argument = evaluateArguments(call, 1, 1)[0];
   const Span& span = call.operands[0].span;
-  return operators_.each(argument, span, [&](Value next) {
-    if (converts && next.type == kString) throw Unsupported{call.span, concat('`', name, "` of a string")};
-    if (converts && operations().kindOf(next) == TypeKind::Enum) next.type = kInt64;
-    Value x = operators_.number(next, call.name.text, span);
-    const bool isFloat = x.type == kFloat64;
-    if (name == "int") return isFloat ? operations().convert(x, kInt64, span) : x;
-    if (name == "float") return operations().toFloat(x, span);
+  return operators_.each(argument, span, [&](const Value& next) {
+    if (name == "float") return operations().toFloat(convertible(call, next), span);
+    Value x = operators_.number(next, name, span);
     if (name == "abs")
-      return x.type == kUint64 ? x : emitter().apply(isFloat ? Op::AbsFloat : Op::AbsInt, x.type, x, span);
+      return x.type == kUint64 ? x
+                               : emitter().apply(x.type == kFloat64 ? Op::AbsFloat : Op::AbsChecked, x.type, x, span);
     if (name == "seconds")
       return emitter().apply(Op::DivideFloat, kFloat64, operations().toFloat(x, span), Value::real(1e9), span);
-    const Value nanoseconds = Value::scalar(kDuration, durationUnit(name).value_or(1));
-    return operators_.seen(operations().binary(Operator::Multiply, nanoseconds, x, call.name));
+    const Value unitLength = Value::scalar(kInt64, durationUnit(name).value_or(1));
+    const Dynamic nanoseconds = operators_.binary(Operator::Multiply, unitLength, x, call.name);
+    return operators_.seen(operators_.convert(nanoseconds, kDuration, call.span));
   });
 }
 
@@ -199,9 +213,9 @@ Value Expressions::ofFloats(const Expr& call, const MathsFunction& function) {
   return isChecked ? emitter().apply(Op::CheckDomain, kFloat64, result, x, call.span) : result;
 }
 
-Dynamic Expressions::fromMath(const Expr& call, std::string_view name) {
-  if (name == "floor" || name == "ceil") return rounded(call, findMaths(name)->op);
-  if (name == "trunc") return ofOneNumber(call, "int");
+Dynamic Expressions::fromMath(const Expr& call, std::string_view name, Reach reach) {
+  if (name == "floor" || name == "ceil") return rounded(call, findMaths(name)->op, reach);
+  if (name == "trunc") return truncated(call, reach);
   if (name == "fabs") return ofFloats(call, {name, Op::AbsFloat});
   if (name == "pow") return ofFloats(call, {name, Op::PowerFloat, 2});
   if (name == "log") {
@@ -214,7 +228,7 @@ Dynamic Expressions::fromMath(const Expr& call, std::string_view name) {
     return values.size() == 1 ? natural : emitter().apply(Op::DivideFloat, kFloat64, natural, logarithm(1), call.span);
   }
   const MathsFunction* function = findMaths(name);
-  if (function == nullptr || name == "round") refuseCall(call);
+  if (function == nullptr || !function->isOnlyOfFloats() || name == "round") refuseCall(call);
   return ofFloats(call, *function);
 }
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <numbers>
 
+#include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
 #include "engine/program/text.h"
 #include "engine/syntax/python/python.h"
@@ -35,6 +36,10 @@ bool isPythonsOwn(const std::string& name) {
 }  // namespace
 
 Dynamic Expressions::evaluate(const Expr& expr) {
+  return operators_.narrowed(unnarrowed(expr, Reach::Int64), expr.span);
+}
+
+Dynamic Expressions::unnarrowed(const Expr& expr, Reach reach) {
   const Unit::Deeper deeper(unit(), expr.span);
   switch (expr.kind) {
     case ExprKind::Name:
@@ -43,16 +48,16 @@ Dynamic Expressions::evaluate(const Expr& expr) {
       return field(expr);
     case ExprKind::Await:
       if (expr.operands[0].kind != ExprKind::Call) throw Unsupported{expr.span, "`await` on anything but a call"};
-      return anyCall(expr.operands[0]);
+      return anyCall(expr.operands[0], reach);
     case ExprKind::Call:
-      return anyCall(expr);
+      return anyCall(expr, reach);
+    case ExprKind::Long:
+      return operators_.integers().literal(expr.name.text, expr.span);
     case ExprKind::Unary:
-      return operators_.unary(expr.op, evaluate(expr.operands[0]), expr.name);
-    case ExprKind::Binary: {
-      if (expr.op == Operator::And || expr.op == Operator::Or) return andOr(expr);
-      const Dynamic left = held(evaluate(expr.operands[0]), expr.operands[1]);
-      return operators_.binary(expr.op, left, evaluate(expr.operands[1]), expr.name);
-    }
+      if (expr.op == Operator::Not) reach = Reach::Int64;
+      return operators_.unary(expr.op, unnarrowed(expr.operands[0], reach), expr.name, reach);
+    case ExprKind::Binary:
+      return expr.op == Operator::And || expr.op == Operator::Or ? andOr(expr) : onOperands(expr.op, expr, reach);
     case ExprKind::Chain:
       return chain(expr);
     case ExprKind::Format: {
@@ -74,7 +79,22 @@ Value Expressions::value(const Expr& expr, Index /*hint*/) {
   return owner.cases[0];
 }
 
-Value Expressions::valueAs(const Expr& expr, Index type) { return operators_.convert(evaluate(expr), type, expr.span); }
+Value Expressions::valueAs(const Expr& expr, Index type) {
+  return operators_.convert(unnarrowed(expr, reachInto(type)), type, expr.span);
+}
+
+Dynamic Expressions::onOperands(Operator op, const Expr& expr, Reach reach) {
+  const std::vector<Expr>& pair = expr.operands;
+  const auto side = [&](std::size_t i) { return unnarrowed(pair[i], reachOf(op, i, pair[i], pair[1], reach)); };
+  const Dynamic left = held(side(0), pair[1]);
+  const Dynamic right = side(1);
+  Dynamic result = operators_.binary(op, left, right, expr.name, reach);
+  if (expr.kind != ExprKind::Binary) return result;
+  const Expr* slip = slipOf(unit(), expr, left.cases[0], right.cases[0]);
+  for (Value& next : result.cases) next.slip = slip;
+  if (op == Operator::TrueDivide) warnOfSlip(unit(), result.cases[0]);
+  return result;
+}
 
 Value Expressions::indexValue(const Expr& expr, Index length) {
   const Value index = operators_.integer(evaluate(expr), "an index", expr.span);
@@ -163,7 +183,7 @@ void Expressions::branch(const Expr& expr, bool when, std::vector<Index>& jumps)
     return;
   }
   const Index top = emitter().top();
-  const Value holds = operators_.truth(evaluate(expr), expr.span);
+  const Value holds = operators_.truth(unnarrowed(expr, Reach::Int64), expr.span);
   if (!holds.isConstant || (holds.slots[0] != 0) == when) {
     const Operand at = emitter().read(holds, expr.span);
     jumps.push_back(emitter().emit({.op = when ? Op::JumpIf : Op::JumpUnless, .b = at}, expr.span));

@@ -14,6 +14,8 @@ class Expressions final : public arche::Expressions {
 
   // expressions.cpp
   Dynamic evaluate(const Expr& expr);
+  // The same, but an integer may still be a long.
+  Dynamic unnarrowed(const Expr& expr, Reach reach);
   // For the owner of a field or an element.
   Value value(const Expr& expr, Index hint) override;
   Value valueAs(const Expr& expr, Index type) override;
@@ -38,18 +40,21 @@ class Expressions final : public arche::Expressions {
   Dynamic named(const Expr& expr);
   Value field(const Expr& expr);
   [[nodiscard]] bool hasMeaning(const Name& name) const;
+  Dynamic onOperands(Operator op, const Expr& expr, Reach reach);
   Dynamic andOr(const Expr& expr);
   Value chain(const Expr& expr);
 
   // calls.cpp
-  Dynamic anyCall(const Expr& call);
+  Dynamic anyCall(const Expr& call, Reach reach);
   Value construct(const Expr& call, Index type);
   std::vector<Dynamic> evaluateArguments(const Expr& call, std::size_t fewest, std::size_t most);
   Dynamic pick(const Expr& call);
-  Dynamic rounded(const Expr& call, Op op);
+  Dynamic rounded(const Expr& call, Op op, Reach reach);
+  Value convertible(const Expr& call, Value argument);
+  Dynamic truncated(const Expr& call, Reach reach);
   Dynamic ofOneNumber(const Expr& call, std::string_view name);
   Value ofFloats(const Expr& call, const MathsFunction& function);
-  Dynamic fromMath(const Expr& call, std::string_view name);
+  Dynamic fromMath(const Expr& call, std::string_view name, Reach reach);
   [[noreturn]] void refuseCall(const Expr& call) const;
 
   // formats.cpp

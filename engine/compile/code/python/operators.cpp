@@ -1,8 +1,8 @@
 #include "engine/compile/code/python/operators.h"
 
+#include <algorithm>
 #include <cmath>
 
-#include "engine/maths/maths.h"
 #include "engine/program/text.h"
 #include "engine/syntax/python/python.h"
 
@@ -20,6 +20,25 @@ Value retyped(Value value, Index type) {
 
 Value countable(const Value& value) { return value.type == kBool ? retyped(value, kInt64) : value; }
 
+bool compares(Operator op) { return op >= Operator::Equal && op <= Operator::AtLeast; }
+bool combinesBits(Operator op) { return op == Operator::BitAnd || op == Operator::BitXor || op == Operator::BitOr; }
+
+// Whether `op` can work on the low bits of a long, or must have it back within 64 bits first.
+bool takesLong(Operator op, std::size_t side, Reach reach) {
+  if (op == Operator::ShiftLeft || op == Operator::Power) return side == 0;
+  if (op == Operator::ShiftRight) return side == 0 && reach == Reach::Masked;
+  if (op == Operator::FloorDivide) return side == 1 || reach == Reach::Masked;
+  return !compares(op);
+}
+
+// Whether making a float of the number may round it.
+bool mayRound(const Value& value) {
+  constexpr Slot kLargestExact = Slot{1} << 53;
+  if (value.type == kFloat64) return false;
+  return !value.isConstant || value.type == kUint64 || value.slots[0] > kLargestExact ||
+         value.slots[0] < -kLargestExact;
+}
+
 }  // namespace
 
 Index Operators::seenAs(Index type) const {
@@ -32,9 +51,19 @@ Value Operators::seen(Value value) const {
   return value;
 }
 
+bool Operators::isWhole(const Value& value) const {
+  return integers_.isLong(value) || (isNumeric(value) && value.type != kFloat64);
+}
+
+Dynamic Operators::narrowed(const Dynamic& value, const Span& span) {
+  if (std::ranges::none_of(value.cases, [this](const Value& next) { return integers_.isLong(next); })) return value;
+  return each(value, span, [&](const Value& next) { return integers_.narrowed(next, span); });
+}
+
 Value Operators::truth(const Dynamic& value, const Span& span) {
   const auto test = [&](const Value& next) {
     if (next.type == kBool) return next;
+    if (integers_.isLong(next)) return emitter_.apply(Op::UnequalInt, kBool, integers_.toBits(next, span), span);
     if (next.type == kFloat64) return emitter_.apply(Op::UnequalFloat, kBool, next, Value::real(0), span);
     // The empty string's index is 0.
     if (isNumeric(next) || next.type == kString) return emitter_.apply(Op::UnequalInt, kBool, next, span);
@@ -43,18 +72,32 @@ Value Operators::truth(const Dynamic& value, const Span& span) {
   return each(value, span, test).cases[0];
 }
 
+// The store wraps, as in any body, but what is stored must be within 64 bits first.
+Value Operators::convertNumber(const Value& value, Index type, const Span& span) {
+  if (type == kBool) return truth(value, span);
+  const bool isFloat = value.type == kFloat64;
+  if (type == kDuration) {
+    const Value whole = isFloat ? emitter_.apply(Op::Round, kFloat64, value, span) : countable(value);
+    return retyped(integers_.toInt64(whole, span), type);
+  }
+  if (unit_.type(type).isInteger() && (isFloat || integers_.isLong(value)))
+    return shared_.convert(type == kInt64 ? integers_.toInt64(value, span) : integers_.toBits(value, span), type, span);
+  if (integers_.isLong(value)) return convert(integers_.narrowed(value, span), type, span);
+  return shared_.convert(unit_.type(type).isNumber() ? countable(value) : value, type, span);
+}
+
 Value Operators::convert(const Dynamic& value, Index type, const Span& span) {
   const auto convertCase = [&](const Value& next) {
-    if (!isNumeric(next)) return shared_.convert(next, type, span);
-    if (type == kBool) return truth(next, span);
-    if (type == kDuration) return next.type == kFloat64 ? shared_.toDuration(next, span) : retyped(next, type);
-    return shared_.convert(unit_.type(type).isNumber() ? countable(next) : next, type, span);
+    return isNumeric(next) || isWhole(next) ? convertNumber(next, type, span) : shared_.convert(next, type, span);
   };
   return each(value, span, convertCase).cases[0];
 }
 
 Value Operators::integer(const Dynamic& value, std::string_view what, const Span& span) {
-  return each(value, span, [&](const Value& next) { return shared_.toIndex(countable(next), what, span); }).cases[0];
+  const auto toIndex = [&](const Value& next) {
+    return next.type == kUint64 ? integers_.toInt64(next, span) : shared_.toIndex(countable(next), what, span);
+  };
+  return each(value, span, toIndex).cases[0];
 }
 
 Value Operators::number(const Value& value, std::string_view what, const Span& span) const {
@@ -62,11 +105,16 @@ Value Operators::number(const Value& value, std::string_view what, const Span& s
   throw SourceError(span, concat(what, " takes a number, but this is ", shared_.aType(value.type)));
 }
 
-Dynamic Operators::unary(Operator op, const Dynamic& value, const Name& symbol) {
-  if (op == Operator::Not) return shared_.unary(op, truth(value, symbol.span), symbol);
-  return each(value, symbol.span, [&](const Value& next) {
-    const Value operand = number(next, concat('`', symbol.text, '`'), symbol.span);
-    return op == Operator::Plus ? operand : shared_.unary(op, operand, symbol);
+Dynamic Operators::unary(Operator op, const Dynamic& value, const Name& symbol, Reach reach) {
+  const Span& span = symbol.span;
+  if (op == Operator::Not) return shared_.unary(op, truth(value, span), symbol);
+  return each(value, span, [&](const Value& next) {
+    Value operand = integers_.isLong(next) ? next : number(next, concat('`', symbol.text, '`'), span);
+    if (op == Operator::Plus) return operand;
+    if (operand.type == kFloat64) return shared_.unary(op, operand, symbol);
+    if (op == Operator::Negate)
+      return integers_.binary(Operator::Subtract, Value::scalar(kInt64, 0), operand, reach, span);
+    return integers_.binary(Operator::BitXor, operand, Value::scalar(kInt64, -1), reach, span);
   });
 }
 
@@ -76,10 +124,19 @@ Dynamic Operators::eachPair(const Dynamic& left, const Dynamic& right, const Spa
   });
 }
 
-Dynamic Operators::binary(Operator op, const Dynamic& left, const Dynamic& right, const Name& symbol) {
-  const bool compares = op >= Operator::Equal && op <= Operator::AtLeast;
-  return eachPair(left, right, symbol.span, [&](const Value& first, const Value& second) {
-    return compares ? compare(op, first, second, symbol) : arithmetic(op, first, second, symbol);
+Dynamic Operators::binary(Operator op, const Dynamic& left, const Dynamic& right, const Name& symbol, Reach reach) {
+  const Span& span = symbol.span;
+  if (left.isStatic() && right.isStatic()) {
+    const Value& x = left.cases[0];
+    const Value& y = right.cases[0];
+    if (isWhole(x) && isWhole(y)) {
+      if (const std::optional<Value> masked = integers_.plainMask(op, x, y, span)) return *masked;
+    }
+  }
+  const Dynamic x = takesLong(op, 0, reach) ? left : narrowed(left, span);
+  const Dynamic y = takesLong(op, 1, reach) ? right : narrowed(right, span);
+  return eachPair(x, y, span, [&](const Value& first, const Value& second) {
+    return compares(op) ? compare(op, first, second, symbol) : operate(op, first, second, symbol, reach);
   });
 }
 
@@ -99,37 +156,59 @@ Dynamic Operators::better(Operator op, const Dynamic& holder, const Dynamic& cha
   });
 }
 
+// Python compares an integer with a float exactly.
+Value Operators::compareNumbers(Operator op, const Value& left, const Value& right, const Name& symbol) {
+  const bool isReversed = left.type == kFloat64;
+  const Value& whole = isReversed ? right : left;
+  const Value& real = isReversed ? left : right;
+  const bool isSmall = real.isConstant && std::fabs(asFloat(real.slots[0])) < 0x1p53;
+  if (real.type != kFloat64 || !mayRound(whole) || isSmall) return shared_.binary(op, left, right, symbol);
+  const Value order =
+      emitter_.apply(whole.type == kUint64 ? Op::OrderUnsigned : Op::OrderInt, kFloat64, whole, real, symbol.span);
+  return shared_.binary(op, isReversed ? Value::real(0) : order, isReversed ? order : Value::real(0), symbol);
+}
+
 Value Operators::compare(Operator op, const Value& left, const Value& right, const Name& symbol) {
-  if (isNumeric(left) && isNumeric(right)) return shared_.binary(op, countable(left), countable(right), symbol);
+  if (isNumeric(left) && isNumeric(right)) return compareNumbers(op, countable(left), countable(right), symbol);
   const bool neverEqual = (left.type == kString && isNumeric(right)) || (isNumeric(left) && right.type == kString);
   if (neverEqual && (op == Operator::Equal || op == Operator::Unequal))
     return Value::scalar(kBool, op == Operator::Unequal ? 1 : 0);
   return shared_.binary(op, left, right, symbol);
 }
 
-Dynamic Operators::arithmetic(Operator op, const Value& left, const Value& right, const Name& symbol) {
+Dynamic Operators::operate(Operator op, const Value& left, const Value& right, const Name& symbol, Reach reach) {
   const Span& span = symbol.span;
-  if (!isNumeric(left) || !isNumeric(right)) {
-    if (left.type == kString && op == Operator::Modulo) throw Unsupported{span, "formatting with `%`; use an f-string"};
-    if (shared_.kindOf(left) == TypeKind::Array || shared_.kindOf(right) == TypeKind::Array)
-      throw Unsupported{span, concat('`', symbol.text, "` on an array")};
-    if (op == Operator::Multiply && (left.type == kString || right.type == kString))
-      throw Unsupported{span, "repeating a string"};
-    if (op == Operator::Add && (left.type == kString) != (right.type == kString))
-      throw SourceError(span, R"(`+` joins a string only to a string; write an f-string, as in f"n is {n}")");
-    return shared_.binary(op, left, right, symbol);
-  }
-  const bool isBitwise = op == Operator::BitAnd || op == Operator::BitXor || op == Operator::BitOr;
-  if (isBitwise && left.type == kBool && right.type == kBool) return shared_.binary(op, left, right, symbol);
+  if (combinesBits(op) && left.type == kBool && right.type == kBool) return shared_.binary(op, left, right, symbol);
   const Value x = countable(left);
-  Value y = countable(right);
-  if (op == Operator::Power) return power(x, y, span);
-  if (op == Operator::TrueDivide || op == Operator::FloorDivide || op == Operator::Modulo)
-    return divide(op, x, y, span);
-  // Python shifts right by any amount.
-  if (op == Operator::ShiftRight && x.type == kInt64 && y.type == kInt64)
-    y = emitter_.apply(Op::MinInt, kInt64, y, Value::scalar(kInt64, 63), span);
+  const Value y = countable(right);
+  if (isWhole(x) && isWhole(y)) {
+    if (op == Operator::Power) return power(x, y, span, reach);
+    const Value result = integers_.binary(op, x, y, reach, span);
+    // A pattern of 64 bits may be stored in an int64, where a sum of that size has outgrown it.
+    return combinesBits(op) && reach != Reach::Masked ? integers_.narrowed(result, span) : result;
+  }
+  if (integers_.isLong(x) || integers_.isLong(y)) {
+    const Dynamic first = integers_.narrowed(x, span);
+    return binary(op, first, integers_.narrowed(y, span), symbol);
+  }
+  if (!isNumeric(x) || !isNumeric(y)) return onOtherTypes(op, left, right, symbol);
+  if (op == Operator::Power) return onFloats(Op::PowerFloat, x, y, span);
+  if (op == Operator::TrueDivide) return onFloats(Op::DivideFloat, x, y, span);
+  if (op == Operator::FloorDivide) return onFloats(Op::FloorDivideFloat, x, y, span);
+  if (op == Operator::Modulo) return onFloats(Op::ModuloFloat, x, y, span);
   return shared_.binary(op, x, y, symbol);
+}
+
+Value Operators::onOtherTypes(Operator op, const Value& left, const Value& right, const Name& symbol) {
+  const Span& span = symbol.span;
+  if (left.type == kString && op == Operator::Modulo) throw Unsupported{span, "formatting with `%`; use an f-string"};
+  if (shared_.kindOf(left) == TypeKind::Array || shared_.kindOf(right) == TypeKind::Array)
+    throw Unsupported{span, concat('`', symbol.text, "` on an array")};
+  if (op == Operator::Multiply && (left.type == kString || right.type == kString))
+    throw Unsupported{span, "repeating a string"};
+  if (op == Operator::Add && (left.type == kString) != (right.type == kString))
+    throw SourceError(span, R"(`+` joins a string only to a string; write an f-string, as in f"n is {n}")");
+  return shared_.binary(op, left, right, symbol);
 }
 
 Value Operators::onFloats(Op op, const Value& left, const Value& right, const Span& span) {
@@ -137,35 +216,18 @@ Value Operators::onFloats(Op op, const Value& left, const Value& right, const Sp
   return emitter_.apply(op, kFloat64, x, shared_.toFloat(right, span), span);
 }
 
-Value Operators::divide(Operator op, const Value& left, const Value& right, const Span& span) {
-  const Index type = shared_.commonType(left.type, right.type);
-  if (op == Operator::TrueDivide) {
-    return type == kInt64 ? emitter_.apply(Op::TrueDivideInt, kFloat64, left, right, span)
-                          : onFloats(Op::DivideFloat, left, right, span);
-  }
-  const bool floors = op == Operator::FloorDivide;
-  if (type == kFloat64) return onFloats(floors ? Op::FloorDivideFloat : Op::ModuloFloat, left, right, span);
-  if (type == kUint64)
-    return emitter_.apply(floors ? Op::DivideUnsigned : Op::RemainderUnsigned, type, left, right, span);
-  return emitter_.apply(floors ? Op::FloorDivideInt : Op::ModuloInt, type, left, right, span);
-}
-
 // An integer to a negative power is a float.
-Dynamic Operators::power(const Value& base, const Value& exponent, const Span& span) {
-  if (base.type == kFloat64 || exponent.type == kFloat64) return onFloats(Op::PowerFloat, base, exponent, span);
+Dynamic Operators::power(const Value& base, const Value& exponent, const Span& span, Reach reach) {
+  const auto whole = [&] { return integers_.binary(Operator::Power, base, exponent, reach, span); };
+  const auto fraction = [&] { return onFloats(Op::PowerFloat, convertNumber(base, kFloat64, span), exponent, span); };
+  if (exponent.type == kUint64) return whole();
   const Value isNegative = emitter_.apply(Op::LessInt, kBool, exponent, span);
-  if (isNegative.isConstant && isNegative.slots[0] != 0) return onFloats(Op::PowerFloat, base, exponent, span);
-  if (isNegative.isConstant && base.isConstant) {
-    const double exact = maths::pow(static_cast<double>(base.slots[0]), static_cast<double>(exponent.slots[0]));
-    if (std::fabs(exact) > 0x1p64) throw Unsupported{span, "an integer beyond 64 bits"};
-    return emitter_.apply(Op::PowerInt, exact >= 0x1p63 ? kUint64 : base.type, base, exponent, span);
-  }
-  if (isNegative.isConstant) return emitter_.apply(Op::PowerInt, base.type, base, exponent, span);
+  if (isNegative.isConstant) return isNegative.slots[0] != 0 ? fraction() : whole();
   Merge merge(emitter_, span);
   const Index negative = emitter_.emit({.op = Op::JumpIf, .b = isNegative.at}, span);
-  merge.add(emitter_.apply(Op::PowerInt, base.type, base, exponent, span));
+  merge.add(whole());
   emitter_.land(negative);
-  merge.add(onFloats(Op::PowerFloat, base, exponent, span));
+  merge.add(fraction());
   return merge.finish();
 }
 

@@ -36,14 +36,32 @@ void declareLocals(Locals& locals, const Block& block) {
 const Expr& withoutAwait(const Expr& expr) { return expr.kind == ExprKind::Await ? expr.operands[0] : expr; }
 const Expr& withoutAwait(Expr&&) = delete;
 
+// The declared type of a path into the part's vars, such as `self.words[i]`, or kNone.
+Index typeOfOwnPath(const Unit& unit, const ComponentInfo& component, const Expr& path) {
+  if (path.kind != ExprKind::Member && path.kind != ExprKind::Element) return kNone;
+  if (path.operands[0].isName("self")) {
+    const Member* own = component.member(path.name.text);
+    const bool isVar = own != nullptr && own->kind == Member::Kind::Variable;
+    return isVar ? unit.component(component).variables[own->index].type : kNone;
+  }
+  const Index owner = typeOfOwnPath(unit, component, path.operands[0]);
+  if (owner == kNone) return kNone;
+  if (path.kind == ExprKind::Element) return unit.type(owner).element;
+  const std::vector<Field>& fields = unit.type(owner).fields;
+  const Index field = findNamed(fields, path.name.text);
+  return field == kNone ? kNone : fields[field].type;
+}
+
 // One pass over a body.
 class Pass {
  public:
-  Pass(Unit& unit, ComponentInfo& component, const BodyContext& context, Locals& locals)
+  Pass(Unit& unit, ComponentInfo& component, const BodyContext& context, Locals& locals,
+       const std::set<const Statement*>& maskedLater)
       : unit_(unit),
         context_(context),
         result_(unit.functions[context.function].result),
         locals_(locals),
+        maskedLater_(maskedLater),
         emitter_(unit, unit.functions[context.function].signatureSize),
         scope_{.component = &component, .function = context.function, .message = context.message},
         expressions_(unit, emitter_, scope_, locals),
@@ -119,9 +137,13 @@ class Pass {
     }
   }
 
+  [[nodiscard]] Reach reachOfValue(const Statement& assignment) const {
+    return maskedLater_.contains(&assignment) ? Reach::Masked : Reach::Int64;
+  }
+
   void assign(const Statement& next) {
     const Expr& source = next.values.back();
-    Dynamic value = expressions_.evaluate(source);
+    Dynamic value = expressions_.unnarrowed(source, reachOfValue(next));
     const std::span<const Expr> targets = targetsOf(next);
     if (targets.size() > 1 && value.isStatic()) {
       value = emitter_.pinned(value.cases[0], next.span);
@@ -129,9 +151,10 @@ class Pass {
     }
     for (const Expr& target : targets) {
       if (target.kind == ExprKind::Name) {
-        const bool isAggregate = !unit_.type(value.cases[0].type).isScalar();
+        const Value& first = value.cases[0];
+        const bool isAggregate = !unit_.type(first.type).isScalar() && !operators_.integers().isLong(first);
         if (isAggregate && !pathSteps(source).empty()) copies_.insert(target.name.text);
-        writeLocal(target.name, value);
+        writeLocal(target.name, keptByLocal(next, value));
       } else {
         value = expressions_.held(value, target);
         const Value place = placeOf(target);
@@ -140,18 +163,27 @@ class Pass {
     }
   }
 
+  // A local holds a long only until its mask.
+  Dynamic keptByLocal(const Statement& assignment, const Dynamic& value) {
+    const Span& span = assignment.values.back().span;
+    if (reachOfValue(assignment) != Reach::Masked) return operators_.narrowed(value, span);
+    return value.isStatic() ? operators_.integers().shortened(value.cases[0]) : value;
+  }
+
   void update(const Statement& next) {
     const Expr& target = next.values[0];
     const Expr& change = next.values[1];
+    const Reach reach = reachOfValue(next);
     const auto updated = [&](const Dynamic& old) {
       const Dynamic left = expressions_.held(old, change);
-      return operators_.binary(*next.op, left, expressions_.evaluate(change), next.name);
+      const Dynamic right = expressions_.unnarrowed(change, reachOf(*next.op, 1, change, change, reach));
+      return operators_.binary(*next.op, left, right, next.name, reach);
     };
     if (target.kind == ExprKind::Name) {
       if (isOwnVar(target.name) && !locals_.assigned().contains(target.name.text))
         throw SourceError(target.span,
                           concat("in Python this is a local with no value; write self.", target.name.text));
-      return writeLocal(target.name, updated(expressions_.evaluate(target)));
+      return writeLocal(target.name, keptByLocal(next, updated(expressions_.unnarrowed(target, reach))));
     }
     const Value place = placeOf(target);
     emitter_.store(place, operators_.convert(updated(operators_.seen(place)), place.type, next.span), next.span);
@@ -250,9 +282,9 @@ class Pass {
     const Index moves = emitter_.emit({.op = Op::JumpIf, .b = range.step->at}, span);
     emitter_.emit({Op::Fail, unit_.string("the step of `range` is zero")}, span);
     emitter_.land(moves);
-    const Value back = emitter_.apply(Op::SubtractInt, kInt64, range.next, range.end, span);
+    const Value back = emitter_.apply(Op::SubtractChecked, kInt64, range.next, range.end, span);
     const Value turnsBack = emitter_.apply(Op::FloorDivideInt, kInt64, back, *range.step, span);
-    emitter_.store(range.end, emitter_.apply(Op::SubtractInt, kInt64, zero, turnsBack, span), span);
+    emitter_.store(range.end, emitter_.apply(Op::SubtractChecked, kInt64, zero, turnsBack, span), span);
     return counter;
   }
 
@@ -345,6 +377,7 @@ class Pass {
   const BodyContext& context_;
   Index result_;
   Locals& locals_;
+  const std::set<const Statement*>& maskedLater_;
   Emitter emitter_;
   Scope scope_;
   Expressions expressions_;
@@ -358,7 +391,7 @@ class Pass {
 }  // namespace
 
 std::optional<Unsupported> compileStatements(Unit& unit, ComponentInfo& component, const BodyContext& context,
-                                             const Block& statements, const Span& span) {
+                                             Block statements, const Span& span) {
   constexpr int kMostPasses = 100;
   FunctionInfo& function = unit.functions[context.function];
   Locals locals;
@@ -368,6 +401,9 @@ std::optional<Unsupported> compileStatements(Unit& unit, ComponentInfo& componen
     locals.declareParameter(parameter.name, Operators(unit, unused).seen(place));
   }
   declareLocals(locals, statements);
+  const TargetType typeOf = [&](const Expr& target) { return typeOfOwnPath(unit, component, target); };
+  joinMaskedUpdates(statements, typeOf);
+  const std::set<const Statement*> maskedLater = findMaskedLater(statements, typeOf, function.result);
 
   const std::size_t formats = unit.program.formats.size();
   const auto forgetPass = [&] {
@@ -377,7 +413,7 @@ std::optional<Unsupported> compileStatements(Unit& unit, ComponentInfo& componen
   };
   try {
     for (int passes = 0; passes < kMostPasses; ++passes, forgetPass()) {
-      Pass pass(unit, component, context, locals);
+      Pass pass(unit, component, context, locals, maskedLater);
       pass.compile(statements, span);
       if (locals.hasLearnt()) continue;
       pass.finish(span);

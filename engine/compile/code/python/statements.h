@@ -9,6 +9,6 @@ namespace arche::python {
 // Compiles `statements` as the code of `context.function`; errors go to the diagnostics. If they turn out to be
 // outside the subset, it compiles and reports nothing, and says why.
 std::optional<Unsupported> compileStatements(Unit& unit, ComponentInfo& component, const BodyContext& context,
-                                             const Block& statements, const Span& span);
+                                             Block statements, const Span& span);
 
 }  // namespace arche::python

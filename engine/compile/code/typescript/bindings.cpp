@@ -74,7 +74,7 @@ bool isUnsimulated(std::string_view name) {
 std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Name& name) {
   const bool isApi = std::ranges::count(kApi, name.text) > 0;
   const bool yields = !isApi || name.text == "index";
-  if (yields && isField(unit, message, name.text)) return Binding{named("field", name), true};
+  if (yields && isField(unit, message, name.text)) return Binding{named("field", name), true, true};
   if (const Constant* constant = findConstant(unit, name)) {
     std::string description = concat("{kind:'constant',type:", constant->type, ",scalars:[");
     appendScalars(description, unit, constant->type, constant->slots.data());

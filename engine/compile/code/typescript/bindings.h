@@ -11,6 +11,7 @@ namespace arche::typescript {
 struct Binding {
   std::string description;  // a `Binding` of engine/script/prelude/model.ts
   bool isModels = false;    // the model declares it
+  bool isField = false;
 };
 
 // Nothing for a name that is left to JavaScript.
