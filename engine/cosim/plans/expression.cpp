@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/program/arithmetic.h"
 #include "engine/program/encoding.h"
+#include "engine/program/long_integers.h"
 #include "engine/program/text.h"
 
 namespace arche {
@@ -84,7 +84,7 @@ void execute(const Run& run, Index entry, Slot* frame) {
         *out(i.a) = run.now();
         break;
       default:
-        if (const Fault fault = compute(i.op, *out(i.a), *in(i.b), *in(i.c)); fault != Fault::None) {
+        if (const Fault fault = compute(i, out(i.a), in(i.b), in(i.c)); fault != Fault::None) {
           throw Refusal(describeFault(fault, *in(i.b), *in(i.c)));
         }
     }
@@ -106,7 +106,7 @@ bool isPure(Op op) {
   constexpr std::array kOthers{Op::Return,         Op::Fail,         Op::Move, Op::Copy,   Op::Clear,
                                Op::CheckIndex,     Op::LoadAt,       Op::Jump, Op::JumpIf, Op::JumpUnless,
                                Op::CompareStrings, Op::StringLength, Op::Now};
-  return op < Op::Move || std::ranges::count(kOthers, op) > 0;
+  return op < Op::Move || op == Op::Long || std::ranges::count(kOthers, op) > 0;
 }
 
 void evaluate(const PlanExpression& expression, Run& run, std::vector<Slot>& frame) {
