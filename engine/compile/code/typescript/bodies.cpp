@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/compile/code/slips.h"
 #include "engine/compile/code/typescript/bindings.h"
 #include "engine/compile/code/typescript/link.h"
 #include "engine/program/encoding.h"
@@ -116,6 +117,7 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
       usesGlobals = usesGlobals || (isFree && use.at("couldHold").get<bool>());
       continue;
     }
+    if (binding->isField && isFree) warnIfFieldHidesVariable(unit, component, name);
     if (!binding->isModels && isFree) noteFreeName(unit, component, info, name.text, name.span);
     append(bindings, binding->description, ',');
     append(names, name.text, ',');
