@@ -4,7 +4,19 @@ import { Random } from "../support/random.ts";
 import { expectSameAsPython, printedByPython, printedHere } from "./python-oracle.ts";
 
 const COUNT = Number(process.env.ARCHE_PYTHON_PROGRAMS ?? 300);
-const SIGNED = ["0", "1", "-1", "7", "-3", "3037000500", "2 ** 32", "2 ** 62", "2 ** 63 - 1", "-2 ** 63", "-2 ** 53 - 1"];
+const SIGNED = [
+  "0",
+  "1",
+  "-1",
+  "7",
+  "-3",
+  "3037000500",
+  "2 ** 32",
+  "2 ** 62",
+  "2 ** 63 - 1",
+  "-2 ** 63",
+  "-2 ** 53 - 1",
+];
 const UNSIGNED = ["0x8000000000000000", "0xFFFFFFFFFFFFFFFF", "0x9E3779B97F4A7C15"];
 const MASKS = [
   "& 0xFFFFFFFFFFFFFFFF",

@@ -21,7 +21,13 @@ class ExpressionWriter {
     const inner = (): string => this.float(random.integer(0, depth - 1));
     const library = language === "ts" ? "Math." : "";
     // Python raises where the others round a NaN, or overflow in a power.
-    const [ofOne, ofTwo] = language === "python" ? [OF_ONE, OF_TWO] : [[...OF_ONE, "round", "floor"], [...OF_TWO, "pow"]];
+    const [ofOne, ofTwo] =
+      language === "python"
+        ? [OF_ONE, OF_TWO]
+        : [
+            [...OF_ONE, "round", "floor"],
+            [...OF_TWO, "pow"],
+          ];
     return random.pick([
       () => `(${inner()} ${random.pick(["+", "-", "*"])} ${inner()})`,
       () => `(${inner()} ${random.pick(["/", "%"])} ${random.pick([...SPECIALS, "3.0", "-0.7"])})`,

@@ -45,7 +45,7 @@ class Emitter {
   [[nodiscard]] Index here() const { return sizeOf(code_); }
   // Makes a forward jump land here.
   void land(Index jump) { code_[jump].n = here(); }
-  void replace(Index position, Op op) { code_[position].op = op; }
+  Instruction& instructionAt(Index position) { return code_[position]; }
   // Forgets the code from `position` on.
   void rewind(Index position);
 

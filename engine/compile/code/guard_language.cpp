@@ -59,7 +59,9 @@ class OtherReading {
 
   // Throws a SourceError when the guard is not in the action language.
   std::optional<Difference> find(const Expr& guard) {
-    return valueOf(guard).type == kBool ? within(guard, nullptr) : std::nullopt;
+    // Operands are compiled again for each operator above them, which only a generated guard could make slow.
+    constexpr Index kDeepest = 64;
+    return guard.depth <= kDeepest && valueOf(guard).type == kBool ? within(guard, nullptr) : std::nullopt;
   }
 
  private:

@@ -94,6 +94,7 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
   if (own != nullptr && own->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
   if (own == nullptr || own->kind != Member::Kind::Variable) return std::nullopt;
   const Variable& variable = unit_.component(*scope_.component).variables[own->index];
+  const Expr* slip = slipKeptByName(unit_, scope_.component->variables[own->index]);
   if (scope_.partData != kNone) {
     if (scope_.ready != nullptr && !(*scope_.ready)[own->index]) {
       throw SourceError(name.span, concat('`', name.text,
@@ -101,10 +102,13 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
                                           "each in the order written"));
     }
     const auto first = unit_.program.data.begin() + scope_.partData + variable.offset;
-    return Value::constant(variable.type, {first, first + unit_.type(variable.type).size});
+    Value known = Value::constant(variable.type, {first, first + unit_.type(variable.type).size});
+    known.slip = slip;
+    return known;
   }
   Value result =
       readOnly(Value::located(variable.type, operand(Space::Part, variable.offset)), whyReadOnly(variable.kind));
+  result.slip = slip;
   result.feedsNetwork = scope_.component->feedsNetwork[own->index];
   if (variable.isContinuous()) {
     noteEffect(Effect::ReadsNetwork, name.span);

@@ -72,6 +72,14 @@ const Expr* slipKeptByName(const Value& first) {
   return first.slip != nullptr && std::ranges::all_of(first.slip->operands, isLiteral) ? first.slip : nullptr;
 }
 
+const Expr* slipKeptByName(const Unit& unit, const VariableDecl* variable) {
+  if (variable == nullptr || variable->type || !variable->value) return nullptr;
+  const Expr& first = *variable->value;
+  if (first.kind != ExprKind::Binary) return nullptr;
+  const auto literal = [&](std::size_t side) { return Value::scalar(kInt64, first.operands[side].number); };
+  return slipKeptByName({.slip = slipOf(unit, first, literal(0), literal(1))});
+}
+
 void warnOfSlip(Unit& unit, const Value& value) {
   if (value.slip == nullptr) return;
   const Expr& slip = *value.slip;
@@ -87,7 +95,7 @@ void warnOfSlip(Unit& unit, const Value& value) {
     problem = concat("this division of integers drops its remainder, and a float is wanted here; write ",
                      isLiteral ? concat(left, ".0 / ", right) : concat("float(", left, ") / float(", right, ')'));
   }
-  unit.diagnostics.warning(slip.name.span, concat(problem, ", or put int(…) round it if that is meant"));
+  unit.diagnostics.warning(slip.name.span, concat(problem, ", or wrap it in int(…) if it is meant"));
 }
 
 void warnIfFieldHidesVariable(Unit& unit, const ComponentInfo& component, const Name& field) {

@@ -10,6 +10,7 @@ namespace arche {
 const Expr* slipOf(const Unit& unit, const Expr& operation, const Value& left, const Value& right);
 // The slip that a name takes from its first value, when it has no declared type.
 const Expr* slipKeptByName(const Value& first);
+const Expr* slipKeptByName(const Unit& unit, const VariableDecl* variable);
 // For a value that stands where a float is wanted.
 void warnOfSlip(Unit& unit, const Value& value);
 

@@ -1,9 +1,9 @@
 // What `archec physics` prints.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdlib>
 
+#include "engine/compile/code/builtins.h"
 #include "engine/compile/network/equations.h"
 #include "engine/maths/maths.h"
 #include "engine/program/text.h"
@@ -11,10 +11,14 @@
 namespace arche {
 namespace {
 
-// In the order of Formula, from Multiply on.
-constexpr std::array<std::string_view, 25> kSpellings{
-    "*",    "/",    "%",   "min", "max", "pow",  "atan2", "<",    "<=",   "==",  "abs", "round", "floor",
-    "ceil", "sqrt", "sin", "cos", "tan", "asin", "acos",  "atan", "tanh", "exp", "ln",  "log10"};
+// Of a formula that is no function.
+std::string_view symbolOf(Formula formula) {
+  if (formula == Formula::Multiply) return "*";
+  if (formula == Formula::Divide) return "/";
+  if (formula == Formula::Remainder) return "%";
+  if (formula == Formula::Less) return "<";
+  return formula == Formula::AtMost ? "<=" : "==";
+}
 
 // Coefficients are products and quotients of params, whose last digits would only distract.
 double tidy(double value) {
@@ -142,10 +146,10 @@ class Reporter {
   std::string formulaText(const NodeData& data) {
     if (data.formula == Formula::Select)
       return concat("if ", text(data.a), " then ", text(data.b), " else ", text(data.c));
-    const std::string_view spelling =
-        kSpellings[static_cast<std::size_t>(data.formula) - static_cast<std::size_t>(Formula::Multiply)];
-    if (spelling[0] < 'a') return concat(operand(data.a), ' ', spelling, ' ', operand(data.b));
-    return concat(spelling, '(', text(data.a), data.b == kNone ? "" : concat(", ", text(data.b)), ')');
+    const std::span<const MathsFunction> functions = mathsFunctions();
+    const auto function = std::ranges::find(functions, data.formula, &MathsFunction::formula);
+    if (function == functions.end()) return concat(operand(data.a), ' ', symbolOf(data.formula), ' ', operand(data.b));
+    return concat(function->name, '(', text(data.a), data.b == kNone ? "" : concat(", ", text(data.b)), ')');
   }
 
   std::string text(Node node) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/compile/code/builtins.h"
+#include "engine/compile/code/slips.h"
 #include "engine/compile/network/equations.h"
 #include "engine/program/drive.h"
 #include "engine/program/names.h"
@@ -82,6 +83,7 @@ class Translator {
   Node constant(const Expr& expr) {
     const Constant result = constants_.evaluate(expr, kNone);
     requireScalar(result.type, expr.span);
+    warnOfSlip(unit_, {.slip = result.slip});
     return numberNode(result.type, result.slots[0]);
   }
 
@@ -235,6 +237,7 @@ class Translator {
       throw SourceError(span, refusal.what());
     }
     requireScalar(type, span);
+    warnOfSlip(unit_, {.slip = slipKeptByName(unit_, owner.variables[index])});
     if (assembly_ == nullptr) {
       if (declared.kind == VariableKind::Var) owner.feedsNetwork[index] = true;
       return placeholder();

@@ -82,6 +82,15 @@ Value Integers::apply(LongOp op, LongForm form, Index type, const Value& x, cons
 }
 
 Value Integers::kept(const Value& value, LongForm form, Index type, const Span& span) {
+  // The instruction that has just made a long can as well check that it fits.
+  const bool isFresh = isLong(value) && value.producer != kNone && value.producer + 1 == emitter_.here();
+  if (isFresh && form != LongForm::TypeTag) {
+    Index& encoded = emitter_.instructionAt(value.producer).n;
+    auto instruction = std::bit_cast<LongInstruction>(encoded);
+    instruction.result = form;
+    encoded = std::bit_cast<Index>(instruction);
+    return {.type = type, .at = value.at, .producer = value.producer};
+  }
   return apply(LongOp::Keep, form, type, value, Value::scalar(kInt64, 0), span);
 }
 
@@ -200,7 +209,7 @@ std::optional<Value> Integers::plainMask(Operator op, const Value& left, const V
   const std::optional<PlainCode> plain = plainCodeOf(left);
   if (!mask || !plain) return std::nullopt;
   // A long's low bits are in its first slot, so the operands stay as they are.
-  for (const auto& [position, plainOp] : *plain) emitter_.replace(position, plainOp);
+  for (const auto& [position, plainOp] : *plain) emitter_.instructionAt(position).op = plainOp;
   return emitter_.apply(Op::BitAnd, mask->type, left, *mask, span);
 }
 
