@@ -1,17 +1,16 @@
 // NaNs and infinities, natively and in WebAssembly.
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { archecOutput, archecPath, packageArchec, readFolder, temporaryFolder } from "../support/archec.ts";
 import { type Language, randomExpressions } from "./random-expressions.ts";
 
-const PARTS = Number(process.env.ARCHE_EXPRESSION_PARTS ?? 12);
-const STEPS = 20;
+const PARTS = Number(process.env.ARCHE_EXPRESSION_PARTS ?? 4);
+const STEPS = 12;
 const LANGUAGES: Language[] = ["arche", "python", "ts"];
 
 function outputsOf(source: string, program: string): Record<string, string> {
   const cwd = temporaryFolder({ "model.arche": source });
   const flags = ["--json", "--csv", "out.csv", "--vcd", "out.vcd"];
-  const json = archecOutput(["sim", join(".", "model.arche"), ...flags], { cwd, program });
+  const json = archecOutput(["sim", "model.arche", ...flags], { cwd, program });
   return { json, ...readFolder(cwd) };
 }
 

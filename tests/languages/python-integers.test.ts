@@ -1,5 +1,6 @@
 // Python's integers at the edge of 64 bits: a result is python3's or an error, and a masked one is always python3's.
 import { expect, test } from "vitest";
+import { packageArchec } from "../support/archec.ts";
 import { Random } from "../support/random.ts";
 import { expectSameAsPython, printedByPython, printedHere } from "./python-oracle.ts";
 
@@ -115,6 +116,11 @@ test("a result near 64 bits is python3's, or an error that says so", () => {
 
 test("a masked result is python3's", () => {
   expectSameAsPython(Array.from({ length: COUNT }, (_, seed) => maskedProgram(seed)));
+});
+
+test("WebAssembly gives the same results and errors", () => {
+  const bodies = Array.from({ length: COUNT / 3 }, (_, seed) => [anyProgram(seed), maskedProgram(seed)]).flat();
+  expect(printedHere(bodies, packageArchec)).toEqual(printedHere(bodies));
 });
 
 test("well-known hashes and generators agree", () => {

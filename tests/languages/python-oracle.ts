@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { temporaryModel } from "../support/archec.ts";
-import { runNatively } from "../support/page.ts";
+import { archec, archecPath, temporaryModel } from "../support/archec.ts";
+import type { NativeResult } from "../support/page.ts";
 
 export const fenced = (body: string): string => `\`\`\`python\n${body}\n\`\`\``;
 
@@ -17,7 +17,7 @@ export const printedByPython = (bodies: string[]): string[][] =>
   python3([join(import.meta.dirname, "oracle.py")], bodies);
 
 /** The same here, but an integer that outgrows 64 bits ends the lines with "outgrown". */
-export function printedHere(bodies: string[]): string[][] {
+export function printedHere(bodies: string[], program = archecPath): string[][] {
   const components = bodies.map(
     (body, index) => `component C${index} {
       var n: int64  var u: uint64  var x: float64  var v: int64[3]
@@ -26,7 +26,10 @@ export function printedHere(bodies: string[]): string[][] {
     }`,
   );
   const parts = bodies.map((_, index) => `part p${index}: C${index}`);
-  const { events } = runNatively(temporaryModel(`${components.join("\n")}\nsystem S { ${parts.join(" ")} }`));
+  const model = temporaryModel(`${components.join("\n")}\nsystem S { ${parts.join(" ")} }`);
+  const { status, stdout, stderr } = archec(["sim", model, "--json"], { program });
+  expect(status, stderr).toBeLessThan(2);
+  const { events }: NativeResult = JSON.parse(stdout);
   const logs: string[][] = bodies.map(() => []);
   for (const event of events) {
     const kind = event.kind === "error" && event.text.includes("outgrows 64 bits") ? "outgrown" : event.kind;

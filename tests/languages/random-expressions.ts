@@ -17,7 +17,9 @@ class ExpressionWriter {
 
   float(depth: number): string {
     const { random, language } = this;
-    if (depth === 0) return random.pick([`self.${random.pick(VARS)}`, random.pick(NUMBERS), random.pick(SPECIALS)]);
+    // A NaN swallows the whole expression, so most leaves are plain numbers.
+    if (depth === 0 && random.chance(0.6)) return random.pick(NUMBERS);
+    if (depth === 0) return random.chance(0.5) ? `self.${random.pick(VARS)}` : random.pick(SPECIALS);
     const inner = (): string => this.float(random.integer(0, depth - 1));
     const library = language === "ts" ? "Math." : "";
     // Python raises where the others round a NaN, or overflow in a power.
@@ -30,7 +32,7 @@ class ExpressionWriter {
           ];
     return random.pick([
       () => `(${inner()} ${random.pick(["+", "-", "*"])} ${inner()})`,
-      () => `(${inner()} ${random.pick(["/", "%"])} ${random.pick([...SPECIALS, "3.0", "-0.7"])})`,
+      () => `(${inner()} ${random.pick(["/", "%"])} ${random.pick([random.pick(SPECIALS), "3.0", "-0.7", "5e-324"])})`,
       () => `-(${inner()})`,
       () => `${library}${random.pick(ofOne)}(${inner()})`,
       () => `${library}${random.pick(ofTwo)}(${inner()}, ${inner()})`,
@@ -40,7 +42,7 @@ class ExpressionWriter {
   /** Stores, prints and sends some values, then lets a millisecond pass. */
   step(): string[] {
     const { random, language } = this;
-    const value = (): string => this.float(3);
+    const value = (): string => this.float(random.integer(0, 3));
     const stores = random.several(1, 3, () => `self.${random.pick(VARS)} = ${value()}`);
     stores.push(`self.holds = ${value()} ${random.pick(["<", ">=", "==", "!="])} ${value()}`);
     const effects = {
