@@ -20,6 +20,14 @@ TEST(Series, ASteppedValueKeepsOnlyItsChangesAndTheLastValueOfAnInstant) {
   EXPECT_THAT(all(series).values, ElementsAre(1, 3));
 }
 
+TEST(Series, EveryNaNIsOneValue) {
+  Series series(true);
+  Time time = 0;
+  for (const double value : {-std::nan(""), std::nan(""), std::nan("7"), 1.0}) series.add(time++, value);
+  EXPECT_THAT(all(series).times, ElementsAre(0, 3));
+  EXPECT_EQ(floatSlot(all(series).values[0]), floatSlot(std::nan("")));
+}
+
 TEST(Series, ALineKeepsBothEndsOfALevelStretch) {
   Series series(false);
   for (Time time = 0; time < 10; ++time) series.add(time, time < 8 ? 1 : static_cast<double>(time));

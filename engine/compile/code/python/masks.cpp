@@ -26,6 +26,17 @@ bool mayFillWord(const Expr& expr) {
          (expr.operands[1].kind != ExprKind::Integer || expr.operands[1].number >= kHalfWord);
 }
 
+bool multiplies(const Expr& expr) {
+  return expr.kind == ExprKind::Binary &&
+         (expr.op == Operator::Multiply || std::ranges::any_of(expr.operands, multiplies));
+}
+
+// A product of two uint32s fits 64 bits but not an int64, and a 32-bit hash may leave its mask to the store.
+bool needsRoomToStore(const Statement& store, Index type) {
+  const bool isProduct = store.op == Operator::Multiply || multiplies(store.values.back());
+  return reachInto(type) == Reach::Masked || (type == kUint32 && isProduct);
+}
+
 // Walks a body backwards, noting how the present value of each local will be used.
 class LaterUses {
  public:
@@ -74,7 +85,7 @@ class LaterUses {
         const auto use = uses_.extract(target.name.text);
         isMasked = isMasked && use && use.mapped();
       } else {
-        isMasked = isMasked && reachInto(typeOf_(target)) == Reach::Masked;
+        isMasked = isMasked && needsRoomToStore(next, typeOf_(target));
         read(target, Reach::Int64);
       }
     }
