@@ -124,7 +124,7 @@ class LaterUses {
   }
 
   void block(const Block& statements) {
-    for (auto next = statements.rbegin(); next != statements.rend(); ++next) statement(*next);
+    for (std::size_t at = statements.size(); at-- > 0;) statement(statements[at]);
   }
 
   const TargetType& typeOf_;
