@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "engine/compile/code/expressions.h"
+#include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
 #include "engine/program/drive.h"
 #include "engine/program/text.h"
@@ -53,7 +54,10 @@ Value Expressions::name(const Name& name, Index hint) {
     if (local->value.type == kNone) throw SourceError::alreadyReported();
     return local->value;
   }
-  if (isBareField(name)) return messageField(name, true);
+  if (isBareField(name)) {
+    warnIfFieldHidesVariable(unit_, *scope_.component, name);
+    return messageField(name, true);
+  }
   if (std::optional<Value> found = variableOrConstant(name)) return *found;
   if (name.text == "PI") return Value::real(std::numbers::pi);
   if (name.text == "msg" && scope_.message.known != kNone) {
@@ -80,7 +84,9 @@ std::optional<Value> Expressions::variableOrConstant(const Name& name) {
   if (std::optional<Value> own = ownVariable(name)) return own;
   const Constant* constant = findConstant(unit_, name);
   if (constant == nullptr) return std::nullopt;
-  return readOnly(Value::constant(constant->type, constant->slots), "it is a constant");
+  Value result = Value::constant(constant->type, constant->slots);
+  result.slip = constant->slip;
+  return readOnly(result, "it is a constant");
 }
 
 std::optional<Value> Expressions::ownVariable(const Name& name) {
@@ -88,6 +94,7 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
   if (own != nullptr && own->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
   if (own == nullptr || own->kind != Member::Kind::Variable) return std::nullopt;
   const Variable& variable = unit_.component(*scope_.component).variables[own->index];
+  const Expr* slip = slipKeptByName(unit_, scope_.component->variables[own->index]);
   if (scope_.partData != kNone) {
     if (scope_.ready != nullptr && !(*scope_.ready)[own->index]) {
       throw SourceError(name.span, concat('`', name.text,
@@ -95,10 +102,13 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
                                           "each in the order written"));
     }
     const auto first = unit_.program.data.begin() + scope_.partData + variable.offset;
-    return Value::constant(variable.type, {first, first + unit_.type(variable.type).size});
+    Value known = Value::constant(variable.type, {first, first + unit_.type(variable.type).size});
+    known.slip = slip;
+    return known;
   }
   Value result =
       readOnly(Value::located(variable.type, operand(Space::Part, variable.offset)), whyReadOnly(variable.kind));
+  result.slip = slip;
   result.feedsNetwork = scope_.component->feedsNetwork[own->index];
   if (variable.isContinuous()) {
     noteEffect(Effect::ReadsNetwork, name.span);
