@@ -10,7 +10,12 @@ Conductor::Conductor(const Program& program, Scenario scenario)
     : scenario_(std::move(scenario)),
       judge_(scenario_.testCase == nullptr ? std::nullopt : std::optional(Judge(*scenario_.testCase, scenario_.seed))),
       lockstep_(startPlant(program)),
-      run_(program, scenario_.seed, standIns()) {}
+      run_(program, scenario_.seed, standIns()) {
+  if (!judge_) return;
+  for (const Check& check : scenario_.testCase->checks) {
+    if (check.onlyPart != kNone) run_.observe(check.onlyPart);
+  }
+}
 
 std::optional<Lockstep> Conductor::startPlant(const Program& program) {
   if (scenario_.plant == nullptr) return std::nullopt;
@@ -98,12 +103,7 @@ void Conductor::failPlant(std::string_view when, const PlantFailure& failure) {
 }
 
 void Conductor::write(const TraceEvent& event) {
-  if (event.kind == TraceKind::Error) {
-    const Program& program = run_.program();
-    const std::string& part = program.parts[event.part].path;
-    judge_->noteError(concat(program.placeText(event.subject), ": at ", timeText(event.time),
-                             part.empty() ? "" : ", in ", part, ": ", event.text));
-  }
+  judge_->hear(event);
   if (sink_ != nullptr) sink_->write(event);
 }
 

@@ -53,8 +53,9 @@ class Conductor : private TraceSink {
   void apply(const Input& input);
   void failPlant(std::string_view when, const PlantFailure& failure);
 
-  // A case's verdict needs the first error, so its trace passes through here.
+  // A case's verdict needs the run's errors and notes, so its trace passes through here.
   void write(const TraceEvent& event) override;
+  void afterStepOf(Index part) override { judge_->lookAt(part, run_); }
   [[nodiscard]] bool wantsEverything() const override { return sink_ != nullptr && sink_->wantsEverything(); }
   TraceSink* runSink() { return judge_ ? this : sink_; }
 

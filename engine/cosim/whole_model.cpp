@@ -5,18 +5,6 @@
 #include "engine/cosim/plant/bindings.h"
 
 namespace arche {
-namespace {
-
-void listAbsentPlant(Unit& unit, Program& program) {
-  const std::optional<PlantDecl>& plant = unit.components[program.parts[0].component].decl->plant;
-  if (!plant) return;
-  program.listedUnsimulated.push_back(
-      unit.unsimulated(nullptr, plant->keyword, "the plant, which sends its readings only under `archec sim --plant`"));
-  program.unsimulated = unit.program.unsimulated;
-  program.places = unit.program.places;
-}
-
-}  // namespace
 
 std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant) {
   std::optional<Program> program = model.build(selection);
@@ -38,7 +26,8 @@ void checkWholeModel(Model& model) {
     const std::optional<Program> program = model.build({.system = isSystem ? info.decl->name.text : ""});
     if (program) readBindings(model, *program);
   }
-  parseTestPlans(model);
+  const std::vector<CaseDecl> cases = parseTestPlans(model);
+  if (!model.hasErrors()) checkCases(model, cases);
 }
 
 }  // namespace arche

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/cosim/absent_plant.h"
 #include "engine/cosim/plans/plan_tree.h"
 
 namespace arche {
@@ -13,13 +14,10 @@ struct BuiltSystem {
   std::vector<CaseDecl> cases;  // of the plans that concern this system
 };
 
-// A `plant` block whose plant is absent is listed as not simulated.
-enum class PlantIs : bool { Absent, Present };
-
 // Gives nothing when the model has any error.
 std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant = PlantIs::Absent);
 
-// Builds every system, for the model's diagnostics.
+// Builds every system and every test case, for the model's diagnostics.
 void checkWholeModel(Model& model);
 
 }  // namespace arche

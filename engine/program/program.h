@@ -176,6 +176,7 @@ struct Stream {
 struct Unsimulated {
   Index place = kNone;
   std::string text;
+  bool isCode = false;  // a body, a guard or an action; otherwise something like a `wcet`, a `cpu` or a trigger
 };
 
 struct Program {

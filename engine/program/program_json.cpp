@@ -51,7 +51,7 @@ ARCHE_FIELDS(Link, from, to, latency, jitter, loss, stream)
 ARCHE_FIELDS(Route, from, to, latency, firstHop, hopCount)
 ARCHE_FIELDS(Thread, name, period, part, function, place)
 ARCHE_FIELDS(Stream, slot, key)
-ARCHE_FIELDS(Unsimulated, place, text)
+ARCHE_FIELDS(Unsimulated, place, text, isCode)
 ARCHE_FIELDS(Term, at, factor)
 ARCHE_FIELDS(Step, formula, result, a, b, c)
 ARCHE_FIELDS(EquationSystem, unknowns, residuals, residualCode, jacobianCode, columnCount, rowStarts, columns, entries,

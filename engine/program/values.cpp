@@ -157,8 +157,9 @@ const std::string& ValuePrinter::string(Slot index) const {
   return position < written ? program_.strings[position] : madeStrings_[position - written];
 }
 
-void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots) const {
+void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots, Durations durations) const {
   const Type& shape = program_.types[type];
+  if (durations == Durations::WithUnits && shape.kind == TypeKind::Duration) return append(out, durationText(*slots));
   switch (shape.kind) {
     case TypeKind::Bool:
       return appendText(out, type, slots);
@@ -170,7 +171,7 @@ void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots) c
       out += '{';
       for (const Field& field : shape.fields) {
         append(out, &field == shape.fields.data() ? "\"" : ",\"", field.name, "\":");
-        appendJson(out, field.type, slots + field.offset);
+        appendJson(out, field.type, slots + field.offset, durations);
       }
       out += '}';
       return;
@@ -178,7 +179,7 @@ void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots) c
       out += '[';
       for (Index i = 0; i < shape.length; ++i, slots += program_.types[shape.element].size) {
         if (i > 0) out += ',';
-        appendJson(out, shape.element, slots);
+        appendJson(out, shape.element, slots, durations);
       }
       out += ']';
       return;

@@ -14,11 +14,14 @@ namespace arche {
 // Prints slots. A string's index counts through the Program's strings, then through those made in the run.
 class ValuePrinter {
  public:
+  // With units, as in `25ms`, the text is for people and is no longer JSON.
+  enum class Durations : bool { InNanoseconds, WithUnits };
+
   ValuePrinter(const Program& program, std::span<const std::string> madeStrings)
       : program_(program), madeStrings_(madeStrings) {}
 
   [[nodiscard]] const std::string& string(Slot index) const;
-  void appendJson(std::string& out, Index type, const Slot* slots) const;
+  void appendJson(std::string& out, Index type, const Slot* slots, Durations durations = Durations::InNanoseconds) const;
   // As in a log: like JSON, but a scalar has no quotes.
   void appendText(std::string& out, Index type, const Slot* slots) const;
   void appendFormatted(std::string& out, const Format& format, const Slot* slots) const;

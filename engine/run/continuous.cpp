@@ -94,7 +94,9 @@ bool Run::hasWhenDue(Activity& activity, Time time) {
     const Transition& transition = machine.transitions[index];
     if (!transition.readsNetwork || !statesAt(activity, machine.active).has(transition.source)) return false;
     if (transition.unsimulated != kNone && noted_[transition.unsimulated]) return false;
-    return wouldHold(activity, transition.guard, time) == (*dataOf(activity, transition.latch) == kArmed);
+    const bool holds = wouldHold(activity, transition.guard, time);
+    // A guard that gets to unsimulated code must run in earnest then, or nobody would hear of it.
+    return std::exchange(owesNote_, false) || holds == (*dataOf(activity, transition.latch) == kArmed);
   });
 }
 

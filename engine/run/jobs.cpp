@@ -102,6 +102,7 @@ void Run::finishJob(Activity& activity) {
   const Event event = queue_[activity.job];
   queue_.release(activity.job);
   activity.job = kNone;
+  endStep(activity);
   if (event.isMessage()) {
     heap_.release(event.detail, program_->messages[event.message].size);
   } else if (event.what == Happening::Step) {
@@ -128,6 +129,7 @@ bool Run::followJobBody(Activity& activity, const Outcome& outcome) {
 }
 
 void Run::followMain(Activity& activity, const Outcome& outcome) {
+  if (outcome.kind != Outcome::Kind::Goes) endStep(activity);
   if (outcome.kind == Outcome::Kind::Waits) {
     schedule({later(now_, outcome.value), Happening::ResumeMain, activity.part, kNone, outcome.body});
   } else if (outcome.kind == Outcome::Kind::Goes) {

@@ -59,6 +59,8 @@ Run::Run(const Program& program, std::uint64_t seed, std::span<const Index> stan
   }
 }
 
+void Run::observe(Index part) { activities_[part].isObserved = activities_[part].testsAfterJobs = true; }
+
 void Run::avoidDirectJobs() {
   for (Activity& activity : activities_) activity.isDirect = false;
 }
@@ -218,7 +220,7 @@ Slot Run::intern(Index part, std::string_view text) {
   return index;
 }
 
-void Run::report(TraceKind kind, Index part, Index place, std::string_view text) {
+void Run::report(TraceKind kind, Index part, Index place, std::string_view text, Index unsimulated) {
   if (kind == TraceKind::Error) {
     // A cycle of errors should end sooner than a silent one, since each is printed.
     constexpr std::int64_t kStepsPerError = 30;
@@ -226,14 +228,19 @@ void Run::report(TraceKind kind, Index part, Index place, std::string_view text)
     ++errorCount_;
   }
   ++eventsTraced_;
-  if (sink_ != nullptr) sink_->write({.time = now_, .kind = kind, .part = part, .subject = place, .text = text});
+  if (sink_ == nullptr) return;
+  sink_->write({.time = now_, .kind = kind, .part = part, .from = unsimulated, .subject = place, .text = text});
 }
 
 void Run::noteOnce(Index part, Index unsimulated) {
-  if (noted_[unsimulated] || isRehearsing_) return;
-  noted_[unsimulated] = true;
+  if (noted_[unsimulated]) return;
   const Unsimulated& thing = program_->unsimulated[unsimulated];
-  report(TraceKind::Note, part, thing.place, concat("not simulated: ", thing.text));
+  if (isRehearsing_) {
+    owesNote_ = owesNote_ || thing.isCode;
+    return;
+  }
+  noted_[unsimulated] = true;
+  report(TraceKind::Note, part, thing.place, concat("not simulated: ", thing.text), unsimulated);
 }
 
 void Run::endRun(Index part, Index place, std::string_view text) {

@@ -90,6 +90,9 @@ class Run {
   // Those of the part's latest firing; after a choice, its last branch. None after a `goto` or the start.
   [[nodiscard]] std::vector<Index> lastTransitions(Index part) const;
 
+  // From now on the sink hears of each of the part's steps, by `afterStepOf`. It changes nothing in the run.
+  void observe(Index part);
+
   // Makes every job go the general way, which tests hold the direct one against.
   void avoidDirectJobs();
 
@@ -128,7 +131,8 @@ class Run {
     bool isStoodIn = false;
     bool watchesNetwork = false;
     bool isDirect = false;        // its jobs may go the way of direct.cpp
-    bool testsAfterJobs = false;  // its machine has a `when`, or a transition with no trigger
+    bool testsAfterJobs = false;  // it is observed, or its machine has a `when` or a transition with no trigger
+    bool isObserved = false;
   };
 
   // Why the VM stopped.
@@ -207,7 +211,11 @@ class Run {
   }
   void watchInstant(Index part);
   Slot intern(Index part, std::string_view text);
-  void report(TraceKind kind, Index part, Index place, std::string_view text);
+  void endStep(const Activity& activity) {
+    if (activity.isObserved && sink_ != nullptr) [[unlikely]]
+      sink_->afterStepOf(activity.part);
+  }
+  void report(TraceKind kind, Index part, Index place, std::string_view text, Index unsimulated = kNone);
   void noteOnce(Index part, Index unsimulated);
   [[noreturn]] void endRun(Index part, Index place, std::string_view text);
 
@@ -370,6 +378,7 @@ class Run {
   bool testsWhens_ = false;  // one may be due now
   bool notedChatter_ = false;
   bool isRehearsing_ = false;  // a guard is being tried at a future time, and must leave no trace
+  bool owesNote_ = false;      // that guard has called code that is not simulated, and has no note yet
 
   // Set for the length of one call.
   TraceSink* sink_ = nullptr;

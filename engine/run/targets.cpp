@@ -28,6 +28,8 @@ void Run::beginStart(Activity& activity) {
 
 void Run::beginGoto(Activity& activity, Index target) {
   countStep(activity.part);
+  // A `goto` in an `on-enter` ends a transition whose states the trace has already shown.
+  if (activity.phase == Phase::Enter) endStep(activity);
   const Machine& machine = activity.component->machine;
   const Index end = sizeOf(machine.states);
   // With regions, the current leaf is the one nearest to the target.

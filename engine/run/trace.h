@@ -19,7 +19,7 @@ enum class TraceKind : std::uint8_t { Send, State, Ignored, Drop, Input, Log, No
 // | State   | number of leaves   | number of leaves      |         | the leaves left, the leaves entered, transitions|
 // | Ignored | port               | number of leaves      | message | the leaves, transitions whose guard was false   |
 // | Log     |                    |                       | format  | the format's values; with no format, see `text` |
-// | Note    |                    |                       | place   |                                                 |
+// | Note    | unsimulated thing  |                       | place   |                                                 |
 // | Error   |                    |                       | place   |                                                 |
 // | Drive   | port               |                       |         | command, target; `text` is the field            |
 // | Push    |                    |                       |         | amount; `text` is the name                      |
@@ -46,6 +46,8 @@ class TraceSink {
   virtual void write(const TraceEvent& event) = 0;
   // A sink that wants only notes and errors spares the run the work of the rest.
   [[nodiscard]] virtual bool wantsEverything() const { return true; }
+  // An observed part (`Run::observe`) has ended a job, a transition or a stretch of its `main`. The run may be read.
+  virtual void afterStepOf(Index /*part*/) {}
 };
 
 // A record as a JSON object or as a line of the text trace. `values` must know the strings of the run that wrote it.

@@ -187,6 +187,7 @@ void Run::finishTransition(Activity& activity) {
   activity.phase = Phase::Settled;
   activity.firedCount = activity.selectedCount;
   settleLatches(activity);
+  endStep(activity);
   if (machine.hasUntriggered && select(activity, Trigger::None)) countStep(activity.part);
 }
 

@@ -4,15 +4,15 @@
 #include "tools/archec/commands.h"
 #include "tools/archec/console.h"
 #include "tools/archec/files.h"
+#include "tools/archec/unsimulated.h"
 
 namespace arche {
 namespace {
 
 void printUnsimulated(const Program& program, const std::vector<Index>& things) {
   std::string text;
-  for (const Index index : things) {
-    const Unsimulated& thing = program.unsimulated[index];
-    appendPrintable(text, concat(program.placeText(thing.place), ": not simulated: ", thing.text));
+  for (const Index thing : things) {
+    appendPrintable(text, unsimulatedLine(program, thing));
     text += '\n';
   }
   printError(text);

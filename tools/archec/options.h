@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/compile/model.h"
+#include "engine/cosim/absent_plant.h"
 
 namespace arche {
 
@@ -53,6 +54,7 @@ struct SimOptions {
   PlantOptions plant;
   TestOptions test;
 
+  [[nodiscard]] PlantIs plantIs() const { return plant.command.empty() ? PlantIs::Absent : PlantIs::Present; }
   [[nodiscard]] bool runsTests() const { return test.isAsked || !test.junit.empty() || test.seeds; }
   [[nodiscard]] bool recordsSeries() const { return !series.csv.empty() || !series.vcd.empty(); }
 };

@@ -30,8 +30,7 @@ void refuseClashingFlags(const SimOptions& options) {
 
 int simulate(const SimOptions& options) {
   refuseClashingFlags(options);
-  const PlantIs plant = options.plant.command.empty() ? PlantIs::Absent : PlantIs::Present;
-  std::optional<LoadedModel> loaded = loadModel(options.file, options.selection, plant);
+  std::optional<LoadedModel> loaded = loadModel(options.file, options.selection, options.plantIs());
   if (!loaded) return kExitRefused;
   for (const std::string& output : {options.html, options.series.csv, options.series.vcd, options.test.junit}) {
     refuseOverwritingSources(output, loaded->model.sources());

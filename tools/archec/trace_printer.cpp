@@ -4,6 +4,7 @@
 
 #include "engine/program/text.h"
 #include "engine/syntax/diagnostics.h"
+#include "tools/archec/unsimulated.h"
 
 namespace arche {
 
@@ -15,15 +16,9 @@ TracePrinter::TracePrinter(Run& run, const Sources& sources, Style style, std::u
   append(out, R"({"format":1,"system":")", program.system, R"(","seed":)");
   const auto seedSlot = static_cast<Slot>(seed);
   run.values().appendJson(out, kUint64, &seedSlot);
-  out += R"(,"notSimulated":[)";
-  for (const Index index : program.listedUnsimulated) {
-    out += index == program.listedUnsimulated.front() ? R"({"at":)" : R"(,{"at":)";
-    appendJsonString(out, program.placeText(program.unsimulated[index].place));
-    out += R"(,"text":)";
-    appendJsonString(out, program.unsimulated[index].text);
-    out += '}';
-  }
-  out += "],\n\"events\":[";
+  out += R"(,"notSimulated":)";
+  appendUnsimulatedJson(out, program, program.listedUnsimulated);
+  out += ",\n\"events\":[";
 }
 
 void TracePrinter::write(const TraceEvent& event) {
@@ -35,7 +30,7 @@ void TracePrinter::write(const TraceEvent& event) {
   }
   output_.written();
   // What is not simulated is on standard error already.
-  const bool isUnseenNote = event.kind == TraceKind::Note && style_.quiet && !event.text.starts_with("not simulated");
+  const bool isUnseenNote = event.kind == TraceKind::Note && style_.quiet && event.from == kNone;
   if (event.kind == TraceKind::Error || isUnseenNote) reportProblem(event);
 }
 

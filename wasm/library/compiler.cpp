@@ -13,6 +13,7 @@
 #include "engine/replay/setup.h"
 #include "engine/replay/view/json_writer.h"
 #include "tools/archec/input_flags.h"
+#include "tools/archec/unsimulated.h"
 
 namespace arche {
 namespace {
@@ -70,7 +71,7 @@ void writeDiagnostics(JsonWriter& json, const Model& model, const std::vector<In
     const Unsimulated& thing = program.unsimulated[index];
     const std::string message = "not simulated: " + thing.text;
     std::string text;
-    appendPrintable(text, concat(program.placeText(thing.place), ": ", message));
+    appendPrintable(text, unsimulatedLine(program, index));
     writeDiagnostic(json, sources, "note", sources.spanAt(program.places[thing.place]), message, text + '\n');
   }
   json.endArray();

@@ -13,6 +13,7 @@ namespace {
 Index compileUnsimulated(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& span,
                          std::string why) {
   const Index listed = unit.unsimulated(&component, span, std::move(why));
+  unit.program.unsimulated[listed].isCode = true;
   const FunctionInfo& function = unit.functions[context.function];
   Emitter emitter(unit, function.signatureSize);
   emitter.emit({Op::Note, listed}, span);

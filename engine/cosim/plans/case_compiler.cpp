@@ -12,24 +12,23 @@
 namespace arche {
 namespace {
 
-// Gives the text of the error, if there is one.
+using Faults = std::vector<Diagnostic>;
+
+// The errors of `work`, which are kept out of the model's diagnostics.
 template <typename Work>
-std::string problemIn(Unit& unit, const CaseDecl& decl, Work work) {
+Faults faultsIn(Unit& unit, Work work) {
   Diagnostics kept = std::exchange(unit.diagnostics, {});
   try {
     unit.diagnostics.attempt(work);
   } catch (const GiveUp&) {  // NOLINT(bugprone-empty-catch): the diagnostics say why
   }
-  for (const Diagnostic& diagnostic : std::exchange(unit.diagnostics, std::move(kept)).sorted()) {
-    if (diagnostic.severity != Severity::Error) continue;
-    const bool isInCase = diagnostic.span.file == decl.name.span.file && diagnostic.span.begin >= decl.name.span.begin;
-    return concat(placeText(unit.sources, isInCase ? diagnostic.span : decl.name.span), ": ", diagnostic.message);
-  }
-  return "";
+  Faults faults = std::exchange(unit.diagnostics, std::move(kept)).sorted();
+  std::erase_if(faults, [](const Diagnostic& diagnostic) { return diagnostic.severity != Severity::Error; });
+  return faults;
 }
 
 // A setting is read like one from the command line, which knows neither Python's literals nor a string's constant.
-std::string settingText(Unit& unit, const SettingDecl& setting) {
+std::string valueText(Unit& unit, const SettingDecl& setting) {
   const std::string written(unit.sources.text(setting.value));
   std::string value = written == "True" ? "true" : (written == "False" ? "false" : written);
   std::optional<std::string> text;
@@ -44,7 +43,7 @@ std::string settingText(Unit& unit, const SettingDecl& setting) {
     value.clear();
     appendJsonString(value, *text);
   }
-  return concat(pathText(unit, setting.target), '=', value);
+  return value;
 }
 
 // On one line, however it was written.
@@ -68,8 +67,10 @@ class TimelineCompiler {
       if (line.isAt) atTimes_.insert(line.to);
     }
     for (const LineDecl& line : decl_.lines) {
-      if (line.code.unsupported) throw cannotUse(*line.code.unsupported);
-      refusingAt(line.codeSpan, [&] { line.kind == LineDecl::Kind::Expect ? addCheck(line) : addAction(line); });
+      unit_.diagnostics.attempt([&] {
+        if (line.code.unsupported) throw cannotUse(*line.code.unsupported);
+        refusingAt(line.codeSpan, [&] { line.kind == LineDecl::Kind::Expect ? addCheck(line) : addAction(line); });
+      });
     }
     case_.moments.insert(case_.moments.end(), afterLines_.begin(), afterLines_.end());
     std::ranges::stable_sort(case_.moments, {}, &Moment::time);
@@ -93,6 +94,7 @@ class TimelineCompiler {
       check.from = own == atTimes_.begin() ? 0 : *std::prev(own);
     }
     if (check.from < check.to) {
+      check.onlyPart = onlyPartRead(check.condition);
       (line.isAt ? afterLines_ : case_.moments).push_back({check.from, Moment::Kind::OpenWindow, index});
     }
     case_.moments.push_back({check.to, Moment::Kind::CloseWindow, index});
@@ -172,61 +174,112 @@ class TimelineCompiler {
   std::vector<Moment> afterLines_;  // windows that open once all the lines of their time have run
 };
 
-// The cases that have one set-up, and so share one Program.
-struct Group {
-  Selection selection;
-  std::vector<Index> cases;
+// Builds one Program for each set-up, which the cases that have it share.
+class CaseCompiler {
+ public:
+  CaseCompiler(Model& model, std::span<const CaseDecl* const> decls, const Selection& selection, PlantIs plant)
+      : model_(model), unit_(model.unit()), decls_(decls), plant_(plant), faults_(decls.size()) {
+    for (Index index = 0; index < decls.size(); ++index) addCase(index, selection);
+    for (const auto& entry : groups_) compileGroup(entry.second);
+  }
+
+  std::vector<TestCase> takeCases() { return std::move(cases_); }
+  // In the order of the text, and all within the case.
+  [[nodiscard]] const Faults& faultsOf(Index index) const { return faults_[index]; }
+
+ private:
+  struct Group {
+    Selection selection;
+    std::vector<Index> cases;
+  };
+
+  // Says whether `work` found nothing wrong with the case.
+  template <typename Work>
+  bool attempt(Index index, Work work) {
+    const Span& name = decls_[index]->name.span;
+    Faults& faults = faults_[index] = faultsIn(unit_, work);
+    for (Diagnostic& fault : faults) {
+      if (fault.span.file != name.file || fault.span.begin < name.begin) fault.span = name;
+    }
+    if (faults.empty()) return true;
+    cases_[index].problem = concat(placeText(unit_.sources, faults[0].span), ": ", faults[0].message);
+    cases_[index].moments.clear();
+    return false;
+  }
+
+  void addCase(Index index, Selection selection) {
+    const CaseDecl& decl = *decls_[index];
+    TestCase& compiled = cases_.emplace_back(TestCase{decl.plan, decl.name.text, decl.title});
+    compiled.allowsUnsimulated = decl.allowsUnsimulated;
+    for (const LineDecl& line : decl.lines) compiled.length = std::max(compiled.length, line.to);
+    if (decl.keyframe) selection.keyframe = decl.keyframe->text;
+    compiled.keyframe = selection.keyframe;
+    const auto addSettings = [&] {
+      for (const SettingDecl& setting : decl.settings) {
+        const std::string& name = compiled.namesSet.emplace_back(pathText(unit_, setting.target));
+        selection.settings.push_back(concat(name, '=', valueText(unit_, setting)));
+      }
+    };
+    if (!attempt(index, addSettings)) return;
+    groups_.try_emplace({selection.keyframe, selection.settings}, Group{selection}).first->second.cases.push_back(index);
+  }
+
+  void compileGroup(const Group& group) {
+    std::optional<Program> built;
+    for (const Index index : group.cases) {
+      if (!built) attempt(index, [&] { built = model_.build(group.selection); });
+    }
+    if (!built) return;
+    const Names names(*built);
+    for (const Index index : group.cases) {
+      attempt(index, [&] { TimelineCompiler(unit_, names, *decls_[index], cases_[index]).compile(); });
+    }
+    // This copy has the cases' code too.
+    const auto program = std::make_shared<Program>(unit_.program);
+    if (plant_ == PlantIs::Absent) listAbsentPlant(unit_, *program);
+    for (const Index index : group.cases) cases_[index].program = program;
+  }
+
+  Model& model_;
+  Unit& unit_;
+  std::span<const CaseDecl* const> decls_;
+  PlantIs plant_;
+  std::vector<TestCase> cases_;
+  std::vector<Faults> faults_;  // beside the cases
+  std::map<std::pair<std::string, std::vector<std::string>>, Group> groups_;
 };
 
-void compileGroup(Model& model, const Group& group, std::span<const CaseDecl* const> decls,
-                  std::vector<TestCase>& cases) {
-  Unit& unit = model.unit();
-  std::optional<Program> built;
-  for (const Index index : group.cases) {
-    if (!built) cases[index].problem = problemIn(unit, *decls[index], [&] { built = model.build(group.selection); });
+// The imported files that have systems of their own, unless `program` was built from one of those.
+std::set<Index> filesOfOtherSystems(const Unit& unit, const Program& program) {
+  std::set<Index> files;
+  for (const ComponentInfo& info : unit.components) {
+    if (info.decl->kind == ComponentKind::System) files.insert(info.decl->name.span.file);
   }
-  if (!built) return;
-  const Names names(*built);
-  for (const Index index : group.cases) {
-    TestCase& compiled = cases[index];
-    compiled.problem =
-        problemIn(unit, *decls[index], [&] { TimelineCompiler(unit, names, *decls[index], compiled).compile(); });
-    if (!compiled.problem.empty()) compiled.moments.clear();
+  files.erase(0);
+  files.erase(unit.components[program.parts[0].component].decl->name.span.file);
+  return files;
+}
+
+// The system that runs when none is named comes first.
+std::vector<Selection> everySystem(const Unit& unit) {
+  std::vector<Selection> systems;
+  for (const ComponentInfo& info : unit.components) {
+    if (info.decl->kind == ComponentKind::System) systems.push_back({info.decl->name.text});
   }
-  // This copy has the cases' code too.
-  const auto program = std::make_shared<const Program>(unit.program);
-  for (const Index index : group.cases) cases[index].program = program;
+  if (systems.size() > 1) systems.insert(systems.begin(), Selection{});
+  return systems;
 }
 
 }  // namespace
 
 void keepCasesFor(Model& model, const Program& program, std::vector<CaseDecl>& cases) {
-  const Unit& unit = model.unit();
-  std::set<Index> filesOfOthers;
-  for (const ComponentInfo& info : unit.components) {
-    if (info.decl->kind == ComponentKind::System) filesOfOthers.insert(info.decl->name.span.file);
-  }
-  filesOfOthers.erase(0);
-  filesOfOthers.erase(unit.components[program.parts[0].component].decl->name.span.file);
-  std::erase_if(cases, [&](const CaseDecl& decl) { return filesOfOthers.contains(decl.name.span.file); });
+  const std::set<Index> others = filesOfOtherSystems(model.unit(), program);
+  std::erase_if(cases, [&](const CaseDecl& decl) { return others.contains(decl.name.span.file); });
 }
 
-std::vector<TestCase> compileCases(Model& model, std::span<const CaseDecl* const> decls, const Selection& selection) {
-  std::vector<TestCase> cases;
-  std::map<std::pair<std::string, std::vector<std::string>>, Group> groups;
-  for (const CaseDecl* decl : decls) {
-    TestCase& compiled = cases.emplace_back(TestCase{decl->plan, decl->name.text, decl->title});
-    for (const LineDecl& line : decl->lines) compiled.length = std::max(compiled.length, line.to);
-    Selection own = selection;
-    compiled.keyframe = own.keyframe = decl->keyframe ? decl->keyframe->text : selection.keyframe;
-    compiled.problem = problemIn(model.unit(), *decl, [&] {
-      for (const SettingDecl& setting : decl->settings) own.settings.push_back(settingText(model.unit(), setting));
-    });
-    if (!compiled.problem.empty()) continue;
-    groups.try_emplace({own.keyframe, own.settings}, Group{own}).first->second.cases.push_back(sizeOf(cases) - 1);
-  }
-  for (const auto& entry : groups) compileGroup(model, entry.second, decls, cases);
-
+std::vector<TestCase> compileCases(Model& model, std::span<const CaseDecl* const> decls, const Selection& selection,
+                                   PlantIs plant) {
+  std::vector<TestCase> cases = CaseCompiler(model, decls, selection, plant).takeCases();
   // A case that cannot be set up still has a system to report on.
   std::shared_ptr<const Program> plain;
   for (TestCase& compiled : cases) {
@@ -235,6 +288,35 @@ std::vector<TestCase> compileCases(Model& model, std::span<const CaseDecl* const
     compiled.program = plain;
   }
   return cases;
+}
+
+void checkCases(Model& model, const std::vector<CaseDecl>& cases) {
+  Unit& unit = model.unit();
+  // For each case, the faults that it has with the system that suits it best so far.
+  std::vector<std::optional<Faults>> fewest(cases.size());
+  const auto suitsOne = [](const std::optional<Faults>& faults) { return faults && faults->empty(); };
+  for (const Selection& system : everySystem(unit)) {
+    if (std::ranges::all_of(fewest, suitsOne)) break;
+    std::optional<Program> program;
+    faultsIn(unit, [&] { program = model.build(system); });
+    if (!program) continue;
+    const std::set<Index> others = filesOfOtherSystems(unit, *program);
+    std::vector<const CaseDecl*> tried;
+    for (Index i = 0; i < cases.size(); ++i) {
+      if (!suitsOne(fewest[i]) && !others.contains(cases[i].name.span.file)) tried.push_back(&cases[i]);
+    }
+    const CaseCompiler compiler(model, tried, system, PlantIs::Present);
+    for (Index i = 0; i < tried.size(); ++i) {
+      std::optional<Faults>& faults = fewest[static_cast<std::size_t>(tried[i] - cases.data())];
+      if (!faults || compiler.faultsOf(i).size() < faults->size()) faults = compiler.faultsOf(i);
+    }
+  }
+  try {
+    for (const std::optional<Faults>& faults : fewest) {
+      for (const Diagnostic& fault : faults.value_or(Faults())) unit.diagnostics.error(fault.span, fault.message);
+    }
+  } catch (const GiveUp&) {  // NOLINT(bugprone-empty-catch): the diagnostics say why
+  }
 }
 
 }  // namespace arche

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/cosim/absent_plant.h"
 #include "engine/cosim/plans/plan_tree.h"
 
 namespace arche {
@@ -13,6 +14,11 @@ void keepCasesFor(Model& model, const Program& program, std::vector<CaseDecl>& c
 
 // `selection` must build without errors. A case's own keyframe and settings win over it. Whatever is wrong with one
 // case becomes its `problem`, and leaves the model's diagnostics and the other cases as they are.
-std::vector<TestCase> compileCases(Model& model, std::span<const CaseDecl* const> decls, const Selection& selection);
+std::vector<TestCase> compileCases(Model& model, std::span<const CaseDecl* const> decls, const Selection& selection,
+                                   PlantIs plant = PlantIs::Absent);
+
+// Adds what is wrong with the cases to the diagnostics of a model that has no error yet. A plan names no system, so a
+// case is right when any system that it may run with suits it.
+void checkCases(Model& model, const std::vector<CaseDecl>& cases);
 
 }  // namespace arche

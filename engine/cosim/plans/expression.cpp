@@ -127,12 +127,28 @@ Literal evaluateToLiteral(const PlanExpression& expression, Run& run) {
 ValuesRead valuesRead(const PlanExpression& expression, Run& run) {
   ValuesRead values;
   for (const Observed& observed : expression.reads) {
-    if (std::ranges::count(values, observed.name, &ValuesRead::value_type::first) > 0) continue;
-    std::string& json = values.emplace_back(observed.name, "").second;
-    observed.kind == Observed::Kind::Count ? append(json, countOf(observed, run))
-                                           : run.appendJson(json, observed.probe);
+    if (std::ranges::count(values, observed.name, &ValueRead::name) > 0) continue;
+    ValueRead& value = values.emplace_back(ValueRead{observed.name});
+    observed.kind == Observed::Kind::Count ? append(value.json, countOf(observed, run))
+                                           : run.appendJson(value.json, observed.probe);
+    if (observed.kind != Observed::Kind::Value) {
+      value.text = value.json;
+      continue;
+    }
+    const Reading reading = run.read(observed.probe);
+    run.values().appendJson(value.text, reading.type, reading.slots, ValuePrinter::Durations::WithUnits);
   }
   return values;
+}
+
+Index onlyPartRead(const PlanExpression& expression) {
+  Index part = kNone;
+  for (const Observed& observed : expression.reads) {
+    if (observed.probe.kind == Probe::Kind::Param) continue;
+    if (part != kNone && part != observed.probe.part) return kNone;
+    part = observed.probe.part;
+  }
+  return part;
 }
 
 }  // namespace arche

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "engine/run/run.h"
@@ -34,8 +33,15 @@ struct PlanExpression {
   std::vector<Observed> reads;
 };
 
-// Names, each with its value as JSON.
-using ValuesRead = std::vector<std::pair<std::string, std::string>>;
+struct ValueRead {
+  std::string name;
+  std::string json;
+  std::string text;  // for people: like the JSON, but durations have units
+};
+using ValuesRead = std::vector<ValueRead>;
+
+// The one part whose changing values the expression reads; kNone when it reads several, or none.
+Index onlyPartRead(const PlanExpression& expression);
 
 // Whether `evaluate` can run this instruction.
 bool isPure(Op op);

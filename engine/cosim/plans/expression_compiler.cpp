@@ -53,7 +53,20 @@ class ExpressionCompiler {
     if (replaceStateTest(expr)) return;
     if (isInSystem(expr)) return replaceValue(expr);
     if (expr.kind == ExprKind::Member && expr.operands[0].kind == ExprKind::Name) return;
+    if (expr.kind == ExprKind::Element) refuseComputedIndex(expr);
     for (Expr& operand : expr.operands) replaceNames(operand);
+  }
+
+  // Parts and ports are looked up before the run, so only an array of values can have an index that the run decides.
+  void refuseComputedIndex(const Expr& element) const {
+    if (!isInSystem(element.operands[0])) return;
+    const std::string array = pathText(unit_, element.operands[0], Language::Python);
+    const std::string first = array + "[0]";
+    const bool hasParts = std::ranges::count(program_.parts, first, &Part::path) > 0;
+    if (!hasParts && std::ranges::count(program_.ports, first, &Port::path) == 0) return;
+    throw SourceError(element.operands[1].span,
+                      concat('`', array, "` is an array of ", hasParts ? "parts" : "ports",
+                             ", so its index must be a constant from 0 up, as in `", first, '`'));
   }
 
   // Whether the expression is a path that can only mean something in the system, with every index known.
@@ -156,7 +169,7 @@ class ExpressionCompiler {
     const Index port = refusingAt(call.operands[0].span, [&] { return names_.port(path); });
     const Index message =
         call.operands.size() == 1 ? kNone : resolveMessage(unit_, {call.operands[1].name.text, call.operands[1].span});
-    Observed observed{.kind = Observed::Kind::Count, .type = kInt64};
+    Observed observed{.kind = Observed::Kind::Count, .probe = {.part = program_.ports[port].part}, .type = kInt64};
     observed.name = concat("count(", path, message == kNone ? "" : ", " + program_.messages[message].name, ')');
     const PortDefinition& definition = program_.definitionOf(port);
     for (const auto* list : {&definition.sends, &definition.receives}) {

@@ -10,7 +10,7 @@ namespace {
 
 std::string withValues(std::string text, const ValuesRead& values) {
   for (const auto& value : values)
-    append(text, &value == values.data() ? ": " : ", ", value.first, " = ", value.second);
+    append(text, &value == values.data() ? ": " : ", ", value.name, " = ", value.text);
   return text;
 }
 
@@ -57,13 +57,20 @@ void Judge::look(Run& run) {
   std::erase_if(open_, [&](Index check) { return test(check, run, false); });
 }
 
+void Judge::lookAt(Index part, Run& run) {
+  const auto settled = std::ranges::remove_if(std::ranges::equal_range(open_, part, {}, partOf()),
+                                              [&](Index check) { return test(check, run, false); });
+  open_.erase(settled.begin(), settled.end());
+}
+
 std::optional<Input> Judge::nextInput(Run& run) {
   while (nextTime() == run.now()) {
     const Moment& moment = case_.moments[nextMoment_++];
     if (moment.kind == Moment::Kind::Act) {
       if (std::optional<Input> input = inputOf(case_.actions[moment.subject], run)) return input;
     } else if (moment.kind == Moment::Kind::OpenWindow) {
-      if (!test(moment.subject, run, false)) open_.push_back(moment.subject);
+      if (test(moment.subject, run, false)) continue;
+      open_.insert(std::ranges::upper_bound(open_, partOf()(moment.subject), {}, partOf()), moment.subject);
     } else if (result_.checks[moment.subject].check == nullptr) {
       std::erase(open_, moment.subject);
       test(moment.subject, run, true);
@@ -109,8 +116,24 @@ void Judge::noteError(std::string text) {
   if (result_.error.empty()) result_.error = std::move(text);
 }
 
+void Judge::hear(const TraceEvent& event) {
+  const Program& program = *case_.program;
+  const bool isUnsimulatedCode =
+      event.kind == TraceKind::Note && event.from != kNone && program.unsimulated[event.from].isCode;
+  if (isUnsimulatedCode) reachedUnsimulated_.push_back(event.from);
+  if (event.kind != TraceKind::Error && (!isUnsimulatedCode || case_.allowsUnsimulated)) return;
+  const std::string& part = program.parts[event.part].path;
+  noteError(concat(program.placeText(event.subject), ": at ", timeText(event.time), part.empty() ? "" : ", in ", part,
+                   ": ", event.text,
+                   isUnsimulatedCode ? "; to judge the case without it, add the line `allow unsimulated`" : ""));
+}
+
 CaseResult Judge::result() const {
   CaseResult result = result_;
+  for (const Index thing : case_.program->listedUnsimulated) {
+    if (!case_.program->unsimulated[thing].isCode || std::ranges::count(reachedUnsimulated_, thing) > 0)
+      result.notSimulated.push_back(thing);
+  }
   std::erase_if(result.checks, [](const CheckResult& check) { return check.check == nullptr; });
   return result;
 }

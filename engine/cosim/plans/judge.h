@@ -25,6 +25,9 @@ struct CaseResult {
   std::uint64_t seed = 0;
   std::string error;                // the first thing that kept the case from running properly
   std::vector<CheckResult> checks;  // those that were settled, in the order written
+  // What the verdict takes no account of, among the Program's `unsimulated`: all that the system has but the code that
+  // the run did not reach.
+  std::vector<Index> notSimulated;
 
   [[nodiscard]] Verdict verdict() const;
   // The error, else why the first check to fail did; empty for a pass.
@@ -39,20 +42,28 @@ class Judge {
   [[nodiscard]] bool hasOpenWindow() const { return !open_.empty(); }
   // Tests the conditions whose windows are open.
   void look(Run& run);
+  // The same, for those that read this part alone.
+  void lookAt(Index part, Run& run);
   // Goes through the lines of the present time as far as the next `do`, and gives its input.
   std::optional<Input> nextInput(Run& run);
   void noteError(std::string text);
+  // Takes in the run's errors and notes.
+  void hear(const TraceEvent& event);
   [[nodiscard]] CaseResult result() const;
 
  private:
   // Says whether the check is settled.
   bool test(Index index, Run& run, bool isLastLook);
+  [[nodiscard]] auto partOf() const {
+    return [this](Index check) { return case_.checks[check].onlyPart; };
+  }
   std::optional<Input> inputOf(const Action& action, Run& run);
 
   const TestCase& case_;
   CaseResult result_;  // with a place for every check
   std::size_t nextMoment_ = 0;
-  std::vector<Index> open_;
+  std::vector<Index> open_;  // in order of `partOf`
+  std::vector<Index> reachedUnsimulated_;
   std::vector<Slot> frame_;
 };
 

@@ -42,6 +42,7 @@ class PlanParser : Parser {
     const Span first = peek().span;
     if (accept("keyframe")) return keyframe(decl);
     if (accept("set")) return setting(decl);
+    if (accept("allow")) return allowance(decl);
     LineDecl line;
     if (accept("at")) {
       line.isAt = true;
@@ -55,7 +56,7 @@ class PlanParser : Parser {
     } else if (accept("from")) {
       window(line);
     } else {
-      throw unexpected("`at`, `within`, `from`, `set` or `keyframe`", {"at", "within", "from", "set", "keyframe"});
+      throw unexpected("`at`, `within`, `from`, `set`, `keyframe` or `allow`", {"at", "within", "from", "set", "keyframe", "allow"});
     }
     line.span = since(first);
     if (line.to > kLongestRun) throw SourceError(line.span, "a run lasts 2^53 ns, about 104 days, at most");
@@ -67,6 +68,11 @@ class PlanParser : Parser {
     if (decl.keyframe) throw SourceError(name.span, "a case starts from one keyframe; keep one");
     decl.keyframe = std::move(name);
     endLine("the keyframe's name");
+  }
+
+  void allowance(CaseDecl& decl) {
+    if (!accept("unsimulated")) throw unexpected("`unsimulated`", {"unsimulated"});
+    decl.allowsUnsimulated = true;
   }
 
   void setting(CaseDecl& decl) {

@@ -36,6 +36,7 @@ struct LineDecl {
 struct CaseDecl : Named {
   std::string plan;
   std::optional<Name> keyframe;
+  bool allowsUnsimulated = false;
   std::vector<SettingDecl> settings;
   std::vector<LineDecl> lines;
 };

@@ -29,6 +29,7 @@ struct Check : LineText {
   Time to = 0;
   std::string conditionText;
   PlanExpression condition;
+  Index onlyPart = kNone;  // of a window whose condition reads one part, after each of whose steps it is tested
 };
 
 struct Moment {
@@ -45,6 +46,8 @@ struct TestCase {
   std::string title;
   Time length = 0;
   std::string keyframe;
+  bool allowsUnsimulated = false;
+  std::vector<std::string> namesSet;  // by its `set` lines
   std::shared_ptr<const Program> program;  // with the case's set-up; shared by cases that have the same
   std::string problem;                     // why it cannot run; it then has no moments
   std::vector<Action> actions;

@@ -5,6 +5,7 @@
 
 #include "engine/program/text.h"
 #include "tools/archec/shell.h"
+#include "tools/archec/unsimulated.h"
 
 namespace arche {
 namespace {
@@ -23,12 +24,18 @@ void appendCheckJson(std::string& out, const CheckResult& result) {
   if (check.kind != Expectation::At) append(out, R"(,"from":)", check.from, R"(,"to":)", check.to);
   appendMember(out, "at", check.place);
   out += R"(,"values":{)";
-  for (const auto& [name, value] : result.values) {
+  for (const ValueRead& value : result.values) {
     if (out.back() != '{') out += ',';
-    appendJsonString(out, name);
-    append(out, ':', value);
+    appendJsonString(out, value.name);
+    append(out, ':', value.json);
   }
   out += "}}";
+}
+
+void addIndented(std::string& lines, std::string_view line) {
+  lines += "    ";
+  appendPrintable(lines, line);
+  lines += '\n';
 }
 
 }  // namespace
@@ -63,16 +70,17 @@ std::string reproducingCommand(const SimOptions& options, const CaseResult& resu
 
 std::string failureLines(const CaseResult& result, const std::string& command) {
   std::string lines;
-  const auto add = [&lines](const std::string& line) {
-    lines += "    ";
-    appendPrintable(lines, line);
-    lines += '\n';
-  };
-  if (!result.error.empty()) add("error: " + result.error);
+  if (!result.error.empty()) addIndented(lines, "error: " + result.error);
   for (const CheckResult& check : result.checks) {
-    if (!check.ok && check.reason != result.error) add(concat(check.check->place, ": ", check.reason));
+    if (!check.ok && check.reason != result.error) addIndented(lines, concat(check.check->place, ": ", check.reason));
   }
-  add("reproduce: " + command);
+  addIndented(lines, "reproduce: " + command);
+  return lines;
+}
+
+std::string reservationLines(const Program& program, std::span<const Index> things) {
+  std::string lines;
+  for (const Index thing : things) addIndented(lines, unsimulatedLine(program, thing));
   return lines;
 }
 
@@ -87,6 +95,8 @@ void appendCaseJson(std::string& out, const CaseResult& result, const std::strin
   appendMember(out, "verdict", kVerdicts[static_cast<std::size_t>(result.verdict())]);
   appendMember(out, "reason", result.reason());
   appendMember(out, "reproduce", command);
+  out += R"(,"notSimulated":)";
+  appendUnsimulatedJson(out, *testCase.program, result.notSimulated);
   out += R"(,"checks":[)";
   for (const CheckResult& check : result.checks) {
     if (&check != result.checks.data()) out += ',';

@@ -1,6 +1,7 @@
 // One case's result in words, and as JSON.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ std::string caseLine(const TestCase& testCase, bool passed);
 std::string reproducingCommand(const SimOptions& options, const CaseResult& result, const std::vector<CaseDecl>& all);
 // Indented lines: the error, each check that failed, and the command.
 std::string failureLines(const CaseResult& result, const std::string& command);
+// Indented lines for a pass: what it takes no account of.
+std::string reservationLines(const Program& program, std::span<const Index> things);
 // `command` is empty for a pass.
 void appendCaseJson(std::string& out, const CaseResult& result, const std::string& command);
 

@@ -46,7 +46,10 @@ void JunitReport::add(const CaseResult& result, const std::string& details) {
   std::string name = concat(testCase.id, testCase.title.empty() ? "" : " ", testCase.title);
   if (namesSeeds_) append(name, " (seed ", result.seed, ')');
   append(suite.tests, "    <testcase classname=\"", escapeXml(testCase.plan), "\" name=\"", escapeXml(name), '"');
-  if (verdict == Verdict::Pass) return append(suite.tests, "/>\n");
+  if (verdict == Verdict::Pass && details.empty()) return append(suite.tests, "/>\n");
+  if (verdict == Verdict::Pass) {
+    return append(suite.tests, ">\n      <system-out>", escapeXml(details), "</system-out>\n    </testcase>\n");
+  }
   const std::string_view element = verdict == Verdict::Fail ? "failure" : "error";
   append(suite.tests, ">\n      <", element, " message=\"", escapeXml(result.reason()), "\">", escapeXml(details), "</",
          element, ">\n    </testcase>\n");

@@ -14,7 +14,7 @@ class JunitReport {
   // Throws a Refusal when the file cannot be made.
   JunitReport(const std::string& path, bool namesSeeds) : file_(path), namesSeeds_(namesSeeds) {}
 
-  // `details` is the text of a case that did not pass.
+  // `details` says why a case did not pass, or what a pass takes no account of.
   void add(const CaseResult& result, const std::string& details);
   void commit();
 

@@ -1,5 +1,7 @@
 #include "tools/archec/testing/report.h"
 
+#include <algorithm>
+
 #include "engine/program/text.h"
 
 namespace arche {
@@ -23,7 +25,8 @@ TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& c
 void TestReport::add(const CaseResult& result) {
   const bool passed = result.verdict() == Verdict::Pass;
   const std::string command = passed ? "" : reproducingCommand(options_, result, all_);
-  const std::string details = passed ? "" : failureLines(result, command);
+  const std::string details = 
+      passed ? reservationLines(*result.testCase->program, result.notSimulated) : failureLines(result, command);
   if (junit_) junit_->add(result, details);
   if (options_.json) {
     output_.text() += runs_ == 0 ? "\n" : ",\n";
@@ -33,6 +36,7 @@ void TestReport::add(const CaseResult& result) {
   }
   ++runs_;
   if (passed) ++passes_;
+  if (passed && !result.notSimulated.empty()) ++passesWithReservations_;
   Tally& tally = tallies_[static_cast<std::size_t>(result.testCase - cases_.data())];
   count(tally, result, details);
   if (tally.runs == seeds_.count()) printTally(*result.testCase, tally);
@@ -42,8 +46,14 @@ void TestReport::count(Tally& tally, const CaseResult& result, const std::string
   constexpr std::size_t kSeedsListed = 20;
   constexpr std::size_t kSeedsExplained = 3;
   ++tally.runs;
-  if (details.empty()) ++tally.passes;
-  if (details.empty() || tally.failingSeeds.size() == kSeedsListed) return;
+  if (result.verdict() == Verdict::Pass) {
+    ++tally.passes;
+    for (const Index thing : result.notSimulated) {
+      if (std::ranges::count(tally.notSimulated, thing) == 0) tally.notSimulated.push_back(thing);
+    }
+    return;
+  }
+  if (tally.failingSeeds.size() == kSeedsListed) return;
   tally.failingSeeds.push_back(concat(result.seed));
   if (tally.failingSeeds.size() > kSeedsExplained) return;
   append(tally.details, options_.test.seeds ? concat("  seed ", result.seed, ":\n") : "", details);
@@ -59,7 +69,7 @@ void TestReport::printTally(const TestCase& testCase, const Tally& tally) {
     if (failures > seeds.size()) seeds.push_back(concat(failures - seeds.size(), " more"));
     if (failures > 0) append(text, ", not under ", listed(seeds, seeds.size()));
   }
-  append(text, '\n', tally.details);
+  append(text, '\n', reservationLines(*testCase.program, tally.notSimulated), tally.details);
   if (options_.json) return printError(text);
   output_.text() += text;
   flush();
@@ -79,8 +89,10 @@ int TestReport::finish() {
   for (std::size_t i = 0; i < cases_.size(); ++i) {
     if (tallies_[i].runs > 0 && tallies_[i].runs < seeds_.count()) printTally(cases_[i], tallies_[i]);
   }
+  const std::string reservation =
+      passesWithReservations_ == 0 ? "" : concat(", ", passesWithReservations_, " of them with something not simulated");
   output_.text() += options_.json ? concat("],\n\"passed\":", passes_, ",\"failed\":", runs_ - passes_, "}\n")
-                                  : concat(passes_, " of ", runs_, " case(s) passed\n");
+                                  : concat(passes_, " of ", runs_, " case(s) passed", reservation, '\n');
   flush();
   if (wasInterrupted()) {
     printError(concat("archec: interrupted after ", runs_, " of ", seeds_.count() * cases_.size(), " case(s)\n"));

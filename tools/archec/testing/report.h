@@ -30,6 +30,7 @@ class TestReport {
     std::uint64_t passes = 0;
     std::vector<std::string> failingSeeds;  // the first of them
     std::string details;                    // of fewer still
+    std::vector<Index> notSimulated;        // under any seed that passed
   };
 
   void count(Tally& tally, const CaseResult& result, const std::string& details) const;
@@ -43,6 +44,7 @@ class TestReport {
   std::vector<Tally> tallies_;
   std::uint64_t runs_ = 0;
   std::uint64_t passes_ = 0;
+  std::uint64_t passesWithReservations_ = 0;
   std::optional<JunitReport> junit_;
   Output output_;
   bool outputIsClosed_ = false;

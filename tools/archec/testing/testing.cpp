@@ -34,7 +34,7 @@ std::vector<TestCase> chooseCases(LoadedModel& loaded, const SimOptions& options
   }
   if (chosen.empty())
     throw Refusal(withCure(concat("--case: there is no case `", wanted, '`'), suggestion(wanted, names)));
-  return compileCases(loaded.model, chosen, options.selection);
+  return compileCases(loaded.model, chosen, options.selection, options.plantIs());
 }
 
 void requireOne(const std::vector<TestCase>& cases, std::string_view what) {
@@ -114,7 +114,10 @@ int traceCase(LoadedModel& loaded, const SimOptions& options) {
     return outcome.status;
   }
   printError(caseLine(cases[0], result.verdict() == Verdict::Pass) + '\n');
-  if (result.verdict() == Verdict::Pass) return outcome.status;
+  if (result.verdict() == Verdict::Pass) {
+    printError(reservationLines(*cases[0].program, result.notSimulated));
+    return outcome.status;
+  }
   printError(failureLines(result, reproducingCommand(options, result, loaded.cases)));
   return kExitRunFailed;
 }

@@ -78,8 +78,10 @@ void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, 
 void noteFreeName(Unit& unit, ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
   if (name == "now") info.effects.try_emplace(Effect::ReadsClock, span);
   if (name == "goto") info.effects.try_emplace(Effect::Goes, span);
-  if (isUnsimulated(name))
-    unit.unsimulated(&component, span, concat("TypeScript's `", name, "`: it stops its body with an error"));
+  if (!isUnsimulated(name)) return;
+  const Index listed =
+      unit.unsimulated(&component, span, concat("TypeScript's `", name, "`: it stops its body with an error"));
+  unit.program.unsimulated[listed].isCode = true;
 }
 
 void emitCall(Unit& unit, const BodyContext& context, bool usesGlobals, const Span& span) {
