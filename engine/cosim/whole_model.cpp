@@ -17,7 +17,7 @@ std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& select
   return BuiltSystem{std::move(*program), std::move(cases)};
 }
 
-void checkWholeModel(Model& model) {
+void checkWholeModel(Model& model, CasesAre cases) {
   model.checkSystems();
   if (model.hasErrors()) return;
   for (const ComponentInfo& info : model.unit().components) {
@@ -26,8 +26,8 @@ void checkWholeModel(Model& model) {
     const std::optional<Program> program = model.build({.system = isSystem ? info.decl->name.text : ""});
     if (program) readBindings(model, *program);
   }
-  const std::vector<CaseDecl> cases = parseTestPlans(model);
-  if (!model.hasErrors()) checkCases(model, cases);
+  const std::vector<CaseDecl> parsed = parseTestPlans(model);
+  if (cases == CasesAre::Compiled && !model.hasErrors()) checkCases(model, parsed);
 }
 
 }  // namespace arche

@@ -17,7 +17,9 @@ struct BuiltSystem {
 // Gives nothing when the model has any error.
 std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant = PlantIs::Absent);
 
-// Builds every system and every test case, for the model's diagnostics.
-void checkWholeModel(Model& model);
+enum class CasesAre : bool { OnlyParsed, Compiled };
+
+// Builds every system, for the model's diagnostics.
+void checkWholeModel(Model& model, CasesAre cases = CasesAre::Compiled);
 
 }  // namespace arche

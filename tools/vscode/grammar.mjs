@@ -145,7 +145,7 @@ const groups = {
     nested("plan"),
     declaration("case", "entity.name.type", HYPHENATED),
     rule(r`${START}(?:always|never)(?=\s*:)`, "keyword.control"),
-    keyword("at within from to do expect set keyframe", "keyword.control"),
+    keyword("at within from to do expect set keyframe allow unsimulated", "keyword.control"),
     keyword("send push count", "support.function", r`\(`),
     ...include("expression"),
   ],

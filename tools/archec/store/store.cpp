@@ -127,7 +127,8 @@ class StoreBuilder {
     Package package{{id, readAbout(id)}};
 
     Model model(main, read);
-    checkWholeModel(model);
+    // A page runs no case, so a wrong name in one does not keep a package out.
+    checkWholeModel(model, CasesAre::OnlyParsed);
     printDiagnostics(model);
     if (model.hasErrors()) throw Refusal("it does not compile");
     const Unit& unit = model.unit();

@@ -2,7 +2,7 @@
 
 import { check, type Diagnostic, type LoadOptions, ModelError, open } from "arche-sim";
 import type { Checked, Compiler, Source } from "../messages.ts";
-import { importersOf, readFile } from "./files.ts";
+import { hasTestPlan, importersOf, readFile } from "./files.ts";
 
 function argumentsFor(source: Source): [text: string | Uint8Array, options: LoadOptions] {
   const { file, system } = source;
@@ -27,9 +27,11 @@ async function checkAlone(source: Source): Promise<Checked> {
 
 export const compiler: Compiler = {
   // All files of a model share one set of names, so a file that fails alone may be sound where it is imported.
+  // A test plan's names can be checked only against a system.
   async check(source, neighbours) {
     const alone = await checkAlone(source);
-    if (!alone.diagnostics.some(({ severity }) => severity === "error")) return alone;
+    const lacksSystem = alone.systems.length === 0 && hasTestPlan(source);
+    if (!lacksSystem && !alone.diagnostics.some(({ severity }) => severity === "error")) return alone;
     for (const file of importersOf(source, neighbours)) {
       const whole = await checkAlone({ ...source, file });
       if (whole.files.includes(source.file)) return whole;

@@ -14,9 +14,18 @@ export function readFile({ open }: Source, path: string): string | Uint8Array | 
   }
 }
 
+function textOf(source: Source, path: string): string {
+  return Buffer.from(readFile(source, path) ?? "").toString();
+}
+
+/** A guess from the text alone. */
+export function hasTestPlan(source: Source): boolean {
+  return /\btest-plan\b/.test(textOf(source, source.file));
+}
+
 /** A guess from the text alone, to spare compiling every file. */
 function importsOf(source: Source, path: string): string[] {
-  const text = Buffer.from(readFile(source, path) ?? "").toString();
+  const text = textOf(source, path);
   return [...text.matchAll(/\bimport\s*"([^"\n]+)"/g)].map(([, name = ""]) => posix.join(posix.dirname(path), name));
 }
 
