@@ -5,6 +5,7 @@
 #include "engine/compile/loader.h"
 #include "engine/compile/system/system.h"
 #include "engine/compile/unit.h"
+#include "engine/syntax/name_forms.h"
 
 namespace arche {
 namespace {
@@ -48,7 +49,14 @@ void Model::checkSystems() {
 }
 
 bool Model::hasErrors() const { return unit_->diagnostics.hasErrors(); }
-std::vector<Diagnostic> Model::diagnostics() const { return unit_->diagnostics.sorted(); }
+
+std::vector<Diagnostic> Model::diagnostics() const {
+  std::vector<Diagnostic> diagnostics = unit_->diagnostics.sorted();
+  NameForms forms(unit_->sources);
+  for (Diagnostic& diagnostic : diagnostics) diagnostic.message = forms.explain(diagnostic.message);
+  return diagnostics;
+}
+
 const Program& Model::components() const { return unit_->program; }
 const Sources& Model::sources() const { return unit_->sources; }
 

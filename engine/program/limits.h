@@ -17,6 +17,8 @@ constexpr Index kExpressionDepth = 1'000;
 constexpr Index kParts = 1'000'000;
 constexpr Index kPorts = 4'000'000;
 constexpr Index kLinks = 4'000'000;
+// Links, joins and the heads of `for` loops, each counted at every turn of the loops around it.
+constexpr Index kWiringLines = 16'000'000;
 constexpr Index kStates = 20'000;
 constexpr Index kValueSlots = 1U << 20U;
 constexpr Index kDataSlots = 1U << 25U;
@@ -37,7 +39,7 @@ constexpr std::int64_t kFuelPerStep = 512;
 constexpr Index kQueuedEvents = 5'000'000;
 // Payloads under way and suspended bodies.
 constexpr Index kHeapSlots = 1U << 25U;
-// Strings made during a run.
+// Strings made during a run, that something still refers to.
 constexpr std::size_t kStringBytes = 64U << 20U;
 
 }  // namespace arche::limits

@@ -41,11 +41,6 @@ std::string_view cureForCharacter(char32_t c) {
     case '#':
       return "a comment starts with `//`";
     case '\'':
-    case U'\u2018':
-    case U'\u2019':
-    case U'\u201c':
-    case U'\u201d':
-    case U'\u201e':
       return "write strings in straight double quotes, `\"`";
     case U'\u2192':
     case U'\u27f6':
@@ -189,8 +184,10 @@ class Scanner {
       rest.remove_prefix(1);
     }
     const std::size_t length = all.size() - rest.size();
-    if (!rest.starts_with('"'))
-      return invalid(length, "this string is never closed; end it with `\"` on the same line");
+    if (!rest.starts_with('"')) {
+      const std::string cure = smartQuoteFault(all.substr(0, length)).value_or("end it with `\"` on the same line");
+      return invalid(length, withCure("this string is never closed", cure));
+    }
     if (wellFormed) return finish(TokenKind::String, length + 1);
     return invalid(length + 1, R"(this string has an unknown escape; there are \" \\ \/ \b \f \n \r \t and \uXXXX)");
   }
@@ -217,9 +214,9 @@ class Scanner {
     std::string_view after = rest;
     const char32_t c = takeCharacter(after).value_or(kReplacementCharacter);
     const std::size_t length = rest.size() - after.size();
-    std::string code;
-    for (char32_t left = c; left != 0 || code.size() < 4; left /= 16) code.insert(0, 1, "0123456789ABCDEF"[left % 16]);
-    const std::string shown = c > ' ' && c < 0x7F ? concat('`', rest[0], '`') : concat("the character U+", code);
+    if (const auto fault = smartQuoteFault(rest.substr(0, length))) return invalid(length, *fault);
+    const std::string shown =
+        c > ' ' && c < 0x7F ? concat('`', rest[0], '`') : concat("the character U+", codeOfCharacter(c));
     return invalid(length, concat(shown, " means nothing here; ", cureForCharacter(c)));
   }
 
@@ -233,6 +230,26 @@ class Scanner {
 
 Token readToken(const Sources& sources, const Span& range, Index offset) {
   return Scanner(sources.text(range.file).substr(0, range.end), range.file, offset).scan();
+}
+
+std::string codeOfCharacter(char32_t c) {
+  std::string code;
+  for (; c != 0 || code.size() < 4; c /= 16) code.insert(0, 1, "0123456789ABCDEF"[c % 16]);
+  return code;
+}
+
+std::optional<std::string> smartQuoteFault(std::string_view text, char straight) {
+  constexpr std::u32string_view kSmartQuotes = U"\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb";
+  std::string last;
+  while (!text.empty()) {
+    const char32_t c = takeCharacter(text).value_or(kReplacementCharacter);
+    if (kSmartQuotes.find(c) == kNotFound) continue;
+    last.clear();
+    appendCharacter(last, c);
+  }
+  if (last.empty()) return std::nullopt;
+  return concat('`', last, "` is a smart (curly) quote, as a word processor types; write a straight quote, `", straight,
+                '`');
 }
 
 std::size_t nameLength(std::string_view text) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -43,6 +44,10 @@ Token readToken(const Sources& sources, const Span& range, Index offset);
 
 // The bytes of the letters, digits and underscores at the front of `text`.
 std::size_t nameLength(std::string_view text);
+// As it stands after `U+`.
+std::string codeOfCharacter(char32_t c);
+// What to say of the last smart quote in `text`, if it has one.
+std::optional<std::string> smartQuoteFault(std::string_view text, char straight = '"');
 
 // Takes the JSON escape at the front of `text`, from its backslash, and says whether it was well formed.
 bool takeEscape(std::string_view& text, std::string& out);

@@ -1,4 +1,6 @@
 // Links as written: their ends, through delegated ports and `for` loops, and their latency, jitter and loss.
+#include <algorithm>
+
 #include "engine/compile/declarations.h"
 #include "engine/compile/system/assembly.h"
 #include "engine/program/limits.h"
@@ -6,6 +8,19 @@
 
 namespace arche {
 namespace {
+
+bool mentions(const Expr& expr, const std::string& name) {
+  return expr.name.text == name ||
+         std::ranges::any_of(expr.operands, [&](const Expr& operand) { return mentions(operand, name); });
+}
+
+// Whether the range of any loop among `wires`, however deep, may depend on the counter.
+bool rangesDependOn(const std::vector<WireDecl>& wires, const std::string& counter) {
+  return std::ranges::any_of(wires, [&](const WireDecl& wire) {
+    return wire.kind == WireDecl::Kind::Loop &&
+           (mentions(wire.from, counter) || mentions(wire.to, counter) || rangesDependOn(wire.body, counter));
+  });
+}
 
 class LinkBuilder {
  public:
@@ -23,11 +38,24 @@ class LinkBuilder {
   }
 
  private:
-  void addWire(Index part, Constants& constants, const WireDecl& wire) {
-    if (++turns_ > 4 * std::size_t{limits::kLinks} || program_.links.size() >= limits::kLinks) {
+  struct Size {
+    std::uint64_t lines = 0;
+    std::uint64_t links = 0;
+  };
+
+  void requireWithinLimits(const Span& span, const Size& size) {
+    if (size.links > limits::kLinks) {
       unit_.diagnostics.fatal(
-          wire.span, concat("with this, the system has more than ", limits::kLinks, " links; that is the limit"));
+          span, concat("with this, the system has more than ", limits::kLinks, " links; that is the limit"));
     }
+    if (size.lines <= limits::kWiringLines) return;
+    unit_.diagnostics.fatal(span, concat("with this, the system's `for` loops go through more than ",
+                                         limits::kWiringLines, " lines; that is the limit, so shorten their ranges"));
+  }
+
+  void addWire(Index part, Constants& constants, const WireDecl& wire) {
+    ++linesTaken_;
+    requireWithinLimits(wire.span, {linesTaken_, program_.links.size() + (wire.kind == WireDecl::Kind::Loop ? 0 : 1)});
     if (wire.kind == WireDecl::Kind::Loop) return addLoop(part, constants, wire);
     const Endpoint from = single(endpoint(part, constants, wire.from), wire.from);
     const Endpoint to = single(endpoint(part, constants, wire.to), wire.to);
@@ -52,14 +80,22 @@ class LinkBuilder {
     return kind == Member::Kind::PhysicalPort ? "a physical port" : "a signal";
   }
 
-  void addLoop(Index part, const Constants& outer, const WireDecl& loop) {
+  void addLoop(Index part, Constants& outer, const WireDecl& loop) {
+    const Slot first = outer.integer(loop.from);
+    const Slot end = outer.integer(loop.to);
+    if (first >= end || loop.body.empty()) return;
     Constants constants = outer;
-    const Slot first = constants.integer(loop.from);
-    const Slot end = constants.integer(loop.to);
     constants.scope().locals.push_back({loop.counter.text, {}});
-    for (Slot i = first; i < end && !loop.body.empty(); ++i) {
+    const Size before{linesTaken_, program_.links.size()};
+    for (Slot i = first; i < end; ++i) {
       constants.scope().locals.back().value = Value::scalar(kInt64, i);
       for (const WireDecl& wire : loop.body) addWire(part, constants, wire);
+      if (i > first || rangesDependOn(loop.body, loop.counter.text)) continue;
+      // Every turn is as large as the first, so a loop that is too long need not be gone through.
+      const std::uint64_t turns = std::min<std::uint64_t>(
+          static_cast<std::uint64_t>(end) - static_cast<std::uint64_t>(first), limits::kWiringLines + 1);
+      requireWithinLimits(loop.span, {before.lines + turns * (linesTaken_ - before.lines),
+                                      before.links + turns * (program_.links.size() - before.links)});
     }
   }
 
@@ -182,7 +218,7 @@ class LinkBuilder {
   Program& program_;
   std::vector<std::string> linkProperties_{"latency", "jitter", "loss"};
   std::map<std::string, Index> linksAlike_;
-  std::size_t turns_ = 0;
+  std::uint64_t linesTaken_ = 0;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "engine/cosim/plans/expression_compiler.h"
 #include "engine/program/json.h"
 #include "engine/program/text.h"
+#include "engine/syntax/name_forms.h"
 
 namespace arche {
 namespace {
@@ -202,7 +203,7 @@ class CaseCompiler {
       if (fault.span.file != name.file || fault.span.begin < name.begin) fault.span = name;
     }
     if (faults.empty()) return true;
-    cases_[index].problem = concat(placeText(unit_.sources, faults[0].span), ": ", faults[0].message);
+    cases_[index].problem = concat(placeText(unit_.sources, faults[0].span), ": ", forms_.explain(faults[0].message));
     cases_[index].moments.clear();
     return false;
   }
@@ -221,7 +222,8 @@ class CaseCompiler {
       }
     };
     if (!attempt(index, addSettings)) return;
-    groups_.try_emplace({selection.keyframe, selection.settings}, Group{selection}).first->second.cases.push_back(index);
+    groups_.try_emplace({selection.keyframe, selection.settings}, Group{selection})
+        .first->second.cases.push_back(index);
   }
 
   void compileGroup(const Group& group) {
@@ -244,6 +246,7 @@ class CaseCompiler {
   Unit& unit_;
   std::span<const CaseDecl* const> decls_;
   PlantIs plant_;
+  NameForms forms_{unit_.sources};
   std::vector<TestCase> cases_;
   std::vector<Faults> faults_;  // beside the cases
   std::map<std::pair<std::string, std::vector<std::string>>, Group> groups_;

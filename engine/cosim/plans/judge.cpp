@@ -9,8 +9,7 @@ namespace arche {
 namespace {
 
 std::string withValues(std::string text, const ValuesRead& values) {
-  for (const auto& value : values)
-    append(text, &value == values.data() ? ": " : ", ", value.name, " = ", value.text);
+  for (const auto& value : values) append(text, &value == values.data() ? ": " : ", ", value.name, " = ", value.text);
   return text;
 }
 

@@ -56,7 +56,8 @@ class PlanParser : Parser {
     } else if (accept("from")) {
       window(line);
     } else {
-      throw unexpected("`at`, `within`, `from`, `set`, `keyframe` or `allow`", {"at", "within", "from", "set", "keyframe", "allow"});
+      throw unexpected("`at`, `within`, `from`, `set`, `keyframe` or `allow`",
+                       {"at", "within", "from", "set", "keyframe", "allow"});
     }
     line.span = since(first);
     if (line.to > kLongestRun) throw SourceError(line.span, "a run lasts 2^53 ns, about 104 days, at most");

@@ -47,7 +47,7 @@ struct TestCase {
   Time length = 0;
   std::string keyframe;
   bool allowsUnsimulated = false;
-  std::vector<std::string> namesSet;  // by its `set` lines
+  std::vector<std::string> namesSet;       // by its `set` lines
   std::shared_ptr<const Program> program;  // with the case's set-up; shared by cases that have the same
   std::string problem;                     // why it cannot run; it then has no moments
   std::vector<Action> actions;

@@ -58,8 +58,9 @@ class StringReader {
 
   char take() {
     if (at_ == range_.end || (rest()[0] == '\n' && quote_.size() == 1)) {
+      const auto smartQuote = smartQuoteFault(sources_.text({range_.file, range_.begin, at_}), quote_[0]);
       throw SourceError({range_.file, range_.begin, range_.begin + sizeOf(prefix_) + sizeOf(quote_)},
-                        concat("this string is never closed; add its ", quote_));
+                        withCure("this string is never closed", smartQuote.value_or(concat("add its ", quote_))));
     }
     const char c = rest()[0];
     ++at_;

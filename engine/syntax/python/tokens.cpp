@@ -160,6 +160,7 @@ class Tokenizer {
     std::string_view after = rest();
     takeCharacter(after);
     const std::string_view character = rest().substr(0, rest().size() - after.size());
+    if (const auto fault = smartQuoteFault(character)) return {here(sizeOf(character)), *fault};
     std::string message = "Python has no use for `";
     appendPrintable(message, character);
     return {here(sizeOf(character)), concat(message, "` here; ", character == "!" ? "write `not`" : "remove it")};
