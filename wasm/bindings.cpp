@@ -149,7 +149,7 @@ class Engine {
       JsonWriter json;
       json.beginArray();
       for (EventNumber number = timeline_->firstKept(); number < timeline_->eventCount(); ++number) {
-        writeEvent(json, timeline_->window().at(number), timeline_->printer());
+        writeEvent(json, timeline_->window().at(number), timeline_->printer(number));
       }
       json.endArray();
       return json.take();
@@ -175,7 +175,7 @@ class Engine {
     std::string text;
     EventNumber number = from;
     for (; number < next && text.size() < kMostTraceBytes; ++number) {
-      appendTraceLine(text, program_, timeline_->printer(), timeline_->window().at(number));
+      appendTraceLine(text, program_, timeline_->printer(number), timeline_->window().at(number));
     }
     val lines = val::object();
     lines.set("text", text);

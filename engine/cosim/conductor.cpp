@@ -84,9 +84,9 @@ bool Conductor::exchangeWithPlant(Time time, const GoesOn& goesOn) {
 }
 
 bool Conductor::advance(Time time, const GoesOn& goesOn) {
-  constexpr std::int64_t kSlice = 100'000;
+  constexpr std::int64_t kSlice = 4'000;
   while (goesOn()) {
-    const Progress progress = run_.advance(time, runSink(), kSlice);
+    const Progress progress = run_.advance(time, runSink(), kSlice, &goesOn);
     if (progress != Progress::Paused) return progress == Progress::Reached;
   }
   return false;

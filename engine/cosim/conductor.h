@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +25,7 @@ struct Scenario {
 class Conductor : private TraceSink {
  public:
   // Asked between slices of work, a few milliseconds apart at most. False stops the run.
-  using GoesOn = std::function<bool()>;
+  using GoesOn = arche::GoesOn;
 
   // Starts the plant, if there is one. Should that fail, `runTo` does nothing.
   Conductor(const Program& program, Scenario scenario);

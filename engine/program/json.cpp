@@ -23,18 +23,27 @@ std::string reasonOf(const Json::exception& error) {
 }  // namespace
 
 Json parseJson(std::string_view text) {
-  std::vector<std::set<std::string>> openObjects;
+  // After each object, the library's parser with a callback searches all that it has kept beside it. So a long text is
+  // read twice: for the checks, keeping nothing, and then without them.
+  constexpr std::size_t kLongestForOnePass = 4096;
+  const bool keeps = text.size() <= kLongestForOnePass;
+  std::vector<std::set<std::string>> keysByDepth;
   const auto check = [&](int depth, Json::parse_event_t event, Json& parsed) {
     if (depth > static_cast<int>(2 * limits::kNesting)) throw Refusal("the JSON is nested too deeply");
-    if (event == Json::parse_event_t::object_start) openObjects.emplace_back();
-    if (event == Json::parse_event_t::object_end) openObjects.pop_back();
-    if (event == Json::parse_event_t::key && !openObjects.back().insert(parsed.get<std::string>()).second) {
+    const auto level = static_cast<std::size_t>(depth);
+    if (event == Json::parse_event_t::object_start) {
+      keysByDepth.resize(level + 1);
+      keysByDepth[level].clear();
+    }
+    if (event == Json::parse_event_t::key && !keysByDepth[level - 1].insert(parsed.get<std::string>()).second) {
       throw Refusal(concat("the key ", describeJson(parsed), " is given twice; keep one"));
     }
-    return true;
+    return keeps;
   };
   try {
-    return Json::parse(text.begin(), text.end(), check);
+    Json checked = Json::parse(text.begin(), text.end(), check);
+    if (keeps) return checked;
+    return Json::parse(text.begin(), text.end());
   } catch (const Json::exception& error) {
     throw Refusal(concat("not valid JSON: ", reasonOf(error)));
   }

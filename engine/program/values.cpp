@@ -152,9 +152,12 @@ class LiteralReader {
 }  // namespace
 
 const std::string& ValuePrinter::string(Slot index) const {
-  const auto position = static_cast<std::size_t>(index);
-  const std::size_t written = program_.strings.size();
-  return position < written ? program_.strings[position] : madeStrings_[position - written];
+  return MadeString::mayBeIn(index) ? findMade(index)->text : program_.strings[static_cast<std::size_t>(index)];
+}
+
+const MadeString* ValuePrinter::findMade(Slot slot) const {
+  const auto found = std::ranges::lower_bound(madeStrings_, slot, {}, &MadeString::number);
+  return found != madeStrings_.end() && found->number == slot ? &*found : nullptr;
 }
 
 void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots, Durations durations) const {
@@ -250,10 +253,9 @@ Literal readLiteral(const Program& program, Index type, const Json& json, const 
 
 void appendLiteralJson(std::string& out, const Program& program, Index type, const Literal& literal) {
   std::vector<Slot> slots = literal.slots;
-  std::vector<std::string> strings;
+  std::vector<MadeString> strings;
   for (const auto& [at, text] : literal.strings) {
-    slots[at] = sizeOf(program.strings) + sizeOf(strings);
-    strings.push_back(text);
+    slots[at] = strings.emplace_back(MadeString{MadeString::kFirst + sizeOf(strings), text}).number;
   }
   ValuePrinter(program, strings).appendJson(out, type, slots.data());
 }

@@ -7,28 +7,32 @@
 #include <utility>
 #include <vector>
 
+#include "engine/program/made_string.h"
 #include "engine/program/program.h"
 
 namespace arche {
 
-// Prints slots. A string's index counts through the Program's strings, then through those made in the run.
+// Prints slots. A string is one of the Program's, or one of `madeStrings`, which are in order of number.
 class ValuePrinter {
  public:
   // With units, as in `25ms`, the text is for people and is no longer JSON.
   enum class Durations : bool { InNanoseconds, WithUnits };
 
-  ValuePrinter(const Program& program, std::span<const std::string> madeStrings)
+  ValuePrinter(const Program& program, std::span<const MadeString> madeStrings)
       : program_(program), madeStrings_(madeStrings) {}
 
   [[nodiscard]] const std::string& string(Slot index) const;
-  void appendJson(std::string& out, Index type, const Slot* slots, Durations durations = Durations::InNanoseconds) const;
+  // Null when the slot holds none of the made strings.
+  [[nodiscard]] const MadeString* findMade(Slot slot) const;
+  void appendJson(std::string& out, Index type, const Slot* slots,
+                  Durations durations = Durations::InNanoseconds) const;
   // As in a log: like JSON, but a scalar has no quotes.
   void appendText(std::string& out, Index type, const Slot* slots) const;
   void appendFormatted(std::string& out, const Format& format, const Slot* slots) const;
 
  private:
   const Program& program_;
-  std::span<const std::string> madeStrings_;
+  std::span<const MadeString> madeStrings_;
 };
 
 // A scalar as a number to plot or compare.

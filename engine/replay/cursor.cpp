@@ -13,7 +13,10 @@ bool comeTogether(const Input& a, const Input& b) {
 }  // namespace
 
 void Cursor::advance(std::span<const Input> inputs, Time until, NumberedSink* sink, std::int64_t work) {
-  if (sink != nullptr) sink->next = events();
+  if (sink != nullptr) {
+    sink->next = events();
+    sink->run = &run;
+  }
   const std::int64_t limit = effort() + work;
   do {
     const Time stop = nextInput < inputs.size() ? std::min(until, inputs[nextInput].time) : until;

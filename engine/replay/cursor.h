@@ -11,10 +11,11 @@ namespace arche {
 // An event's place in the whole trace, from 0. Replaying gives the same event the same number.
 using EventNumber = std::int64_t;
 
-// A sink that is told the number of its next event.
+// A sink that is told the number of its next event, and the run that writes it.
 class NumberedSink : public TraceSink {
  public:
   EventNumber next = 0;
+  const Run* run = nullptr;
 };
 
 // Between calls a cursor stands at the end of an instant, with that instant's inputs taken.

@@ -29,14 +29,13 @@ class BreakingSink final : public WindowSink {
 
 class ReadingSink final : public NumberedSink {
  public:
-  ReadingSink(const Run& run, Time from, const Timeline::EventReader& read) : run_(run), from_(from), read_(read) {}
+  ReadingSink(Time from, const Timeline::EventReader& read) : from_(from), read_(read) {}
 
   void write(const TraceEvent& event) override {
-    if (event.time >= from_) read_(event, run_.values());
+    if (event.time >= from_) read_(event, run->values());
   }
 
  private:
-  const Run& run_;
   Time from_;
   const Timeline::EventReader& read_;
 };
@@ -310,7 +309,7 @@ bool Timeline::fillWindow(std::int64_t work) {
 
 void Timeline::replay(Time from, Time to, const EventReader& read) const {
   Cursor cursor = snapshots_.atTime(from - 1);
-  ReadingSink sink(cursor.run, from, read);
+  ReadingSink sink(from, read);
   cursor.advance(setup_.inputs, std::clamp(to, cursor.run.now(), setup_.end), &sink);
 }
 

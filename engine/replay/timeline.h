@@ -82,7 +82,8 @@ class Timeline {
   [[nodiscard]] const TraceWindow& window() const { return window_; }
   // The number of the oldest event before now that counts as kept.
   [[nodiscard]] EventNumber firstKept() const;
-  [[nodiscard]] ValuePrinter printer() const { return furthest().run.values(); }
+  // For one event of the window.
+  [[nodiscard]] ValuePrinter printer(EventNumber number) const { return {program_, window_.stringsOf(number)}; }
   // Changes whenever an event's number comes to mean another event.
   [[nodiscard]] std::int64_t history() const { return history_; }
   [[nodiscard]] std::vector<Watch>& watches() { return watches_; }

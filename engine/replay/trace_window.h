@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,9 +23,9 @@ class TraceWindow {
   explicit TraceWindow(WindowBudget budget) : budget_(budget) {}
 
   // An event that it has, or has had, is passed over. One beyond its end starts it afresh.
-  void record(EventNumber number, const TraceEvent& event) {
+  void record(EventNumber number, const TraceEvent& event, const Run& run) {
     if (number > end_) restartAt(number);
-    if (number == end_) append(event);
+    if (number == end_) append(event, run);
   }
   void restartAt(EventNumber number);
   void dropFrom(EventNumber number);
@@ -35,6 +36,8 @@ class TraceWindow {
   [[nodiscard]] bool isFullOfBytes() const { return fullOfBytes_; }
   // Its `values` and `text` last until the window next changes.
   [[nodiscard]] TraceEvent at(EventNumber number) const;
+  // Copies of the made strings among the event's values, which the run may have freed since. They last as long.
+  [[nodiscard]] std::span<const MadeString> stringsOf(EventNumber number) const;
 
  private:
   struct Record {
@@ -44,9 +47,10 @@ class TraceWindow {
     Index from;
     Index to;
     Index subject;
-    // Where its values and text start in the chunk. The next record says where they end.
+    // Where its values, text and strings start in the chunk. The next record says where they end.
     Index values;
     Index text;
+    Index strings;
     TraceKind kind;
   };
 
@@ -55,11 +59,15 @@ class TraceWindow {
     std::vector<Record> records;
     std::vector<Slot> values;
     std::string text;
+    std::vector<MadeString> strings;
+    std::size_t stringBytes = 0;
 
-    [[nodiscard]] std::size_t payloadBytes() const { return values.size() * sizeof(Slot) + text.size(); }
+    [[nodiscard]] std::size_t payloadBytes() const { return values.size() * sizeof(Slot) + text.size() + stringBytes; }
   };
 
-  void append(const TraceEvent& event);
+  [[nodiscard]] const Chunk& chunkOf(EventNumber number) const;
+  void append(const TraceEvent& event, const Run& run);
+  static void keepStrings(Chunk& chunk, std::span<const Slot> values, const ValuePrinter& printer);
   void openChunk();
 
   WindowBudget budget_;
@@ -72,7 +80,7 @@ class TraceWindow {
 class WindowSink : public NumberedSink {
  public:
   explicit WindowSink(TraceWindow& window) : window_(window) {}
-  void write(const TraceEvent& event) override { window_.record(next++, event); }
+  void write(const TraceEvent& event) override { window_.record(next++, event, *run); }
 
  private:
   TraceWindow& window_;

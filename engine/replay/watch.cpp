@@ -95,8 +95,13 @@ double Watch::stateNumber(const Run& run) {
 }
 
 double Watch::labelled(const std::string& label) {
-  const auto [entry, isNew] = labelNumbers_.try_emplace(label, static_cast<double>(labels_.size()));
-  if (isNew) labels_.push_back(label);
+  // A run may make new strings for ever, and a plot cannot keep them all.
+  constexpr std::size_t kMostLabelBytes = 16U << 20U;
+  constexpr std::size_t kBytesOfBookkeeping = 64;
+  const bool isKept = labelBytes_ < kMostLabelBytes || labelNumbers_.contains(label);
+  const auto [entry, isNew] =
+      labelNumbers_.try_emplace(isKept ? label : "(too many values to keep)", static_cast<double>(labels_.size()));
+  if (isNew) labelBytes_ += labels_.emplace_back(entry->first).size() + kBytesOfBookkeeping;
   return entry->second;
 }
 

@@ -49,6 +49,7 @@ class Watch {
   bool hasLabels_ = false;
   std::vector<std::string> labels_;
   std::map<std::string, double> labelNumbers_;
+  std::size_t labelBytes_ = 0;
   // The last state seen, which is mostly the present one.
   std::vector<Slot> leaves_;
   double leavesNumber_ = 0;

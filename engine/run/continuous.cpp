@@ -8,17 +8,20 @@
 namespace arche {
 
 // Takes the network up to `limit`, or to an earlier time at which it schedules something. False when out of work.
-bool Run::followNetwork(Time limit, std::int64_t workLimit) {
-  const Network& network = program_->network;
+bool Run::followNetwork(Time limit, std::int64_t workLimit, const GoesOn* goesOn) {
   // The next step is planned even when it lies past the limit, so that `nextSolverTime` knows of any crossing in it.
+  std::int64_t effort = solver_.effort();
   while (settleNetwork()) {
-    const Time planned = std::min(solver_.plan(), solver_.nextPulseEnd());
+    const bool hadWorkLeft = work_ < workLimit;
+    const Time planned = std::min(solver_.plan(goesOn), solver_.nextPulseEnd());
     if (crossing_ < 0) crossing_ = findCrossing(planned);
     const Time stop = std::min(planned, crossing_);
-    if (stop > limit) break;
-    if (work_ >= workLimit) return false;
     constexpr Index kValuesPerEvent = 16;
-    work_ += 1 + network.steppedCount / kValuesPerEvent;
+    const std::int64_t effortBefore = std::exchange(effort, solver_.effort());
+    work_ += (effort - effortBefore) / kValuesPerEvent;
+    if (stop > limit) break;
+    if (!hadWorkLeft) return false;
+    ++work_;
 
     beginInstant(stop);
     const std::int64_t jumps = solver_.jumps();
@@ -102,6 +105,7 @@ bool Run::hasWhenDue(Activity& activity, Time time) {
 
 // Runs a guard at a time that has not come yet, and undoes whatever it did: a draw, an error, a called function's work.
 bool Run::wouldHold(Activity& activity, Index guard, Time time) {
+  ++work_;
   solver_.show(time, data_.data());
   Slot* const own = dataOf(activity, 0);
   scratch_.partData.assign(own, own + activity.component->size);

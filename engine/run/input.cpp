@@ -155,6 +155,8 @@ void appendInputJson(std::string& out, const Program& program, const Input& inpu
   out += '}';
 }
 
-void sortByTime(std::vector<Input>& inputs) { std::ranges::stable_sort(inputs, {}, &Input::time); }
+void sortByTime(std::vector<Input>& inputs) {
+  if (!std::ranges::is_sorted(inputs, {}, &Input::time)) std::ranges::stable_sort(inputs, {}, &Input::time);
+}
 
 }  // namespace arche

@@ -50,6 +50,7 @@ namespace arche {
       noteOnce(part, i.n);
       break;
     case Op::Format: {
+      collectStringsIfDue();
       std::string text;
       values().appendFormatted(text, program.formats[i.n], &at(i.b));
       at(i.a) = intern(part, text);

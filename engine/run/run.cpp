@@ -65,7 +65,7 @@ void Run::avoidDirectJobs() {
   for (Activity& activity : activities_) activity.isDirect = false;
 }
 
-Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
+Progress Run::advance(Time until, TraceSink* sink, std::int64_t work, const GoesOn* goesOn) {
   if (ended_) return Progress::Ended;
   attach(sink);
   until = std::min(until, kLongestRun);
@@ -75,7 +75,7 @@ Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
     for (;;) {
       Time next = queue_.nextTime();
       if (hasNetwork && next != now_) {
-        if (!followNetwork(std::min(next, until), workLimit)) return Progress::Paused;
+        if (!followNetwork(std::min(next, until), workLimit, goesOn)) return Progress::Paused;
         next = queue_.nextTime();
       }
       if (next > until) break;
@@ -85,6 +85,8 @@ Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
     }
   } catch (const Ending&) {
     return Progress::Ended;
+  } catch (const StepAbandoned&) {
+    return Progress::Paused;
   }
   if (until > now_) beginInstant(until);
   return Progress::Reached;
@@ -97,6 +99,7 @@ void Run::apply(const Input& input, TraceSink* sink) {
   const bool isMessage = input.port != kNone;
   const Index part = isMessage ? program_->ports[input.port].part : input.probe.part;
   try {
+    if (!input.value.strings.empty()) collectStringsIfDue();
     std::vector<Slot> value = input.value.slots;
     for (const auto& [at, text] : input.value.strings) value[at] = intern(part, text);
     const Carried* sent = isMessage ? findCarried(program_->definitionOf(input.port).sends, input.message) : nullptr;
@@ -122,7 +125,8 @@ void Run::apply(const Input& input, TraceSink* sink) {
 
 std::size_t Run::bytes() const {
   return sizeof(Run) + (data_.size() + heap_.size()) * sizeof(Slot) + activities_.size() * sizeof(Activity) +
-         queue_.bytes() + solver_.bytes() + 2 * stringBytes_ + scripts_.memory.bytes();
+         queue_.bytes() + solver_.bytes() + 2 * strings_.bytes() +
+         (scratch_.mayHoldStrings ? scratch_.stack.size() * sizeof(Slot) : 0) + scripts_.memory.bytes();
 }
 
 void Run::attach(TraceSink* sink) {
@@ -199,25 +203,6 @@ void Run::handle(Index index) {
   endRun(part, activities_[part].component->place,
          concat("the instant at ", timeText(now_), " never ends: time does not pass in a cycle through ",
                 listParts(*program_, watchedParts_), "; give the cycle a latency, a wait or an `after`"));
-}
-
-// Equal strings have one index, so comparing them is comparing integers.
-Slot Run::intern(Index part, std::string_view text) {
-  if (stringIndex_.empty()) {
-    for (Index i = 0; i < program_->strings.size(); ++i) stringIndex_.emplace(program_->strings[i], i);
-  }
-  if (const auto found = stringIndex_.find(text); found != stringIndex_.end()) return found->second;
-  constexpr std::size_t kBytesOfBookkeeping = 64;
-  stringBytes_ += text.size() + kBytesOfBookkeeping;
-  if (stringBytes_ > limits::kStringBytes) {
-    endRun(part, activities_[part].component->place,
-           concat("the different strings made in this run have outgrown their limit of ", limits::kStringBytes >> 20U,
-                  " MB, in ", program_->parts[part].path, "; keep numbers as numbers"));
-  }
-  const Slot index = sizeOf(program_->strings) + sizeOf(madeStrings_);
-  stringIndex_.emplace(text, index);
-  madeStrings_.emplace_back(text);
-  return index;
 }
 
 void Run::report(TraceKind kind, Index part, Index place, std::string_view text, Index unsimulated) {

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <limits>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -22,6 +21,7 @@
 #include "engine/run/script/tasks.h"
 #include "engine/run/shortcuts.h"
 #include "engine/run/state_set.h"
+#include "engine/run/strings.h"
 #include "engine/run/trace.h"
 
 // For a lambda on a hot path: GCC stops inlining in large functions, and `[[gnu::always_inline]]` cannot mark one.
@@ -57,8 +57,9 @@ class Run {
   Run(const Program& program, std::uint64_t seed, std::span<const Index> standIns = {});
 
   // Runs everything up to and including `until`. A unit of work is about one event. The sink may be null.
-  // Where and how often a run pauses changes nothing in it.
-  Progress advance(Time until, TraceSink* sink, std::int64_t work = kUnlimitedWork);
+  // Where and how often a run pauses changes nothing in it. One step of a large stiff network can take seconds, so
+  // `goesOn` may pause the run inside it; the step then starts again.
+  Progress advance(Time until, TraceSink* sink, std::int64_t work = kUnlimitedWork, const GoesOn* goesOn = nullptr);
   // Takes an input at the present time, whose instant must be finished. `advance(now())` then finishes it again.
   void apply(const Input& input, TraceSink* sink);
 
@@ -79,7 +80,8 @@ class Run {
   [[nodiscard]] std::size_t bytes() const;
 
   // Reading changes nothing that happens later (reading.cpp).
-  [[nodiscard]] ValuePrinter values() const { return {*program_, madeStrings_}; }
+  [[nodiscard]] ValuePrinter values() const { return {*program_, strings_.made()}; }
+  [[nodiscard]] bool hasMadeStrings() const { return !strings_.made().empty(); }
   Reading read(const Probe& probe);
   void appendJson(std::string& out, const Probe& probe);
   // The leaves of the part's last `state` event.
@@ -159,13 +161,18 @@ class Run {
   // Runs TypeScript for the VM (script/call.h).
   class ScriptCall;
 
-  // Working memory that holds nothing between events, so a snapshot leaves it out.
+  // Working memory that holds nothing between events, so a snapshot leaves it out. Only a string that is left on the
+  // stack matters: it is freed later, and a snapshot must meet the limit on strings just when the original does.
   struct Scratch {
     Scratch() = default;
-    Scratch(const Scratch& /*other*/) {}
+    Scratch(const Scratch& other) { *this = other; }
     Scratch(Scratch&&) = default;
-    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): nothing is copied
-    Scratch& operator=(const Scratch& /*other*/) { return *this; }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): a vector handles it
+    Scratch& operator=(const Scratch& other) {
+      if (mayHoldStrings || other.mayHoldStrings) stack = other.mayHoldStrings ? other.stack : std::vector<Slot>();
+      mayHoldStrings = other.mayHoldStrings;
+      return *this;
+    }
     Scratch& operator=(Scratch&&) = default;
     ~Scratch() = default;
 
@@ -179,6 +186,7 @@ class Run {
     Index entered = kNone;         // the function that the engine called; kNone when it resumed a body
     std::int64_t fuelLeft = 0;     // handed between the VM and a script
     ScriptCall* script = nullptr;  // the innermost under way
+    bool mayHoldStrings = false;
   };
 
   // Thrown to leave whatever is under way when an error ends the run.
@@ -210,7 +218,6 @@ class Run {
     if (--instantSteps_ < kWatchedSteps) watchInstant(part);
   }
   void watchInstant(Index part);
-  Slot intern(Index part, std::string_view text);
   void endStep(const Activity& activity) {
     if (activity.isObserved && sink_ != nullptr) [[unlikely]]
       sink_->afterStepOf(activity.part);
@@ -218,6 +225,15 @@ class Run {
   void report(TraceKind kind, Index part, Index place, std::string_view text, Index unsimulated = kNone);
   void noteOnce(Index part, Index unsimulated);
   [[noreturn]] void endRun(Index part, Index place, std::string_view text);
+
+  // strings.cpp: strings that are made while running.
+  Slot intern(Index part, std::string_view text);
+  // Call it only where no string's number is held outside the run's data, heap and stack.
+  void collectStringsIfDue() {
+    if (strings_.isCollectionDue()) [[unlikely]]
+      collectStrings();
+  }
+  void collectStrings();
 
   // direct.cpp: the event loop, and the commonest jobs.
   void handleInstant(std::int64_t workLimit);
@@ -299,7 +315,7 @@ class Run {
   void recoverFromChoice(Activity& activity, Index choice);
 
   // continuous.cpp: the physical network.
-  bool followNetwork(Time limit, std::int64_t workLimit);
+  bool followNetwork(Time limit, std::int64_t workLimit, const GoesOn* goesOn);
   bool settleNetwork();
   void followSolver(bool isSound, bool wasStiff);
   Time findCrossing(Time until);
@@ -355,9 +371,7 @@ class Run {
   Heap heap_;
   std::vector<ThreadState> threads_;
   std::vector<bool> noted_;
-  std::vector<std::string> madeStrings_;
-  std::map<std::string, Slot, std::less<>> stringIndex_;
-  std::size_t stringBytes_ = 0;
+  Strings strings_;
   std::vector<PlantCommand> plantCommands_;
   Slot passings_ = 0;
   std::int64_t eventsHandled_ = 0;

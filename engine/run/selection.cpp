@@ -34,6 +34,9 @@ bool Run::select(Activity& activity, Trigger trigger, Index message) {
       if (!guardHolds(activity, transition)) *dataOf(activity, transition.latch) = kArmed;
     }
   }
+  // Transitions that fire together are compared in pairs, here and when states are exited.
+  constexpr Index kStepsPerEvent = 32;
+  work_ += (activity.selectedCount * activity.selectedCount + sizeOf(machine.states)) / kStepsPerEvent;
   if (activity.selectedCount == 0) return false;
 
   const Slot* selected = dataOf(activity, machine.selected);

@@ -103,6 +103,7 @@ void Run::showNewLeaves(Activity& activity) {
   const Slot* entering = dataOf(activity, machine.entering);
   Slot* shown = dataOf(activity, machine.shown);
   for (Index i = 0; i < machine.leaves.size(); ++i) shown[i] = (active[i] | entering[i]) & machine.leaves[i];
+  work_ += sizeOf(machine.leaves) - 1;
   if (!traces()) return;
 
   appendShownLeaves(activity, values);

@@ -224,6 +224,7 @@ Run::Outcome Run::execute(const Caller& caller, Index start, Index frameStart, s
         ARCHE_NEXT(operations_ + nextOf(way));
       }
       case codeOf(Op::Script): {
+        collectStringsIfDue();
         Outcome outcome = ScriptCall::run(*this, caller, program_->code[here()], frame, fuel);
         fuel = scratch_.fuelLeft;
         message = heap_.at(activity.payload);

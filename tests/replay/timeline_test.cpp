@@ -79,7 +79,7 @@ Lines keptTrace(Timeline& timeline) {
   }
   Lines lines;
   for (EventNumber number = timeline.firstKept(); number < timeline.eventCount(); ++number) {
-    appendTraceLine(lines.emplace_back(), timeline.program(), timeline.printer(), timeline.window().at(number));
+    appendTraceLine(lines.emplace_back(), timeline.program(), timeline.printer(number), timeline.window().at(number));
   }
   return lines;
 }
@@ -92,6 +92,32 @@ Points wholeSeries(Timeline& timeline, std::size_t position) {
   while (!timeline.catchUpWatches(100)) {
   }
   return timeline.points(timeline.watches().at(position), 0, timeline.now(), 1);
+}
+
+TEST(Timeline, PrintsStringsThatTheRunHasFreedSince) {
+  const Program program = compile(R"(
+    message TEXT { first: string, second: string }
+    component Teller {
+      out tx: data sends TEXT
+      var n: int32  var line: string
+      fn main() ```python
+        while True:
+            self.n += 1
+            self.line = f"b{self.n}"
+            send(self.tx, TEXT(first=f"a{self.n}", second=self.line))
+            print(self.line)
+            await wait(us(10))
+      ```
+    }
+    system S { part t: Teller })");
+  Timeline timeline(program, {.end = kEnd}, {{.firstSpacing = 1000}, {.events = 20'000}});
+  for (const Time target : {kEnd, kEnd / 3, kEnd / 2}) {
+    timeline.seek(target);
+    const Lines kept = keptTrace(timeline);
+    EXPECT_THAT(kept.back(), testing::HasSubstr(concat("log b", target / (10 * kMicrosecond) + 1, '\n')));
+    EXPECT_TRUE(kept == last(straightTrace(program, {}, target), 20'000));
+    EXPECT_LT(timeline.run().bytes(), 1'000'000U);
+  }
 }
 
 TEST(Timeline, AnyWanderingWithInputsEqualsAStraightRun) {

@@ -1,6 +1,7 @@
-// However a run is stepped, copied, watched or carried, it is the same run. Every example and test model is a sample.
+// However a run is stepped, copied, watched or carried, it is the same run. Examples and test models are the samples.
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <random>
 
 #include "engine/program/program_json.h"
@@ -17,29 +18,29 @@ struct Sample {
   Simulation straight;
 };
 
-// Each is cut short after a fixed amount of work. The few that need more for their first instant are left out.
-std::vector<Sample> loadSamples() {
-  constexpr std::int64_t kWork = 2000;
-  Lines paths = modelsUnder("examples");
-  for (const char* folder : {"devices", "kernel", "language", "links", "machines"}) {
-    for (std::string& path : modelsUnder(std::string("tests/models/") + folder)) paths.push_back(std::move(path));
-  }
+// Each that builds, cut short after this much work. The few that need more for their first instant are left out.
+std::vector<Sample> loadSamples(const Lines& folders, std::int64_t work) {
   std::vector<Sample> samples;
-  for (const std::string& path : paths) {
-    const std::optional<Program> program = Model(projectPath(path), readSourceFile).build({});
-    if (!program) continue;
-    Run trial(*program, program->seed);
-    const Time end =
-        trial.advance(program->duration, nullptr, kWork) == Progress::Paused ? trial.now() - 1 : trial.now();
-    if (end < 0) continue;
-    samples.push_back({path, *program, end, Simulation(*program)});
-    samples.back().straight.advance(end);
+  for (const std::string& folder : folders) {
+    for (const std::string& path : modelsUnder(folder)) {
+      const std::optional<Program> program = Model(projectPath(path), readSourceFile).build({});
+      if (!program) continue;
+      Run trial(*program, program->seed);
+      const Time end =
+          trial.advance(program->duration, nullptr, work) == Progress::Paused ? trial.now() - 1 : trial.now();
+      if (end < 0) continue;
+      samples.push_back({path, *program, end, Simulation(*program)});
+      samples.back().straight.advance(end);
+    }
   }
   return samples;
 }
 
 std::vector<Sample>& samples() {
-  static std::vector<Sample> loaded = loadSamples();
+  static std::vector<Sample> loaded =
+      loadSamples({"examples", "tests/models/devices", "tests/models/kernel", "tests/models/language",
+                   "tests/models/links", "tests/models/machines"},
+                  2000);
   return loaded;
 }
 
@@ -88,12 +89,24 @@ TEST(SameRun, WithNobodyReadingItsTrace) {
   }
 }
 
-TEST(SameRun, WhenEveryJobGoesTheGeneralWay) {
-  for (Sample& sample : samples()) {
+TEST(SameRun, WhenEveryJobGoesTheGeneralWayOrIsObserved) {
+  Lines folders{"examples"};
+  for (const auto& entry : std::filesystem::directory_iterator(projectPath("tests/models"))) {
+    // The models that probe the limits take long by design.
+    if (entry.is_directory() && entry.path().filename() != "limits")
+      folders.push_back("tests/models/" + entry.path().filename().string());
+  }
+  std::vector<Sample> all = loadSamples(folders, 20'000);
+  EXPECT_GT(all.size(), 140U);
+  for (Sample& sample : all) {
     Simulation general(sample.program);
+    Simulation observed(sample.program);
     general.run().avoidDirectJobs();
-    general.advance(sample.end);
-    expectSameRun(general, sample);
+    for (Index part = 0; part < sample.program.parts.size(); ++part) observed.run().observe(part);
+    for (Simulation* simulation : {&general, &observed}) {
+      simulation->advance(sample.end);
+      expectSameRun(*simulation, sample);
+    }
   }
 }
 

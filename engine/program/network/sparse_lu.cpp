@@ -54,9 +54,9 @@ bool SparseLu::factor(const EquationSystem& pattern, std::span<const double> ent
       isPresent_[earlier.pivot] = 0;
       if (factor == 0) continue;
       lower_.push_back({index, factor});
-      for (Index i = index == 0 ? 0 : rows_[index - 1].upperEnd; i < earlier.upperEnd; ++i) {
-        add(upper_[i].at, -factor * upper_[i].factor);
-      }
+      const Index upperStart = index == 0 ? 0 : rows_[index - 1].upperEnd;
+      effort_ += earlier.upperEnd - upperStart;
+      for (Index i = upperStart; i < earlier.upperEnd; ++i) add(upper_[i].at, -factor * upper_[i].factor);
     }
     const Index pivot = choosePivot(source, weights);
     if (pivot == kNone || !std::isfinite(dense_[pivot]) || !std::isfinite(1 / dense_[pivot])) return false;
@@ -71,6 +71,7 @@ bool SparseLu::factor(const EquationSystem& pattern, std::span<const double> ent
 }
 
 void SparseLu::solve(std::span<const double> rightSide, std::span<double> solution) {
+  effort_ += sizeOf(rows_) + sizeOf(lower_) + sizeOf(upper_);
   forward_.resize(rows_.size());
   Index next = 0;
   for (Index i = 0; i < rows_.size(); ++i) {

@@ -16,6 +16,8 @@ class SparseLu {
   bool factor(const EquationSystem& pattern, std::span<const double> entries, std::span<const double> weights = {});
   // `rightSide` has a number for each row, and `solution` gets one for each column.
   void solve(std::span<const double> rightSide, std::span<double> solution);
+  // About how many multiplications all its calls have taken.
+  [[nodiscard]] std::int64_t effort() const { return effort_; }
 
  private:
   struct Row {
@@ -33,6 +35,7 @@ class SparseLu {
   std::vector<Term> lower_;  // by earlier row
   std::vector<Term> upper_;  // by column
   std::vector<Index> rowOfPivot_;
+  std::int64_t effort_ = 0;
 
   // The row being reduced.
   std::vector<double> dense_;

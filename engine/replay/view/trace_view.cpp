@@ -22,10 +22,11 @@ void shorten(std::string& text) {
 }
 
 // JSON escapes `<` for the sake of script elements. In a row it is only text, and should read as it was sent.
-void printRow(std::string& text, const Timeline& timeline, const TraceEvent& event) {
+void printRow(std::string& text, const Timeline& timeline, EventNumber number) {
+  const TraceEvent event = timeline.window().at(number);
   constexpr std::string_view kEscape = "\\u003c";
   text.clear();
-  appendEventText(text, timeline.program(), timeline.printer(), event);
+  appendEventText(text, timeline.program(), timeline.printer(number), event);
   if (!isMessage(event)) return;
   for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 1)) {
     if (text.compare(at, kEscape.size(), kEscape) == 0) {
@@ -39,7 +40,7 @@ void printRow(std::string& text, const Timeline& timeline, const TraceEvent& eve
 void writeRow(JsonWriter& json, const Timeline& timeline, EventNumber number) {
   const TraceEvent event = timeline.window().at(number);
   std::string text;
-  printRow(text, timeline, event);
+  printRow(text, timeline, number);
   shorten(text);
   json.beginObject();
   json.key("index").value(number);
@@ -76,11 +77,12 @@ std::string whyIgnored(const Program& program, const TraceEvent& event) {
   return why + '.';
 }
 
-bool TraceView::passes(const Timeline& timeline, const TraceEvent& event) {
+bool TraceView::passes(const Timeline& timeline, EventNumber number) {
+  const TraceEvent event = timeline.window().at(number);
   if (filter_.kinds != 0 && (filter_.kinds >> static_cast<unsigned>(event.kind) & 1U) == 0) return false;
   if (filter_.part != kNone && !involves(timeline.program(), event, filter_.part)) return false;
   if (filter_.text.empty()) return true;
-  printRow(text_, timeline, event);
+  printRow(text_, timeline, number);
   return !std::ranges::search(text_, filter_.text, {}, lowerCase, lowerCase).empty();
 }
 
@@ -97,7 +99,7 @@ void TraceView::update(const Timeline& timeline, const TraceFilter& filter) {
   while (!passing_.empty() && passing_.front() < first_) passing_.pop_front();
   const bool allPass = filter_ == TraceFilter{};
   for (; end_ < window.end(); ++end_) {
-    if (allPass || passes(timeline, window.at(end_))) passing_.push_back(end_);
+    if (allPass || passes(timeline, end_)) passing_.push_back(end_);
   }
 }
 

@@ -32,7 +32,7 @@ class TraceView {
 
  private:
   void update(const Timeline& timeline, const TraceFilter& filter);
-  bool passes(const Timeline& timeline, const TraceEvent& event);
+  bool passes(const Timeline& timeline, EventNumber number);
 
   TraceFilter filter_;
   std::int64_t history_ = -1;

@@ -63,7 +63,7 @@ bool Solver::hasCrossed(const SolverPoint& point, bool evenChattering) const {
   return false;
 }
 
-Time Solver::plan() {
+Time Solver::plan(const GoesOn* goesOn) {
   if (plannedEnd_ >= 0) return plannedEnd_;
   const Network& network = program_->network;
   if (!network.variesInTime && network.stateCount == 0 && network.watchers.empty()) return kNever;
@@ -72,8 +72,8 @@ Time Solver::plan() {
   if (chatter_.affectsAny(point_.time))
     end = std::min(end, point_.time + std::max<Time>(1, network.step / kTestsInAStep));
   // A failure is sought like a crossing: the model may yet change an input before it comes.
-  const auto stopsBy = [this](Time time) {
-    planIsSound_ = stepper_.step(point_, time, planned_);
+  const auto stopsBy = [&](Time time) {
+    planIsSound_ = stepper_.step(point_, time, planned_, goesOn);
     return !planIsSound_ || hasCrossed(planned_, false);
   };
   if (stopsBy(end)) {

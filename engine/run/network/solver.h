@@ -56,8 +56,8 @@ class Solver {
   // Splits the step at `time` if the inputs really differ. False when the network then has no solution.
   bool takeInputs(Time time, const Slot* data);
 
-  // The end of the planned step.
-  Time plan();
+  // The end of the planned step. When `goesOn` abandons it, no step is planned.
+  Time plan(const GoesOn* goesOn);
   // -1 when no step is planned.
   [[nodiscard]] Time plannedEnd() const { return plannedEnd_; }
   // Makes `time`, which is within the planned step, the point that counts. False when there is no solution there.
@@ -76,6 +76,7 @@ class Solver {
   // The conditions of `if`s are numbered first, then the network's watchers.
   Chatter& chatter() { return chatter_; }
   [[nodiscard]] Evaluator::Failure failure() { return stepper_.evaluator().failure(); }
+  std::int64_t effort() { return stepper_.effort(); }
   [[nodiscard]] std::size_t bytes() const;
 
  private:

@@ -37,7 +37,8 @@ bool Stepper::isStiffAt(NetworkPoint& point) {
   return evaluator_.fastestRate(point, limit) > limit;
 }
 
-bool Stepper::step(const SolverPoint& from, Time until, SolverPoint& to) {
+bool Stepper::step(const SolverPoint& from, Time until, SolverPoint& to, const GoesOn* goesOn) {
+  valuesStepped_ += network_->steppedCount;
   if (network_->stateCount == 0) {
     to = from;
     return arrive(to, until);
@@ -51,7 +52,7 @@ bool Stepper::step(const SolverPoint& from, Time until, SolverPoint& to) {
               (!network_->whole.isLinear && explicitStep(from, until, to, true) == Verdict::Unstable);
     if (!isStiff && !network_->choosesStep) return true;
   }
-  if (!implicitSteps(from, until, to)) return false;
+  if (!implicitSteps(from, until, to, goesOn)) return false;
   to.wasStiff = to.wasStiff || isStiff;
   if (!network_->whole.isLinear) to.isStiff = isStiffAt(to);
   return true;
@@ -126,14 +127,20 @@ Stepper::Verdict Stepper::explicitStep(const SolverPoint& from, Time until, Solv
 }
 
 // As many steps as the error allows, so that a diode's turning off is followed closely.
-bool Stepper::implicitSteps(const SolverPoint& from, Time until, SolverPoint& to) {
+bool Stepper::implicitSteps(const SolverPoint& from, Time until, SolverPoint& to, const GoesOn* goesOn) {
   constexpr int kMostTries = 20'000;
   const auto whole = static_cast<double>(until - from.time);
   const double shortest = whole * 1e-9;
   to = from;
   double offset = 0;
   double length = whole;
+  constexpr std::int64_t kEffortBetweenQuestions = 1'000'000;
+  std::int64_t nextQuestion = effort() + kEffortBetweenQuestions;
   for (int tries = 0; tries < kMostTries; ++tries) {
+    if (goesOn != nullptr && effort() >= nextQuestion) {
+      if (!(*goesOn)()) throw StepAbandoned{};
+      nextQuestion = effort() + kEffortBetweenQuestions;
+    }
     const bool isLast = offset + length >= whole;
     if (isLast) length = whole - offset;
     saved_ = to.values;
