@@ -69,7 +69,7 @@ CLI::Option* addPath(CLI::App& command, const std::string& flag, std::string& pa
 }
 
 void addModel(CLI::App& command, std::string& file) {
-  command.add_option("file", file, "The model, a .arche file")->required()->type_name("");
+  command.add_option("file", file, "The model, a .arche file; - is standard input")->required()->type_name("");
 }
 
 CLI::Option* addSystem(CLI::App& command, std::string& system) {
@@ -108,7 +108,8 @@ void addSimFlags(CLI::App& sim, SimOptions& options) {
               "Add to a source, for good or for a time: '5ms part.name 2.5 [1ms]'; repeatable")
       ->type_name("TEXT")
       ->group(group);
-  addPath(sim, "--inputs", options.inputsFile, "Replay the inputs that the page saved")->group(group);
+  addPath(sim, "--inputs", options.inputsFile, "Replay the inputs that the page saved; - is standard input")
+      ->group(group);
 
   group = "Outputs";
   sim.add_flag("--json", options.json, "Print the result as JSON")->group(group);
@@ -133,6 +134,7 @@ void addTestFlags(CLI::App& sim, SimOptions& options) {
       ->type_name("COMMAND")
       ->group(group);
   addRead(sim, "--plant-timeout", options.plant.timeout, readPeriod, "How long to wait for each answer; else 10s")
+      ->each([&options](const std::string&) { options.plant.isTimeoutGiven = true; })
       ->type_name("DURATION")
       ->group(group);
   TestOptions& test = options.test;
@@ -211,7 +213,7 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
   };
 
   SimOptions options;
-  CLI::App& sim = addCommand("sim", "Run a model and print its trace", [&] { return simulate(options); });
+  CLI::App& sim = addCommand("sim", "Run a model and print its trace", [&] { return simulate(std::move(options)); });
   addSimFlags(sim, options);
   addTestFlags(sim, options);
   addModel(
@@ -246,19 +248,16 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
 }
 
 int complain(std::string_view message, ExitStatus status) {
-  std::string line = "archec: error: ";
-  appendPrintable(line, message);
-  printError(line + '\n');
+  printMessage("error", message);
   return status;
 }
 
 }  // namespace
 
 int runCommandLine(int argc, const char* const* argv, std::string_view version) {
+  guardStreams();
   try {
     return dispatch(argc, argv, version);
-  } catch (const OutputClosed&) {
-    return kExitOk;
   } catch (const Refusal& refusal) {
     return complain(refusal.what(), kExitRefused);
   } catch (const std::bad_alloc&) {

@@ -11,7 +11,7 @@ namespace arche {
 // Reads the arguments and runs the command that they name. Nothing is thrown from here.
 int runCommandLine(int argc, const char* const* argv, std::string_view version);
 
-int simulate(const SimOptions& options);
+int simulate(SimOptions options);
 int check(const std::string& file);
 int buildStoreSite(const StoreOptions& options);
 int generateMujocoBridge(const GenOptions& options);

@@ -44,15 +44,21 @@ void clearProgress() {
 void Output::flush() {
   if (buffer_.empty()) return;
   if (progressIsShown && isatty(STDOUT_FILENO) != 0) clearProgress();
-  const int error = writeAll(STDOUT_FILENO, buffer_);
+  const int error = isClosed_ ? EPIPE : writeAll(STDOUT_FILENO, buffer_);
   buffer_.clear();
-  if (error == EPIPE) throw OutputClosed{};
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot write the output");
+  isClosed_ = error == EPIPE;
+  if (error != 0 && !isClosed_) throw std::system_error(error, std::generic_category(), "cannot write the output");
 }
 
 void printError(std::string_view text) {
   clearProgress();
   writeAll(STDERR_FILENO, text);
+}
+
+void printMessage(std::string_view label, std::string_view message) {
+  std::string line = concat("archec: ", label, ": ");
+  appendPrintable(line, message);
+  printError(line + '\n');
 }
 
 bool errorsHaveColour() {

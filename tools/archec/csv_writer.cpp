@@ -26,13 +26,13 @@ void appendSeconds(std::string& row, Time time) {
 class CsvWriter : public SeriesWriter {
  public:
   CsvWriter(const std::string& path, const Program& program, const std::vector<Column>& columns)
-      : file_(path), program_(program) {
+      : SeriesWriter(path), program_(program) {
     std::string header = "t";
     for (const Column& column : columns) {
       header += ',';
       appendCell(header, column.source.name);
     }
-    file_.write(header + '\n');
+    file().write(header + '\n');
   }
 
   void writeRow(Time time, const std::vector<Column>& columns) override {
@@ -44,13 +44,10 @@ class CsvWriter : public SeriesWriter {
       isText ? appendCell(row_, column.text) : append(row_, column.text);
     }
     row_ += '\n';
-    file_.write(row_);
+    file().write(row_);
   }
 
-  void commit() override { file_.commit(); }
-
  private:
-  OutputFile file_;
   const Program& program_;
   std::string row_;
 };

@@ -16,8 +16,13 @@ namespace {
 
 class Driver {
  public:
-  Driver(Conductor& conductor, TracePrinter& printer, SeriesRecorder& series, Time end)
-      : conductor_(conductor), run_(conductor.run()), printer_(printer), series_(series), end_(end) {}
+  Driver(Conductor& conductor, TracePrinter& printer, SeriesRecorder& series, Time end, bool mustFinish)
+      : conductor_(conductor),
+        run_(conductor.run()),
+        printer_(printer),
+        series_(series),
+        end_(end),
+        mustFinish_(mustFinish) {}
 
   void runToEnd() {
     const Conductor::GoesOn goesOn = [this] { return keepUserInformed(); };
@@ -39,7 +44,12 @@ class Driver {
       printer_.flush();
       if (progress_.isDue()) showProgress();
     }
-    return !wasInterrupted();
+    return !wasInterrupted() && isWanted();
+  }
+
+  // When the reader of standard output has gone, as `head` does, the run goes on only for what else it owes.
+  [[nodiscard]] bool isWanted() const {
+    return mustFinish_ || series_.writesElsewhere() || !(printer_.isClosed() || series_.foundOutputClosed());
   }
 
   void showProgress() {
@@ -53,6 +63,7 @@ class Driver {
   TracePrinter& printer_;
   SeriesRecorder& series_;
   Time end_;
+  bool mustFinish_;  // for a verdict or a page
   std::chrono::steady_clock::time_point nextFlush_;
   ProgressLine progress_;
 };
@@ -75,9 +86,7 @@ int statusOf(Conductor& conductor, const SimOptions& options) {
     return kExitInterrupted;
   }
   if (conductor.plantFailure().empty()) return conductor.run().errorCount() > 0 ? kExitRunFailed : kExitOk;
-  std::string line = "archec: error: ";
-  appendPrintable(line, concat(options.plant.command, ": ", conductor.plantFailure()));
-  printError(line + '\n');
+  printMessage("error", concat(options.plant.command, ": ", conductor.plantFailure()));
   return kExitRunFailed;
 }
 
@@ -87,7 +96,8 @@ RunOutcome driveRun(LoadedModel& loaded, const SimOptions& options, const TestCa
   const Program& program = testCase == nullptr ? loaded.program : *testCase->program;
   RunSetup page{.seed = options.seed.value_or(program.seed)};
   page.end = options.length.value_or(testCase == nullptr ? program.duration : testCase->length);
-  page.inputs = gatherInputs(program, options, page.end);
+  page.inputs = gatherInputs(program, options);
+  warnOfLateInput(page.inputs, page.end, options);
   for (const std::string& name : options.series.watch) page.plots.emplace_back(trimmed(name));
   page.isRecording = !options.html.empty() && (testCase != nullptr || !options.plant.command.empty());
   if (!options.html.empty() && !page.isRecording) {
@@ -96,13 +106,14 @@ RunOutcome driveRun(LoadedModel& loaded, const SimOptions& options, const TestCa
   }
 
   SeriesRecorder series(program, options.series);
+  catchSignals();
   const bool canRun = testCase == nullptr || testCase->problem.empty();
   const std::unique_ptr<Plant> plant = canRun ? PlantLauncher(options.plant, loaded.model, program).launch() : nullptr;
   const std::string& keyframe = testCase == nullptr ? options.selection.keyframe : testCase->keyframe;
   Conductor conductor(program, {page.seed, keyframe, page.inputs, plant.get(), testCase, page.isRecording});
   TracePrinter printer(conductor.run(), loaded.model.sources(), styleOf(options), page.seed);
   const bool starts = canRun && conductor.plantFailure().empty();
-  if (starts) Driver(conductor, printer, series, page.end).runToEnd();
+  if (starts) Driver(conductor, printer, series, page.end, testCase != nullptr || page.isRecording).runToEnd();
   printer.finish(printsWatched(options) ? series.watched() : std::span<const NamedProbe>());
   const int status = statusOf(conductor, options);
 

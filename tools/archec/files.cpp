@@ -34,22 +34,32 @@ std::string whyUnreadable(const fs::path& path) {
   return withCure("there is no such file", near ? concat("did you mean `", *near, "`?") : "");
 }
 
+std::string readToEnd(std::FILE* file) {
+  std::string bytes;
+  std::array<char, 1U << 16U> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file)) {
+    bytes.append(block.data(), count);
+    if (bytes.size() > limits::kFileBytes)
+      throw Refusal(concat("the file is larger than ", limits::kFileBytes >> 20U, " MB"));
+    // At a terminal, one more read would wait for a second Ctrl-D.
+    if (count < block.size()) break;
+  }
+  if (std::ferror(file) != 0)
+    throw Refusal(errno == EISDIR ? "this is a folder; name a file in it" : std::strerror(errno));
+  return bytes;
+}
+
 }  // namespace
 
 std::string readFile(const std::string& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) throw Refusal(whyUnreadable(path));
-  std::string bytes;
-  std::array<char, 1U << 16U> block{};
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
-    bytes.append(block.data(), count);
-    if (bytes.size() > limits::kFileBytes)
-      throw Refusal(concat("the file is larger than ", limits::kFileBytes >> 20U, " MB"));
-  }
-  if (std::ferror(file.get()) != 0)
-    throw Refusal(errno == EISDIR ? "this is a folder; name a file in it" : std::strerror(errno));
-  return bytes;
+  return readToEnd(file.get());
 }
+
+std::string readFileOrInput(const std::string& path) { return path == "-" ? readToEnd(stdin) : readFile(path); }
+
+bool isStandardOutput(std::string_view path) { return path == "-" || path == "/dev/stdout"; }
 
 SourceFile readSourceFile(const std::string& path) {
   std::string bytes = readFile(path);
@@ -61,8 +71,7 @@ SourceFile readSourceFile(const std::string& path) {
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
-  const bool isStandardOutput = path_ == "-" || path_ == "/dev/stdout";
-  if (isStandardOutput) {
+  if (isStandardOutput(path_)) {
     file_ = fdopen(dup(STDOUT_FILENO), "wb");
   } else if (fs::exists(status) && !fs::is_regular_file(status)) {
     file_ = std::fopen(path_.c_str(), "wb");
@@ -72,39 +81,42 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     temporary_ =
         (fs::path(destination_).parent_path() / concat(".archec-", getpid(), '-', std::hash<std::string>()(path_)))
             .string();
+    beginTemporary(temporary_);
     file_ = std::fopen(temporary_.c_str(), "wbx");
+    if (file_ == nullptr) endTemporary(temporary_);
     if (file_ != nullptr && fs::exists(status)) fs::permissions(temporary_, status.permissions(), ignored);
   }
-  if (file_ == nullptr) throw failure();
+  if (file_ == nullptr) fail();
 }
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr) std::fclose(file_);
-  if (!temporary_.empty()) std::remove(temporary_.c_str());
+  if (temporary_.empty()) return;
+  std::remove(temporary_.c_str());
+  endTemporary(temporary_);
+  if (!hasFailed_) printMessage("note", concat(path_, " was not written"));
 }
 
-Refusal OutputFile::failure() const {
-  if (errno == EPIPE) throw OutputClosed{};
-  return Refusal(
+void OutputFile::fail() {
+  isClosed_ = errno == EPIPE;
+  if (isClosed_) return;
+  hasFailed_ = true;
+  throw Refusal(
       concat("cannot write ", path_, ": ", errno == ENOENT ? "its folder does not exist" : std::strerror(errno)));
 }
 
 void OutputFile::write(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), file_) != text.size()) throw failure();
+  if (isClosed_) return;
+  bytesWritten_ += text.size();
+  if (std::fwrite(text.data(), 1, text.size(), file_) != text.size()) fail();
 }
 
 void OutputFile::commit() {
-  if (std::fclose(std::exchange(file_, nullptr)) != 0) throw failure();
-  if (!temporary_.empty() && std::rename(temporary_.c_str(), destination_.c_str()) != 0) throw failure();
+  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
+  if (temporary_.empty()) return;
+  if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) fail();
+  endTemporary(temporary_);
   temporary_.clear();
-}
-
-void refuseOverwritingSources(const std::string& output, const Sources& sources) {
-  for (Index file = 0; file < sources.count(); ++file) {
-    std::error_code ignored;
-    if (!fs::is_regular_file(output, ignored) || !fs::equivalent(output, sources.name(file), ignored)) continue;
-    throw Refusal(concat(output, " is one of the model's own files; write to another"));
-  }
 }
 
 }  // namespace arche

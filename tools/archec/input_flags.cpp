@@ -7,7 +7,6 @@
 #include "engine/program/encoding.h"
 #include "engine/program/json.h"
 #include "tools/archec/console.h"
-#include "tools/archec/files.h"
 
 namespace arche {
 namespace {
@@ -67,12 +66,12 @@ Time readPeriod(const std::string& text) {
   return period;
 }
 
-std::vector<Input> gatherInputs(const Program& program, const SimOptions& options, Time end) {
+std::vector<Input> gatherInputs(const Program& program, const SimOptions& options) {
   if (options.inputsFile.empty() && options.sends.empty() && options.pushes.empty()) return {};
   const Names names(program);
   std::vector<Input> inputs;
   if (!options.inputsFile.empty()) {
-    inputs = naming(options.inputsFile, [&] { return readInputs(program, names, readFile(options.inputsFile)); });
+    inputs = naming(options.inputsFile, [&] { return readInputs(program, names, options.savedInputs); });
   }
   const auto add = [&](std::string_view flag, const std::vector<std::string>& values, auto read) {
     for (const std::string& value : values) {
@@ -83,11 +82,14 @@ std::vector<Input> gatherInputs(const Program& program, const SimOptions& option
   add("--send", options.sends, readSend);
   add("--push", options.pushes, readPush);
   sortByTime(inputs);
-  if (!inputs.empty() && inputs.back().time > end) {
-    printError(concat("archec: warning: an input at ", durationText(inputs.back().time), " comes after the end, at ",
-                      durationText(end), "; lengthen the run with --for\n"));
-  }
   return inputs;
+}
+
+void warnOfLateInput(const std::vector<Input>& inputs, Time end, const SimOptions& options) {
+  if (inputs.empty() || inputs.back().time <= end) return;
+  printMessage("warning",
+               concat("an input at ", durationText(inputs.back().time), " comes after the end, at ", durationText(end),
+                      options.runsTests() ? "; a case is as long as its timeline" : "; lengthen the run with --for"));
 }
 
 }  // namespace arche

@@ -26,7 +26,8 @@ Time readRunTime(const std::string& text);
 Time readPeriod(const std::string& text);
 std::uint64_t readSeed(const std::string& text);
 
-// Those of --inputs, --send and --push, in order of time. One that comes after `end` gets a warning.
-std::vector<Input> gatherInputs(const Program& program, const SimOptions& options, Time end);
+// Those of --inputs, --send and --push, in order of time.
+std::vector<Input> gatherInputs(const Program& program, const SimOptions& options);
+void warnOfLateInput(const std::vector<Input>& inputs, Time end, const SimOptions& options);
 
 }  // namespace arche

@@ -1,5 +1,7 @@
 #include "tools/archec/load.h"
 
+#include <utility>
+
 #include "engine/program/text.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/console.h"
@@ -20,6 +22,21 @@ void printUnsimulated(const Program& program, const std::vector<Index>& things) 
 
 }  // namespace
 
+Model openModel(const std::string& file, std::vector<std::string>& paths) {
+  bool isInputNext = file == "-";
+  const FileReader read = [&](const std::string& path) {
+    if (!std::exchange(isInputNext, false)) return readSourceFile(paths.emplace_back(path));
+    paths.emplace_back(file);
+    return SourceFile{"", readFileOrInput(file)};
+  };
+  return {isInputNext ? "<stdin>" : file, read};
+}
+
+Model openModel(const std::string& file) {
+  std::vector<std::string> unused;
+  return openModel(file, unused);
+}
+
 void printDiagnostics(const Model& model) {
   const bool colour = errorsHaveColour();
   for (const Diagnostic& diagnostic : model.diagnostics())
@@ -27,16 +44,17 @@ void printDiagnostics(const Model& model) {
 }
 
 std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection, PlantIs plant) {
-  Model model(file, readSourceFile);
+  std::vector<std::string> paths;
+  Model model = openModel(file, paths);
   std::optional<BuiltSystem> built = buildWholeModel(model, selection, plant);
   printDiagnostics(model);
   if (!built) return std::nullopt;
   printUnsimulated(built->program, built->program.listedUnsimulated);
-  return LoadedModel{std::move(model), std::move(built->program), std::move(built->cases)};
+  return LoadedModel{std::move(model), std::move(built->program), std::move(built->cases), std::move(paths)};
 }
 
 int check(const std::string& file) {
-  Model model(file, readSourceFile);
+  Model model = openModel(file);
   checkWholeModel(model);
   printDiagnostics(model);
   if (model.hasErrors()) return kExitRefused;

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/cosim/whole_model.h"
 
@@ -11,8 +12,13 @@ namespace arche {
 struct LoadedModel {
   Model model;
   Program program;
-  std::vector<CaseDecl> cases;  // of the plans that concern this system
+  std::vector<CaseDecl> cases;     // of the plans that concern this system
+  std::vector<std::string> paths;  // of the files that were read
 };
+
+// `file` may be `-`, whose imports are then found from the working folder. Adds each file's path to `paths`.
+Model openModel(const std::string& file, std::vector<std::string>& paths);
+Model openModel(const std::string& file);
 
 // Prints the diagnostics and what is not simulated. Gives nothing when the model is refused.
 std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection, PlantIs plant);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/compile/model.h"
@@ -21,6 +23,7 @@ struct SeriesOptions {
 struct PlantOptions {
   std::string command;
   Time timeout = 10 * kSecond;  // of the wall clock, for each answer
+  bool isTimeoutGiven = false;
 };
 
 // Both ends count.
@@ -50,12 +53,17 @@ struct SimOptions {
   std::vector<std::string> sends;
   std::vector<std::string> pushes;
   std::string inputsFile;
+  std::string savedInputs;  // what that holds; it is read once, since it may be a pipe
   SeriesOptions series;
   PlantOptions plant;
   TestOptions test;
 
   [[nodiscard]] PlantIs plantIs() const { return plant.command.empty() ? PlantIs::Absent : PlantIs::Present; }
   [[nodiscard]] bool runsTests() const { return test.isAsked || !test.junit.empty() || test.seeds; }
+  // With an empty path for each that is not asked for.
+  [[nodiscard]] std::vector<std::pair<std::string_view, std::string>> outputsByFlag() const {
+    return {{"--html", html}, {"--csv", series.csv}, {"--vcd", series.vcd}, {"--junit", test.junit}};
+  }
   [[nodiscard]] bool recordsSeries() const { return !series.csv.empty() || !series.vcd.empty(); }
 };
 

@@ -2,13 +2,12 @@
 
 #include "engine/compile/unit.h"
 #include "tools/archec/console.h"
-#include "tools/archec/files.h"
 #include "tools/archec/load.h"
 
 namespace arche {
 
 int describePhysics(const std::string& file, const Selection& selection) {
-  Model model(file, readSourceFile);
+  Model model = openModel(file);
   model.unit().networkReport.emplace();
   const bool isBuilt = model.build(selection).has_value();
   printDiagnostics(model);

@@ -1,8 +1,8 @@
 #include "tools/archec/series.h"
 
 #include <algorithm>
-#include <filesystem>
 
+#include "tools/archec/console.h"
 #include "tools/archec/input_flags.h"
 
 namespace arche {
@@ -33,8 +33,11 @@ void refresh(Run& run, Column& column, bool isFirst) {
   const Reading reading = run.read(probe);
   column.changed = isFirst || *reading.slots != column.slot || reading.type != column.type;
   if (!column.changed) return;
+  const bool wasString = !isFirst && column.type == kString;
   column.slot = *reading.slots;
   column.type = reading.type;
+  // A string that was freed and made again has another number.
+  if (wasString && reading.type == kString) column.changed = run.values().string(column.slot) != column.text;
   column.text.clear();
   run.values().appendText(column.text, reading.type, reading.slots);
 }
@@ -43,11 +46,6 @@ void refresh(Run& run, Column& column, bool isFirst) {
 
 SeriesRecorder::SeriesRecorder(const Program& program, const SeriesOptions& options) : every_(options.every) {
   const bool records = !options.csv.empty() || !options.vcd.empty();
-  if (every_ && !records) throw Refusal("--every sets the period of a series; add --csv FILE or --vcd FILE");
-  if (records &&
-      std::filesystem::path(options.csv).lexically_normal() == std::filesystem::path(options.vcd).lexically_normal()) {
-    throw Refusal("--csv and --vcd cannot both write there; name two files");
-  }
   if (!records && options.watch.empty()) return;
   const Names names(program);
   for (const std::string& written : options.watch) {
@@ -85,11 +83,34 @@ void SeriesRecorder::sample(Run& run, bool isLast) {
   sampled_ = run.now();
   if (!anyChanged && !every_ && !isLast) return;
   written_ = sampled_;
-  for (const auto& writer : writers_) writer->writeRow(sampled_, columns_);
+  for (const auto& writer : writers_) {
+    writer->writeRow(sampled_, columns_);
+    noteIfLarge(writer->file());
+  }
+}
+
+void SeriesRecorder::noteIfLarge(const OutputFile& file) {
+  constexpr std::uint64_t kLargeMegabytes = 100;
+  if (file.bytesWritten() <= kLargeMegabytes * 1'000'000 || std::exchange(notedSize_, true)) return;
+  printMessage("note",
+               concat(isStandardOutput(file.path()) ? "the series" : file.path(), " has passed ", kLargeMegabytes,
+                      " MB at ", timeText(sampled_), "; record fewer values with --watch, or fewer rows with --every"));
+}
+
+bool SeriesRecorder::writesElsewhere() const {
+  return std::ranges::any_of(writers_, [](const auto& writer) {
+    return !isStandardOutput(writer->file().path()) && !writer->file().isClosed();
+  });
+}
+
+bool SeriesRecorder::foundOutputClosed() const {
+  return std::ranges::any_of(writers_, [](const auto& writer) {
+    return isStandardOutput(writer->file().path()) && writer->file().isClosed();
+  });
 }
 
 void SeriesRecorder::commit() {
-  for (const auto& writer : writers_) writer->commit();
+  for (const auto& writer : writers_) writer->file().commit();
 }
 
 }  // namespace arche

@@ -22,13 +22,16 @@ struct Column {
 
 class SeriesWriter {
  public:
-  SeriesWriter() = default;
+  explicit SeriesWriter(const std::string& path) : file_(path) {}
   SeriesWriter(const SeriesWriter&) = delete;
   SeriesWriter& operator=(const SeriesWriter&) = delete;
   virtual ~SeriesWriter() = default;
 
   virtual void writeRow(Time time, const std::vector<Column>& columns) = 0;
-  virtual void commit() = 0;
+  OutputFile& file() { return file_; }
+
+ private:
+  OutputFile file_;
 };
 
 std::unique_ptr<SeriesWriter> openCsv(const std::string& path, const Program& program,
@@ -48,12 +51,19 @@ class SeriesRecorder {
   void sample(Run& run, bool isLast);
   void commit();
 
+  // Whether a series goes to something other than standard output, and is still taken there.
+  [[nodiscard]] bool writesElsewhere() const;
+  [[nodiscard]] bool foundOutputClosed() const;
+
  private:
+  void noteIfLarge(const OutputFile& file);
+
   std::vector<NamedProbe> watched_;
   std::vector<Column> columns_;
   std::vector<std::unique_ptr<SeriesWriter>> writers_;
   std::optional<Time> every_;
   bool isContinuous_ = false;
+  bool notedSize_ = false;
   Time sampled_ = -1;
   Time written_ = -1;
 };

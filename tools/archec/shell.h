@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace arche {
 
@@ -13,6 +14,24 @@ inline std::string shellWord(std::string_view text) {
   std::string word = "'";
   for (const char character : text) word += character == '\'' ? std::string(R"('\'')") : std::string(1, character);
   return word + '\'';
+}
+
+// Splits at spaces outside quotes. Nothing is expanded.
+inline std::vector<std::string> shellWords(std::string_view command) {
+  std::vector<std::string> words(1);
+  char quote = 0;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const char character = command[i];
+    if (quote == 0 ? character == '\'' || character == '"' : character == quote) {
+      quote = quote == 0 ? character : '\0';
+    } else if (quote == 0 && std::string_view(" \t\n<;&|").find(character) != std::string_view::npos) {
+      words.emplace_back();
+    } else {
+      words.back() += character == '\\' && quote == 0 && i + 1 < command.size() ? command[++i] : character;
+    }
+  }
+  std::erase(words, "");
+  return words;
 }
 
 }  // namespace arche

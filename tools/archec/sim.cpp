@@ -1,8 +1,12 @@
 // `archec sim`
+#include "engine/syntax/name_forms.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/console.h"
 #include "tools/archec/driver.h"
 #include "tools/archec/files.h"
+#include "tools/archec/idle_flags.h"
+#include "tools/archec/input_flags.h"
+#include "tools/archec/overwriting.h"
 #include "tools/archec/testing/testing.h"
 
 namespace arche {
@@ -17,28 +21,38 @@ void refuseClashingFlags(const SimOptions& options) {
     throw Refusal("a page cannot share standard output with a run; name a file");
   }
   if (options.seed && options.test.seeds) throw Refusal("--seed and --seeds both choose the seed; keep one");
-  if (!options.runsTests()) {
-    if (options.test.jobs) throw Refusal("--jobs says how many cases run at once; add --test");
-    return;
+  if (options.file == "-" && options.inputsFile == "-") {
+    throw Refusal("the model and --inputs cannot both come from standard input; name a file for one");
   }
-  for (const std::string& path : {options.html, series.csv, series.vcd, options.test.junit}) {
-    if (path == "-") throw Refusal("the test report has standard output; name a file in place of `-`");
+  for (const auto& output : options.outputsByFlag()) {
+    if (options.runsTests() && output.second == "-")
+      throw Refusal("the test report has standard output; name a file in place of `-`");
   }
+}
+
+int runAsAsked(LoadedModel& loaded, const SimOptions& options) {
+  if (options.runsTests()) return runTests(loaded, options);
+  if (!options.test.caseId.empty()) return traceCase(loaded, options);
+  return driveRun(loaded, options, nullptr).status;
 }
 
 }  // namespace
 
-int simulate(const SimOptions& options) {
+int simulate(SimOptions options) {
   refuseClashingFlags(options);
+  warnOfIdleFlags(options);
   std::optional<LoadedModel> loaded = loadModel(options.file, options.selection, options.plantIs());
   if (!loaded) return kExitRefused;
-  for (const std::string& output : {options.html, options.series.csv, options.series.vcd, options.test.junit}) {
-    refuseOverwritingSources(output, loaded->model.sources());
+  refuseOverwriting(*loaded, options);
+  if (!options.inputsFile.empty()) {
+    options.savedInputs = naming(options.inputsFile, [&] { return readFileOrInput(options.inputsFile); });
   }
-  catchSignals();
-  if (options.runsTests()) return runTests(*loaded, options);
-  if (!options.test.caseId.empty()) return traceCase(*loaded, options);
-  return driveRun(*loaded, options, nullptr).status;
+  try {
+    return runAsAsked(*loaded, options);
+  } catch (const Refusal& refusal) {
+    // A flag names things of the model too.
+    throw Refusal(NameForms(loaded->model.sources()).explain(refusal.what()));
+  }
 }
 
 }  // namespace arche

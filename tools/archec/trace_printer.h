@@ -20,7 +20,8 @@ class TracePrinter : public TraceSink {
   TracePrinter(Run& run, const Sources& sources, Style style, std::uint64_t seed);
 
   void write(const TraceEvent& event) override;
-  [[nodiscard]] bool wantsEverything() const override { return !style_.quiet; }
+  [[nodiscard]] bool wantsEverything() const override { return !style_.quiet && !isClosed(); }
+  [[nodiscard]] bool isClosed() const { return output_.isClosed(); }
   void flush() { output_.flush(); }
   // Ends the output with the final values; as text, only those of `watched`.
   void finish(std::span<const NamedProbe> watched);

@@ -45,7 +45,7 @@ std::vector<std::string> wordsOf(std::string name) {
 class VcdWriter : public SeriesWriter {
  public:
   VcdWriter(const std::string& path, const Program& program, const std::vector<Column>& columns)
-      : file_(path), program_(program) {
+      : SeriesWriter(path), program_(program) {
     std::string header = concat("$version archec $end\n$timescale 1ns $end\n$scope module ", program.system, " $end\n");
     std::vector<std::string> open;
     const auto closeTo = [&](std::size_t depth) {
@@ -62,7 +62,7 @@ class VcdWriter : public SeriesWriter {
       append(header, "$var ", declare(column), ' ', code, ' ', name, " $end\n");
     }
     closeTo(0);
-    file_.write(header + "$upscope $end\n$enddefinitions $end\n");
+    file().write(header + "$upscope $end\n$enddefinitions $end\n");
   }
 
   void writeRow(Time time, const std::vector<Column>& columns) override {
@@ -73,10 +73,8 @@ class VcdWriter : public SeriesWriter {
       appendValue(forms_[i], columns[i]);
       append(row_, codeOf(i), '\n');
     }
-    file_.write(row_);
+    file().write(row_);
   }
-
-  void commit() override { file_.commit(); }
 
  private:
   enum class Form : std::uint8_t { Bit, Bits, Real, Text };
@@ -124,7 +122,6 @@ class VcdWriter : public SeriesWriter {
     row_ += ' ';
   }
 
-  OutputFile file_;
   const Program& program_;
   std::vector<Form> forms_;
   std::string row_;

@@ -18,8 +18,15 @@ extern "C" int __syscall_getpid() { return nodeProcess()["id"].as<int>(); }
 
 namespace arche {
 
+// Node has done both.
+void guardStreams() {}
+
 void catchSignals() { nodeProcess().call<void>("catchSignals"); }
 
 bool wasInterrupted() { return nodeProcess().call<bool>("wasInterrupted"); }
+
+void beginTemporary(const std::string& path) { nodeProcess().call<void>("noteTemporary", path, true); }
+
+void endTemporary(const std::string& path) { nodeProcess().call<void>("noteTemporary", path, false); }
 
 }  // namespace arche

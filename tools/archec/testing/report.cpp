@@ -19,20 +19,20 @@ TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& c
   if (!options.plant.command.empty()) appendPrintable(out, " against " + options.plant.command);
   if (options.test.seeds) append(out, ", under the seeds ", seeds.first, "..", seeds.last);
   out += '\n';
-  flush();
+  output_.flush();
 }
 
 void TestReport::add(const CaseResult& result) {
   const bool passed = result.verdict() == Verdict::Pass;
   const std::string command = passed ? "" : reproducingCommand(options_, result, all_);
-  const std::string details = 
+  const std::string details =
       passed ? reservationLines(*result.testCase->program, result.notSimulated) : failureLines(result, command);
   if (junit_) junit_->add(result, details);
   if (options_.json) {
     output_.text() += runs_ == 0 ? "\n" : ",\n";
     appendCaseJson(output_.text(), result, command);
     constexpr std::uint64_t kCasesInAWrite = 64;
-    if (runs_ % kCasesInAWrite == kCasesInAWrite - 1) flush();
+    if (runs_ % kCasesInAWrite == kCasesInAWrite - 1) output_.flush();
   }
   ++runs_;
   if (passed) ++passes_;
@@ -72,28 +72,19 @@ void TestReport::printTally(const TestCase& testCase, const Tally& tally) {
   append(text, '\n', reservationLines(*testCase.program, tally.notSimulated), tally.details);
   if (options_.json) return printError(text);
   output_.text() += text;
-  flush();
-}
-
-// A reader that leaves early, as `head` does, must not turn a failure into a success.
-void TestReport::flush() {
-  try {
-    if (!outputIsClosed_) output_.flush();
-  } catch (const OutputClosed&) {
-    outputIsClosed_ = true;
-  }
-  output_.text().clear();
+  output_.flush();
 }
 
 int TestReport::finish() {
   for (std::size_t i = 0; i < cases_.size(); ++i) {
     if (tallies_[i].runs > 0 && tallies_[i].runs < seeds_.count()) printTally(cases_[i], tallies_[i]);
   }
-  const std::string reservation =
-      passesWithReservations_ == 0 ? "" : concat(", ", passesWithReservations_, " of them with something not simulated");
+  const std::string reservation = passesWithReservations_ == 0
+                                      ? ""
+                                      : concat(", ", passesWithReservations_, " of them with something not simulated");
   output_.text() += options_.json ? concat("],\n\"passed\":", passes_, ",\"failed\":", runs_ - passes_, "}\n")
                                   : concat(passes_, " of ", runs_, " case(s) passed", reservation, '\n');
-  flush();
+  output_.flush();
   if (wasInterrupted()) {
     printError(concat("archec: interrupted after ", runs_, " of ", seeds_.count() * cases_.size(), " case(s)\n"));
     return kExitInterrupted;

@@ -35,7 +35,6 @@ class TestReport {
 
   void count(Tally& tally, const CaseResult& result, const std::string& details) const;
   void printTally(const TestCase& testCase, const Tally& tally);
-  void flush();
 
   const SimOptions& options_;
   const std::vector<TestCase>& cases_;
@@ -47,7 +46,6 @@ class TestReport {
   std::uint64_t passesWithReservations_ = 0;
   std::optional<JunitReport> junit_;
   Output output_;
-  bool outputIsClosed_ = false;
 };
 
 }  // namespace arche

@@ -8,6 +8,7 @@
 #include "engine/program/text.h"
 #include "tools/archec/console.h"
 #include "tools/archec/driver.h"
+#include "tools/archec/idle_flags.h"
 #include "tools/archec/input_flags.h"
 #include "tools/archec/plant_command.h"
 #include "tools/archec/testing/report.h"
@@ -34,7 +35,9 @@ std::vector<TestCase> chooseCases(LoadedModel& loaded, const SimOptions& options
   }
   if (chosen.empty())
     throw Refusal(withCure(concat("--case: there is no case `", wanted, '`'), suggestion(wanted, names)));
-  return compileCases(loaded.model, chosen, options.selection, options.plantIs());
+  std::vector<TestCase> cases = compileCases(loaded.model, chosen, options.selection, options.plantIs());
+  warnOfIdleFlags(options, cases);
+  return cases;
 }
 
 void requireOne(const std::vector<TestCase>& cases, std::string_view what) {
@@ -52,8 +55,10 @@ class CaseRunner {
     for (const TestCase& each : cases) {
       const Program& program = *each.program;
       if (setups_.contains(&program)) continue;
-      setups_.emplace(&program, Setup{{options.plant, model, program}, gatherInputs(program, options, kLongestRun)});
+      setups_.emplace(&program, Setup{{options.plant, model, program}, gatherInputs(program, options)});
     }
+    warnOfLateInput(setups_.begin()->second.inputs, std::ranges::max_element(cases, {}, &TestCase::length)->length,
+                    options);
   }
 
   [[nodiscard]] CaseResult run(const TestCase& testCase, std::uint64_t seed, const Conductor::GoesOn& goesOn) const {
@@ -83,9 +88,9 @@ int runTests(LoadedModel& loaded, const SimOptions& options) {
   const bool writesRun = !options.html.empty() || options.recordsSeries();
   if (writesRun) requireOne(cases, "a page or a series");
   if (writesRun && seeds.count() > 1) throw Refusal("a page or a series shows one run; choose it with --seed");
-  if (options.length) printError("archec: warning: --for has no effect here; a case is as long as its timeline\n");
 
-  const CaseRunner runner(loaded.model, cases, options);
+  std::optional<CaseRunner> runner;
+  if (!writesRun) runner.emplace(loaded.model, cases, options);
   TestReport report(options, cases, loaded.cases, seeds);
   if (writesRun) {
     SimOptions oneRun = options;
@@ -95,8 +100,9 @@ int runTests(LoadedModel& loaded, const SimOptions& options) {
     if (!wasInterrupted()) report.add(*outcome.result);
   } else {
     const auto runNumber = [&](std::uint64_t number, const Conductor::GoesOn& goesOn) {
-      return runner.run(cases[number % cases.size()], seeds.first + number / cases.size(), goesOn);
+      return runner->run(cases[number % cases.size()], seeds.first + number / cases.size(), goesOn);
     };
+    catchSignals();
     runInOrder(seeds.count() * cases.size(), options.test.jobs.value_or(availableCores()), runNumber,
                [&](const CaseResult& result) { report.add(result); });
   }
@@ -110,7 +116,7 @@ int traceCase(LoadedModel& loaded, const SimOptions& options) {
   if (outcome.status == kExitInterrupted) return outcome.status;
   CaseResult result = *outcome.result;
   if (result.verdict() == Verdict::Pass && result.checks.size() < cases[0].checks.size()) {
-    printError("archec: warning: --for ends the run before the case's last check, so it has no verdict\n");
+    printMessage("warning", "--for ends the run before the case's last check, so it has no verdict");
     return outcome.status;
   }
   printError(caseLine(cases[0], result.verdict() == Verdict::Pass) + '\n');

@@ -1,11 +1,11 @@
 // Runs the command line of tools/archec, compiled as WebAssembly.
 
 import { readFileSync } from "node:fs";
-import { workerData } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import createArchec from "arche-archec";
 import { createScriptHost } from "../../src/script/host.ts";
 import { type Files, mendFiles } from "./files.ts";
-import { IS_CATCHING, WAS_INTERRUPTED, type WorkerData } from "./signals.ts";
+import { IS_CATCHING, type Temporary, WAS_INTERRUPTED, type WorkerData } from "./signals.ts";
 
 interface Archec extends Files {
   ENV: NodeJS.ProcessEnv;
@@ -21,6 +21,8 @@ const archec = (await createArchec({
     id: process.pid,
     catchSignals: () => Atomics.store(signals, IS_CATCHING, 1),
     wasInterrupted: () => Atomics.load(signals, WAS_INTERRUPTED) === 1,
+    noteTemporary: (path: string, isUnfinished: boolean) =>
+      parentPort?.postMessage({ path, isUnfinished } satisfies Temporary),
   },
   preRun: ({ ENV }: Archec) => Object.assign(ENV, process.env),
 })) as Archec;

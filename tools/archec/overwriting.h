@@ -1,0 +1,12 @@
+// Keeps the outputs of `sim` from destroying what it reads, or each other.
+#pragma once
+
+#include "tools/archec/load.h"
+#include "tools/archec/options.h"
+
+namespace arche {
+
+// Throws a Refusal, before anything is written.
+void refuseOverwriting(LoadedModel& loaded, const SimOptions& options);
+
+}  // namespace arche
