@@ -15,7 +15,7 @@ bool control(const LoadedModel& loaded, WebotsPlant& plant, const std::string& k
       // Any step may be the one at which Webots is paused, so nothing is left unprinted across one.
       conductor.runTo(options.length, &printer, [&] {
         printer.flush();
-        return !wasInterrupted();
+        return !wasInterrupted() && !printer.isClosed();
       });
     } catch (const std::runtime_error&) {
       printer.finish({});
