@@ -28,6 +28,7 @@ const files = {
       <framepos name="drift" objtype="xbody" objname="stone"/><jointpos name="swing" joint="the-hinge"/>
       <rangefinder name="sky" site="up" cutoff="0.5"/>
     </sensor>
+    <keyframe><key name="home" ctrl="0.7"/></keyframe>
   </mujoco>`,
   "world/more/bodies.xml": `<mujoco><worldbody>
     <site name="up" pos="9 9 9"/>
@@ -103,6 +104,43 @@ describe("the bridge", () => {
     expect(readings.map(({ x }) => x)).toEqual(outputs.map(near));
   });
 
+  describe("under an MJCF key that has a ctrl", () => {
+    const model = (setting = "") =>
+      bench({
+        response: "gain: 0.3  lag: 5ms",
+        plant: 'period: 2ms  probe.out.x <- "force"  probe.out.place <- "place"  motor.cmd.f -> "thrust"',
+        message: "x: float64  place: float64",
+        more: `keyframe home { ${setting} }`,
+      });
+    const home = ["--for", "4ms", "--keyframe", "home"];
+
+    test("moves exactly as MuJoCo alone does", () => {
+      const { readings, cwd } = run(model(), home);
+      const alone = `import mujoco
+model = mujoco.MjModel.from_xml_path("world/bench.xml")
+data = mujoco.MjData(model)
+mujoco.mj_resetDataKeyframe(model, data, 0)
+mujoco.mj_step(model, data, 4)
+print(data.qpos[0])`;
+      const place = Number(execFileSync(env.ARCHE_PYTHON, ["-c", alone], { cwd, encoding: "utf8" }));
+      expect(place).toBeGreaterThan(0);
+      expect(readings.at(-1)).toEqual({ x: 0.7, place });
+    });
+
+    test("lags from that ctrl towards the first command", () => {
+      const { readings } = run(model(), [...home, ...push("2ms", 0)]);
+      expect(readings.map(({ x }) => x)).toEqual([0.7, 0.7, 0.7 * Math.exp(-2 / 5)].map(near));
+    });
+
+    test.each([
+      ["motor.cmd.f = 0", [], 0],
+      ["motor.cmd.f = 1", [], 0.3],
+      ["", ["--set", "motor.cmd.f=0"], 0],
+    ])("gives way to the model's own `%s` %j", (setting, flags, force) => {
+      expect(run(model(setting), [...home, ...flags]).readings.map(({ x }) => x)).toEqual([force, force, force]);
+    });
+  });
+
   test("draws the noise that the engine would, under a setting made after it was written", () => {
     const message = `x: float64  fine: float32  coarse: float64 { range: -0.7..0.7  resolution: 0.1 }
       counts: uint8  inner: float64[2]`;
@@ -114,6 +152,16 @@ describe("the bridge", () => {
     const expected = simulate(["alone.arche", ...flags], { cwd }).events.map((event) => event.payload);
     expect(expected.map(({ coarse }) => coarse)).toEqual(expect.arrayContaining([-0.7, 0.3, 0.7]));
     expect(readings).toEqual(expected.map((each) => ({ ...each, x: near(each.x), inner: each.inner.map(near) })));
+  });
+
+  test.each([1, -1])("keeps a reading of %i times 7 inside its range after rounding", (sign) => {
+    const model = bench({
+      message: "x: float64 { range: -5..5  resolution: 0.3 }  narrow: float32 { range: -0.1..0.1 }",
+      plant: 'probe.out.x <- "place"  probe.out.narrow <- "place"',
+      more: `keyframe far { plant.rail.position = ${7 * sign} }`,
+    });
+    const { readings } = run(model, ["--for", "0s", "--keyframe", "far"]);
+    expect(readings).toEqual([{ x: 5 * sign, narrow: (Math.fround(0.1) - 2 ** -27) * sign }]);
   });
 
   const joints = bench({

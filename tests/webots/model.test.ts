@@ -81,6 +81,13 @@ describe("the rover", () => {
     expect(bridge.out).toEqual(trace.trimEnd().split("\n"));
   });
 
+  test("has a world that names no sound for Webots to download, as a bare motor does", async () => {
+    const flags = ["--model", rover.model, "--for", "0s"];
+    expect((await runBridge(flags, standIn(rover.world))).log).not.toContain("stand-in: download");
+    const bare = await runBridge(["--model", rig({}), "--for", "0s"], standIn(worldWith(joint("j"))));
+    expect(bare.log).toContain("stand-in: download RotationalMotor sound");
+  });
+
   test("starts a new run when the world is reset", async () => {
     const bridge = await runBridge(["--model", rover.model], standIn(rover.world, "reset=101 quit=202"));
     const half = bridge.out.length / 2;
@@ -190,6 +197,13 @@ describe("a sensor", () => {
     expect(bridge.err).toContain("stand-in: enable j.encoder 32");
   });
 
+  test("bound to a battery that the robot lacks gives no reading, and says why", async () => {
+    const flags = ["--model", rig({ plant: 's.o.v <- "battery"' }), "--for", "48ms", "--json"];
+    const bridge = await runBridge(flags, standIn(worldWith("")));
+    expect(inputsOf(resultOf(bridge))).toEqual([]);
+    expect(bridge.log).toMatch(/warning: .*model\.arche:9:\d+: .* the Robot's `battery` field is empty/);
+  });
+
   test("takes every device that has numbers, in the field's own type", async () => {
     const fields: [string, string, unknown][] = [
       ["float64[3]", '"imu"', [0.3, -0.2, 0]],
@@ -198,6 +212,8 @@ describe("a sensor", () => {
       ["int8[3]", '"compass"', [0, 1, 0]],
       ["uint8", '"light"', 255],
       ["int16", '"light"', 301],
+      ["float64 { range: 0..5  resolution: 0.3 }", '"light"', 5],
+      ["float32 { range: 0..0.1 }", '"light"', Math.fround(0.1) - 2 ** -27],
       ["bool", '"bumper"', true],
       ["float64[3]", '"force"', [1, 2, 3]],
       ["uint8[6]", '"camera"', [200, 100, 10, 201, 101, 11]],

@@ -134,7 +134,6 @@ void addTestFlags(CLI::App& sim, SimOptions& options) {
       ->type_name("COMMAND")
       ->group(group);
   addRead(sim, "--plant-timeout", options.plant.timeout, readPeriod, "How long to wait for each answer; else 10s")
-      ->each([&options](const std::string&) { options.plant.isTimeoutGiven = true; })
       ->type_name("DURATION")
       ->group(group);
   TestOptions& test = options.test;

@@ -23,7 +23,7 @@ void warnOfIdleFlags(const SimOptions& options) {
          "it sets the period of a series, so add --csv FILE or --vcd FILE");
   warnIf(options.test.jobs && !runsTests, "--jobs", "it says how many cases run at once, so add --test");
   warnIf(options.test.jobs && runsTests && showsOneRun, "--jobs", "a page or a series shows one run");
-  warnIf(options.plant.isTimeoutGiven && options.plant.command.empty(), "--plant-timeout", "add --plant");
+  warnIf(options.plant.timeout && options.plant.command.empty(), "--plant-timeout", "add --plant");
 }
 
 void warnOfIdleFlags(const SimOptions& options, const std::vector<TestCase>& cases) {

@@ -4,9 +4,14 @@ import { api, makeGoto, makeType } from "./api.ts";
 import { Ask, askNumber, CallOutcome, host, pushAll, type Scalar, takeScalar } from "./engine.ts";
 import { unsimulated } from "./globals.ts";
 import { type Binding, type Component, model, row, type Signature, type Type, typeAt } from "./model.ts";
+import { observe, privately } from "./promises.ts";
 import { makeSelf } from "./self.ts";
+import { stack, tooDeep } from "./stack.ts";
 import { Task, watch } from "./task.ts";
 import { build, flatten, zero } from "./values.ts";
+
+// The stack that `self.f()` takes: three calls in this file, and two for a body that may wait.
+const CALL_LEVELS = 5;
 
 // Each component has two: through the second, a call is the last act of its task.
 const selves = new Map<Component, [object, object]>();
@@ -72,8 +77,8 @@ function supplierOf(binding: Binding, component: Component): Supplier {
 
 const suppliers = new Map<number, Supplier[]>();
 
-/** Runs a TypeScript body. `isLast` says that the task does nothing after it. */
-export function runBody(callee: number, values: unknown[], isLast: boolean): unknown {
+/** A TypeScript body, for one call. `isLast` says that the task does nothing after it. */
+export function bodyOf(callee: number, isLast: boolean): (...values: unknown[]) => unknown {
   const { bindings, make } = row(model.bodies, callee);
   let supplied = suppliers.get(callee);
   if (!supplied) {
@@ -81,7 +86,7 @@ export function runBody(callee: number, values: unknown[], isLast: boolean): unk
     supplied = bindings.map((binding) => supplierOf(binding, component));
     suppliers.set(callee, supplied);
   }
-  return make(...supplied.map((supply) => supply(isLast)))(...values);
+  return make(...supplied.map((supply) => supply(isLast)));
 }
 
 export function takeArguments({ parameters }: Signature): unknown[] {
@@ -103,28 +108,41 @@ function asResult(signature: Signature, value: unknown): unknown {
 
 function callTypeScript(callee: number, signature: Signature, isLast: boolean): unknown {
   askNumber(Ask.ConvertArguments, callee);
-  const result = runBody(callee, takeArguments(signature), isLast);
-  if (!(result instanceof Promise)) return asResult(signature, result);
-  const watcher = watch(result);
-  host.drain();
-  if (!watcher.outcome) return result.then((value) => asResult(signature, value));
-  if ("error" in watcher.outcome) throw watcher.outcome.error;
-  return asResult(signature, watcher.outcome.value);
+  const values = takeArguments(signature);
+  stack.left -= CALL_LEVELS;
+  try {
+    if (stack.left < 0) tooDeep();
+    const result = bodyOf(callee, isLast)(...values);
+    if (!(result instanceof Promise)) return asResult(signature, result);
+    const watcher = watch(result);
+    host.drain();
+    if (!watcher.outcome) return result.then((value) => asResult(signature, value));
+    if ("error" in watcher.outcome) throw watcher.outcome.error;
+    return asResult(signature, watcher.outcome.value);
+  } finally {
+    stack.left += CALL_LEVELS;
+  }
+}
+
+/** The bytecode may be waiting for TypeScript that it called, which another body may wake sooner. */
+function waitWithBytecode(delay: number): Promise<void> {
+  const task = Task.current;
+  const timer = task.startTimer(delay);
+  if (Task.latestAsleep) Task.latestAsleep.wakeCaller = () => task.post(() => task.timers.fire(timer));
+  Task.latestAsleep = undefined;
+  return timer.promise;
 }
 
 function pauseFor(outcome: CallOutcome, isLast: boolean): [body: number, Promise<void>] {
   const body = askNumber(Ask.Take);
   const value = askNumber(Ask.Take);
-  return [
-    body,
-    outcome === CallOutcome.Waits ? Task.current.wait(value) : Task.current.goTo(value, isLast && body < 0),
-  ];
+  return [body, outcome === CallOutcome.Waits ? waitWithBytecode(value) : Task.current.goTo(value, isLast && body < 0)];
 }
 
 async function followBytecode(signature: Signature, first: CallOutcome, isLast: boolean): Promise<unknown> {
   for (let outcome = first; outcome !== CallOutcome.Returned; ) {
     const [body, pause] = pauseFor(outcome, isLast);
-    await pause;
+    await privately(pause);
     if (body < 0) return undefined;
     outcome = askNumber(Ask.ResumeCall, body);
   }
@@ -152,7 +170,7 @@ function call(callee: number, values: unknown[], isLast: boolean): unknown {
   }
   pushAll(scalars);
   const result = (callee in model.bodies ? callTypeScript : callBytecode)(callee, signature, isLast);
-  return result instanceof Promise && !isLast
-    ? Task.current.mustBeAwaited(result, `self.${name}(…), which waits,`)
-    : result;
+  if (isLast || !(result instanceof Promise)) return result;
+  const onUse = Task.current.expectUse(result, `self.${name}(…), which waits,`);
+  return observe(result, { onAwait: onUse, onRace: onUse });
 }
