@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +25,7 @@ struct Scenario {
 class Conductor : private TraceSink {
  public:
   // Asked between slices of work, a few milliseconds apart at most. False stops the run.
-  using GoesOn = std::function<bool()>;
+  using GoesOn = arche::GoesOn;
 
   // Starts the plant, if there is one. Should that fail, `runTo` does nothing.
   Conductor(const Program& program, Scenario scenario);
@@ -55,8 +54,9 @@ class Conductor : private TraceSink {
   void apply(const Input& input);
   void failPlant(std::string_view when, const PlantFailure& failure);
 
-  // A case's verdict needs the first error, so its trace passes through here.
+  // A case's verdict needs the run's errors and notes, so its trace passes through here.
   void write(const TraceEvent& event) override;
+  void afterStepOf(Index part) override { judge_->lookAt(part, run_); }
   [[nodiscard]] bool wantsEverything() const override { return sink_ != nullptr && sink_->wantsEverything(); }
   TraceSink* runSink() { return judge_ ? this : sink_; }
 

@@ -5,18 +5,6 @@
 #include "engine/cosim/plant/bindings.h"
 
 namespace arche {
-namespace {
-
-void listAbsentPlant(Unit& unit, Program& program) {
-  const std::optional<PlantDecl>& plant = unit.components[program.parts[0].component].decl->plant;
-  if (!plant) return;
-  program.listedUnsimulated.push_back(
-      unit.unsimulated(nullptr, plant->keyword, "the plant, which sends its readings only under `archec sim --plant`"));
-  program.unsimulated = unit.program.unsimulated;
-  program.places = unit.program.places;
-}
-
-}  // namespace
 
 std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant) {
   std::optional<Program> program = model.build(selection);
@@ -29,7 +17,7 @@ std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& select
   return BuiltSystem{std::move(*program), std::move(cases)};
 }
 
-void checkWholeModel(Model& model) {
+void checkWholeModel(Model& model, CasesAre cases) {
   model.checkSystems();
   if (model.hasErrors()) return;
   for (const ComponentInfo& info : model.unit().components) {
@@ -38,7 +26,8 @@ void checkWholeModel(Model& model) {
     const std::optional<Program> program = model.build({.system = isSystem ? info.decl->name.text : ""});
     if (program) readBindings(model, *program);
   }
-  parseTestPlans(model);
+  const std::vector<CaseDecl> parsed = parseTestPlans(model);
+  if (cases == CasesAre::Compiled && !model.hasErrors()) checkCases(model, parsed);
 }
 
 }  // namespace arche

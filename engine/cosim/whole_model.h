@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/cosim/absent_plant.h"
 #include "engine/cosim/plans/plan_tree.h"
 
 namespace arche {
@@ -13,13 +14,12 @@ struct BuiltSystem {
   std::vector<CaseDecl> cases;  // of the plans that concern this system
 };
 
-// A `plant` block whose plant is absent is listed as not simulated.
-enum class PlantIs : bool { Absent, Present };
-
 // Gives nothing when the model has any error.
 std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant = PlantIs::Absent);
 
+enum class CasesAre : bool { OnlyParsed, Compiled };
+
 // Builds every system, for the model's diagnostics.
-void checkWholeModel(Model& model);
+void checkWholeModel(Model& model, CasesAre cases = CasesAre::Compiled);
 
 }  // namespace arche

@@ -152,13 +152,17 @@ class LiteralReader {
 }  // namespace
 
 const std::string& ValuePrinter::string(Slot index) const {
-  const auto position = static_cast<std::size_t>(index);
-  const std::size_t written = program_.strings.size();
-  return position < written ? program_.strings[position] : madeStrings_[position - written];
+  return MadeString::mayBeIn(index) ? findMade(index)->text : program_.strings[static_cast<std::size_t>(index)];
 }
 
-void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots) const {
+const MadeString* ValuePrinter::findMade(Slot slot) const {
+  const auto found = std::ranges::lower_bound(madeStrings_, slot, {}, &MadeString::number);
+  return found != madeStrings_.end() && found->number == slot ? &*found : nullptr;
+}
+
+void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots, Durations durations) const {
   const Type& shape = program_.types[type];
+  if (durations == Durations::WithUnits && shape.kind == TypeKind::Duration) return append(out, durationText(*slots));
   switch (shape.kind) {
     case TypeKind::Bool:
       return appendText(out, type, slots);
@@ -170,7 +174,7 @@ void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots) c
       out += '{';
       for (const Field& field : shape.fields) {
         append(out, &field == shape.fields.data() ? "\"" : ",\"", field.name, "\":");
-        appendJson(out, field.type, slots + field.offset);
+        appendJson(out, field.type, slots + field.offset, durations);
       }
       out += '}';
       return;
@@ -178,7 +182,7 @@ void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots) c
       out += '[';
       for (Index i = 0; i < shape.length; ++i, slots += program_.types[shape.element].size) {
         if (i > 0) out += ',';
-        appendJson(out, shape.element, slots);
+        appendJson(out, shape.element, slots, durations);
       }
       out += ']';
       return;
@@ -249,10 +253,9 @@ Literal readLiteral(const Program& program, Index type, const Json& json, const 
 
 void appendLiteralJson(std::string& out, const Program& program, Index type, const Literal& literal) {
   std::vector<Slot> slots = literal.slots;
-  std::vector<std::string> strings;
+  std::vector<MadeString> strings;
   for (const auto& [at, text] : literal.strings) {
-    slots[at] = sizeOf(program.strings) + sizeOf(strings);
-    strings.push_back(text);
+    slots[at] = strings.emplace_back(MadeString{MadeString::kFirst + sizeOf(strings), text}).number;
   }
   ValuePrinter(program, strings).appendJson(out, type, slots.data());
 }

@@ -30,11 +30,11 @@ class TestReport {
     std::uint64_t passes = 0;
     std::vector<std::string> failingSeeds;  // the first of them
     std::string details;                    // of fewer still
+    std::vector<Index> notSimulated;        // under any seed that passed
   };
 
   void count(Tally& tally, const CaseResult& result, const std::string& details) const;
   void printTally(const TestCase& testCase, const Tally& tally);
-  void flush();
 
   const SimOptions& options_;
   const std::vector<TestCase>& cases_;
@@ -43,9 +43,9 @@ class TestReport {
   std::vector<Tally> tallies_;
   std::uint64_t runs_ = 0;
   std::uint64_t passes_ = 0;
+  std::uint64_t passesWithReservations_ = 0;
   std::optional<JunitReport> junit_;
   Output output_;
-  bool outputIsClosed_ = false;
 };
 
 }  // namespace arche
