@@ -3,6 +3,7 @@ import type { Function as FunctionNode } from "acorn";
 import { findNames, isOnlyRead, type Name } from "./names.ts";
 import { MOST_CHARACTERS, Refusal, tooDeep, tooLarge } from "./refusal.ts";
 import { Rewriter } from "./rewrites.ts";
+import { findFalsePowers } from "./slips.ts";
 import { stripTypes } from "./strip.ts";
 import { isFunction, memberName, parseSites } from "./tree.ts";
 
@@ -35,6 +36,8 @@ export type Translation =
       names: (Use & { isDeclared: boolean; couldHold: boolean })[];
       /** Each `x` of a `self.x`; or "*" where `self` is used in any other way. */
       members: Use[];
+      /** The line of each `^` that looks like a power. */
+      falsePowers: number[];
     };
 
 // A model may use these as names, but a JavaScript function cannot take them.
@@ -43,6 +46,9 @@ const RESERVED = new Set(
   finally for function if implements import in instanceof interface let new null package private protected public return
   static super switch this throw true try typeof var void while with yield`.split(/\s+/),
 );
+
+// No more are shown, and finding a line takes as long as the text.
+const MOST_WARNINGS = 50;
 
 function countLines(text: string): number {
   return text.split("\n").length - 1;
@@ -82,6 +88,9 @@ function translateJavaScript(code: string, hasResult: boolean): Translation {
       couldHold: holders.has(use.name),
     })),
     members: firstUses(code, selves, ({ parent }) => memberName(parent.node) ?? "*"),
+    falsePowers: findFalsePowers(code, sites)
+      .slice(0, MOST_WARNINGS)
+      .map(({ node }) => countLines(code.slice(0, node.left.end))),
   };
 }
 

@@ -9,6 +9,7 @@
 #include "engine/program/json.h"
 #include "engine/program/text.h"
 #include "engine/script/translator.h"
+#include "engine/syntax/lexer.h"
 
 namespace arche::typescript {
 namespace {
@@ -101,9 +102,13 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
   const Lines lines(unit.sources, code);
   const Json translation = translate(unit, context.function, code);
   if (const auto error = translation.find("error"); error != translation.end()) {
-    throw SourceError(lines.at(error->at("line"), error->at("column")),
-                      concat("in TypeScript: ", error->at("message").get<std::string>()));
+    const std::string message = concat("in TypeScript: ", error->at("message").get<std::string>());
+    const auto smartQuote = smartQuoteFault(unit.sources.text(lines.at(error->at("line"))));
+    throw SourceError(lines.at(error->at("line"), error->at("column")), withCure(message, smartQuote.value_or("")));
   }
+  for (const Json& line : translation.at("falsePowers"))
+    unit.diagnostics.warning(lines.at(line),
+                             "`^` is exclusive or, not a power; write `**`, or the numbers in hexadecimal");
   FunctionInfo& info = unit.functions[context.function];
   for (const Json& use : translation.at("members"))
     noteMember(unit, component, info, use.at("name"), lines.at(use.at("line")));
