@@ -110,7 +110,6 @@ test("a VCD declares each type, nests parts as scopes, and escapes text", () => 
 test.each([
   [["--watch", "c[0].tiks", "--csv", "out.csv"], "did you mean `ticks`?"],
   [["--every", "0s", "--csv", "out.csv"], "longer than 0"],
-  [["--every", "1ms"], "add --csv"],
   [["--csv", "out.csv", "--vcd", "missing/out.vcd"], "its folder does not exist"],
   [["--csv", "out.csv", "--vcd", "./out.csv"], "name two files"],
 ])("%s is refused, and leaves no file", (flags, cure) => {

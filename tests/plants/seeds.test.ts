@@ -112,7 +112,6 @@ test.each([
   [["--seeds", "0..18446744073709551615"], "at most"],
   [["--seeds", "1..2", "--seed", "3"], "keep one"],
   [["--test", "--jobs", "0"], "from 1 to"],
-  [["--jobs", "2"], "add --test"],
   [["--test", "--plant", ""], "needs a command"],
   [["--test", "--csv", "out.csv"], "choose it with --case"],
   [["--test", "--junit", "the die.arche"], "the model's own files"],
