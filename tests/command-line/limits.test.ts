@@ -10,7 +10,7 @@ const levels = Array.from({ length: 40 }, (_, n) => `component L${n + 1} { part 
 const PAST_A_LIMIT = [
   ["200,000 brackets", `const A = ${brackets}`, "nested more than 200 levels"],
   ["200,000 brackets in Python", inBody("python", `x = ${brackets}`), "nested more than 200 levels"],
-  ["200,000 brackets in TypeScript", inBody("ts", `let x = ${brackets}`), "too deeply nested"],
+  ["200,000 brackets in TypeScript", inBody("ts", `let x = ${brackets}`), "the limits are 200 brackets"],
   ["100,000 nested states", withMembers(`states { ${"state A { ".repeat(1e5)}${"}".repeat(1e5)} }`), "200 levels"],
   ["forty levels of two parts", `component L0 {}\n${levels.join("\n")}\nsystem S { part top: L40 }`, "1000000 parts"],
   ["an array of four billion", withMembers("var a: int32[4000000000]"), "from 1 to 1048576"],

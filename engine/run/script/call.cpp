@@ -153,23 +153,25 @@ Run::Outcome Run::ScriptCall::reportDoom() {
 // Stopping the body helps only if it is the one that keeps too much. Each try takes a whole collection.
 Run::Outcome Run::ScriptCall::failForMemory() {
   const Index part = caller_.activity.part;
+  // The line at which the memory ran out is chance, and differs between builds.
+  const Index place = placeOf("");
   ScriptTasks& tasks = run_.scripts_;
   const std::string limit = concat("all TypeScript in a run shares ", ScriptHost::kMemoryBytes >> 20U, " MB");
   if (!run_.isRehearsing_) ++tasks.shortages;
   if (tasks.shortages > 1 && tasks.underWay >= kManyTasks) {
-    run_.endRun(part, placeOf(trace_),
+    run_.endRun(part, place,
                 concat("the run is out of memory: ", limit, ", and ", tasks.underWay,
                        " bodies wait at once, with at least 4 KB each; write the commonest in Python or the action "
                        "language, or as a thread"));
   }
   if (tasks.shortages >= limits::kRunaways) {
-    run_.endRun(part, placeOf(trace_),
+    run_.endRun(part, place,
                 concat("the run ends after ", limits::kRunaways, " bodies have run out of memory: ", limit,
                        "; keep less, above all in `globalThis`"));
   }
   host_->collectGarbage();
   host_->ranOutOfMemory();
-  run_.report(TraceKind::Error, part, placeOf(trace_), concat("this body is out of memory: ", limit, "; keep less"));
+  run_.report(TraceKind::Error, part, place, concat("this body is out of memory: ", limit, "; keep less"));
   return {Outcome::Kind::Failed};
 }
 
