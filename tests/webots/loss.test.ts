@@ -19,7 +19,8 @@ describe.each(process.platform === "linux" ? ["die", "spin"] : ["die"])("when We
   });
 
   test("a plant answers with the reason", () => {
-    const { status, stderr } = asPlant(`${how}=11`);
+    // A spin is measured in processor time, of which a busy machine gives little.
+    const { status, stderr } = asPlant(`${how}=11`, ["--plant-timeout", "1min"]);
     expect(stderr).toContain(`the plant reports an error: ${lost}`);
     expect(status).toBe(1);
   });
