@@ -7,8 +7,8 @@
 namespace arche {
 
 std::string translateTypeScript(const std::string& job) {
-  static const emscripten::val translate = emscripten::val::module_property("loadTranslator")();
-  return translate(job).as<std::string>();
+  static const emscripten::val kTranslate = emscripten::val::module_property("loadTranslator")();
+  return kTranslate(job).as<std::string>();
 }
 
 }  // namespace arche
