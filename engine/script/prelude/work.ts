@@ -82,7 +82,7 @@ const byArgument =
   (_, __, first?: Sized) =>
     (first?.length ?? 0) * rate;
 
-const byKeys: Cost = (_, result: unknown) => (typeof result === "object" && result ? keysOf(result).length * VISIT : 0);
+const costOfKeys = (value: unknown): number => (typeof value === "object" && value ? keysOf(value).length * VISIT : 0);
 
 const { keys: keysOf } = Object;
 const { clz32 } = Math;
@@ -95,20 +95,20 @@ function position(index: unknown, length: number, otherwise: number): number {
 
 const bySorting: Cost = ({ length }) => length * (32 - clz32(length)) * SCAN;
 
-function chargeSearches(prototype: object, rate: number): void {
+function chargeSearches(prototype: object): void {
   const { indexOf } = prototype as unknown[];
   const forward: Cost = ({ length }, at: number, _, from) =>
-    ((at < 0 ? length : at) - position(from, length, 0)) * rate;
+    ((at < 0 ? length : at) - position(from, length, 0)) * SCAN;
   charge(prototype, "indexOf", forward);
-  charge(prototype, "lastIndexOf", ({ length }, at: number, _, from) => (position(from, length, length) - at) * rate);
+  charge(prototype, "lastIndexOf", ({ length }, at: number, _, from) => (position(from, length, length) - at) * SCAN);
   charge(prototype, "includes", (subject, isFound: boolean, sought, from) => {
-    const isWorthFinding = isFound && subject.length * rate >= 1;
+    const isWorthFinding = isFound && subject.length * SCAN >= 1;
     return forward(subject, (isWorthFinding ? indexOf.call(subject, sought, from) : -1) as never, sought, from);
   });
 }
 
 function chargeArrays(prototype: object, copy: number): void {
-  chargeSearches(prototype, SCAN);
+  chargeSearches(prototype);
   charge(prototype, "slice concat flat toReversed toSpliced with", byResult(copy));
   charge(prototype, "reverse copyWithin", bySubject(copy));
   charge(prototype, "join", bySubject(VISIT));
@@ -123,7 +123,7 @@ function chargeArrays(prototype: object, copy: number): void {
 
 function chargeTexts(): void {
   const { prototype } = String;
-  chargeSearches(prototype, SCAN);
+  chargeSearches(prototype);
   charge(prototype, "slice substring substr concat repeat padStart padEnd trim trimStart trimEnd", byResult(MOVE));
   charge(prototype, "split replace replaceAll toLowerCase toUpperCase normalize localeCompare", bySubject(SCAN));
   // Every other use of a regular expression goes through this one. QuickJS counts a long match, but not a short one.
@@ -145,7 +145,6 @@ export const TypedArray = Object.getPrototypeOf(Uint8Array);
 /** Puts a proxy in place of a global class. */
 export function wrapClass(name: string, construct: (make: () => object, first: unknown) => object): void {
   const original = Reflect.get(globalThis, name);
-  if (!original) return;
   const proxy = new Proxy(original, {
     construct: (target, values, subclass) => construct(() => Reflect.construct(target, values, subclass), values[0]),
   });
@@ -177,7 +176,7 @@ export function countBuiltIns(): void {
   charge(Array.prototype, "splice", ({ length }, _, start) => (length - position(start, length, 0)) * 8 * MOVE);
   for (const owner of [Array, TypedArray]) charge(owner, "from", byResult(VISIT));
   charge(Object, "keys values entries getOwnPropertyNames", byResult(VISIT));
-  charge(Object, "fromEntries", byKeys);
-  charge(Object, "assign", (subject, _, __, source) => byKeys(subject, source, source, source));
+  charge(Object, "fromEntries", (_, result) => costOfKeys(result));
+  charge(Object, "assign", (_, __, ___, source) => costOfKeys(source));
   chargeTexts();
 }

@@ -94,12 +94,12 @@ function translateJavaScript(code: string, hasResult: boolean): Translation {
   };
 }
 
-function refusalOf(error: unknown, isExact: boolean): Refusal {
+function refusalOf(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   // Each JavaScript engine has its own words for it, and so has Acorn.
   if (/stack (overflow|size|space)|too much recursion/.test(String(error))) return tooDeep();
   if (!(error instanceof SyntaxError && "pos" in error && typeof error.pos === "number")) throw error;
-  return new Refusal(error.message.replace(/ \(\d+:\d+\)$/, ""), error.pos, isExact);
+  return new Refusal(error.message.replace(/ \(\d+:\d+\)$/, ""), error.pos);
 }
 
 function translate(job: Job): Translation {
@@ -112,7 +112,9 @@ function translate(job: Job): Translation {
     stripped = stripTypes(source, job.isGuard);
     return translateJavaScript(stripped, job.hasResult);
   } catch (error) {
-    const { message, at, isExact } = refusalOf(error, stripped === undefined);
+    const { message, at } = refusalOf(error);
+    // Stripping keeps only the lines, and the translator's own refusals are about a whole line.
+    const isExact = stripped === undefined && error instanceof SyntaxError;
     const before = (stripped ?? source).slice(opening.length, Math.max(opening.length, at));
     const column = isExact ? before.length - before.lastIndexOf("\n") - 1 : -1;
     return { error: { line: countLines(before), column, message } };

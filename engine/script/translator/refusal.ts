@@ -6,11 +6,10 @@ export const MOST_BRACKETS = 200;
 export const MOST_DEPTH = 1000;
 
 export class Refusal extends Error {
-  /** `at` is a position in the text that was being read. It is exact, or else only its line counts. */
+  /** `at` is a position in the text that was being read. */
   constructor(
     message: string,
     readonly at = 0,
-    readonly isExact = false,
   ) {
     super(message);
   }
