@@ -73,8 +73,12 @@ struct Machine {
   Index untested = 0;  // entered, with untriggered transitions yet to be tested
   Index selected = 0;  // the transitions under way
   Index firings = 0;   // how often each transition has fired
+  // With a pseudostate: the transitions that led to the branch under way, a bit each.
+  Index approach = kNone;
 
   [[nodiscard]] bool exists() const { return !states.empty(); }
+  [[nodiscard]] Index approachWords() const { return sizeOf(transitions) / 64 + 1; }
+  [[nodiscard]] bool isBranch(Index transition) const { return states[transitions[transition].source].isPseudo(); }
   [[nodiscard]] bool isInside(Index state, Index outer) const { return state > outer && state < states[outer].end; }
 
   // The innermost state that is not parallel and strictly contains both.

@@ -99,6 +99,7 @@ enum class ComponentKind : std::uint8_t { Component, Sensor, Actuator, System };
 struct Component {
   std::string name;
   std::string title;
+  std::string symbol;  // what a diagram draws for it; empty for a box
   ComponentKind kind = ComponentKind::Component;
   Index size = 0;  // of a part's data
   Index main = kNone;

@@ -1,4 +1,5 @@
-// Each struct is an array of its fields. Floats travel as their bits, so that they come back exactly.
+// A struct is an array of its fields. A list is its length and then a column for each field of its items, since a
+// column of numbers is mostly repeats. Floats travel as their bits, so that they come back exactly.
 #include "engine/program/program_json.h"
 
 #include <concepts>
@@ -7,12 +8,13 @@
 #include <utility>
 
 #include "engine/program/json.h"
+#include "engine/program/number_runs.h"
 #include "engine/program/text.h"
 
 namespace arche {
 namespace {
 
-constexpr Index kLayoutVersion = 1;
+constexpr Index kLayoutVersion = 2;
 
 // The structured binding stops the build when a struct gains a field that is not listed here.
 #define ARCHE_FIELDS(Struct, ...)                         \
@@ -32,7 +34,7 @@ ARCHE_FIELDS(State, kind, parent, end, initial, onEnter, onExit, memory, hasEntr
 ARCHE_FIELDS(Transition, trigger, message, source, target, domain, guard, action, delayFunction, delay, latch,
              unsimulated, readsNetwork, place, triggerText, guardText)
 ARCHE_FIELDS(Machine, states, transitions, whens, leaves, hasRegions, hasUntriggered, active, entering, shown, untested,
-             selected, firings)
+             selected, firings, approach)
 ARCHE_FIELDS(Place, file, line, column)
 ARCHE_FIELDS(Message, name, type, size)
 ARCHE_FIELDS(Function, entry, frameSize, name, answersAtOnce)
@@ -43,7 +45,7 @@ ARCHE_FIELDS(Variable, name, kind, type, offset)
 ARCHE_FIELDS(DeviceNumber, name, type, inPayload, inPort, range, resolution)
 ARCHE_FIELDS(Carried, message, size, record, onReceive, handler, numbers)
 ARCHE_FIELDS(PortDefinition, name, isInput, isArray, takesAny, length, firstPort, data, stride, stream, sends, receives)
-ARCHE_FIELDS(Component, name, title, kind, size, main, stream, hasBehaviour, place, variables, ports, machine)
+ARCHE_FIELDS(Component, name, title, symbol, kind, size, main, stream, hasBehaviour, place, variables, ports, machine)
 ARCHE_FIELDS(Part, component, data, firstPort, parent, path, title)
 ARCHE_FIELDS(Port, part, definition, element, data, firstRoute, routeCount, period, onlyForwards, path)
 ARCHE_FIELDS(Delegation, part, name, target)
@@ -79,20 +81,80 @@ void closeArray(std::string& out) {
   out += ']';
 }
 
+template <typename T>
+std::int64_t integerOf(T value) {
+  if constexpr (std::same_as<T, double>) {
+    return floatSlot(value);
+  } else if constexpr (std::same_as<T, Index>) {
+    return static_cast<std::int32_t>(value);  // kNone is -1
+  } else {
+    return static_cast<std::int64_t>(value);
+  }
+}
+
+template <typename T>
+T fromInteger(std::int64_t number) {
+  if constexpr (std::same_as<T, double>) {
+    return asFloat(number);
+  } else {
+    return static_cast<T>(number);
+  }
+}
+
+// One field of each item of a list. There is one of these for each type of field, whatever it is a field of.
+template <typename Cell>
+using Column = std::vector<Cell*>;
+
+// An item that is no struct is its own only field.
+template <typename Item>
+auto cellsOf(Item& item) {
+  if constexpr (requires { fieldsOf(item); }) {
+    return fieldsOf(item);
+  } else {
+    return std::tie(item);
+  }
+}
+
+template <typename Items, typename Visit>
+void forEachColumn(Items& items, Visit visit) {
+  if (items.empty()) return;
+  const auto columnsFor = []<typename... Cell>(Cell&...) { return std::tuple<Column<Cell>...>(); };
+  std::apply(
+      [&](auto&&... columns) {
+        for (auto& item : items) std::apply([&](auto&... cells) { (columns.push_back(&cells), ...); }, cellsOf(item));
+        (visit(columns), ...);
+      },
+      std::apply(columnsFor, cellsOf(items.front())));
+}
+
+template <typename T>
+void write(std::string& out, const T& value);
+
+template <typename Cell>
+void writeColumn(std::string& out, const Column<const Cell>& column) {
+  if constexpr (std::is_scalar_v<Cell>) {
+    std::vector<std::int64_t> numbers;
+    numbers.reserve(column.size());
+    for (const Cell* cell : column) numbers.push_back(integerOf(*cell));
+    appendNumberRuns(out, numbers);
+  } else {
+    out += '[';
+    for (const Cell* cell : column) write(out, *cell);
+    closeArray(out);
+  }
+  out += ',';
+}
+
 // Writes the value and a comma.
 template <typename T>
 void write(std::string& out, const T& value) {
   if constexpr (std::same_as<T, std::string>) {
     appendJsonString(out, value);
-  } else if constexpr (std::same_as<T, double>) {
-    appendInteger(out, floatSlot(value));
-  } else if constexpr (std::same_as<T, Index>) {
-    appendInteger(out, static_cast<std::int32_t>(value));  // kNone is -1
   } else if constexpr (std::is_scalar_v<T>) {
-    appendInteger(out, static_cast<std::int64_t>(value));
+    appendInteger(out, integerOf(value));
   } else if constexpr (List<T>) {
-    out += '[';
-    for (const auto& item : value) write(out, item);
+    append(out, '[', value.size(), ',');
+    forEachColumn(value, [&](const auto& column) { writeColumn(out, column); });
     closeArray(out);
   } else {
     out += '[';
@@ -112,18 +174,35 @@ std::int64_t readInteger(const Json& json) {
 }
 
 template <typename T>
+void read(const Json& json, T& value);
+
+// Reads the item `next` of a list's JSON, and moves `next` on.
+template <typename Cell>
+void readColumn(const Json& list, std::size_t& next, const Column<Cell>& column) {
+  require(next < list.size());
+  const Json& json = list[next++];
+  if constexpr (std::is_scalar_v<Cell>) {
+    const auto numbers = readNumberRuns(json, column.size());
+    if (!numbers) return require(false);
+    for (std::size_t i = 0; i < column.size(); ++i) *column[i] = fromInteger<Cell>((*numbers)[i]);
+  } else {
+    require(json.is_array() && json.size() == column.size());
+    for (std::size_t i = 0; i < column.size(); ++i) read(json[i], *column[i]);
+  }
+}
+
+template <typename T>
 void read(const Json& json, T& value) {
   if constexpr (std::same_as<T, std::string>) {
     require(json.is_string());
     value = json.get_ref<const std::string&>();
-  } else if constexpr (std::same_as<T, double>) {
-    value = asFloat(readInteger(json));
   } else if constexpr (std::is_scalar_v<T>) {
-    value = static_cast<T>(readInteger(json));
+    value = fromInteger<T>(readInteger(json));
   } else if constexpr (List<T>) {
-    require(json.is_array());
-    value.resize(json.size());
-    for (std::size_t i = 0; i < value.size(); ++i) read(json[i], value[i]);
+    require(json.is_array() && !json.empty());
+    value.resize(static_cast<Index>(readInteger(json[0])));
+    std::size_t next = 1;
+    forEachColumn(value, [&](const auto& column) { readColumn(json, next, column); });
   } else {
     const auto readFields = [&](auto&... fields) {
       require(json.is_array() && json.size() == sizeof...(fields));
@@ -156,9 +235,10 @@ Program readProgram(std::string_view json) {
   // Not `parseJson`, whose checks are for what people write and would slow the start of a large page.
   const Json document = Json::parse(json.begin(), json.end(), nullptr, false);
   require(document.is_array() && document.size() == 3 && readInteger(document[0]) == kLayoutVersion);
+  // First, since a damaged length could ask for any amount of memory.
+  require(readInteger(document[2]) == checksumOf(trimmed(json.substr(0, json.rfind(',') + 1))));
   Program program;
   read(document[1], program);
-  require(readInteger(document[2]) == checksumOf(trimmed(json.substr(0, json.rfind(',') + 1))));
   return program;
 }
 

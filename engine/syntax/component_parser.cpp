@@ -30,6 +30,7 @@ class ComponentParser {
     if (parser_.acceptKeyword("fn")) return function();
     if (parser_.acceptKeyword("part")) return part();
     if (parser_.acceptKeyword("keyframe")) return keyframe();
+    if (parser_.acceptKeyword("symbol")) return symbol();
     if (atBlock("states")) return once(component_.machine, [this] { return parseMachine(parser_); });
     if (atBlock("equations")) return equations();
     if (atBlock("solver")) return once(component_.solver, [this] { return solver(); });
@@ -41,7 +42,7 @@ class ComponentParser {
     if (isWire && parser_.peek().kind == TokenKind::Name) return component_.wires.push_back(wire());
     throw parser_.unexpected("a member such as `var`, `in`, `out`, `fn`, `part` or `states`, or a link",
                              {"param", "var", "in", "out", "port", "fn", "part", "states", "quantity", "source",
-                              "equations", "keyframe", "solver", "plant", "for"});
+                              "equations", "keyframe", "solver", "plant", "for", "symbol"});
   }
 
   [[nodiscard]] bool atBlock(std::string_view keyword) const {
@@ -219,6 +220,13 @@ class ComponentParser {
       component_.equations.push_back({std::move(left), parser_.expression()});
       parser_.endLine("the equation");
     });
+  }
+
+  void symbol() {
+    const Name name = parser_.word("the name of a symbol, as in `symbol resistor`");
+    if (component_.symbol)
+      throw SourceError(name.span, concat(component_.name.text, " already has a symbol; keep one"));
+    component_.symbol = name;
   }
 
   Properties solver() {

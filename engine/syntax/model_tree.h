@@ -167,6 +167,7 @@ struct ComponentDecl : Named {
   std::vector<KeyframeDecl> keyframes;
   std::optional<Properties> solver;
   std::optional<PlantDecl> plant;
+  std::optional<Name> symbol;
   // The language of its first body that is not `arche`, which its guards may use.
   Language guardLanguage = Language::Arche;
 };

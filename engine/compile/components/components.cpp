@@ -8,6 +8,7 @@
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/typescript/link.h"
+#include "engine/compile/components/symbols.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
 #include "engine/program/limits.h"
@@ -129,6 +130,7 @@ void declareComponent(Unit& unit, ComponentInfo& info) {
   for (const FunctionDecl& function : decl.functions)
     unit.diagnostics.attempt([&] { declareOwnFunction(unit, info, function); });
   declarePhysicalPorts(unit, info);
+  unit.diagnostics.attempt([&] { component.symbol = checkedSymbol(decl); });
   declareStructure(unit, info);
   if (component.hasBehaviour) component.stream = reserveData(unit, component, 1, decl.name.span);
   if (decl.machine) declareStates(unit, info);

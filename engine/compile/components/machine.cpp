@@ -33,6 +33,9 @@ class MachineCompiler {
     for (const auto& pair : written)
       isWhole &= unit_.diagnostics.attempt([&] { addTransition(*pair.first, pair.second); });
     machine_.firings = reserveData(unit_, component_, machine_.transitions.size(), info_.decl->name.span);
+    if (std::ranges::any_of(machine_.states, &State::isPseudo)) {
+      machine_.approach = reserveData(unit_, component_, machine_.approachWords(), info_.decl->name.span);
+    }
 
     for (Index i = 0; i < machine_.transitions.size(); ++i) compileCode(*decls_[i], machine_.transitions[i]);
     for (Index state = 1; state < machine_.states.size(); ++state) {

@@ -1,0 +1,63 @@
+#include "engine/program/number_runs.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/program/json.h"
+#include "engine/program/text.h"
+
+namespace arche {
+namespace {
+
+constexpr std::size_t kFurthestRepeat = 256;
+constexpr std::size_t kShortestRepeat = 4;
+
+}  // namespace
+
+void appendNumberRuns(std::string& out, std::span<const std::int64_t> numbers) {
+  // Unsigned, so that a step between any two numbers wraps round and comes back.
+  std::vector<std::uint64_t> steps(numbers.begin(), numbers.end());
+  std::adjacent_difference(steps.begin(), steps.end(), steps.begin());
+  out += '[';
+  for (std::size_t at = 0; at < steps.size();) {
+    std::size_t longest = 0;
+    std::size_t distance = 0;
+    for (std::size_t back = 1; back <= std::min(at, kFurthestRepeat) && longest < kFurthestRepeat; ++back) {
+      std::size_t length = 0;
+      while (at + length < steps.size() && steps[at + length] == steps[at + length - back]) ++length;
+      if (length > longest) distance = back;
+      longest = std::max(longest, length);
+    }
+    if (at > 0) out += ',';
+    if (longest < kShortestRepeat) {
+      appendInteger(out, static_cast<std::int64_t>(steps[at++]));
+    } else {
+      append(out, '[', longest, ',', distance, ']');
+      at += longest;
+    }
+  }
+  out += ']';
+}
+
+std::optional<std::vector<std::int64_t>> readNumberRuns(const Json& json, std::size_t count) {
+  if (!json.is_array()) return std::nullopt;
+  std::vector<std::uint64_t> steps;
+  for (const Json& item : json) {
+    if (item.is_number_integer()) {
+      steps.push_back(static_cast<std::uint64_t>(item.get<std::int64_t>()));
+      continue;
+    }
+    if (!item.is_array() || item.size() != 2 || !item[0].is_number_unsigned() || !item[1].is_number_unsigned()) {
+      return std::nullopt;
+    }
+    const auto length = item[0].get<std::size_t>();
+    const auto distance = item[1].get<std::size_t>();
+    if (length > count || steps.size() > count || distance == 0 || distance > steps.size()) return std::nullopt;
+    for (std::size_t i = 0; i < length; ++i) steps.push_back(steps[steps.size() - distance]);
+  }
+  if (steps.size() != count) return std::nullopt;
+  std::partial_sum(steps.begin(), steps.end(), steps.begin());
+  return std::vector<std::int64_t>(steps.begin(), steps.end());
+}
+
+}  // namespace arche
