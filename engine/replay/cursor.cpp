@@ -19,7 +19,7 @@ void Cursor::advance(std::span<const Input> inputs, Time until, NumberedSink* si
   }
   const std::int64_t limit = effort() + work;
   do {
-    const Time stop = nextInput < inputs.size() ? std::min(until, inputs[nextInput].time) : until;
+    const Time stop = std::min(until, nextInputTime(inputs));
     if (run.advance(stop, sink, limit - effort()) == Progress::Paused) run.advance(run.now(), sink);
     while (nextInput < inputs.size() && inputs[nextInput].time == run.now() && !run.hasEnded()) {
       const Input& input = inputs[nextInput++];
@@ -31,8 +31,15 @@ void Cursor::advance(std::span<const Input> inputs, Time until, NumberedSink* si
   } while (isShortOf(until) && effort() < limit);
 }
 
+void Cursor::advancePartly(std::span<const Input> inputs, Time until, NumberedSink& sink, std::int64_t work) {
+  sink.next = events();
+  sink.run = &run;
+  const Time stop = std::min(until, nextInputTime(inputs));
+  if (run.advance(stop, &sink, work) != Progress::Paused) advance(inputs, run.now(), &sink);
+}
+
 Time Cursor::nextTime(std::span<const Input> inputs) const {
-  return std::min(run.nextEventTime(), nextInput < inputs.size() ? inputs[nextInput].time : kNever);
+  return std::min(run.nextEventTime(), nextInputTime(inputs));
 }
 
 }  // namespace arche

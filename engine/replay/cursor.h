@@ -22,8 +22,14 @@ class NumberedSink : public TraceSink {
 struct Cursor {
   // Goes towards `until`, and stops early at the end of the instant in which `work` runs out. The sink may be null.
   void advance(std::span<const Input> inputs, Time until, NumberedSink* sink, std::int64_t work = Run::kUnlimitedWork);
+  // Goes towards `until`, as far as the next input at most, and may stop inside an instant, which can be very long.
+  // A cursor that has been moved so is only for reading events.
+  void advancePartly(std::span<const Input> inputs, Time until, NumberedSink& sink, std::int64_t work);
   // The time of the next event or input, or kNever.
   [[nodiscard]] Time nextTime(std::span<const Input> inputs) const;
+  [[nodiscard]] Time nextInputTime(std::span<const Input> inputs) const {
+    return nextInput < inputs.size() ? inputs[nextInput].time : kNever;
+  }
   [[nodiscard]] bool isShortOf(Time time) const { return run.now() < time && !run.hasEnded(); }
   [[nodiscard]] EventNumber events() const { return run.eventsTraced(); }
   // Grows with everything that replaying costs.

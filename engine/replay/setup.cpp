@@ -56,7 +56,8 @@ void appendInputsJson(std::string& out, const Program& program, const std::vecto
 }
 
 std::string writeSetup(const Program& program, const RunSetup& setup) {
-  std::string out = concat(R"({"seed":)", setup.seed, R"(,"end":)", setup.end, R"(,"standIns":[)");
+  std::string out = concat(R"({"seed":)", setup.seed, R"(,"end":)", setup.end,
+                           setup.autoplay ? R"(,"autoplay":true)" : "", R"(,"standIns":[)");
   for (const Index& part : setup.standIns) append(out, &part == setup.standIns.data() ? "" : ",", part);
   out += R"(],"plots":[)";
   for (const std::string& name : setup.plots) {
@@ -85,6 +86,7 @@ RunSetup readSetup(const Program& program, std::string_view json) {
   RunSetup setup;
   setup.seed = document.at("seed").get<std::uint64_t>();
   setup.end = document.at("end").get<Time>();
+  setup.autoplay = document.contains("autoplay");
   for (const Json& part : document.at("standIns")) setup.standIns.push_back(part.get<Index>());
   for (const Json& name : document.at("plots")) setup.plots.push_back(name.get<std::string>());
   const Names names(program);

@@ -17,6 +17,7 @@ struct RunSetup {
   bool isRecording = false;        // the inputs came from a plant or a test case, and the run takes no others
   std::vector<Index> standIns;     // the parts that a plant stood in for
   std::vector<std::string> plots;  // the names that a page starts with; none leaves the choice to it
+  bool autoplay = false;           // a page starts playing by itself
 };
 
 // Holds no `<`, so it is safe inside a script element.

@@ -4,32 +4,14 @@
 #include <utility>
 
 #include "engine/program/text.h"
+#include "engine/replay/recording_sink.h"
 
 namespace arche {
 namespace {
 
-class BreakingSink final : public WindowSink {
- public:
-  BreakingSink(TraceWindow& window, const Program& program, const std::vector<Breakpoint>& breakpoints)
-      : WindowSink(window), program_(program), breakpoints_(breakpoints) {}
-
-  void write(const TraceEvent& event) override {
-    WindowSink::write(event);
-    for (std::size_t i = 0; i < breakpoints_.size() && !met; ++i) {
-      if (breakpoints_[i].matches(program_, event)) met = i;
-    }
-  }
-
-  std::optional<std::size_t> met;
-
- private:
-  const Program& program_;
-  const std::vector<Breakpoint>& breakpoints_;
-};
-
 class ReadingSink final : public NumberedSink {
  public:
-  ReadingSink(Time from, const Timeline::EventReader& read) : from_(from), read_(read) {}
+  ReadingSink(Time from, const Timeline::EventVisitor& read) : from_(from), read_(read) {}
 
   void write(const TraceEvent& event) override {
     if (event.time >= from_) read_(event, run->values());
@@ -37,7 +19,7 @@ class ReadingSink final : public NumberedSink {
 
  private:
   Time from_;
-  const Timeline::EventReader& read_;
+  const Timeline::EventVisitor& read_;
 };
 
 }  // namespace
@@ -46,6 +28,7 @@ Timeline::Timeline(const Program& program, RunSetup setup, TimelineBudget budget
     : program_(program),
       names_(program),
       setup_(std::move(setup)),
+      firstEnd_(setup_.end),
       budget_(budget),
       snapshots_(Cursor{Run(program, setup_.seed, setup_.standIns)}, budget.snapshots),
       cursor_(snapshots_.origin()),
@@ -54,7 +37,7 @@ Timeline::Timeline(const Program& program, RunSetup setup, TimelineBudget budget
 }
 
 void Timeline::begin() {
-  WindowSink sink(window_);
+  RecordingSink sink(errors_, &window_);
   cursor_.advance(setup_.inputs, 0, &sink);
   for (Watch& watch : watches_) {
     watch.sample(cursor_.run);
@@ -65,14 +48,15 @@ void Timeline::begin() {
 bool Timeline::seek(Time time, std::int64_t work) {
   time = std::clamp<Time>(time, 0, setup_.end);
   restoreNear(time);
-  WindowSink sink(window_);
+  RecordingSink sink(errors_, &window_);
   const std::int64_t limit = cursor_.effort() + work;
   // Most of a long way's events would leave the window unread. `fillWindow` makes the last ones again when asked.
   const std::int64_t recordedLimit = std::min(limit, cursor_.effort() + budget_.snapshots.firstSpacing);
   while (cursor_.isShortOf(time) && cursor_.effort() < recordedLimit) {
     advance(time, &sink, recordedLimit - cursor_.effort());
   }
-  while (cursor_.isShortOf(time) && cursor_.effort() < limit) advance(time, nullptr, limit - cursor_.effort());
+  RecordingSink errorsOnly(errors_, nullptr);
+  while (cursor_.isShortOf(time) && cursor_.effort() < limit) advance(time, &errorsOnly, limit - cursor_.effort());
   if (eventCount() > window_.end()) window_.restartAt(eventCount());
   return !cursor_.isShortOf(time);
 }
@@ -89,13 +73,13 @@ void Timeline::restoreNear(Time time) {
                             (window_.first() == 0 || window_.at(window_.first()).time < time);
   if (!windowServes) window_.restartAt(cursor_.events());
   // The origin has not begun.
-  WindowSink sink(window_);
+  RecordingSink sink(errors_, &window_);
   cursor_.advance(setup_.inputs, now(), &sink);
   if (now() >= reached()) furthest_.reset();
 }
 
 bool Timeline::step(std::int64_t work) {
-  WindowSink sink(window_);
+  RecordingSink sink(errors_, &window_);
   const Network& network = program_.network;
   if (network.stateCount > 0 && network.watchers.empty() && !hasScheduled()) return seek(cursor_.run.nextSolverTime());
   const auto happenings = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.nextInput); };
@@ -110,7 +94,7 @@ bool Timeline::step(std::int64_t work) {
 
 std::optional<std::size_t> Timeline::play(Time until, const std::vector<Breakpoint>& breakpoints, std::int64_t work) {
   until = std::min(until, setup_.end);
-  BreakingSink sink(window_, program_, breakpoints);
+  RecordingSink sink(errors_, &window_, breakpoints);
   const std::int64_t limit = cursor_.effort() + work;
   while (cursor_.isShortOf(until) && cursor_.effort() < limit && !sink.met) {
     if (breakpoints.empty()) {
@@ -137,10 +121,12 @@ void Timeline::requireLive() const {
   if (isRecording()) throw Refusal("this run replays a plant's readings or a test case, so it takes no inputs");
 }
 
-void Timeline::addInput(Input input) {
+std::optional<std::size_t> Timeline::addInput(Input input, const std::vector<Breakpoint>& breakpoints) {
   requireLive();
   if (cursor_.run.hasEnded()) throw Refusal(concat("an error ended the run at ", timeText(now()), "; go back first"));
   ++history_;
+  keptEvents_ = cursor_.events();
+  errors_.dropAfter(cursor_.run);
   closeUp_.reset();
   furthest_.reset();
   refill_.reset();
@@ -151,7 +137,7 @@ void Timeline::addInput(Input input) {
   setup_.inputs.resize(cursor_.nextInput);
   setup_.inputs.push_back(std::move(input));
 
-  WindowSink sink(window_);
+  RecordingSink sink(errors_, &window_, breakpoints);
   cursor_.advance(setup_.inputs, now(), &sink);
   pinLinesBeforeNow();
   for (Watch& watch : watches_) {
@@ -161,6 +147,7 @@ void Timeline::addInput(Input input) {
     watch.sample(cursor_.run);
   }
   snapshots_.takeIfDue(cursor_);
+  return sink.met;
 }
 
 // A replay would have seen the new input coming, and sampled what moves just before it.
@@ -179,11 +166,11 @@ void Timeline::pinLinesBeforeNow() {
 
 void Timeline::restart(std::vector<Input> inputs) {
   requireLive();
-  if (!inputs.empty() && inputs.back().time > setup_.end) {
-    throw Refusal(concat("the last input comes at ", timeText(inputs.back().time), ", after the run's end at ",
-                         timeText(setup_.end), "; write the page with a longer --for"));
-  }
+  const Time last = inputs.empty() ? 0 : inputs.back().time;
+  setup_.end = last > firstEnd_ ? endAfter(last) : firstEnd_;
   ++history_;
+  keptEvents_ = 0;
+  errors_ = {};
   closeUp_.reset();
   setup_.inputs = std::move(inputs);
   furthest_.reset();
@@ -194,6 +181,16 @@ void Timeline::restart(std::vector<Input> inputs) {
   cursor_ = snapshots_.origin();
   for (Watch& watch : watches_) watch = Watch(program_, watch.name(), watch.probe());
   begin();
+}
+
+void Timeline::setEnd(Time end) {
+  if (isRecording()) throw Refusal("this run replays a plant's readings or a test case, so it ends where they do");
+  setup_.end = std::clamp(end, reached(), kLongestRun);
+}
+
+Time Timeline::endAfter(Time time) const {
+  const Time length = firstEnd_ > 0 ? firstEnd_ : kSecond;
+  return std::min((time / length + 1) * length, kLongestRun);
 }
 
 void Timeline::reset() {
@@ -307,7 +304,7 @@ bool Timeline::fillWindow(std::int64_t work) {
   return true;
 }
 
-void Timeline::replay(Time from, Time to, const EventReader& read) const {
+void Timeline::replay(Time from, Time to, const EventVisitor& read) const {
   Cursor cursor = snapshots_.atTime(from - 1);
   ReadingSink sink(from, read);
   cursor.advance(setup_.inputs, std::clamp(to, cursor.run.now(), setup_.end), &sink);

@@ -12,6 +12,7 @@
 
 #include "engine/replay/breakpoint.h"
 #include "engine/replay/cursor.h"
+#include "engine/replay/error_log.h"
 #include "engine/replay/setup.h"
 #include "engine/replay/snapshots.h"
 #include "engine/replay/trace_window.h"
@@ -27,7 +28,7 @@ struct TimelineBudget {
 // A call that takes `work` stops when that runs out, at the end of an instant, and the next call goes on from there.
 class Timeline {
  public:
-  using EventReader = std::function<void(const TraceEvent&, const ValuePrinter&)>;
+  using EventVisitor = std::function<void(const TraceEvent&, const ValuePrinter&)>;
 
   // The Program must outlive it. It starts with instant 0 done.
   Timeline(const Program& program, RunSetup setup, TimelineBudget budget = {});
@@ -40,12 +41,18 @@ class Timeline {
   // Goes forward, stopping after an instant that meets a breakpoint. Gives that breakpoint's position.
   std::optional<std::size_t> play(Time until, const std::vector<Breakpoint>& breakpoints, std::int64_t work);
 
-  // Takes an input now, after all that has happened now, and drops the future.
-  void addInput(Input input);
-  // Starts again from 0 with these inputs, which are in order of time.
+  // Takes an input now, after all that has happened now, and drops the future. Gives the position of a breakpoint that
+  // the rest of the instant meets.
+  std::optional<std::size_t> addInput(Input input, const std::vector<Breakpoint>& breakpoints = {});
+  // Starts again from 0 with these inputs, which are in order of time. The end is the first one, unless they go past
+  // it.
   void restart(std::vector<Input> inputs);
   // Starts again with no inputs, unless they are a recording.
   void reset();
+  // The end only says where to stop, so moving it changes nothing that happens. It stays at or past what has run.
+  void setEnd(Time end);
+  // The first end past `time`, of a run that goes on by its first length again and again.
+  [[nodiscard]] Time endAfter(Time time) const;
 
   void watch(std::string_view name);
   void unwatch(std::string_view name);
@@ -64,13 +71,17 @@ class Timeline {
   bool fillWindow(std::int64_t work = Run::kUnlimitedWork);
   [[nodiscard]] bool isWindowFull() const;
   // Every event from `from` to `to`, both included, made again from a snapshot.
-  void replay(Time from, Time to, const EventReader& read) const;
+  void replay(Time from, Time to, const EventVisitor& read) const;
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const Names& names() const { return names_; }
   [[nodiscard]] const RunSetup& setup() const { return setup_; }
   [[nodiscard]] bool isRecording() const { return setup_.isRecording; }
   [[nodiscard]] Run& run() { return cursor_.run; }
+  [[nodiscard]] const Cursor& cursor() const { return cursor_; }
+  [[nodiscard]] const Cursor& furthest() const { return furthest_ ? *furthest_ : cursor_; }
+  // Those of all that has run, which may reach past now.
+  [[nodiscard]] const ErrorLog& errors() const { return errors_; }
   [[nodiscard]] Time now() const { return cursor_.run.now(); }
   [[nodiscard]] Time reached() const { return furthest().run.now(); }
   [[nodiscard]] bool isFinished() const { return !cursor_.isShortOf(setup_.end); }
@@ -86,6 +97,10 @@ class Timeline {
   [[nodiscard]] ValuePrinter printer(EventNumber number) const { return {program_, window_.stringsOf(number)}; }
   // Changes whenever an event's number comes to mean another event.
   [[nodiscard]] std::int64_t history() const { return history_; }
+  // How many events are known to be what they were in that earlier history.
+  [[nodiscard]] EventNumber eventsKeptSince(std::int64_t history) const {
+    return history + 1 == history_ ? keptEvents_ : 0;
+  }
   [[nodiscard]] std::vector<Watch>& watches() { return watches_; }
   [[nodiscard]] const Snapshots& snapshots() const { return snapshots_; }
 
@@ -103,7 +118,6 @@ class Timeline {
     std::vector<Watch> watches;
   };
 
-  [[nodiscard]] const Cursor& furthest() const { return furthest_ ? *furthest_ : cursor_; }
   [[nodiscard]] bool hasCloseUp(Time from, Time to) const;
   void requireLive() const;
   [[nodiscard]] EventNumber firstWanted() const;
@@ -116,16 +130,19 @@ class Timeline {
   const Program& program_;
   Names names_;
   RunSetup setup_;
+  Time firstEnd_;
   TimelineBudget budget_;
   Snapshots snapshots_;
   Cursor cursor_;
   std::optional<Cursor> furthest_;  // while the cursor is back in time
   TraceWindow window_;
+  ErrorLog errors_;
   std::optional<Refill> refill_;
   std::vector<Watch> watches_;
   std::optional<Cursor> lateSampler_;
   std::optional<CloseUp> closeUp_;
   std::int64_t history_ = 0;
+  EventNumber keptEvents_ = 0;  // by the last change of history
 };
 
 }  // namespace arche

@@ -50,8 +50,15 @@ bool Run::isIn(Index part, Index state) const {
 
 std::vector<Index> Run::lastTransitions(Index part) const {
   const Activity& activity = activities_[part];
-  const Slot* selected = data_.data() + activity.data + activity.component->machine.selected;
-  return {selected, selected + (activity.phase == Phase::Settled ? activity.firedCount : activity.selectedCount)};
+  const Machine& machine = activity.component->machine;
+  const Slot* data = data_.data() + activity.data;
+  const Index count = activity.phase == Phase::Settled ? activity.firedCount : activity.selectedCount;
+  std::vector<Index> last(data + machine.selected, data + machine.selected + count);
+  if (count > 0 && machine.isBranch(last.front())) {
+    const ConstStateSet approach(data + machine.approach, machine.approachWords());
+    approach.forEach(0, kNone, [&](Index transition) { last.push_back(transition); });
+  }
+  return last;
 }
 
 std::int64_t Run::firings(Index part, Index transition) const {

@@ -89,7 +89,7 @@ class Run {
   // Whether `state` is one of those leaves or is around one.
   [[nodiscard]] bool isIn(Index part, Index state) const;
   [[nodiscard]] std::int64_t firings(Index part, Index transition) const;
-  // Those of the part's latest firing; after a choice, its last branch. None after a `goto` or the start.
+  // Those of the part's latest firing, with every branch that it took. A `goto` or the start has only its branches.
   [[nodiscard]] std::vector<Index> lastTransitions(Index part) const;
 
   // From now on the sink hears of each of the part's steps, by `afterStepOf`. It changes nothing in the run.
@@ -321,6 +321,7 @@ class Run {
   void markPath(Activity& activity, Index state);
   Index markDefaults(Activity& activity);
   bool takeBranch(Activity& activity, Index pseudostate);
+  void noteApproach(Activity& activity);
   void recoverFromChoice(Activity& activity, Index choice);
 
   // continuous.cpp: the physical network.

@@ -134,8 +134,19 @@ bool Run::takeBranch(Activity& activity, Index pseudostate) {
   if (branch == kNone) return false;
   const Index domain = machine.transitions[branch].domain;
   forgetEntries(machine, statesAt(activity, machine.entering), statesAt(activity, machine.untested), domain);
+  noteApproach(activity);
   selectOnly(activity, branch);
   return true;
+}
+
+// A branch replaces the transitions under way. They are kept, so that a chart can show the whole way.
+void Run::noteApproach(Activity& activity) {
+  const Machine& machine = activity.component->machine;
+  const Slot* selected = dataOf(activity, machine.selected);
+  const StateSet approach(dataOf(activity, machine.approach), machine.approachWords());
+  const bool goesOn = activity.selectedCount > 0 && machine.isBranch(static_cast<Index>(selected[0]));
+  if (!goesOn) approach.removeRange(0, kNone);
+  for (Index i = 0; i < activity.selectedCount; ++i) approach.add(static_cast<Index>(selected[i]));
 }
 
 // The machine enters again what it left on the way to the choice.

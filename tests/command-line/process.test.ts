@@ -27,7 +27,8 @@ const startOnTerminal = (args: string[]) =>
 
 test("the trace streams, and Ctrl-C ends it as a whole JSON document", async () => {
   const { child, seen, status } = start(archecPath, [...forHours, "--json"]);
-  await once(child.stdout, "data");
+  // The document's head comes before the run has begun.
+  while (!seen.stdout.includes('"kind"')) await once(child.stdout, "data");
   child.kill("SIGINT");
   expect(await status).toBe(130);
   const { end, events, final } = JSON.parse(seen.stdout);

@@ -2,23 +2,15 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/run/run.h"
+#include "engine/replay/series_table.h"
 #include "tools/archec/files.h"
 #include "tools/archec/options.h"
 
 namespace arche {
-
-// One scalar that is recorded.
-struct Column {
-  NamedProbe source;
-  Index type = kNone;  // kNone for a state
-  Slot slot = 0;       // as last sampled
-  std::string text;    // likewise, as a log would print it
-  bool changed = true;
-};
 
 class SeriesWriter {
  public:
@@ -56,16 +48,12 @@ class SeriesRecorder {
   [[nodiscard]] bool foundOutputClosed() const;
 
  private:
-  void noteIfLarge(const OutputFile& file);
+  void noteIfLarge(const OutputFile& file, Time time);
 
   std::vector<NamedProbe> watched_;
-  std::vector<Column> columns_;
+  std::optional<SeriesTable> table_;
   std::vector<std::unique_ptr<SeriesWriter>> writers_;
-  std::optional<Time> every_;
-  bool isContinuous_ = false;
   bool notedSize_ = false;
-  Time sampled_ = -1;
-  Time written_ = -1;
 };
 
 }  // namespace arche

@@ -7,6 +7,7 @@
 #include <new>
 #include <string>
 
+#include "engine/compile/declarations.h"
 #include "engine/compile/unit.h"
 #include "engine/cosim/whole_model.h"
 #include "engine/program/program_json.h"
@@ -92,6 +93,10 @@ void writeSystems(JsonWriter& json, const Unit& unit) {
   json.endArray();
 }
 
+bool givesDuration(const FileTree& file) {
+  return !file.simulations.empty() && findProperty(file.simulations[0].properties, "duration") != nullptr;
+}
+
 // An exception would reach JavaScript without its text.
 template <typename Write>
 val answer(Write write) {
@@ -118,6 +123,7 @@ val check(const std::string& file, const val& read) {
     for (Index i = 0; i < all.size(); ++i) all[i] = i;
     writeDiagnostics(json, model, all);
     writeSystems(json, model.unit());
+    json.key("hasDuration").value(std::ranges::any_of(model.unit().files, givesDuration));
   });
 }
 

@@ -204,6 +204,7 @@ class ModelDescriber {
     json_.beginObject();
     json_.key("name").value(row.name);
     json_.key("title").value(row.title);
+    json_.key("symbol").value(row.symbol);
     json_.key("role").value(kRoles[static_cast<std::size_t>(row.kind)]);
     json_.key("ports").array(wiring_.portsOf(part), [&](const DrawnPort& drawn) { port(row, drawn); });
     json_.key("values").array(ValueLister(program_, part).values, [this](const ListedValue& listedValue) {
@@ -225,6 +226,7 @@ class ModelDescriber {
     json_.key("name").value(drawn.name);
     json_.key("kind").value(drawn.kind);
     json_.key("direction").value(drawn.direction);
+    json_.key("domain").value(drawn.domain);
     json_.key("accepts").array(takesInput ? expectedMessages(owner, program_.definitionOf(drawn.port))
                                           : std::vector<Index>{});
     json_.endObject();

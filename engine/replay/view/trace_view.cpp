@@ -3,124 +3,102 @@
 #include <algorithm>
 #include <vector>
 
-#include "engine/replay/view/json_writer.h"
+#include "engine/replay/view/trace_row.h"
 
 namespace arche {
-namespace {
 
-// A row with a huge payload would make every frame slow. The whole event is in `archeSim.trace`.
-constexpr std::size_t kLongestRow = 600;
-
-char lowerCase(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
-
-void shorten(std::string& text) {
-  if (text.size() <= kLongestRow) return;
-  std::size_t cut = kLongestRow;
-  while ((static_cast<unsigned char>(text[cut]) & 0xC0U) == 0x80U) --cut;
-  text.resize(cut);
-  text += "\u2026";
+void TraceView::forgetRows() {
+  now_ = around_ = nextRow_ = {};
+  first_ = end_ = 0;
+  rows_.clear();
 }
 
-// JSON escapes `<` for the sake of script elements. In a row it is only text, and should read as it was sent.
-void printRow(std::string& text, const Timeline& timeline, EventNumber number) {
-  const TraceEvent event = timeline.window().at(number);
-  constexpr std::string_view kEscape = "\\u003c";
-  text.clear();
-  appendEventText(text, timeline.program(), timeline.printer(number), event);
-  if (!isMessage(event)) return;
-  for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 1)) {
-    if (text.compare(at, kEscape.size(), kEscape) == 0) {
-      text.replace(at, kEscape.size(), "<");
-    } else {
-      ++at;
-    }
-  }
+void TraceView::follow(const Timeline& timeline) {
+  if (history_ == timeline.history()) return;
+  search_.dropFrom(timeline.eventsKeptSince(history_));
+  history_ = timeline.history();
+  forgetRows();
 }
 
-void writeRow(JsonWriter& json, const Timeline& timeline, EventNumber number) {
-  const TraceEvent event = timeline.window().at(number);
-  std::string text;
-  printRow(text, timeline, number);
-  shorten(text);
-  json.beginObject();
-  json.key("index").value(number);
-  json.key("t").value(event.time);
-  json.key("kind").value(static_cast<int>(event.kind));
-  json.key("text").value(text);
-  if (event.kind == TraceKind::Ignored) json.key("why").value(whyIgnored(timeline.program(), event));
-  json.endObject();
+bool TraceView::search(const Timeline& timeline, std::int64_t work) {
+  follow(timeline);
+  isSearching_ = !search_.count(timeline, work) || !findRows(timeline, work);
+  return !isSearching_;
 }
 
-std::string whyNotTaken(const Machine& machine, const Transition& transition) {
-  std::string way = transition.source == kRootState ? "*" : machine.states[transition.source].name;
-  if (transition.target != kNone) append(way, " \u2192 ", machine.states[transition.target].name);
-  if (transition.unsimulated != kNone) return concat("The transition ", way, " is not simulated.");
-  return concat("The guard [", transition.guardText, "] of ", way, " was false.");
-}
-
-}  // namespace
-
-std::string whyIgnored(const Program& program, const TraceEvent& event) {
-  const Machine& machine = program.componentOf(event.part).machine;
-  const std::string& message = program.messages[event.subject].name;
-  if (findCarried(program.definitionOf(event.from).receives, event.subject) == nullptr) {
-    return concat("The port does not receive ", message, '.');
-  }
-  if (!machine.exists()) return concat("The port has no handler for ", message, '.');
-  std::string why;
-  for (const Slot transition : event.values.subspan(event.to)) {
-    append(why, why.empty() ? "" : " ", whyNotTaken(machine, machine.transitions[static_cast<Index>(transition)]));
-  }
-  if (!why.empty()) return why;
-  append(why, "No transition on ", message, " from ");
-  appendLeaves(why, machine, event.values.first(event.to));
-  return why + '.';
-}
-
-bool TraceView::passes(const Timeline& timeline, EventNumber number) {
-  const TraceEvent event = timeline.window().at(number);
-  if (filter_.kinds != 0 && (filter_.kinds >> static_cast<unsigned>(event.kind) & 1U) == 0) return false;
-  if (filter_.part != kNone && !involves(timeline.program(), event, filter_.part)) return false;
-  if (filter_.text.empty()) return true;
-  printRow(text_, timeline, number);
-  return !std::ranges::search(text_, filter_.text, {}, lowerCase, lowerCase).empty();
-}
-
-void TraceView::update(const Timeline& timeline, const TraceFilter& filter) {
-  const TraceWindow& window = timeline.window();
-  const bool isStale = filter != filter_ || timeline.history() != history_;
-  if (isStale || window.first() < first_ || window.first() > end_ || window.end() < end_) {
-    filter_ = filter;
-    history_ = timeline.history();
-    end_ = window.first();
-    passing_.clear();
-  }
-  first_ = window.first();
-  while (!passing_.empty() && passing_.front() < first_) passing_.pop_front();
-  const bool allPass = filter_ == TraceFilter{};
-  for (; end_ < window.end(); ++end_) {
-    if (allPass || passes(timeline, end_)) passing_.push_back(end_);
-  }
-}
-
-std::string TraceView::describe(const Timeline& timeline, const RowRequest& request) {
-  update(timeline, request.filter);
-  const auto split = std::ranges::lower_bound(passing_, request.before.value_or(timeline.eventCount()));
-  const auto upTo = [](std::size_t most, std::ptrdiff_t available) {
-    return std::min(static_cast<std::ptrdiff_t>(most), available);
+// Among the events that have been counted so far.
+bool TraceView::findRows(const Timeline& timeline, std::int64_t work) {
+  const TraceSearch::Place counted = search_.counted();
+  const auto moveTo = [&](TraceSearch::Place& place, EventNumber event) {
+    return search_.moveTo(timeline, place, std::min(event, counted.at), work);
   };
-  const auto first = split - upTo(request.rows, split - passing_.begin());
-  const auto end = split + (request.before ? 0 : upTo(request.rowsAhead, passing_.end() - split));
+  if (!moveTo(now_, timeline.eventCount()) || (request_.around && !moveTo(around_, *request_.around))) {
+    rows_.clear();
+    return false;
+  }
+  const Rank middle = (request_.around ? around_ : now_).passed;
+  first_ = std::max<Rank>(middle - request_.rowsBefore, 0);
+  end_ = std::min(middle + request_.rowsAfter, counted.passed);
+  const auto isWanted = [&](Rank rank) { return rank >= first_ && rank < end_; };
+  std::erase_if(rows_, [&](const auto& row) { return !isWanted(row.first); });
+
+  const TraceSearch::Found keep = [&](Rank rank, EventNumber number, const TraceEvent& event,
+                                      const ValuePrinter& printer) {
+    if (isWanted(rank)) rows_[rank] = describeRow(timeline.program(), printer, event, number);
+  };
+  for (Rank rank = first_; rank < end_; ++rank) {
+    if (!rows_.contains(rank) && !search_.find(timeline, nextRow_, rank, work, keep)) return false;
+  }
+  return true;
+}
+
+// The count starts from 0 and may take long to come this far. Meanwhile the latest events are at hand in the window.
+bool TraceView::writeNearbyRows(JsonWriter& json, const Timeline& timeline, std::int64_t work) {
+  const TraceWindow& window = timeline.window();
+  const EventNumber end = request_.around.value_or(timeline.eventCount());
+  if (end <= search_.counted().at || end > window.end()) return false;
+  std::vector<EventNumber> found;
+  for (EventNumber number = end - 1; number >= std::max(window.first(), end - work); --number) {
+    if (std::ssize(found) == request_.rowsBefore) break;
+    if (search_.passes(timeline.program(), window.at(number), timeline.printer(number))) found.push_back(number);
+  }
+  std::ranges::reverse(found);
+  for (const EventNumber number : found) {
+    json.next() += describeRow(timeline.program(), timeline.printer(number), window.at(number), number);
+  }
+  return !found.empty();
+}
+
+std::string TraceView::describe(const Timeline& timeline, const RowRequest& request, std::int64_t work) {
+  if (request.filter != request_.filter) {
+    search_ = TraceSearch(request.filter, budget_);
+    forgetRows();
+  }
+  request_ = request;
+  follow(timeline);
+  std::int64_t countingWork = work;
+  const bool isCounted = search_.count(timeline, countingWork);
+  const bool hasRows = findRows(timeline, work);
+  isSearching_ = !isCounted || !hasRows;
+  const TraceSearch::Place counted = search_.counted();
 
   JsonWriter json;
   json.beginObject();
   json.key("rows").beginArray();
-  for (auto row = first; row != end; ++row) writeRow(json, timeline, *row);
+  constexpr std::int64_t kNearbyShare = 8;
+  const bool showsNearby = writeNearbyRows(json, timeline, work / kNearbyShare);
+  if (!showsNearby && hasRows) {
+    for (const auto& row : rows_) json.next() += row.second;
+  }
   json.endArray();
   json.key("count").value(timeline.eventCount());
-  json.key("earlier").value(first != passing_.begin());
-  json.key("keptFrom");
-  first_ > 0 && first_ < end_ ? json.value(timeline.window().at(first_).time) : json.null();
+  json.key("matches").value(now_.passed);
+  json.key("earlier").value(!showsNearby && hasRows && first_ > 0);
+  json.key("later").value(!showsNearby && hasRows ? counted.passed - end_ : 0);
+  json.key("progress");
+  const auto all = static_cast<double>(timeline.furthest().events());
+  isSearching_ ? json.value(static_cast<double>(counted.at) / all) : json.null();
+  json.key("keptFrom").null();
   json.endObject();
   return json.take();
 }

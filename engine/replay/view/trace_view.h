@@ -2,48 +2,56 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <map>
 #include <optional>
 #include <string>
 
-#include "engine/replay/timeline.h"
+#include "engine/replay/view/json_writer.h"
+#include "engine/replay/view/trace_search.h"
 
 namespace arche {
 
-struct TraceFilter {
-  Index part = kNone;
-  std::uint32_t kinds = 0;  // a bit for each TraceKind; none is all
-  std::string text;         // found in any letter case
-
-  bool operator==(const TraceFilter&) const = default;
-};
-
 struct RowRequest {
   TraceFilter filter;
-  std::optional<EventNumber> before;  // else the rows lead up to now
-  std::size_t rows = 0;
-  std::size_t rowsAhead = 0;  // of now
+  std::optional<EventNumber> around;  // else the rows are around now
+  std::int64_t rowsBefore = 0;
+  std::int64_t rowsAfter = 0;
 };
 
-// It remembers which events pass the filter, so that a frame tests only the new ones.
+// Rows may be anywhere in the run, and take many frames to find. Until then it describes those that it has.
 class TraceView {
  public:
-  std::string describe(const Timeline& timeline, const RowRequest& request);
+  // Enough that a short run never shows a search under way.
+  static constexpr std::int64_t kWorkInFrame = 20'000;
+
+  explicit TraceView(SearchBudget budget = {}) : budget_(budget), search_({}, budget) {}
+
+  std::string describe(const Timeline& timeline, const RowRequest& request, std::int64_t work = kWorkInFrame);
+  // Whether the last request still needs work.
+  [[nodiscard]] bool isSearching() const { return isSearching_; }
+  // Works on the last request, and says whether it is ready.
+  bool search(const Timeline& timeline, std::int64_t work);
+
+  [[nodiscard]] std::size_t keptCounts() const { return search_.keptCounts(); }
 
  private:
-  void update(const Timeline& timeline, const TraceFilter& filter);
-  bool passes(const Timeline& timeline, EventNumber number);
+  void follow(const Timeline& timeline);
+  void forgetRows();
+  bool findRows(const Timeline& timeline, std::int64_t work);
+  bool writeNearbyRows(JsonWriter& json, const Timeline& timeline, std::int64_t work);
 
-  TraceFilter filter_;
-  std::int64_t history_ = -1;
-  // The events from `first_` to `end_` have been tested.
-  EventNumber first_ = 0;
-  EventNumber end_ = 0;
-  std::deque<EventNumber> passing_;
-  std::string text_;
+  SearchBudget budget_;
+  RowRequest request_;
+  TraceSearch search_;
+  std::int64_t history_ = 0;
+  TraceSearch::Place now_;
+  TraceSearch::Place around_;
+  TraceSearch::Place nextRow_;
+  // The ranks that are wanted, and the JSON of those that have been found.
+  Rank first_ = 0;
+  Rank end_ = 0;
+  std::map<Rank, std::string> rows_;
+  bool isSearching_ = false;
 };
-
-// Why nothing took the message of an `ignored` event.
-std::string whyIgnored(const Program& program, const TraceEvent& event);
 
 }  // namespace arche

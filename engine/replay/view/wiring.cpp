@@ -25,6 +25,17 @@ Index partAround(const Program& program, Index a, Index b) {
   return a;
 }
 
+// Ports join when their connectors have the same members, so those name the domain.
+std::string domainOf(const Component& component, const std::string& port) {
+  const std::string prefix = port + '.';
+  std::string members;
+  for (const Variable& variable : component.variables) {
+    if (variable.name.starts_with(prefix))
+      append(members, members.empty() ? "" : ", ", variable.name.substr(prefix.size()));
+  }
+  return members;
+}
+
 }  // namespace
 
 DrawnEnd endpointOf(const Program& program, Index port) {
@@ -67,7 +78,8 @@ void Wiring::addOwnPorts() {
       if (variable.kind == VariableKind::InSignal) addPort(part, {variable.name, "signal", "in", kNone, {}});
       if (variable.kind == VariableKind::OutSignal) addPort(part, {variable.name, "signal", "out", kNone, {}});
       if (variable.kind != VariableKind::Potential) continue;
-      addPort(part, {variable.name.substr(0, variable.name.find('.')), "physical", "none", kNone, {}});
+      const std::string name = variable.name.substr(0, variable.name.find('.'));
+      addPort(part, {name, "physical", "none", kNone, {}, domainOf(program_.componentOf(part), name)});
     }
   }
 }

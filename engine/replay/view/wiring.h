@@ -24,6 +24,7 @@ struct DrawnPort {
   std::string_view direction;  // in, out or none
   Index port = kNone;          // in the Program, for a part's own data port
   DrawnEnd delegate;           // the port further out that stands for it, if any
+  std::string domain;          // of a physical port: the names of its potentials and flows, as `v, i`
 };
 
 struct DrawnWire {

@@ -1,0 +1,55 @@
+// What the files of bindings share.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <string>
+#include <type_traits>
+
+#include "engine/replay/timeline.h"
+
+namespace arche {
+
+// What a call that may refuse gives back. An exception would reach JavaScript without its text.
+struct Answer {
+  bool refused = false;
+  std::string text;
+};
+
+template <typename Call>
+Answer attempt(Call call) {
+  try {
+    if constexpr (std::is_void_v<decltype(call())>) {
+      call();
+      return {};
+    } else {
+      return {false, call()};
+    }
+  } catch (const std::exception& error) {
+    return {true, error.what()};
+  }
+}
+
+inline Time asTime(double nanoseconds) {
+  return static_cast<Time>(std::min(nanoseconds, static_cast<double>(kLongestRun)));
+}
+inline std::int64_t asWork(double work) {
+  return std::isinf(work) ? Run::kUnlimitedWork : static_cast<std::int64_t>(work);
+}
+
+// The base of `Engine`, through which other bound classes reach its run. It is loaded once.
+class LoadedRun {
+ public:
+  [[nodiscard]] Timeline& timeline() const { return *timeline_; }
+
+ private:
+  friend class Engine;
+
+  Program program_;
+  std::unique_ptr<Timeline> timeline_;
+};
+
+}  // namespace arche

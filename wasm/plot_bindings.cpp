@@ -1,0 +1,111 @@
+// A run's plots as JavaScript sees them. web/src/plot-engine.ts declares these members.
+#include <emscripten/bind.h>
+#include <emscripten/val.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/replay/look_back.h"
+#include "engine/replay/series_file.h"
+#include "engine/replay/view/json_writer.h"
+#include "wasm/bindings.h"
+
+namespace arche {
+namespace {
+
+using emscripten::val;
+
+val copyOf(const std::vector<double>& numbers) {
+  return val::global("Float64Array").new_(val(emscripten::typed_memory_view(numbers.size(), numbers.data())));
+}
+
+class Plots {
+ public:
+  explicit Plots(const LoadedRun& run) : timeline_(run.timeline()), lookBack_(timeline_) {}
+
+  Answer watch(const std::string& name) {
+    return attempt([&] { timeline_.watch(name); });
+  }
+  Answer unwatch(const std::string& name) {
+    return attempt([&] { timeline_.unwatch(name); });
+  }
+  std::string watches() {
+    JsonWriter json;
+    json.array(timeline_.watches(), [&](Watch& watched) { describeWatch(json, watched); });
+    return json.take();
+  }
+  val points(unsigned position, double from, double to, double grain) {
+    const Points found = timeline_.points(timeline_.watches().at(position), asTime(from), asTime(to), asTime(grain));
+    val columns = val::object();
+    columns.set("t", copyOf(found.times));
+    columns.set("v", copyOf(found.values));
+    return columns;
+  }
+
+  bool hasLateWatches() const { return timeline_.hasLateWatches(); }
+  bool catchUpWatches(double work) { return timeline_.catchUpWatches(asWork(work)); }
+  bool lacksCloseUp(double from, double to) const { return timeline_.lacksCloseUp(asTime(from), asTime(to)); }
+  bool sampleCloseUp(double from, double to, double work) {
+    return timeline_.sampleCloseUp(asTime(from), asTime(to), asWork(work));
+  }
+
+  bool lookBackTo(double time, double work) { return lookBack_.seek(asTime(time), asWork(work)); }
+  // Each watched value where `lookBackTo` has arrived, as `get` writes it.
+  std::string valuesThen() {
+    JsonWriter json;
+    json.array(timeline_.watches(), [&](const Watch& watched) { lookBack_.appendJson(json.next(), watched.probe()); });
+    return json.take();
+  }
+
+  void beginFile() { file_ = std::make_unique<SeriesFile>(timeline_); }
+  val continueFile(double work) {
+    val piece = val::object();
+    piece.set("text", file_->next(asWork(work)));
+    piece.set("reached", static_cast<double>(file_->reached()));
+    piece.set("isLast", file_->isComplete());
+    return piece;
+  }
+  void dropFile() { file_ = nullptr; }
+
+ private:
+  void describeWatch(JsonWriter& json, Watch& watched) {
+    // Reading it now gives the present value its label, if it is new.
+    watched.number(timeline_.run());
+    json.beginObject();
+    json.key("name").value(watched.name());
+    json.key("stepped").value(watched.series().isStepped());
+    json.key("thinned").value(watched.series().isThinned());
+    json.key("isBool").value(watched.probe().type == kBool);
+    json.key("isDuration").value(watched.probe().type == kDuration);
+    json.key("labels");
+    watched.hasLabels() ? json.array(watched.labels()) : json.null();
+    json.endObject();
+  }
+
+  Timeline& timeline_;
+  LookBack lookBack_;
+  std::unique_ptr<SeriesFile> file_;
+};
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(arche_plots) {
+  emscripten::class_<Plots>("Plots")
+      .constructor<const LoadedRun&>()
+      .function("watch", &Plots::watch)
+      .function("unwatch", &Plots::unwatch)
+      .function("watches", &Plots::watches)
+      .function("points", &Plots::points)
+      .function("hasLateWatches", &Plots::hasLateWatches)
+      .function("catchUpWatches", &Plots::catchUpWatches)
+      .function("lacksCloseUp", &Plots::lacksCloseUp)
+      .function("sampleCloseUp", &Plots::sampleCloseUp)
+      .function("lookBackTo", &Plots::lookBackTo)
+      .function("valuesThen", &Plots::valuesThen)
+      .function("beginFile", &Plots::beginFile)
+      .function("continueFile", &Plots::continueFile)
+      .function("dropFile", &Plots::dropFile);
+}
+
+}  // namespace arche
