@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { seriesFile } from "../../web/src/files.ts";
 import { Session } from "../../web/src/index.ts";
 import { type Frame, formatDuration, formatTime, parseDuration } from "../../web/src/view/index.ts";
 import { temporaryModel } from "../support/archec.ts";
@@ -97,14 +96,6 @@ test("zooming in on a thinned plot brings every point back", async () => {
   clock.frame(16);
   await Promise.resolve();
   expect(frame.plots[0].v.slice(0, 10)).toEqual(Array.from({ length: 10 }, (_, index) => 100_000 + index));
-});
-
-test("text in a CSV stays text, and a value that was thinned away stays empty", () => {
-  const file = seriesFile([
-    { name: "a.text", stepped: true, thinned: false, t: [0, 2], v: ["=1+1", 'say "a,b"'] },
-    { name: "a.n", stepped: true, thinned: true, t: [0, 1], v: [-1, 0.5] },
-  ]);
-  expect(file).toBe(`t,a.text,a.n\n0,'=1+1,-1\n0.000000001,'=1+1,0.5\n0.000000002,"say ""a,b""",\n`);
 });
 
 test("times are read and written without rounding", () => {

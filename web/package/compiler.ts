@@ -4,7 +4,7 @@ import { type Library, newLibrary, type Reply } from "./library.ts";
 import { ModelError } from "./model-error.ts";
 import type { ModelFiles } from "./model-files.ts";
 import type { Request } from "./request.ts";
-import type { CheckResult, Diagnostic, Place, SystemInfo } from "./types.ts";
+import type { CheckResult, Diagnostic, Place } from "./types.ts";
 
 export interface Compiled {
   program: string;
@@ -14,9 +14,9 @@ export interface Compiled {
 
 function readReport({ report, refusal }: Reply, files: ModelFiles): Omit<CheckResult, "files"> {
   if (report === undefined) throw new Error(refusal);
-  const { diagnostics, systems = [] }: { diagnostics: Diagnostic[]; systems?: SystemInfo[] } = JSON.parse(report);
+  const { diagnostics = [], systems = [], hasDuration = false }: Partial<CheckResult> = JSON.parse(report);
   const named = <T extends Place>(item: T): T => ({ ...item, file: files.nameOf(item.file) });
-  return { diagnostics: diagnostics.map(named), systems: systems.map(named) };
+  return { diagnostics: diagnostics.map(named), systems: systems.map(named), hasDuration };
 }
 
 /** The compiler's limits fit the stacks that we have tried, but a worker or a phone may have less. */
@@ -53,7 +53,12 @@ export async function checkFiles(files: ModelFiles): Promise<CheckResult> {
   try {
     reply = library.check(files.main, files.read);
   } catch (error) {
-    return { diagnostics: [overflowDiagnostic(error, files.main)], systems: [], files: [...files.asked] };
+    return {
+      diagnostics: [overflowDiagnostic(error, files.main)],
+      systems: [],
+      files: [...files.asked],
+      hasDuration: false,
+    };
   }
   const report = readReport(reply, files);
   idle = library;

@@ -61,4 +61,6 @@ export interface CheckResult {
   systems: SystemInfo[];
   /** The source and every import that was asked for, found or not. */
   files: string[];
+  /** Whether a `simulation` block gives the run's length. */
+  hasDuration: boolean;
 }

@@ -2,7 +2,7 @@
 
 import type { Simulator } from "./simulator.ts";
 import type { ArcheSim } from "./types.ts";
-import { MAX_SPEED, MIN_SPEED } from "./view/index.ts";
+import { MAX_SPEED, MIN_SPEED, PACES } from "./view/index.ts";
 
 export function refuse(name: string, wanted: string, given: unknown): never {
   const shown = typeof given === "string" ? JSON.stringify(given) : Array.isArray(given) ? "an array" : String(given);
@@ -29,19 +29,28 @@ export function createApi(simulator: Simulator): ArcheSim {
       if (typeof payload !== "object" || payload === null || Array.isArray(payload)) {
         refuse("payload", "an object of the message's fields", payload);
       }
-      simulator.give(() => engine.inject(...names, payload));
+      simulator.give(() => engine.inject(...names, payload), "send");
     },
     push(name, amount, ns) {
       text("name", name);
       if (typeof amount !== "number" || !Number.isFinite(amount)) refuse("amount", "a finite number", amount);
       const duration = ns === undefined || ns === null ? null : nanoseconds("ns", ns, 1);
-      simulator.give(() => engine.push(name, amount, duration));
+      simulator.give(() => engine.push(name, amount, duration), "push");
     },
 
     step: () => simulator.step(),
     stepBy: (ns) => simulator.seek(Math.max(native.now() + nanoseconds("ns", ns), 0)),
     seek: (ns) => simulator.seek(nanoseconds("ns", ns, 0)),
     reset: () => simulator.reset(),
+    undo() {
+      const undone = simulator.beginTakingBack("undo");
+      simulator.finishSeek();
+      return undone;
+    },
+    runOn(ns) {
+      simulator.end.moveOn(ns === undefined ? null : nanoseconds("ns", ns, 1));
+      simulator.changed();
+    },
     play: () => simulator.play(),
     pause: () => simulator.pause(),
 
@@ -60,6 +69,12 @@ export function createApi(simulator: Simulator): ArcheSim {
     set speed(speed) {
       const inRange = typeof speed === "number" && speed >= MIN_SPEED && speed <= MAX_SPEED;
       simulator.setSpeed(inRange ? speed : refuse("speed", `from ${MIN_SPEED} to ${MAX_SPEED}`, speed));
+    },
+    get pace() {
+      return simulator.pace;
+    },
+    set pace(pace) {
+      simulator.setPace(PACES.includes(pace) ? pace : refuse("pace", '"model", "real" or "whole"', pace));
     },
 
     get trace() {

@@ -1,31 +1,20 @@
 // The engine with its JSON read and its refusals thrown.
 
-import type { Answer, NativeEngine, Runtime, TraceText } from "./runtime.ts";
-import type { Input, Series, TraceEvent, Value } from "./types.ts";
+import { accepted } from "./answer.ts";
+import { PlotEngine } from "./plot-engine.ts";
+import type { NativeEngine, Runtime, TraceText } from "./runtime.ts";
+import type { Input, TraceEvent, Value } from "./types.ts";
 import {
   type Breakpoint,
   type Flight,
   MAX_FLIGHTS,
   type MachineFrame,
   type ModelView,
+  type RunStatus,
   TRACE_KINDS,
   type TraceFilter,
   type TraceFrame,
 } from "./view/index.ts";
-
-export interface Watched {
-  name: string;
-  stepped: boolean;
-  thinned: boolean;
-  isBool: boolean;
-  isDuration: boolean;
-  labels: string[] | null;
-}
-
-function accepted({ refused, text }: Answer): string {
-  if (refused) throw new Error(text);
-  return text;
-}
 
 /** JSON as the engine reads it: what JSON has no number for is a string. */
 export function exactJson(value: unknown): string {
@@ -38,11 +27,13 @@ export class Engine {
   /** For the calls that need nothing added. */
   readonly native: NativeEngine;
   readonly model: ModelView;
+  readonly plots: PlotEngine;
 
   constructor(runtime: Runtime, program: string, setup: string) {
     this.native = new runtime.Engine();
     accepted(this.native.load(program, setup));
     this.model = JSON.parse(this.native.model());
+    this.plots = new PlotEngine(new runtime.Plots(this.native));
   }
 
   inject(part: string, port: string, message: string, payload: object): void {
@@ -53,7 +44,7 @@ export class Engine {
     accepted(this.native.push(name, amount, duration ?? Infinity));
   }
 
-  loadInputs(bytes: Uint8Array): void {
+  loadInputs(bytes: Uint8Array | string): void {
     accepted(this.native.loadInputs(bytes));
   }
 
@@ -61,11 +52,23 @@ export class Engine {
     return JSON.parse(this.native.inputs());
   }
 
+  setEnd(time: number): void {
+    accepted(this.native.setEnd(time));
+  }
+
+  /** Whether a condition on values is true now. One that cannot be read throws. */
+  holds(condition: string): boolean {
+    return JSON.parse(accepted(this.native.holds(condition)));
+  }
+
+  /** A bad condition throws, and changes nothing. */
   setBreakpoints(breakpoints: Breakpoint[]): void {
+    for (const breakpoint of breakpoints) if (breakpoint.kind === "values") this.holds(breakpoint.condition);
     this.native.clearBreakpoints();
     for (const breakpoint of breakpoints) {
       if (breakpoint.kind === "state") this.native.breakOnState(breakpoint.part, breakpoint.state);
       else if (breakpoint.kind === "message") this.native.breakOnMessage(breakpoint.part, breakpoint.message);
+      else if (breakpoint.kind === "values") accepted(this.native.breakOnValues(breakpoint.condition));
       else this.native.breakOnError();
     }
   }
@@ -75,26 +78,15 @@ export class Engine {
   }
 
   watch(name: string): void {
-    accepted(this.native.watch(name));
+    this.plots.watch(name);
   }
 
   unwatch(name: string): void {
-    accepted(this.native.unwatch(name));
+    this.plots.unwatch(name);
   }
 
-  watches(): Watched[] {
-    return JSON.parse(this.native.watches());
-  }
-
-  /** Everything watched, from 0 to now, with the values that `get` would give. */
-  series(): (Watched & Series)[] {
-    this.native.catchUpWatches(Infinity);
-    return this.watches().map((watched, position) => {
-      const { t, v } = this.native.points(position, 0, this.native.now(), 1);
-      const { labels, isBool } = watched;
-      const value = (number: number): Value => (isBool ? number === 1 : (labels?.[number] ?? number));
-      return { ...watched, t: Array.from(t), v: Array.from(v, value) };
-    });
+  series(): ReturnType<PlotEngine["series"]> {
+    return this.plots.series(this.native.now());
   }
 
   trace(): TraceEvent[] {
@@ -122,9 +114,14 @@ export class Engine {
     return JSON.parse(this.native.flights(firstFresh, MAX_FLIGHTS));
   }
 
-  rows({ part, kinds, text }: TraceFilter, before: number | null, count: number, ahead: number): TraceFrame {
+  status(): RunStatus {
+    return JSON.parse(this.native.status());
+  }
+
+  /** Up to `before` rows that come before the event `around`, and `after` from it on. Null stands for now. */
+  rows({ part, kinds, text }: TraceFilter, around: number | null, before: number, after: number): TraceFrame {
     const kindBits = kinds.reduce((bits, kind) => bits | (1 << TRACE_KINDS.indexOf(kind)), 0);
-    const frame = JSON.parse(this.native.rows(part, kindBits, text.trim(), before ?? -1, count, ahead));
+    const frame = JSON.parse(this.native.rows(part, kindBits, text.trim(), around ?? -1, before, after));
     for (const row of frame.rows) row.kind = TRACE_KINDS[row.kind];
     return frame;
   }

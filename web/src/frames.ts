@@ -2,27 +2,19 @@
 
 import type { Engine } from "./engine.ts";
 import type { Simulator } from "./simulator.ts";
-import type { Value } from "./types.ts";
+import { DIGITS, valueText } from "./value-text.ts";
 import {
   boxValues,
   type Focus,
   type Frame,
-  formatDuration,
   type InspectorFrame,
   type PartFrame,
-  type PlotFrame,
-  shortNumber,
+  type PlotsFrame,
+  type TraceFrame,
 } from "./view/index.ts";
 
 /** Few while playing, since every frame may replace them all. */
 const ROWS = { playing: 40, paused: 80, ahead: 20 };
-const DIGITS = { box: 5, elsewhere: 8 };
-
-function valueText(value: Value, isDuration: boolean, digits: number): string {
-  if (typeof value !== "number") return String(value ?? "");
-  if (isDuration) return formatDuration(value);
-  return Number.isInteger(value) && Math.abs(value) < 10 ** (digits + 4) ? String(value) : shortNumber(value, digits);
-}
 
 function readValues(engine: Engine, part: number, digits: number, indices?: number[]): string[] {
   const { name, component = -1 } = engine.model.parts[part] ?? {};
@@ -43,39 +35,37 @@ function inspectorFrame(engine: Engine, part: number): InspectorFrame | null {
   return engine.model.parts[part] ? { part, values: readValues(engine, part, DIGITS.elsewhere) } : null;
 }
 
-function plotFrames(engine: Engine, { plotRange, plotColumns }: Focus): PlotFrame[] {
-  const [from, to] = plotRange ?? [0, engine.native.reached()];
-  const grain = Math.max(Math.floor((to - from) / plotColumns), 1);
-  return engine.watches().map(({ name, labels, stepped, isDuration }, position) => {
-    const { t, v } = engine.native.points(position, from, to, grain);
-    return {
-      name,
-      labels,
-      stepped,
-      isDuration,
-      t: Array.from(t),
-      v: Array.from(v, (value) => (Number.isFinite(value) ? value : null)),
-      current: valueText(engine.get(name), isDuration, DIGITS.elsewhere),
-    };
-  });
+function traceFrame(engine: Engine, { traceFilter, traceBefore, traceFrom }: Focus, playing: boolean): TraceFrame {
+  if (traceBefore !== null) return engine.rows(traceFilter, traceBefore, ROWS.paused, 0);
+  if (traceFrom !== null) return engine.rows(traceFilter, traceFrom, 0, ROWS.paused);
+  return engine.rows(traceFilter, null, playing ? ROWS.playing : ROWS.paused, playing ? 0 : ROWS.ahead);
 }
 
 /** Messages from the event `firstFresh` on count as just sent. */
-export function readFrame(simulator: Simulator, focus: Focus, stepSize: number, firstFresh: number): Frame {
+export function readFrame(
+  simulator: Simulator,
+  focus: Focus,
+  stepSize: number,
+  firstFresh: number,
+): Omit<Frame, keyof PlotsFrame> {
   const { engine, playing, rushing, lagging, speed, epoch, pausedBy, breakpoints } = simulator;
   const { native, model } = engine;
   const hasMachine = model.components[model.parts[focus.machinePart]?.component ?? -1]?.machine;
-  const following = playing && focus.traceBefore === null;
   return {
     now: native.now(),
     reached: native.reached(),
+    end: native.end(),
+    endless: simulator.end.isEndless,
     finished: native.isFinished(),
     playing,
     rushing,
     lagging,
     speed,
+    pace: { name: simulator.pace, ns: simulator.paceNs },
     stepSize,
     epoch,
+    status: engine.status(),
+    drop: simulator.courses.drop,
     pausedBy,
     breakpoints,
     parts: focus.parts.flatMap((part) => partFrame(engine, part)),
@@ -83,12 +73,6 @@ export function readFrame(simulator: Simulator, focus: Focus, stepSize: number, 
     machine: hasMachine ? engine.machine(focus.machinePart) : null,
     inspector: inspectorFrame(engine, focus.inspectedPart),
     flights: rushing ? [] : engine.flights(firstFresh),
-    trace: engine.rows(
-      focus.traceFilter,
-      focus.traceBefore,
-      following ? ROWS.playing : ROWS.paused,
-      playing ? 0 : ROWS.ahead,
-    ),
-    plots: plotFrames(engine, focus),
+    trace: traceFrame(engine, focus, playing),
   };
 }

@@ -1,9 +1,7 @@
 // What wasm/bindings.cpp exports. Parts and states are numbered as in the views, and -1 is none.
 
-export interface Answer {
-  refused: boolean;
-  text: string;
-}
+import type { Answer } from "./answer.ts";
+import type { NativePlots } from "./plot-engine.ts";
 
 /** Lines as `archec sim` prints them, for the events numbered from `first` up to but not including `next`. */
 export interface TraceText {
@@ -22,35 +20,39 @@ export interface NativeEngine {
   eventCount(): number;
   isFinished(): boolean;
   hasScheduled(): boolean;
-  hasLateWatches(): boolean;
+  /** The time of the next event or input, whatever the end. With none, it is past any time that a run can have. */
+  nextScheduled(): number;
+  hasInputsAhead(): boolean;
+  /** Whether a page is to start playing by itself. */
+  autoplays(): boolean;
+  /** The first end past `time`, of a run that goes on by its first length again and again. */
+  endAfter(time: number): number;
+  setEnd(time: number): Answer;
   isWindowFull(): boolean;
 
   seek(time: number, work: number): boolean;
   step(work: number): boolean;
   /** The position of the breakpoint that stopped it, or -1. */
   play(until: number, work: number): number;
+  /** The position of the breakpoint that the last `play`, `inject` or `push` met, or -1. */
+  breakpointMet(): number;
   reset(): void;
-  catchUpWatches(work: number): boolean;
-  lacksCloseUp(from: number, to: number): boolean;
-  sampleCloseUp(from: number, to: number, work: number): boolean;
   fillWindow(work: number): boolean;
 
   clearBreakpoints(): void;
   breakOnState(part: number, state: number): void;
   breakOnMessage(part: number, message: number): void;
   breakOnError(): void;
+  breakOnValues(condition: string): Answer;
+  holds(condition: string): Answer;
 
   inject(port: string, message: string, payload: string): Answer;
   /** An infinite duration is a step. */
   push(name: string, amount: number, duration: number): Answer;
-  loadInputs(bytes: Uint8Array): Answer;
+  loadInputs(bytes: Uint8Array | string): Answer;
   inputs(): string;
 
   get(name: string): Answer;
-  watch(name: string): Answer;
-  unwatch(name: string): Answer;
-  watches(): string;
-  points(watch: number, from: number, to: number, grain: number): { t: Float64Array; v: Float64Array };
   trace(): Answer;
   traceRange(from: number, to: number): Answer;
   traceText(first: number): TraceText;
@@ -59,11 +61,17 @@ export interface NativeEngine {
   machine(part: number): string;
   overview(): string;
   flights(firstFresh: number, most: number): string;
-  rows(part: number, kinds: number, text: string, before: number, count: number, ahead: number): string;
+  status(): string;
+  /** `around` is an event's number, or -1 for now. */
+  rows(part: number, kinds: number, text: string, around: number, before: number, after: number): string;
+  /** Whether the last call of `rows` left some to be found. */
+  lacksRows(): boolean;
+  findRows(work: number): boolean;
 }
 
 export interface Runtime {
   Engine: new () => NativeEngine;
+  Plots: new (engine: NativeEngine) => NativePlots;
 }
 
 export type RuntimeFactory = (options: {

@@ -1,12 +1,17 @@
 // Joins a simulator to views: commands come in, and frames go out.
 
-import { inputsFile, seriesFile } from "./files.ts";
+import { inputsFile } from "./files.ts";
 import { readFrame } from "./frames.ts";
+import { FIRST_PLOT_FOCUS, Plots } from "./plots.ts";
 import type { Simulator } from "./simulator.ts";
 import {
+  type Breakpoint,
   type Command,
   type Connection,
+  counted,
   type Focus,
+  formatDuration,
+  formatTime,
   MAX_SPEED,
   MIN_SPEED,
   type ModelView,
@@ -20,8 +25,8 @@ const FIRST_FOCUS: Focus = {
   inspectedPart: -1,
   traceFilter: { part: -1, kinds: [], text: "" },
   traceBefore: null,
-  plotRange: null,
-  plotColumns: 600,
+  traceFrom: null,
+  ...FIRST_PLOT_FOCUS,
 };
 
 /** What 1× shows in a second, but fine enough that the run takes at least twenty steps. */
@@ -32,6 +37,7 @@ function firstStepSize({ pace, end }: ModelView): number {
 
 export class Session implements Connection {
   readonly model: ModelView;
+  private readonly plots: Plots;
   private focus = FIRST_FOCUS;
   private stepSize: number;
   private readonly listeners = new Set<(update: Update) => void>();
@@ -43,8 +49,10 @@ export class Session implements Connection {
   constructor(private readonly simulator: Simulator) {
     this.model = simulator.engine.model;
     this.stepSize = firstStepSize(this.model);
-    for (const name of this.model.defaultPlots) simulator.engine.watch(name);
-    this.shown.events = simulator.engine.native.eventCount();
+    this.plots = new Plots(simulator, (update) => this.emit(update));
+    const { native } = simulator.engine;
+    simulator.addChore(() => (native.lacksRows() ? (work) => native.findRows(work) : null));
+    this.shown.events = native.eventCount();
     simulator.onChange(() => this.requestFrame());
   }
 
@@ -59,14 +67,15 @@ export class Session implements Connection {
       this.obey(command);
     } catch (error) {
       const subject = command.type === "loadInputs" ? `${command.name}: ` : "";
-      this.emit({ type: "notice", tone: "error", text: subject + (error instanceof Error ? error.message : error) });
+      const text = subject + (error instanceof Error ? error.message : error);
+      this.emit({ type: "notice", tone: "error", text, ...(command.type === "breakpoints" && { about: "condition" }) });
     }
     this.requestFrame();
   };
 
   private obey(command: Command): void {
     const { simulator } = this;
-    const { api, engine } = simulator;
+    const { api } = simulator;
     switch (command.type) {
       case "play":
       case "pause":
@@ -86,49 +95,95 @@ export class Session implements Connection {
       case "speed":
         api.speed = Math.min(Math.max(command.speed, MIN_SPEED), MAX_SPEED);
         break;
+      case "pace":
+        api.pace = command.pace;
+        break;
+      case "runOn":
+        api.runOn();
+        api.play();
+        break;
+      case "undo":
+      case "redo":
+        if (!simulator.beginTakingBack(command.type)) this.inform(`There is nothing to ${command.type}.`);
+        else this.inform(`Back at ${formatTime(simulator.heading)}, with ${counted(api.inputs.length, "input")}.`);
+        break;
+      case "showError":
+        this.showFirstError();
+        break;
       case "stepSize":
         this.stepSize = command.ns;
         break;
       case "inject":
         api.inject(command.part, command.port, command.msg, command.payload);
+        this.warnAtEnd("Sent");
         break;
       case "push":
         api.push(command.name, command.amount, command.duration);
-        break;
-      case "watch":
-      case "unwatch":
-        api[command.type](command.name);
+        this.warnAtEnd("Pushed");
         break;
       case "breakpoints":
-        simulator.setBreakpoints(command.breakpoints);
+        this.setBreakpoints(command.breakpoints);
         break;
       case "focus":
         this.focus = { ...this.focus, ...command.focus };
-        simulator.setCloseUp(this.focus.plotRange);
+        this.plots.setFocus(this.focus);
         break;
       case "loadInputs":
-        simulator.loadInputs(Uint8Array.from(command.bytes));
-        this.inform(`Loaded ${count(api.inputs.length, "input")} from ${command.name}. Press Play to run them.`);
+        this.loadInputs(command.name, command.bytes);
         break;
       case "saveInputs":
         this.save("inputs.json", "application/json", inputsFile(api.inputs));
         break;
-      case "saveSeries":
-        if (engine.watches().length === 0) this.inform("Add a plot first: the file holds what is plotted.");
-        else this.save("series.csv", "text/csv", seriesFile(engine.series()));
-        break;
+      default:
+        this.plots.obey(command);
     }
   }
 
   /** A model that waits for a message would leap to its end, where nothing can be sent any more. */
   private step(): void {
-    const { native } = this.simulator.engine;
-    if (native.hasScheduled() || this.model.hasNetwork) {
+    const { end, engine } = this.simulator;
+    if (end.isOutOfTime) {
+      this.offerToRunOn("The run is at its end.");
+    } else if (engine.native.isFinished()) {
+      this.inform("The run is at its end.");
+    } else if (end.hasScheduled || this.model.hasNetwork) {
       this.stepped = true;
       this.simulator.beginStep();
     } else {
-      this.inform(native.isFinished() ? "The run is at its end." : "No event is due before the end of the run.");
+      this.inform(end.isEndless ? "No event is due." : "No event is due before the end of the run.");
     }
+  }
+
+  private loadInputs(name: string, bytes: number[]): void {
+    const { api, end } = this.simulator;
+    this.simulator.loadInputs(Uint8Array.from(bytes));
+    const longer = api.end > this.model.end && !end.isEndless ? ` The run now ends at ${formatDuration(api.end)}.` : "";
+    this.inform(`Loaded ${counted(api.inputs.length, "input")} from ${name}.${longer} Press Play to run them.`);
+  }
+
+  private warnAtEnd(done: string): void {
+    if (this.simulator.end.isOutOfTime) this.offerToRunOn(`${done}, but the run is at its end, so nothing can follow.`);
+  }
+
+  private offerToRunOn(text: string): void {
+    this.emit({ type: "notice", tone: "info", text, about: "end" });
+  }
+
+  private showFirstError(): void {
+    const { firstError } = this.simulator.engine.status();
+    if (!firstError) return;
+    this.simulator.beginSeek(firstError.t);
+    this.emit({ type: "notice", tone: "error", text: `At ${formatTime(firstError.t)}, ${firstError.text}` });
+  }
+
+  private setBreakpoints(breakpoints: Breakpoint[]): void {
+    const { simulator } = this;
+    const conditionsOf = (all: Breakpoint[]): string[] =>
+      all.flatMap((one) => (one.kind === "values" ? one.condition : []));
+    const before = conditionsOf(simulator.breakpoints);
+    simulator.setBreakpoints(breakpoints);
+    const held = conditionsOf(breakpoints).find((added) => !before.includes(added) && simulator.engine.holds(added));
+    if (held) this.inform(`${held} is true already. The run will pause when it next turns true.`);
   }
 
   private inform(text: string): void {
@@ -161,10 +216,7 @@ export class Session implements Connection {
     const frame = readFrame(this.simulator, this.focus, this.stepSize, smooth ? this.shown.events : events);
     this.shown = { now, events };
     this.stepped = false;
-    this.emit({ type: "frame", frame });
+    if (native.lacksRows()) this.simulator.requestFrame();
+    this.emit({ type: "frame", frame: { ...frame, ...this.plots.frame() } });
   }
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

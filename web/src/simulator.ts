@@ -1,9 +1,11 @@
 // A run in motion. The wall clock only chooses how far the engine is asked to go, never what it does.
 
 import { createApi } from "./api.ts";
+import { Courses, type Direction } from "./courses.ts";
 import type { Engine } from "./engine.ts";
-import type { ArcheSim } from "./types.ts";
-import type { Breakpoint } from "./view/index.ts";
+import { RunEnd } from "./run-end.ts";
+import type { ArcheSim, Pace } from "./types.ts";
+import { type Breakpoint, paceNs } from "./view/index.ts";
 
 export interface Clock {
   /** In milliseconds. */
@@ -12,8 +14,13 @@ export interface Clock {
   nextFrame(callback: () => void): void;
 }
 
-/** What the run does between frames. */
-type Motion = { type: "play" | "rush" | "step" } | { type: "seek"; to: number };
+/** Does about this much work, and says whether that finished the job. */
+export type Slice = (work: number) => boolean;
+/** Work that a view needs done between frames. It gives null while there is none. */
+export type Chore = () => Slice | null;
+
+/** What the run does between frames. A seek may go by way of a later time. */
+type Motion = { type: "play" | "rush" | "step" } | { type: "seek"; to: number; via?: number };
 
 /** A longer gap between frames, as when a tab was hidden, counts as this long. */
 const LONGEST_FRAME_MS = 100;
@@ -24,7 +31,12 @@ const SLICE_OF_WORK = 2000;
 
 export class Simulator {
   readonly api: ArcheSim;
+  readonly courses: Courses;
+  readonly end: RunEnd;
   speed = 1;
+  pace: Pace = "model";
+  /** While true, the end moves on before the run gets to it. */
+  endless = false;
   lagging = false;
   pausedBy: Breakpoint | null = null;
   breakpoints: Breakpoint[] = [];
@@ -32,8 +44,10 @@ export class Simulator {
   epoch = 0;
   /** Where the run last left its old course, and how many events it kept. A new object each time. */
   fork: { t: number; events: number } | null = null;
+  /** Counts the times that the run was reset or given a file of inputs. The plots then drop their zoom. */
+  restarts = 0;
 
-  private closeUp: [from: number, to: number] | null = null;
+  private readonly chores: Chore[] = [];
   private motion: Motion | null = null;
   private lastFrame = 0;
   /** The fraction of a nanosecond that playing has yet to go. */
@@ -45,6 +59,8 @@ export class Simulator {
     readonly engine: Engine,
     private readonly clock: Clock,
   ) {
+    this.courses = new Courses(engine);
+    this.end = new RunEnd(engine, () => this.endless);
     this.api = createApi(this);
   }
 
@@ -54,6 +70,12 @@ export class Simulator {
 
   get rushing(): boolean {
     return this.motion?.type === "rush";
+  }
+
+  /** The nanoseconds that one second shows at 1×. */
+  get paceNs(): number {
+    const { model, native } = this.engine;
+    return paceNs(this.pace, model, this.end.isEndless ? model.end : native.end());
   }
 
   /** Where the run is, or is seeking to. */
@@ -68,6 +90,7 @@ export class Simulator {
 
   /** From the end, it plays the same run again. */
   play(): void {
+    this.end.keepPast(this.engine.native.now());
     if (this.engine.native.isFinished()) this.seek(0);
     this.begin({ type: "play" });
   }
@@ -82,41 +105,72 @@ export class Simulator {
 
   /** These two finish before they return, and leave a playing run playing. */
   seek(time: number): void {
-    this.act(() => this.engine.native.seek(time, Infinity), time < this.engine.native.now());
+    this.end.keepPast(time);
+    const goesBack = time < this.engine.native.now();
+    this.engine.native.seek(time, Infinity);
+    this.acted(goesBack);
   }
 
   step(): void {
-    this.act(() => this.engine.native.step(Infinity));
+    this.end.keepPastNextEvent();
+    this.engine.native.step(Infinity);
+    this.acted(false);
   }
 
   /** These two pause, and go on over several frames when there is much to do. */
   beginSeek(time: number): void {
+    this.end.keepPast(time);
     if (time < this.engine.native.now()) this.epoch++;
     this.begin({ type: "seek", to: time });
     this.move();
   }
 
   beginStep(): void {
+    this.end.keepPastNextEvent();
     this.begin({ type: "step" });
     this.move();
   }
 
+  /** Ends a seek that would go on over several frames. */
+  finishSeek(): void {
+    while (this.motion?.type === "seek") this.move();
+  }
+
   reset(): void {
-    this.restart(() => this.engine.native.reset());
+    this.courses.leave("reset", () => this.engine.native.reset());
+    this.restarted();
   }
 
   loadInputs(bytes: Uint8Array): void {
-    this.restart(() => this.engine.loadInputs(bytes));
+    this.courses.leave("load", () => this.engine.loadInputs(bytes));
+    this.restarted();
+  }
+
+  /** Goes back to a course that the run has left, by running it again. Says whether there was one. */
+  beginTakingBack(direction: Direction): boolean {
+    // The course that it leaves must be whole, so that this too can be taken back.
+    if (this.motion?.type === "seek" && this.motion.via !== undefined) this.finishSeek();
+    const course = this.courses.takeBack(direction);
+    if (!course) return false;
+    this.restarted();
+    this.begin({ type: "seek", to: course.now, via: course.reached });
+    this.move();
+    return true;
   }
 
   /** `input` calls the engine, which drops the future if the run is back in time. */
-  give(input: () => void): void {
+  give(input: () => void, cause: "send" | "push" = "send"): void {
     const { native } = this.engine;
     const fork = native.now() < native.reached() ? { t: native.now(), events: native.eventCount() } : null;
-    this.act(() => {
-      input();
-      this.fork = fork ?? this.fork;
-    }, fork !== null);
+    if (fork || native.hasInputsAhead()) this.courses.leave(cause, input);
+    else input();
+    this.fork = fork ?? this.fork;
+    this.acted(fork !== null, this.breakpoints[native.breakpointMet()]);
+  }
+
+  setPace(pace: Pace): void {
+    this.pace = pace;
+    this.setSpeed(1);
   }
 
   setSpeed(speed: number): void {
@@ -125,10 +179,9 @@ export class Simulator {
     this.changed();
   }
 
-  /** The stretch that the plots are zoomed in on, if any. */
-  setCloseUp(range: [from: number, to: number] | null): void {
-    this.closeUp = range;
-    this.requestFrame();
+  /** The first chore that has work gets the frame. */
+  addChore(chore: Chore): void {
+    this.chores.push(chore);
   }
 
   setBreakpoints(breakpoints: Breakpoint[]): void {
@@ -139,23 +192,23 @@ export class Simulator {
 
   /** Tells the views, and sees that whatever is left to do gets a frame. */
   changed(): void {
+    this.end.keepPast(this.engine.native.now());
     for (const listener of this.listeners) listener();
     if (this.motion || this.listeners.size > 0) this.requestFrame();
   }
 
-  private restart(change: () => void): void {
-    this.act(() => {
-      change();
-      this.fork = { t: 0, events: 0 };
-    }, true);
+  private restarted(): void {
+    this.fork = { t: 0, events: 0 };
+    this.restarts++;
+    this.acted(true);
     this.pause();
   }
 
-  private act(change: () => void, jumps = false): void {
-    change();
-    if (jumps) this.epoch++;
-    if (!this.playing) this.motion = null;
-    this.pausedBy = null;
+  private acted(jumped: boolean, met: Breakpoint | null = null): void {
+    if (jumped) this.epoch++;
+    if (!this.playing || met) this.motion = null;
+    this.pausedBy = met;
+    this.lagging &&= this.playing;
     this.changed();
   }
 
@@ -167,7 +220,8 @@ export class Simulator {
     this.changed();
   }
 
-  private requestFrame(): void {
+  /** Sees that the motion and the chores get a frame. */
+  requestFrame(): void {
     if (this.framePending) return;
     this.framePending = true;
     this.clock.nextFrame(() => {
@@ -183,8 +237,13 @@ export class Simulator {
     if (!motion) return false;
     const { native } = this.engine;
     let done: boolean;
-    if (motion.type === "seek") done = this.workFor(WORK_MS.seek, (work) => native.seek(motion.to, work));
-    else if (motion.type === "step") done = this.workFor(WORK_MS.step, (work) => native.step(work));
+    if (motion.type === "seek") {
+      const { to, via = 0 } = motion;
+      done = this.workFor(
+        WORK_MS.seek,
+        (work) => (native.reached() >= via || native.seek(via, work)) && native.seek(to, work),
+      );
+    } else if (motion.type === "step") done = this.workFor(WORK_MS.step, (work) => native.step(work));
     else done = this.playFrame(motion.type);
     if (done) {
       this.motion = null;
@@ -195,13 +254,15 @@ export class Simulator {
 
   /** Says whether playing is over. Time that the engine could not keep up with is not owed later. */
   private playFrame(type: "play" | "rush"): boolean {
-    const { native, model } = this.engine;
+    const { native } = this.engine;
     const now = this.clock.now();
     const elapsed = Math.min(now - this.lastFrame, LONGEST_FRAME_MS);
     this.lastFrame = now;
-    const wanted = this.owed + (elapsed / 1000) * model.pace.ns * this.speed;
+    const wanted = this.owed + (elapsed / 1000) * this.paceNs * this.speed;
     this.owed = wanted % 1;
-    const until = type === "rush" ? model.end : Math.min(native.now() + Math.floor(wanted), model.end);
+    const goal = type === "rush" ? native.endAfter(native.now()) : native.now() + Math.floor(wanted);
+    this.end.keepPast(goal);
+    const until = type === "rush" && !this.end.isEndless ? native.end() : Math.min(goal, native.end());
     const keptUp = this.workFor(WORK_MS[type], (work) => {
       this.pausedBy = this.breakpoints[native.play(until, work)] ?? null;
       return this.pausedBy !== null || native.now() >= until || native.isFinished();
@@ -210,21 +271,20 @@ export class Simulator {
     return this.pausedBy !== null || native.isFinished();
   }
 
-  /** Makes again what the views lack: plots added late or zoomed, and the trace before a jump. Says whether any was. */
+  /** Makes again what the views lack: whatever the chores do, and the trace before a jump. Says whether any was. */
   private catchUp(): boolean {
     const { native } = this.engine;
     if (this.listeners.size === 0) return false;
-    const { closeUp } = this;
     const budget = this.motion ? WORK_MS.catchUp : WORK_MS.rush;
-    if (native.hasLateWatches()) this.workFor(budget, (work) => native.catchUpWatches(work));
-    else if (closeUp && native.lacksCloseUp(...closeUp))
-      this.workFor(budget, (work) => native.sampleCloseUp(...closeUp, work));
+    const slice = this.chores.reduce<Slice | null>((found, chore) => found ?? chore(), null);
+    if (slice) this.workFor(budget, slice);
     else if (!this.motion && !native.isWindowFull()) this.workFor(budget, (work) => native.fillWindow(work));
     else return false;
     return true;
   }
 
-  private workFor(milliseconds: number, slice: (work: number) => boolean): boolean {
+  /** Says whether the job was finished in that time. */
+  workFor(milliseconds: number, slice: Slice): boolean {
     const deadline = this.clock.now() + milliseconds;
     do {
       if (slice(SLICE_OF_WORK)) return true;

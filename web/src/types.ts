@@ -28,6 +28,9 @@ export interface Series {
   v: Value[];
 }
 
+/** What 1× shows in a second: what the model suggests, one second, or a twentieth of the run. */
+export type Pace = "model" | "real" | "whole";
+
 /** A live run. Every call is synchronous. A bad argument throws and changes nothing. */
 export interface ArcheSim {
   /** Sends a message to a port now, and finishes the instant. Drops the inputs after now. */
@@ -40,12 +43,19 @@ export interface ArcheSim {
   seek(ns: number): void;
   /** Starts again from 0 with no inputs. */
   reset(): void;
+  /** Takes back the last reset, or input given while back, and says whether there was one. */
+  undo(): boolean;
+  /** Moves the end on: by `ns`, or by the length that the run first had. */
+  runOn(ns?: number): void;
   play(): void;
   pause(): void;
   readonly now: number;
   readonly end: number;
   readonly playing: boolean;
+  /** Times the pace. */
   speed: number;
+  /** Setting it puts the speed back to 1. */
+  pace: Pace;
   /** The events up to now: the last 100,000 at most. */
   readonly trace: TraceEvent[];
   /** The events from `from` to `to`, both included, made again from a snapshot. */

@@ -1,14 +1,17 @@
 // What the views ask for, and the connection that carries it.
 
-import type { Payload, TraceEvent } from "../types.ts";
+import type { Pace, Payload, TraceEvent } from "../types.ts";
 import type { Update } from "./frame.ts";
 import type { ModelView } from "./model.ts";
+import type { PlotCommand, PlotFocus } from "./plots.ts";
 
 export type Breakpoint =
   | { kind: "state"; part: number; state: number }
   /** `part` is the sender or the receiver. -1 stands for any part, or any message. */
   | { kind: "message"; part: number; message: number }
-  | { kind: "error" };
+  | { kind: "error" }
+  /** Such as `coil.i > 0.5`. It pauses when that turns true. */
+  | { kind: "values"; condition: string };
 
 export interface TraceFilter {
   /** -1 for every part. A composite includes the parts inside it. */
@@ -19,7 +22,7 @@ export interface TraceFilter {
 }
 
 /** What is on screen. A frame holds that and no more, whatever the size of the model. */
-export interface Focus {
+export interface Focus extends PlotFocus {
   parts: number[];
   overview: boolean;
   machinePart: number;
@@ -27,20 +30,22 @@ export interface Focus {
   traceFilter: TraceFilter;
   /** Rows end before this event. Null follows the current time. */
   traceBefore: number | null;
-  /** Null shows 0 to now. */
-  plotRange: [from: number, to: number] | null;
-  plotColumns: number;
+  /** Rows start at this event instead. */
+  traceFrom: number | null;
 }
 
 export type Command =
-  | { type: "play" | "pause" | "rush" | "step" | "reset" | "saveInputs" | "saveSeries" }
+  | { type: "play" | "pause" | "rush" | "step" | "reset" | "saveInputs" | "undo" | "redo" }
+  /** `runOn` moves the end on and plays. `showError` goes to the first error. */
+  | { type: "runOn" | "showError" }
+  | { type: "pace"; pace: Pace }
   | { type: "stepFixed"; direction: 1 | -1 }
   | { type: "seek"; t: number }
   | { type: "speed"; speed: number }
   | { type: "stepSize"; ns: number }
   | { type: "inject"; part: string; port: string; msg: string; payload: Payload }
   | { type: "push"; name: string; amount: number; duration: number | null }
-  | { type: "watch" | "unwatch"; name: string }
+  | PlotCommand
   | { type: "breakpoints"; breakpoints: Breakpoint[] }
   | { type: "loadInputs"; name: string; bytes: number[] }
   | { type: "focus"; focus: Partial<Focus> };

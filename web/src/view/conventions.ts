@@ -1,6 +1,6 @@
 // Rules on which a session and its views must agree.
 
-import type { ComponentView } from "./model.ts";
+import type { ComponentView, ValueView } from "./model.ts";
 
 export const MIN_SPEED = 0.1;
 export const MAX_SPEED = 10;
@@ -22,9 +22,12 @@ export const TRACE_KINDS = [
 
 const VALUES_IN_BOX = 3;
 
-/** The values shown in a part's box, as indices into the component's values. */
-export function boxValues(component: ComponentView): number[] {
-  return component.values
-    .flatMap((value, index) => (["state", "field", "param"].includes(value.kind) ? [] : [index]))
-    .slice(0, VALUES_IN_BOX);
+/** The values shown in a part's box or beside its symbol, as indices into the component's values. */
+export function boxValues({ values, symbol }: ComponentView): number[] {
+  const ofKinds = (...kinds: ValueView["kind"][]): number[] =>
+    values.flatMap(({ kind }, index) => (kinds.includes(kind) ? [index] : []));
+  // A schematic gives each element's size, such as its resistance.
+  const size = symbol ? ofKinds("param", "source").slice(0, 1) : [];
+  const changing = ofKinds("var", "quantity", "signal", "output", "source");
+  return [...new Set([...size, ...changing])].slice(0, VALUES_IN_BOX);
 }

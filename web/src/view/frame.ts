@@ -1,8 +1,9 @@
 // What the views show at one moment. Plain data that survives JSON.
 
-import type { TraceEvent } from "../types.ts";
+import type { Pace, TraceEvent } from "../types.ts";
 import type { Breakpoint } from "./command.ts";
 import type { Endpoint } from "./model.ts";
+import type { PlotsFrame } from "./plots.ts";
 
 export interface PartFrame {
   part: number;
@@ -54,28 +55,47 @@ export interface TraceFrame {
   rows: TraceRow[];
   /** Events up to now. Rows from this index on lie ahead of now. */
   count: number;
-  /** Whether rows that pass the filter are kept before the first row. */
+  /** How many of those pass the filter. */
+  matches: number;
+  /** Whether any that passes comes before the first row. */
   earlier: boolean;
-  /** The time of the oldest event kept, when older ones are not. */
+  /** How many that pass come after the last row, in all that has run. */
+  later: number;
+  /** From 0 to 1 while the run is being searched. Rows and numbers are then those found so far. */
+  progress: number | null;
+  /** Always null, since every event can be reached. It stays for hosts that read it. */
   keptFrom: number | null;
 }
 
-export interface PlotFrame {
-  name: string;
-  /** The names of the values 0, 1, 2… of a state, an enum, a bool or a string. */
-  labels: string[] | null;
-  stepped: boolean;
-  isDuration: boolean;
-  t: number[];
-  /** Null where the value is not finite. */
-  v: (number | null)[];
-  current: string;
+export type ErrorRow = Pick<TraceRow, "index" | "t" | "text">;
+
+/** Of all that has run, so going back changes none of it. */
+export interface RunStatus {
+  errorCount: number;
+  firstError: ErrorRow | null;
+  /** The error that ended the run. */
+  fatalError: ErrorRow | null;
+  /** For the scrubber's marks: of many close together, the first. */
+  errorTimes: number[];
+  inputTimes: number[];
 }
 
-export interface Frame {
+/** Inputs that the run no longer has, and what took them. */
+export interface Drop {
+  /** Tells one drop from the next. */
+  serial: number;
+  cause: "reset" | "send" | "push" | "load" | "undo" | "redo";
+  count: number;
+}
+
+export interface Frame extends PlotsFrame {
   now: number;
   /** How far the run has been. */
   reached: number;
+  /** Where it ends at present. Running on moves that. */
+  end: number;
+  /** True when the end keeps moving on by itself, so that there is none to show. */
+  endless: boolean;
   /** True once nothing is left to play: at the end, or after an error that ends the run. */
   finished: boolean;
   playing: boolean;
@@ -84,9 +104,14 @@ export interface Frame {
   /** Playing, but slower than asked. */
   lagging: boolean;
   speed: number;
+  /** The chosen pace, and the nanoseconds that one second of it shows at 1×. */
+  pace: { name: Pace; ns: number };
   stepSize: number;
   /** Changes when time jumps or the future is dropped. */
   epoch: number;
+  status: RunStatus;
+  /** The latest, while it can be taken back. */
+  drop: Drop | null;
   pausedBy: Breakpoint | null;
   breakpoints: Breakpoint[];
   parts: PartFrame[];
@@ -96,10 +121,10 @@ export interface Frame {
   inspector: InspectorFrame | null;
   flights: Flight[];
   trace: TraceFrame;
-  plots: PlotFrame[];
 }
 
 export type Update =
   | { type: "frame"; frame: Frame }
   | { type: "file"; name: string; mediaType: string; text: string }
-  | { type: "notice"; tone: "info" | "error"; text: string };
+  /** A notice about the end offers to run on. One about a condition belongs beside its field. */
+  | { type: "notice"; tone: "info" | "error"; text: string; about?: "end" | "condition" };

@@ -25,6 +25,8 @@ export interface PortView {
   name: string;
   kind: "data" | "signal" | "physical";
   direction: "in" | "out" | "none";
+  /** Of a physical port: the names of its connector's potentials and flows, as `v, i`. Otherwise empty. */
+  domain: string;
   /** The messages that a person may send to it, as indices into `ModelView.messages`. */
   accepts: number[];
 }
@@ -63,6 +65,8 @@ export interface ValueView {
 export interface ComponentView {
   name: string;
   title: string;
+  /** What a diagram draws for it. Empty for a box. */
+  symbol: string;
   role: "component" | "sensor" | "actuator";
   ports: PortView[];
   values: ValueView[];

@@ -1,0 +1,134 @@
+// The plots' share of a session: their commands, their part of each frame, and their work between frames.
+
+import type { Watched } from "./plot-engine.ts";
+import { SeriesExport } from "./series-export.ts";
+import type { Simulator, Slice } from "./simulator.ts";
+import { DIGITS, valueText } from "./value-text.ts";
+import type { PlotCommand, PlotFocus, PlotFrame, PlotReading, PlotsFrame, Update } from "./view/index.ts";
+
+export const FIRST_PLOT_FOCUS: PlotFocus = { plotRange: null, plotColumns: 600, plotCursor: null };
+
+/** What a frame may spend on replaying to the pointer. A longer way goes on between frames. */
+const READING_MS = 6;
+
+/** What a value's axis is marked with. A bool suits either of the first two, as false and true or as 0 and 1. */
+function marksOf({ labels, isBool, isDuration }: Watched): string[] {
+  if (isBool) return ["numbers", "names"];
+  return [labels ? "names" : isDuration ? "times" : "numbers"];
+}
+
+export class Plots {
+  private focus = FIRST_PLOT_FOCUS;
+  private readonly file: SeriesExport;
+  private groups = new Map<string, number>();
+  private nextGroup = 0;
+  private pendingReading: Slice | null = null;
+
+  constructor(
+    private readonly simulator: Simulator,
+    private readonly emit: (update: Update) => void,
+  ) {
+    const { plots, model } = simulator.engine;
+    for (const name of model.defaultPlots) plots.watch(name);
+    this.file = new SeriesExport(simulator, emit);
+    simulator.addChore(() => this.pendingReading);
+    simulator.addChore(() => (plots.native.hasLateWatches() ? (work) => plots.native.catchUpWatches(work) : null));
+    simulator.addChore(() => {
+      const range = this.focus.plotRange;
+      return range && plots.native.lacksCloseUp(...range) ? (work) => plots.native.sampleCloseUp(...range, work) : null;
+    });
+    simulator.addChore(() => this.file.chore());
+  }
+
+  obey(command: PlotCommand): void {
+    switch (command.type) {
+      case "watch":
+        this.simulator.api.watch(command.name);
+        if (command.beside === null) this.groups.delete(command.name);
+        else if (command.beside !== undefined) this.share(command.name, command.beside);
+        break;
+      case "unwatch":
+        this.simulator.api.unwatch(command.name);
+        this.groups.delete(command.name);
+        break;
+      case "saveSeries":
+        this.file.begin();
+        break;
+      case "cancelSeries":
+        this.file.cancel();
+        break;
+    }
+  }
+
+  setFocus(focus: PlotFocus): void {
+    this.focus = focus;
+    this.simulator.requestFrame();
+  }
+
+  frame(): PlotsFrame {
+    const watches = this.watches();
+    return {
+      plots: watches.map((watched, position) => this.plotFrame(watched, position)),
+      plotReading: this.reading(watches),
+      restarts: this.simulator.restarts,
+      savingSeries: this.file.progress,
+    };
+  }
+
+  /** A script may have watched or unwatched something, so the groups are brought up to date too. */
+  private watches(): Watched[] {
+    const watches = this.simulator.engine.plots.watches();
+    this.groups = new Map(watches.map(({ name }) => [name, this.groups.get(name) ?? this.nextGroup++]));
+    return watches;
+  }
+
+  private share(name: string, beside: string): void {
+    const watches = this.watches();
+    const group = this.groups.get(beside);
+    const joining = watches.find((watched) => watched.name === name);
+    if (group === undefined || !joining) throw new Error(`\`${beside}\` is not plotted, so \`${name}\` cannot join it`);
+    const marks = marksOf(joining);
+    const clash = watches.find(
+      (other) => this.groups.get(other.name) === group && !marksOf(other).some((mark) => marks.includes(mark)),
+    );
+    if (!clash) {
+      this.groups.set(name, group);
+      return;
+    }
+    const reason = `its axis has ${marks[0]}, and that of ${clash.name} has ${marksOf(clash)[0]}`;
+    this.emit({ type: "notice", tone: "info", text: `${name} is plotted apart: ${reason}.` });
+  }
+
+  private plotFrame({ thinned, ...watched }: Watched, position: number): PlotFrame {
+    const { engine } = this.simulator;
+    const { native } = engine.plots;
+    const { plotRange, plotColumns } = this.focus;
+    const [from, to] = plotRange ?? [0, engine.native.reached()];
+    const { t, v } = native.points(position, from, to, Math.max(Math.floor((to - from) / plotColumns), 1));
+    return {
+      ...watched,
+      group: this.groups.get(watched.name) ?? -1,
+      rough: thinned && plotRange !== null && (native.hasLateWatches() || native.lacksCloseUp(from, to)),
+      t: Array.from(t),
+      v: Array.from(v, (value) => (Number.isFinite(value) ? value : null)),
+      current: valueText(engine.get(watched.name), watched.isDuration, DIGITS.elsewhere),
+    };
+  }
+
+  private reading(watches: Watched[]): PlotReading | null {
+    const { simulator } = this;
+    const { plots, native } = simulator.engine;
+    const t = this.focus.plotCursor;
+    this.pendingReading = null;
+    if (t === null) return null;
+    if (!(t >= 0 && t <= native.now())) return { t, values: null };
+    const replay: Slice = (work) => plots.native.lookBackTo(t, work);
+    if (!simulator.workFor(READING_MS, replay)) {
+      this.pendingReading = replay;
+      simulator.requestFrame();
+      return { t, values: null };
+    }
+    const values = plots.valuesThen();
+    return { t, values: watches.map(({ isDuration }, at) => valueText(values[at] ?? "", isDuration, DIGITS.exact)) };
+  }
+}

@@ -1,0 +1,15 @@
+// A value as the views print it.
+
+import type { Value } from "./types.ts";
+import { formatDuration, shortNumber } from "./view/index.ts";
+
+/** Seventeen digits tell any two floats apart. */
+export const DIGITS = { box: 5, elsewhere: 8, exact: 17 };
+
+/** A float is rounded to `digits`. An integer keeps every digit wherever there is room: everywhere but in a box. */
+export function valueText(value: Value, isDuration: boolean, digits: number): string {
+  if (typeof value !== "number") return `${value ?? ""}${isDuration ? " ns" : ""}`;
+  if (isDuration) return formatDuration(value);
+  const largestWhole = digits === DIGITS.box ? 1e9 - 1 : 2 ** 53;
+  return Number.isInteger(value) && Math.abs(value) <= largestWhole ? String(value) : shortNumber(value, digits);
+}
