@@ -16,7 +16,7 @@ import { root } from "./paths.mjs";
 /** @type {Contents} */
 export const inPage = {
   conda: ["emscripten", "fmt", "nlohmann_json"],
-  npm: ["@dagrejs/dagre", "@jitl/quickjs-wasmfile-release-sync", "preact", "uplot"],
+  npm: ["@jitl/quickjs-wasmfile-release-sync", "preact", "uplot"],
   emscripten: ["libc/musl"],
 };
 

@@ -1,57 +1,96 @@
 // The diagram of parts. Only what is in view is drawn, and from far away only as coloured blocks.
 
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Frame, grouped } from "../../../web/src/view/index.ts";
-import { overlaps } from "../layout/curves.ts";
-import type { Point, Rect } from "../layout/types.ts";
-import { NO_SIZE, useCanvas } from "../shell/canvas.ts";
+import { holds, overlaps } from "../layout/geometry.ts";
+import type { Point } from "../layout/types.ts";
+import { cameraTransform, visibleRect } from "../shell/camera.ts";
+import { useCanvas } from "../shell/canvas.ts";
 import { useConnection, useFocus } from "../shell/context.ts";
-import { MAX_LABELLED_PARTS, partsDrawer } from "../shell/drawings.ts";
+import { partsSubject } from "../shell/drawings.ts";
+import { FoldAllButton, FoldButtons, type FoldHandle, FoldMarks } from "../shell/fold-buttons.tsx";
+import { MAX_LABELLED } from "../shell/folding.ts";
 import { Panel } from "../shell/panel.tsx";
 import { partName } from "../shell/parts.ts";
-import { cameraTransform, Viewport, visibleRect, ZoomButtons } from "../shell/viewport.tsx";
+import { Viewport, ZoomButtons } from "../shell/viewport.tsx";
 import { Dots, type DotsFrame } from "./dots.tsx";
-import type { Drawing, DrawnPart } from "./drawing.ts";
-import { PartContent, PartOutline } from "./part-box.tsx";
+import type { Drawing } from "./drawing.ts";
+import { FarView } from "./far-view.tsx";
+import { Journeys } from "./journeys.ts";
+import { NearView } from "./near-view.tsx";
+import { foldPlace as placeInBox } from "./part-box.tsx";
+import { foldPlace as placeBySymbol } from "./part-symbol.tsx";
+import { usePeek } from "./peek.ts";
 
 const MAX_COLOURED_PARTS = 5000;
-const STATE_COLOURS = 6;
-const NO_DRAWING: Drawing = { width: 0, height: 0, direction: "right", parts: [], wires: [], junctions: [] };
-
-type DiagramFrame = DotsFrame & Pick<Frame, "parts" | "overview">;
+const NO_DRAWING: Drawing = {
+  width: 0,
+  height: 0,
+  direction: "right",
+  domains: new Map(),
+  parts: [],
+  holders: [],
+  wires: [],
+  junctions: [],
+};
 
 interface DiagramProps {
-  frame: DiagramFrame;
+  frame: DotsFrame & Pick<Frame, "parts" | "overview">;
   selected: number;
   onSelect(part: number): void;
 }
 
 export function Diagram({ frame, selected, onSelect }: DiagramProps): VNode {
   const { model } = useConnection();
-  const large = model.parts.length > MAX_LABELLED_PARTS;
-  const { body, size, drawing, control } = useCanvas(partsDrawer(model), NO_DRAWING);
-  const { camera } = control;
-  const view = useMemo(() => visibleRect(camera, size), [camera, size]);
+  const canvas = useCanvas(partsSubject(model), NO_DRAWING);
+  const { body, size, drawing, control, folding } = canvas;
+  const journeys = useMemo(() => new Journeys(model, drawing), [drawing]);
+  const peek = usePeek(frame, journeys, control.camera, body.ref);
+  const camera = peek?.camera ?? control.camera;
+  const large = drawing.parts.length > MAX_LABELLED;
+  const view = useMemo(() => visibleRect(camera, peek?.rect ?? size), [camera, size]);
   const inView = useMemo(
     () => (large ? drawing.parts.filter((part) => overlaps(part.rect, view)) : drawing.parts),
     [drawing, large && view],
   );
-  const far = inView.length > MAX_LABELLED_PARTS;
-  useFocus({
-    parts: far ? [] : inView.map((part) => part.index),
-    overview: far && model.parts.length <= MAX_COLOURED_PARTS,
-  });
+  const indices = useMemo(() => [...new Set(inView.map((part) => part.index))], [inView]);
+  const far = indices.length > MAX_LABELLED;
+  useFocus({ parts: far ? [] : indices, overview: far && model.parts.length <= MAX_COLOURED_PARTS });
+
+  // A part that is chosen in another panel comes into view. One that is clicked here is in view already.
+  const known = useRef(partName(model, selected));
+  useLayoutEffect(() => {
+    if (known.current !== partName(model, selected)) canvas.reveal([selected]);
+    known.current = partName(model, selected);
+  }, [selected]);
 
   function pick(point: Point): void {
-    const hit = inView.findLast((part) => overlaps(part.rect, { ...point, ...NO_SIZE }));
-    if (hit) onSelect(hit.index);
+    const hit = inView.findLast((part) => holds(part.rect, point));
+    if (!hit) return;
+    known.current = partName(model, hit.index);
+    onSelect(hit.index);
   }
+
+  const handles = useMemo(
+    () =>
+      (far ? [] : inView.filter((part) => part.inside > 0)).map(
+        (part): FoldHandle => ({
+          node: part.index,
+          name: partName(model, part.index),
+          open: part.open,
+          at: part.symbol ? placeBySymbol(part.name, part.symbol) : placeInBox(part, drawing.direction),
+        }),
+      ),
+    [inView],
+  );
+  const legend = [...drawing.domains.values()];
+  if (drawing.wires.some(({ kind }) => kind === "signal")) legend.push({ name: "signal", style: "ink-signal" });
 
   return (
     <Panel area="diagram" title="Diagram" tools={<ZoomButtons control={control} />}>
       <div {...body}>
-        <Viewport label="Parts and links" control={control} onPick={pick}>
+        <Viewport label="Parts and links" control={control} onPick={pick} floating={peek?.rect}>
           <svg class="drawing" aria-hidden="true">
             <g transform={cameraTransform(camera)}>
               {far ? (
@@ -61,105 +100,33 @@ export function Diagram({ frame, selected, onSelect }: DiagramProps): VNode {
                   drawing={drawing}
                   parts={inView}
                   view={large ? view : null}
-                  frame={frame}
+                  frames={frame.parts}
                   selected={selected}
                 />
               )}
+              <FoldMarks handles={handles} />
             </g>
           </svg>
-          <Dots drawing={drawing} frame={frame} camera={camera} />
+          <Dots journeys={journeys} frame={frame} camera={camera} />
+          <FoldButtons handles={handles} camera={camera} size={size} onToggle={folding.toggle} />
         </Viewport>
       </div>
-      {large && (
-        <p class="panel-foot">
-          {grouped(inView.length)} parts in view{frame.overview.length > 0 && ", coloured by state"}
-          {far && ". Zoom in to read them."}
-        </p>
+      {(model.parts.length > MAX_LABELLED || folding.exists || model.hasNetwork) && (
+        <div class="panel-foot drawing-foot">
+          {legend.map(({ name, style }) => (
+            <span key={name} class={`legend ${style}`}>
+              {name}
+            </span>
+          ))}
+          {large && (
+            <span>
+              {grouped(indices.length)} parts in view{frame.overview.length > 0 && ", coloured by state"}
+              {far && ". Zoom in to read them."}
+            </span>
+          )}
+          <FoldAllButton folding={folding} />
+        </div>
       )}
     </Panel>
-  );
-}
-
-interface NearViewProps {
-  drawing: Drawing;
-  parts: DrawnPart[];
-  view: Rect | null;
-  frame: DiagramFrame;
-  selected: number;
-}
-
-function NearView({ drawing, parts, view, frame, selected }: NearViewProps): VNode {
-  const { model } = useConnection();
-  const scenery = useMemo(() => {
-    const outlines = (composite: boolean): VNode[] =>
-      parts
-        .filter((part) => part.composite === composite)
-        .map((part) => <PartOutline key={part.index} part={part} selected={part.index === selected} />);
-    const wires = drawing.wires.filter((wire) => !view || overlaps(wire.bounds, view));
-    return (
-      <g>
-        {outlines(true)}
-        {wires.map((wire) => (
-          <g key={wire} class={`wire ${wire.kind}`}>
-            <title>{wire.title}</title>
-            <path class="reach" d={wire.path} />
-            <path class="line" d={wire.path} />
-            {wire.arrow && <path class="arrow" d={wire.arrow} />}
-          </g>
-        ))}
-        {drawing.junctions.map((junction) => (
-          <circle key={junction} class="junction" cx={junction.x} cy={junction.y} r={4} />
-        ))}
-        {outlines(false)}
-      </g>
-    );
-  }, [drawing, parts, view, selected]);
-  const live = new Map(frame.parts.map((part) => [part.part, part]));
-  return (
-    <>
-      {scenery}
-      {parts.map((part) => (
-        <PartContent
-          key={part.index}
-          part={part}
-          direction={drawing.direction}
-          name={partName(model, part.index)}
-          live={live.get(part.index)}
-        />
-      ))}
-    </>
-  );
-}
-
-function FarView({ drawing, states }: { drawing: Drawing; states: number[] }): VNode {
-  const blocks = useMemo(
-    () =>
-      drawing.parts.map(
-        ({ rect }) => `M${Math.round(rect.x)} ${Math.round(rect.y)}h${rect.width}v${rect.height}h${-rect.width}z`,
-      ),
-    [drawing],
-  );
-  const lines = useMemo(
-    () =>
-      [...drawing.wires.map((wire) => wire.path), ...blocks.filter((_, part) => drawing.parts[part]?.composite)].join(
-        "",
-      ),
-    [drawing],
-  );
-  const fills = useMemo(() => {
-    const paths = new Array<string>(STATE_COLOURS + 1).fill("");
-    for (const { index, composite } of drawing.parts) {
-      const state = states[index] ?? -1;
-      if (!composite) paths[state < 0 ? STATE_COLOURS : state % STATE_COLOURS] += blocks[index] ?? "";
-    }
-    return paths.map((path, colour) => ({ path, style: `far-block colour-${colour}` }));
-  }, [drawing, states.join()]);
-  return (
-    <>
-      <path class="far-lines" d={lines} />
-      {fills.map(({ path, style }) => (
-        <path key={style} class={style} d={path} />
-      ))}
-    </>
   );
 }

@@ -2,15 +2,18 @@
 // stretched on the wall clock.
 
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Flight, type Frame, MAX_FLIGHTS } from "../../../web/src/view/index.ts";
+import { overlaps } from "../layout/geometry.ts";
 import { textWidth } from "../layout/text.ts";
+import type { Rect } from "../layout/types.ts";
+import { type Camera, cameraTransform } from "../shell/camera.ts";
 import { classes } from "../shell/context.ts";
-import { type Camera, cameraTransform } from "../shell/viewport.tsx";
-import type { Drawing } from "./drawing.ts";
-import { Journeys } from "./journeys.ts";
+import type { Journeys } from "./journeys.ts";
 
 const SHORTEST_JOURNEY_MS = 450;
+/** Whoever has just pressed Send has yet to look up. */
+const OWN_JOURNEY_MS = 1200;
 const MAX_LABELLED_DOTS = 8;
 const LABEL_SIZE = 10;
 /** Dots set off along one wire no more often than this, or they would merge into a line. */
@@ -46,8 +49,7 @@ class Swarm {
   }
 }
 
-export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: DotsFrame; camera: Camera }): VNode {
-  const journeys = useMemo(() => new Journeys(drawing), [drawing]);
+export function Dots({ journeys, frame, camera }: { journeys: Journeys; frame: DotsFrame; camera: Camera }): VNode {
   const swarm = useRef(new Swarm()).current;
   const [, redraw] = useState(0);
   const clock = performance.now();
@@ -57,11 +59,12 @@ export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: Dots
   const radius = Math.max(5, 2.5 / camera.scale);
   const labelled = swarm.dots.size <= MAX_LABELLED_DOTS && camera.scale > 0.3;
   const marks: VNode[] = [];
+  const taken: Rect[] = [];
   // Many dots are one path of round points, which costs far less than an element for each.
   const crowd = { dots: "", lost: "" };
   for (const [index, { flight, born }] of swarm.dots) {
     const byModel = flight.arrive > frame.now ? (frame.now - flight.t) / (flight.arrive - flight.t) : 1;
-    const byWall = (clock - born) / SHORTEST_JOURNEY_MS;
+    const byWall = (clock - born) / (flight.from ? SHORTEST_JOURNEY_MS : OWN_JOURNEY_MS);
     const progress = Math.min(byModel, byWall);
     const journey = journeys.between(flight.from, flight.to);
     if (progress >= 1) swarm.dots.delete(index);
@@ -74,15 +77,21 @@ export function Dots({ drawing, frame, camera }: { drawing: Drawing; frame: Dots
       crowd[flight.lost ? "lost" : "dots"] += `M${x.toFixed(1)} ${y.toFixed(1)}h0`;
       continue;
     }
-    // The name keeps off the boxes at both ends.
+    // The name keeps off the boxes at both ends, and gives way to that of an earlier dot.
     const text = flight.lost ? `${flight.msg} lost` : flight.msg;
-    const label = journey(fraction, textWidth(text, LABEL_SIZE) / 2 + 10);
+    const width = textWidth(text, LABEL_SIZE);
+    const label = journey(fraction, width / 2 + 10);
+    const room = { x: label.x - width / 2, y: label.y, width, height: LABEL_SIZE };
+    const isFree = !taken.some((other) => overlaps(other, room));
+    if (isFree) taken.push(room);
     marks.push(
       <g opacity={opacity}>
         <circle class={classes("dot", flight.lost && "lost")} cx={x} cy={y} r={radius} />
-        <text class="dot-label" x={label.x} y={label.y - LABEL_SIZE}>
-          {text}
-        </text>
+        {isFree && (
+          <text class="dot-label" x={label.x} y={label.y - LABEL_SIZE}>
+            {text}
+          </text>
+        )}
       </g>,
     );
   }

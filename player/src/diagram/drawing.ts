@@ -1,41 +1,32 @@
 // Turns a model's parts and wires into a laid-out drawing.
 
-import type { Endpoint, ModelView, PortView, WireView } from "../../../web/src/view/index.ts";
-import { must } from "../layout/arrangement.ts";
-import { arrowData, boundsOf, pathData } from "../layout/curves.ts";
+import type { ModelView, WireView } from "../../../web/src/view/index.ts";
+import { must } from "../layout/collections.ts";
+import { arrowData, boundsOf, pathData } from "../layout/geometry.ts";
 import { layOut } from "../layout/nested.ts";
-import { append, commonBox } from "../layout/segments.ts";
 import {
-  addBox,
-  addPort,
+  addFixedPort,
+  addRoot,
   type Box,
   type Direction,
   type Edge,
-  fixedSize,
-  type PlacedPort,
   type Point,
   type Port,
   type Rect,
   type Size,
 } from "../layout/types.ts";
-import { componentOf, partName } from "../shell/parts.ts";
-import { type BoxContent, measureBox, portRoom } from "./box-shape.ts";
-
-export interface DrawnPort extends PlacedPort {
-  view: PortView;
-}
-
-export interface DrawnPart extends BoxContent {
-  index: number;
-  rect: Rect;
-  ports: DrawnPort[];
-}
+import { type Domain, domainsOf, inkOf } from "./domains.ts";
+import { type DrawnPart, type Figure, Figures } from "./figures.ts";
+import { GLYPHS } from "./glyphs.ts";
+import { type PhysicalNet, readSchematic, type Schematic } from "./schematic.ts";
+import { type Shown, type ShownPart, type ShownPort, show } from "./shown.ts";
 
 export interface DrawnWire {
   kind: WireView["kind"];
-  /** Null on a join, along which no message travels. */
-  ends: [from: Endpoint, to: Endpoint] | null;
-  curve: Point[];
+  /** Null on a join, which may stand for several of the model's. */
+  view: WireView | null;
+  ink: string;
+  points: Point[];
   path: string;
   arrow: string;
   bounds: Rect;
@@ -44,116 +35,150 @@ export interface DrawnWire {
 
 export interface Drawing extends Size {
   direction: Direction;
+  domains: Map<string, Domain>;
+  /** A ground is there once for each port that it holds. */
   parts: DrawnPart[];
+  /** For each part of the model: itself, or the folded composite that hides it. */
+  holders: DrawnPart[];
   wires: DrawnWire[];
-  junctions: Point[];
+  junctions: (Point & { ink: string })[];
 }
 
-interface PlannedWire extends Pick<DrawnWire, "kind" | "ends" | "title"> {
-  edge: Edge;
-}
+type PlannedWire = Pick<DrawnWire, "kind" | "view" | "ink" | "title">;
 
-const SPACING = { betweenColumns: 68, betweenBoxes: 26, betweenEdges: 14 };
+/** A link is long enough for a dot to be seen on it. The leads of two symbols are most of the wire between them. */
+const ROOM = { link: 52, delegation: 20, signal: 36, join: 30, leads: 12 };
 const PORT_RADIUS = 4;
+const CORNER_RADIUS = 6;
 
-export function drawParts(model: ModelView, direction: Direction): Drawing {
-  const root = addBox(null, fixedSize(0, 0));
-  const parents = new Set(model.parts.map((part) => part.parent));
-  const boxes: Box[] = [];
-  const planned = model.parts.map((part, index) => {
-    const name = part.name.slice(part.name.lastIndexOf(".") + 1);
-    const content = { name, title: part.title, component: componentOf(model, index), composite: parents.has(index) };
-    const box = addBox(boxes[part.parent] ?? root, (start, end) => measureBox(content, direction, start, end));
-    boxes.push(box);
-    const ports = content.component.ports.map((view) => {
-      const { span, depth } = portRoom(view.name, direction);
-      const beside = content.composite && direction === "down" ? 2 : 1;
-      return { view, port: addPort(box, view.direction === "out" ? "end" : "start", span * beside, depth) };
-    });
-    return { ...content, index, box, ports };
-  });
-  const portAt = ([part, port]: Endpoint): Port => planned[part]?.ports[port]?.port as Port;
-  const junctions: Box[] = [];
-  const wires = planWires(model, portAt, junctions);
-
-  const layout = layOut(
-    root,
-    wires.map((wire) => wire.edge),
-    direction,
-    SPACING,
-  );
+export function drawParts(model: ModelView, folded: ReadonlySet<number>, direction: Direction): Drawing {
+  const shown = show(model, folded);
+  const plan = new Plan(shown, direction, domainsOf(model));
+  const layout = layOut(plan.root, [...plan.wires.keys()], direction);
+  const parts = plan.figures.flatMap((figure) => figure.draw(layout));
+  const byIndex = new Map(parts.toReversed().map((part) => [part.index, part]));
   return {
     width: layout.width,
     height: layout.height,
     direction,
-    parts: planned.map(({ box, ports, ...part }) => ({
-      ...part,
-      rect: must(layout.boxes, box),
-      ports: ports.map(({ view, port }) => ({ view, ...must(layout.ports, port) })),
-    })),
-    wires: wires.map(({ edge, ...wire }) => {
-      const { curve } = must(layout.edges, edge);
-      const pointed = wire.kind === "link" || wire.kind === "signal";
-      const arrow = pointed ? arrowData(curve, PORT_RADIUS) : "";
-      return { ...wire, curve, path: pathData(curve), arrow, bounds: boundsOf(curve) };
+    domains: plan.domains,
+    parts,
+    holders: shown.holders.map(({ index }) => must(byIndex, index)),
+    wires: [...plan.wires].map(([edge, wire]) => {
+      const { points } = must(layout.edges, edge);
+      const arrow = wire.kind === "link" || wire.kind === "signal" ? arrowData(points, PORT_RADIUS) : "";
+      return {
+        ...wire,
+        points,
+        path: pathData(points, isSchematic(wire) ? 0 : CORNER_RADIUS),
+        arrow,
+        bounds: boundsOf(points),
+      };
     }),
-    junctions: junctions.map((box) => must(layout.boxes, box)),
+    junctions: layout.forks.flatMap(({ x, y, edge }) => {
+      const wire = must(plan.wires, edge);
+      return isSchematic(wire) ? [{ x, y, ink: wire.ink }] : [];
+    }),
   };
 }
 
-function planWires(model: ModelView, portAt: (end: Endpoint) => Port, junctions: Box[]): PlannedWire[] {
-  const nameOf = ([part, port]: Endpoint): string =>
-    `${partName(model, part)}.${componentOf(model, part).ports[port]?.name}`;
-  const plan = ({ kind, from, to, detail }: WireView): PlannedWire => ({
-    kind,
-    ends: kind === "join" ? null : [from, to],
-    title: `${nameOf(from)} ${kind === "join" ? "—" : "→"} ${nameOf(to)}${detail ? `\n${detail}` : ""}`,
-    edge: { from: portAt(from), to: portAt(to), label: null },
-  });
-  const wires = model.wires.filter((wire) => wire.kind !== "join").map(plan);
-  // A net that passes through a delegated port has a junction on each side of it.
-  const joins = new Map<Box, WireView[]>();
-  for (const wire of model.wires) {
-    if (wire.kind === "join") append(joins, commonBox(portAt(wire.from).box, portAt(wire.to).box), wire);
-  }
-  const nets = [...joins].flatMap(([level, wires]) => findNets(wires, portAt).map((net) => ({ level, net })));
-  for (const { level, net } of nets) {
-    // A port that was first written on the left of `--` leads into the junction.
-    const members = new Map<Port, boolean>();
-    for (const { from, to } of net) {
-      if (!members.has(portAt(from))) members.set(portAt(from), true);
-      if (!members.has(portAt(to))) members.set(portAt(to), false);
-    }
-    if (members.size < 3) {
-      wires.push(...net.map(plan));
-      continue;
-    }
-    const junction = addBox(level, fixedSize(0, 0), true);
-    junctions.push(junction);
-    const title = net.map((wire) => plan(wire).title).join("\n");
-    for (const [port, leads] of members) {
-      const end = addPort(junction, "start", 0);
-      const edge = leads ? { from: port, to: end, label: null } : { from: end, to: port, label: null };
-      wires.push({ kind: "join", ends: null, title, edge });
-    }
-  }
-  return wires;
+/** Such a wire has sharp corners, and a dot where it branches. A message's way has round ones, which show that. */
+function isSchematic({ ink }: PlannedWire): boolean {
+  return ink !== "ink-data";
 }
 
-/** Groups the joins that share ports. */
-function findNets(joins: WireView[], portAt: (end: Endpoint) => Port): WireView[][] {
-  const leaders = new Map<Port, Port>();
-  const leaderOf = (start: Port): Port => {
-    let port = start;
-    for (let next = leaders.get(port); next; next = leaders.get(port)) port = next;
-    if (port !== start) leaders.set(start, port);
-    return port;
-  };
-  for (const { from, to } of joins) {
-    const [a, b] = [leaderOf(portAt(from)), leaderOf(portAt(to))];
-    if (a !== b) leaders.set(a, b);
+/** The boxes and edges to lay out. */
+class Plan {
+  readonly root = addRoot();
+  readonly figures: Figure[] = [];
+  readonly wires = new Map<Edge, PlannedWire>();
+  private readonly boxes = new Map<ShownPart, Box>();
+  private readonly schematic: Schematic;
+  private readonly maker: Figures;
+
+  constructor(
+    shown: Shown,
+    direction: Direction,
+    readonly domains: Map<string, Domain>,
+  ) {
+    this.schematic = readSchematic(shown.parts, shown.wires);
+    this.maker = new Figures(direction, this.schematic.sides);
+    this.boxes.set(shown.system, this.root);
+    const grounds = new Set(this.schematic.nets.map(({ ground }) => ground));
+    for (const part of shown.parts) if (!grounds.has(part)) this.addPart(part);
+    for (const net of this.schematic.nets) net.ground ? this.ground(net, net.ground) : this.join(net);
+    for (const { view, title, from, to } of shown.wires.filter((wire) => wire.view.kind !== "join")) {
+      const edge = { from: this.portOf(from), to: this.portOf(to), label: null, room: ROOM[view.kind], joins: false };
+      this.wires.set(edge, { kind: view.kind, view, ink: inkOf(from.view, domains), title });
+    }
   }
-  const nets = new Map<Port, WireView[]>();
-  for (const join of joins) append(nets, leaderOf(portAt(join.from)), join);
-  return [...nets.values()];
+
+  private portOf(port: ShownPort): Port {
+    return must(this.maker.ports, port);
+  }
+
+  private addPart(part: ShownPart): void {
+    const { maker, schematic } = this;
+    const parent = must(this.boxes, part.parent);
+    const shunt = schematic.shunts.get(part);
+    let figure: Figure;
+    if (!part.glyph) figure = maker.box(part, parent);
+    else if (shunt) figure = maker.shunt(part, part.glyph, shunt.live, shunt.ground, parent);
+    else figure = maker.inline(part, part.glyph, parent);
+    figure.box.leads = schematic.firsts.has(part);
+    this.boxes.set(part, figure.box);
+    this.figures.push(figure);
+  }
+
+  private isShuntPin(port: ShownPort): boolean {
+    return this.schematic.shunts.has(port.owner) && port.owner.pins.includes(port);
+  }
+
+  /** Whether the net comes after this port of it. */
+  private feeds(port: ShownPort, { level }: PhysicalNet): boolean {
+    return (this.schematic.sides.get(port) === "end") === (port.owner !== level);
+  }
+
+  private ground(net: PhysicalNet, ground: ShownPart): void {
+    for (const [count, member] of net.members.filter((port) => !this.isShuntPin(port)).entries()) {
+      const feeds = this.feeds(member, net);
+      // Everyone knows the electrical ground, so it needs no name.
+      const named = count === 0 && ground.glyph !== GLYPHS.ground;
+      const figure = this.maker.ground(ground, feeds ? "start" : "end", named, must(this.boxes, net.level));
+      this.figures.push(figure);
+      const ends = [[this.portOf(member)], [figure.port]];
+      const [before = [], after = []] = feeds ? ends : ends.reverse();
+      this.connect(net, before, after);
+    }
+  }
+
+  /** The wire runs from what feeds the net, along the top of each of its shunts, to the rest. */
+  private join(net: PhysicalNet): void {
+    const inline = net.members.filter((port) => !this.isShuntPin(port));
+    const portsThat = (feed: boolean): Port[] =>
+      inline.filter((port) => this.feeds(port, net) === feed).map((port) => this.portOf(port));
+    const shunts = net.members.filter((port) => this.isShuntPin(port));
+    const last = portsThat(false);
+    let before = portsThat(true);
+    shunts.sort((a, b) => Number(this.feeds(b, net)) - Number(this.feeds(a, net)));
+    for (const pin of shunts) {
+      const box = must(this.boxes, pin.owner);
+      if (before.length > 0) this.connect(net, before, [addFixedPort(box, "start")]);
+      before = pin !== shunts.at(-1) || last.length > 0 ? [addFixedPort(box, "end")] : [];
+    }
+    this.connect(net, before, last);
+  }
+
+  /** By as few edges as hold them all together. */
+  private connect({ members, title }: PhysicalNet, before: Port[], after: Port[]): void {
+    const [first, ...others] = [...before, ...after];
+    if (!first || !members[0]) return;
+    const ink = inkOf(members[0].view, this.domains);
+    for (const [place, other] of others.entries()) {
+      const isBefore = place + 1 < before.length;
+      const [from, to] = isBefore ? [other, after[0] ?? first] : [first, other];
+      const room = from.span + to.span > 0 ? ROOM.join : ROOM.leads;
+      this.wires.set({ from, to, label: null, room, joins: true }, { kind: "join", view: null, ink, title });
+    }
+  }
 }

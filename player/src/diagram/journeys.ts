@@ -1,53 +1,63 @@
 // The way a dot takes from one port to another, along the wires as they are drawn.
 
-import type { Endpoint } from "../../../web/src/view/index.ts";
-import { flatten, walker } from "../layout/curves.ts";
-import { append } from "../layout/segments.ts";
-import type { Point } from "../layout/types.ts";
-import type { Drawing, DrawnWire } from "./drawing.ts";
+import type { Endpoint, ModelView, WireView } from "../../../web/src/view/index.ts";
+import { groupBy } from "../layout/collections.ts";
+import { moved, turnPoint, walker } from "../layout/geometry.ts";
+import type { PlacedPort, Point } from "../layout/types.ts";
+import { componentOf } from "../shell/parts.ts";
+import type { Drawing } from "./drawing.ts";
 
 export type Journey = ReturnType<typeof walker>;
 
 /** How far outside its port a message from a person comes into view. */
 const APPROACH = 48;
+/** How far along a folded composite's side such a message enters, when its port is hidden inside. */
+const DOOR = 14;
 
 export class Journeys {
-  private readonly leaving = new Map<string, DrawnWire[]>();
+  private readonly leaving: Map<string, WireView[]>;
+  private readonly drawn: Map<WireView | null, Point[]>;
   private readonly known = new Map<string, Journey | null>();
 
-  constructor(private readonly drawing: Drawing) {
-    for (const wire of drawing.wires) if (wire.ends) append(this.leaving, String(wire.ends[0]), wire);
+  constructor(
+    private readonly model: ModelView,
+    private readonly drawing: Drawing,
+  ) {
+    this.leaving = groupBy(model.wires, ({ from }) => String(from));
+    this.drawn = new Map(drawing.wires.map(({ view, points }) => [view, points]));
   }
 
+  /** Null when all of it is inside a folded composite. */
   between(from: Endpoint | null, to: Endpoint): Journey | null {
     const key = `${from}>${to}`;
     let journey = this.known.get(key);
     if (journey === undefined) {
       // A reply goes against the wires.
       const points = from ? (this.search(from, to) ?? this.search(to, from)?.reverse()) : this.approach(to);
-      journey = points ? walker(points) : null;
+      journey = points?.length ? walker(points) : null;
       this.known.set(key, journey);
     }
     return journey;
   }
 
   private search(from: Endpoint, to: Endpoint): Point[] | undefined {
-    const ways = new Map<string, DrawnWire[]>([[String(from), []]]);
+    const ways = new Map<string, WireView[]>([[String(from), []]]);
     for (const [port, way] of ways) {
-      if (port === String(to) && way.length > 0) return way.flatMap((wire) => flatten(wire.curve));
+      if (port === String(to) && way.length > 0) return way.flatMap((wire) => this.drawn.get(wire) ?? []);
       for (const wire of this.leaving.get(port) ?? []) {
-        const next = String(wire.ends?.[1]);
-        if (!ways.has(next)) ways.set(next, [...way, wire]);
+        if (!ways.has(String(wire.to))) ways.set(String(wire.to), [...way, wire]);
       }
     }
     return undefined;
   }
 
   private approach([part, index]: Endpoint): Point[] | undefined {
-    const port = this.drawing.parts[part]?.ports[index];
-    if (!port) return undefined;
-    const offset = port.side === "start" ? -APPROACH : APPROACH;
-    const across = this.drawing.direction === "right";
-    return [{ x: port.x + (across ? offset : 0), y: port.y + (across ? 0 : offset) }, port];
+    const { holders, direction } = this.drawing;
+    const holder = holders[part];
+    if (!holder) return undefined;
+    const view = holder.index === part ? componentOf(this.model, part).ports[index] : undefined;
+    const door: PlacedPort = { ...moved(turnPoint({ x: 0, y: DOOR }, direction), holder.rect), side: "start" };
+    const port = holder.ports.find((drawn) => drawn.view === view) ?? door;
+    return [moved(port, turnPoint({ x: port.side === "start" ? -APPROACH : APPROACH, y: 0 }, direction)), port];
   }
 }

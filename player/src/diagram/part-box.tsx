@@ -1,11 +1,12 @@
-// One part: its name, its ports, and its state and first variables as they are now.
+// A part drawn as a box: its name, its ports, and its state and first variables as they are now.
 
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { boxValues, type PartFrame } from "../../../web/src/view/index.ts";
-import { clip, textWidth } from "../layout/text.ts";
-import type { Direction } from "../layout/types.ts";
+import type { PartFrame } from "../../../web/src/view/index.ts";
+import { clip, fitValue, textWidth } from "../layout/text.ts";
+import type { Direction, Point, Side } from "../layout/types.ts";
 import { classes } from "../shell/context.ts";
+import { FOLD_ROOM } from "../shell/folding.ts";
 import {
   caption,
   contentWidth,
@@ -16,57 +17,68 @@ import {
   STATE_HEIGHT,
   TEXT_SIZE,
   TITLE_HEIGHT,
-  VALUE_WIDTH,
+  valueNames,
   valuesHeight,
 } from "./box-shape.ts";
-import type { DrawnPart, DrawnPort } from "./drawing.ts";
+import { inkOf } from "./domains.ts";
+import type { Drawing } from "./drawing.ts";
+import type { DrawnPart, DrawnPort } from "./figures.ts";
 
-interface PartProps {
+export interface PartProps {
   part: DrawnPart;
-  direction: Direction;
+  drawing: Drawing;
+  /** Its whole path. */
+  name: string;
+  live?: PartFrame;
 }
 
 export function PartOutline({ part, selected }: { part: DrawnPart; selected: boolean }): VNode {
-  return <rect class={classes("part", part.composite && "composite", selected && "selected")} {...part.rect} rx={8} />;
+  const shape = part.symbol ? "bare" : part.open && "composite";
+  return <rect class={classes("part", shape, selected && "selected")} {...part.rect} rx={8} />;
 }
 
-export function PartContent({ part, direction, name, live }: PartProps & { name: string; live?: PartFrame }): VNode {
-  const { rect, component } = part;
-  const portRow = (side: string): number =>
-    direction === "down" && !part.composite && part.ports.some((port) => port.side === side) ? ROW_HEIGHT : 0;
-  const top = rect.y + portRow("start");
-  const left = rect.x + INSET;
-  const room = (part.composite ? contentWidth(part) : rect.width) - 2 * INSET;
-  const valuesTop = part.composite
-    ? top + TITLE_HEIGHT + (component.machine ? STATE_HEIGHT : 0) - 4
-    : rect.y + rect.height - portRow("end") - valuesHeight(component);
-  const values = useMemo(() => boxValues(component).map((index) => component.values[index]?.name ?? ""), [component]);
+/** The room that the names of its ports take at its top or its bottom. */
+function portRow({ open, ports }: DrawnPart, side: Side, direction: Direction): number {
+  return direction === "down" && !open && ports.some((port) => port.side === side) ? ROW_HEIGHT : 0;
+}
 
-  const fixed = useMemo(
-    () => (
+/** Where the button that folds it goes: before its name. */
+export function foldPlace(part: DrawnPart, direction: Direction): Point {
+  return { x: part.rect.x + INSET + 5, y: part.rect.y + portRow(part, "start", direction) + 14.5 };
+}
+
+export function PartBox({ part, drawing, name, live }: PartProps): VNode {
+  const { rect, component } = part;
+  const { direction } = drawing;
+  const top = rect.y + portRow(part, "start", direction);
+  const left = rect.x + INSET;
+  const room = (part.open ? contentWidth(part) : rect.width) - 2 * INSET;
+  const valuesTop = part.open
+    ? top + TITLE_HEIGHT + (component.machine ? STATE_HEIGHT : 0) - 4
+    : rect.y + rect.height - portRow(part, "end", direction) - valuesHeight(component);
+  const names = useMemo(() => valueNames(component), [component]);
+
+  const fixed = useMemo(() => {
+    const indent = part.inside > 0 ? FOLD_ROOM : 0;
+    return (
       <g>
         <title>{`${name}: ${caption(part)}`}</title>
-        <text class="part-name" x={left} y={top + 19}>
-          {clip(part.name, room, NAME_SIZE)}
+        <text class="part-name" x={left + indent} y={top + 19}>
+          {clip(part.name, room - indent, NAME_SIZE)}
         </text>
-        <text class="part-caption" x={left} y={top + 32}>
+        <text class="part-caption" x={left} y={top + 33}>
           {clip(caption(part), room, PORT_SIZE)}
         </text>
-        {values.length > 0 && !part.composite && (
-          <path class="rule" d={`M${rect.x + 1} ${valuesTop}h${rect.width - 2}`} />
-        )}
-        {values.map((value, row) => (
-          <text key={value} class="value-name" x={left} y={valuesTop + (row + 1) * ROW_HEIGHT}>
-            {clip(value, room - VALUE_WIDTH, TEXT_SIZE)}
-          </text>
-        ))}
+        {names.length > 0 && !part.open && <path class="rule" d={`M${rect.x + 1} ${valuesTop}h${rect.width - 2}`} />}
         {part.ports.map((port) => (
-          <PortMark key={port.view.name} port={port} part={part} direction={direction} />
+          <>
+            <PortMark port={port} drawing={drawing} />
+            <PortName port={port} besideWire={part.open} direction={direction} />
+          </>
         ))}
       </g>
-    ),
-    [part],
-  );
+    );
+  }, [part]);
 
   const state = clip(live?.state ?? "", room - 16, TEXT_SIZE);
   return (
@@ -80,34 +92,53 @@ export function PartContent({ part, direction, name, live }: PartProps & { name:
           </text>
         </g>
       )}
-      {live?.values.map((text, row) => (
-        <text key={values[row]} class="value" x={left + room} y={valuesTop + (row + 1) * ROW_HEIGHT}>
-          {clip(text, Math.max(VALUE_WIDTH, room - textWidth(`${values[row]} `, TEXT_SIZE)), TEXT_SIZE)}
-        </text>
-      ))}
+      {names.map((valueName, row) => {
+        const fitted = fitValue(valueName, live?.values[row] ?? "", room, TEXT_SIZE);
+        const y = valuesTop + (row + 1) * ROW_HEIGHT;
+        return (
+          <g key={valueName} font-size={fitted.fontSize}>
+            <text class="value-name" x={left} y={y}>
+              {fitted.name}
+            </text>
+            {live && (
+              <text class="value" text-anchor="end" x={left + room} y={y}>
+                {fitted.value}
+              </text>
+            )}
+          </g>
+        );
+      })}
     </g>
   );
 }
 
-function PortMark({ port, part, direction }: PartProps & { port: DrawnPort }): VNode {
+export function PortMark({ port: { x, y, view }, drawing }: { port: DrawnPort; drawing: Drawing }): VNode {
+  const style = `port ${view.kind} ${view.direction} ${inkOf(view, drawing.domains)}`;
+  return view.kind === "physical" ? (
+    <rect class={style} x={x - 4} y={y - 4} width={8} height={8} />
+  ) : (
+    <circle class={style} cx={x} cy={y} r={4} />
+  );
+}
+
+function PortName({
+  port,
+  besideWire,
+  direction,
+}: {
+  port: DrawnPort;
+  besideWire: boolean;
+  direction: Direction;
+}): VNode {
   const { x, y, view } = port;
   const atStart = port.side === "start";
-  // A composite's wire goes on inside the box, so the name stands beside the wire.
-  const label =
+  const place =
     direction === "right"
-      ? { x: x + (atStart ? INSET : -INSET), y: y + (part.composite ? -5 : 3.5), anchor: atStart ? "start" : "end" }
-      : { x: x + (part.composite ? 7 : 0), y: y + (atStart ? 15 : -8), anchor: part.composite ? "start" : "middle" };
-  const style = `port ${view.kind} ${view.direction}`;
+      ? { x: x + (atStart ? INSET : -INSET), y: y + (besideWire ? -5 : 3.5), anchor: atStart ? "start" : "end" }
+      : { x: x + (besideWire ? 6 : 0), y: y + (atStart ? 15 : -8), anchor: besideWire ? "start" : "middle" };
   return (
-    <>
-      {view.kind === "physical" ? (
-        <rect class={style} x={x - 4} y={y - 4} width={8} height={8} />
-      ) : (
-        <circle class={style} cx={x} cy={y} r={4} />
-      )}
-      <text class={`port-name ${label.anchor}`} x={label.x} y={label.y}>
-        {view.name}
-      </text>
-    </>
+    <text class={`port-name ${place.anchor}`} x={place.x} y={place.y}>
+      {view.name}
+    </text>
   );
 }

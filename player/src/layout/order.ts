@@ -1,7 +1,8 @@
 // Decides which way edges run before any size is known: a port's side follows from that, and a
 // box's size from its ports' sides.
 
-import { append, type Segment } from "./segments.ts";
+import { append, groupBy } from "./collections.ts";
+import type { Segment } from "./segments.ts";
 import type { Box } from "./types.ts";
 
 /**
@@ -26,6 +27,20 @@ export function flowOrder(level: Box, segments: Segment[]): Box[] {
   const trees = roots.map((root) => walk(root, successors, seen));
   // A later tree may point into an earlier one, so it goes first. Unrelated boxes keep their order.
   return (segments.length > 0 ? trees.reverse() : trees).flat();
+}
+
+/** As near `order` as it can be with the joins running forwards: a symbol cannot turn round, but a signal can. */
+export function withJoinsForwards(order: Box[], segments: Segment[]): Box[] {
+  const joins = segments.filter(({ edge, from, to }) => edge.joins && from.box !== to.box);
+  const joinsInto = groupBy(joins, ({ to }) => to.box);
+  const waiting = new Set(order);
+  const isReady = (box: Box): boolean => !joinsInto.get(box)?.some(({ from }) => waiting.has(from.box));
+  return order.map(() => {
+    const left = [...waiting];
+    const next = left.find(isReady) ?? left.find((box) => box.leads) ?? (left[0] as Box);
+    waiting.delete(next);
+    return next;
+  });
 }
 
 /** Iterative, because a ring of parts is as deep as it is long. */

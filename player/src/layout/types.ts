@@ -21,6 +21,8 @@ export interface Port {
   box: Box;
   /** The side it takes when no edge decides. */
   prefers: Side;
+  /** It takes that side whatever its edges would like. */
+  insists: boolean;
   /** The room it needs along its side. */
   span: number;
   /** The room its label needs inwards from its side. */
@@ -30,19 +32,21 @@ export interface Port {
 /** What a box needs, once each of its ports has a side. */
 export interface Measure extends Size {
   /** The stretch at the top that neither ports at the sides nor children may use. */
-  header: number;
+  header?: number;
   /** The same at the bottom, for a box without children. */
-  footer: number;
+  footer?: number;
+  /** For a shape with places of its own for all its ports: how far along its side each is. */
+  offsets?: Map<Port, number>;
 }
 
 export interface Box {
   parent: Box | null;
   children: Box[];
   ports: Port[];
-  /** All edges meet it at the middle of a side, as at a junction or a choice. */
-  point: boolean;
   /** The flow starts at it, as at an initial state. */
   leads: boolean;
+  /** The room that it keeps from its neighbours in a column. */
+  margin: number;
   measure(start: Port[], end: Port[]): Measure;
 }
 
@@ -50,6 +54,10 @@ export interface Edge {
   from: Port;
   to: Port;
   label: Size | null;
+  /** The least length of it that shows between two boxes. */
+  room: number;
+  /** It has no direction: all such edges that share a port are one conductor. */
+  joins: boolean;
 }
 
 export interface PlacedPort extends Point {
@@ -57,30 +65,43 @@ export interface PlacedPort extends Point {
 }
 
 export interface PlacedEdge {
-  /** A chain of cubic curves: a start, then two controls and an end for each. */
-  curve: Point[];
-  label: Point | null;
+  /** Its ends and corners. Each stretch is level or upright. */
+  points: Point[];
+  label: Rect | null;
+}
+
+/** Where a wire branches. */
+export interface Fork extends Point {
+  edge: Edge;
 }
 
 export interface Layout extends Size {
-  direction: Direction;
   boxes: Map<Box, Rect>;
   ports: Map<Port, PlacedPort>;
   edges: Map<Edge, PlacedEdge>;
+  forks: Fork[];
 }
 
-export function addBox(parent: Box | null, measure: Box["measure"], point = false): Box {
-  const box: Box = { parent, children: [], ports: [], point, leads: false, measure };
+export function addBox(parent: Box | null, measure: Box["measure"], margin = 12): Box {
+  const box: Box = { parent, children: [], ports: [], leads: false, margin, measure };
   parent?.children.push(box);
   return box;
 }
 
+export function addRoot(): Box {
+  return addBox(null, () => ({ width: 0, height: 0 }));
+}
+
 export function addPort(box: Box, prefers: Side, span: number, depth = 0): Port {
-  const port: Port = { box, prefers, span, depth };
+  const port: Port = { box, prefers, insists: false, span, depth };
   box.ports.push(port);
   return port;
 }
 
-export function fixedSize(width: number, height: number): Box["measure"] {
-  return () => ({ width, height, header: 0, footer: 0 });
+export function addFixedPort(box: Box, side: Side): Port {
+  return Object.assign(addPort(box, side, 0), { insists: true });
+}
+
+export function opposite(side: Side): Side {
+  return side === "start" ? "end" : "start";
 }

@@ -1,20 +1,25 @@
 // Turns a state machine into a laid-out chart.
 
 import type { MachineView, StateView, TransitionView } from "../../../web/src/view/index.ts";
-import { must } from "../layout/arrangement.ts";
-import { arrowData, pathData } from "../layout/curves.ts";
+import { groupBy, most, must } from "../layout/collections.ts";
+import { arrowData, pathData } from "../layout/geometry.ts";
 import { layOut } from "../layout/nested.ts";
 import { clip, textWidth, wrap } from "../layout/text.ts";
 import {
   addBox,
   addPort,
+  addRoot,
   type Box,
   type Direction,
   type Edge,
-  fixedSize,
+  type Measure,
+  type Point,
+  type Port,
   type Rect,
+  type Side,
   type Size,
 } from "../layout/types.ts";
+import { FOLD_ROOM, type Folded, holdersOf } from "../shell/folding.ts";
 
 export const TITLE_HEIGHT = 30;
 export const LINE_HEIGHT = 14;
@@ -22,11 +27,15 @@ export const ROW_HEIGHT = 18;
 export const COUNT_WIDTH = 28;
 export const MAX_NAME_WIDTH = 220;
 export const NAME_SIZE = 12;
-const LABEL_SIZE = 10;
+export const LABEL_SIZE = 10;
 const LABEL_WIDTH = 112;
 const MAX_LABEL_LINES = 5;
+const MIN_TEXT_WIDTH = 40;
+const MAX_HIDDEN_WIDTH = 150;
 const PSEUDO_SIZE = 24;
-const SPACING = { betweenColumns: 46, betweenBoxes: 20, betweenEdges: 10 };
+const ARROW_SPAN = 14;
+const ARROW_ROOM = 26;
+const CORNER_RADIUS = 6;
 
 /** A transition that stays in its state is a row of that state, not an arrow. */
 export interface ChartRow {
@@ -40,7 +49,10 @@ export interface ChartState {
   index: number;
   name: string;
   kind: StateView["kind"] | "region" | "any";
-  composite: boolean;
+  /** It shows the states in it. */
+  open: boolean;
+  /** The states that it hides, when it is folded. */
+  hidden: number[];
   initial: boolean;
   rect: Rect;
   rows: ChartRow[];
@@ -48,6 +60,7 @@ export interface ChartState {
 
 export interface ChartArrow {
   transition: number;
+  points: Point[];
   path: string;
   head: string;
   lines: string[];
@@ -63,78 +76,118 @@ export interface Chart extends Size {
 type PlannedState = Omit<ChartState, "rect"> & { box: Box };
 type PlannedArrow = Pick<ChartArrow, "transition" | "lines" | "title"> & { edge: Edge };
 
-export function drawMachine(machine: MachineView, direction: Direction): Chart {
-  const root = addBox(null, fixedSize(0, 0));
-  const states = new Map<number, PlannedState>();
-  const arrows: PlannedArrow[] = [];
-  const connect = (from: Box, to: Box, label: Size | null): Edge => ({
-    from: addPort(from, "end", 14),
-    to: addPort(to, "start", 14),
-    label,
+export function drawMachine(machine: MachineView, folded: Folded, direction: Direction): Chart {
+  const root = addRoot();
+  const parents = machine.states.map(({ parent }) => parent);
+  const holders = holdersOf(parents, folded);
+  const states = planStates(machine, holders, root);
+  const arrows = machine.transitions.flatMap((transition, index): PlannedArrow[] => {
+    const { source, target } = transition;
+    const [from = -1, to = -1] = [holders[source], holders[target]];
+    if (staysInState(transition) || from === to) return [];
+    const nameOf = (state: number): string => clip(machine.states[state]?.name ?? "", LABEL_WIDTH, LABEL_SIZE);
+    // An arrow at a folded state says which state inside it is meant.
+    const notes = [from !== source && `from ${nameOf(source)}`, to !== target && `to ${nameOf(target)}`];
+    const { lines, size } = planLabel(
+      transition,
+      notes.filter((note) => note !== false),
+    );
+    const ends = { from: portOn(must(states, from), "end"), to: portOn(must(states, to), "start") };
+    if (isAround(ends.from.box, ends.to.box)) ends.from.prefers = "start";
+    if (isAround(ends.to.box, ends.from.box)) ends.to.prefers = "end";
+    const edge = { ...ends, label: size, room: ARROW_ROOM, joins: false };
+    return [{ transition: index, lines, title: describeTransition(machine, transition), edge }];
   });
-
-  for (const [index, state] of machine.states.entries()) {
-    const region = machine.states[state.parent]?.kind === "parallel";
-    const kind = region && state.kind === "state" ? "region" : state.kind;
-    const planned = planState(machine, index, state.name, kind, states.get(state.parent)?.box ?? root);
-    planned.initial = state.initial && !region;
-    planned.box.leads = planned.initial;
-    states.set(index, planned);
-  }
-  if (machine.transitions.some(({ source }) => source < 0)) {
-    states.set(-1, planState(machine, -1, "any state", "any", root));
-  }
-  for (const [index, transition] of machine.transitions.entries()) {
-    if (staysInState(transition)) continue;
-    const { lines, size } = planLabel(transition);
-    const edge = connect(must(states, transition.source).box, must(states, transition.target).box, size);
-    arrows.push({ transition: index, lines, title: describeTransition(machine, transition), edge });
-  }
 
   const layout = layOut(
     root,
     arrows.map((arrow) => arrow.edge),
     direction,
-    SPACING,
   );
   return {
     width: layout.width,
     height: layout.height,
     states: [...states.values()].map(({ box, ...state }) => ({ ...state, rect: must(layout.boxes, box) })),
     arrows: arrows.map(({ edge, ...arrow }) => {
-      const { curve, label: centre } = must(layout.edges, edge);
-      const size = edge.label;
-      const label = centre && size && { x: centre.x - size.width / 2, y: centre.y - size.height / 2, ...size };
-      return { ...arrow, path: pathData(curve), head: arrowData(curve, 0, 7), label };
+      const { points, label } = must(layout.edges, edge);
+      return { ...arrow, points, path: pathData(points, CORNER_RADIUS), head: arrowData(points, 0, 7), label };
     }),
   };
 }
 
-function planState(
-  machine: MachineView,
-  index: number,
-  name: string,
-  kind: ChartState["kind"],
-  parent: Box,
-): PlannedState {
-  const composite = index >= 0 && machine.states.some((state) => state.parent === index);
-  const rows = machine.transitions.flatMap((transition, number): ChartRow[] => {
-    if (transition.source !== index || !staysInState(transition)) return [];
-    const text = `${transition.target < 0 ? "" : "↻ "}${labelParts(transition).join(" ")}`;
-    const title = describeTransition(machine, transition);
-    return [{ transition: number, text: clip(text, MAX_NAME_WIDTH, LABEL_SIZE), title }];
-  });
-  const pseudo = kind === "choice" || kind === "history" || kind === "deep-history";
-  const header = TITLE_HEIGHT + (rows.length > 0 ? rows.length * ROW_HEIGHT + 4 : 0);
-  const width = Math.max(
-    64,
-    Math.min(textWidth(name, NAME_SIZE), MAX_NAME_WIDTH) + 24,
-    ...rows.map((row) => textWidth(row.text, LABEL_SIZE) + COUNT_WIDTH + 24),
+function isAround(outer: Box, { parent }: Box): boolean {
+  return parent !== null && (parent === outer || isAround(outer, parent));
+}
+
+function isPseudo(kind: ChartState["kind"]): boolean {
+  return kind === "choice" || kind === "history" || kind === "deep-history";
+}
+
+/** A pseudostate is too small for more than one way in and one way out, which keep to opposite sides. */
+function portOn({ box, kind }: PlannedState, side: Side): Port {
+  if (!isPseudo(kind)) return addPort(box, side, ARROW_SPAN);
+  const port = box.ports.find(({ prefers }) => prefers === side) ?? addPort(box, side, 0);
+  for (const way of box.ports) way.insists = box.ports.length > 1;
+  return port;
+}
+
+function planStates(machine: MachineView, holders: number[], root: Box): Map<number, PlannedState> {
+  const held = groupBy(holders.keys(), (state) => holders[state]);
+  const parents = new Set(machine.states.map(({ parent }) => parent));
+  const staying = groupBy(
+    [...machine.transitions.entries()].filter(([, one]) => staysInState(one)),
+    ([, one]) => one.source,
   );
-  const measure = pseudo
-    ? fixedSize(PSEUDO_SIZE, PSEUDO_SIZE)
-    : () => ({ width, height: header + 2, header: composite ? header - 8 : 0, footer: 0 });
-  return { index, name, kind, composite, initial: false, rows, box: addBox(parent, measure, pseudo) };
+  const states = new Map<number, PlannedState>();
+  const add = (state: Omit<ChartState, "rect" | "rows">, parent: Box): void => {
+    const rows = (staying.get(state.index) ?? []).map(([number, transition]): ChartRow => {
+      const text = `${transition.target < 0 ? "" : "↻ "}${labelParts(transition).join(" ")}`;
+      return {
+        transition: number,
+        text: clip(text, MAX_NAME_WIDTH, LABEL_SIZE),
+        title: describeTransition(machine, transition),
+      };
+    });
+    const box = addBox(parent, () => measureState(machine, { ...state, rows }, box));
+    box.leads = state.initial;
+    states.set(state.index, { ...state, rows, box });
+  };
+
+  for (const [index, { name, kind, parent, initial }] of machine.states.entries()) {
+    if (holders[index] !== index) continue;
+    const region = machine.states[parent]?.kind === "parallel";
+    const hidden = must(held, index).slice(1);
+    const open = parents.has(index) && hidden.length === 0;
+    const state = {
+      index,
+      name,
+      kind: region && kind === "state" ? ("region" as const) : kind,
+      open,
+      hidden,
+      initial: initial && !region,
+    };
+    add(state, states.get(parent)?.box ?? root);
+  }
+  if (machine.transitions.some(({ source }) => source < 0)) {
+    add({ index: -1, name: "any state", kind: "any", open: false, hidden: [], initial: false }, root);
+  }
+  return states;
+}
+
+function measureState(machine: MachineView, state: Omit<ChartState, "rect">, box: Box): Measure {
+  const { name, kind, open, hidden, rows } = state;
+  if (isPseudo(kind)) {
+    const offsets = new Map(box.ports.map((port) => [port, PSEUDO_SIZE / 2]));
+    return { width: PSEUDO_SIZE, height: PSEUDO_SIZE, offsets };
+  }
+  // A folded state has a line for the name of whichever state in it is active.
+  const header =
+    TITLE_HEIGHT + (rows.length > 0 ? rows.length * ROW_HEIGHT + 4 : 0) + (hidden.length > 0 ? LINE_HEIGHT : 0);
+  const nameWidth = Math.min(textWidth(name, NAME_SIZE), MAX_NAME_WIDTH) + (open || hidden.length > 0 ? FOLD_ROOM : 0);
+  const hiddenWidth = most(hidden, (inner) => textWidth(machine.states[inner]?.name ?? "", LABEL_SIZE));
+  const rowsWidth = most(rows, (row) => textWidth(row.text, LABEL_SIZE) + COUNT_WIDTH);
+  const width = Math.max(MIN_TEXT_WIDTH, nameWidth, Math.min(hiddenWidth, MAX_HIDDEN_WIDTH), rowsWidth) + 24;
+  return { width, height: header + 2, header: open ? header - 4 : 0 };
 }
 
 function staysInState({ source, target }: TransitionView): boolean {
@@ -146,9 +199,10 @@ function labelParts({ trigger, guard }: TransitionView): string[] {
 }
 
 /** The text in short lines, with room for the count at the end of the last, or under it. */
-function planLabel(transition: TransitionView): { lines: string[]; size: Size } {
+function planLabel(transition: TransitionView, notes: string[]): { lines: string[]; size: Size } {
   const lines = labelParts(transition).flatMap((part) => wrap(part, LABEL_WIDTH, LABEL_SIZE));
   if (lines.length > MAX_LABEL_LINES) lines.splice(MAX_LABEL_LINES - 1, Infinity, `${lines[MAX_LABEL_LINES - 1]}…`);
+  lines.unshift(...notes);
   const widths = lines.map((line) => textWidth(line, LABEL_SIZE) + 10);
   const withCount = (widths.at(-1) ?? 2) + COUNT_WIDTH + 2;
   const fitsBeside = withCount <= Math.max(LABEL_WIDTH - 2, ...widths);
