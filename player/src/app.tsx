@@ -2,7 +2,7 @@
 
 import { render, type VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Connection, Frame } from "../../web/src/view/index.ts";
+import type { Connection, ErrorRow, Frame } from "../../web/src/view/index.ts";
 import { Controls } from "./controls/controls.tsx";
 import { Diagram } from "./diagram/diagram.tsx";
 import { Machine } from "./machine/machine.tsx";
@@ -12,10 +12,12 @@ import { ConnectionContext, useConnection } from "./shell/context.ts";
 import { KeySheet, NotSimulated } from "./shell/dialogs.tsx";
 import { Header } from "./shell/header.tsx";
 import { useKeys } from "./shell/keys.ts";
+import { type Notice, Notices } from "./shell/notices.tsx";
 import { useSelection } from "./shell/parts.ts";
+import { RunStatus } from "./shell/status.tsx";
 import { useTheme } from "./shell/theme.ts";
 import { Transport } from "./shell/transport.tsx";
-import { type Notice, Notices, type SavedFile, useUpdates } from "./shell/updates.tsx";
+import { type SavedFile, useUpdates } from "./shell/updates.tsx";
 import { Trace } from "./trace/trace.tsx";
 
 export function mountPlayer(connection: Connection, container: Element): void {
@@ -47,21 +49,17 @@ function Player({ frame, notice }: { frame: Frame; notice: Notice | null }): VNo
   const [theme, toggleTheme] = useTheme();
   useKeys(frame, { t: toggleTheme, "?": () => setDialog("keys") });
 
-  const header = useMemo(
-    () => (
+  const [revealed, reveal] = useState<ErrorRow | null>(null);
+  const arrangement = useMemo(() => chooseArrangement(model, { width: innerWidth, height: innerHeight }), [model]);
+  return (
+    <>
       <Header
+        status={<RunStatus frame={frame} onShowError={reveal} />}
         theme={theme}
         onTheme={toggleTheme}
         onKeys={() => setDialog("keys")}
         onNotSimulated={() => setDialog("left-out")}
       />
-    ),
-    [theme],
-  );
-  const arrangement = useMemo(() => chooseArrangement(model, { width: innerWidth, height: innerHeight }), [model]);
-  return (
-    <>
-      {header}
       <Transport frame={frame} />
       <main class={`board ${arrangement}`}>
         <Diagram frame={frame} selected={selected} onSelect={select} />
@@ -70,7 +68,7 @@ function Player({ frame, notice }: { frame: Frame; notice: Notice | null }): VNo
         )}
         <Plots frame={frame} theme={theme} />
         <Controls frame={frame} selected={selected} onSelect={select} />
-        <Trace trace={frame.trace} playing={frame.playing} />
+        <Trace frame={frame} revealed={revealed} />
       </main>
       <Notices frame={frame} notice={notice} />
       {dialog === "keys" && <KeySheet onClose={() => setDialog(null)} />}

@@ -2,6 +2,7 @@
 
 import createRuntime from "arche-runtime";
 import { type ArcheSim, type Clock, Engine, Session, Simulator } from "../../web/src/index.ts";
+import { watchablePace } from "../../web/src/view/index.ts";
 import { mountPlayer } from "./app.tsx";
 import { element, showFailure, unpack } from "./page.ts";
 
@@ -28,6 +29,10 @@ async function start(): Promise<void> {
   const engine = new Engine(runtime, element("arche-program").textContent, element("arche-setup").textContent);
   const simulator = new Simulator(engine, screenClock);
   mountPlayer(new Session(simulator), element("player"));
+  if (engine.native.autoplays()) {
+    simulator.setPace(watchablePace(engine.model));
+    simulator.play();
+  }
   window.archeSim = simulator.api;
   window.dispatchEvent(new Event("archesim-ready"));
 }

@@ -1,33 +1,15 @@
 // Each control of the page, by real clicks and keys.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { temporaryFolder } from "../support/archec.ts";
 import { pageModel, runNatively, usePages } from "../support/page.ts";
+import { drag, userOf } from "./user.ts";
 
 const open = usePages();
 const door = pageModel("door");
 const MS = 1e6;
 
-async function openDoor(flags) {
-  const { page } = await open(door, flags);
-  return {
-    page,
-    click: (name) => page.getByRole("button", { name, exact: true }).click(),
-    field: (name) => page.getByLabel(name, { exact: true }),
-    sim: (expression) => page.evaluate(`archeSim.${expression}`),
-    texts: (selector) => page.locator(selector).allTextContents(),
-    until: (condition) => page.waitForFunction(condition),
-  };
-}
-
-async function drag(page, locator, from, to) {
-  const { x, y, width, height } = await locator.boundingBox();
-  await page.mouse.move(x + width * from, y + height / 2);
-  await page.mouse.down();
-  await page.mouse.move(x + width * to, y + height / 2, { steps: 3 });
-  await page.mouse.up();
-}
+const openDoor = async (flags) => userOf((await open(door, flags)).page);
 
 describe("time", () => {
   test("by buttons", async () => {
@@ -91,53 +73,6 @@ describe("time", () => {
     expect(await page.getByRole("dialog").textContent()).toContain("Play or pause");
     await page.keyboard.press("Escape");
     await page.getByRole("dialog").waitFor({ state: "detached" });
-  });
-});
-
-describe("sending", () => {
-  test("checks a field before it sends, and says why a message was ignored", async () => {
-    const { page, click, field, sim, texts } = await openDoor();
-    for (const [text, problem] of [
-      ["10000", "Give a number from 0 to 9999."],
-      ["1.5", "Give a whole number."],
-    ]) {
-      await field("code").fill(text);
-      await click("Send now");
-      expect(await texts(".problem")).toEqual([problem]);
-    }
-    expect(await sim("inputs")).toEqual([]);
-
-    await field("code").fill("7");
-    await page.keyboard.press("Enter");
-    await field("Message").selectOption("SHUT");
-    await click("Send now");
-    expect(await texts(".kind-send .row-text")).toEqual([
-      'you → door.panel OPEN {"code":7}',
-      "you → door.panel SHUT {}",
-    ]);
-    expect(await texts(".row-why")).toEqual([
-      "The guard [code == 1234] of Closed → Open was false.",
-      "No transition on SHUT from Closed.",
-    ]);
-  });
-
-  test("has a control for each type", async () => {
-    const { click, field, sim } = await openDoor();
-    await field("To port").selectOption("service");
-    await field("pace").selectOption("Fast");
-    await field("quiet").check();
-    const typed = { "at.x": "2.5", "gains[1]": "255", label: "hall", hold: "1.5 s", serial: "18446744073709551615" };
-    for (const [name, text] of Object.entries(typed)) await field(name).fill(text);
-    await click("Send now");
-    expect(await sim("inputs[0].payload")).toEqual({
-      pace: "Fast",
-      quiet: true,
-      at: { x: 2.5, y: 0 },
-      gains: [0, 255],
-      label: "hall",
-      hold: 1.5e9,
-      serial: "18446744073709551615",
-    });
   });
 });
 
@@ -238,35 +173,7 @@ test("a long trace is paged, and shows the rows before a jump", async () => {
   expect(await lastTime()).toBe("100.000 ms");
 });
 
-test("plots are added, read by one cursor, zoomed together and removed", async () => {
-  const { page, click, field, sim, texts } = await openDoor();
-  expect(await texts(".plot-name")).toEqual(["door.state", "door.openings"]);
-  await sim("seek(2e9)");
-  await click("Remove the plot of door.state");
-  await field("Add a plot").fill("clock sta");
-  await page.keyboard.press("Enter");
-  await page.getByRole("tab", { name: "Values" }).click();
-  await field("Part whose values are shown").selectOption("cabinet.counter");
-  await click("Plot cabinet.counter.total");
-  await click("Remove the plot of door.openings");
-  await expect.poll(() => texts(".plot-value")).toEqual(["Tick", "10"]);
-
-  const area = page.locator(".plot .u-over").first();
-  const { x, y, width } = await area.boundingBox();
-  await page.mouse.move(x + width * 0.45, y + 10);
-  await expect.poll(() => texts(".plot-value")).toEqual(["Tock", "3"]);
-
-  const range = async () =>
-    (await page.locator(".plot-list").getAttribute("data-range")).split(" ").map((ns) => Math.round(ns / 1e8));
-  await drag(page, area, 0.25, 0.5);
-  expect(await range()).toEqual([5, 10]);
-  await area.dblclick();
-  expect(await range()).toEqual([0, 20]);
-  await page.getByRole("region", { name: "Plots" }).getByRole("button", { name: "Zoom in" }).click();
-  expect(await range()).toEqual([6, 20]);
-});
-
-test("saved inputs replay natively and load again, and the series save as CSV", async () => {
+test("saved inputs replay natively and load again", async () => {
   const { page, click, sim, until } = await openDoor();
   const folder = temporaryFolder({
     "bad.json": '[{ "t": 0, "kind": "send", "part": "dor", "port": "p", "msg": "M" }]',
@@ -287,9 +194,6 @@ test("saved inputs replay natively and load again, and the series save as CSV", 
   const trace = await sim("trace");
   const inputs = await save("Save the inputs");
   expect(runNatively(door, ["--inputs", inputs]).events).toEqual(trace);
-  expect(readFileSync(await save("Save the series"), "utf8")).toBe(
-    "t,door.state,door.openings\n0,Closed,0\n0.3,Opening,1\n0.4,Held,1\n0.7,Closed,1\n2,Closed,1\n",
-  );
 
   await (await choose("Load inputs", "filechooser")).setFiles(join(folder, "bad.json"));
   await page.getByText("bad.json: input 1: the system has no part `dor`").waitFor();

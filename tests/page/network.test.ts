@@ -64,7 +64,7 @@ test("the diagram has the joins and the signal, and 1× is real time", async () 
   const { page } = await open(circuit);
   expect(await page.locator(".wire.signal title").allTextContents()).toEqual(["meter.y → monitor.level"]);
   expect(await page.locator(".wire.join title").allTextContents()).toContain("supply.p — filter.input");
-  // Ground has one, and so has the point inside the filter where the resistor, the capacitor and `output` meet.
-  expect(await page.locator(".junction").count()).toBe(2);
+  // Inside the filter, where the resistor, the capacitor and `output` meet.
+  expect(await page.locator(".junction").count()).toBe(1);
   expect(await page.getByLabel("Speed").getAttribute("title")).toContain("1× shows 1 s a second");
 });

@@ -1,15 +1,17 @@
 // The conditions on which playing pauses.
 
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Breakpoint, ModelView } from "../../../web/src/view/index.ts";
 import { useConnection } from "../shell/context.ts";
 import { IconButton } from "../shell/icons.tsx";
 import { Choice, PartPicker } from "../shell/panel.tsx";
 import { componentOf, partName, partsWithMachines } from "../shell/parts.ts";
+import { Sentence } from "../shell/texts.tsx";
 
 export function describeBreakpoint(model: ModelView, breakpoint: Breakpoint): string {
   if (breakpoint.kind === "error") return "an error occurs";
+  if (breakpoint.kind === "values") return breakpoint.condition;
   const part = partName(model, breakpoint.part);
   if (breakpoint.kind === "state") {
     return `${part} enters ${componentOf(model, breakpoint.part).machine?.states[breakpoint.state]?.label}`;
@@ -26,27 +28,36 @@ export function Breakpoints({ breakpoints }: { breakpoints: Breakpoint[] }): VNo
     connection.send({ type: "breakpoints", breakpoints: [...without(added), added] });
   const remove = (gone: Breakpoint): void => connection.send({ type: "breakpoints", breakpoints: without(gone) });
   const onError = breakpoints.some(({ kind }) => kind === "error");
+  // The list is under the forms, and often out of sight.
+  const chips = useRef<HTMLUListElement | null>(null);
+  const listed = breakpoints.filter(({ kind }) => kind !== "error");
+  const listedBefore = useRef(listed.length);
+  useLayoutEffect(() => {
+    if (listed.length > listedBefore.current) chips.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+    listedBefore.current = listed.length;
+  }, [listed.length]);
   return (
     <div class="form-fields">
       <StateAdder onAdd={add} />
       {model.messages.length > 0 && <MessageAdder onAdd={add} />}
+      <ConditionAdder breakpoints={breakpoints} onAdd={add} />
       <label class="check">
         <input type="checkbox" checked={onError} onChange={() => (onError ? remove : add)({ kind: "error" })} />
         An error occurs
       </label>
-      <ul class="chips">
-        {breakpoints
-          .filter(({ kind }) => kind !== "error")
-          .map((breakpoint) => (
-            <li key={describe(breakpoint)}>
-              {describe(breakpoint)}
-              <IconButton
-                icon="close"
-                label={`Do not pause when ${describe(breakpoint)}`}
-                onClick={() => remove(breakpoint)}
-              />
-            </li>
-          ))}
+      <ul class="chips" ref={chips}>
+        {listed.map((breakpoint) => (
+          <li key={describe(breakpoint)}>
+            <span>
+              <Sentence text={describe(breakpoint)} />
+            </span>
+            <IconButton
+              icon="close"
+              label={`Do not pause when ${describe(breakpoint)}`}
+              onClick={() => remove(breakpoint)}
+            />
+          </li>
+        ))}
       </ul>
     </div>
   );
@@ -97,5 +108,73 @@ function MessageAdder({ onAdd }: AdderProps): VNode {
         Add
       </button>
     </fieldset>
+  );
+}
+
+/** A value of this model, to show how a condition is written. */
+function exampleCondition({ defaultPlots }: ModelView): string {
+  return `${defaultPlots.find((name) => !name.endsWith(".state")) ?? "part.value"} > 0.5`;
+}
+
+/** Only the engine can judge a condition, so the text stays until it has been taken or refused. */
+function ConditionAdder({ breakpoints, onAdd }: AdderProps & { breakpoints: Breakpoint[] }): VNode {
+  const connection = useConnection();
+  const [text, setText] = useState("");
+  const [sent, setSent] = useState(false);
+  const [problem, setProblem] = useState<string | null>(null);
+  const id = useId();
+  const condition = text.trim();
+  const isTaken = sent && breakpoints.some((one) => one.kind === "values" && one.condition === condition);
+
+  function edit(typed: string): void {
+    setText(typed);
+    setSent(false);
+    setProblem(null);
+  }
+
+  useLayoutEffect(() => {
+    if (isTaken) edit("");
+  }, [isTaken]);
+  useLayoutEffect(
+    () =>
+      connection.subscribe((update) => {
+        if (update.type === "notice" && update.about === "condition") setProblem(update.text);
+      }),
+    [connection],
+  );
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    setSent(true);
+    onAdd({ kind: "values", condition });
+  }
+
+  return (
+    <form onSubmit={submit}>
+      <fieldset class="adder condition">
+        <legend>A condition on values turns true</legend>
+        <input
+          type="text"
+          aria-label="Condition on values"
+          aria-invalid={problem !== null}
+          aria-describedby={problem === null ? undefined : id}
+          title="Compare with ==, !=, <, <=, > or >=, and join with and, or and not"
+          placeholder={exampleCondition(connection.model)}
+          autocomplete="off"
+          autocapitalize="off"
+          spellcheck={false}
+          value={text}
+          onInput={(event) => edit(event.currentTarget.value)}
+        />
+        <button type="submit" aria-label="Add the condition">
+          Add
+        </button>
+        {problem !== null && (
+          <small id={id} class="problem" role="alert">
+            {problem}
+          </small>
+        )}
+      </fieldset>
+    </form>
   );
 }

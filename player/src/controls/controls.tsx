@@ -1,11 +1,13 @@
 // The tabs that act on a run: send, push, values and pause conditions.
 
 import type { VNode } from "preact";
-import { useId, useMemo, useState } from "preact/hooks";
+import { useId, useMemo } from "preact/hooks";
 import type { Frame } from "../../../web/src/view/index.ts";
 import { useConnection, useFocus } from "../shell/context.ts";
+import { Panel } from "../shell/panel.tsx";
 import { partsWithInputs } from "../shell/parts.ts";
 import { Breakpoints } from "./breakpoints.tsx";
+import { useKept } from "./kept.ts";
 import { Push } from "./push.tsx";
 import { Send } from "./send.tsx";
 import { Values } from "./values.tsx";
@@ -36,7 +38,12 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
     { name: "Pause when", view: pauses, shown: true },
     { name: "Keys", view: keys, shown: keys !== undefined },
   ].filter((tab) => tab.shown);
-  const [open, setOpen] = useState(0);
+  const [wanted, keepOpen] = useKept("tab", "");
+  const open = Math.max(
+    tabs.findIndex(({ name }) => name === wanted),
+    0,
+  );
+  const setOpen = (index: number): void => keepOpen(tabs[index]?.name ?? "");
   const id = useId();
   useFocus({ inspectedPart: tabs[open]?.view === values ? selected : -1 });
 
@@ -48,25 +55,27 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
     document.getElementById(`${id}-tab-${next}`)?.focus();
   }
 
+  const head = (
+    <div class="tabs" role="tablist" onKeyDown={onKey}>
+      {tabs.map(({ name, view }, index) => (
+        <button
+          key={name}
+          type="button"
+          role="tab"
+          id={`${id}-tab-${index}`}
+          aria-selected={index === open}
+          aria-controls={`${id}-${index}`}
+          tabIndex={index === open ? 0 : -1}
+          onClick={() => setOpen(index)}
+        >
+          {name}
+          {view === pauses && frame.breakpoints.length > 0 && <span class="badge">{frame.breakpoints.length}</span>}
+        </button>
+      ))}
+    </div>
+  );
   return (
-    <section class="panel controls" aria-label="Controls">
-      <div class="panel-head tabs" role="tablist" onKeyDown={onKey}>
-        {tabs.map(({ name, view }, index) => (
-          <button
-            key={name}
-            type="button"
-            role="tab"
-            id={`${id}-tab-${index}`}
-            aria-selected={index === open}
-            aria-controls={`${id}-${index}`}
-            tabIndex={index === open ? 0 : -1}
-            onClick={() => setOpen(index)}
-          >
-            {name}
-            {view === pauses && frame.breakpoints.length > 0 && <span class="badge">{frame.breakpoints.length}</span>}
-          </button>
-        ))}
-      </div>
+    <Panel area="controls" title="Controls" head={head}>
       {tabs.map(({ name, view }, index) => (
         <div
           key={name}
@@ -79,6 +88,6 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
           {view}
         </div>
       ))}
-    </section>
+    </Panel>
   );
 }

@@ -3,7 +3,10 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId } from "preact/hooks";
 import type { FieldView } from "../../../web/src/view/index.ts";
-import { type Entries, elementField, firstEntry, MAX_ARRAY_CONTROLS, rangeText } from "./fields.ts";
+import { classes } from "../shell/context.ts";
+import { Sentence } from "../shell/texts.tsx";
+import { type Entries, elementField, entryOf, MAX_ARRAY_CONTROLS } from "./fields.ts";
+import { rangeText } from "./scalars.ts";
 
 export interface FormState {
   entries: Entries;
@@ -13,7 +16,7 @@ export interface FormState {
 
 export function FieldControl({ field, path, form }: { field: FieldView; path: string; form: FormState }): VNode {
   const { type } = field;
-  const text = Object.hasOwn(form.entries, path) ? (form.entries[path] ?? "") : firstEntry(field);
+  const text = entryOf(field, path, form.entries);
   const set = (value: string): void => form.set(path, value);
   if (type.kind === "record") {
     return (
@@ -62,6 +65,7 @@ export function FieldControl({ field, path, form }: { field: FieldView; path: st
       label={field.name}
       name={path}
       hint={hint(field)}
+      wide={type.kind === "array"}
       text={text}
       problem={form.problems.get(path)}
       onInput={set}
@@ -81,15 +85,34 @@ function Group({ name, children }: { name: string; children: ComponentChildren }
 
 function hint(field: FieldView): string {
   const { type, unit } = field;
-  if (type.kind === "array") return `up to ${type.length} values, with commas between`;
+  if (type.kind === "array") {
+    return `up to ${type.length} values, with commas between; each is ${shape({ ...field, type: type.element })}`;
+  }
   const typeName = type.kind === "integer" || type.kind === "float" ? type.name : type.kind;
   return [typeName, [rangeText(field), unit].join(" ").trim()].filter(Boolean).join(", ");
 }
 
-export function FormRow({ label, children }: { label: string; children: ComponentChildren }): VNode {
+/** How an element of a list is written. */
+function shape(field: FieldView): string {
+  const { type } = field;
+  if (type.kind === "array") return `[${type.length} values in brackets]`;
+  if (type.kind === "record") return `{ ${type.fields.map(({ name }) => `${name}: …`).join(", ")} }`;
+  if (type.kind === "enum") return `one of ${type.values.join(", ")}`;
+  if (type.kind === "duration") return "a time, such as 20 ms";
+  return type.kind === "bool" ? "true or false" : hint(field);
+}
+
+interface FormRowProps {
+  label: string;
+  /** The control gets a line of its own. */
+  wide?: boolean;
+  children: ComponentChildren;
+}
+
+export function FormRow({ label, wide, children }: FormRowProps): VNode {
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
-    <label class="form-row">
+    <label class={classes("form-row", wide && "wide")}>
       <span class="form-label">{label}</span>
       {children}
     </label>
@@ -102,25 +125,27 @@ interface TextRowProps {
   hint: string;
   text: string;
   problem?: string;
+  wide?: boolean;
   onInput(text: string): void;
 }
 
-export function TextRow({ label, name, hint, text, problem, onInput }: TextRowProps): VNode {
+export function TextRow({ label, name, hint, text, problem, wide, onInput }: TextRowProps): VNode {
   const id = useId();
   return (
-    <FormRow label={label}>
+    <FormRow label={label} wide={wide}>
       <input
         type="text"
         aria-label={name ?? label}
         aria-invalid={problem !== undefined}
         aria-describedby={id}
         autocomplete="off"
+        autocapitalize="off"
         spellcheck={false}
         value={text}
         onInput={(event) => onInput(event.currentTarget.value)}
       />
       <small id={id} class={problem ? "problem" : undefined} aria-live="polite">
-        {problem ?? hint}
+        <Sentence text={problem ?? hint} />
       </small>
     </FormRow>
   );

@@ -1,12 +1,8 @@
 // What a form's fields start with, and whether what was typed into them may be sent.
 
-import {
-  type FieldView,
-  type Payload,
-  parseDuration,
-  type Value,
-  type ValueType,
-} from "../../../web/src/view/index.ts";
+import type { FieldView, Payload, Value, ValueType } from "../../../web/src/view/index.ts";
+import { readList } from "./lists.ts";
+import { Problem, readScalar } from "./scalars.ts";
 
 /** What each control holds, by its path: `to.x`, `gains[2]`. */
 export type Entries = Record<string, string>;
@@ -18,14 +14,12 @@ export interface Reading {
 
 /** An array longer than this is typed as one list, not one control for each element. */
 export const MAX_ARRAY_CONTROLS = 12;
-const FLOAT32_MAX = 3.4028234663852886e38;
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 export function elementField(field: FieldView, element: ValueType, index: number): FieldView {
   return { ...field, name: `[${index}]`, type: element };
 }
 
-export function firstEntry({ type, range }: FieldView): string {
+function firstEntry({ type, range }: FieldView): string {
   if (type.kind === "bool") return "false";
   if (type.kind === "enum") return type.values[0] ?? "";
   if (type.kind === "duration") return "0 s";
@@ -34,10 +28,16 @@ export function firstEntry({ type, range }: FieldView): string {
   return String(type.kind === "integer" ? Math.ceil(nearestZero) : nearestZero);
 }
 
-/** The range that was written, or the type's. */
-export function rangeText({ type, range }: FieldView): string {
-  if (range) return `${range[0]} to ${range[1]}`;
-  return type.kind === "integer" ? `${type.min} to ${type.max}` : "";
+/** A checkbox or a menu cannot show what was typed before its type was edited, and starts afresh. */
+export function entryOf(field: FieldView, path: string, entries: Entries): string {
+  const { type } = field;
+  const typed = Object.hasOwn(entries, path) ? entries[path] : undefined;
+  const choices = type.kind === "enum" ? type.values : type.kind === "bool" ? ["false", "true"] : null;
+  return typed === undefined || choices?.includes(typed) === false ? firstEntry(field) : typed;
+}
+
+function firstValue(field: FieldView): Value {
+  return readForm([field], {}).payload[field.name] ?? 0;
 }
 
 export function readForm(fields: FieldView[], entries: Entries): Reading {
@@ -54,70 +54,14 @@ export function readForm(fields: FieldView[], entries: Entries): Reading {
       );
     }
     try {
-      return readEntry(field, Object.hasOwn(entries, path) ? (entries[path] ?? "") : firstEntry(field));
+      const text = entryOf(field, path, entries);
+      return type.kind === "array" ? readList(field, path, text, firstValue) : readScalar(field, text);
     } catch (error) {
-      problems.set(path, (error as Error).message);
+      if (!(error instanceof Problem)) throw error;
+      problems.set(path, error.message);
       return 0;
     }
   }
 
   return { payload: readRecord(fields, ""), problems };
-}
-
-function readEntry(field: FieldView, text: string): Value {
-  const { type } = field;
-  switch (type.kind) {
-    case "bool":
-      return text === "true";
-    case "duration":
-      return parseDuration(text) ?? refuse("Give a time with its unit, such as 20 ms.");
-    case "integer":
-      return readInteger(field, text.trim(), BigInt(type.min), BigInt(type.max));
-    case "float":
-      return readFloat(field, text, type.name === "float32" ? FLOAT32_MAX : Number.MAX_VALUE);
-    case "array":
-      return readList(field, type.element, type.length, text);
-    default:
-      return text;
-  }
-}
-
-function refuse(problem: string): never {
-  throw new Error(problem);
-}
-
-function readInteger(field: FieldView, text: string, min: bigint, max: bigint): Value {
-  if (!/^([+-]?\d+|0x[\da-f]+)$/i.test(text)) refuse("Give a whole number.");
-  const value = BigInt(text);
-  const [low, high] = field.range ?? [min, max];
-  if (value < low || value > high || value < min || value > max) refuse(`Give a number from ${rangeText(field)}.`);
-  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-}
-
-export function readNumber(text: string): number | null {
-  return NUMBER.test(text.trim()) && Number.isFinite(Number(text)) ? Number(text) : null;
-}
-
-function readFloat(field: FieldView, text: string, max: number): number {
-  const value = readNumber(text) ?? refuse("Give a number, such as 1.5.");
-  if (field.range && (value < field.range[0] || value > field.range[1]))
-    refuse(`Give a number from ${rangeText(field)}.`);
-  return Math.abs(value) > max ? refuse("That is too large for its type.") : value;
-}
-
-function readList(field: FieldView, element: ValueType, length: number, text: string): Value {
-  let items: Value[];
-  try {
-    items = JSON.parse(`[${text.trim().replace(/^\[(.*)\]$/s, "$1")}]`);
-  } catch {
-    refuse("Give values separated by commas.");
-  }
-  if (items.length > length) refuse(`Give at most ${length} values.`);
-  const numeric = element.kind === "integer" || element.kind === "float";
-  const checked = items.map((item) => (numeric ? readEntry({ ...field, type: element }, String(item)) : item));
-  return Array.from({ length }, (_, index) => checked[index] ?? zeroOf(element));
-}
-
-function zeroOf(type: ValueType): Value {
-  return readForm([{ name: "zero", type }], {}).payload.zero ?? 0;
 }

@@ -1,12 +1,11 @@
 // The form that adds a step or a pulse to a source.
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { parseDuration } from "../../../web/src/view/index.ts";
 import { useConnection } from "../shell/context.ts";
 import { Choice } from "../shell/panel.tsx";
 import { FormRow, focusProblem, TextRow } from "./field-control.tsx";
-import { readNumber } from "./fields.ts";
+import { useKept } from "./kept.ts";
+import { readNumber, readTime } from "./scalars.ts";
 
 const SHAPES: [number, string][] = [
   [0, "Step, from now on"],
@@ -16,12 +15,13 @@ const SHAPES: [number, string][] = [
 export function Push(): VNode {
   const connection = useConnection();
   const { pushable } = connection.model;
-  const [source, setSource] = useState(0);
-  const [shape, setShape] = useState(0);
-  const [amountText, setAmountText] = useState("1");
-  const [durationText, setDurationText] = useState("100 ms");
+  const [wanted, setSource] = useKept("source", "");
+  const source = Math.max(pushable.indexOf(wanted), 0);
+  const [shape, setShape] = useKept("shape", 0);
+  const [amountText, setAmountText] = useKept("amount", "1");
+  const [durationText, setDurationText] = useKept("duration", "100 ms");
   const amount = readNumber(amountText);
-  const duration = shape === 1 ? (parseDuration(durationText) ?? 0) : null;
+  const duration = shape === 1 ? Number(readTime(durationText) ?? 0) : null;
   const badDuration = duration !== null && duration <= 0;
 
   function submit(event: Event): void {
@@ -34,7 +34,12 @@ export function Push(): VNode {
     <form class="form" aria-label="Push a source" onSubmit={submit}>
       <div class="form-fields">
         <FormRow label="Source">
-          <Choice label="Source" options={[...pushable.entries()]} value={source} onChange={setSource} />
+          <Choice
+            label="Source"
+            options={[...pushable.entries()]}
+            value={source}
+            onChange={(index) => setSource(pushable[index] ?? "")}
+          />
         </FormRow>
         <FormRow label="Shape">
           <Choice label="Shape" options={SHAPES} value={shape} onChange={setShape} />

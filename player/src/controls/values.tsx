@@ -6,6 +6,7 @@ import { useConnection } from "../shell/context.ts";
 import { IconButton } from "../shell/icons.tsx";
 import { Empty, PartPicker } from "../shell/panel.tsx";
 import { componentOf, partName } from "../shell/parts.ts";
+import { Name, ValueText } from "../shell/texts.tsx";
 import { FormRow } from "./field-control.tsx";
 
 interface ValuesProps {
@@ -32,8 +33,12 @@ export function Values({ part, inspector, plotted, onSelect }: ValuesProps): VNo
             const toggle = (): void => connection.send({ type: pressed ? "unwatch" : "watch", name });
             return (
               <tr key={name}>
-                <th scope="row">{value.name}</th>
-                <td>{inspector?.part === part ? inspector.values[index] : ""}</td>
+                <th scope="row">
+                  <Name text={value.name} />
+                </th>
+                <td>
+                  <ValueText text={(inspector?.part === part && inspector.values[index]) || ""} />
+                </td>
                 <td>
                   {value.kind !== "param" && (
                     <IconButton icon="plot" label={`Plot ${name}`} pressed={pressed} onClick={toggle} />

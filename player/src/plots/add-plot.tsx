@@ -1,43 +1,70 @@
-// A box that finds a value by name and plots it.
+// A box that finds a value by name and plots it: alone, or in the plot whose "Add value" was pressed.
 
 import type { VNode } from "preact";
-import { useId, useMemo, useState } from "preact/hooks";
-import type { ModelView, ValueView } from "../../../web/src/view/index.ts";
+import { useId, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { ModelView } from "../../../web/src/view/index.ts";
 import { useConnection, useDismiss } from "../shell/context.ts";
+import { Name } from "../shell/texts.tsx";
 
 const MAX_MATCHES = 60;
 
-function findValues(model: ModelView, query: string, plotted: string[]): ValueView[] {
+interface Match {
+  name: string;
+  kind: string;
+}
+
+function findValues(model: ModelView, query: string, taken: string[], first: string[]): Match[] {
   const words = query.toLowerCase().split(/\s+/);
-  const found: ValueView[] = [];
+  const matches = (name: string): boolean => words.every((word) => name.toLowerCase().includes(word));
+  const found = first.filter(matches).map((name) => ({ name, kind: "plotted" }));
   for (const part of model.parts) {
-    for (const value of model.components[part.component]?.values ?? []) {
-      const name = `${part.name}.${value.name}`;
-      const matches = words.every((word) => name.toLowerCase().includes(word));
-      if (matches && value.kind !== "param" && !plotted.includes(name)) found.push({ ...value, name });
+    for (const { name: inner, kind } of model.components[part.component]?.values ?? []) {
+      const name = `${part.name}.${inner}`;
+      if (matches(name) && kind !== "param" && !taken.includes(name) && !first.includes(name))
+        found.push({ name, kind });
     }
     if (found.length >= MAX_MATCHES) break;
   }
   return found.sort((a, b) => Number(b.name === query) - Number(a.name === query));
 }
 
-export function AddPlot({ plotted }: { plotted: string[] }): VNode {
+interface AddPlotProps {
+  /** The names that are not offered, and those that are offered first. */
+  taken: string[];
+  first: string[];
+  /** Each new one opens the box, to add to the plot of `beside`. */
+  request: { beside: string } | null;
+  onClose(): void;
+}
+
+export function AddPlot({ taken, first, request, onClose }: AddPlotProps): VNode {
   const connection = useConnection();
   const [query, setQuery] = useState("");
   const [open, setOpen] = useState(false);
   const [chosen, setChosen] = useState(0);
-  const holder = useDismiss<HTMLDivElement>(open, () => setOpen(false));
+  const holder = useDismiss<HTMLDivElement>(open, close);
   const id = useId();
   const matches = useMemo(
-    () => (open ? findValues(connection.model, query.trim(), plotted) : []),
-    [open, query, plotted.join()],
+    () => (open ? findValues(connection.model, query.trim(), taken, first) : []),
+    [open, query, taken, first],
   );
+  useLayoutEffect(() => {
+    if (!request) return;
+    holder.current?.querySelector("input")?.focus();
+    setChosen(0);
+    setOpen(true);
+  }, [request]);
+
+  function close(): void {
+    setOpen(false);
+    onClose();
+  }
 
   function add(name: string): void {
-    connection.send({ type: "watch", name });
+    connection.send({ type: "watch", name, ...request });
     setQuery("");
     setChosen(0);
-    setOpen(false);
+    close();
   }
 
   function onKey(event: KeyboardEvent): void {
@@ -60,9 +87,11 @@ export function AddPlot({ plotted }: { plotted: string[] }): VNode {
         aria-label="Add a plot"
         aria-expanded={matches.length > 0}
         aria-controls={id}
+        aria-describedby={request ? `${id}-host` : undefined}
         aria-activedescendant={matches[chosen] ? `${id}-${chosen}` : undefined}
-        placeholder="+ Add a plot"
+        placeholder={request ? "Find a value" : "+ Add a plot"}
         autocomplete="off"
+        autocapitalize="off"
         spellcheck={false}
         value={query}
         onClick={() => setOpen(true)}
@@ -73,21 +102,28 @@ export function AddPlot({ plotted }: { plotted: string[] }): VNode {
           setOpen(true);
         }}
       />
-      <div class="popup" id={id} role="listbox" aria-label="Values" hidden={matches.length === 0}>
-        {matches.map(({ name, kind }, index) => (
-          // biome-ignore lint/a11y/useKeyWithClickEvents: the keys belong to the box above
-          <div
-            key={name}
-            id={`${id}-${index}`}
-            role="option"
-            tabIndex={-1}
-            aria-selected={index === chosen}
-            onClick={() => add(name)}
-          >
-            <span>{name}</span>
-            <small>{kind}</small>
-          </div>
-        ))}
+      <div class="popup" hidden={matches.length === 0}>
+        {request && (
+          <p id={`${id}-host`}>
+            Add to the plot of <Name text={request.beside} />
+          </p>
+        )}
+        <div id={id} role="listbox" aria-label="Values">
+          {matches.map(({ name, kind }, index) => (
+            // biome-ignore lint/a11y/useKeyWithClickEvents: the keys belong to the box above
+            <div
+              key={name}
+              id={`${id}-${index}`}
+              role="option"
+              tabIndex={-1}
+              aria-selected={index === chosen}
+              onClick={() => add(name)}
+            >
+              <Name text={name} />
+              <small>{kind}</small>
+            </div>
+          ))}
+        </div>
       </div>
     </div>
   );

@@ -1,8 +1,25 @@
-// The numbers on a plot's axes.
+// The ticks of a plot's axes. Each axis has at least two, and no two read the same.
 
-import { decimal } from "../../../web/src/view/index.ts";
+import { decimal, formatDuration } from "../../../web/src/view/index.ts";
+import { clip, textWidth } from "../layout/text.ts";
 
 export type Range = [from: number, to: number];
+
+export interface Axis {
+  range: Range;
+  ticks: number[];
+  labels: string[];
+}
+
+export const FONT_SIZE = 10;
+export const LABEL_HEIGHT = 12;
+/** The room to the right of every plot, into which the last time may reach. */
+export const RIGHT_MARGIN = 26;
+
+/** A float that moves by less than this share of itself is level: the rest is rounding. */
+const LEAST_SPREAD = 1e-13;
+/** Near the smallest float, which has too few neighbours for an axis. */
+const LEAST_MARGIN = 1e-320;
 
 const TIME_UNITS: [places: number, name: string][] = [
   [9, "s"],
@@ -10,30 +27,108 @@ const TIME_UNITS: [places: number, name: string][] = [
   [3, "µs"],
 ];
 
-/** The distances between ticks: 1, 2, 5, 10… */
-export const ALL_STEPS = Array.from({ length: 61 }, (_, power) =>
-  [1, 2, 5].map((step) => Number(`${step}e${power - 30}`)),
-).flat();
-export const WHOLE_STEPS = ALL_STEPS.filter((step) => step >= 1);
+/** How far along `range` a value is, from 0 to 1. The whole span of the floats would overflow, so it is halved. */
+export function shareOf(value: number, [from, to]: Range): number {
+  return Number.isFinite(to - from) ? (value - from) / (to - from) : (value / 2 - from / 2) / (to / 2 - from / 2);
+}
+
+interface Spacing {
+  /** The pixels that the range takes, and those wanted between ticks. */
+  length: number;
+  roomy: number;
+  isWhole: boolean;
+  /** The pixels between ticks below which their labels would touch. */
+  least(ticks: number[]): number;
+}
+
+/** Multiples of 1, 2 or 5 times a power of ten. Where a roomy step gives fewer than two, finer ones are tried. */
+function roundTicks(range: Range, { length, roomy, isWhole, least }: Spacing): number[] {
+  const [from, to] = range;
+  const halfSpan = to / 2 - from / 2;
+  const top = Math.ceil(Math.log10(halfSpan)) + 1;
+  const steps = [0, 1, 2, 3, 4]
+    .flatMap((down) => [5, 2, 1].map((digit) => ({ digit, power: top - down })))
+    .map((step) => ({ ...step, size: Number(`${step.digit}e${step.power}`) }))
+    .filter(({ size }) => size >= (isWhole ? 1 : Number.MIN_VALUE))
+    .map((step) => ({ ...step, pixels: (step.size / 2 / halfSpan) * length }));
+  const first = steps.findLastIndex(({ pixels }) => pixels >= roomy);
+  for (const { digit, power, size, pixels } of steps.slice(Math.max(first, 0))) {
+    const all = new Set<number>();
+    const start = BigInt(Math.floor(from / size));
+    for (let index = 0; index <= length / pixels + 1; index++) {
+      // Read from its digits, a tick is the float nearest to a round number, and prints as that number.
+      const tick = Number(`${(start + BigInt(index)) * BigInt(digit)}e${power}`);
+      if (tick >= from && tick <= to) all.add(tick);
+    }
+    const stride = Math.ceil(least([...all]) / pixels);
+    const ticks = [...all].filter((_, index) => index % stride === 0);
+    if (ticks.length >= 2) return ticks;
+  }
+  return range;
+}
 
 /** Every tick in one unit: the largest that the last tick fills. */
-export function timeTicks(ticks: number[]): string[] {
+function timeLabels(ticks: number[]): string[] {
   const [places, unit] = TIME_UNITS.find(([power]) => (ticks.at(-1) ?? 0) >= 10 ** power) ?? [0, "ns"];
   return ticks.map((tick) => (tick === 0 ? "0" : `${decimal(tick, places)} ${unit}`));
 }
 
-/** A little more than the values span, and never nothing. */
-export function valueRange(low: number | null, high: number | null): Range {
-  if (low === null || high === null) return [0, 1];
-  const spread = high - low > Math.abs(high) * 1e-9 ? high - low : 0;
-  const margin = spread * 0.1 || Math.abs(high) * 0.1 || 1;
-  return [low - margin, high + margin];
+export function widest(labels: string[]): number {
+  return Math.max(0, ...labels.map((label) => textWidth(label, FONT_SIZE)));
 }
 
-/** `range` scaled about `about`, inside `whole`. Null once it covers the whole. */
-export function zoomRange([from, to]: Range, factor: number, about: number, whole: Range): Range | null {
-  const span = Math.max((to - from) / factor, 10);
-  if (span >= whole[1] - whole[0]) return null;
-  const start = Math.min(Math.max(about - ((about - from) / (to - from)) * span, whole[0]), whole[1] - span);
-  return [Math.round(start), Math.round(start + span)];
+export function timeAxis(range: Range, width: number): Axis {
+  const [from, to] = range;
+  const spacing = { roomy: 64, isWhole: true, least: (at: number[]) => widest(timeLabels(at)) + 10 };
+  let ticks = roundTicks(range, { ...spacing, length: width });
+  // A label is centred on its tick, so a long one must stay clear of the panel's edge.
+  const overhang = widest(timeLabels(ticks)) / 2 - RIGHT_MARGIN + 2;
+  if (overhang > (1 - shareOf(ticks.at(-1) ?? to, range)) * width) {
+    const length = Math.max(width - overhang - FONT_SIZE, width / 2);
+    ticks = roundTicks([from, from + Math.floor(((to - from) * length) / width)], { ...spacing, length });
+  }
+  return { range, ticks, labels: timeLabels(ticks) };
+}
+
+/** With every digit, and all in one style: plain, unless an exponent is much shorter. */
+function numberLabels(ticks: number[]): string[] {
+  const plain = ticks.map(String);
+  const scientific = ticks.map((tick) => (tick === 0 ? "0" : tick.toExponential().replace("e+", "e")));
+  const longest = (labels: string[]): number => Math.max(...labels.map((label) => label.length));
+  const isPlain = !plain.join().includes("e") && longest(plain) <= Math.max(longest(scientific) + 1, 7);
+  return isPlain ? plain : scientific;
+}
+
+/** An axis a little longer than the values span, and never of no length. */
+export function numberAxis(values: number[], height: number, isDuration: boolean): Axis {
+  const low = values.reduce((a, b) => Math.min(a, b), values[0] ?? 0);
+  const high = values.reduce((a, b) => Math.max(a, b), values[0] ?? 1);
+  const size = Math.max(-low, high);
+  const isWhole = values.every(Number.isSafeInteger);
+  const moves = high - low > (isWhole ? 0 : size * LEAST_SPREAD);
+  const levelMargin = isWhole ? Math.max(size / 10, 1.2) : size / 10;
+  const margin = Math.max(moves ? high / 10 - low / 10 : levelMargin, LEAST_MARGIN);
+  const range: Range = [Math.max(low - margin, -Number.MAX_VALUE), Math.min(high + margin, Number.MAX_VALUE)];
+  const roomy = Math.min(Math.max(height / 6, 20), 48);
+  const ticks = roundTicks(range, { length: height, roomy, isWhole: isWhole || isDuration, least: () => LABEL_HEIGHT });
+  return { range, ticks, labels: isDuration ? ticks.map(formatDuration) : numberLabels(ticks) };
+}
+
+/** As many of the names as there is room for, at 0, 1, 2… */
+export function nameAxis(known: string[], height: number): Axis {
+  // A string, or a machine with regions, has only the names that it has had so far.
+  const names = known.concat(["(none)", "(other)"].slice(known.length));
+  const count = names.length;
+  const stride = Math.min(Math.ceil((count * LABEL_HEIGHT) / Math.max(height + 2, 1)), count - 1);
+  const ticks = Array.from({ length: Math.ceil(names.length / stride) }, (_, index) => index * stride);
+  return { range: [-0.4, count - 0.6], ticks, labels: ticks.map((tick) => names[tick] || '""') };
+}
+
+/** Names cut to `width`: from the front if that keeps them apart, else from the back, else with their numbers. */
+export function fitNames(names: string[], width: number): string[] {
+  const reversed = (text: string): string => [...text].reverse().join("");
+  const tail = (name: string, room: number): string => reversed(clip(reversed(name.slice(-200)), room, FONT_SIZE));
+  const cuts = [names.map((name) => tail(name, width)), names.map((name) => clip(name, width, FONT_SIZE))];
+  const numbered = (name: string, index: number): string => `${index + 1}:${tail(name, width - 2 * FONT_SIZE)}`;
+  return cuts.find((cut) => new Set(cut).size === names.length) ?? names.map(numbered);
 }

@@ -1,199 +1,94 @@
-// One plot, drawn by uPlot. Its time range and cursor are shared with the other plots.
+// One plot: a legend with a reading of each of its values, over their lines.
 
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import uPlot from "uplot";
-import { formatDuration, type PlotFrame, shortNumber } from "../../../web/src/view/index.ts";
-import { clip, textWidth } from "../layout/text.ts";
-import { useConnection, useSize } from "../shell/context.ts";
-import { IconButton } from "../shell/icons.tsx";
-import { ALL_STEPS, type Range, timeTicks, valueRange, WHOLE_STEPS } from "./axes.ts";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import type { PlotFrame } from "../../../web/src/view/index.ts";
+import { classes, useConnection, useSize } from "../shell/context.ts";
+import { Icon, IconButton } from "../shell/icons.tsx";
+import { Name, ValueText } from "../shell/texts.tsx";
+import { type Axis, fitNames, LABEL_HEIGHT, widest } from "./axes.ts";
+import { type Look, PLOT_COLOURS, PLOT_PADDING, usePicture } from "./chart.tsx";
+import { drawingOf } from "./lines.ts";
 
-export const PLOT_COLOURS = 6;
-const AXIS_WIDTH = { least: 64, most: 150 };
-const FONT_SIZE = 10;
-const LABEL_HEIGHT = 11;
+/** Between the value axis's labels and its two edges. */
+const LABEL_MARGINS = 10;
+/** A plot grows to give each name a line, up to this height. */
+const MOST_LEVELS_HEIGHT = 180;
 
 interface PlotProps {
-  plot: PlotFrame;
-  colour: number;
-  theme: string;
-  axisWidth: number;
-  range: Range;
-  cursor: number | null;
-  onCursor(t: number | null): void;
-  onRange(range: Range | null): void;
+  values: PlotFrame[];
+  firstColour: number;
+  time: Axis;
+  look: Look;
+  /** Names on the value axis are cut to this width. Numbers never are. */
+  nameRoom: number;
+  reading(value: PlotFrame): string;
+  onAxisWidth(width: number): void;
+  onAdd(): void;
 }
 
-/** One width for the value axes of all plots, so that their times line up. */
-export function axisWidthFor(plots: PlotFrame[], panelWidth: number): number {
-  const labels = plots.flatMap((plot) => plot.labels?.slice(0, 100) ?? []);
-  const wanted = Math.max(AXIS_WIDTH.least, ...labels.map((label) => textWidth(label, FONT_SIZE) + 16));
-  return Math.round(Math.min(wanted, AXIS_WIDTH.most, Math.max(panelWidth / 3, AXIS_WIDTH.least)));
-}
-
-export function Plot(props: PlotProps): VNode {
-  const { plot, colour, theme, axisWidth, range, cursor } = props;
+export function Plot({ values, firstColour, time, look, nameRoom, reading, onAxisWidth, onAdd }: PlotProps): VNode {
   const connection = useConnection();
   const [holder, size] = useSize<HTMLDivElement>();
-  const chart = useRef<uPlot | null>(null);
-  const latest = useRef(props);
-  latest.current = props;
+  const styleOf = (index: number) => ({ colour: (firstColour + index) % PLOT_COLOURS, dashed: index >= PLOT_COLOURS });
+  const picture = useMemo(() => {
+    const { lines, names, axis } = drawingOf(values, time.range);
+    const value = axis(Math.max((size?.height ?? 0) - 2 * PLOT_PADDING, 2 * LABEL_HEIGHT));
+    if (names) value.labels = fitNames(value.labels, nameRoom - LABEL_MARGINS);
+    const strokes = lines.map((line, index) => ({ ...line, ...styleOf(index), rough: values[index]?.rough ?? false }));
+    return { time, value, strokes, names };
+  }, [values, time, size, nameRoom, firstColour]);
+  usePicture(holder, size, look, picture);
+  const axisWidth = widest(picture.value.labels) + LABEL_MARGINS;
+  useLayoutEffect(() => onAxisWidth(axisWidth), [axisWidth]);
 
-  useLayoutEffect(() => {
-    if (!holder.current || !size) return;
-    const options = { ...size, ...chartOptions(holder.current, () => latest.current) };
-    chart.current = new uPlot(options, [plot.t, plot.v], holder.current);
-    return () => chart.current?.destroy();
-  }, [size, theme, colour, axisWidth]);
-
-  useLayoutEffect(() => chart.current?.setData([plot.t, plot.v]), [plot, range[0], range[1]]);
-
-  const style = { minHeight: `${Math.min(Math.max((plot.labels?.length ?? 0) * LABEL_HEIGHT + 12, 56), 180)}px` };
+  const first = values[0]?.name;
+  const levelsHeight = Math.min((picture.names?.length ?? 0) * LABEL_HEIGHT + 2 * PLOT_PADDING, MOST_LEVELS_HEIGHT);
   return (
-    <figure class={`plot colour-${colour}`} data-plot={plot.name}>
+    <figure class="plot" data-plot={first} aria-busy={values.some(({ rough }) => rough)}>
       <figcaption>
-        <span class="plot-name">{plot.name}</span>
-        <span class="plot-value">{cursor === null ? plot.current : valueAt(plot, cursor)}</span>
-        <IconButton
-          icon="close"
-          label={`Remove the plot of ${plot.name}`}
-          onClick={() => connection.send({ type: "unwatch", name: plot.name })}
-        />
+        <ul class="plot-legend">
+          {values.map((value, index) => {
+            const { name } = value;
+            const { colour, dashed } = styleOf(index);
+            return (
+              <li key={name} class={classes(`colour-${colour}`, dashed && "dashed")} data-value={name}>
+                <Name class="plot-name" text={name} />
+                <ValueText class="plot-value" text={reading(value)} />
+                {values.length > 1 && (
+                  <IconButton
+                    icon="plot"
+                    label={`Give ${name} a plot of its own`}
+                    onClick={() => connection.send({ type: "watch", name, beside: null })}
+                  />
+                )}
+                <IconButton
+                  icon="close"
+                  label={`Remove the plot of ${name}`}
+                  onClick={() => connection.send({ type: "unwatch", name })}
+                />
+              </li>
+            );
+          })}
+        </ul>
+        <button
+          type="button"
+          class="quiet add-value"
+          aria-label={`Add value to the plot of ${first}`}
+          title="Draw another value in this plot"
+          onClick={onAdd}
+        >
+          <Icon name="plus" />
+          <span>Add value</span>
+        </button>
       </figcaption>
-      <div class="plot-area" style={style} ref={holder} />
+      <div
+        class="plot-area"
+        role="img"
+        aria-label={`Value axis: ${picture.value.labels.join(", ")}`}
+        style={{ "--levels": `${levelsHeight}px` }}
+        ref={holder}
+      />
     </figure>
   );
-}
-
-/** The time axis under the plots: a chart with no line, so that its ticks match their grid. */
-export function TimeAxis({ range, theme, axisWidth }: Pick<PlotProps, "range" | "theme" | "axisWidth">): VNode {
-  const [holder, size] = useSize<HTMLDivElement>();
-  const chart = useRef<uPlot | null>(null);
-  const latest = useRef(range);
-  latest.current = range;
-  useLayoutEffect(() => {
-    if (!holder.current || !size) return;
-    const axis = {
-      ...timeAxis(holder.current),
-      size: size.height - 1,
-      values: (_: uPlot, at: number[]) => timeTicks(at),
-    };
-    const options: uPlot.Options = {
-      ...size,
-      padding: [0, 26, 0, axisWidth],
-      legend: { show: false },
-      cursor: { show: false },
-      scales: { x: { time: false, range: () => latest.current } },
-      axes: [axis, { show: false }],
-      series: [{}, {}],
-    };
-    chart.current = new uPlot(options, [range, [null, null]], holder.current);
-    return () => chart.current?.destroy();
-  }, [size, theme, axisWidth]);
-  useLayoutEffect(() => chart.current?.setData([range, [null, null]]), range);
-  return <div class="time-axis" ref={holder} />;
-}
-
-function baseAxis(holder: HTMLElement): uPlot.Axis {
-  const styles = getComputedStyle(holder);
-  return {
-    font: `${FONT_SIZE}px ${styles.getPropertyValue("--mono")}`,
-    stroke: styles.getPropertyValue("--muted"),
-    grid: { stroke: styles.getPropertyValue("--grid"), width: 1 },
-    ticks: { show: false },
-  };
-}
-
-function timeAxis(holder: HTMLElement): uPlot.Axis {
-  return { ...baseAxis(holder), space: (_chart, _axis, from) => (from > 0 ? 90 : 60), incrs: WHOLE_STEPS };
-}
-
-function chartOptions(holder: HTMLElement, current: () => PlotProps): Omit<uPlot.Options, "width" | "height"> {
-  const stroke = getComputedStyle(holder).getPropertyValue("--colour").trim();
-  const { stepped, labels, isDuration } = current().plot;
-  const { axisWidth } = current();
-  const named = (): string[] => current().plot.labels ?? [];
-  const valueAxis: uPlot.Axis = labels
-    ? {
-        splits: (chart) => {
-          const stride = Math.ceil((named().length * LABEL_HEIGHT) / Math.max(chart.height - 8, 1));
-          return [...named().keys()].filter((index) => index % stride === 0);
-        },
-        values: (_, ticks) => ticks.map((tick) => clip(named()[tick] ?? "", axisWidth - 10, FONT_SIZE)),
-      }
-    : {
-        space: 20,
-        incrs: () => (current().plot.v.every(Number.isInteger) ? WHOLE_STEPS : ALL_STEPS),
-        values: (_, ticks) => ticks.map((tick) => (isDuration ? formatDuration(tick) : shortNumber(tick))),
-      };
-  return {
-    padding: [5, 26, 5, 0],
-    legend: { show: false },
-    scales: {
-      x: { time: false, range: () => current().range },
-      y: { range: (_, low, high) => (labels ? [-0.4, Math.max(named().length, 1) - 0.6] : valueRange(low, high)) },
-    },
-    axes: [
-      { ...timeAxis(holder), size: 0, values: () => [] },
-      { ...baseAxis(holder), size: axisWidth, ...valueAxis },
-    ],
-    series: [
-      {},
-      {
-        stroke,
-        width: 1.75,
-        // Only the newest point is marked.
-        points: { show: true, size: 6, fill: stroke, filter: (chart) => [chart.data[0].length - 1] },
-        paths: stepped ? uPlot.paths.stepped?.({ align: 1 }) : undefined,
-      },
-    ],
-    cursor: {
-      y: false,
-      points: { show: false },
-      drag: { x: true, y: false, setScale: false, dist: 4 },
-      sync: { key: "plots" },
-      bind: {
-        dblclick: () => () => {
-          current().onRange(null);
-          return null;
-        },
-      },
-    },
-    hooks: {
-      setCursor: [
-        (chart) => {
-          const { left = -1 } = chart.cursor;
-          if (left < 0 || holder.matches(":hover")) current().onCursor(left < 0 ? null : timeAt(chart, left));
-        },
-      ],
-      setSelect: [
-        (chart) => {
-          const { left, width } = chart.select;
-          const [from, to] = [left, left + width].map((x) => timeAt(chart, x)) as Range;
-          if (to > from) current().onRange([from, to]);
-          chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-        },
-      ],
-    },
-  };
-}
-
-/** The time at a pixel, with no more digits than a pixel can tell. */
-function timeAt(chart: uPlot, x: number): number {
-  const time = chart.posToVal(x, "x");
-  const quantum = 10 ** Math.max(Math.floor(Math.log10(chart.posToVal(x + 1, "x") - time)), 0);
-  return Math.round(time / quantum) * quantum;
-}
-
-function valueAt({ t, v, labels, stepped, isDuration }: PlotFrame, time: number): string {
-  const index = t.findLastIndex((at) => at <= time);
-  const [value, next] = [v[index], v[index + 1]];
-  if (value === undefined || value === null || time > (t.at(-1) ?? 0)) return "–";
-  if (labels) return labels[value] ?? "";
-  if (isDuration) return formatDuration(value);
-  if (stepped || next === undefined || next === null)
-    return Number.isInteger(value) ? String(value) : shortNumber(value);
-  const [start = 0, end = 1] = [t[index], t[index + 1]];
-  return shortNumber(value + ((next - value) * (time - start)) / (end - start));
 }

@@ -2,21 +2,22 @@
 
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { grouped } from "../../../web/src/view/index.ts";
+import { counted } from "../../../web/src/view/index.ts";
 import { useConnection, useDismiss } from "./context.ts";
 import { Icon, IconButton } from "./icons.tsx";
 import type { Theme } from "./theme.ts";
 
 interface HeaderProps {
+  status: VNode;
   theme: Theme;
   onTheme(): void;
   onKeys(): void;
   onNotSimulated(): void;
 }
 
-export function Header({ theme, onTheme, onKeys, onNotSimulated }: HeaderProps): VNode {
+export function Header({ status, theme, onTheme, onKeys, onNotSimulated }: HeaderProps): VNode {
   const { model } = useConnection();
-  const parts = model.parts.length === 1 ? "1 part" : `${grouped(model.parts.length)} parts`;
+  const parts = counted(model.parts.length, "part");
   const facts = [model.title && model.system, parts, `seed ${model.seed}`, model.readOnly && "a recording"];
   return (
     <header class="masthead">
@@ -26,6 +27,7 @@ export function Header({ theme, onTheme, onKeys, onNotSimulated }: HeaderProps):
       </svg>
       <h1>{model.title || model.system}</h1>
       <p class="facts">{facts.filter(Boolean).join(" · ")}</p>
+      {status}
       <NotSimulatedButton onClick={onNotSimulated} />
       <FileMenu />
       <IconButton

@@ -22,6 +22,7 @@ export const SHARED_KEYS: KeyGroup[] = [
       [["Home"], "Go to 0"],
       [["End"], "Run to the end, as fast as possible"],
       [["R"], "Reset: from the start, nothing sent"],
+      [["Ctrl", "Z"], "Bring back dropped inputs; with Shift, redo"],
       [["+", "−"], "Faster, slower"],
     ],
   },
@@ -31,6 +32,7 @@ export const SHARED_KEYS: KeyGroup[] = [
       [["W", "A", "S", "D"], "Pan, or drag"],
       [["Z", "X"], "Zoom in and out, or use the wheel"],
       [["F"], "Fit"],
+      [["Two fingers"], "Pan and zoom on a touch screen"],
     ],
   },
   {
@@ -39,6 +41,9 @@ export const SHARED_KEYS: KeyGroup[] = [
       [["Drag"], "Zoom to a stretch; a double click undoes it"],
       [["Ctrl", "Wheel"], "Zoom about the cursor"],
       [["Shift", "Wheel"], "Pan"],
+      [["Z", "X"], "Zoom in and out, or pinch"],
+      [["A", "D"], "Pan by keys"],
+      [["F"], "Fit"],
     ],
   },
 ];
@@ -71,6 +76,10 @@ function commandFor(event: KeyboardEvent, frame: Frame): Command | undefined {
   return commands[event.key.toLowerCase()];
 }
 
+function chordFor(event: KeyboardEvent): Command | undefined {
+  return event.key.toLowerCase() === "z" ? { type: event.shiftKey ? "redo" : "undo" } : undefined;
+}
+
 function belongsToTarget(event: KeyboardEvent, clicked: boolean): boolean {
   const target = event.target as Element;
   if (target.closest("input:not([type=range], [type=checkbox]), select, textarea, dialog")) return true;
@@ -89,8 +98,10 @@ export function useKeys(frame: Frame, pageKeys: Record<string, () => void>): voi
     let clicked = false;
     const onKey = (event: KeyboardEvent): void => {
       if (event.key === "Tab") clicked = false;
-      if (event.ctrlKey || event.metaKey || event.altKey || belongsToTarget(event, clicked)) return;
-      const command = commandFor(event, latest.current.frame);
+      if (event.altKey || belongsToTarget(event, clicked)) return;
+      const isChord = event.ctrlKey || event.metaKey;
+      const command = isChord ? chordFor(event) : commandFor(event, latest.current.frame);
+      if (isChord && !command) return;
       const action = command ? () => connection.send(command) : latest.current.pageKeys[event.key.toLowerCase()];
       if (!action) return;
       event.preventDefault();

@@ -8,16 +8,18 @@ import { IconButton } from "./icons.tsx";
 interface PanelProps {
   area: string;
   title: string;
+  /** Stands in place of the heading. */
+  head?: ComponentChildren;
   tools?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Panel({ area, title, tools, children }: PanelProps): VNode {
+export function Panel({ area, title, head, tools, children }: PanelProps): VNode {
   const [enlarged, setEnlarged] = useState(false);
   return (
     <section class={classes("panel", area, enlarged && "enlarged")} aria-label={title}>
       <div class="panel-head">
-        <h2>{title}</h2>
+        {head ?? <h2>{title}</h2>}
         <div class="panel-tools">{tools}</div>
         <span class="enlarge">
           <IconButton

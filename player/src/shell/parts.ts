@@ -3,7 +3,15 @@
 import { useMemo, useState } from "preact/hooks";
 import type { ComponentView, ModelView } from "../../../web/src/view/index.ts";
 
-const NO_COMPONENT: ComponentView = { name: "", title: "", role: "component", ports: [], values: [], machine: null };
+const NO_COMPONENT: ComponentView = {
+  name: "",
+  title: "",
+  symbol: "",
+  role: "component",
+  ports: [],
+  values: [],
+  machine: null,
+};
 
 export function componentOf(model: ModelView, part: number): ComponentView {
   return model.components[model.parts[part]?.component ?? -1] ?? NO_COMPONENT;

@@ -1,14 +1,25 @@
-// The controls of time: play, the steps, the scrubber and the speed.
+// The controls of time: play, the steps, the scrubber, the speed and the pace.
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { decimal, type Frame, formatDuration, formatTime, parseDuration } from "../../../web/src/view/index.ts";
+import {
+  decimal,
+  type Frame,
+  formatDuration,
+  formatTime,
+  PACES,
+  type Pace,
+  parseDuration,
+  WHOLE_RUN_SECONDS,
+} from "../../../web/src/view/index.ts";
 import { classes, useConnection } from "./context.ts";
 import { Icon, IconButton } from "./icons.tsx";
+import { Choice } from "./panel.tsx";
+import { Scrubber } from "./scrubber.tsx";
 import { SPEEDS, speedStop } from "./speed.ts";
 
 export function Transport({ frame }: { frame: Frame }): VNode {
-  const { send, model } = useConnection();
+  const { send } = useConnection();
   const { playing, finished, now } = frame;
   const step = formatDuration(frame.stepSize);
   return (
@@ -58,21 +69,22 @@ export function Transport({ frame }: { frame: Frame }): VNode {
       </div>
       <div class="clock">
         <span role="timer" aria-label="Current time">
-          {clockText(frame, model.pace.ns)}
+          {clockText(frame)}
         </span>
-        <small>of {formatDuration(model.end)}</small>
+        {!frame.endless && <small>of {formatDuration(frame.end)}</small>}
       </div>
       <Scrubber frame={frame} />
       <Speed frame={frame} />
+      <PacePicker frame={frame} />
     </section>
   );
 }
 
 /** While playing, a fixed number of digits: as many as can be seen to change. */
-function clockText({ now, playing }: Frame, pace: number): string {
+function clockText({ now, playing, pace }: Frame): string {
   if (!playing) return formatTime(now);
   const places = now < 1e9 ? 6 : 9;
-  const decimals = Math.min(Math.max(places + 2 - Math.floor(Math.log10(pace)), 3), places);
+  const decimals = Math.min(Math.max(places + 2 - Math.floor(Math.log10(pace.ns)), 3), places);
   const quantum = 10 ** (places - decimals);
   return `${decimal(now - (now % quantum), places, decimals)} ${places === 6 ? "ms" : "s"}`;
 }
@@ -104,34 +116,22 @@ function StepSize({ ns }: { ns: number }): VNode {
   );
 }
 
-const SCRUBBER_STOPS = 1000;
+const PACE_NAMES: Record<Pace, string> = {
+  model: "Model's pace",
+  real: "Real time",
+  whole: `Whole run in ${WHOLE_RUN_SECONDS} s`,
+};
 
-function Scrubber({ frame }: { frame: Frame }): VNode {
+function PacePicker({ frame: { pace, endless } }: { frame: Frame }): VNode {
   const { send } = useConnection();
-  const { now, reached } = frame;
-  const share = reached > 0 ? now / reached : 0;
-  const style = { "--now": share };
-
-  function scrub(slider: HTMLInputElement): void {
-    if (reached === 0) slider.value = "0";
-    const stop = slider.valueAsNumber;
-    // Round times read better, and less than a pixel is never missed.
-    const quantum = 10 ** Math.max(Math.floor(Math.log10(reached / SCRUBBER_STOPS)), 0);
-    const rounded = Math.round((reached * stop) / SCRUBBER_STOPS / quantum) * quantum;
-    send({ type: "seek", t: stop === SCRUBBER_STOPS ? reached : Math.min(rounded, reached) });
-  }
-
+  const offered = PACES.filter((name) => name !== "whole" || !endless || name === pace.name);
   return (
-    <div class="scrubber" style={style}>
-      <input
-        type="range"
-        aria-label="Time scrubber"
-        aria-valuetext={formatTime(now)}
-        title={`Scrub over what has run: 0 to ${formatTime(reached)} (Home goes to 0)`}
-        min={0}
-        max={SCRUBBER_STOPS}
-        value={Math.round(share * SCRUBBER_STOPS)}
-        onInput={(event) => scrub(event.currentTarget)}
+    <div class="pace" title={`At 1×, a second shows ${formatDuration(pace.ns)}`}>
+      <Choice
+        label="Pace"
+        options={offered.map((name, place) => [place, PACE_NAMES[name]])}
+        value={offered.indexOf(pace.name)}
+        onChange={(place) => send({ type: "pace", pace: offered[place] ?? "model" })}
       />
     </div>
   );
@@ -140,7 +140,8 @@ function Scrubber({ frame }: { frame: Frame }): VNode {
 function Speed({ frame }: { frame: Frame }): VNode {
   const { send, model } = useConnection();
   const { speed, lagging, rushing } = frame;
-  const { ns, reason } = model.pace;
+  const { ns, name } = frame.pace;
+  const reason = name === "model" ? model.pace.reason : PACE_NAMES[name].toLowerCase();
   const rate = `${speed}× shows ${formatDuration(ns * speed)} a second`;
   const behind = lagging ? "\nThis machine cannot keep up, so the run is slower." : "";
   const title = `${rate}. 1× is ${formatDuration(ns)}: ${reason}. (+ and −)${behind}`;

@@ -1,65 +1,26 @@
 // A drawing that can be panned and zoomed: by mouse, touch, keys and buttons.
 
 import type { ComponentChildren, VNode } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
-import { fitScale } from "../layout/fit.ts";
-import type { Point, Rect, Size } from "../layout/types.ts";
+import { useRef } from "preact/hooks";
+import { distance } from "../layout/geometry.ts";
+import type { Point, Rect } from "../layout/types.ts";
+import type { CameraControl } from "./camera.ts";
 import { classes } from "./context.ts";
 import { IconButton } from "./icons.tsx";
 
-export interface Camera extends Point {
-  scale: number;
-}
-
-export interface CameraControl {
-  camera: Camera;
-  fitted: boolean;
-  pan(dx: number, dy: number): void;
-  zoom(factor: number, about?: Point): void;
-  fit(): void;
-}
-
-const MAX_SCALE = 4;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60;
 const DRAG_THRESHOLD = 4;
 
-/** It keeps `content` fitted to the panel until someone moves it. */
-export function useCamera(content: Size, panel: Size): CameraControl {
-  const [moved, setMoved] = useState<{ content: Size; camera: Camera } | null>(null);
-  const fitted = useMemo((): Camera => {
-    const scale = fitScale(content, panel);
-    return { scale, x: (panel.width - content.width * scale) / 2, y: (panel.height - content.height * scale) / 2 };
-  }, [content, panel]);
-  const change = (move: (camera: Camera) => Camera): void =>
-    setMoved((old) => ({ content, camera: move(old?.content === content ? old.camera : fitted) }));
-  const camera = moved?.content === content ? moved.camera : fitted;
-  return {
-    camera,
-    fitted: camera === fitted,
-    pan: (dx, dy) => change((old) => ({ ...old, x: old.x + dx, y: old.y + dy })),
-    zoom: (factor, about = { x: panel.width / 2, y: panel.height / 2 }) =>
-      change((old) => {
-        const scale = Math.min(Math.max(old.scale * factor, fitted.scale / 2), MAX_SCALE);
-        const ratio = scale / old.scale;
-        return { scale, x: about.x - (about.x - old.x) * ratio, y: about.y - (about.y - old.y) * ratio };
-      }),
-    fit: () => setMoved(null),
-  };
-}
-
-export function visibleRect({ x, y, scale }: Camera, panel: Size): Rect {
-  return { x: -x / scale, y: -y / scale, width: panel.width / scale, height: panel.height / scale };
-}
-
-export function cameraTransform({ x, y, scale }: Camera): string {
-  return `translate(${x} ${y}) scale(${scale})`;
+/** A frame cannot tell whether the page around it does. */
+export function pageScrolls(): boolean {
+  const page = document.documentElement;
+  return window.top !== window || page.scrollHeight > page.clientHeight;
 }
 
 /** Where a page scrolls, the wheel is left to it unless Ctrl is held. */
 export function wheelZooms(event: WheelEvent): boolean {
-  const page = document.documentElement;
-  return event.ctrlKey || event.metaKey || (window.top === window && page.scrollHeight <= page.clientHeight);
+  return event.ctrlKey || event.metaKey || !pageScrolls();
 }
 
 interface ViewportProps {
@@ -67,18 +28,24 @@ interface ViewportProps {
   control: CameraControl;
   /** A press that did not become a drag, in the drawing's coordinates. */
   onPick?(point: Point): void;
+  /** Where on the screen it floats over the page, if it does. */
+  floating?: Rect;
   children: ComponentChildren;
 }
 
-export function Viewport({ label, control, onPick, children }: ViewportProps): VNode {
+export function Viewport({ label, control, onPick, floating, children }: ViewportProps): VNode {
   const pointers = useRef(new Map<number, Point>());
   const travelled = useRef(0);
+  /** Whether one pointer moves the drawing. Null until it has gone far enough to tell. */
+  const drags = useRef<boolean | null>(null);
 
   function press(event: PointerEvent): void {
     if (event.button !== 0) return;
-    (event.currentTarget as Element).setPointerCapture(event.pointerId);
+    // A button keeps its own press, or it would get no click. The moves still come here.
+    (buttonUnder(event) ?? (event.currentTarget as Element)).setPointerCapture(event.pointerId);
     pointers.current.set(event.pointerId, localPoint(event));
     travelled.current = 0;
+    drags.current = null;
   }
 
   function move(event: PointerEvent): void {
@@ -88,12 +55,25 @@ export function Viewport({ label, control, onPick, children }: ViewportProps): V
     travelled.current += distance(before, after);
     pointers.current.set(event.pointerId, after);
     const other = [...pointers.current].find(([id]) => id !== event.pointerId)?.[1];
-    if (other) control.zoom(distance(after, other) / (distance(before, other) || 1), other);
-    else if (travelled.current > DRAG_THRESHOLD) control.pan(after.x - before.x, after.y - before.y);
+    if (other) {
+      const middle = { x: (before.x + other.x) / 2, y: (before.y + other.y) / 2 };
+      control.zoom(distance(after, other) / (distance(before, other) || 1), middle);
+      control.pan((after.x - before.x) / 2, (after.y - before.y) / 2);
+    } else if (travelled.current > DRAG_THRESHOLD) {
+      const [dx, dy] = [after.x - before.x, after.y - before.y];
+      // A swipe belongs to the page, unless it sets off sideways over a drawing that is zoomed in.
+      drags.current ??=
+        event.pointerType !== "touch" || !pageScrolls() || (!control.fitted && Math.abs(dx) > 2 * Math.abs(dy));
+      if (drags.current) control.pan(dx, dy);
+    }
+  }
+
+  function keepPageStill(event: TouchEvent): void {
+    if (event.cancelable && (event.touches.length > 1 || drags.current)) event.preventDefault();
   }
 
   function release(event: PointerEvent): void {
-    if (!pointers.current.delete(event.pointerId) || travelled.current > DRAG_THRESHOLD) return;
+    if (!pointers.current.delete(event.pointerId) || travelled.current > DRAG_THRESHOLD || buttonUnder(event)) return;
     const { x, y } = localPoint(event);
     const { camera } = control;
     onPick?.({ x: (x - camera.x) / camera.scale, y: (y - camera.y) / camera.scale });
@@ -121,7 +101,8 @@ export function Viewport({ label, control, onPick, children }: ViewportProps): V
 
   return (
     <div
-      class={classes("viewport", !control.fitted && "moved")}
+      class={classes("viewport", floating && "floating")}
+      style={floating && { top: `${floating.y}px`, height: `${floating.height}px` }}
       role="application"
       aria-label={`${label}. W, A, S and D pan, Z and X zoom, F fits.`}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys that its label names
@@ -130,6 +111,7 @@ export function Viewport({ label, control, onPick, children }: ViewportProps): V
       onPointerMove={move}
       onPointerUp={release}
       onPointerCancel={(event) => pointers.current.delete(event.pointerId)}
+      onTouchMove={keepPageStill}
       onWheel={wheel}
       onKeyDown={key}
     >
@@ -154,11 +136,11 @@ export function ZoomButtons({ control }: { control: Zoomable }): VNode {
   );
 }
 
+function buttonUnder(event: Event): Element | null {
+  return (event.target as Element).closest("button");
+}
+
 function localPoint(event: MouseEvent): Point {
   const bounds = (event.currentTarget as Element).getBoundingClientRect();
   return { x: event.clientX - bounds.left, y: event.clientY - bounds.top };
-}
-
-function distance(a: Point, b: Point): number {
-  return Math.hypot(a.x - b.x, a.y - b.y);
 }

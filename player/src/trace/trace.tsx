@@ -1,8 +1,12 @@
 // The trace: a page of rows that follows the current time, with filters.
 
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import {
+  counted,
+  type ErrorRow,
+  type Frame,
+  formatDuration,
   formatTime,
   grouped,
   TRACE_KINDS,
@@ -12,68 +16,63 @@ import {
 } from "../../../web/src/view/index.ts";
 import { classes, useConnection, useFocus } from "../shell/context.ts";
 import { Choice, Empty, Panel, PartPicker } from "../shell/panel.tsx";
+import { usePaging } from "./paging.ts";
+import { Row } from "./row.tsx";
 
 const NO_FILTER: TraceFilter = { part: -1, kinds: [], text: "" };
 
-export function Trace({ trace, playing }: { trace: TraceFrame; playing: boolean }): VNode {
+/** `revealed` is a row to bring into view, each time that it is a new object. */
+export function Trace({ frame, revealed }: { frame: Frame; revealed: ErrorRow | null }): VNode {
   const connection = useConnection();
   const [filter, setFilter] = useState(NO_FILTER);
-  const [before, setBefore] = useState<number | null>(null);
-  useFocus({ traceFilter: filter, traceBefore: before });
-  const list = useRef<HTMLDivElement | null>(null);
-  const clicked = useRef<{ index: number; offset: number } | null>(null);
-  const { rows, count } = trace;
+  const { list, page, follows, turnTo, pin } = usePaging(frame);
+  useFocus({ traceFilter: filter, ...page });
+  const { trace, playing } = frame;
+  const { rows, count, later, progress } = trace;
   const [first, last] = [rows[0], rows.at(-1)];
+  const isFiltered = filter.part >= 0 || filter.kinds.length > 0 || filter.text.trim() !== "";
+
+  function changeFilter(changed: TraceFilter): void {
+    setFilter(changed);
+    turnTo();
+  }
 
   useLayoutEffect(() => {
-    const element = list.current;
-    if (!element) return;
-    const kept = element.querySelector<HTMLElement>(`[data-index="${clicked.current?.index}"]`);
-    const latest = [...element.querySelectorAll<HTMLElement>(".row:not(.ahead)")].at(-1);
-    // A row that was clicked stays under the pointer. Otherwise the latest row comes into view.
-    if (kept && clicked.current) element.scrollTop = kept.offsetTop - clicked.current.offset;
-    else if (latest?.parentElement?.nextElementSibling)
-      element.scrollTop = latest.offsetTop - element.clientHeight * 0.6;
-    else element.scrollTop = latest ? element.scrollHeight : 0;
-    kept?.focus({ preventScroll: true });
-    clicked.current = null;
-  }, [first?.index, last?.index, before ?? count]);
+    if (!revealed) return;
+    changeFilter(NO_FILTER);
+    pin(revealed);
+    list.current?.scrollIntoView({ block: "nearest" });
+  }, [revealed]);
 
-  useLayoutEffect(() => setBefore(null), [filter]);
-  useLayoutEffect(() => {
-    if (playing) setBefore(null);
-  }, [playing]);
-
-  function goTo(row: TraceRow, button: HTMLElement): void {
-    clicked.current = { index: row.index, offset: button.offsetTop - (list.current?.scrollTop ?? 0) };
-    connection.send({ type: "seek", t: row.t });
+  function goTo({ index, t }: TraceRow, button: HTMLElement): void {
+    pin({ index, t, offset: button.offsetTop - (list.current?.scrollTop ?? 0) });
+    connection.send({ type: "seek", t });
   }
 
   function holdStill(): void {
-    if (playing && before === null && last) setBefore(last.index + 1);
+    if (playing && follows && last) turnTo({ traceBefore: last.index + 1 });
   }
 
   const timeWidth = Math.max(10, ...rows.map((row) => formatTime(row.t).length));
-  const filters = useMemo(() => <Filters filter={filter} onChange={setFilter} />, [filter]);
-  const tools = <span class="tally">{count === 1 ? "1 event" : `${grouped(count)} events`}</span>;
+  const filters = useMemo(() => <Filters filter={filter} onChange={changeFilter} />, [filter]);
   return (
-    <Panel area="trace" title="Trace" tools={tools}>
+    <Panel area="trace" title="Trace" tools={<span class="tally">{tally(trace, isFiltered)}</span>}>
       {filters}
+      {isFiltered && progress !== null && (
+        <progress class="searching" aria-label="Searching the run" value={progress} />
+      )}
       <div
-        class="panel-body rows"
+        class={classes("panel-body rows", !follows && "paged")}
         ref={list}
         onWheel={(event) => event.deltaY < 0 && holdStill()}
         onTouchMove={holdStill}
       >
         {trace.earlier && first && (
-          <button type="button" class="more" onClick={() => setBefore(first.index + 1)}>
+          <button type="button" class="more" onClick={() => turnTo({ traceBefore: first.index + 1 })}>
             Earlier events
           </button>
         )}
-        {!trace.earlier && trace.keptFrom !== null && (
-          <p class="more">Go back to before {formatTime(trace.keptFrom)} to see older events.</p>
-        )}
-        {rows.length === 0 && <Empty>{count === 0 ? "No events so far." : "No event passes the filter."}</Empty>}
+        {rows.length === 0 && <Empty>{whyEmpty(trace, isFiltered)}</Empty>}
         <ol style={{ "--time-width": `${timeWidth}ch` }} onKeyDown={moveBetweenRows}>
           {/* Keyed by place, so that a fast run changes text instead of making elements. */}
           {rows.map((row, place) => (
@@ -87,14 +86,40 @@ export function Trace({ trace, playing }: { trace: TraceFrame; playing: boolean 
             />
           ))}
         </ol>
+        {later > 0 && last && !(playing && follows) && (
+          <button type="button" class="more" onClick={() => turnTo({ traceFrom: last.index })}>
+            Later events ({grouped(later)} more)
+          </button>
+        )}
+        {isFiltered && hasUnsearchedFuture(frame) && (
+          <button type="button" class="more" onClick={() => connection.send({ type: "rush" })}>
+            Only {formatDuration(frame.reached)} has run. Run and search the rest
+          </button>
+        )}
       </div>
-      {before !== null && (
-        <button type="button" class="follow" onClick={() => setBefore(null)}>
+      {!follows && (
+        <button type="button" class="follow" onClick={() => turnTo()}>
           Follow the current time
         </button>
       )}
     </Panel>
   );
+}
+
+function hasUnsearchedFuture({ trace, playing, finished, reached, end }: Frame): boolean {
+  return trace.progress === null && trace.later === 0 && !playing && !finished && reached < end;
+}
+
+function tally({ count, matches, progress }: TraceFrame, isFiltered: boolean): string {
+  if (!isFiltered) return counted(count, "event");
+  if (progress !== null) return `Searching… ${Math.min(Math.floor(progress * 100), 99)}%`;
+  return `${grouped(matches)} of ${counted(count, "event")}`;
+}
+
+function whyEmpty({ count, later, progress }: TraceFrame, isFiltered: boolean): string {
+  if (progress !== null) return isFiltered ? "Searching the run…" : "Replaying to list the events…";
+  if (count === 0) return "No events so far.";
+  return later > 0 ? "No event so far passes the filter." : "No event passes the filter.";
 }
 
 /** The list is one stop for Tab, and the up and down keys move inside it. */
@@ -104,56 +129,6 @@ function moveBetweenRows(event: KeyboardEvent): void {
   if (!next) return;
   event.preventDefault();
   next.querySelector("button")?.focus();
-}
-
-interface RowProps {
-  row: TraceRow;
-  ahead: boolean;
-  opensInstant: boolean;
-  tabStop: boolean;
-  onPick(row: TraceRow, button: HTMLElement): void;
-}
-
-function Row({ row, ahead, opensInstant, tabStop, onPick }: RowProps): VNode {
-  return useMemo(
-    () => (
-      <li>
-        <button
-          type="button"
-          class={classes("row", `kind-${row.kind}`, ahead && "ahead", opensInstant && "opens")}
-          data-index={row.index}
-          tabIndex={tabStop ? 0 : -1}
-          onClick={(event) => onPick(row, event.currentTarget)}
-        >
-          <span class="row-time">{formatTime(row.t)}</span>
-          <span class="row-kind" title={row.kind} />
-          <span class="row-text">
-            <RowText row={row} />
-            {row.why && <span class="row-why">{row.why}</span>}
-          </span>
-        </button>
-      </li>
-    ),
-    [row.index, row.t, row.text, row.why, ahead, opensInstant, tabStop],
-  );
-}
-
-/** The line as the terminal prints it, with a message's name standing out from its payload. */
-function RowText({ row: { kind, text } }: { row: TraceRow }): VNode {
-  const isMessage = kind === "send" || kind === "drop" || kind === "input";
-  const [, way, name, payload, fate] = (isMessage && /^(.*? )(\S+)( \{.*?)( \([^()"]*\))?$/.exec(text)) || [];
-  if (!name) return <>{text}</>;
-  return (
-    <>
-      {way}
-      <b>{name}</b>
-      <span class="row-detail">
-        {payload}
-        {fate && " "}
-        {fate && <span class="row-fate">{fate.trim()}</span>}
-      </span>
-    </>
-  );
 }
 
 function Filters({ filter, onChange }: { filter: TraceFilter; onChange(filter: TraceFilter): void }): VNode {

@@ -1,0 +1,65 @@
+// The slider over what has run, with a mark at each error and each input.
+
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { type Frame, formatTime } from "../../../web/src/view/index.ts";
+import { useConnection } from "./context.ts";
+
+const STOPS = 1000;
+
+export function Scrubber({ frame }: { frame: Frame }): VNode {
+  const { send } = useConnection();
+  const { now, reached, status } = frame;
+  const share = reached > 0 ? now / reached : 0;
+
+  function scrub(slider: HTMLInputElement): void {
+    if (reached === 0) slider.value = "0";
+    const stop = slider.valueAsNumber;
+    // Round times read better, and less than a pixel is never missed.
+    const quantum = 10 ** Math.max(Math.floor(Math.log10(reached / STOPS)), 0);
+    const rounded = Math.round((reached * stop) / STOPS / quantum) * quantum;
+    send({ type: "seek", t: stop === STOPS ? reached : Math.min(rounded, reached) });
+  }
+
+  return (
+    <div class="scrubber" style={{ "--now": share }}>
+      <small aria-hidden="true">Time</small>
+      <div class="track">
+        <input
+          type="range"
+          aria-label="Time scrubber"
+          aria-valuetext={formatTime(now)}
+          title={`Scrub over what has run: 0 to ${formatTime(reached)} (Home goes to 0)\nErrors are marked above the line, and inputs below it.`}
+          min={0}
+          max={STOPS}
+          value={Math.round(share * STOPS)}
+          onInput={(event) => scrub(event.currentTarget)}
+        />
+        <div class="scrubber-marks" style={{ "--reached": String(Math.max(reached, 1)) }}>
+          <Marks kind="error" name="Error" times={status.errorTimes} />
+          <Marks kind="input" name="Input" times={status.inputTimes} />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+/** The style places them, so that a run which only grows draws none of them again. */
+function Marks({ kind, name, times }: { kind: string; name: string; times: number[] }): VNode {
+  return useMemo(
+    () => (
+      <>
+        {times.map((time) => (
+          <span
+            key={time}
+            class={`${kind}-mark`}
+            role="img"
+            aria-label={`${name} at ${formatTime(time)}`}
+            style={{ "--at": String(time) }}
+          />
+        ))}
+      </>
+    ),
+    [times.join()],
+  );
+}
