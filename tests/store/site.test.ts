@@ -1,6 +1,6 @@
 // What `archec store site` reads, writes and refuses.
-import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { archec, archecOutput, archecPath, packageArchec, readFolder, temporaryFolder } from "../support/archec.ts";
@@ -34,7 +34,8 @@ test("only a package whose model does something can be tried, on the page that `
   ]);
   expect(pages.filter((page) => /href="[^"]*\.sim\.html"/.test(site[page]))).toEqual(["index.html", "p/bo/desk.html"]);
   const page = archecOutput(["sim", "bo/desk/main.arche", "--html", "-"], { cwd: join(cwd, "packages") });
-  expect(site["p/bo/desk.sim.html"]).toBe(page);
+  const fromProgram = (html: string) => html.slice(html.indexOf('id="arche-program"')).replace(/.*arche-setup.*/, "");
+  expect(fromProgram(site["p/bo/desk.sim.html"])).toBe(fromProgram(page));
   expect(pages.filter((name) => site[name].includes(cwd))).toEqual([]);
 });
 
@@ -84,7 +85,7 @@ test.each([
   const cwd = temporaryFolder({ "packages/o/n/main.arche": LIVE });
   const { status, stderr } = archec(["store", ...command.split(" ")], { cwd });
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
-  expect(Object.keys(readFolder(cwd))).toEqual(["packages/o/n/main.arche"]);
+  expect([readdirSync(cwd), Object.keys(readFolder(cwd))]).toEqual([["packages"], ["packages/o/n/main.arche"]]);
 });
 
 describe("arche.json", () => {
@@ -137,6 +138,66 @@ describe.each([
   ["natively", archecPath],
   ["under Node", packageArchec],
 ])("%s", (_, program) => {
+  describe("a run that fails leaves the site as it was", () => {
+    /** The new run would change one package, add one, and remove one. */
+    function siteOfEarlierRun(): string {
+      const cwd = temporaryFolder({
+        "packages/a/changed/main.arche": LIVE,
+        "packages/b/gone/main.arche": LIVE,
+        "empty/README.md": "",
+        "other/src/lib/notes.txt": "",
+        "broken/o/n/main.arche": "system {",
+      });
+      expect(buildSite(cwd, program).status).toBe(0);
+      rmSync(join(cwd, "packages/b"), { recursive: true });
+      writeFileSync(join(cwd, "packages/a/changed/main.arche"), INERT);
+      for (const owner of ["c", "z"]) {
+        mkdirSync(join(cwd, "packages", owner, "new"), { recursive: true });
+        writeFileSync(join(cwd, "packages", owner, "new/main.arche"), LIVE);
+      }
+      return cwd;
+    }
+    const siteIn = (cwd: string) => [
+      readdirSync(join(cwd, "site"), { recursive: true }).sort(),
+      readFolder(join(cwd, "site")),
+    ];
+
+    test.each([
+      ["empty", "there is no package in empty"],
+      ["other", "there is no package in other"],
+      ["packages/a", "one level too high"],
+      ["broken", "every package is left out"],
+    ])("on the folder %s", (folder, message) => {
+      const cwd = siteOfEarlierRun();
+      const before = siteIn(cwd);
+      const { status, stderr } = archec(["store", "site", folder, "--out", "site"], { cwd, program });
+      expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+      expect(siteIn(cwd)).toEqual(before);
+    });
+
+    test.each([
+      ["p/z/new.html/notes.txt", "is a folder where a page goes"],
+      ["p/z", "cannot make the folder"],
+    ])("when %s is in the way of the last page", (obstacle, message) => {
+      const cwd = siteOfEarlierRun();
+      mkdirSync(join(cwd, "site", obstacle, ".."), { recursive: true });
+      writeFileSync(join(cwd, "site", obstacle), "mine");
+      const before = siteIn(cwd);
+      expect(buildSite(cwd, program)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+      expect(siteIn(cwd)).toEqual(before);
+    });
+
+    test("when there is no room for a page", () => {
+      const cwd = siteOfEarlierRun();
+      const before = siteIn(cwd);
+      // A package's page fits in this many blocks, and a Try it page does not.
+      const command = 'trap "" XFSZ; ulimit -f 200; exec "$0" store site packages --out site';
+      const { status, stderr } = spawnSync("sh", ["-c", command, program], { cwd, encoding: "utf8" });
+      expect([status, stderr]).toEqual([2, expect.stringContaining("c/new: cannot write")]);
+      expect(siteIn(cwd)).toEqual(before);
+    });
+  });
+
   test("nothing is read from outside the packages folder", () => {
     const cwd = temporaryFolder({
       "packages-private/n/main.arche": "// SECRET",

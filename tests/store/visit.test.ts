@@ -6,18 +6,11 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import { copyExamples } from "../../tools/store/examples.mjs";
-import { archecOutput, readFolder, root, temporaryFolder } from "../support/archec.ts";
+import { readFolder, root } from "../support/archec.ts";
 import { useBrowser } from "../support/browser.ts";
+import { buildSite } from "./build-site.ts";
 
 const open = useBrowser();
-
-function buildSite(files: Record<string, string> = {}): string {
-  const folder = temporaryFolder(files);
-  if (Object.keys(files).length === 0) copyExamples(join(folder, "packages"));
-  archecOutput(["store", "site", "packages", "--out", "site"], { cwd: folder });
-  return join(folder, "site");
-}
 
 async function serveUnder(prefix: string, site: string): Promise<string> {
   const pages = readFolder(site);
@@ -50,8 +43,7 @@ test.each(["from files", "under a sub-path"])("%s, a visitor finds a package, re
 
   await page.getByRole("link", { name: "Try it" }).click();
   expect(page.url()).toMatch(/\/p\/examples\/traffic-crossing\.sim\.html$/);
-  await page.getByRole("button", { name: "Play", exact: true }).click();
-  await page.waitForFunction("archeSim.trace.some(({ msg, t }) => msg === 'PRESS' && t > 0)", null, {
+  await page.waitForFunction("window.archeSim?.trace.some(({ msg, t }) => msg === 'PRESS' && t > 0)", null, {
     timeout: 90_000,
   });
 
@@ -62,6 +54,47 @@ test.each(["from files", "under a sub-path"])("%s, a visitor finds a package, re
     .waitFor();
   expect(await page.getByRole("searchbox").inputValue()).toBe("PEDESTRIAN signalhead");
   expect(errors).toEqual([]);
+});
+
+test("a Try it page plays by itself, even a model whose own pace would never move", async () => {
+  const slow = `component Clock { states { state Tick\n state Rest\n state Rung
+    Tick -> Rest on "after 1ns"\n Rest -> Rung on "after 1s" } }\nsystem S { part clock: Clock }`;
+  const { page, errors } = await open(join(buildSite({ "packages/o/n/main.arche": slow }), "p/o/n.sim.html"));
+  await page.waitForFunction("window.archeSim?.get('clock.state') === 'Rung'", null, { timeout: 90_000 });
+  expect(errors).toEqual([]);
+});
+
+test("the examples are found by what they are about", async () => {
+  const { page } = await open(join(buildSite(), "index.html"));
+  const expected = {
+    robot: ["arm", "rover", "wall-avoider"],
+    pid: ["arm", "cruise-control", "pwm-motor"],
+    physics: ["arm", "mass-on-a-spring", "pwm-motor", "thermostat", "two-tanks"],
+  };
+  for (const [word, names] of Object.entries(expected)) {
+    await page.getByRole("searchbox").fill(word);
+    expect(await shownNames(page)).toEqual(expect.arrayContaining(names.map((name) => `examples/${name}`)));
+    expect(await shownNames(page)).not.toContain("examples/lift");
+  }
+});
+
+test.each([
+  [1440, 900],
+  [390, 844],
+])("at %i by %i, a Try it page names its package and leads back to it", async (width, height) => {
+  const path = join(buildSite(), "p/examples/traffic-crossing.sim.html");
+  const { page, errors, requests } = await open(path, { viewport: { width, height } });
+  const heading = await page.getByRole("heading", { level: 1 }).boundingBox();
+  const link = page.getByRole("link", { name: "examples/traffic-crossing" });
+  const bar = await link.boundingBox();
+  expect(bar.y + bar.height).toBeLessThanOrEqual(heading.y);
+  expect(await page.title()).toMatch(/^examples\/traffic-crossing · ./);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
+  if (width > height) expect(await page.evaluate("document.documentElement.scrollHeight")).toBe(height);
+  else expect(bar.height).toBe(44);
+  expect([errors, requests]).toEqual([[], []]);
+  await link.click();
+  await page.waitForURL(/traffic-crossing\.html$/);
 });
 
 test("names, descriptions and source stay text, and odd names stay reachable", async () => {
@@ -90,6 +123,9 @@ system S { part c ${title}: C }`;
   await expectInert();
   await page.getByRole("link", { name: "Try it" }).click();
   await page.waitForFunction("window.archeSim?.get('c.state') === 'A'");
+  await page.getByRole("link", { name: `${owner}/${name}` }).click();
+  await page.locator("pre").waitFor();
+  await expectInert();
   expect(errors).toEqual([]);
 });
 

@@ -55,6 +55,11 @@ std::string renderStorePage(const StorePage& page) {
   return html;
 }
 
+std::string renderPackageLink(const PackageName& id) {
+  return concat(R"(<a href="../)", escapeUrl(id.owner), '/', escapeUrl(id.name), kPageEnding, "\">",
+                escapeHtml(id.text()), "</a>");
+}
+
 std::string renderTags(const Listing& listing) {
   std::string items;
   const auto add = [&](const std::string& text) { append(items, "<li>", escapeHtml(text), "</li> "); };

@@ -27,6 +27,9 @@ std::string_view storeAsset(std::string_view name);
 // One step of an address. The result is also safe in an attribute.
 std::string escapeUrl(std::string_view text);
 
+// To another package's page, from a page in an owner's folder.
+std::string renderPackageLink(const PackageName& id);
+
 // The package's facts, keywords and traits, as a list.
 std::string renderTags(const Listing& listing);
 

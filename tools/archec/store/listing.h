@@ -1,6 +1,7 @@
 // What the store says of one package.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ struct PackageName {
   std::string name;
 
   [[nodiscard]] std::string text() const { return owner + '/' + name; }
+  [[nodiscard]] std::string mainFile() const { return text() + "/main.arche"; }
+  auto operator<=>(const PackageName&) const = default;
 };
 
 // An `arche.json`.
@@ -21,6 +24,7 @@ struct Manifest {
   std::string version;
   std::string license;
   std::vector<std::string> keywords;
+  std::vector<std::string> files;  // what it needs beyond those that its model names
 };
 
 struct Listing {
@@ -30,6 +34,7 @@ struct Listing {
   std::vector<std::string> traits;  // such as `Python` or `std.thermal`
   std::string runs;                 // the system of its Try it page; empty when it has none
   bool hasPlant = false;
+  std::set<PackageName> imports;  // directly or not
 };
 
 }  // namespace arche

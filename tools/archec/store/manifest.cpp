@@ -24,6 +24,13 @@ std::vector<std::string> keywordsOf(const Json& value) {
   return keywords;
 }
 
+// Other tools have a key of this name too, so another form is no reason to leave the package out.
+std::vector<std::string> filesOf(const Json& value, std::vector<std::string>& warnings) {
+  if (value.is_array() && std::ranges::all_of(value, &Json::is_string)) return value.get<std::vector<std::string>>();
+  warnings.emplace_back(R"(the store reads `files` only as a list of paths, such as ["plant.py"])");
+  return {};
+}
+
 }  // namespace
 
 Manifest readManifest(std::string_view bytes, std::vector<std::string>& warnings) {
@@ -35,14 +42,16 @@ Manifest readManifest(std::string_view bytes, std::vector<std::string>& warnings
   }
 
   Manifest manifest;
-  const std::vector<std::string> keys{"title", "description", "version", "license", "keywords"};
+  const std::vector<std::string> keys{"title", "description", "version", "license", "keywords", "files"};
   const std::vector<std::string*> texts{&manifest.title, &manifest.description, &manifest.version, &manifest.license};
   for (const auto& [key, value] : document.items()) {
     const auto position = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
     if (position < texts.size()) {
       *texts[position] = textOf(value, concat('`', key, '`'));
-    } else if (position < keys.size()) {
+    } else if (key == "keywords") {
       manifest.keywords = keywordsOf(value);
+    } else if (key == "files") {
+      manifest.files = filesOf(value, warnings);
     } else if (const std::optional<std::string> near = nearestName(key, keys)) {
       warnings.push_back(concat("the store does not read `", key, "`; did you mean `", *near, "`?"));
     }

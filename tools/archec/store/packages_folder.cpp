@@ -34,19 +34,46 @@ fs::path PackagesFolder::resolve(const std::string& path) const {
   return real;
 }
 
-std::vector<std::string> PackagesFolder::foldersIn(const std::string& path, const fs::path& skipped) const {
-  std::vector<std::string> names;
+std::vector<fs::path> PackagesFolder::entriesOf(const std::string& path) const {
+  std::vector<fs::path> entries;
   std::error_code failure;
   for (fs::directory_iterator entry(resolve(path), failure), end; !failure && entry != end; entry.increment(failure)) {
-    std::error_code ignored;
-    const std::string name = entry->path().filename().string();
-    if (!name.starts_with('.') && entry->path() != skipped && fs::is_directory(entry->path(), ignored)) {
-      names.push_back(name);
-    }
+    if (!entry->path().filename().string().starts_with('.')) entries.push_back(entry->path());
   }
   if (failure) throw Refusal(failure.message());
-  std::ranges::sort(names);
+  std::ranges::sort(entries);
+  return entries;
+}
+
+std::vector<std::string> PackagesFolder::foldersIn(const std::string& path, const fs::path& skipped) const {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const fs::path& entry : entriesOf(path)) {
+    if (entry != skipped && fs::is_directory(entry, ignored)) names.push_back(entry.filename().string());
+  }
   return names;
+}
+
+std::vector<std::string> PackagesFolder::filesIn(const std::string& path) const {
+  std::vector<std::string> names;
+  try {
+    for (const fs::path& entry : entriesOf(path)) names.push_back(entry.filename().string());
+  } catch (const Refusal&) {
+    return {};
+  }
+  std::erase_if(names, [&](const std::string& name) { return !hasFile(concat(path, '/', name)); });
+  return names;
+}
+
+fs::path PackagesFolder::placeOf(const std::string& path) const { return resolve(path).lexically_relative(root_); }
+
+bool PackagesFolder::hasFile(const std::string& path) const {
+  try {
+    std::error_code ignored;
+    return fs::is_regular_file(resolve(path), ignored);
+  } catch (const Refusal&) {
+    return false;
+  }
 }
 
 bool PackagesFolder::has(const std::string& path) const {

@@ -4,12 +4,17 @@
 #include <span>
 #include <string>
 
-#include "engine/compile/unit.h"
 #include "tools/archec/store/listing.h"
+#include "tools/archec/store/offered_files.h"
+#include "tools/archec/store/package_model.h"
 
 namespace arche {
 
 std::string renderIndex(std::span<const Listing> listings);
-std::string renderPackage(const Listing& listing, const Unit& unit);
+// `all` is every package in the site, in order of their names.
+std::string renderPackage(const Listing& listing, const PackageModel& model, std::span<const OfferedFile> files,
+                          std::span<const Listing> all);
+// The page that `archec sim --html` writes, set to play by itself, under a bar that leads back to the store.
+std::string renderTryIt(const PackageName& id, const Program& program);
 
 }  // namespace arche

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "tools/archec/store/listing.h"
 
@@ -13,23 +15,43 @@ namespace arche {
 constexpr std::string_view kPageEnding = ".html";
 constexpr std::string_view kTryItEnding = ".sim.html";
 
+// New pages wait in a hidden folder until `publish`. Unless that succeeds, the site is left as it was.
 // Each failure is a Refusal.
 class SiteFolder {
  public:
-  // Makes it, if need be.
   explicit SiteFolder(const std::string& path);
+  SiteFolder(const SiteFolder&) = delete;
+  SiteFolder& operator=(const SiteFolder&) = delete;
+  ~SiteFolder();
 
-  void writeIndex(std::string_view page);
+  // Whether an earlier run wrote a package's page here.
+  [[nodiscard]] bool hasPackages() const;
+
+  void addIndex(std::string_view page);
   // With an empty `tryIt`, the package has no such page.
-  void writePackage(const PackageName& id, std::string_view page, std::string_view tryIt);
-  // Removes the pages that an earlier run wrote for packages that this one has not. Other files stay.
-  void removeStalePages() const;
+  void addPackage(const PackageName& id, std::string_view page, std::string_view tryIt);
+  // Puts the new pages in place, and removes the other pages of earlier runs. Other files stay.
+  void publish();
 
   [[nodiscard]] const std::filesystem::path& root() const { return root_; }
 
  private:
-  std::filesystem::path root_;
-  std::set<std::filesystem::path> written_;
+  using Path = std::filesystem::path;
+
+  [[nodiscard]] std::vector<Path> packagePages() const;
+  void makeFolder(const Path& path);
+  Path newStagingPlace();
+  void add(const Path& path, std::string_view page);
+  void move(const Path& from, const Path& to);
+  void setAside(const Path& path);
+
+  Path root_;
+  Path staging_;
+  std::size_t stagedCount_ = 0;
+  std::map<Path, Path> staged_;  // where each new page waits, by its place in the site
+  // What the destructor undoes.
+  std::vector<std::pair<Path, Path>> moves_;
+  std::vector<Path> madeFolders_;
 };
 
 }  // namespace arche

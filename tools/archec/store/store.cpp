@@ -1,14 +1,12 @@
 // `archec store site`. It compiles the packages' models, and runs none of them.
 #include <algorithm>
 
-#include "engine/compile/system/system.h"
 #include "engine/cosim/whole_model.h"
 #include "engine/program/encoding.h"
 #include "engine/program/text.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/console.h"
 #include "tools/archec/input_flags.h"
-#include "tools/archec/page.h"
 #include "tools/archec/store/manifest.h"
 #include "tools/archec/store/packages_folder.h"
 #include "tools/archec/store/pages.h"
@@ -38,12 +36,6 @@ void printLine(std::string_view lead, std::string_view text) {
   printError(line + '\n');
 }
 
-struct Package {
-  Listing listing;
-  std::string page;
-  std::string tryIt;
-};
-
 class StoreBuilder {
  public:
   explicit StoreBuilder(const StoreOptions& options)
@@ -56,17 +48,22 @@ class StoreBuilder {
     }
   }
 
+  // A page links only to packages that are in the site, so every package is checked before the first is written.
   int build() {
     for (const PackageName& id : findPackages()) {
       if (wasInterrupted()) return kExitInterrupted;
-      std::optional<Package> package;
-      attempt(id.text(), [&] { package = readPackage(id); });
-      if (!package) continue;
-      site_.writePackage(id, package->page, package->tryIt);
-      listings_.push_back(std::move(package->listing));
+      attempt(id.text(), [&] { listings_.push_back(checkPackage(id)); });
     }
-    site_.writeIndex(renderIndex(listings_));
-    site_.removeStalePages();
+    if (listings_.empty() && site_.hasPackages()) {
+      throw Refusal(concat("every package is left out, so ", options_.folder, " stays as it was"));
+    }
+    for (const Listing& listing : listings_) {
+      if (wasInterrupted()) return kExitInterrupted;
+      naming(listing.id.text(), [&] { addPages(listing); });
+    }
+    site_.addIndex(renderIndex(listings_));
+    if (wasInterrupted()) return kExitInterrupted;
+    site_.publish();
     report();
     return leftOut_.empty() ? kExitOk : kExitRunFailed;
   }
@@ -93,7 +90,7 @@ class StoreBuilder {
         for (const std::string& name : names) found.push_back({owner, name});
       });
     }
-    if (found.empty() && leftOut_.empty()) {
+    if (std::ranges::none_of(found, [&](const PackageName& id) { return packages_.has(id.mainFile()); })) {
       throw Refusal(concat("there is no package in ", options_.packages, "; add one as OWNER/NAME/main.arche"));
     }
     return found;
@@ -104,8 +101,12 @@ class StoreBuilder {
     if (!packages_.has(path)) return {};
     std::vector<std::string> warnings;
     Manifest about = naming(prefix_ + path, [&] { return readManifest(packages_.read(path).bytes, warnings); });
-    for (const std::string& warning : warnings) printLine("", concat(prefix_, path, ": warning: ", warning));
+    for (const std::string& warning : warnings) warn(path, warning);
     return about;
+  }
+
+  void warn(const std::string& path, const std::string& warning) const {
+    printLine("", concat(prefix_, path, ": warning: ", warning));
   }
 
   // The model knows its files by their paths in the packages folder, but the user needs the way from here.
@@ -119,39 +120,43 @@ class StoreBuilder {
     }
   }
 
-  [[nodiscard]] Package readPackage(const PackageName& id) const {
-    requireUsable(id);
-    const std::string main = id.text() + "/main.arche";
-    const FileReader read = [this](const std::string& path) { return packages_.read(path); };
-    naming(prefix_ + main, [&] { return read(main); });
-    Package package{{id, readAbout(id)}};
-
-    Model model(main, read);
-    // A page runs no case, so a wrong name in one does not keep a package out.
-    checkWholeModel(model, CasesAre::OnlyParsed);
+  void requireSound(Model& model) const {
     printDiagnostics(model);
     if (model.hasErrors()) throw Refusal("it does not compile");
-    const Unit& unit = model.unit();
-    const auto runs = [&](const ComponentInfo& info) {
-      return info.decl->kind == ComponentKind::System && doesSomething(unit, info.index);
-    };
-    // Checking has left other systems' constants in that model, and the page must be the one that `archec sim` writes.
-    if (std::ranges::any_of(unit.components, runs)) addTryIt(package, Model(main, read));
-    summarise(unit, package.listing);
-    package.page = renderPackage(package.listing, unit);
-    return package;
   }
 
-  void addTryIt(Package& package, Model model) const {
-    const std::optional<BuiltSystem> built = buildWholeModel(model, {});
-    if (!built) {
-      printDiagnostics(model);
-      throw Refusal("it does not compile");
+  [[nodiscard]] Listing checkPackage(const PackageName& id) const {
+    requireUsable(id);
+    naming(prefix_ + id.mainFile(), [&] { return packages_.read(id.mainFile()); });
+    Listing listing{id, readAbout(id)};
+
+    PackageModel package(packages_, id);
+    // A page runs no case, so a wrong name in one does not keep a package out.
+    checkWholeModel(package.model(), CasesAre::OnlyParsed);
+    requireSound(package.model());
+    if (const ComponentDecl* system = package.systemToTry()) {
+      listing.runs = system->name.text;
+      listing.hasPlant = system->plant.has_value();
+      buildWholeModel(package.model(), {.system = listing.runs});
     }
-    const Program& program = built->program;
-    if (!doesSomething(model.unit(), program.parts[0].component)) return;
-    package.listing.runs = program.system;
-    package.tryIt = renderPage(program, {program.seed, program.duration});
+    if (package.model().hasErrors()) requireSound(package.model());
+    summarise(package, listing);
+    return listing;
+  }
+
+  // Checking has left other systems' constants in its model, and Try it must run what `archec sim` would.
+  void addPages(const Listing& listing) {
+    PackageModel package(packages_, listing.id);
+    std::optional<BuiltSystem> built;
+    if (!listing.runs.empty()) built = buildWholeModel(package.model(), {.system = listing.runs});
+    if (package.model().hasErrors()) requireSound(package.model());
+
+    const std::vector<OfferedFile> files = gatherFiles(packages_, package, listing);
+    for (const OfferedFile& file : files) {
+      if (!file.fault.empty()) warn(file.path, concat(listing.id.text(), " cannot offer this file: ", file.fault));
+    }
+    site_.addPackage(listing.id, renderPackage(listing, package, files, listings_),
+                     built ? renderTryIt(listing.id, built->program) : "");
   }
 
   void report() const {

@@ -22,24 +22,23 @@ std::string openingComment(std::string_view text) {
 
 }  // namespace
 
-void summarise(const Unit& unit, Listing& listing) {
+void summarise(const PackageModel& model, Listing& listing) {
+  const Unit& unit = model.unit();
   if (listing.about.description.empty()) listing.about.description = openingComment(unit.sources.text(0));
   std::set<std::string> traits;
   for (const FileTree& file : unit.files) {
+    if (const std::optional<PackageName>& origin = model.origin(file.file)) listing.imports.insert(*origin);
+    if (!file.library.empty()) traits.insert("std." + file.library);
+    if (!model.owns(file.file)) continue;
     if (!file.testPlans.empty()) traits.insert("test plans");
-    if (!file.library.empty()) {
-      traits.insert("std." + file.library);
-      continue;
-    }
     for (const ComponentDecl& component : file.components) {
       listing.components.push_back(component.name.text);
       if (component.machine) traits.insert("state machines");
       if (component.plant) traits.insert(component.plant->isWebots ? "Webots" : "MuJoCo");
       if (component.guardLanguage == Language::Python) traits.insert("Python");
       if (component.guardLanguage == Language::TypeScript) traits.insert("TypeScript");
-      if (component.kind != ComponentKind::System || component.name.text != listing.runs) continue;
-      listing.hasPlant = component.plant.has_value();
-      if (listing.about.title.empty()) listing.about.title = component.title;
+      const bool isRun = component.kind == ComponentKind::System && component.name.text == listing.runs;
+      if (isRun && listing.about.title.empty()) listing.about.title = component.title;
     }
   }
   for (const std::string& keyword : listing.about.keywords) traits.erase(keyword);

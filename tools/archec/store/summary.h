@@ -1,12 +1,13 @@
 // What a compiled model says of itself.
 #pragma once
 
-#include "engine/compile/unit.h"
 #include "tools/archec/store/listing.h"
+#include "tools/archec/store/package_model.h"
 
 namespace arche {
 
-// Fills in the listing's components and traits, and a title or description that its manifest left out.
-void summarise(const Unit& unit, Listing& listing);
+// Fills in the listing's components, traits and imports, and a title or description that its manifest left out.
+// Only the package's own files speak for it.
+void summarise(const PackageModel& model, Listing& listing);
 
 }  // namespace arche
