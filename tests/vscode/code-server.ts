@@ -2,42 +2,44 @@
 import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Page } from "playwright-core";
 import { launchChromium } from "../../tools/setup/chromium.mjs";
 import { environment } from "../../tools/setup/environments.mjs";
 import { packExtension } from "../../tools/vscode/pack.mjs";
+import { readFolder } from "../support/archec.ts";
 
+// Everything else is as a new user has it.
 const SETTINGS = {
-  "chat.disableAIFeatures": true,
-  "editor.autoClosingBrackets": "never",
-  "editor.minimap.enabled": false,
-  "editor.quickSuggestions": { other: false },
+  // These two would reach for the network.
   "extensions.autoCheckUpdates": false,
-  "files.autoSave": "off",
-  "git.enabled": false,
   "telemetry.telemetryLevel": "off",
-  "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "workbench.startupEditor": "none",
+  // The default on a desktop. In a browser, no text would stay unsaved for long.
+  "files.autoSave": "off",
 };
 
 export interface Editor {
   page: Page;
   /** The open folder. Its name has a space on purpose. */
   folder: string;
+  /** What the extension host has logged so far. */
+  hostLog(): string;
   close(): Promise<void>;
 }
 
-/** Opens a copy of these folders' files. */
-export async function startEditor(contents: string[], settings: object = {}): Promise<Editor> {
+/** Opens a new folder with these files. One named `../x` lies outside it. */
+export async function startEditor(files: Record<string, string>): Promise<Editor> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "arche-vscode-")));
   const folder = join(home, "my models");
-  for (const from of contents) cpSync(from, folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
   mkdirSync(join(home, "data", "User"), { recursive: true });
-  writeFileSync(join(home, "data", "User", "settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
+  writeFileSync(join(home, "data", "User", "settings.json"), JSON.stringify(SETTINGS));
 
   const bin = join(await environment("vscode"), "bin");
   const program = join(bin, "code-server");
@@ -76,12 +78,16 @@ export async function startEditor(contents: string[], settings: object = {}): Pr
     }
     if (!address) throw new Error("code-server ended before it listened");
     server.stdout.resume();
-    const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
+    const page = await browser.newPage({ viewport: { width: 1500, height: 900 } });
     page.setDefaultTimeout(60_000);
     await page.request.post(`${address}login`, { form: { password }, maxRedirects: 0 });
     await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
     await page.locator(".explorer-item").first().waitFor();
-    return { page, folder, close };
+    const hostLog = () =>
+      Object.entries(readFolder(join(home, "data", "logs")))
+        .flatMap(([name, text]) => (name.endsWith("remoteexthost.log") ? [text] : []))
+        .join("");
+    return { page, folder, hostLog, close };
   } catch (error) {
     await close();
     throw error;

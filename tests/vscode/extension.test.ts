@@ -1,30 +1,9 @@
 // The .vsix in real VS Code, operated by clicks and keys. The tests are one sitting, and each goes on from the last.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { FrameLocator, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { root } from "../support/archec.ts";
-import { type Editor, startEditor } from "./code-server.ts";
-
-const PATIENCE = { timeout: 60_000 };
-
-let editor: Editor;
-let page: Page;
-let panel: FrameLocator;
-
-beforeAll(async () => {
-  const models = mkdtempSync(join(tmpdir(), "arche-models-"));
-  writeFileSync(join(models, "door.arche"), DOOR);
-  writeFileSync(join(models, "kettle.arche"), KETTLE);
-  writeFileSync(join(models, "spring.arche"), readFileSync(join(root, "examples", "mass-on-a-spring.arche")));
-  editor = await startEditor([models], { "workbench.colorTheme": "Default Dark Modern" });
-  rmSync(models, { recursive: true });
-  page = editor.page;
-  panel = page.frameLocator("iframe.webview").frameLocator("#active-frame");
-}, 300_000);
-afterEach(({ task }) => (task.result?.state === "fail" ? photograph("failure") : undefined));
-afterAll(() => editor?.close());
+import { PATIENCE, useEditor } from "./user.ts";
 
 const DOOR = `system Entrance "Front entrance" {
   part door: Door
@@ -32,7 +11,7 @@ const DOOR = `system Entrance "Front entrance" {
   door.chime -> bell.rx { latency: 50ms }
 }
 simulation { duration: 1h }
-message OPEN { code: int32 }
+message OPEN { code: int32, who: string, urgent: bool }
 message RING {}
 component Door {
   in panel: data receives OPEN
@@ -61,88 +40,108 @@ component Kettle {
 }
 `;
 
-// The editor draws spaces as no-break ones, and its lines in any order.
-async function output(): Promise<string> {
-  return (await page.locator(".output-view .view-line").allTextContents()).join("\n").replaceAll("\u00a0", " ");
+const SHARER = `system Shop { part till: Till }
+message SHARE { n: int32 }
+component Till {
+  var share: int32
+  in rx: data receives SHARE { on-receive \`\`\`arche share = 10 / n \`\`\` }
+  states {
+    state Open
+    Open -> Open on "after 4s"
+  }
 }
+`;
 
-const source = () => page.locator(".editor-instance .monaco-editor").first();
-const button = (name: string) => panel.getByRole("button", { name, exact: true });
-const activeStates = () => panel.getByRole("region", { name: "States" }).locator(".state.active");
-
-async function open(name: string): Promise<void> {
-  // A file opens in the group that was last used, which must not be the diagram's.
-  if ((await page.locator(".tab").count()) > 0) await page.locator(".tab").first().click();
-  await page.locator(".explorer-item", { hasText: name }).dblclick();
-  await page.locator(`.monaco-editor[data-uri$="${name}"]`).waitFor();
-}
-
-async function runCommand(title: string): Promise<void> {
-  await page.keyboard.press("F1");
-  await page.keyboard.type(title);
-  await page.locator(".quick-input-list-entry", { hasText: title }).first().click();
-}
-
-async function photograph(name: string): Promise<void> {
-  mkdirSync(join(root, "build", "screenshots"), { recursive: true });
-  await page.screenshot({ path: join(root, "build", "screenshots", `vscode-${name}.png`) });
-}
+const user = useEditor({
+  "door.arche": DOOR,
+  "kettle.arche": KETTLE,
+  "open-ended.arche": SHARER,
+  "brief.arche": `${SHARER}simulation { duration: 1s }`,
+  "typed.arche": "// bell doorway rings tsunami\n",
+  "spring.arche": readFileSync(join(root, "examples", "mass-on-a-spring.arche"), "utf8"),
+});
+const { button, open, output, photograph, runCommand, source } = user;
+const activeStates = () => user.panel.getByRole("region", { name: "States" }).locator(".state.active");
 
 test("the code lens runs a model, and a message sent from the panel changes its state", async () => {
   await open("door.arche");
-  await page.locator(".codelens-decoration a", { hasText: "▶ Simulate" }).click();
+  await user.page.locator(".codelens-decoration a", { hasText: "▶ Simulate" }).click();
   await expect.poll(output, PATIENCE).toContain("door: Closed");
   await expect.poll(() => activeStates().allTextContents(), PATIENCE).toEqual([expect.stringContaining("Closed")]);
 
   // The panel has opened by itself, as the model has an input.
-  const form = panel.getByRole("form", { name: "Send a message" });
+  const form = user.panel.getByRole("form", { name: "Send a message" });
   await form.getByLabel("code").first().fill("1234");
   await form.getByRole("button", { name: "Send now" }).click();
   await expect.poll(() => activeStates().allTextContents(), PATIENCE).toEqual([expect.stringContaining("Open")]);
-  await expect.poll(() => panel.locator('[data-part="door"]').textContent(), PATIENCE).toContain("Open");
+  await expect.poll(() => user.panel.locator('[data-part="door"]').textContent(), PATIENCE).toContain("Open");
   await expect.poll(output, PATIENCE).toContain("bell: log ring 1");
-  expect(await output()).toContain('you → door.panel OPEN {"code":1234}');
+  expect(await output()).toContain('you → door.panel OPEN {"code":1234');
   await photograph("run");
 });
 
+test.each([
+  ["without", 575],
+  ["with", 425],
+])("at 1500 by 900 %s the chat, the Send form's fields and its button are all in sight", async (_, width) => {
+  await runCommand("View: Toggle Secondary Side Bar Visibility");
+  await expect.poll(() => user.panel.locator("body").evaluate(() => innerWidth), PATIENCE).toBeCloseTo(width, -1);
+  await photograph(`form-${width}`);
+  const form = user.panel.getByRole("form", { name: "Send a message" });
+  const isUncovered = (control: Element): boolean => {
+    const { left, top, width, bottom } = control.getBoundingClientRect();
+    return [top + 2, bottom - 2].every((y) => control.contains(document.elementFromPoint(left + width / 2, y)));
+  };
+  // Filling the form in may have scrolled it.
+  await form.evaluate((element) => {
+    for (let box: Element | null = element; box; box = box.parentElement) box.scrollTop = 0;
+  });
+  const controls = await form.locator("input, select, button").all();
+  expect(await Promise.all(controls.map((control) => control.evaluate(isUncovered)))).toEqual(Array(7).fill(true));
+});
+
 test("the page's keys work in the panel", async () => {
-  await panel.locator("h1").click();
-  await page.keyboard.press("Space");
+  await user.panel.locator("h1").click();
+  await user.page.keyboard.press("Space");
   await button("Play").waitFor();
-  await page.keyboard.press("r");
-  await expect.poll(() => panel.getByRole("timer").textContent(), PATIENCE).toBe("0.000 ms");
+  await user.page.keyboard.press("r");
+  await expect.poll(() => user.panel.getByRole("timer").textContent(), PATIENCE).toBe("0.000 ms");
   await expect.poll(output, PATIENCE).toContain("From the start again");
 });
 
 test("the panel's policy lets nothing be evaluated", async () => {
-  const policy = await panel.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute("content");
+  const policy = await user.panel.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute("content");
   expect(policy).toMatch(/^default-src 'none'; script-src 'nonce-\w+'; style-src /);
   expect(policy).not.toContain("unsafe");
 });
 
 test("a slip is marked as it is typed, and Run takes the mended text unsaved", async () => {
   await source().locator(".view-line", { hasText: "part bell" }).click();
-  await page.keyboard.press("End");
-  await page.keyboard.type("  part back: Dor");
+  await user.page.keyboard.press("End");
+  await user.page.keyboard.type("  part back: Dor");
   await source().locator(".squiggly-error").waitFor();
   await button("Run").click();
-  await expect.poll(() => panel.locator(".banner").textContent(), PATIENCE).toContain("did you mean `Door`?");
+  await expect.poll(() => user.panel.locator(".banner").textContent(), PATIENCE).toContain("did you mean `Door`?");
   await photograph("error");
 
   await source().locator(".view-line", { hasText: "part bell" }).click();
-  await page.keyboard.press("End");
-  await page.keyboard.press("Backspace");
-  await page.keyboard.type("or");
+  await user.page.keyboard.press("End");
+  await user.page.keyboard.press("Backspace");
+  await user.page.keyboard.type("or");
   await source().locator(".squiggly-error").waitFor({ state: "detached" });
   await button("Run").click();
   await expect.poll(output, PATIENCE).toContain("back: Closed");
 });
 
+test("Run has kept what was typed in the form, though the model changed", async () => {
+  expect(await user.panel.getByLabel("code").first().inputValue()).toBe("1234");
+});
+
 test("Stop ends the run and keeps the diagram", async () => {
   await button("Stop").click();
   await expect.poll(output, PATIENCE).toContain("── Stopped");
-  await panel.getByRole("timer").waitFor({ state: "detached" });
-  expect(await panel.locator("[data-part]").count()).toBe(3);
+  await user.panel.getByRole("timer").waitFor({ state: "detached" });
+  expect(await user.panel.locator("[data-part]").count()).toBe(3);
 });
 
 test("the command runs a TypeScript body", async () => {
@@ -154,7 +153,68 @@ test("the command runs a TypeScript body", async () => {
 test("a network opens the panel, and takes a push", async () => {
   await open("spring.arche");
   await runCommand("Arche: Simulate in Diagram");
-  await panel.getByRole("form", { name: "Push a source" }).getByRole("button", { name: /^Push/ }).click();
+  await user.panel.getByRole("form", { name: "Push a source" }).getByRole("button", { name: /^Push/ }).click();
   await expect.poll(output, PATIENCE).toContain("you push hand.F");
   await photograph("network");
+});
+
+test("a model with no duration runs on past 10 s, counts its errors, and can undo a Reset", async () => {
+  await open("open-ended.arche");
+  await runCommand("Arche: Simulate in Diagram");
+  await expect.poll(output, PATIENCE).toContain("── Shop, seed 1, until it is stopped");
+  await expect.poll(output, PATIENCE).toContain("24.000 s till");
+  await button("Send now").click();
+  await button("1 error").waitFor();
+  await button("Reset").click();
+  await user.panel.getByText("Reset dropped 1 input").waitFor();
+  await button("1 error").waitFor({ state: "detached" });
+  await photograph("undo");
+  await button("Undo").click();
+  await button("1 error").waitFor();
+});
+
+test("a model with a duration ends there, says so, and runs on when asked", async () => {
+  await open("brief.arche");
+  await runCommand("Arche: Simulate in Diagram");
+  await user.panel.getByText("it reached its duration of 1 s").waitFor();
+  await expect.poll(output, PATIENCE).toContain("── Shop, seed 1, for 1 s");
+  await photograph("ended");
+  await button("Run on").click();
+  await user.panel.getByText("it reached its duration of 2 s").waitFor();
+});
+
+test("closing the panel logs no error, whether it runs, is starting or is stopped", async () => {
+  const consoleErrors: string[] = [];
+  user.page.on("console", (message) => message.type() === "error" && consoleErrors.push(message.text()));
+  await user.closePanel();
+  for (const command of ["Arche: Simulate in Diagram", "Arche: Show Diagram"]) {
+    await runCommand(command);
+    await user.closePanel();
+  }
+  // By the time that this has run, all that the closings caused is logged.
+  await open("kettle.arche");
+  await runCommand("Arche: Simulate in Diagram");
+  await expect.poll(output, PATIENCE).toContain("kettle: log");
+  expect(user.hostLog()).toContain("arche-sim");
+  const lines = [...user.hostLog().split("\n"), ...consoleErrors];
+  expect(lines.filter((line) => /disposed|\[error\].*arche|rejected promise/i.test(line))).toEqual([]);
+});
+
+test("a model stays as it was typed, with a suggestion open at each line's end", async () => {
+  await open("typed.arche");
+  await source().click();
+  await user.page.keyboard.press("Control+End");
+  const lines = ["part bell: Bell", "part door: Door", "const A = ring", "fn f() ```ts", "const b = bel"];
+  for (const line of lines) {
+    await user.page.keyboard.type(line);
+    // Whether the list opens by itself depends on the pace of typing.
+    await user.page.keyboard.press("Escape");
+    await user.page.keyboard.press("Control+Space");
+    await user.page.locator(".suggest-widget.visible .monaco-list-row.focused").waitFor();
+    await user.page.keyboard.press("Enter");
+  }
+  await user.page.keyboard.type("```");
+  await user.page.keyboard.press("Control+s");
+  const saved = () => readFileSync(join(user.folder, "typed.arche"), "utf8").split("\n").slice(1);
+  await expect.poll(() => saved().map((line) => line.trim()), PATIENCE).toEqual([...lines, "```"]);
 });

@@ -161,6 +161,7 @@ const groups = {
     declaration("const", "variable.other.constant"),
     declaration("var param quantity part port potential flow", "variable.other"),
     declaration("in out", "variable.other", r`${NAME}(?=\s*(?:\[.*?\]\s*)?(?:".*?"\s*)?:)`),
+    declaration("symbol", "variable.other.constant", HYPHENATED),
     keyword("simulation solver states", "storage.type", r`\{`),
     keyword("plant", "storage.type", r`(?:"|webots\b)`),
     keyword("active initial parallel source", "storage.modifier", r`[\p{L}_]`),

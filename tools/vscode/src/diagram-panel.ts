@@ -3,33 +3,39 @@
 import { posix } from "node:path";
 import type { Worker } from "node:worker_threads";
 import type { Diagnostic } from "arche-sim";
-import { type OutputChannel, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
+import { Disposable, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
 import type { Update } from "../../../web/src/view/index.ts";
 import type { Checker } from "./checker.ts";
-import type { Banner, Compiler, FromPanel, FromRun, Scene, Source, ToPanel } from "./messages.ts";
-import { rangeOf, sourceOf, uriOf } from "./sources.ts";
+import { digestOf, readFile } from "./files.ts";
+import type { Banner, Compiler, Digests, FromPanel, FromRun, Scene, ToPanel } from "./messages.ts";
+import { onDidMove } from "./moves.ts";
+import type { RunOutput } from "./run-output.ts";
+import { rangeOf, uriOf } from "./sources.ts";
+import { type Request, type Resolved, Subject } from "./subject.ts";
 import { startWorker } from "./workers.ts";
-
-export interface Subject {
-  file: string;
-  /** Left out, the compiler chooses. */
-  system?: string;
-}
 
 export interface Services {
   checker: Checker;
   compiler: Compiler;
-  output: OutputChannel;
+  output: RunOutput;
 }
 
 interface Run {
   id: number;
   worker: Worker;
-  source: Source;
-  files: string[];
+  /** Unset until the model is loaded. */
+  digests?: Digests;
+}
+
+const CHANGED: Banner = { tone: "info", text: "The model has changed. Press Run for the new one.", hasPlace: false };
+
+/** By what the files hold, in the order in which they were read, so that a rename alone is no change. */
+function differs(digests: Digests, { source, files }: Resolved): boolean {
+  return files.map((path) => digestOf(readFile(source, path))).join() !== Object.values(digests).join();
 }
 
 export class DiagramPanel {
+  private subject: Subject;
   private run: Run | undefined;
   private scene: Scene | null = null;
   private banner: Banner | null = null;
@@ -37,31 +43,44 @@ export class DiagramPanel {
   /** Counts what was asked for, so that the answer to an older request is dropped. */
   private turn = 0;
   private isStarting = false;
+  /** A closed panel throws when it is touched. */
+  private isClosed = false;
 
   constructor(
     private readonly panel: WebviewPanel,
-    public subject: Subject,
+    request: Request,
     private readonly services: Services,
   ) {
-    panel.webview.onDidReceiveMessage((message: FromPanel) => this.receive(message));
-    const following = services.checker.onDidCheck(() => this.follow());
+    const { checker } = services;
+    this.subject = new Subject(checker, request);
+    const held = Disposable.from(
+      panel.webview.onDidReceiveMessage((message: FromPanel) => this.receive(message)),
+      checker.onDidCheck(() => this.follow()),
+      onDidMove((move) => {
+        this.subject.follow(move);
+        checker.changed();
+      }),
+    );
     panel.onDidDispose(() => {
-      following.dispose();
+      this.isClosed = true;
+      held.dispose();
+      checker.watchShown([]);
       this.endRun();
-      this.post = () => undefined;
     });
   }
 
+  get request(): Request {
+    return this.subject.request;
+  }
+
   /** Brings the panel forward with this model. Another model than it had ends the run. */
-  show(subject: Subject): void {
-    const { file, system } = this.subject;
-    const isSame = subject.file === file && (subject.system ?? system) === system;
-    if (!isSame) {
-      this.subject = subject;
+  show(request: Request): void {
+    const { file, system } = this.request;
+    if (request.file !== file || (request.system ?? system) !== system) {
+      this.subject = new Subject(this.services.checker, request);
       this.endRun();
       this.setScene(null);
     }
-    this.panel.title = `Diagram: ${posix.basename(subject.file)}`;
     this.panel.reveal();
   }
 
@@ -69,19 +88,21 @@ export class DiagramPanel {
     this.endRun();
     const id = this.turn;
     this.isStarting = true;
-    const [source, files] = await this.read();
+    // The disk may have changed a moment ago.
+    this.services.checker.changed();
+    const resolved = await this.subject.resolve();
     if (id !== this.turn) return;
     this.isStarting = false;
-    const run = { id, worker: startWorker(source), source, files };
+    if (!this.present(resolved)) return;
+    const run = { id, worker: startWorker({ source: resolved.source, isEndless: !resolved.hasDuration }) };
     this.run = run;
-    this.services.output.clear();
-    this.services.output.show(true);
+    this.services.output.begin();
     run.worker.on("message", (message: FromRun) => this.run === run && this.relay(run, message));
     run.worker.on("error", (error) => this.run === run && this.fail(error));
   }
 
   stop(): void {
-    if (this.run) this.services.output.appendLine("── Stopped");
+    if (this.run) this.services.output.append("── Stopped\n");
     this.endRun();
     this.follow();
   }
@@ -89,18 +110,16 @@ export class DiagramPanel {
   /** Draws the model as it is now, or says that the run is of an older one. */
   async follow(): Promise<void> {
     if (this.isStarting) return;
-    const { run } = this;
-    if (run) {
-      const { open } = sourceOf(run.source.file);
-      const was = run.source.open;
-      const isEdited = run.files.some((file) => file in open && file in was && open[file] !== was[file]);
-      const text = "The model has changed. Press Run for the new one.";
-      this.setBanner(isEdited ? { tone: "info", text, hasPlace: false } : null);
-      return;
-    }
     const turn = ++this.turn;
     try {
-      const loaded = await this.services.compiler.describe((await this.read())[0]);
+      const resolved = await this.subject.resolve();
+      if (turn !== this.turn || !this.present(resolved)) return;
+      if (this.run) {
+        const { digests } = this.run;
+        this.setBanner(digests && differs(digests, resolved) ? CHANGED : null);
+        return;
+      }
+      const loaded = await this.services.compiler.describe(resolved.source);
       if (turn !== this.turn) return;
       if ("errors" in loaded) this.refuse(loaded.errors);
       else this.setScene({ model: loaded.model, run: null });
@@ -109,11 +128,14 @@ export class DiagramPanel {
     }
   }
 
-  /** The model that the subject is part of, and its files. A system that was renamed is no longer asked for. */
-  private async read(): Promise<[Source, string[]]> {
-    const { file, system } = this.subject;
-    const { root, files, systems } = await this.services.checker.check(file);
-    return [sourceOf(root, systems.find(({ name }) => name === system)?.name), files];
+  /** Names the panel after the model and watches its files. Says whether the model is there. */
+  private present({ source, files }: Resolved): boolean {
+    const name = posix.basename(source.file);
+    this.panel.title = `Diagram: ${name}`;
+    this.services.checker.watchShown(files);
+    if (readFile(source, source.file) !== undefined) return true;
+    this.setBanner({ tone: "error", text: `${name} is gone. Open a model, and press ▶ there.`, hasPlace: false });
+    return false;
   }
 
   private endRun(): void {
@@ -132,9 +154,11 @@ export class DiagramPanel {
       if (message.update.type === "file") this.save(message.update);
       else this.post(message);
     } else if ("model" in message.loaded) {
+      run.digests = message.digests;
       this.setScene({ model: message.loaded.model, run: run.id });
+      this.follow();
     } else {
-      for (const { text } of message.loaded.errors) output.appendLine(text.trimEnd());
+      for (const { text } of message.loaded.errors) output.append(`${text.trimEnd()}\n`);
       this.endRun();
       this.refuse(message.loaded.errors);
     }
@@ -186,7 +210,7 @@ export class DiagramPanel {
   }
 
   private async save({ name, text }: Extract<Update, { type: "file" }>): Promise<void> {
-    const model = uriOf(this.subject.file);
+    const model = uriOf(this.request.file);
     const defaultUri = model.scheme === "file" ? Uri.joinPath(model, "..", name) : undefined;
     const chosen = await window.showSaveDialog({ defaultUri });
     try {
@@ -207,7 +231,7 @@ export class DiagramPanel {
     this.post({ type: "banner", banner });
   }
 
-  private post = (message: ToPanel): void => {
-    this.panel.webview.postMessage(message);
-  };
+  private post(message: ToPanel): void {
+    if (!this.isClosed) this.panel.webview.postMessage(message);
+  }
 }

@@ -1,60 +1,66 @@
-// The extension's entry: its commands and its code lens.
+// The extension's entry: its commands, and the one panel.
 
-import { CodeLens, commands, type ExtensionContext, languages, type TextDocument, Uri, window } from "vscode";
+import { commands, type ExtensionContext, languages, type TextDocument, Uri, window } from "vscode";
 import { Checker } from "./checker.ts";
-import { DiagramPanel, type Subject } from "./diagram-panel.ts";
-import { isModel, MODELS, pathOf, rangeOf } from "./sources.ts";
+import { provideLenses } from "./code-lenses.ts";
+import { DiagramPanel } from "./diagram-panel.ts";
+import { RunOutput } from "./run-output.ts";
+import { isModel, MODELS, pathOf } from "./sources.ts";
+import type { Request } from "./subject.ts";
 import { createWebviewPanel } from "./webview.ts";
 import { CompilerThread } from "./workers.ts";
 
 export function activate({ extensionUri, subscriptions }: ExtensionContext): void {
   const compiler = new CompilerThread();
   const checker = new Checker(compiler);
-  const output = window.createOutputChannel("Arche Simulation");
+  const channel = window.createOutputChannel("Arche Simulation");
+  const output = new RunOutput(channel);
   let diagram: DiagramPanel | undefined;
 
   /** A menu gives the file and the code lens the system too. From the palette, it is the model in sight. */
-  function subjectOf(uri: unknown, system: unknown): Subject | undefined {
+  function requestOf(uri: unknown, system: unknown): Request | undefined {
     if (uri instanceof Uri) return { file: pathOf(uri), system: typeof system === "string" ? system : undefined };
-    const modelIn = (editor?: { document: TextDocument }): Subject[] =>
+    const modelIn = (editor?: { document: TextDocument }): Request[] =>
       editor && isModel(editor.document) ? [{ file: pathOf(editor.document.uri) }] : [];
-    return modelIn(window.activeTextEditor)[0] ?? diagram?.subject ?? window.visibleTextEditors.flatMap(modelIn)[0];
+    return modelIn(window.activeTextEditor)[0] ?? diagram?.request ?? window.visibleTextEditors.flatMap(modelIn)[0];
   }
 
-  function showDiagram(uri: unknown, system: unknown): DiagramPanel | undefined {
-    const subject = subjectOf(uri, system);
-    if (!subject) {
+  async function showDiagram(uri: unknown, system: unknown): Promise<DiagramPanel | undefined> {
+    const asked = requestOf(uri, system);
+    if (!asked) {
       window.showInformationMessage("Open an .arche file first.");
       return undefined;
     }
+    // The editor's watcher may lag, and has no event for the files of a folder that is moved in.
+    checker.listChanged();
+    // Of several models that import the file, the one in the panel comes first.
+    const models = await checker.modelsOf(asked.file);
+    const request = {
+      ...asked,
+      file: models.find((file) => file === diagram?.request.file) ?? models[0] ?? asked.file,
+    };
     if (!diagram) {
       const panel = createWebviewPanel(extensionUri);
       subscriptions.push(panel);
       panel.onDidDispose(() => {
         diagram = undefined;
       });
-      diagram = new DiagramPanel(panel, subject, { checker, compiler, output });
+      diagram = new DiagramPanel(panel, request, { checker, compiler, output });
     }
-    diagram.show(subject);
+    diagram.show(request);
     return diagram;
-  }
-
-  async function provideCodeLenses({ uri }: TextDocument): Promise<CodeLens[]> {
-    const file = pathOf(uri);
-    const { systems } = await checker.check(file);
-    const lens = { title: "▶ Simulate", command: "arche.sim.run" };
-    return systems
-      .filter((system) => system.file === file)
-      .map((system) => new CodeLens(rangeOf(system), { ...lens, arguments: [uri, system.name] }));
   }
 
   subscriptions.push(
     compiler,
     checker,
-    output,
-    commands.registerCommand("arche.sim.run", (uri, system) => showDiagram(uri, system)?.start()),
+    channel,
+    commands.registerCommand("arche.sim.run", async (uri, system) => (await showDiagram(uri, system))?.start()),
     commands.registerCommand("arche.sim.stop", () => diagram?.stop()),
-    commands.registerCommand("arche.diagram.show", (uri) => showDiagram(uri, undefined)?.follow()),
-    languages.registerCodeLensProvider(MODELS, { provideCodeLenses }),
+    commands.registerCommand("arche.diagram.show", async (uri) => (await showDiagram(uri, undefined))?.follow()),
+    languages.registerCodeLensProvider(MODELS, {
+      onDidChangeCodeLenses: checker.onDidCheck,
+      provideCodeLenses: ({ uri }) => provideLenses(checker, uri),
+    }),
   );
 }

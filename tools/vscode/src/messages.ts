@@ -1,22 +1,19 @@
 // What the extension, its workers and its webview tell each other. All of it is plain data.
 
-import type { Diagnostic, SystemInfo } from "arche-sim";
+import type { CheckResult, Diagnostic } from "arche-sim";
 import type { Command, ModelView, Update } from "../../../web/src/view/index.ts";
 
 /** A model as the editor has it. Paths are absolute and use `/`, but for an untitled file's. */
 export interface Source {
   file: string;
-  /** The texts of the open files, which win over the disk. */
+  /** The unsaved texts, which win over the disk. */
   open: Record<string, string>;
   system?: string;
 }
 
-export interface Checked {
+export interface Checked extends CheckResult {
   /** The file that was compiled: the one asked about, or one that imports it. */
   root: string;
-  files: string[];
-  diagnostics: Diagnostic[];
-  systems: SystemInfo[];
 }
 
 export type Loaded = { model: ModelView } | { errors: Diagnostic[] };
@@ -24,6 +21,8 @@ export type Loaded = { model: ModelView } | { errors: Diagnostic[] };
 export interface Compiler {
   /** `neighbours` are the files that may import this one, the likeliest first. */
   check(source: Source, neighbours: string[]): Promise<Checked>;
+  /** The neighbours that are models with this file in them. */
+  modelsWith(source: Source, neighbours: string[]): Promise<string[]>;
   describe(source: Source): Promise<Loaded>;
 }
 
@@ -32,9 +31,20 @@ export type Question = {
 }[keyof Compiler];
 export type Answer = { id: number; result: unknown };
 
+export interface RunRequest {
+  source: Source;
+  /** It goes on until it is stopped. */
+  isEndless: boolean;
+}
+
 export type ToRun = { type: "command"; command: Command } | { type: "drawn" };
+/** A digest of each file as it was read, by its path. */
+export type Digests = Record<string, string>;
+
 export type FromRun =
-  { type: "loaded"; loaded: Loaded } | { type: "update"; update: Update } | { type: "output"; text: string };
+  | { type: "loaded"; loaded: Loaded; digests: Digests }
+  | { type: "update"; update: Update }
+  | { type: "output"; text: string };
 
 export interface Scene {
   model: ModelView;

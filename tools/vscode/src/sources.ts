@@ -19,12 +19,23 @@ export function pathOf({ fsPath }: Uri): string {
   return process.platform === "win32" ? fsPath.replaceAll("\\", "/") : fsPath;
 }
 
+export function isWithin(path: string, fileOrFolder: string): boolean {
+  return `${path}/`.startsWith(`${fileOrFolder}/`);
+}
+
 export function uriOf(path: string): Uri {
   return openModels().find(({ uri }) => pathOf(uri) === path)?.uri ?? Uri.file(path);
 }
 
+/**
+ * A saved file is read from the disk even when it is open, as the editor may not have seen it change there. An import
+ * can have any name, so the language does not matter.
+ */
 export function sourceOf(file: string, system?: string): Source {
-  const open = Object.fromEntries(openModels().map((document) => [pathOf(document.uri), document.getText()]));
+  const unsaved = workspace.textDocuments.filter(
+    ({ uri, isDirty, isUntitled }) => SCHEMES.includes(uri.scheme) && (isDirty || isUntitled),
+  );
+  const open = Object.fromEntries(unsaved.map((document) => [pathOf(document.uri), document.getText()]));
   return { file, system, open };
 }
 

@@ -2,10 +2,10 @@
 
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import type { Answer, Checked, Compiler, Loaded, Question, Source } from "./messages.ts";
+import type { Answer, Checked, Compiler, Loaded, Question, RunRequest, Source } from "./messages.ts";
 
-export function startWorker(source?: Source): Worker {
-  return new Worker(join(__dirname, "worker.js"), { workerData: source });
+export function startWorker(run?: RunRequest): Worker {
+  return new Worker(join(__dirname, "worker.js"), { workerData: run });
 }
 
 /** A thread that fails rejects what it was asked, and the next question starts another. */
@@ -16,6 +16,10 @@ export class CompilerThread implements Compiler {
 
   check(source: Source, neighbours: string[]): Promise<Checked> {
     return this.ask({ id: this.asked++, name: "check", args: [source, neighbours] }) as Promise<Checked>;
+  }
+
+  modelsWith(source: Source, neighbours: string[]): Promise<string[]> {
+    return this.ask({ id: this.asked++, name: "modelsWith", args: [source, neighbours] }) as Promise<string[]>;
   }
 
   describe(source: Source): Promise<Loaded> {

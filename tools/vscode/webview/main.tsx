@@ -11,9 +11,11 @@ import { KeyList, NotSimulated } from "../../../player/src/shell/dialogs.tsx";
 import { FileMenu, NotSimulatedButton } from "../../../player/src/shell/header.tsx";
 import { Icon, IconButton } from "../../../player/src/shell/icons.tsx";
 import { SHARED_KEYS, useKeys } from "../../../player/src/shell/keys.ts";
+import { Notices } from "../../../player/src/shell/notices.tsx";
 import { partsWithInputs, useSelection } from "../../../player/src/shell/parts.ts";
+import { RunStatus } from "../../../player/src/shell/status.tsx";
 import { Transport } from "../../../player/src/shell/transport.tsx";
-import { Notices, useUpdates } from "../../../player/src/shell/updates.tsx";
+import { useUpdates } from "../../../player/src/shell/updates.tsx";
 import type { Frame } from "../../../web/src/view/index.ts";
 import type { Banner } from "../src/messages.ts";
 import { extension, type RemoteConnection, useHost } from "./host.ts";
@@ -69,6 +71,7 @@ function Workbench({ connection, banner, theme }: WorkbenchProps): VNode {
           onClick={() => extension.postMessage({ type: "stop" })}
         />
         <h1>{model.title || model.system}</h1>
+        {frame && <RunStatus frame={frame} />}
         <NotSimulatedButton onClick={() => setShowsLeftOut(true)} />
         {frame && <FileMenu />}
         <IconButton
@@ -81,20 +84,22 @@ function Workbench({ connection, banner, theme }: WorkbenchProps): VNode {
       </header>
       {frame && <Time frame={frame} />}
       {banner && <BannerLine banner={banner} />}
-      <main class={classes("workbench", !frame && "stopped")}>
-        <div class="diagrams">
-          <Diagram frame={frame ?? STILL} selected={selected} onSelect={select} />
-          {machinePart !== undefined && (
-            <Machine parts={machines} part={machinePart} frame={frame?.machine ?? null} onSelect={select} />
-          )}
-        </div>
-        {frame && (
-          <div class="drawer" hidden={!hasDrawer}>
-            <Controls frame={frame} selected={selected} onSelect={select} keys={KEYS} />
-            <Plots frame={frame} theme={theme} />
+      <div class="room">
+        <main class={classes("workbench", !frame && "stopped", hasDrawer && "with-drawer")}>
+          <div class="diagrams">
+            <Diagram frame={frame ?? STILL} selected={selected} onSelect={select} />
+            {machinePart !== undefined && (
+              <Machine parts={machines} part={machinePart} frame={frame?.machine ?? null} onSelect={select} />
+            )}
           </div>
-        )}
-      </main>
+          {frame && (
+            <div class="drawer" hidden={!hasDrawer}>
+              <Controls frame={frame} selected={selected} onSelect={select} keys={KEYS} />
+              <Plots frame={frame} theme={theme} />
+            </div>
+          )}
+        </main>
+      </div>
       {frame && <Notices frame={frame} notice={notice} />}
       {showsLeftOut && <NotSimulated onClose={() => setShowsLeftOut(false)} />}
     </>

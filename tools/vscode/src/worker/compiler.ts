@@ -1,18 +1,27 @@
 // The compiler, on the files as the editor has them.
 
 import { check, type Diagnostic, type LoadOptions, ModelError, open } from "arche-sim";
+import { type Content, readFile } from "../files.ts";
 import type { Checked, Compiler, Source } from "../messages.ts";
-import { hasTestPlan, importersOf, readFile } from "./files.ts";
+import { hasTestPlan, importersOf, modelsWith } from "./imports.ts";
 
-function argumentsFor(source: Source): [text: string | Uint8Array, options: LoadOptions] {
-  const { file, system } = source;
-  return [readFile(source, file) ?? "", { file, system, readFile: (path) => readFile(source, path) }];
+interface Listeners extends Pick<LoadOptions, "onDiagnostic"> {
+  onRead?(path: string, content: Content): void;
 }
 
-export async function openSource(source: Source, options?: LoadOptions): Promise<Simulator | Diagnostic[]> {
-  const [text, found] = argumentsFor(source);
+function argumentsFor(source: Source, { onRead, onDiagnostic }: Listeners = {}): [string | Uint8Array, LoadOptions] {
+  const { file, system } = source;
+  const read = (path: string): Content => {
+    const content = readFile(source, path);
+    onRead?.(path, content);
+    return content;
+  };
+  return [read(file) ?? "", { file, system, readFile: read, onDiagnostic }];
+}
+
+export async function openSource(source: Source, listeners?: Listeners): Promise<Simulator | Diagnostic[]> {
   try {
-    return await open(text, { ...found, ...options });
+    return await open(...argumentsFor(source, listeners));
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     return error.diagnostics.filter(({ severity }) => severity === "error");
@@ -38,6 +47,8 @@ export const compiler: Compiler = {
     }
     return alone;
   },
+
+  modelsWith: async (source, neighbours) => modelsWith(source, neighbours),
 
   async describe(source) {
     const opened = await openSource(source);

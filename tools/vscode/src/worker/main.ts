@@ -1,7 +1,7 @@
-// The entry of a worker thread: with a source it is one run, and without it the compiler. Neither can stall the editor.
+// The entry of a worker thread: with a request it is one run, and without it the compiler. Neither can stall the editor.
 
 import { parentPort, workerData } from "node:worker_threads";
-import type { Answer, Question, Source } from "../messages.ts";
+import type { Answer, Question, RunRequest } from "../messages.ts";
 import { compiler } from "./compiler.ts";
 import { serveRun } from "./run.ts";
 
@@ -9,10 +9,10 @@ const port = parentPort;
 if (!port) throw new Error("this script runs only as a worker");
 
 if (workerData) {
-  serveRun(workerData as Source, port);
+  serveRun(workerData as RunRequest, port);
 } else {
-  port.on("message", async ({ id, name, args }: Question) => {
-    const result = await (name === "check" ? compiler.check(...args) : compiler.describe(...args));
+  port.on("message", async ({ id, name, args: [source, neighbours = []] }: Question) => {
+    const result = await compiler[name](source, neighbours);
     port.postMessage({ id, result } satisfies Answer);
   });
 }

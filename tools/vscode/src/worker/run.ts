@@ -3,25 +3,34 @@
 import type { MessagePort } from "node:worker_threads";
 import { Session } from "arche-sim";
 import { formatDuration } from "../../../../web/src/view/index.ts";
-import type { FromRun, Source, ToRun } from "../messages.ts";
+import { digestOf } from "../files.ts";
+import type { Digests, FromRun, RunRequest, ToRun } from "../messages.ts";
 import { openSource } from "./compiler.ts";
 import { FrameGate } from "./frame-gate.ts";
 import { TraceLog } from "./trace-log.ts";
 
-export async function serveRun(source: Source, port: MessagePort): Promise<void> {
+export async function serveRun({ source, isEndless }: RunRequest, port: MessagePort): Promise<void> {
   const post = (message: FromRun): void => port.postMessage(message);
   const print = (text: string): void => post({ type: "output", text });
 
   const remarks: string[] = [];
-  const simulator = await openSource(source, { onDiagnostic: ({ text }) => remarks.push(`${text.trimEnd()}\n`) });
+  const digests: Digests = {};
+  const simulator = await openSource(source, {
+    onRead: (path, content) => {
+      digests[path] = digestOf(content);
+    },
+    onDiagnostic: ({ text }) => remarks.push(`${text.trimEnd()}\n`),
+  });
   if (Array.isArray(simulator)) {
-    post({ type: "loaded", loaded: { errors: simulator } });
+    post({ type: "loaded", loaded: { errors: simulator }, digests });
     return;
   }
+  simulator.endless = isEndless;
   const session = new Session(simulator);
   const { model } = session;
-  post({ type: "loaded", loaded: { model } });
-  print(`── ${model.system}, seed ${model.seed}, for ${formatDuration(model.end)}\n${remarks.join("")}`);
+  post({ type: "loaded", loaded: { model }, digests });
+  const length = isEndless ? "until it is stopped" : `for ${formatDuration(model.end)}`;
+  print(`── ${model.system}, seed ${model.seed}, ${length}\n${remarks.join("")}`);
 
   const log = new TraceLog(simulator, print);
   log.follow(performance.now());
