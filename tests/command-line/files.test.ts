@@ -89,7 +89,8 @@ describe.each([
     const input = FILES["in.json"];
     const { stdout } = archec(["sim", "main.arche", "--test", "--json", "--inputs", "-"], { ...options, input });
     expect(JSON.parse(stdout).cases.map(({ verdict }) => verdict)).toEqual(["fail", "pass", "pass"]);
-    expect(archec(["sim", "-", "--inputs", "-"], { ...options, input }).status).toBe(2);
+    // This is more than a pipe holds, so archec always ends before it is all written.
+    expect(archec(["sim", "-", "--inputs", "-"], { ...options, input: input.padEnd(2 ** 22) }).status).toBe(2);
   });
 
   test.each([

@@ -37,7 +37,9 @@ export function archec(args: string[], { cwd = root, env, input, program = arche
     timeout: 60_000,
     killSignal: "SIGKILL",
   });
-  if (error || signal) throw new Error(`archec ${args.join(" ")}: ${error?.message ?? signal}\n${stderr}`);
+  // An archec that refuses its flags may end before its input is written.
+  const fault = (error as NodeJS.ErrnoException | undefined)?.code === "EPIPE" ? signal : (error?.message ?? signal);
+  if (fault) throw new Error(`archec ${args.join(" ")}: ${fault}\n${stderr}`);
   return { status, stdout, stderr };
 }
 
