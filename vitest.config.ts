@@ -7,5 +7,6 @@ export default defineConfig({
     // Many tests start Chromium or archec, on machines that may be busy.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 });

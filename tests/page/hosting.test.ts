@@ -82,7 +82,7 @@ test.each([...examples.map((model) => [model, [360]]), [pageModel("door"), [360,
         .map((element) => element.outerHTML.slice(0, 80));
     for (const width of widths) {
       await page.setViewportSize({ width, height: 740 });
-      await expect.poll(() => page.evaluate(sticksOut), { timeout: 10_000 }).toEqual([]);
+      await expect.poll(() => page.evaluate(sticksOut)).toEqual([]);
       expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
     }
   },

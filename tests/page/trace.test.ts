@@ -4,7 +4,6 @@ import { pageModel, usePages } from "../support/page.ts";
 import { drag, userOf } from "./user.ts";
 
 const open = usePages();
-const SLOW = { timeout: 30_000 };
 
 async function openAt(model: string, time: number) {
   const user = userOf((await open(pageModel(model))).page);
@@ -23,12 +22,12 @@ test("a filter searches the whole run, shows its progress, and is counted", asyn
     }).observe(panel, { subtree: true, childList: true, characterData: true });
   });
   await field("Filter by text").fill("NEEDLE");
-  await expect.poll(tally, SLOW).toBe("1 of 300,002 events");
+  await expect.poll(tally).toBe("1 of 300,002 events");
   expect(await texts(".row-text")).toEqual(["sink: log needle found"]);
 
   await sim("reset()");
   await sim("seek(2e9)");
-  await expect.poll(tally, SLOW).toBe("1 of 200,002 events");
+  await expect.poll(tally).toBe("1 of 200,002 events");
   const said = await page.evaluate("[...said]");
   expect(said).toContain("progress");
   expect(said).not.toContain("No event passes the filter.");
@@ -44,7 +43,7 @@ test("a filter says that the run is not over, and offers to search the rest", as
   const { page, click, field, tally } = await openAt("faulty", 1e6);
   await field("Filter by text").fill("needle");
   await click("Only 1 ms has run. Run and search the rest");
-  await expect.poll(tally, SLOW).toBe("1 of 300,002 events");
+  await expect.poll(tally).toBe("1 of 300,002 events");
   expect(await page.locator(".trace .more").count()).toBe(0);
 });
 

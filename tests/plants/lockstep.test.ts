@@ -194,7 +194,7 @@ describe("a plant that fails", () => {
     const cwd = tankFolder();
     const child = spawn(archecPath, ["sim", "tank.arche", "--plant", "echo_plant.py hangs"], { cwd, stdio: "ignore" });
     const hasStarted = () => existsSync(join(cwd, "pids")) && startedProcesses(cwd).length === 2;
-    await expect.poll(hasStarted, { timeout: 20_000 }).toBe(true);
+    await expect.poll(hasStarted).toBe(true);
     child.kill("SIGINT");
     expect((await once(child, "exit"))[0]).toBe(130);
     await expectNoProcessLeft(cwd);
