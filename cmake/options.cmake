@@ -1,5 +1,5 @@
 # Language level, warnings and floating-point rules, for every target.
-set(ARCHE_TOOLCHAIN "" CACHE PATH "The conda environment made from tools/setup/environments/build.txt")
+set(ARCHE_TOOLCHAIN "" CACHE PATH "The conda environment made from tools/dev/setup/environments/build.txt")
 option(ARCHE_WERROR "Treat warnings as errors" OFF)
 option(ARCHE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(ARCHE_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
@@ -16,7 +16,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-# -O3 takes much longer, and pays only in arche_run, which asks for it.
+# -O3 takes much longer, and pays only in arche_vm and arche_run, which ask for it.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # The `Dev` build type compiles quickly and keeps assertions, the standard library's included.

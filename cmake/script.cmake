@@ -5,7 +5,7 @@ find_program(ARCHE_NODE node REQUIRED)
 # arche_bundle_script(NAME [PREFIX]) bundles engine/script/NAME/index.ts as NAME.js, an expression after PREFIX.
 function(arche_bundle_script name)
   set(folder "${PROJECT_SOURCE_DIR}/engine/script/${name}")
-  set(bundler "${PROJECT_SOURCE_DIR}/tools/script/bundle.mjs")
+  set(bundler "${PROJECT_SOURCE_DIR}/tools/dev/script/bundle.mjs")
   set(output "${PROJECT_BINARY_DIR}/${name}.js")
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.ts")
   add_custom_command(
@@ -17,7 +17,7 @@ function(arche_bundle_script name)
 endfunction()
 
 add_library(arche_script STATIC EXCLUDE_FROM_ALL engine/script/memory.cpp)
-target_link_libraries(arche_script PUBLIC arche_program)
+target_link_libraries(arche_script PUBLIC arche_base)
 
 add_library(arche_translator STATIC EXCLUDE_FROM_ALL engine/script/prelude.cpp)
 target_link_libraries(arche_translator PUBLIC arche_script)

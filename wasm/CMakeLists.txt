@@ -24,7 +24,7 @@ function(arche_module name environment stack)
     -sSTACK_SIZE=${stack})
 endfunction()
 
-arche_objects(arche_engine_bindings *bindings.cpp arche_replay)
+arche_objects(arche_engine_bindings *bindings.cpp arche_views)
 arche_objects(arche_script_bindings script_*.cpp arche_script)
 arche_objects(arche_translator_host compiler/*.cpp arche_script)
 set(translator "${PROJECT_BINARY_DIR}/translator.js")
@@ -49,13 +49,13 @@ target_link_options(archec PRIVATE -sNODERAWFS -sINVOKE_RUN=0 -sEXPORTED_RUNTIME
 
 # What runs once, or once a frame, is built small: the page has a budget of bytes.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  file(GLOB cold CONFIGURE_DEPENDS ../engine/replay/view/*.cpp ../engine/replay/setup.cpp ../engine/run/input.cpp
+  file(GLOB cold CONFIGURE_DEPENDS ../engine/replay/setup.cpp ../engine/run/input.cpp
     ../engine/replay/condition*.cpp ../engine/replay/error_log.cpp ../engine/replay/pauser.cpp)
   set_source_files_properties(${cold} TARGET_DIRECTORY arche_replay PROPERTIES COMPILE_OPTIONS -Oz)
+  target_compile_options(arche_base PRIVATE -Os)
   target_compile_options(arche_program PRIVATE -Os)
-  file(GLOB hot CONFIGURE_DEPENDS ../engine/program/network/*.cpp)
-  set_source_files_properties(${hot} TARGET_DIRECTORY arche_program PROPERTIES COMPILE_OPTIONS -O3)
-  foreach(target IN ITEMS arche_syntax arche_compile arche_translator arche_cosim arche_cli
+  target_compile_options(arche_numerics PRIVATE -O3)
+  foreach(target IN ITEMS arche_views arche_syntax arche_compile arche_translator arche_drive arche_cli
       arche_engine_bindings arche_script_bindings arche_translator_host arche_compiler_bindings arche_node_main)
     target_compile_options(${target} PRIVATE -Oz)
   endforeach()

@@ -11,15 +11,15 @@
 #include <optional>
 #include <string>
 
-#include "engine/program/json.h"
+#include "engine/base/json.h"
+#include "engine/base/json_writer.h"
 #include "engine/program/program_json.h"
 #include "engine/replay/pauser.h"
 #include "engine/replay/timeline.h"
-#include "engine/replay/view/json_writer.h"
-#include "engine/replay/view/live_view.h"
-#include "engine/replay/view/model_view.h"
-#include "engine/replay/view/status_view.h"
-#include "engine/replay/view/trace_view.h"
+#include "engine/views/live_view.h"
+#include "engine/views/model_view.h"
+#include "engine/views/status_view.h"
+#include "engine/views/trace_view.h"
 
 namespace arche {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/json_writer.h"
 #include "engine/replay/look_back.h"
 #include "engine/replay/series_file.h"
-#include "engine/replay/view/json_writer.h"
 #include "wasm/bindings.h"
 
 namespace arche {

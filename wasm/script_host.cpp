@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "engine/program/basics.h"
+#include "engine/base/basics.h"
 #include "engine/script/memory.h"
 
 namespace arche {

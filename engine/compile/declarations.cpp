@@ -4,9 +4,9 @@
 #include <array>
 #include <set>
 
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/compile/code/constants.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

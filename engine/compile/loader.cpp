@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/base/encoding.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/compile/unit.h"
-#include "engine/program/encoding.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
 #include "engine/std/library.h"
 #include "engine/syntax/parser.h"
 

@@ -1,7 +1,7 @@
 #include "engine/compile/symbols.h"
 
+#include "engine/base/text.h"
 #include "engine/compile/unit.h"
-#include "engine/program/text.h"
 
 namespace arche {
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "engine/program/basics.h"
+#include "engine/base/basics.h"
 
 namespace arche {
 

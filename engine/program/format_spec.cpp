@@ -7,8 +7,8 @@
 #include <cmath>
 #include <optional>
 
-#include "engine/program/encoding.h"
-#include "engine/program/text.h"
+#include "engine/base/encoding.h"
+#include "engine/base/text.h"
 #include "engine/program/values.h"
 
 namespace arche {

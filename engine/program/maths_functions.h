@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "engine/maths/maths.h"
+#include "engine/base/maths.h"
 
 // Each row has the name, the Op, the Formula, the number of arguments, and the value for the arguments x and y.
 // clang-format off

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <optional>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

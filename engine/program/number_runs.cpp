@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/program/json.h"
-#include "engine/program/text.h"
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

@@ -1,6 +1,6 @@
 #include "engine/program/program.h"
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 
 namespace arche {
 

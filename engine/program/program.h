@@ -9,7 +9,7 @@
 
 #include "engine/program/bytecode.h"
 #include "engine/program/machine.h"
-#include "engine/program/network/network.h"
+#include "engine/program/network.h"
 #include "engine/program/scripts.h"
 #include "engine/program/types.h"
 

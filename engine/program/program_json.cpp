@@ -7,9 +7,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "engine/program/json.h"
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 #include "engine/program/number_runs.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

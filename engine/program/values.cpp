@@ -6,9 +6,9 @@
 #include <limits>
 #include <optional>
 
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 #include "engine/program/format_spec.h"
-#include "engine/program/json.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

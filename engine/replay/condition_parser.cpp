@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "engine/program/json.h"
-#include "engine/program/text.h"
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 #include "engine/replay/condition.h"
 
 namespace arche {

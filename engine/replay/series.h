@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "engine/program/basics.h"
+#include "engine/base/basics.h"
 
 namespace arche {
 

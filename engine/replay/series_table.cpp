@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/replay/setup.h"
 
-#include "engine/program/json.h"
-#include "engine/program/text.h"
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/replay/recording_sink.h"
 
 namespace arche {

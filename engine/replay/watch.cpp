@@ -4,8 +4,8 @@
 #include <limits>
 #include <utility>
 
-#include "engine/program/drive.h"
-#include "engine/program/text.h"
+#include "engine/base/text.h"
+#include "engine/vm/actuator.h"
 
 namespace arche {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/run/run.h"
 
 namespace arche {

@@ -1,10 +1,10 @@
 // What a sensor's out port does to a message that leaves, and an actuator's in port to one that arrives.
 #include <array>
 
-#include "engine/program/drive.h"
-#include "engine/program/random.h"
-#include "engine/program/sensing.h"
+#include "engine/base/random.h"
 #include "engine/run/run.h"
+#include "engine/vm/actuator.h"
+#include "engine/vm/sensing.h"
 
 namespace arche {
 

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <vector>
 
-#include "engine/program/basics.h"
+#include "engine/base/basics.h"
 
 namespace arche {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/program/encoding.h"
-#include "engine/program/json.h"
-#include "engine/program/text.h"
+#include "engine/base/encoding.h"
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

@@ -1,6 +1,6 @@
 // A part does one job at a time, and keeps it through its waits. Functions here that return a bool say whether the job
 // can go on at once; false means that one of its bodies waits.
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/run/posting.h"
 #include "engine/run/run.h"
 

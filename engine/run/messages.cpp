@@ -1,6 +1,6 @@
 // Messages on their way: sending, replying, crossing links and arriving.
-#include "engine/program/random.h"
-#include "engine/program/text.h"
+#include "engine/base/random.h"
+#include "engine/base/text.h"
 #include "engine/run/posting.h"
 #include "engine/run/run.h"
 

@@ -12,7 +12,7 @@
 #include <functional>
 #include <vector>
 
-#include "engine/program/basics.h"
+#include "engine/base/basics.h"
 
 namespace arche {
 

@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/program/arithmetic.h"
-#include "engine/program/drive.h"
-#include "engine/program/encoding.h"
-#include "engine/program/long_integers.h"
-#include "engine/program/random.h"
-#include "engine/program/text.h"
+#include "engine/base/encoding.h"
+#include "engine/base/random.h"
+#include "engine/base/text.h"
 #include "engine/run/run.h"
+#include "engine/vm/actuator.h"
+#include "engine/vm/arithmetic.h"
+#include "engine/vm/long_integers.h"
 
 namespace arche {
 

@@ -1,7 +1,7 @@
 // Looking at a run from outside.
-#include "engine/program/drive.h"
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/run/run.h"
+#include "engine/vm/actuator.h"
 
 namespace arche {
 

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "engine/program/limits.h"
-#include "engine/program/random.h"
-#include "engine/program/text.h"
+#include "engine/base/limits.h"
+#include "engine/base/random.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

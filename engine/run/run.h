@@ -11,16 +11,16 @@
 #include <utility>
 #include <vector>
 
-#include "engine/program/limits.h"
+#include "engine/base/limits.h"
 #include "engine/program/names.h"
 #include "engine/program/program.h"
+#include "engine/program/state_set.h"
 #include "engine/run/heap.h"
 #include "engine/run/input.h"
 #include "engine/run/network/solver.h"
 #include "engine/run/queue.h"
 #include "engine/run/script/tasks.h"
 #include "engine/run/shortcuts.h"
-#include "engine/run/state_set.h"
 #include "engine/run/strings.h"
 #include "engine/run/trace.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/run/run.h"
 
 namespace arche {

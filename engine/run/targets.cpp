@@ -1,6 +1,6 @@
 // What a transition will enter: its targets, the states around them, their defaults, and the way through choices and
 // histories. All of it is settled before the `state` event, so before any `on-enter`.
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/run/run.h"
 
 namespace arche {

@@ -2,7 +2,7 @@
 // states, so it can stop at any body that waits and be abandoned by any `goto`.
 #include <algorithm>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/run/run.h"
 
 namespace arche {

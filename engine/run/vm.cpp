@@ -4,12 +4,12 @@
 #include <array>
 #include <bit>
 
-#include "engine/program/arithmetic.h"
-#include "engine/program/limits.h"
-#include "engine/program/long_integers.h"
-#include "engine/program/text.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/run/run.h"
 #include "engine/run/script/call.h"
+#include "engine/vm/arithmetic.h"
+#include "engine/vm/long_integers.h"
 
 namespace arche {
 namespace {

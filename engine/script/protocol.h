@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "engine/maths/maths.h"
+#include "engine/base/maths.h"
 
 namespace arche {
 

@@ -1,5 +1,5 @@
 // The members of a component or a system.
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/parser.h"
 
 namespace arche {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/program/encoding.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
+#include "engine/base/encoding.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/parser.h"
 
 namespace arche {

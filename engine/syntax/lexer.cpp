@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <optional>
 
-#include "engine/program/encoding.h"
-#include "engine/program/text.h"
+#include "engine/base/encoding.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

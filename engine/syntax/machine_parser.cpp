@@ -1,5 +1,5 @@
 // The `states` block.
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/parser.h"
 
 namespace arche {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/program/encoding.h"
+#include "engine/base/encoding.h"
 
 namespace arche {
 namespace {

@@ -4,15 +4,15 @@
 #include <array>
 #include <stdexcept>
 
-#include "engine/cosim/conductor.h"
-#include "engine/cosim/plans/case_compiler.h"
-#include "engine/cosim/whole_model.h"
+#include "engine/base/text.h"
+#include "engine/drive/conductor.h"
+#include "engine/drive/plans/case_compiler.h"
+#include "engine/drive/whole_model.h"
 #include "engine/program/program_json.h"
-#include "engine/program/text.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
 #include "tools/archec/files.h"
-#include "tools/archec/store/manifest.h"
+#include "tools/store/manifest.h"
 #include "tools/webots/host/manifest.h"
 #include "tools/webots/session/wire.h"
 

@@ -1,4 +1,4 @@
-#include "engine/maths/maths.h"
+#include "engine/base/maths.h"
 
 #include <gtest/gtest.h>
 

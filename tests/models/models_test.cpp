@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "engine/program/json.h"
-#include "engine/program/text.h"
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 #include "tests/support/command.h"
 #include "tests/support/model.h"
 #include "tools/archec/files.h"

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { locate, ngspice } from "../../tools/setup/prerequisites.mjs";
+import { locate, ngspice } from "../../tools/dev/setup/prerequisites.mjs";
 import { archecOutput, temporaryFolder, temporaryModel } from "../support/archec.ts";
 
 const preamble = `import std.electrical

@@ -1,6 +1,6 @@
 // Circuits agree with ngspice to 0.1% of full scale. Where it is not installed, only CI insists on it.
 import { describe, expect, test } from "vitest";
-import { ngspice } from "../../tools/setup/prerequisites.mjs";
+import { ngspice } from "../../tools/dev/setup/prerequisites.mjs";
 import { Random } from "../support/random.ts";
 import { Circuit } from "./circuit.ts";
 

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
+#include "engine/base/random.h"
+#include "engine/base/text.h"
 #include "engine/program/program_json.h"
-#include "engine/program/random.h"
-#include "engine/program/text.h"
 #include "tests/support/model.h"
 
 namespace arche::test {

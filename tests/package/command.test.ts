@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { cpSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { copyExamples } from "../../tools/store/examples.mjs";
+import { copyExamples } from "../../tools/dev/store/examples.mjs";
 import { archec, archecPath, packageArchec, readFolder, root, temporaryFolder } from "../support/archec.ts";
 
 function inFreshFolder(program: string, args: string[]) {

@@ -5,7 +5,7 @@ import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { findProgram } from "../../tools/setup/commands.mjs";
+import { findProgram } from "../../tools/dev/setup/commands.mjs";
 import { temporaryFolder, temporaryModel } from "../support/archec.ts";
 import { runNatively, writePage } from "../support/page.ts";
 import { randomModel } from "../support/random-model.ts";

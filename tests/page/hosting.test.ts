@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ringModel } from "../../tools/bench/workloads/ring.mjs";
+import { ringModel } from "../../tools/dev/bench/workloads/ring.mjs";
 import { temporaryFolder, temporaryModel } from "../support/archec.ts";
 import { useBrowser } from "../support/browser.ts";
 import { examples, pageModel, runNatively, usePages, writePage } from "../support/page.ts";

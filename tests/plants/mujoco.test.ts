@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { environment } from "../../tools/setup/environments.mjs";
+import { environment } from "../../tools/dev/setup/environments.mjs";
 import { archec, archecOutput, root, temporaryFolder } from "../support/archec.ts";
 import { simulate } from "./support.ts";
 

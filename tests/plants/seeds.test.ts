@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { findProgram } from "../../tools/setup/commands.mjs";
+import { findProgram } from "../../tools/dev/setup/commands.mjs";
 import { archec, archecPath, root, temporaryFolder } from "../support/archec.ts";
 import { simulate } from "./support.ts";
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <random>
 
-#include "engine/program/json.h"
+#include "engine/base/json.h"
 
 namespace arche {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/program/json.h"
-#include "engine/program/text.h"
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 #include "tests/support/model.h"
 
 namespace arche {

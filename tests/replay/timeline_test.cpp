@@ -4,9 +4,9 @@
 
 #include <random>
 
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 #include "engine/compile/model.h"
-#include "engine/program/json.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

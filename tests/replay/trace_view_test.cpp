@@ -1,11 +1,11 @@
-#include "engine/replay/view/trace_view.h"
+#include "engine/views/trace_view.h"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "engine/program/json.h"
-#include "engine/replay/view/status_view.h"
+#include "engine/base/json.h"
+#include "engine/views/status_view.h"
 #include "tests/support/model.h"
 
 namespace arche {

@@ -1,4 +1,4 @@
-#include "engine/program/random.h"
+#include "engine/base/random.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tests/support/model.h"
 
 namespace arche::test {

@@ -1,7 +1,7 @@
 // A run's count of work is what lets Ctrl-C and the page stop it, so a costly event must count for more.
 #include <gtest/gtest.h>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tests/support/model.h"
 
 namespace arche::test {

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { type Contender, compare, type Result } from "../../tools/bench/compare.mjs";
+import { type Contender, compare, type Result } from "../../tools/dev/bench/compare.mjs";
 
 let printed: string[];
 beforeEach(() => {

@@ -21,8 +21,8 @@ setTimeout(() => {}, 300);
 
 function install(env: NodeJS.ProcessEnv) {
   const script = `
-    import { main } from "./tools/setup/commands.mjs";
-    import { environment } from "./tools/setup/environments.mjs";
+    import { main } from "./tools/dev/setup/commands.mjs";
+    import { environment } from "./tools/dev/setup/environments.mjs";
     await main(async () => void process.stdout.write(await environment("lint")));`;
   return runNode(["--input-type=module", "--eval", script], env);
 }
@@ -61,7 +61,7 @@ test.each(["fail", "kill"])("an install that was cut short (%s) is made again fr
 });
 
 test("every package of every environment is pinned", () => {
-  const folder = join(root, "tools/setup/environments");
+  const folder = join(root, "tools/dev/setup/environments");
   const lines = readdirSync(folder).flatMap((file) => readFileSync(join(folder, file), "utf8").split("\n"));
   const packages = lines.filter((line) => line && !line.startsWith("#"));
   expect(packages).toContain("emscripten=3.1.58");

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cacheFolder } from "../../tools/setup/paths.mjs";
+import { cacheFolder } from "../../tools/dev/setup/paths.mjs";
 import { archecPath, root, temporaryFolder } from "../support/archec.ts";
 
 test("a copy of archec runs by itself, and knows the package's version", () => {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { copyExamples } from "../../tools/store/examples.mjs";
+import { copyExamples } from "../../tools/dev/store/examples.mjs";
 import { archecOutput, temporaryFolder } from "../support/archec.ts";
 
 /** The folder of the site of these files under `packages/`, or with none, of the examples. */

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { onTestFinished } from "vitest";
-import { archecPath, root } from "../../tools/setup/paths.mjs";
+import { archecPath, root } from "../../tools/dev/setup/paths.mjs";
 
 export { archecPath, root };
 

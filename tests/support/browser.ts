@@ -2,7 +2,7 @@
 import { pathToFileURL } from "node:url";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
-import { launchChromium } from "../../tools/setup/chromium.mjs";
+import { launchChromium } from "../../tools/dev/setup/chromium.mjs";
 
 export interface OpenPage {
   page: Page;

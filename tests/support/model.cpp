@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "engine/program/json.h"
-#include "engine/program/text.h"
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 #include "tools/archec/files.h"
 
 namespace arche::test {

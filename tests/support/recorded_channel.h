@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "engine/cosim/plant/line_plant.h"
+#include "engine/drive/plant/line_plant.h"
 
 namespace arche::test {
 

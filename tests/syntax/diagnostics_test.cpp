@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "tests/support/model.h"
 
 namespace arche::test {

@@ -7,8 +7,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Page } from "playwright-core";
-import { launchChromium } from "../../tools/setup/chromium.mjs";
-import { environment } from "../../tools/setup/environments.mjs";
+import { launchChromium } from "../../tools/dev/setup/chromium.mjs";
+import { environment } from "../../tools/dev/setup/environments.mjs";
 import { packExtension } from "../../tools/vscode/pack.mjs";
 import { readFolder } from "../support/archec.ts";
 

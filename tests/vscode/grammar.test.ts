@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
-import { environment } from "../../tools/setup/environments.mjs";
+import { environment } from "../../tools/dev/setup/environments.mjs";
 import { grammar as definition } from "../../tools/vscode/grammar.mjs";
 import { root } from "../support/archec.ts";
 

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { environment } from "../../tools/setup/environments.mjs";
+import { environment } from "../../tools/dev/setup/environments.mjs";
 import { simulate } from "../plants/support.ts";
 import { archec, archecOutput, temporaryFolder, temporaryModel } from "../support/archec.ts";
 import {

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { environment } from "../../tools/setup/environments.mjs";
+import { environment } from "../../tools/dev/setup/environments.mjs";
 import { archecPath, root, temporaryFolder } from "../support/archec.ts";
 import { bundleOf, Child, rover, roverManifest, runBridge, standIn, standInHome, variantFolder } from "./bridge.ts";
 

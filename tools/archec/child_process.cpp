@@ -18,7 +18,7 @@
 #include <thread>
 #include <utility>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <new>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/console.h"
 #include "tools/archec/embedded.h"

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "engine/cosim/conductor.h"
-#include "engine/program/text.h"
+#include "engine/base/text.h"
+#include "engine/drive/conductor.h"
 #include "tools/archec/input_flags.h"
 #include "tools/archec/page.h"
 #include "tools/archec/plant_command.h"

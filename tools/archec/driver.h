@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "engine/cosim/plans/judge.h"
+#include "engine/drive/plans/judge.h"
 #include "tools/archec/load.h"
 #include "tools/archec/options.h"
 

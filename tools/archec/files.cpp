@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "tools/archec/console.h"
 
 namespace arche {

@@ -2,9 +2,9 @@
 #include <filesystem>
 #include <span>
 
+#include "engine/base/text.h"
 #include "engine/compile/unit.h"
-#include "engine/cosim/plant/bindings.h"
-#include "engine/program/text.h"
+#include "engine/drive/plant/bindings.h"
 #include "engine/std/embedded_file.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/console.h"

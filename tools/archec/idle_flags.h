@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "engine/cosim/plans/test_case.h"
+#include "engine/drive/plans/test_case.h"
 #include "tools/archec/options.h"
 
 namespace arche {

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "engine/program/encoding.h"
-#include "engine/program/json.h"
+#include "engine/base/encoding.h"
+#include "engine/base/json.h"
 #include "tools/archec/console.h"
 
 namespace arche {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/run/input.h"
 #include "tools/archec/options.h"
 

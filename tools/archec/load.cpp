@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/console.h"
 #include "tools/archec/files.h"

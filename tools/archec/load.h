@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/cosim/whole_model.h"
+#include "engine/drive/whole_model.h"
 
 namespace arche {
 

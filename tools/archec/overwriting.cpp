@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <map>
 
-#include "engine/cosim/plant/bindings.h"
-#include "engine/program/text.h"
+#include "engine/base/text.h"
+#include "engine/drive/plant/bindings.h"
 #include "tools/archec/files.h"
 #include "tools/archec/shell.h"
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <utility>
 
+#include "engine/base/text.h"
 #include "engine/program/program_json.h"
-#include "engine/program/text.h"
 #include "engine/replay/watch.h"
 #include "tools/archec/embedded.h"
 #include "tools/archec/files.h"

@@ -9,10 +9,10 @@
 #include <filesystem>
 #include <system_error>
 
-#include "engine/cosim/plant/bindings.h"
-#include "engine/cosim/plant/line_plant.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
+#include "engine/drive/plant/bindings.h"
+#include "engine/drive/plant/line_plant.h"
 #include "tools/archec/child_process.h"
 #include "tools/archec/console.h"
 #include "tools/archec/shell.h"

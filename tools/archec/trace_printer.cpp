@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/diagnostics.h"
 #include "tools/archec/unsimulated.h"
 

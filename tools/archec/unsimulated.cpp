@@ -1,6 +1,6 @@
 #include "tools/archec/unsimulated.h"
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 
 namespace arche {
 

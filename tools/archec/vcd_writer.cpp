@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tools/archec/series.h"
 
 namespace arche {

@@ -3,9 +3,9 @@ import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { zipSync } from "fflate";
-import { environment } from "../setup/environments.mjs";
-import { inArchec, notices } from "../setup/notices.mjs";
-import { root } from "../setup/paths.mjs";
+import { environment } from "../dev/setup/environments.mjs";
+import { inArchec, notices } from "../dev/setup/notices.mjs";
+import { root } from "../dev/setup/paths.mjs";
 import { grammar } from "./grammar.mjs";
 
 /** @param {string} path From the project's root. */

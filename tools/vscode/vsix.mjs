@@ -1,9 +1,9 @@
 // npm run vsix: builds, then writes the VS Code extension to build/.
 import { relative } from "node:path";
 import { parseArgs } from "node:util";
-import { main } from "../setup/commands.mjs";
-import { buildFolder, root } from "../setup/paths.mjs";
-import { build, setUp } from "../setup/pipeline.mjs";
+import { main } from "../dev/setup/commands.mjs";
+import { buildFolder, root } from "../dev/setup/paths.mjs";
+import { build, setUp } from "../dev/setup/pipeline.mjs";
 
 await main(async () => {
   parseArgs({});

@@ -1,4 +1,4 @@
-set(ARCHE_BUS_LIBRARIES "" CACHE PATH "The conda environment made from tools/setup/environments/webots.txt")
+set(ARCHE_BUS_LIBRARIES "" CACHE PATH "The conda environment made from tools/dev/setup/environments/webots.txt")
 set(zenoh "${ARCHE_BUS_LIBRARIES}/lib/libzenohc${CMAKE_SHARED_LIBRARY_SUFFIX}")
 if(NOT EXISTS "${zenoh}")
   message(FATAL_ERROR "ARCHE_BUS_LIBRARIES holds no zenoh-c. Run `npm run build`, which installs it and calls CMake.")

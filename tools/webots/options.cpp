@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tools/archec/input_flags.h"
 
 namespace arche::webots {

@@ -7,12 +7,12 @@
 #include <new>
 #include <string>
 
+#include "engine/base/json_writer.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/unit.h"
-#include "engine/cosim/whole_model.h"
+#include "engine/drive/whole_model.h"
 #include "engine/program/program_json.h"
 #include "engine/replay/setup.h"
-#include "engine/replay/view/json_writer.h"
 #include "tools/archec/input_flags.h"
 #include "tools/archec/unsimulated.h"
 

@@ -1,4 +1,4 @@
-// tools/package/bundle.mjs points these names at what Emscripten wrote.
+// tools/dev/package/bundle.mjs points these names at what Emscripten wrote.
 
 declare module "arche-library" {
   const create: (options: object) => Promise<unknown>;

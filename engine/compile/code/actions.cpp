@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/compile/components/states.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/guard_language.h"
 #include "engine/compile/code/python/statements.h"
 #include "engine/compile/code/typescript/bodies.h"
-#include "engine/program/text.h"
 #include "engine/syntax/parser.h"
 
 namespace arche {

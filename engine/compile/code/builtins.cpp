@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/base/encoding.h"
+#include "engine/base/text.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/slips.h"
-#include "engine/program/encoding.h"
 #include "engine/program/maths_functions.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

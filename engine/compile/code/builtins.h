@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/program/bytecode.h"
-#include "engine/program/network/network.h"
+#include "engine/program/network.h"
 #include "engine/syntax/body_tree.h"
 
 namespace arche {

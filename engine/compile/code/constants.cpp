@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/slips.h"
-#include "engine/program/text.h"
 #include "engine/program/values.h"
 
 namespace arche {

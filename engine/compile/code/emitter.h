@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/compile/unit.h"
-#include "engine/program/arithmetic.h"
+#include "engine/vm/arithmetic.h"
 
 namespace arche {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/expressions.h"
-#include "engine/program/text.h"
 #include "engine/syntax/parser.h"
 
 namespace arche {

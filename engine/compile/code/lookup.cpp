@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <numbers>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/drive.h"
-#include "engine/program/text.h"
+#include "engine/vm/actuator.h"
 
 namespace arche {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/slips.h"
-#include "engine/program/arithmetic.h"
-#include "engine/program/text.h"
+#include "engine/vm/arithmetic.h"
 
 namespace arche {
 namespace {

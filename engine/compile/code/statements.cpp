@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/actions.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/compile/code/bodies.h"
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/expressions.h"
@@ -11,8 +13,6 @@
 #include "engine/compile/components/symbols.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

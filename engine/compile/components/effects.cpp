@@ -1,8 +1,8 @@
 // Refuses what a guard, a delay or an `on-exit` must not do, whether it does so itself or in a function that it calls.
 #include <set>
 
+#include "engine/base/text.h"
 #include "engine/compile/components/components.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/bodies.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/components/components.h"
 #include "engine/compile/components/states.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/text.h"
 #include "engine/syntax/parser.h"
 
 namespace arche {

@@ -2,14 +2,14 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/compile/code/bodies.h"
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/components/components.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/drive.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
+#include "engine/vm/actuator.h"
 
 namespace arche {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/compile/components/components.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

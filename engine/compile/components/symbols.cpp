@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/diagnostics.h"
 
 namespace arche {

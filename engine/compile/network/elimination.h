@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/program/network/network.h"
+#include "engine/program/network.h"
 
 namespace arche {
 

@@ -1,8 +1,8 @@
 // Gathers a system's unknowns and equations: the parts' own, and those of joins and signal links.
 #include <tuple>
 
+#include "engine/base/text.h"
 #include "engine/compile/network/equations.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <utility>
 
-#include "engine/program/network/formulas.h"
+#include "engine/vm/network/formulas.h"
 
 namespace arche {
 namespace {

@@ -10,7 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/program/network/network.h"
+#include "engine/program/network.h"
 
 namespace arche {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "engine/program/basics.h"
+#include "engine/base/basics.h"
 
 namespace arche {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/base/text.h"
 #include "engine/compile/components/components.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/equations.h"
-#include "engine/program/network/evaluator.h"
-#include "engine/program/text.h"
+#include "engine/vm/network/evaluator.h"
 
 namespace arche {
 namespace {

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "engine/base/maths.h"
+#include "engine/base/text.h"
 #include "engine/compile/code/builtins.h"
 #include "engine/compile/network/equations.h"
-#include "engine/maths/maths.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/base/text.h"
 #include "engine/compile/network/equations.h"
-#include "engine/program/network/evaluator.h"
-#include "engine/program/text.h"
+#include "engine/vm/network/evaluator.h"
 
 namespace arche {
 namespace {

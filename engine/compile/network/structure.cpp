@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/base/text.h"
 #include "engine/compile/network/elimination.h"
 #include "engine/compile/network/equations.h"
 #include "engine/compile/network/matching.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/builtins.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/network/equations.h"
-#include "engine/program/drive.h"
 #include "engine/program/names.h"
-#include "engine/program/text.h"
 #include "engine/program/values.h"
+#include "engine/vm/actuator.h"
 
 namespace arche {
 namespace {

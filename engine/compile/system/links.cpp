@@ -1,10 +1,10 @@
 // Links as written: their ends, through delegated ports and `for` loops, and their latency, jitter and loss.
 #include <algorithm>
 
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/system/assembly.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -1,10 +1,10 @@
 // Flattens the tree of parts, and gives each its data and its ports.
 #include <algorithm>
 
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/system/assembly.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -1,11 +1,11 @@
 // A port's latency, a sensor's noise and an actuator's response. They may read params, so each part has its own.
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/system/assembly.h"
-#include "engine/program/drive.h"
 #include "engine/program/names.h"
-#include "engine/program/text.h"
+#include "engine/vm/actuator.h"
 
 namespace arche {
 namespace {

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <set>
 
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "engine/compile/system/assembly.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -2,13 +2,13 @@
 // whatever is worked out from a param follows it.
 #include <algorithm>
 
+#include "engine/base/encoding.h"
+#include "engine/base/text.h"
 #include "engine/compile/system/assembly.h"
-#include "engine/program/drive.h"
-#include "engine/program/encoding.h"
 #include "engine/program/names.h"
-#include "engine/program/sensing.h"
-#include "engine/program/text.h"
 #include "engine/syntax/parser.h"
+#include "engine/vm/actuator.h"
+#include "engine/vm/sensing.h"
 
 namespace arche {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
 #include "engine/compile/system/assembly.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

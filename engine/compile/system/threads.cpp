@@ -1,7 +1,7 @@
 // A deployment's periodic threads.
+#include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/system/assembly.h"
-#include "engine/program/text.h"
 
 namespace arche {
 namespace {

@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "engine/program/network/evaluator.h"
+#include "engine/vm/network/evaluator.h"
 
 namespace arche {
 

@@ -3,8 +3,8 @@
 #include <charconv>
 #include <utility>
 
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

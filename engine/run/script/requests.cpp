@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/program/drive.h"
-#include "engine/program/limits.h"
-#include "engine/program/random.h"
+#include "engine/base/limits.h"
+#include "engine/base/random.h"
 #include "engine/run/script/call.h"
+#include "engine/vm/actuator.h"
 
 namespace arche {
 namespace {

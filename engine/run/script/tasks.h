@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "engine/program/basics.h"
+#include "engine/base/basics.h"
 #include "engine/script/memory.h"
 
 namespace arche {

@@ -3,9 +3,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "engine/program/arithmetic.h"
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/run/script/call.h"
+#include "engine/vm/arithmetic.h"
 
 namespace arche {
 

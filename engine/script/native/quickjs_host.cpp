@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/script/memory.h"
 #include "engine/script/native/arena.h"
 

@@ -1,7 +1,7 @@
 // Runs the translator in a QuickJS of its own, so that archec needs no Node.js.
 #include <span>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/script/native/quickjs_host.h"
 #include "engine/script/translator.h"
 #include "engine/std/embedded_file.h"

@@ -1,7 +1,7 @@
 // Python's literals and brackets, and the calls, fields and subscripts that follow them.
 #include <algorithm>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/python/parser.h"
 
 namespace arche::python {

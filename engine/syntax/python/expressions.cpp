@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/python/parser.h"
 
 namespace arche::python {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/diagnostics.h"
 #include "engine/syntax/lexer.h"
 #include "engine/syntax/python/tokens.h"

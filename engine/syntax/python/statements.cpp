@@ -1,6 +1,6 @@
 // The Python statements that are simulated. `send`, `wait` and the like stay calls, since a name's meaning is the
 // compiler's to find.
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/python/parser.h"
 
 namespace arche::python {

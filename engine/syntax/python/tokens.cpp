@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/program/encoding.h"
-#include "engine/program/text.h"
+#include "engine/base/encoding.h"
+#include "engine/base/text.h"
 #include "engine/syntax/diagnostics.h"
 #include "engine/syntax/lexer.h"
 

@@ -1,7 +1,7 @@
 // The Python statements that are not simulated. They are read all the same, to tell them from syntax errors.
 #include <utility>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/python/parser.h"
 
 namespace arche::python {

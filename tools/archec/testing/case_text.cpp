@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tools/archec/shell.h"
 #include "tools/archec/unsimulated.h"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/cosim/plans/judge.h"
-#include "engine/cosim/plans/plan_tree.h"
+#include "engine/drive/plans/judge.h"
+#include "engine/drive/plans/plan_tree.h"
 #include "tools/archec/options.h"
 
 namespace arche {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/program/encoding.h"
-#include "engine/program/text.h"
+#include "engine/base/encoding.h"
+#include "engine/base/text.h"
 
 namespace arche {
 namespace {

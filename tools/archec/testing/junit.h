@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/cosim/plans/judge.h"
+#include "engine/drive/plans/judge.h"
 #include "tools/archec/files.h"
 
 namespace arche {

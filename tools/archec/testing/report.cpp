@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 
 namespace arche {
 

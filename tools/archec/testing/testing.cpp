@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/cosim/conductor.h"
-#include "engine/cosim/plans/case_compiler.h"
-#include "engine/program/text.h"
+#include "engine/base/text.h"
+#include "engine/drive/conductor.h"
+#include "engine/drive/plans/case_compiler.h"
 #include "tools/archec/console.h"
 #include "tools/archec/driver.h"
 #include "tools/archec/idle_flags.h"

@@ -13,7 +13,7 @@
 #include <system_error>
 #include <thread>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tools/archec/console.h"
 
 namespace arche {

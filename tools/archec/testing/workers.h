@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "engine/cosim/conductor.h"
+#include "engine/drive/conductor.h"
 
 namespace arche {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/program/basics.h"
+#include "engine/base/basics.h"
 
 namespace arche::webots {
 

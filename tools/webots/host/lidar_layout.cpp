@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/maths/maths.h"
+#include "engine/base/maths.h"
 
 namespace arche::webots {
 namespace {

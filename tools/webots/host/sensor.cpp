@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/maths/maths.h"
-#include "engine/program/text.h"
+#include "engine/base/maths.h"
+#include "engine/base/text.h"
 
 namespace arche::webots {
 namespace {

@@ -1,6 +1,6 @@
 #include "tools/webots/model/controller.h"
 
-#include "engine/cosim/conductor.h"
+#include "engine/drive/conductor.h"
 #include "tools/webots/robot/log.h"
 
 namespace arche::webots {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tools/webots/robot/log.h"
 
 namespace arche::webots {

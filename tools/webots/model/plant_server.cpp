@@ -7,10 +7,10 @@
 #include <array>
 #include <cerrno>
 
-#include "engine/program/encoding.h"
-#include "engine/program/json.h"
-#include "engine/program/limits.h"
-#include "engine/program/text.h"
+#include "engine/base/encoding.h"
+#include "engine/base/json.h"
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
 #include "tools/archec/console.h"
 #include "tools/webots/model/scene.h"
 

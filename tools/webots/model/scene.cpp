@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "engine/maths/maths.h"
-#include "engine/program/text.h"
+#include "engine/base/maths.h"
+#include "engine/base/text.h"
 #include "tools/webots/robot/log.h"
 
 namespace arche::webots {

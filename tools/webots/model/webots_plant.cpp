@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/program/random.h"
-#include "engine/program/sensing.h"
-#include "engine/program/text.h"
+#include "engine/base/random.h"
+#include "engine/base/text.h"
+#include "engine/vm/sensing.h"
 #include "tools/webots/model/scene.h"
 
 namespace arche::webots {

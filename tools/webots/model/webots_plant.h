@@ -5,9 +5,9 @@
 #include <functional>
 #include <vector>
 
-#include "engine/cosim/plant/bindings.h"
-#include "engine/cosim/plant/plant.h"
-#include "engine/program/drive.h"
+#include "engine/drive/plant/bindings.h"
+#include "engine/drive/plant/plant.h"
+#include "engine/vm/actuator.h"
 #include "tools/webots/model/devices.h"
 
 namespace arche::webots {

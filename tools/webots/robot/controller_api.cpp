@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 
 namespace arche::webots {
 namespace {

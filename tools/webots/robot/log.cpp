@@ -8,7 +8,7 @@
 #include <optional>
 #include <sstream>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 
 namespace arche::webots {
 namespace {

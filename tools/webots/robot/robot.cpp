@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "tools/archec/console.h"
 #include "tools/webots/robot/log.h"
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/program/basics.h"
+#include "engine/base/basics.h"
 #include "tools/webots/robot/controller_api.h"
 
 namespace arche::webots {

@@ -1,9 +1,9 @@
 // Calls of the component's functions, of records and of the built-ins.
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/python/expressions.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/text.h"
 #include "engine/syntax/python/python.h"
 
 namespace arche::python {

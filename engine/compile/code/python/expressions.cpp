@@ -6,9 +6,9 @@
 #include <limits>
 #include <numbers>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/text.h"
 #include "engine/syntax/python/python.h"
 
 namespace arche::python {

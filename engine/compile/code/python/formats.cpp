@@ -1,7 +1,7 @@
 // f-strings and the arguments of `print`. Their values are laid side by side and become text only when it is read.
+#include "engine/base/text.h"
 #include "engine/compile/code/python/expressions.h"
 #include "engine/program/format_spec.h"
-#include "engine/program/text.h"
 #include "engine/syntax/python/python.h"
 
 namespace arche::python {

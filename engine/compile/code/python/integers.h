@@ -1,5 +1,5 @@
 // Python's integer arithmetic, which gives Python's result or fails. Two int64s take one checked instruction. A uint64,
-// or a value that a mask may follow, takes the slower way of engine/program/long_integers.h, and gives a long.
+// or a value that a mask may follow, takes the slower way of engine/vm/long_integers.h, and gives a long.
 // A long has to fit an int64 when it is used, or, if a uint64 went into it, an int64 or a uint64.
 #pragma once
 
@@ -10,7 +10,7 @@
 
 #include "engine/compile/code/python/dynamic.h"
 #include "engine/compile/code/python/masks.h"
-#include "engine/program/long_integers.h"
+#include "engine/vm/long_integers.h"
 
 namespace arche::python {
 

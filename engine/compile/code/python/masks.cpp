@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "engine/program/limits.h"
+#include "engine/base/limits.h"
 
 namespace arche::python {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/program/text.h"
+#include "engine/base/text.h"
 #include "engine/syntax/python/python.h"
 
 namespace arche::python {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <iterator>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/actions.h"
 #include "engine/compile/code/python/expressions.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/text.h"
 
 namespace arche::python {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "engine/base/text.h"
 #include "engine/compile/declarations.h"
-#include "engine/program/text.h"
 
 namespace arche::typescript {
 namespace {

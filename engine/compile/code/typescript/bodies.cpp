@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/base/encoding.h"
+#include "engine/base/json.h"
+#include "engine/base/text.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/code/typescript/bindings.h"
 #include "engine/compile/code/typescript/link.h"
-#include "engine/program/encoding.h"
-#include "engine/program/json.h"
-#include "engine/program/text.h"
 #include "engine/script/translator.h"
 #include "engine/syntax/lexer.h"
 

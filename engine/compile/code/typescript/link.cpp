@@ -5,8 +5,8 @@
 #include <array>
 #include <set>
 
+#include "engine/base/text.h"
 #include "engine/compile/code/expressions.h"
-#include "engine/program/text.h"
 #include "engine/script/protocol.h"
 #include "engine/script/translator.h"
 

@@ -1,0 +1,45 @@
+// Every fixed limit. They are counts, never clock times, so that a model meets them alike on every machine.
+// docs/limits.md states them for users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/base/basics.h"
+
+namespace arche::limits {
+
+// Loading. The nesting limits keep the recursive parts of the compiler inside WebAssembly's small stack.
+constexpr std::size_t kFileBytes = 64U << 20U;
+constexpr Index kFiles = 10'000;
+constexpr Index kNesting = 200;
+constexpr Index kExpressionDepth = 1'000;
+constexpr Index kParts = 1'000'000;
+constexpr Index kPorts = 4'000'000;
+constexpr Index kLinks = 4'000'000;
+// Links, joins and the heads of `for` loops, each counted at every turn of the loops around it.
+constexpr Index kWiringLines = 16'000'000;
+constexpr Index kStates = 20'000;
+constexpr Index kValueSlots = 1U << 20U;
+constexpr Index kDataSlots = 1U << 25U;
+constexpr Index kDiagnostics = 50;
+
+// What a body may do between two waits: a loop turn or a call costs 1, a send or a log kEffectFuel.
+constexpr std::int64_t kBodyFuel = 40'000'000;
+constexpr std::int64_t kEffectFuel = 8;
+// Each runaway burns a whole budget, so a periodic one would make the run crawl.
+constexpr Index kRunaways = 25;
+constexpr Index kStackSlots = 1U << 22U;
+
+// What one instant may do: jobs, gotos, choices and zero waits all count here, so no cycle escapes.
+constexpr std::int64_t kInstantSteps = 2'500'000;
+constexpr std::int64_t kInstantStepsPerPart = 64;
+constexpr std::int64_t kFuelPerStep = 512;
+
+constexpr Index kQueuedEvents = 5'000'000;
+// Payloads under way and suspended bodies.
+constexpr Index kHeapSlots = 1U << 25U;
+// Strings made during a run, that something still refers to.
+constexpr std::size_t kStringBytes = 64U << 20U;
+
+}  // namespace arche::limits

@@ -1,0 +1,14 @@
+// Compiles a test plan's expressions with the compiler of Python bodies. Each name of something in the system becomes a
+// local that is filled from the run.
+#pragma once
+
+#include "engine/compile/unit.h"
+#include "engine/drive/plans/expression.h"
+
+namespace arche {
+
+// It adds code to the unit's Program, which must hold the system that `names` knows. It throws a SourceError.
+// As a bool, a value gives its truth.
+PlanExpression compileValue(Unit& unit, const Names& names, const Expr& expr, Index type);
+
+}  // namespace arche

@@ -1,0 +1,58 @@
+// A test case, compiled: what to do and what to check, in order of time. It is constant, so threads may share it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/drive/plans/expression.h"
+
+namespace arche {
+
+// A line of a case, for reports.
+struct LineText {
+  std::string text;
+  std::string place;  // `file:line:column`
+};
+
+struct Action : LineText {
+  Input input;           // all but its value or amount
+  PlanExpression value;  // gives that, when its time comes
+};
+
+enum class Expectation : std::uint8_t { At, Within, Never, Always };
+
+struct Check : LineText {
+  Expectation kind = Expectation::At;
+  Time from = 0;
+  Time to = 0;
+  std::string conditionText;
+  PlanExpression condition;
+  Index onlyPart = kNone;  // of a window whose condition reads one part, after each of whose steps it is tested
+};
+
+struct Moment {
+  enum class Kind : std::uint8_t { Act, OpenWindow, CloseWindow };
+
+  Time time = 0;
+  Kind kind = Kind::Act;
+  Index subject = kNone;  // an action or a check
+};
+
+struct TestCase {
+  std::string plan;
+  std::string id;
+  std::string title;
+  Time length = 0;
+  std::string keyframe;
+  bool allowsUnsimulated = false;
+  std::vector<std::string> namesSet;       // by its `set` lines
+  std::shared_ptr<const Program> program;  // with the case's set-up; shared by cases that have the same
+  std::string problem;                     // why it cannot run; it then has no moments
+  std::vector<Action> actions;
+  std::vector<Check> checks;
+  std::vector<Moment> moments;
+};
+
+}  // namespace arche

@@ -1,0 +1,214 @@
+#include "engine/drive/plant/bindings.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
+#include "engine/compile/code/constants.h"
+#include "engine/drive/paths.h"
+#include "engine/program/names.h"
+#include "engine/syntax/parser.h"
+
+namespace arche {
+namespace {
+
+bool holdsOnlyNumbers(const Program& program, Index index) {
+  const Type& type = program.types[index];
+  if (type.kind == TypeKind::Array) return holdsOnlyNumbers(program, type.element);
+  if (type.kind != TypeKind::Record) return type.isNumber() || type.kind == TypeKind::Bool;
+  return std::ranges::all_of(type.fields, [&](const Field& field) { return holdsOnlyNumbers(program, field.type); });
+}
+
+bool overlap(const Binding& a, const Binding& b) {
+  return a.port == b.port && a.message == b.message && a.inPayload < b.inPayload + b.size &&
+         b.inPayload < a.inPayload + a.size;
+}
+
+class BlockReader {
+ public:
+  BlockReader(Unit& unit, const Program& program, const PlantDecl& decl)
+      : unit_(unit), program_(program), names_(program), parser_(unit.sources, unit.diagnostics, decl.contents) {
+    bindings_.isWebots = decl.isWebots;
+    if (decl.isWebots) return;
+    const std::filesystem::path model = unit.sources.name(decl.keyword.file);
+    bindings_.file = (model.parent_path() / decl.file.text).string();
+  }
+
+  PlantBindings read() {
+    Properties properties;
+    parser_.items(",;", [&] {
+      if (!parser_.peekAfter(parser_.peek()).is(":")) return binding();
+      parser_.property(properties);
+      const Property& property = properties.back();
+      if (property.name.text != "period") {
+        throw SourceError(property.name.span,
+                          concat("a plant has no property `", property.name.text, "`; it has only `period`"));
+      }
+      bindings_.period = Constants(unit_).positiveDuration(property.value, "a period");
+    });
+    for (const auto& [port, span] : sensorPorts_) checkPeriod(program_.ports[port], span);
+    return std::move(bindings_);
+  }
+
+ private:
+  void binding() {
+    const Expr target = parser_.path("`period:`, or a binding such as `part.port.field <- \"sensor\"`");
+    const bool isSensor = parser_.acceptPair("<-");
+    if (!isSensor && !parser_.accept("->")) throw parser_.unexpected("`<-` from a sensor, or `->` to an actuator");
+    if (parser_.peek().kind != TokenKind::String) throw parser_.unexpected("the device's name, in quotes");
+    Binding binding{.device = parser_.take().detail, .place = placeText(unit_.sources, target.span)};
+    if (parser_.accept(".")) binding.aspect = aspect(isSensor);
+    if (parser_.accept("[")) {
+      const Expr index = parser_.bracketed();
+      parser_.expect("]");
+      const Slot element = Constants(unit_).integer(index);
+      if (element < 0 || element > limits::kValueSlots) {
+        throw SourceError(index.span, concat("a device has no number ", element, "; they count from 0"));
+      }
+      binding.element = static_cast<Index>(element);
+    }
+    refusingAt(target.span, [&] { bind(binding, pathText(unit_, target), isSensor); });
+    if (isSensor) sensorPorts_.emplace(binding.port, target.span);
+  }
+
+  // An MJCF says what each of its devices means. In Webots the controller chooses.
+  std::string aspect(bool isSensor) {
+    const Name name = parser_.name("what of the device is meant, such as `position`");
+    if (!bindings_.isWebots) {
+      throw SourceError(name.span,
+                        concat("only a Webots device takes `.", name.text, "`; the MJCF decides for its own"));
+    }
+    using Words = std::vector<std::string>;
+    const Words known = isSensor ? Words{"quaternion"} : Words{"velocity", "position", "torque", "force"};
+    if (std::ranges::count(known, name.text) > 0) return name.text;
+    throw SourceError(name.span, withCure(concat(isSensor ? "a sensor" : "a motor", " has no `", name.text, '`'),
+                                          suggestion(name.text, known)));
+  }
+
+  // The port is the shortest front of `name` that is one.
+  void findPort(Binding& binding, const std::string& name) const {
+    if (names_.probe(name).kind != Probe::Kind::PortField) {
+      throw Refusal(concat('`', name, "` is not a field of a port's message; write part.port.field"));
+    }
+    for (std::size_t dot = name.find('.'); binding.port == kNone; dot = name.find('.', dot + 1)) {
+      try {
+        binding.port = names_.port(name.substr(0, dot));
+        binding.field = name.substr(dot + 1);
+      } catch (const Refusal&) {
+        if (dot == std::string::npos) throw;
+      }
+    }
+  }
+
+  void bind(Binding& binding, const std::string& name, bool isSensor) {
+    findPort(binding, name);
+    const Port& port = program_.ports[binding.port];
+    const PortDefinition& definition = program_.definitionOf(binding.port);
+    if (definition.isInput == isSensor) {
+      throw Refusal(concat('`', port.path, isSensor ? "` is an in port; write `->`" : "` is an out port; write `<-`"));
+    }
+    if (program_.componentOf(port.part).kind != (isSensor ? ComponentKind::Sensor : ComponentKind::Actuator)) {
+      throw Refusal(concat("a plant stands in for sensors and actuators; declare ",
+                           program_.componentOf(port.part).name, isSensor ? " with `sensor`" : " with `actuator`"));
+    }
+    std::vector<Binding>& list = isSensor ? bindings_.sensors : bindings_.actuators;
+    const std::size_t before = list.size();
+    for (const Carried& carried : isSensor ? definition.sends : definition.receives) {
+      if (!locate(binding, carried.message, name)) continue;
+      const auto earlier = std::ranges::find_if(list, [&](const Binding& other) { return overlap(binding, other); });
+      if (earlier != list.end())
+        throw Refusal(concat('`', name, "` is already bound, at ", earlier->place, "; keep one"));
+      list.push_back(binding);
+    }
+    if (list.size() == before)
+      throw Refusal(concat('`', name, "` is a field of a reply, which a plant has no part in"));
+  }
+
+  // Finds the field in one message, if that has it.
+  bool locate(Binding& binding, Index message, const std::string& name) const {
+    Index type = program_.messages[message].type;
+    const auto isIt = [&](const Field& field) { return startsWithName(binding.field, field.name); };
+    if (std::ranges::none_of(program_.types[type].fields, isIt)) return false;
+    binding.message = message;
+    binding.inPayload = 0;
+    descend(program_, type, binding.inPayload, "." + binding.field, name);
+    binding.size = program_.types[type].size;
+    if (!holdsOnlyNumbers(program_, type)) {
+      throw Refusal(
+          concat('`', name, "` is of type ", program_.types[type].name, "; only numbers and bools can be bound"));
+    }
+    if (binding.element != kNone && !program_.types[type].isScalar()) {
+      throw Refusal(concat('`', name, "` takes a device whole; drop the index, or bind each of its numbers"));
+    }
+    return true;
+  }
+
+  void checkPeriod(const Port& port, const Span& span) {
+    if (bindings_.period == 0 || port.period % bindings_.period == 0) return;
+    unit_.diagnostics.error(span, concat(port.path, " has a period of ", durationText(port.period),
+                                         "; make it a multiple of the plant's, ", durationText(bindings_.period)));
+  }
+
+  Unit& unit_;
+  const Program& program_;
+  Names names_;
+  Parser parser_;
+  PlantBindings bindings_;
+  std::map<Index, Span> sensorPorts_;
+};
+
+// A joint whose name is no word is written `plant["left-hip"].position`.
+JointSetting readJointSetting(Unit& unit, const Assignment& line) {
+  const std::vector<const Expr*> steps = pathSteps(line.left);
+  const std::string what = steps.back()->kind == ExprKind::Member ? steps.back()->name.text : "";
+  if (steps.size() != 3 || (what != "position" && what != "velocity")) {
+    throw SourceError(line.left.span, "a keyframe sets plant.JOINT.position or plant.JOINT.velocity");
+  }
+  Constants constants(unit);
+  JointSetting setting{.isVelocity = what == "velocity", .place = placeText(unit.sources, line.left.span)};
+  setting.joint = steps[1]->kind == ExprKind::Member ? steps[1]->name.text : constants.string(steps[1]->operands[1]);
+  const Type written = unit.type(constants.evaluate(line.right, kNone).type);
+  if (written.kind != TypeKind::Array) {
+    setting.values.push_back(constants.number(line.right));
+    return setting;
+  }
+  const Index floats = unit.arrayType(kFloat64, written.length, line.right.span);
+  for (const Slot slot : constants.evaluate(line.right, floats).slots) setting.values.push_back(asFloat(slot));
+  return setting;
+}
+
+std::vector<JointSetting> readJointSettings(Unit& unit, const ComponentInfo& system) {
+  std::vector<JointSetting> settings;
+  if (system.member("plant") != nullptr) return settings;
+  for (const KeyframeDecl& keyframe : system.decl->keyframes) {
+    for (const Assignment& line : keyframe.settings) {
+      const std::vector<const Expr*> steps = pathSteps(line.left);
+      if (steps.empty() || !steps[0]->isName("plant")) continue;
+      unit.diagnostics.attempt(
+          [&] { settings.emplace_back(readJointSetting(unit, line)).keyframe = keyframe.name.text; });
+    }
+  }
+  return settings;
+}
+
+}  // namespace
+
+std::optional<PlantBindings> readBindings(Model& model, const Program& program) {
+  Unit& unit = model.unit();
+  const ComponentInfo& system = unit.components[program.parts[0].component];
+  try {
+    for (const ComponentInfo& info : unit.components) {
+      if (!info.decl->plant || info.decl->kind == ComponentKind::System) continue;
+      unit.diagnostics.error(info.decl->plant->keyword, "a `plant` block belongs in a system; move it there");
+    }
+    if (!system.decl->plant) return std::nullopt;
+    PlantBindings bindings = BlockReader(unit, program, *system.decl->plant).read();
+    bindings.joints = readJointSettings(unit, system);
+    return bindings;
+  } catch (const GiveUp&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace arche

@@ -1,0 +1,53 @@
+#include "engine/drive/plant/lockstep.h"
+
+#include <algorithm>
+
+#include "engine/base/text.h"
+
+namespace arche {
+
+Lockstep::Lockstep(const Program& program, Plant& plant, std::uint64_t seed, const std::string& keyframe)
+    : program_(program), plant_(plant), opening_(plant.start(seed, keyframe)), readings_(std::move(opening_.readings)) {
+  for (const Index sensor : opening_.sensors) {
+    const Port& port = program.ports[sensor];
+    if (port.period % opening_.period == 0) continue;
+    throw PlantFailure(concat("the plant's period is ", durationText(opening_.period), ", but ", port.path,
+                              " has a period of ", durationText(port.period), "; make it a multiple of the plant's"));
+  }
+  std::ranges::sort(opening_.actuators);
+}
+
+std::vector<Index> Lockstep::standIns() const {
+  std::vector<bool> isStoodIn(program_.parts.size());
+  for (const auto* ports : {&opening_.sensors, &opening_.actuators}) {
+    for (const Index port : *ports) isStoodIn[program_.ports[port].part] = true;
+  }
+  std::vector<Index> parts;
+  for (Index part = 1; part < program_.parts.size(); ++part) {
+    const Index parent = program_.parts[part].parent;
+    if (parent != 0 && isStoodIn[parent]) isStoodIn[part] = true;
+    if (isStoodIn[part]) parts.push_back(part);
+  }
+  return parts;
+}
+
+void Lockstep::stepPlant(Run& run) {
+  std::vector<PlantCommand> commands = run.takePlantCommands();
+  std::erase_if(commands, [this](const PlantCommand& command) {
+    return !std::ranges::binary_search(opening_.actuators, command.port);
+  });
+  readings_ = plant_.step({nextTime_ - opening_.period, nextTime_, commands, run.values()});
+}
+
+std::vector<Input> Lockstep::takeReadings() {
+  std::vector<Input> readings = std::exchange(readings_, {});
+  std::erase_if(readings, [this](const Input& reading) {
+    const Time ownPeriod = program_.ports[reading.port].period;
+    return ownPeriod > 0 && nextTime_ % ownPeriod != 0;
+  });
+  for (Input& reading : readings) reading.time = nextTime_;
+  nextTime_ = later(nextTime_, opening_.period);
+  return readings;
+}
+
+}  // namespace arche

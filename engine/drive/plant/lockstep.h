@@ -1,0 +1,30 @@
+// The model's side of the exchange with a plant: which parts it stands in for, and what crosses at each period.
+#pragma once
+
+#include "engine/drive/plant/plant.h"
+
+namespace arche {
+
+class Lockstep {
+ public:
+  // Starts the plant. This and `stepPlant` throw a PlantFailure.
+  Lockstep(const Program& program, Plant& plant, std::uint64_t seed, const std::string& keyframe);
+
+  // The owners of the plant's ports, and the parts inside them.
+  [[nodiscard]] std::vector<Index> standIns() const;
+  // The next multiple of the period whose readings have not been taken.
+  [[nodiscard]] Time nextTime() const { return nextTime_; }
+  // Brings the plant to `nextTime`. The run must stand just before it.
+  void stepPlant(Run& run);
+  // The readings at `nextTime`, which then moves on by a period.
+  std::vector<Input> takeReadings();
+
+ private:
+  const Program& program_;
+  Plant& plant_;
+  PlantOpening opening_;
+  std::vector<Input> readings_;
+  Time nextTime_ = 0;
+};
+
+}  // namespace arche

@@ -1,0 +1,33 @@
+#include "engine/drive/whole_model.h"
+
+#include "engine/compile/unit.h"
+#include "engine/drive/plans/case_compiler.h"
+#include "engine/drive/plant/bindings.h"
+
+namespace arche {
+
+std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant) {
+  std::optional<Program> program = model.build(selection);
+  if (!program) return std::nullopt;
+  readBindings(model, *program);
+  std::vector<CaseDecl> cases = parseTestPlans(model);
+  if (model.hasErrors()) return std::nullopt;
+  keepCasesFor(model, *program, cases);
+  if (plant == PlantIs::Absent) listAbsentPlant(model.unit(), *program);
+  return BuiltSystem{std::move(*program), std::move(cases)};
+}
+
+void checkWholeModel(Model& model, CasesAre cases) {
+  model.checkSystems();
+  if (model.hasErrors()) return;
+  for (const ComponentInfo& info : model.unit().components) {
+    if (!info.decl->plant) continue;
+    const bool isSystem = info.decl->kind == ComponentKind::System;
+    const std::optional<Program> program = model.build({.system = isSystem ? info.decl->name.text : ""});
+    if (program) readBindings(model, *program);
+  }
+  const std::vector<CaseDecl> parsed = parseTestPlans(model);
+  if (cases == CasesAre::Compiled && !model.hasErrors()) checkCases(model, parsed);
+}
+
+}  // namespace arche

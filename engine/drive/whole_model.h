@@ -1,0 +1,25 @@
+// Compiles a model together with its plant blocks and test plans, which `Model` alone leaves as text.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/drive/absent_plant.h"
+#include "engine/drive/plans/plan_tree.h"
+
+namespace arche {
+
+struct BuiltSystem {
+  Program program;
+  std::vector<CaseDecl> cases;  // of the plans that concern this system
+};
+
+// Gives nothing when the model has any error.
+std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant = PlantIs::Absent);
+
+enum class CasesAre : bool { OnlyParsed, Compiled };
+
+// Builds every system, for the model's diagnostics.
+void checkWholeModel(Model& model, CasesAre cases = CasesAre::Compiled);
+
+}  // namespace arche

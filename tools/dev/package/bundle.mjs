@@ -1,0 +1,80 @@
+// node tools/dev/package/bundle.mjs WASM_BUILD_DIR OUT_DIR
+// Writes the files of the npm package: index.js with its types, archec.js with what it runs, and the notices.
+import { chmodSync, copyFileSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { Failure, main, run } from "../setup/commands.mjs";
+import { npmProgram } from "../setup/npm.mjs";
+import { root } from "../setup/paths.mjs";
+
+const sources = join(root, "web", "package");
+const quickJs = fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"));
+
+/** @type {import("esbuild").BuildOptions} */
+const common = { absWorkingDir: root, bundle: true, format: "esm", target: "es2022", legalComments: "none" };
+
+/**
+ * @param {Record<string, string>} files By the name after `packed:`.
+ * @returns {import("esbuild").Plugin}
+ */
+function packed(files) {
+  return {
+    name: "packed",
+    setup(plugin) {
+      plugin.onResolve({ filter: /^packed:/ }, ({ path }) => ({ path: path.split(":")[1], namespace: "packed" }));
+      plugin.onLoad({ filter: /./, namespace: "packed" }, ({ path }) => ({
+        contents: gzipSync(readFileSync(files[path] ?? path)),
+        loader: "base64",
+      }));
+    },
+  };
+}
+
+/**
+ * @param {string} modules
+ * @param {string} out
+ */
+async function bundleLibrary(modules, out) {
+  await build({
+    ...common,
+    entryPoints: [join(sources, "index.ts")],
+    outfile: join(out, "index.js"),
+    alias: { "arche-library": join(modules, "arche_library.mjs") },
+    // The loaders would look for their .wasm beside themselves, and so would a user's bundler.
+    define: { "import.meta.url": '"file:///"' },
+    plugins: [packed({ library: join(modules, "arche_library.wasm"), quickjs: quickJs })],
+  });
+  await run(npmProgram("tsc"), ["--project", join(sources, "tsconfig.json"), "--outDir", join(out, "types")]);
+}
+
+/**
+ * @param {string} modules
+ * @param {string} out
+ */
+async function bundleArchec(modules, out) {
+  await build({
+    ...common,
+    platform: "node",
+    entryPoints: { archec: join(sources, "archec/main.ts"), "archec-worker": join(sources, "archec/worker.ts") },
+    outdir: out,
+    alias: { "arche-archec": join(modules, "archec.mjs") },
+    banner: { js: "#!/usr/bin/env node" },
+  });
+  chmodSync(join(out, "archec.js"), 0o755);
+  copyFileSync(join(modules, "archec.wasm"), join(out, "archec.wasm"));
+  copyFileSync(quickJs, join(out, "quickjs.wasm"));
+}
+
+await main(async () => {
+  const [wasmBuild, out] = process.argv.slice(2).map((path) => resolve(path));
+  if (!wasmBuild || !out) throw new Failure("usage: node tools/dev/package/bundle.mjs WASM_BUILD_DIR OUT_DIR");
+  const draft = `${out}.tmp`;
+  rmSync(draft, { recursive: true, force: true });
+  await bundleLibrary(join(wasmBuild, "bin"), draft);
+  await bundleArchec(join(wasmBuild, "bin"), draft);
+  copyFileSync(join(wasmBuild, "embedded", "NOTICES"), join(draft, "NOTICES"));
+  rmSync(out, { recursive: true, force: true });
+  renameSync(draft, out);
+});

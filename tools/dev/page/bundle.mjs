@@ -1,0 +1,83 @@
+// node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR
+// Writes OUT_DIR/page.html: the page with everything in it but a model, whose markers archec fills.
+// Also OUT_DIR/script_host.html, which archec adds for a model with TypeScript.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { encodeBase85 } from "../../../player/src/base85.mjs";
+import { Failure, main } from "../setup/commands.mjs";
+import { root } from "../setup/paths.mjs";
+
+/**
+ * @param {string} entry
+ * @param {import("esbuild").BuildOptions} options
+ */
+async function bundle(entry, options = {}) {
+  const { outputFiles } = await build({
+    entryPoints: [join(root, "player", "src", entry)],
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: ["chrome111", "firefox115", "safari16.4"],
+    legalComments: "none",
+    ...options,
+    write: false,
+  });
+  return outputFiles[0]?.text.trim() ?? "";
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+function inertInElement(name, text) {
+  const found = /<\/(script|style)|<!--/i.exec(text);
+  if (found) throw new Failure(`the page's ${name} hold "${found[0]}", which would break the page`);
+  return text;
+}
+
+/**
+ * As `unpack` in player/src/page.ts reads it. Even as text, this is about half the size.
+ * @param {Buffer | string} content
+ */
+function pack(content) {
+  return encodeBase85(gzipSync(content, { level: 9 }));
+}
+
+async function scriptHost() {
+  const wasm = readFileSync(fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm")));
+  return [
+    `<script type="text/plain" id="arche-quickjs">${pack(wasm)}</script>`,
+    `<script type="module">${inertInElement("script host", await bundle("script.ts"))}</script>`,
+  ].join("\n");
+}
+
+await main(async () => {
+  const [wasmFolder, outFolder] = process.argv.slice(2).map((path) => resolve(path));
+  if (!wasmFolder || !outFolder) throw new Failure("usage: node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR");
+  /** @type {Record<string, string>} */
+  const fillings = {
+    styles: pack(await bundle("styles/index.css")),
+    engine: pack(readFileSync(join(wasmFolder, "arche_runtime.wasm"))),
+    player: pack(
+      await bundle("main.ts", {
+        alias: { "arche-runtime": join(wasmFolder, "arche_runtime.mjs") },
+        inject: [join(root, "tools", "dev", "page", "late-number-format.mjs")],
+        // Emscripten's loader imports this only under Node.
+        external: ["module"],
+      }),
+    ),
+    boot: await bundle("boot.ts"),
+    notices: readFileSync(join(wasmFolder, "NOTICES"), "utf8"),
+  };
+  const template = readFileSync(new URL("page.html.in", import.meta.url), "utf8");
+  const page = template.replace(/<!--(\w+)-->/g, (marker, name) => {
+    const filling = fillings[name];
+    return filling === undefined ? marker : inertInElement(name, filling);
+  });
+  mkdirSync(outFolder, { recursive: true });
+  writeFileSync(join(outFolder, "page.html"), page);
+  writeFileSync(join(outFolder, "script_host.html"), await scriptHost());
+});

@@ -1,0 +1,20 @@
+// The store's own pages. Whatever a package says goes into them as text.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "tools/store/listing.h"
+#include "tools/store/offered_files.h"
+#include "tools/store/package_model.h"
+
+namespace arche {
+
+std::string renderIndex(std::span<const Listing> listings);
+// `all` is every package in the site, in order of their names.
+std::string renderPackage(const Listing& listing, const PackageModel& model, std::span<const OfferedFile> files,
+                          std::span<const Listing> all);
+// The page that `archec sim --html` writes, set to play by itself, under a bar that leads back to the store.
+std::string renderTryIt(const PackageName& id, const Program& program);
+
+}  // namespace arche

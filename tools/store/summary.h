@@ -1,0 +1,13 @@
+// What a compiled model says of itself.
+#pragma once
+
+#include "tools/store/listing.h"
+#include "tools/store/package_model.h"
+
+namespace arche {
+
+// Fills in the listing's components, traits and imports, and a title or description that its manifest left out.
+// Only the package's own files speak for it.
+void summarise(const PackageModel& model, Listing& listing);
+
+}  // namespace arche

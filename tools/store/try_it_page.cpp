@@ -1,0 +1,30 @@
+#include "engine/base/text.h"
+#include "tools/store/html.h"
+#include "tools/store/pages.h"
+#include "tools/store/site_folder.h"
+
+namespace arche {
+namespace {
+
+// The first of each tag is the template's own, as a model's text is escaped.
+void insertAfter(std::string& page, std::string_view tag, std::string_view html) {
+  const std::size_t at = page.find(tag);
+  if (at == std::string::npos) throw Refusal(concat("the page's template has no ", tag, "; build again"));
+  page.insert(at + tag.size(), html);
+}
+
+}  // namespace
+
+std::string renderTryIt(const PackageName& id, const Program& program) {
+  std::string page = renderPage(program, {.seed = program.seed, .end = program.duration, .autoplay = true});
+  const std::string name = escapeHtml(id.text());
+  insertAfter(page, "<title>", name + " · ");
+  insertAfter(page, "<body>",
+              concat("\n<style>\n", storeAsset("try-it.css"), "</style>\n",
+                     R"(<nav class="store-bar" aria-label="Store"><a href="../../index.html">Arche store</a>)",
+                     R"(<span aria-hidden="true">›</span><a href=")", escapeUrl(id.name), kPageEnding,
+                     R"(" title="About this package, and its files">)", name, "</a></nav>"));
+  return page;
+}
+
+}  // namespace arche
