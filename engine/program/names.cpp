@@ -65,8 +65,8 @@ std::vector<NamedProbe> outputsOf(const Program& program, Index port) {
   std::vector<NamedProbe> outputs;
   const Port& owner = program.ports[port];
   Index nextDrive = 0;
-  for (const Carried& carried : program.definitionOf(port).receives) {
-    for (const DeviceNumber& number : carried.numbers) {
+  for (const PortMessage& portMessage : program.definitionOf(port).receives) {
+    for (const DeviceNumber& number : portMessage.numbers) {
       // Drives are laid out in order, so a lower one is shared with an earlier message.
       if (number.inPort < nextDrive) continue;
       nextDrive = number.inPort + 1;
@@ -165,10 +165,10 @@ Probe Names::portProbe(Index port, std::string_view rest, std::string_view name)
   Probe probe{Probe::Kind::PortField, owner.part, kNone, 0, {}};
   std::vector<std::string> fieldNames;
   for (const auto* list : {&definition.sends, &definition.receives}) {
-    for (const Carried& carried : *list) {
-      const Index record = owner.data + carried.record;
-      Probe::Carrier carrier{record + Carried::kStamp, record + Carried::kPayload,
-                             program_.messages[carried.message].type};
+    for (const PortMessage& portMessage : *list) {
+      const Index record = owner.data + portMessage.record;
+      Probe::Carrier carrier{record + PortMessage::kStamp, record + PortMessage::kPayload,
+                             program_.messages[portMessage.message].type};
       const std::vector<Field>& fields = program_.types[carrier.type].fields;
       for (const Field& field : fields) fieldNames.push_back(field.name);
       if (findNamed(fields, word) == kNone) continue;

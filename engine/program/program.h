@@ -30,6 +30,7 @@ struct Message {
 // A frame holds the result, then the parameters, then the locals.
 struct Function {
   Index entry = 0;
+  Index end = 0;  // one past its last instruction
   Index frameSize = 0;
   std::string name;
   bool answersAtOnce = false;  // a guard or a delay
@@ -66,7 +67,7 @@ struct DeviceNumber {
 };
 
 // A message that a port lists.
-struct Carried {
+struct PortMessage {
   // Its record in the port's data: how many have passed, when the last did (in order of passing), and its payload.
   static constexpr Index kCount = 0;
   static constexpr Index kStamp = 1;
@@ -90,8 +91,8 @@ struct PortDefinition {
   Index data = 0;
   Index stride = 0;      // the data of one element
   Index stream = kNone;  // in the port's data: a sensor's random stream
-  std::vector<Carried> sends;
-  std::vector<Carried> receives;
+  std::vector<PortMessage> sends;
+  std::vector<PortMessage> receives;
 };
 
 enum class ComponentKind : std::uint8_t { Component, Sensor, Actuator, System };
@@ -149,14 +150,15 @@ struct Link {
   Time jitter = 0;
   double loss = 0;
   Index stream = kNone;  // in the data, when it has jitter or loss
+  Time transit = 0;      // what crossing it takes before jitter: its own latency and that of the ports it leads into
 };
 
-// The whole way from a sender to one receiver.
+// The whole way from a sender to one receiver, as the links that a message crosses in turn.
 struct Route {
   Index from = kNone;
   Index to = kNone;
-  Time latency = 0;
-  Index firstHop = 0;  // in `Program::hops`: the links on the way that have jitter or loss
+  Time latency = 0;    // the sending port's and every hop's `transit`, together
+  Index firstHop = 0;  // in `Program::hops`
   Index hopCount = 0;
 };
 
@@ -205,7 +207,7 @@ struct Program {
   std::vector<Delegation> delegations;
   std::vector<Link> links;
   std::vector<Route> routes;
-  std::vector<Index> hops;
+  std::vector<Index> hops;  // links
   std::vector<Thread> threads;
   std::vector<Stream> streams;
   std::vector<Slot> data;
@@ -223,9 +225,9 @@ struct Program {
 };
 
 // The entry for `message` in a port's list, or null.
-inline const Carried* findCarried(const std::vector<Carried>& list, Index message) {
-  for (const Carried& carried : list) {
-    if (carried.message == message) return &carried;
+inline const PortMessage* findPortMessage(const std::vector<PortMessage>& list, Index message) {
+  for (const PortMessage& portMessage : list) {
+    if (portMessage.message == message) return &portMessage;
   }
   return nullptr;
 }

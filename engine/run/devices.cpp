@@ -8,16 +8,16 @@
 
 namespace arche {
 
-const Slot* Run::measure(Index port, const Carried& carried, const Slot* payload) {
-  scratch_.payload.assign(payload, payload + program_->messages[carried.message].size);
-  measurePayload(*program_, carried, program_->definitionOf(port), &data_[program_->ports[port].data],
+const Slot* Run::measure(Index port, const PortMessage& portMessage, const Slot* payload) {
+  scratch_.payload.assign(payload, payload + program_->messages[portMessage.message].size);
+  measurePayload(*program_, portMessage, program_->definitionOf(port), &data_[program_->ports[port].data],
                  scratch_.payload.data());
   return scratch_.payload.data();
 }
 
-void Run::drive(Index port, const Carried& carried, Slot* payload) {
+void Run::drive(Index port, const PortMessage& portMessage, Slot* payload) {
   const Port& owner = program_->ports[port];
-  for (const DeviceNumber& number : carried.numbers) {
+  for (const DeviceNumber& number : portMessage.numbers) {
     Slot* slots = &data_[owner.data + number.inPort];
     Drive response = Drive::load(slots);
     response.follow(clampCommand(*program_, number, payload), now_);

@@ -95,22 +95,22 @@ Index onlyLeafIn(Slot shown) { return static_cast<Index>(std::countr_zero(static
   const Index payload = arrival.detail;
   const Index port = arrivalPort(arrival);
   const PortShortcut& receiver = ports_[port];
-  const Carried* carried = findCarried(*receiver.receives, message);
-  if (carried == nullptr || !carried->numbers.empty()) [[unlikely]]
+  const PortMessage* portMessage = findPortMessage(*receiver.receives, message);
+  if (portMessage == nullptr || !portMessage->numbers.empty()) [[unlikely]]
     return arrive(event);
 
-  const Index size = carried->size;
-  record(receiver, *carried, heap_.at(payload), size);
+  const Index size = portMessage->size;
+  record(receiver, *portMessage, heap_.at(payload), size);
   activity.job = event;
   activity.port = port;
-  activity.carried = carried;
+  activity.portMessage = portMessage;
   activity.payload = payload;
-  activity.taken = (carried->onReceive & carried->handler) != kNone;
+  activity.taken = (portMessage->onReceive & portMessage->handler) != kNone;
   if (activity.taken) {
     activity.stage = Stage::Handler;
-    if (carried->onReceive != kNone && !runDirectly(activity, carried->onReceive)) return;
+    if (portMessage->onReceive != kNone && !runDirectly(activity, portMessage->onReceive)) return;
     activity.stage = Stage::Offer;
-    if (carried->handler != kNone && !runDirectly(activity, carried->handler)) return;
+    if (portMessage->handler != kNone && !runDirectly(activity, portMessage->handler)) return;
   }
   if (!offerDirectly(activity, message)) return;
   if (activity.testsAfterJobs) return work(activity);

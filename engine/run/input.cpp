@@ -15,15 +15,15 @@ constexpr int kInputsFormat = 1;
 void requireListed(const Program& program, const Input& input) {
   const PortDefinition& definition = program.definitionOf(input.port);
   const bool incoming = input.kind == Input::Kind::Inject;
-  const std::vector<Carried>& list = incoming ? definition.receives : definition.sends;
+  const std::vector<PortMessage>& list = incoming ? definition.receives : definition.sends;
   const std::string& path = program.ports[input.port].path;
   if (incoming && !definition.isInput && (list.empty() || definition.takesAny))
     throw Refusal(concat('`', path, "` is an out port; send to an in port"));
   if (!incoming && definition.isInput) throw Refusal(concat('`', path, "` is an in port; send from an out port"));
-  if (findCarried(list, input.message) != nullptr) return;
+  if (findPortMessage(list, input.message) != nullptr) return;
   std::vector<std::string> names;
   names.reserve(list.size());
-  for (const Carried& carried : list) names.push_back(program.messages[carried.message].name);
+  for (const PortMessage& portMessage : list) names.push_back(program.messages[portMessage.message].name);
   throw Refusal(concat('`', path, "` does not ", incoming ? "receive " : "send ", program.messages[input.message].name,
                        "; it lists ", names.empty() ? "no message" : listed(names)));
 }

@@ -20,9 +20,9 @@ void Run::startJob(Activity& activity, Index eventIndex) {
   if (event.isMessage()) {
     activity.port = arrivalPort(event);
     activity.payload = event.detail;
-    activity.carried = findCarried(*ports_[activity.port].receives, event.message);
-    activity.stage = activity.carried == nullptr ? Stage::Offer : Stage::OnReceive;
-    activity.taken = activity.carried != nullptr && !activity.carried->numbers.empty();
+    activity.portMessage = findPortMessage(*ports_[activity.port].receives, event.message);
+    activity.stage = activity.portMessage == nullptr ? Stage::Offer : Stage::OnReceive;
+    activity.taken = activity.portMessage != nullptr && !activity.portMessage->numbers.empty();
     return;
   }
   switch (event.what) {
@@ -84,7 +84,7 @@ bool Run::advanceStage(Activity& activity) {
   }
   while (activity.stage != Stage::Offer) {
     const bool receiving = activity.stage == Stage::OnReceive;
-    const Index function = receiving ? activity.carried->onReceive : activity.carried->handler;
+    const Index function = receiving ? activity.portMessage->onReceive : activity.portMessage->handler;
     activity.stage = receiving ? Stage::Handler : Stage::Offer;
     if (function == kNone) continue;
     activity.taken = true;
@@ -92,7 +92,7 @@ bool Run::advanceStage(Activity& activity) {
   }
   activity.stage = Stage::Finished;
   scratch_.falseGuards.clear();
-  const bool offered = activity.carried != nullptr && activity.component->machine.exists();
+  const bool offered = activity.portMessage != nullptr && activity.component->machine.exists();
   const bool fires = offered && select(activity, Trigger::Message, event.message);
   if (!fires && !activity.taken && traces()) traceIgnored(activity);
   return true;

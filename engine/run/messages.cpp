@@ -6,27 +6,27 @@
 
 namespace arche {
 
-void Run::send(Index port, const Carried& carried, const Slot* payload) {
-  if (!carried.numbers.empty()) [[unlikely]]
-    return transmit(port, carried, measure(port, carried, payload));
+void Run::send(Index port, const PortMessage& portMessage, const Slot* payload) {
+  if (!portMessage.numbers.empty()) [[unlikely]]
+    return transmit(port, portMessage, measure(port, portMessage, payload));
   const PortShortcut& sender = ports_[port];
-  if (tracing_ || sender.onlyPeer == kNone) return transmit(port, carried, payload);
+  if (tracing_ || sender.onlyPeer == kNone) return transmit(port, portMessage, payload);
   const auto sendAlone = [&](Index size) ARCHE_INLINE {
     ++eventsTraced_;
-    record(sender, carried, payload, size);
+    record(sender, portMessage, payload, size);
     const Time arrival = later(now_, sender.latency);
-    post({arrival, Happening::Arrival, sender.onlyPeer, sender.firstRoute, kNone, carried.message}, payload, size);
+    post({arrival, Happening::Arrival, sender.onlyPeer, sender.firstRoute, kNone, portMessage.message}, payload, size);
   };
   // With its size known, a payload of one slot needs no loop and no call.
-  carried.size == 1 ? sendAlone(1) : sendAlone(carried.size);
+  portMessage.size == 1 ? sendAlone(1) : sendAlone(portMessage.size);
 }
 
-[[gnu::noinline]] void Run::transmit(Index port, const Carried& carried, const Slot* payload) {
+[[gnu::noinline]] void Run::transmit(Index port, const PortMessage& portMessage, const Slot* payload) {
   const PortShortcut& sender = ports_[port];
-  record(sender, carried, payload, carried.size);
-  if (sender.routeCount == 0 && traces()) traceMessage(TraceKind::Drop, port, kNone, carried.message, payload);
+  record(sender, portMessage, payload, portMessage.size);
+  if (sender.routeCount == 0 && traces()) traceMessage(TraceKind::Drop, port, kNone, portMessage.message, payload);
   for (Index i = 0; i < sender.routeCount; ++i)
-    travel(sender.firstRoute + i, Happening::Arrival, carried.message, payload);
+    travel(sender.firstRoute + i, Happening::Arrival, portMessage.message, payload);
 }
 
 // `way` says whether the message goes along the route, back along it, or along it from "you".
@@ -50,6 +50,7 @@ void Run::travel(Index routeIndex, Happening way, Index message, const Slot* pay
 bool Run::crossLinks(const Route& route, Time& delay) {
   for (Index i = 0; i < route.hopCount; ++i) {
     const Link& link = program_->links[program_->hops[route.firstHop + i]];
+    if (link.stream == kNone) continue;
     Slot& stream = data_[link.stream];
     if (link.loss > 0 && random::uniform(stream) < link.loss) return false;
     if (link.jitter > 0) delay = later(delay, random::upTo(stream, link.jitter));
@@ -63,14 +64,14 @@ bool Run::reply(const Caller& caller, Index message, const Slot* payload, std::s
     return false;
   }
   const Index port = caller.activity.port;
-  const Carried* carried = findCarried(program_->definitionOf(port).sends, message);
-  if (carried == nullptr) {
+  const PortMessage* portMessage = findPortMessage(program_->definitionOf(port).sends, message);
+  if (portMessage == nullptr) {
     problem = concat("cannot reply ", program_->messages[message].name, " on ", program_->ports[port].path,
                      "; add it to the port's `sends`");
     return false;
   }
-  if (!carried->numbers.empty()) payload = measure(port, *carried, payload);
-  record(ports_[port], *carried, payload, program_->messages[message].size);
+  if (!portMessage->numbers.empty()) payload = measure(port, *portMessage, payload);
+  record(ports_[port], *portMessage, payload, program_->messages[message].size);
   const Event trigger = queue_[caller.job];
   if (trigger.what != Happening::Injection) {
     travel(trigger.subject, trigger.what == Happening::Arrival ? Happening::ReplyArrival : Happening::Arrival, message,
@@ -95,17 +96,17 @@ void Run::inject(Index port, Index message, const Slot* payload) {
 void Run::arrive(Index eventIndex) {
   const Event& event = queue_[eventIndex];
   const Index port = arrivalPort(event);
-  const Carried* carried = findCarried(*ports_[port].receives, event.message);
+  const PortMessage* portMessage = findPortMessage(*ports_[port].receives, event.message);
   Slot* payload = heap_.at(event.detail);
   const Index size = program_->messages[event.message].size;
   const bool isStoodIn = activities_[event.part].isStoodIn;
-  if (carried != nullptr) {
-    if (!carried->numbers.empty() && !isStoodIn) drive(port, *carried, payload);
-    record(ports_[port], *carried, payload, size);
+  if (portMessage != nullptr) {
+    if (!portMessage->numbers.empty() && !isStoodIn) drive(port, *portMessage, payload);
+    record(ports_[port], *portMessage, payload, size);
   }
   if (!isStoodIn) return offerJob(eventIndex);
 
-  if (carried != nullptr) plantCommands_.push_back({now_, port, event.message, {payload, payload + size}});
+  if (portMessage != nullptr) plantCommands_.push_back({now_, port, event.message, {payload, payload + size}});
   heap_.release(event.detail, size);
   queue_.release(eventIndex);
 }

@@ -5,12 +5,12 @@
 
 namespace arche {
 
-[[gnu::always_inline]] inline void Run::record(const PortShortcut& port, const Carried& carried, const Slot* payload,
-                                               Index size) {
-  Slot* slots = &data_[port.data + carried.record];
-  ++slots[Carried::kCount];
-  slots[Carried::kStamp] = ++passings_;
-  copySlots(slots + Carried::kPayload, payload, size);
+[[gnu::always_inline]] inline void Run::record(const PortShortcut& port, const PortMessage& portMessage,
+                                               const Slot* payload, Index size) {
+  Slot* slots = &data_[port.data + portMessage.record];
+  ++slots[PortMessage::kCount];
+  slots[PortMessage::kStamp] = ++passings_;
+  copySlots(slots + PortMessage::kPayload, payload, size);
 }
 
 // The event still lacks its payload.

@@ -102,7 +102,8 @@ void Run::apply(const Input& input, TraceSink* sink) {
     if (!input.value.strings.empty()) collectStringsIfDue();
     std::vector<Slot> value = input.value.slots;
     for (const auto& [at, text] : input.value.strings) value[at] = intern(part, text);
-    const Carried* sent = isMessage ? findCarried(program_->definitionOf(input.port).sends, input.message) : nullptr;
+    const PortMessage* sent =
+        isMessage ? findPortMessage(program_->definitionOf(input.port).sends, input.message) : nullptr;
     switch (input.kind) {
       case Input::Kind::Inject:
         return inject(input.port, input.message, value.data());

@@ -121,7 +121,7 @@ class Run {
     Index parked = kNone;  // the innermost body that is held at a `goto`
     Index port = kNone;    // of the job's message
     Index payload = 0;
-    const Carried* carried = nullptr;
+    const PortMessage* portMessage = nullptr;
     Index selectedCount = 0;
     Index firedCount = 0;  // as `selectedCount`, but kept when a later trigger selects nothing
     Index nextAction = 0;
@@ -267,22 +267,22 @@ class Run {
   void release(const Event& event);
 
   // messages.cpp and posting.h: sending and arriving.
-  void send(Index port, const Carried& carried, const Slot* payload);
-  void transmit(Index port, const Carried& carried, const Slot* payload);
+  void send(Index port, const PortMessage& portMessage, const Slot* payload);
+  void transmit(Index port, const PortMessage& portMessage, const Slot* payload);
   void travel(Index route, Happening way, Index message, const Slot* payload);
   bool reply(const Caller& caller, Index message, const Slot* payload, std::string& problem);
   void inject(Index port, Index message, const Slot* payload);
   inline void post(Event event, const Slot* payload, Index size);
   bool crossLinks(const Route& route, Time& delay);
   void arrive(Index event);
-  inline void record(const PortShortcut& port, const Carried& carried, const Slot* payload, Index size);
+  inline void record(const PortShortcut& port, const PortMessage& portMessage, const Slot* payload, Index size);
   [[nodiscard]] inline Index arrivalPort(const Event& event) const;
   void traceMessage(TraceKind kind, Index from, Index to, Index message, const Slot* payload, Time arrival = 0);
   void traceIgnored(const Activity& activity);
 
   // devices.cpp: sensors and actuators.
-  const Slot* measure(Index port, const Carried& carried, const Slot* payload);
-  void drive(Index port, const Carried& carried, Slot* payload);
+  const Slot* measure(Index port, const PortMessage& portMessage, const Slot* payload);
+  void drive(Index port, const PortMessage& portMessage, Slot* payload);
 
   // selection.cpp: which transitions fire.
   bool select(Activity& activity, Trigger trigger, Index message = kNone);

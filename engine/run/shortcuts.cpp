@@ -7,7 +7,9 @@ Shortcuts::Shortcuts(const Program& program) : operations(decodeOperations(progr
   for (Index i = 0; i < program.ports.size(); ++i) {
     const Port& port = program.ports[i];
     ports.push_back({port.part, port.data, port.firstRoute, port.routeCount, &program.definitionOf(i).receives});
-    if (port.routeCount != 1 || program.routes[port.firstRoute].hopCount != 0) continue;
+    if (port.routeCount != 1 || program.routes[port.firstRoute].hopCount != 1 ||
+        program.links[program.hops[program.routes[port.firstRoute].firstHop]].stream != kNone)
+      continue;
     ports.back().onlyPeer = program.ports[program.routes[port.firstRoute].to].part;
     ports.back().latency = program.routes[port.firstRoute].latency;
   }

@@ -15,7 +15,7 @@ struct PortShortcut {
   Index data = 0;
   Index firstRoute = 0;
   Index routeCount = 0;
-  const std::vector<Carried>* receives = nullptr;
+  const std::vector<PortMessage>* receives = nullptr;
   Index onlyPeer = kNone;  // the part at the end of its one route, if that has no jitter or loss
   Time latency = 0;        // of that route
 };

@@ -22,19 +22,19 @@ struct ListedValue {
   Index type = kNone;
 };
 
-bool listensTo(const Component& component, const Carried& carried) {
-  const auto fires = [&](const Transition& transition) { return transition.message == carried.message; };
-  return carried.handler != kNone || std::ranges::any_of(component.machine.transitions, fires);
+bool listensTo(const Component& component, const PortMessage& portMessage) {
+  const auto fires = [&](const Transition& transition) { return transition.message == portMessage.message; };
+  return portMessage.handler != kNone || std::ranges::any_of(component.machine.transitions, fires);
 }
 
 // What an in port is meant to get: its `receives`, else what it has handlers and transitions for, else anything.
 std::vector<Index> expectedMessages(const Component& component, const PortDefinition& port) {
-  const bool isChoosy = port.takesAny && std::ranges::any_of(port.receives, [&](const Carried& carried) {
-                          return listensTo(component, carried);
+  const bool isChoosy = port.takesAny && std::ranges::any_of(port.receives, [&](const PortMessage& portMessage) {
+                          return listensTo(component, portMessage);
                         });
   std::vector<Index> messages;
-  for (const Carried& carried : port.receives) {
-    if (!isChoosy || listensTo(component, carried)) messages.push_back(carried.message);
+  for (const PortMessage& portMessage : port.receives) {
+    if (!isChoosy || listensTo(component, portMessage)) messages.push_back(portMessage.message);
   }
   return messages;
 }
@@ -72,7 +72,7 @@ class ValueLister {
 
   void addFields(const Component& component, const PortDefinition& port) {
     std::vector<Index> messages = expectedMessages(component, port);
-    for (const Carried& carried : port.sends) messages.push_back(carried.message);
+    for (const PortMessage& portMessage : port.sends) messages.push_back(portMessage.message);
     for (Index element = 0; element < std::min(port.length, kListedElements); ++element) {
       const std::string name = port.isArray ? concat(port.name, '[', element, ']') : port.name;
       for (const Index message : messages) add(name, "field", program_.messages[message].type);

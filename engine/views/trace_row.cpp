@@ -32,7 +32,7 @@ std::string whyNotTaken(const Machine& machine, const Transition& transition) {
 std::string whyIgnored(const Program& program, const TraceEvent& event) {
   const Machine& machine = program.componentOf(event.part).machine;
   const std::string& message = program.messages[event.subject].name;
-  if (findCarried(program.definitionOf(event.from).receives, event.subject) == nullptr) {
+  if (findPortMessage(program.definitionOf(event.from).receives, event.subject) == nullptr) {
     return concat("The port does not receive ", message, '.');
   }
   if (!machine.exists()) return concat("The port has no handler for ", message, '.');

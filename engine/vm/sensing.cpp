@@ -41,9 +41,9 @@ Slot nearestAllowed(const Type& type, const Range& range, double value) {
   return value <= static_cast<double>(lowest) ? lowest : wrapToInt(value);
 }
 
-void measurePayload(const Program& program, const Carried& carried, const PortDefinition& port, Slot* portData,
+void measurePayload(const Program& program, const PortMessage& portMessage, const PortDefinition& port, Slot* portData,
                     Slot* payload) {
-  for (const DeviceNumber& number : carried.numbers) {
+  for (const DeviceNumber& number : portMessage.numbers) {
     const Type& type = program.types[number.type];
     const double exact = numberOf(type, payload[number.inPayload]);
     const double noise = asFloat(portData[number.inPort]);

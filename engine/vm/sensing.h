@@ -10,7 +10,7 @@ Slot nearestAllowed(const Type& type, const Range& range, double value);
 
 // Adds noise to each number, saturates it to its range and rounds it to its resolution, but not out of the range.
 // `portData` holds the port's noise levels and its random stream.
-void measurePayload(const Program& program, const Carried& carried, const PortDefinition& port, Slot* portData,
+void measurePayload(const Program& program, const PortMessage& portMessage, const PortDefinition& port, Slot* portData,
                     Slot* payload);
 
 // Clamps one number of a command to its range, in place, and gives it.

@@ -114,10 +114,10 @@ TEST(SameRun, FromAProgramThatWentThroughJson) {
   for (Sample& sample : samples()) {
     const std::string json = writeProgram(sample.program);
     EXPECT_EQ(json.find('<'), std::string::npos) << sample.path;
-    Simulation carried(readProgram(json));
-    EXPECT_TRUE(writeProgram(carried.program()) == json) << sample.path;
-    carried.advance(sample.end);
-    expectSameRun(carried, sample);
+    Simulation portMessage(readProgram(json));
+    EXPECT_TRUE(writeProgram(portMessage.program()) == json) << sample.path;
+    portMessage.advance(sample.end);
+    expectSameRun(portMessage, sample);
   }
 }
 

@@ -44,16 +44,16 @@ Actions::Outlet Actions::outlet(const Expr& written) {
 
 void Actions::send(const Outlet& outlet, const Name& message, const Value& payload, const Span& span) {
   const PortDefinition& port = unit_.component(component_).ports[outlet.port];
-  const Carried* carried = findCarried(port.sends, resolveMessage(unit_, message));
-  if (carried == nullptr) throw notListed(port, message);
-  const auto entry = static_cast<Index>(carried - port.sends.data());
+  const PortMessage* portMessage = findPortMessage(port.sends, resolveMessage(unit_, message));
+  if (portMessage == nullptr) throw notListed(port, message);
+  const auto entry = static_cast<Index>(portMessage - port.sends.data());
   emitter_.emit({Op::Send, outlet.port, entry, emitter_.read(payload, span), outlet.element}, span);
 }
 
 void Actions::reply(const Name& message, const Value& payload, const Span& span) {
   const Index index = resolveMessage(unit_, message);
   const std::vector<PortDefinition>& ports = unit_.component(component_).ports;
-  const auto lists = [&](const PortDefinition& port) { return findCarried(port.sends, index) != nullptr; };
+  const auto lists = [&](const PortDefinition& port) { return findPortMessage(port.sends, index) != nullptr; };
   if (context_.port != kNone && !lists(ports[context_.port])) throw notListed(ports[context_.port], message);
   // With no port that receives, there is never anything to reply to, which the run reports.
   const auto answering = std::ranges::find_if(ports, &PortDefinition::isInput);

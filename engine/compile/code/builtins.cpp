@@ -90,14 +90,14 @@ Value Expressions::builtIn(const Expr& call) {
   if (maths == nullptr || !maths->isOnlyOfFloats()) return ofOneValue(call, arguments(call, 1, 1)[0]);
 
   std::vector<Value> values = arguments(call, maths->arguments, maths->arguments);
-  if (isRounding(maths->op) && operations_.isInteger(values[0])) {
+  if (isRounding(maths->op) && typing_.isInteger(values[0])) {
     // `ceil(7 / 2)` was meant to be 4, where `floor` only says that the remainder is not wanted.
     if (maths->op != Op::Floor) warnOfSlip(unit_, values[0]);
     values[0].slip = nullptr;
     return emitter_.pinned(values[0], call.span);
   }
   for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = operations_.convert(values[i], kFloat64, call.operands[i].span);
+    values[i] = typing_.convert(values[i], kFloat64, call.operands[i].span);
   Value result = emitter_.apply(maths->op, kFloat64, values.front(), values.back(), call.span);
   result.isWhole = isRounding(maths->op);
   return result;
@@ -107,56 +107,55 @@ Value Expressions::extreme(const Expr& call) {
   requireExtremeArguments(call);
   const std::vector<Value> values = arguments(call, 0, call.operands.size());
   Index type = values[0].type;
-  for (const Value& next : values) type = type == kNone ? kNone : operations_.commonType(type, next.type);
+  for (const Value& next : values) type = type == kNone ? kNone : typing_.commonType(type, next.type);
   if (type == kNone || !(unit_.type(type).isNumber() || type == kDuration)) {
     throw SourceError(call.span, concat(call.name.text, " takes numbers, or durations"));
   }
-  Value result = operations_.convert(values[0], type, call.operands[0].span);
+  Value result = typing_.convert(values[0], type, call.operands[0].span);
   for (std::size_t i = 1; i < values.size(); ++i) {
     const bool larger = keepsLarger(call, i);
     Op op = larger ? Op::MaxInt : Op::MinInt;
     if (type == kUint64) op = larger ? Op::MaxUnsigned : Op::MinUnsigned;
     if (type == kFloat64) op = larger ? Op::MaxFloat : Op::MinFloat;
-    result = emitter_.apply(op, type, result, operations_.convert(values[i], type, call.operands[i].span), call.span);
+    result = emitter_.apply(op, type, result, typing_.convert(values[i], type, call.operands[i].span), call.span);
   }
   const auto slipped = std::ranges::find_if(values, [](const Value& v) { return v.slip != nullptr; });
   if (slipped != values.end()) result.slip = slipped->slip;
-  result.isWhole =
-      std::ranges::all_of(values, [this](const Value& v) { return v.isWhole || operations_.isInteger(v); });
+  result.isWhole = std::ranges::all_of(values, [this](const Value& v) { return v.isWhole || typing_.isInteger(v); });
   return result;
 }
 
 Value Expressions::ofOneValue(const Expr& call, const Value& argument) {
   const std::string& name = call.name.text;
   const Span& span = call.operands[0].span;
-  const bool isFloat = operations_.kindOf(argument) == TypeKind::Float;
+  const bool isFloat = typing_.kindOf(argument) == TypeKind::Float;
   if (name == "len") return length(argument, span);
   if (name == "seconds") {
-    const Value nanoseconds = operations_.toFloat(operations_.convert(argument, kDuration, span), span);
+    const Value nanoseconds = typing_.toFloat(typing_.convert(argument, kDuration, span), span);
     return emitter_.apply(Op::DivideFloat, kFloat64, nanoseconds, Value::real(static_cast<double>(kSecond)), span);
   }
   const bool converts = name == "int" || name == "float";
-  const bool isCountable = converts && (argument.type == kBool || operations_.kindOf(argument) == TypeKind::Enum);
-  if (!operations_.isNumber(argument) && !isCountable && !(argument.type == kDuration && (converts || name == "abs"))) {
-    throw SourceError(span, concat(name, " takes a number, but this is ", operations_.aType(argument.type)));
+  const bool isCountable = converts && (argument.type == kBool || typing_.kindOf(argument) == TypeKind::Enum);
+  if (!typing_.isNumber(argument) && !isCountable && !(argument.type == kDuration && (converts || name == "abs"))) {
+    throw SourceError(span, concat(name, " takes a number, but this is ", typing_.aType(argument.type)));
   }
-  if (name == "float") return emitter_.pinned(operations_.toFloat(argument, span), span);
+  if (name == "float") return emitter_.pinned(typing_.toFloat(argument, span), span);
   if (name == "int") return emitter_.apply(isFloat ? Op::FloatToInt : Op::BitOr, kInt64, argument, call.span);
   if (name == "abs") {
     const Op op = argument.type == kUint64 ? Op::BitOr : Op::AbsInt;
-    const Index type = operations_.commonType(argument.type, argument.type);
+    const Index type = typing_.commonType(argument.type, argument.type);
     Value size = emitter_.apply(isFloat ? Op::AbsFloat : op, type, argument, span);
     size.slip = argument.slip;
     return size;
   }
   const Value unit = Value::scalar(kDuration, durationUnit(name).value_or(1));
-  return operations_.binary(Operator::Multiply, unit, argument, call.name);
+  return typing_.binary(Operator::Multiply, unit, argument, call.name);
 }
 
 Value Expressions::length(const Value& argument, const Span& span) {
-  if (operations_.kindOf(argument) == TypeKind::Array) return Value::scalar(kInt64, unit_.type(argument.type).length);
+  if (typing_.kindOf(argument) == TypeKind::Array) return Value::scalar(kInt64, unit_.type(argument.type).length);
   if (argument.type != kString) {
-    throw SourceError(span, concat("len takes an array or a string, but this is ", operations_.aType(argument.type)));
+    throw SourceError(span, concat("len takes an array or a string, but this is ", typing_.aType(argument.type)));
   }
   if (!argument.isConstant)
     return emitter_.produce({.op = Op::StringLength, .b = emitter_.read(argument, span)}, kInt64, span);

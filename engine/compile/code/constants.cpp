@@ -14,16 +14,16 @@ Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
   Expressions expressions(unit_, emitter, scope_);
   const Value written = expressions.value(expr, type);
   const Expr* slip = type == kNone ? slipKeptByName(written) : nullptr;
-  if (type == kNone) type = expressions.operations().commonType(written.type, written.type);
-  if (type == kDuration && loss == Loss::IsRefused) expressions.operations().refuseBareNumber(written, expr.span);
-  Value stored = expressions.operations().convert(written, type, expr.span);
+  if (type == kNone) type = expressions.typing().commonType(written.type, written.type);
+  if (type == kDuration && loss == Loss::IsRefused) expressions.typing().refuseBareNumber(written, expr.span);
+  Value stored = expressions.typing().convert(written, type, expr.span);
   if (!stored.isConstant) {
     throw SourceError(expr.span,
                       "this is the same for every part of a component, so it may use constants but not params");
   }
   const Type& wanted = unit_.type(type);
   if (wanted.isInteger() && numberOf(wanted, stored.slots[0]) != numberOf(unit_.type(written.type), written.slots[0])) {
-    std::string problem = concat(expressions.operations().aType(type), " cannot hold ");
+    std::string problem = concat(expressions.typing().aType(type), " cannot hold ");
     const ValuePrinter printer(unit_.program, {});
     printer.appendText(problem, written.type, written.slots.data());
     if (loss == Loss::IsRefused) throw SourceError(expr.span, problem);

@@ -120,6 +120,7 @@ void Emitter::finish(Index function, const Span& span) {
   program.code.insert(program.code.end(), code_.begin(), code_.end());
   for (const Span& at : spans_) program.codePlaces.push_back(unit_.place(at));
   program.functions[function].entry = entry;
+  program.functions[function].end = sizeOf(program.code);
   program.functions[function].frameSize = frameSize_;
   program.largestFrame = std::max(program.largestFrame, frameSize_);
 }

@@ -27,9 +27,7 @@ Value Expressions::value(const Expr& expr, Index hint) {
   throw SourceError(expr.span, concat(expr.name.text, " returns nothing; give it a result, as in `-> int32`"));
 }
 
-Value Expressions::valueAs(const Expr& expr, Index type) {
-  return operations_.convert(value(expr, type), type, expr.span);
-}
+Value Expressions::valueAs(const Expr& expr, Index type) { return typing_.convert(value(expr, type), type, expr.span); }
 
 Value Expressions::compile(const Expr& expr, Index hint) {
   switch (expr.kind) {
@@ -87,7 +85,7 @@ Value Expressions::heldAcross(const Value& held, const Expr& later) {
 }
 
 Value Expressions::indexValue(const Expr& expr, Index /*length*/) {
-  return operations_.toIndex(value(expr), "an index", expr.span);
+  return typing_.toIndex(value(expr), "an index", expr.span);
 }
 
 Value Expressions::checkedIndex(const Expr& expr, Index length) {
@@ -107,8 +105,8 @@ Value Expressions::checkedIndex(const Expr& expr, Index length) {
 
 Value Expressions::element(const Expr& expr) {
   const Value array = value(expr.operands[0]);
-  if (operations_.kindOf(array) != TypeKind::Array) {
-    throw SourceError(expr.span, concat("only an array has elements, and this is ", operations_.aType(array.type)));
+  if (typing_.kindOf(array) != TypeKind::Array) {
+    throw SourceError(expr.span, concat("only an array has elements, and this is ", typing_.aType(array.type)));
   }
   const Index type = unit_.type(array.type).element;
   const Index stride = unit_.type(type).size;
@@ -127,7 +125,7 @@ Value Expressions::element(const Expr& expr) {
 
 Value Expressions::unary(const Expr& expr) {
   const Value operand = value(expr.operands[0]);
-  Value result = operations_.unary(expr.op, operand, expr.name);
+  Value result = typing_.unary(expr.op, operand, expr.name);
   result.slip = slipOf(unit_, expr, operand, operand);
   return result;
 }
@@ -139,13 +137,11 @@ Value Expressions::binary(const Expr& expr) {
   Value right = value(rightExpr, left.type);
   // A number that is added to a time, or compared with one, must be a time too.
   if (expr.op == Operator::Add || expr.op == Operator::Subtract || expr.op >= Operator::Equal) {
-    if (left.type == kDuration && operations_.isInteger(right))
-      right = operations_.convert(right, kDuration, rightExpr.span);
-    if (right.type == kDuration && operations_.isInteger(left))
-      left = operations_.convert(left, kDuration, leftExpr.span);
+    if (left.type == kDuration && typing_.isInteger(right)) right = typing_.convert(right, kDuration, rightExpr.span);
+    if (right.type == kDuration && typing_.isInteger(left)) left = typing_.convert(left, kDuration, leftExpr.span);
   }
-  Value result = operations_.binary(expr.op, left, right, expr.name);
-  if (operations_.isInteger(result)) result.slip = slipOf(unit_, expr, left, right);
+  Value result = typing_.binary(expr.op, left, right, expr.name);
+  if (typing_.isInteger(result)) result.slip = slipOf(unit_, expr, left, right);
   return result;
 }
 
@@ -168,9 +164,9 @@ Index Expressions::typeOf(const Expr& expr, Index hint) {
   if (expr.kind == ExprKind::Conditional) {
     const Index first = typeOf(expr.operands[1], hint);
     const Index second = typeOf(expr.operands[2], first);
-    if (const Index common = operations_.commonType(first, second); common != kNone) return common;
-    throw SourceError(expr.span, concat("one arm of this `if` is ", operations_.aType(first), " and the other ",
-                                        operations_.aType(second), "; give them one type"));
+    if (const Index common = typing_.commonType(first, second); common != kNone) return common;
+    throw SourceError(expr.span, concat("one arm of this `if` is ", typing_.aType(first), " and the other ",
+                                        typing_.aType(second), "; give them one type"));
   }
   Emitter unused(unit_, emitter_.top());
   Expressions probe(unit_, unused, scope_);
@@ -206,7 +202,7 @@ Value Expressions::recordLiteral(const Expr& expr, Index hint) {
                                                suggestion(expr.name.text, unit_.typeNames.names())));
   }
   if (type == kNone) throw SourceError(expr.span, "write the record's name before its braces");
-  throw SourceError(expr.span, concat("expected ", operations_.aType(type), ", but this is a record"));
+  throw SourceError(expr.span, concat("expected ", typing_.aType(type), ", but this is a record"));
 }
 
 Value Expressions::record(const Expr& expr, Index type) {
@@ -233,7 +229,7 @@ Value Expressions::arrayLiteral(const Expr& expr, Index hint) {
   if (elementType == kNone) {
     elementType = typeOf(expr.operands[0], kNone);
     for (std::size_t i = 1; i < expr.operands.size() && unit_.type(elementType).isNumber(); ++i) {
-      const Index common = operations_.commonType(elementType, typeOf(expr.operands[i], kNone));
+      const Index common = typing_.commonType(elementType, typeOf(expr.operands[i], kNone));
       if (common != kNone) elementType = common;
     }
   }

@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "engine/compile/code/builtins.h"
-#include "engine/compile/code/operations.h"
 #include "engine/compile/code/scope.h"
+#include "engine/compile/code/typing_rules.h"
 
 namespace arche {
 
 class Expressions {
  public:
   Expressions(Unit& unit, Emitter& emitter, Scope& scope)
-      : unit_(unit), emitter_(emitter), scope_(scope), operations_(unit, emitter) {}
+      : unit_(unit), emitter_(emitter), scope_(scope), typing_(unit, emitter) {}
   Expressions(const Expressions&) = delete;
   Expressions& operator=(const Expressions&) = delete;
   virtual ~Expressions() = default;
@@ -43,7 +43,7 @@ class Expressions {
   }
 
   void noteEffect(Effect effect, const Span& span);
-  Operations& operations() { return operations_; }
+  TypingRules& typing() { return typing_; }
 
  protected:
   // Python has the same names, fields and elements, and its own rules for the values between them.
@@ -95,7 +95,7 @@ class Expressions {
   Unit& unit_;
   Emitter& emitter_;
   Scope& scope_;
-  Operations operations_;
+  TypingRules typing_;
   bool onlyTypes_ = false;
 };
 

@@ -134,7 +134,7 @@ Value Expressions::member(const Expr& expr) {
   }
   if (const Index type = isPlain ? findDeclaredType(unit_, owner.name) : kNone;
       type != kNone && unit_.type(type).kind == TypeKind::Enum) {
-    return operations_.convert(Value::scalar(kString, unit_.string(field.text)), type, field.span);
+    return typing_.convert(Value::scalar(kString, unit_.string(field.text)), type, field.span);
   }
   const Value whole = value(owner);
   const std::vector<Field>& fields = unit_.type(whole.type).fields;
@@ -142,8 +142,7 @@ Value Expressions::member(const Expr& expr) {
     return partOf(unit_, whole, fields[found].type, fields[found].offset);
   }
   const std::string cure = field.text == "length" ? "write len(x)" : suggestion(field.text, namesOf(fields));
-  throw SourceError(field.span,
-                    withCure(concat(operations_.aType(whole.type), " has no field `", field.text, '`'), cure));
+  throw SourceError(field.span, withCure(concat(typing_.aType(whole.type), " has no field `", field.text, '`'), cure));
 }
 
 std::vector<Index> Expressions::messagesWith(std::string_view field, const std::vector<Index>& among) const {
@@ -189,7 +188,7 @@ Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& 
     Index type = fieldOf(unit_, messages[0], field.text).type;
     for (const Index message : messages) {
       const Index other = fieldOf(unit_, message, field.text).type;
-      if (type != kNone && other != type) type = operations_.commonType(type, other);
+      if (type != kNone && other != type) type = typing_.commonType(type, other);
     }
     return type;
   };
@@ -200,10 +199,10 @@ Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& 
                                          "` different types; take it as a handler's parameter instead"));
   }
   const std::optional<Value> next = isBare ? variableOrConstant(field) : std::nullopt;
-  if (next && next->type != type && operations_.commonType(next->type, type) != kNone)
-    type = operations_.commonType(next->type, type);
+  if (next && next->type != type && typing_.commonType(next->type, type) != kNone)
+    type = typing_.commonType(next->type, type);
   const auto holds = [&](Index other) {
-    return other == type || operations_.commonType(other, type) == operations_.commonType(type, type);
+    return other == type || typing_.commonType(other, type) == typing_.commonType(type, type);
   };
   const Value result = emitter_.temporary(type, field.span);
   std::vector<Index> exits;
@@ -211,13 +210,13 @@ Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& 
     const Field& source = fieldOf(unit_, message, field.text);
     if (!holds(source.type)) continue;
     const Index other = emitter_.emit({.op = Op::JumpUnlessMessage, .c = message}, field.span);
-    emitter_.store(result, operations_.convert(fieldValue(source), type, field.span), field.span);
+    emitter_.store(result, typing_.convert(fieldValue(source), type, field.span), field.span);
     exits.push_back(emitter_.emit({Op::Jump}, field.span));
     emitter_.land(other);
   }
   // With no such message, a bare name has its next meaning.
   if (next && holds(next->type)) {
-    emitter_.store(result, operations_.convert(*next, type, field.span), field.span);
+    emitter_.store(result, typing_.convert(*next, type, field.span), field.span);
   } else {
     const std::string problem = concat("no message with a field `", field.text, "` triggered this body");
     emitter_.emit({Op::Fail, unit_.string(problem)}, field.span);
@@ -255,8 +254,9 @@ std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
       field = step->kind == ExprKind::Element ? concat(field, '[', step == varied ? one : 0, ']')
                                               : joinPath(field, step->name.text);
     }
-    for (const Carried& carried : port.receives) {
-      if (const Index found = findNamed(carried.numbers, field); found != kNone) return carried.numbers[found].inPort;
+    for (const PortMessage& portMessage : port.receives) {
+      if (const Index found = findNamed(portMessage.numbers, field); found != kNone)
+        return portMessage.numbers[found].inPort;
     }
     return kNone;
   };

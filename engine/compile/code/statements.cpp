@@ -139,8 +139,8 @@ class StatementCompiler {
       first = Value::constant(type, std::vector<Slot>(unit_.type(type).size));
     } else {
       first = expressions_.value(next.values[0], type);
-      if (type == kNone) type = expressions_.operations().commonType(first.type, first.type);
-      first = expressions_.operations().convert(first, type, next.values[0].span);
+      if (type == kNone) type = expressions_.typing().commonType(first.type, first.type);
+      first = expressions_.typing().convert(first, type, next.values[0].span);
     }
     emitter_.releaseTo(top);
     Value local = emitter_.temporary(type, next.span);
@@ -155,15 +155,15 @@ class StatementCompiler {
     if (!unit_.diagnostics.attempt([&] { target = expressions_.place(next.values[0]); })) return;
     if (!next.op) return emitter_.store(target, expressions_.valueAs(source, target.type), next.span);
 
-    Operations& operations = expressions_.operations();
+    TypingRules& typing = expressions_.typing();
     const Value old = expressions_.heldAcross(target, source);
     Value change = expressions_.value(source);
     const bool addsTime = target.type == kDuration && (*next.op == Operator::Add || *next.op == Operator::Subtract);
-    if (addsTime) change = operations.convert(change, kDuration, source.span);
+    if (addsTime) change = typing.convert(change, kDuration, source.span);
     const Span between{source.span.file, next.values[0].span.end, source.span.begin};
     const Name symbol{std::string(trimmed(unit_.sources.text(between))), next.span};
-    const Value result = operations.binary(*next.op, old, change, symbol);
-    emitter_.store(target, operations.convert(result, target.type, next.span), next.span);
+    const Value result = typing.binary(*next.op, old, change, symbol);
+    emitter_.store(target, typing.convert(result, target.type, next.span), next.span);
   }
 
   // Gives the jump that is taken when the condition is false. After an error in it, its block is still checked.
@@ -210,7 +210,7 @@ class StatementCompiler {
     const Value counter = emitter_.temporary(kInt64, next.span);
     const Value end = emitter_.temporary(kInt64, next.span);
     const auto bound = [&](const Value& place, const Expr& expr) {
-      emitter_.store(place, expressions_.operations().toIndex(expressions_.value(expr), "a loop's bound", expr.span),
+      emitter_.store(place, expressions_.typing().toIndex(expressions_.value(expr), "a loop's bound", expr.span),
                      expr.span);
     };
     bound(counter, next.values[0]);
@@ -241,7 +241,7 @@ class StatementCompiler {
                         "this body returns nothing; a function declares its result, as in `-> int32`");
     }
     if (result != kNone && next.values.empty()) {
-      throw SourceError(next.span, concat("this function must return ", expressions_.operations().aType(result)));
+      throw SourceError(next.span, concat("this function must return ", expressions_.typing().aType(result)));
     }
     if (result != kNone) {
       emitter_.store(Value::located(result, operand(Space::Frame, 0)), expressions_.valueAs(next.values[0], result),

@@ -24,7 +24,7 @@ Index checkFirstValue(Unit& unit, ComponentInfo& info, const Expr& value, Index 
   Expressions expressions(unit, unused, scope);
   if (type != kNone) return expressions.valueAs(value, type).type;
   const Index natural = expressions.value(value).type;
-  return expressions.operations().commonType(natural, natural);
+  return expressions.typing().commonType(natural, natural);
 }
 
 void declareVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) {
@@ -211,7 +211,7 @@ Index addVariable(Unit& unit, ComponentInfo& info, const Name& name, VariableKin
 MessageContext anyMessage(const Component& component) {
   std::set<Index> received;
   for (const PortDefinition& port : component.ports) {
-    for (const Carried& carried : port.receives) received.insert(carried.message);
+    for (const PortMessage& portMessage : port.receives) received.insert(portMessage.message);
   }
   return {.candidates = {received.begin(), received.end()}};
 }

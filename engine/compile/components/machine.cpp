@@ -164,7 +164,7 @@ class MachineCompiler {
   // With it, a reply that the port does not list is refused at load.
   [[nodiscard]] Index onlyPortReceiving(Index message) const {
     const auto receives = [&](const PortDefinition& port) {
-      return (port.isInput || !port.takesAny) && findCarried(port.receives, message) != nullptr;
+      return (port.isInput || !port.takesAny) && findPortMessage(port.receives, message) != nullptr;
     };
     const std::vector<PortDefinition>& ports = component_.ports;
     if (std::ranges::count_if(ports, receives) != 1) return kNone;

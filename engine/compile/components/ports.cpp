@@ -14,10 +14,10 @@
 namespace arche {
 namespace {
 
-void listMessages(Unit& unit, const std::vector<Name>& names, std::vector<Carried>& list) {
+void listMessages(Unit& unit, const std::vector<Name>& names, std::vector<PortMessage>& list) {
   for (const Name& name : names) {
     const Index message = resolveMessage(unit, name);
-    if (findCarried(list, message) != nullptr)
+    if (findPortMessage(list, message) != nullptr)
       throw SourceError(name.span, concat(name.text, " is listed twice; keep one"));
     list.push_back({message});
   }
@@ -41,11 +41,11 @@ void listNumbers(const Unit& unit, DeviceNumber value, std::vector<DeviceNumber>
 }
 
 // Messages that have a field of one name share its noise, or its drive.
-void layOutDevice(const Unit& unit, PortDefinition& port, std::vector<Carried>& list, Index slotsEach) {
+void layOutDevice(const Unit& unit, PortDefinition& port, std::vector<PortMessage>& list, Index slotsEach) {
   std::map<std::string, Index> offsets;
-  for (Carried& carried : list) {
-    listNumbers(unit, {.type = unit.program.messages[carried.message].type}, carried.numbers);
-    for (DeviceNumber& number : carried.numbers) {
+  for (PortMessage& portMessage : list) {
+    listNumbers(unit, {.type = unit.program.messages[portMessage.message].type}, portMessage.numbers);
+    for (DeviceNumber& number : portMessage.numbers) {
       const auto [entry, isNew] = offsets.try_emplace(number.name, port.stride);
       if (isNew) port.stride = std::min(port.stride + slotsEach, limits::kDataSlots + 1);
       number.inPort = entry->second;
@@ -71,22 +71,22 @@ void checkProperties(const ComponentDecl& component, const PortDecl& decl) {
 
 // Parameters take the field of their name; the rest take the remaining fields, in order.
 std::vector<const Field*> bindParameters(const Unit& unit, const HandlerDecl& handler, Index message, Index function) {
-  const Message& carried = unit.program.messages[message];
-  const std::vector<Field>& fields = unit.type(carried.type).fields;
+  const Message& portMessage = unit.program.messages[message];
+  const std::vector<Field>& fields = unit.type(portMessage.type).fields;
   const std::vector<Field>& parameters = unit.functions[function].parameters;
   std::vector<const Field*> bound;
   auto unnamed = fields.begin();
   for (const Field& parameter : parameters) {
     if (const Index named = findNamed(fields, parameter.name); named != kNone) {
       bound.push_back(&fields[named]);
-    } else if (parameter.type == carried.type) {
+    } else if (parameter.type == portMessage.type) {
       bound.push_back(nullptr);
     } else {
       unnamed =
           std::find_if(unnamed, fields.end(), [&](const Field& f) { return findNamed(parameters, f.name) == kNone; });
       if (unnamed == fields.end()) {
         throw SourceError(handler.function.span,
-                          concat(carried.name, " has no field for the parameter `", parameter.name, "` of ",
+                          concat(portMessage.name, " has no field for the parameter `", parameter.name, "` of ",
                                  handler.function.text, "; add the field, or drop the parameter"));
       }
       bound.push_back(&*unnamed++);
@@ -121,11 +121,11 @@ Index compileHandlerCall(Unit& unit, ComponentInfo& info, const HandlerDecl& han
     const Value source = Value::located(field.type, operand(Space::Message, field.offset));
     try {
       emitter.store(Expressions::parameter(frame, parameters[i]),
-                    expressions.operations().convert(source, parameters[i].type, span), span);
+                    expressions.typing().convert(source, parameters[i].type, span), span);
     } catch (const SourceError&) {
-      throw SourceError(span, concat("the parameter `", parameters[i].name, "` is ",
-                                     expressions.operations().aType(parameters[i].type), ", but the field `",
-                                     field.name, "` is ", expressions.operations().aType(field.type)));
+      throw SourceError(
+          span, concat("the parameter `", parameters[i].name, "` is ", expressions.typing().aType(parameters[i].type),
+                       ", but the field `", field.name, "` is ", expressions.typing().aType(field.type)));
     }
   }
   expressions.finishCall(function, frame, span);
@@ -135,16 +135,16 @@ Index compileHandlerCall(Unit& unit, ComponentInfo& info, const HandlerDecl& han
 
 void bindHandler(Unit& unit, ComponentInfo& info, PortDefinition& port, const HandlerDecl& handler) {
   const Index message = resolveMessage(unit, handler.message);
-  const auto carried = std::ranges::find(port.receives, message, &Carried::message);
-  if (carried == port.receives.end()) {
+  const auto portMessage = std::ranges::find(port.receives, message, &PortMessage::message);
+  if (portMessage == port.receives.end()) {
     throw SourceError(handler.message.span, concat("the port `", port.name, "` does not list ", handler.message.text,
                                                    "; add it to the port's `receives`"));
   }
-  if (carried->handler != kNone) {
+  if (portMessage->handler != kNone) {
     throw SourceError(handler.message.span,
                       concat(handler.message.text, " already has a handler on this port; call both from one"));
   }
-  carried->handler = compileHandlerCall(unit, info, handler, message);
+  portMessage->handler = compileHandlerCall(unit, info, handler, message);
 }
 
 }  // namespace
@@ -171,10 +171,10 @@ void declarePort(Unit& unit, ComponentInfo& info, const PortDecl& decl) {
     port.receives.push_back({message});
 
   for (auto* list : {&port.sends, &port.receives}) {
-    for (Carried& carried : *list) {
-      carried.size = unit.program.messages[carried.message].size;
-      carried.record = port.stride;
-      port.stride = std::min(port.stride + Carried::kPayload + carried.size, limits::kDataSlots + 1);
+    for (PortMessage& portMessage : *list) {
+      portMessage.size = unit.program.messages[portMessage.message].size;
+      portMessage.record = port.stride;
+      port.stride = std::min(port.stride + PortMessage::kPayload + portMessage.size, limits::kDataSlots + 1);
     }
   }
   if (component.kind == ComponentKind::Sensor && !port.isInput) {
@@ -201,10 +201,10 @@ void compilePortBodies(Unit& unit, ComponentInfo& info, Index portIndex) {
 
   // Once for each message, so that its fields are at known places.
   BodyContext context{.message = {.fieldsAreBare = true}, .port = portIndex};
-  for (const Carried& carried : port.receives) context.message.candidates.push_back(carried.message);
-  for (Carried& carried : port.receives) {
-    carried.onReceive = context.function = declareFunction(unit, "on-receive");
-    context.message.known = carried.message;
+  for (const PortMessage& portMessage : port.receives) context.message.candidates.push_back(portMessage.message);
+  for (PortMessage& portMessage : port.receives) {
+    portMessage.onReceive = context.function = declareFunction(unit, "on-receive");
+    context.message.known = portMessage.message;
     unit.diagnostics.attempt([&] { compileBody(unit, info, context, *decl.onReceive); });
   }
 }

@@ -62,8 +62,8 @@ std::optional<Time> writtenStep(Assembly& assembly) {
 Time shortestLag(const Program& program) {
   Time shortest = kNever;
   for (Index port = 0; port < program.ports.size(); ++port) {
-    for (const Carried& carried : program.definitionOf(port).receives) {
-      for (const DeviceNumber& number : carried.numbers) {
+    for (const PortMessage& portMessage : program.definitionOf(port).receives) {
+      for (const DeviceNumber& number : portMessage.numbers) {
         const Time lag = Drive::load(&program.data[program.ports[port].data + number.inPort]).lag;
         if (lag > 0) shortest = std::min(shortest, lag);
       }

@@ -261,8 +261,8 @@ class Translator {
     const bool isIndexed = port.isArray && !rest.empty() && rest[0]->kind == ExprKind::Element;
     const Slot element = isIndexed && assembly_ != nullptr ? constants_.integer(rest[0]->operands[1]) : 0;
     const std::string field = suffixOf(rest.subspan(isIndexed ? 1 : 0));
-    for (const Carried& carried : port.receives) {
-      for (const DeviceNumber& number : carried.numbers) {
+    for (const PortMessage& portMessage : port.receives) {
+      for (const DeviceNumber& number : portMessage.numbers) {
         if (isIndexed != port.isArray || element < 0 || element >= port.length ||
             field != concat('.', number.name, ".output"))
           continue;

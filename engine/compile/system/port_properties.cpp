@@ -13,7 +13,7 @@ namespace {
 // A property is one value for every number, or gives values by field: `noise: { x: 0.2, pose: { y: 1 } }`.
 // This calls `use` with each number that has a value, and that value.
 template <typename Use>
-void forEachNumber(const std::vector<Carried>& list, const Expr& value, const std::string& field, const Use& use) {
+void forEachNumber(const std::vector<PortMessage>& list, const Expr& value, const std::string& field, const Use& use) {
   if (value.kind == ExprKind::Record || value.kind == ExprKind::Array) {
     for (std::size_t i = 0; i < value.operands.size(); ++i) {
       const std::string inner =
@@ -23,8 +23,8 @@ void forEachNumber(const std::vector<Carried>& list, const Expr& value, const st
     return;
   }
   bool found = false;
-  for (const Carried& carried : list) {
-    for (const DeviceNumber& number : carried.numbers) {
+  for (const PortMessage& portMessage : list) {
+    for (const DeviceNumber& number : portMessage.numbers) {
       if (!field.empty() && !startsWithName(number.name, field)) continue;
       found = true;
       use(number, value);
@@ -32,8 +32,8 @@ void forEachNumber(const std::vector<Carried>& list, const Expr& value, const st
   }
   if (found || field.empty()) return;
   std::vector<std::string> names;
-  for (const Carried& carried : list) {
-    for (const DeviceNumber& number : carried.numbers) names.push_back(number.name);
+  for (const PortMessage& portMessage : list) {
+    for (const DeviceNumber& number : portMessage.numbers) names.push_back(number.name);
   }
   throw SourceError(value.span,
                     withCure(concat("no message on this port has a number `", field, '`'), suggestion(field, names)));
@@ -47,8 +47,8 @@ void setUpPort(Assembly& assembly, Index portIndex, const PortDecl& decl) {
   const PortDefinition& definition = program.definitionOf(portIndex);
   Slot* data = program.data.data() + port.data;
   if (definition.stream != kNone) assembly.addStream(port.data + definition.stream, concat("port ", port.path));
-  for (const Carried& carried : definition.receives) {
-    for (const DeviceNumber& number : carried.numbers) Drive().store(data + number.inPort);
+  for (const PortMessage& portMessage : definition.receives) {
+    for (const DeviceNumber& number : portMessage.numbers) Drive().store(data + number.inPort);
   }
   if (decl.properties.empty()) return;
 

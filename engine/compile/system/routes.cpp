@@ -14,9 +14,9 @@ namespace {
 // Whether the part itself could do anything with a message on this port.
 bool takesMessages(const Program& program, Index port) {
   const Machine& machine = program.componentOf(program.ports[port].part).machine;
-  return std::ranges::any_of(program.definitionOf(port).receives, [&](const Carried& carried) {
-    return carried.onReceive != kNone || carried.handler != kNone || !carried.numbers.empty() ||
-           std::ranges::count(machine.transitions, carried.message, &Transition::message) > 0;
+  return std::ranges::any_of(program.definitionOf(port).receives, [&](const PortMessage& portMessage) {
+    return portMessage.onReceive != kNone || portMessage.handler != kNone || !portMessage.numbers.empty() ||
+           std::ranges::count(machine.transitions, portMessage.message, &Transition::message) > 0;
   });
 }
 
@@ -41,6 +41,9 @@ class RouteFinder {
   explicit RouteFinder(Assembly& assembly)
       : assembly_(assembly), program_(assembly.program), linksFrom_(program_.ports.size()) {
     for (const Index link : linksAsWritten(assembly)) linksFrom_[program_.links[link].from].push_back(link);
+    for (Index link = 0; link < program_.links.size(); ++link) {
+      program_.links[link].transit = later(assembly.linkDelays[link], assembly.portLatencies[program_.links[link].to]);
+    }
     for (Index port = 0; port < program_.ports.size(); ++port) {
       const bool forwards = program_.definitionOf(port).isInput && !linksFrom_[port].empty();
       program_.ports[port].onlyForwards = forwards && !takesMessages(program_, port);
@@ -70,7 +73,7 @@ class RouteFinder {
             span, concat("the ways from senders to receivers are too long, or more than ", limits::kLinks));
       }
       const Index next = program_.links[link].to;
-      const Time total = later(later(latency, assembly_.linkDelays[link]), assembly_.portLatencies[next]);
+      const Time total = later(latency, program_.links[link].transit);
       way_.push_back(link);
       if (program_.definitionOf(next).isInput && !program_.ports[next].onlyForwards) addRoute(next, total, span);
       follow(next, total);
@@ -79,21 +82,17 @@ class RouteFinder {
   }
 
   void addRoute(Index to, Time latency, const Span& span) {
-    Route route{origin_, to, latency, sizeOf(program_.hops)};
-    for (const Index link : way_) {
-      if (program_.links[link].stream != kNone) program_.hops.push_back(link);
-    }
-    route.hopCount = sizeOf(program_.hops) - route.firstHop;
-    program_.routes.push_back(route);
+    program_.routes.push_back({origin_, to, latency, sizeOf(program_.hops), sizeOf(way_)});
+    program_.hops.insert(program_.hops.end(), way_.begin(), way_.end());
 
     const PortDefinition& sender = program_.definitionOf(origin_);
-    const auto isTaken = [&](const Carried& sent) {
-      return findCarried(program_.definitionOf(to).receives, sent.message) != nullptr;
+    const auto isTaken = [&](const PortMessage& sent) {
+      return findPortMessage(program_.definitionOf(to).receives, sent.message) != nullptr;
     };
     if (sender.isInput || sender.sends.empty() || std::ranges::any_of(sender.sends, isTaken)) return;
     std::vector<std::string> names;
     names.reserve(sender.sends.size());
-    for (const Carried& sent : sender.sends) names.push_back(program_.messages[sent.message].name);
+    for (const PortMessage& sent : sender.sends) names.push_back(program_.messages[sent.message].name);
     assembly_.unit.diagnostics.error(
         span, concat(program_.ports[origin_].path, " sends ", listed(names), ", which ", program_.ports[to].path,
                      " does not list; add it to that port's `receives`"));

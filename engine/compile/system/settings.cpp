@@ -74,9 +74,9 @@ bool setCommand(Assembly& assembly, const Probe& probe, const Setting& setting, 
   for (Index index = program.parts[probe.part].firstPort;
        index < program.ports.size() && program.ports[index].part == probe.part; ++index) {
     const Index data = program.ports[index].data;
-    for (const Carried& carried : program.definitionOf(index).receives) {
-      for (const DeviceNumber& number : carried.numbers) {
-        const Index slot = data + carried.record + Carried::kPayload + number.inPayload;
+    for (const PortMessage& portMessage : program.definitionOf(index).receives) {
+      for (const DeviceNumber& number : portMessage.numbers) {
+        const Index slot = data + portMessage.record + PortMessage::kPayload + number.inPayload;
         if (slot < probe.slot || slot >= probe.slot + program.types[probe.type].size) continue;
         found = true;
         std::vector<Slot> slots = valueOf(assembly, setting, probe.type);
@@ -84,7 +84,7 @@ bool setCommand(Assembly& assembly, const Probe& probe, const Setting& setting, 
         Drive drive = Drive::load(&program.data[data + number.inPort]);
         program.data[slot] = slots[slot - probe.slot];
         drive.start = drive.command =
-            clampCommand(program, number, &program.data[data + carried.record + Carried::kPayload]);
+            clampCommand(program, number, &program.data[data + portMessage.record + PortMessage::kPayload]);
         drive.isPreset = 1;
         drive.store(&program.data[data + number.inPort]);
       }

@@ -173,10 +173,10 @@ class ExpressionCompiler {
     observed.name = concat("count(", path, message == kNone ? "" : ", " + program_.messages[message].name, ')');
     const PortDefinition& definition = program_.definitionOf(port);
     for (const auto* list : {&definition.sends, &definition.receives}) {
-      for (const Carried& carried : *list) {
-        if (message != kNone && carried.message != message) continue;
+      for (const PortMessage& portMessage : *list) {
+        if (message != kNone && portMessage.message != message) continue;
         observed.counts.push_back(
-            {.type = kInt64, .slot = program_.ports[port].data + carried.record + Carried::kCount});
+            {.type = kInt64, .slot = program_.ports[port].data + portMessage.record + PortMessage::kCount});
       }
     }
     if (observed.counts.empty())

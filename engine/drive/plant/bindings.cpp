@@ -114,8 +114,8 @@ class BlockReader {
     }
     std::vector<Binding>& list = isSensor ? bindings_.sensors : bindings_.actuators;
     const std::size_t before = list.size();
-    for (const Carried& carried : isSensor ? definition.sends : definition.receives) {
-      if (!locate(binding, carried.message, name)) continue;
+    for (const PortMessage& portMessage : isSensor ? definition.sends : definition.receives) {
+      if (!locate(binding, portMessage.message, name)) continue;
       const auto earlier = std::ranges::find_if(list, [&](const Binding& other) { return overlap(binding, other); });
       if (earlier != list.end())
         throw Refusal(concat('`', name, "` is already bound, at ", earlier->place, "; keep one"));

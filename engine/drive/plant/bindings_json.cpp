@@ -69,35 +69,36 @@ class PortWriter {
   [[nodiscard]] std::string portJson(Index index) const {
     const Port& port = program_.ports[index];
     const PortDefinition& definition = program_.definitionOf(index);
-    std::vector<Carried> bound = definition.isInput ? definition.receives : definition.sends;
-    std::erase_if(bound, [&](const Carried& carried) {
-      return std::ranges::none_of(bindings_,
-                                  [&](const Binding& b) { return b.port == index && b.message == carried.message; });
+    std::vector<PortMessage> bound = definition.isInput ? definition.receives : definition.sends;
+    std::erase_if(bound, [&](const PortMessage& portMessage) {
+      return std::ranges::none_of(
+          bindings_, [&](const Binding& b) { return b.port == index && b.message == portMessage.message; });
     });
     std::string out = concat(R"({"port":)", quote(port.path));
     if (!definition.isInput) {
       const auto stream = std::ranges::find(program_.streams, port.data + definition.stream, &Stream::slot);
       append(out, R"(,"period":)", port.period, R"(,"stream":")", stream->key, '"');
     }
-    return concat(out, R"(,"messages":)", listOf(bound, [&](const Carried& c) { return messageJson(index, c); }), '}');
+    return concat(out, R"(,"messages":)", listOf(bound, [&](const PortMessage& c) { return messageJson(index, c); }),
+                  '}');
   }
 
-  [[nodiscard]] std::string messageJson(Index port, const Carried& carried) const {
-    const Message& message = program_.messages[carried.message];
+  [[nodiscard]] std::string messageJson(Index port, const PortMessage& portMessage) const {
+    const Message& message = program_.messages[portMessage.message];
     std::vector<Scalar> scalars;
     listScalars(program_, {"", message.type}, scalars);
     std::string zero;
     ValuePrinter(program_, {}).appendJson(zero, message.type, std::vector<Slot>(message.size).data());
     const std::string numbers = listOf(scalars, [&](const Scalar& scalar) {
       return concat(R"({"path":[)", scalar.path, R"(],"type":)", quote(program_.types[scalar.type].name),
-                    responseJson(port, carried, scalar), deviceJson(port, carried, scalar), '}');
+                    responseJson(port, portMessage, scalar), deviceJson(port, portMessage, scalar), '}');
     });
     return concat(R"({"msg":)", quote(message.name), R"(,"zero":)", zero, R"(,"numbers":)", numbers, '}');
   }
 
-  [[nodiscard]] std::string responseJson(Index port, const Carried& carried, const Scalar& scalar) const {
-    const auto found = std::ranges::lower_bound(carried.numbers, scalar.inPayload, {}, &DeviceNumber::inPayload);
-    if (found == carried.numbers.end() || found->inPayload != scalar.inPayload) return "";
+  [[nodiscard]] std::string responseJson(Index port, const PortMessage& portMessage, const Scalar& scalar) const {
+    const auto found = std::ranges::lower_bound(portMessage.numbers, scalar.inPayload, {}, &DeviceNumber::inPayload);
+    if (found == portMessage.numbers.end() || found->inPayload != scalar.inPayload) return "";
     const Slot* data = &program_.data[program_.ports[port].data + found->inPort];
     const std::string range = concat(R"(,"range":)", rangeJson(found->range));
     if (!program_.definitionOf(port).isInput) {
@@ -109,10 +110,10 @@ class PortWriter {
                   tellsPresets_ && drive.isPreset != 0 ? R"(,"preset":true)" : "");
   }
 
-  [[nodiscard]] std::string deviceJson(Index port, const Carried& carried, const Scalar& scalar) const {
+  [[nodiscard]] std::string deviceJson(Index port, const PortMessage& portMessage, const Scalar& scalar) const {
     for (const Binding& binding : bindings_) {
       const Index within = scalar.inPayload - binding.inPayload;
-      if (binding.port != port || binding.message != carried.message || within >= binding.size) continue;
+      if (binding.port != port || binding.message != portMessage.message || within >= binding.size) continue;
       const bool isWhole = binding.element == kNone;
       return concat(R"(,"device":{"name":)", quote(binding.device), R"(,"index":)", isWhole ? within : binding.element,
                     R"(,"size":)", isWhole ? concat(binding.size) : "null", R"(,"at":)", quote(binding.place), '}');

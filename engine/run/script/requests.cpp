@@ -152,10 +152,10 @@ double Run::ScriptCall::output(const ScriptRequest& request) {
   const PortDefinition& port = ports[below(request.first, ports.size())];
   const Index data = port.data + below(request.second, port.length) * port.stride;
   Index which = below(numberIn(request.value), kNone);
-  for (const Carried& carried : port.receives) {
-    if (which < carried.numbers.size())
-      return Drive::load(run_.dataOf(caller_.activity, data + carried.numbers[which].inPort)).outputAt(run_.now_);
-    which -= sizeOf(carried.numbers);
+  for (const PortMessage& portMessage : port.receives) {
+    if (which < portMessage.numbers.size())
+      return Drive::load(run_.dataOf(caller_.activity, data + portMessage.numbers[which].inPort)).outputAt(run_.now_);
+    which -= sizeOf(portMessage.numbers);
   }
   throw BadRequest{};
 }
@@ -182,10 +182,10 @@ ScriptValue Run::ScriptCall::transmit(const ScriptRequest& request, bool replies
   }
   const std::vector<PortDefinition>& ports = caller_.activity.component->ports;
   const PortDefinition& port = ports[below(request.first, ports.size())];
-  const Carried* carried = findCarried(port.sends, message);
-  if (port.isInput || carried == nullptr) throw BadRequest{};
+  const PortMessage* portMessage = findPortMessage(port.sends, message);
+  if (port.isInput || portMessage == nullptr) throw BadRequest{};
   const Index first = caller_.activity.firstPort + port.firstPort;
-  run_.send(first + below(request.second, port.length), *carried, payload.data());
+  run_.send(first + below(request.second, port.length), *portMessage, payload.data());
   return 0.0;
 }
 

@@ -57,12 +57,12 @@ void takePortSettings(Program& program, const Names& names, const Json& theirs) 
   Port& port = program.ports[index];
   if (!definition.isInput) port.period = std::max<Time>(0, slotMember(program, theirs, "period", kDuration));
   for (const Json& message : listMember(theirs, "messages")) {
-    const Carried* carried = findCarried(definition.isInput ? definition.receives : definition.sends,
-                                         names.message(textMember(message, "msg")));
+    const PortMessage* portMessage = findPortMessage(definition.isInput ? definition.receives : definition.sends,
+                                                     names.message(textMember(message, "msg")));
     std::size_t next = 0;
     for (const Json& number : listMember(message, "numbers")) {
-      if (!number.contains("range") || carried == nullptr || next == carried->numbers.size()) continue;
-      Slot* slots = &program.data[port.data + carried->numbers[next++].inPort];
+      if (!number.contains("range") || portMessage == nullptr || next == portMessage->numbers.size()) continue;
+      Slot* slots = &program.data[port.data + portMessage->numbers[next++].inPort];
       if (definition.isInput) {
         takeDrive(program, number, slots);
       } else {

@@ -64,13 +64,13 @@ void WebotsPlant::bindSensedField(const Binding& binding) {
   requireWholeSteps(robot_, port.path + "'s", port.period);
   NumberSource source = bindSensor(robot_, binding, port.period > 0 ? port.period : period_);
   auto message = std::ranges::find_if(messages_, [&](const SensedMessage& other) {
-    return other.port == binding.port && other.carried.message == binding.message;
+    return other.port == binding.port && other.portMessage.message == binding.message;
   });
   if (message == messages_.end()) {
     message = messages_.insert(
-        message, {binding.port, *findCarried(program_.definitionOf(binding.port).sends, binding.message)});
+        message, {binding.port, *findPortMessage(program_.definitionOf(binding.port).sends, binding.message)});
     listSlotTypes(program_, program_.messages[binding.message].type, message->types);
-    for (DeviceNumber& number : message->carried.numbers) number.type = kFloat64;
+    for (DeviceNumber& number : message->portMessage.numbers) number.type = kFloat64;
   }
   message->fields.push_back({&binding, std::move(source)});
 }
@@ -86,7 +86,7 @@ void WebotsPlant::bindOutput(const Binding& binding) {
 
 // Null for a bool.
 const DeviceNumber* WebotsPlant::numberOf(const Binding& actuator) const {
-  const auto& numbers = findCarried(program_.definitionOf(actuator.port).receives, actuator.message)->numbers;
+  const auto& numbers = findPortMessage(program_.definitionOf(actuator.port).receives, actuator.message)->numbers;
   const auto found = std::ranges::find(numbers, actuator.inPayload, &DeviceNumber::inPayload);
   return found == numbers.end() ? nullptr : &*found;
 }
@@ -167,14 +167,14 @@ std::optional<Input> WebotsPlant::measure(const SensedMessage& message) {
   }
   if (std::ranges::any_of(exact, [](double value) { return std::isnan(value); })) return std::nullopt;
 
-  Input reading{.kind = Input::Kind::Reading, .port = message.port, .message = message.carried.message};
+  Input reading{.kind = Input::Kind::Reading, .port = message.port, .message = message.portMessage.message};
   std::vector<Slot>& slots = reading.value.slots;
   for (std::size_t i = 0; i < exact.size(); ++i) {
     slots.push_back(message.types[i] == kBool ? Slot{exact[i] != 0} : floatSlot(exact[i]));
   }
-  measurePayload(program_, message.carried, program_.definitionOf(message.port),
+  measurePayload(program_, message.portMessage, program_.definitionOf(message.port),
                  &data_[program_.ports[message.port].data], slots.data());
-  for (const DeviceNumber& number : message.carried.numbers) {
+  for (const DeviceNumber& number : message.portMessage.numbers) {
     Slot& slot = slots[number.inPayload];
     slot = nearestAllowed(program_.types[message.types[number.inPayload]], number.range, asFloat(slot));
   }

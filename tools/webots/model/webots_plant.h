@@ -36,7 +36,7 @@ class WebotsPlant : public Plant {
 
   struct SensedMessage {
     Index port;
-    Carried carried;           // as if every number were a float64, so that noise is added before any rounding
+    PortMessage portMessage;   // as if every number were a float64, so that noise is added before any rounding
     std::vector<Index> types;  // of each slot
     std::vector<SensedField> fields;
   };

@@ -170,7 +170,7 @@ Dynamic Expressions::rounded(const Expr& call, Op op, Reach reach) {
 // What `int` and `float` take: a number or an enum.
 Value Expressions::convertible(const Expr& call, Value argument) {
   if (argument.type == kString) throw Unsupported{call.span, concat('`', call.name.text, "` of a string")};
-  if (operations().kindOf(argument) == TypeKind::Enum) argument.type = kInt64;
+  if (typing().kindOf(argument) == TypeKind::Enum) argument.type = kInt64;
   return operators_.number(argument, call.name.text, call.operands[0].span);
 }
 
@@ -190,13 +190,13 @@ Dynamic Expressions::ofOneNumber(const Expr& call, std::string_view name) {
   const Dynamic argument = evaluateArguments(call, 1, 1)[0];
   const Span& span = call.operands[0].span;
   return operators_.each(argument, span, [&](const Value& next) {
-    if (name == "float") return operations().toFloat(convertible(call, next), span);
+    if (name == "float") return typing().toFloat(convertible(call, next), span);
     Value x = operators_.number(next, name, span);
     if (name == "abs")
       return x.type == kUint64 ? x
                                : emitter().apply(x.type == kFloat64 ? Op::AbsFloat : Op::AbsChecked, x.type, x, span);
     if (name == "seconds")
-      return emitter().apply(Op::DivideFloat, kFloat64, operations().toFloat(x, span), Value::real(1e9), span);
+      return emitter().apply(Op::DivideFloat, kFloat64, typing().toFloat(x, span), Value::real(1e9), span);
     const Value unitLength = Value::scalar(kInt64, durationUnit(name).value_or(1));
     const Dynamic nanoseconds = operators_.binary(Operator::Multiply, unitLength, x, call.name);
     return operators_.seen(operators_.convert(nanoseconds, kDuration, call.span));

@@ -75,7 +75,7 @@ Value Expressions::value(const Expr& expr, Index /*hint*/) {
   if (!owner.isStatic()) throw Unsupported{expr.span, "a field or an element of a local that holds several types"};
   const Index type = owner.cases[0].type;
   if (unit().type(type).isScalar())
-    throw Unsupported{expr.span, concat("an attribute or an element of ", operations().aType(type))};
+    throw Unsupported{expr.span, concat("an attribute or an element of ", typing().aType(type))};
   return owner.cases[0];
 }
 

@@ -75,7 +75,7 @@ void Expressions::addValue(Layout& layout, Dynamic shown, const std::string& spe
     shown = operators_.each(shown, span, [&](Value next) {
       if (next.type == kBool) next.type = kInt64;
       if (formatSpecFits(spec, unit().type(next.type))) return next;
-      throw SourceError(span, concat("the format spec `", spec, "` does not fit ", operations().aType(next.type)));
+      throw SourceError(span, concat("the format spec `", spec, "` does not fit ", typing().aType(next.type)));
     });
   }
   Value packed = shown.cases[0];

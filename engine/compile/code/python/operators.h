@@ -3,8 +3,8 @@
 // Valid Python that cannot be simulated throws an Unsupported.
 #pragma once
 
-#include "engine/compile/code/operations.h"
 #include "engine/compile/code/python/integers.h"
+#include "engine/compile/code/typing_rules.h"
 
 namespace arche::python {
 
@@ -52,7 +52,7 @@ class Operators {
 
   Unit& unit_;
   Emitter& emitter_;
-  Operations shared_;
+  TypingRules shared_;
   Integers integers_;
 };
 

@@ -39,11 +39,12 @@ void appendType(std::string& out, const Type& type) {
 void appendPort(std::string& out, const Program& program, const PortDefinition& port) {
   append(out, "{name:", jsonString(port.name), ",isInput:", port.isInput ? "true" : "false",
          ",length:", port.isArray ? port.length : 0);
-  appendList(out += ",sends:", port.sends,
-             [&](std::string& to, const Carried& carried) { appendIndex(to, program.messages[carried.message].type); });
+  appendList(out += ",sends:", port.sends, [&](std::string& to, const PortMessage& portMessage) {
+    appendIndex(to, program.messages[portMessage.message].type);
+  });
   std::vector<std::string> driven;
-  for (const Carried& carried : port.receives) {
-    for (const DeviceNumber& number : carried.numbers) driven.push_back(number.name);
+  for (const PortMessage& portMessage : port.receives) {
+    for (const DeviceNumber& number : portMessage.numbers) driven.push_back(number.name);
   }
   appendList(out += ",driven:", driven, appendJsonString);
   out += '}';

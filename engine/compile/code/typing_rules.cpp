@@ -1,4 +1,4 @@
-#include "engine/compile/code/operations.h"
+#include "engine/compile/code/typing_rules.h"
 
 #include <algorithm>
 
@@ -38,12 +38,12 @@ Value partOf(const Unit& unit, const Value& whole, Index type, Index offset) {
   return part;
 }
 
-std::string Operations::aType(Index type) const {
+std::string TypingRules::aType(Index type) const {
   const std::string& name = unit_.type(type).name;
   return concat(std::string_view("aeioAEIO").find(name[0]) == std::string_view::npos ? "a " : "an ", name);
 }
 
-SourceError Operations::cannotConvert(const Value& value, Index type, const Span& span) const {
+SourceError TypingRules::cannotConvert(const Value& value, Index type, const Span& span) const {
   const Type& wanted = unit_.type(type);
   std::string cure;
   if (type == kDuration && isNumber(value)) cure = "give it a unit, as in 10ms, ms(x) or s(x)";
@@ -55,21 +55,21 @@ SourceError Operations::cannotConvert(const Value& value, Index type, const Span
 }
 
 // An integer counts nanoseconds, but a bare `5` is far more likely to have lost its unit.
-bool Operations::isBareNumber(const Value& value, const Span& span) const {
+bool TypingRules::isBareNumber(const Value& value, const Span& span) const {
   return isInteger(value) && value.isConstant && value.slots[0] != 0 &&
          unit_.sources.text(span).find_first_not_of("-0123456789_") == std::string_view::npos;
 }
 
-std::string Operations::lostUnit(const Span& span) const {
+std::string TypingRules::lostUnit(const Span& span) const {
   const std::string_view number = unit_.sources.text(span);
   return concat(number, " has no unit, so it counts nanoseconds; write ", number, "ns or ", number, "ms");
 }
 
-void Operations::refuseBareNumber(const Value& value, const Span& span) const {
+void TypingRules::refuseBareNumber(const Value& value, const Span& span) const {
   if (isBareNumber(value, span)) throw cannotConvert(value, kDuration, span);
 }
 
-Value Operations::convert(const Value& value, Index type, const Span& span) {
+Value TypingRules::convert(const Value& value, Index type, const Span& span) {
   if (value.type == type) return value;
   const Type& wanted = unit_.type(type);
   if (wanted.isInteger() && (isNumber(value) || value.type == kDuration)) return toInteger(value, type, span);
@@ -86,7 +86,7 @@ Value Operations::convert(const Value& value, Index type, const Span& span) {
   throw cannotConvert(value, type, span);
 }
 
-Value Operations::toInteger(const Value& value, Index type, const Span& span) {
+Value TypingRules::toInteger(const Value& value, Index type, const Span& span) {
   const Type& wanted = unit_.type(type);
   const Value whole = kindOf(value) == TypeKind::Float ? emitter_.apply(Op::FloatToInt, kInt64, value, span) : value;
   if (wanted.bits == 64 || fitsIn(unit_.type(whole.type), wanted)) return retyped(whole, type);
@@ -94,7 +94,7 @@ Value Operations::toInteger(const Value& value, Index type, const Span& span) {
   return emitter_.apply(wrap, type, whole, Value::scalar(kInt64, 64 - wanted.bits), span);
 }
 
-Value Operations::enumFromString(const Value& value, Index type, const Span& span) {
+Value TypingRules::enumFromString(const Value& value, Index type, const Span& span) {
   const std::string& text = unit_.program.strings[static_cast<Index>(value.slots[0])];
   const Type& wanted = unit_.type(type);
   const auto found = std::ranges::find(wanted.values, text);
@@ -102,23 +102,23 @@ Value Operations::enumFromString(const Value& value, Index type, const Span& spa
   throw SourceError(span, concat(wanted.name, " has no value `", text, "`; ", suggestion(text, wanted.values)));
 }
 
-Value Operations::toFloat(const Value& value, const Span& span) {
+Value TypingRules::toFloat(const Value& value, const Span& span) {
   if (kindOf(value) == TypeKind::Float) return retyped(value, kFloat64);
   warnOfSlip(unit_, value);
   return emitter_.apply(value.type == kUint64 ? Op::UnsignedToFloat : Op::IntToFloat, kFloat64, value, span);
 }
 
-Value Operations::toIndex(const Value& value, std::string_view what, const Span& span) {
+Value TypingRules::toIndex(const Value& value, std::string_view what, const Span& span) {
   if (isInteger(value) || value.isWhole) return convert(value, kInt64, span);
   throw SourceError(span, concat(what, " must be an integer, but this is ", aType(value.type),
                                  isNumber(value) ? "; write int(x)" : ""));
 }
 
-Value Operations::toDuration(const Value& nanoseconds, const Span& span) {
+Value TypingRules::toDuration(const Value& nanoseconds, const Span& span) {
   return emitter_.apply(Op::FloatToInt, kDuration, emitter_.apply(Op::Round, kFloat64, nanoseconds, span), span);
 }
 
-Index Operations::commonType(Index a, Index b) const {
+Index TypingRules::commonType(Index a, Index b) const {
   const Type& left = unit_.type(a);
   const Type& right = unit_.type(b);
   if (left.isInteger() && right.isInteger()) return a == kUint64 || b == kUint64 ? kUint64 : kInt64;
@@ -127,7 +127,7 @@ Index Operations::commonType(Index a, Index b) const {
   return a == b ? a : kNone;
 }
 
-Value Operations::unary(Operator op, const Value& value, const Name& symbol) {
+Value TypingRules::unary(Operator op, const Value& value, const Name& symbol) {
   const Span& span = symbol.span;
   if (op == Operator::Not && value.type == kBool) {
     return emitter_.apply(Op::EqualInt, kBool, value, Value::scalar(kBool, 0), span);
@@ -145,7 +145,7 @@ Value Operations::unary(Operator op, const Value& value, const Name& symbol) {
                                  op == Operator::Not && isNumber(value) ? "; write `x == 0`" : ""));
 }
 
-SourceError Operations::cannotApply(const Value& left, const Value& right, const Name& symbol) const {
+SourceError TypingRules::cannotApply(const Value& left, const Value& right, const Name& symbol) const {
   std::string cure;
   if (left.type == kDuration || right.type == kDuration) cure = "seconds(d) and s(x) convert between times and numbers";
   if (symbol.text == "^" && isNumber(left) && isNumber(right)) cure = "for a power, write pow(x, y)";
@@ -155,7 +155,7 @@ SourceError Operations::cannotApply(const Value& left, const Value& right, const
                    cure)};
 }
 
-Value Operations::binary(Operator op, const Value& left, const Value& right, const Name& symbol) {
+Value TypingRules::binary(Operator op, const Value& left, const Value& right, const Name& symbol) {
   if (isComparison(op)) return compare(op, left, right, symbol);
   if (isInteger(left) && isInteger(right)) {
     const bool isShift = op == Operator::ShiftLeft || op == Operator::ShiftRight;
@@ -170,7 +170,7 @@ Value Operations::binary(Operator op, const Value& left, const Value& right, con
   throw cannotApply(left, right, symbol);
 }
 
-Value Operations::integerArithmetic(Operator op, const Value& left, const Value& right, Index type, const Span& span) {
+Value TypingRules::integerArithmetic(Operator op, const Value& left, const Value& right, Index type, const Span& span) {
   const bool isUnsigned = type == kUint64;
   const auto instruction = [&] {
     switch (op) {
@@ -199,7 +199,7 @@ Value Operations::integerArithmetic(Operator op, const Value& left, const Value&
   return emitter_.apply(instruction(), type, left, right, span);
 }
 
-Value Operations::floatArithmetic(Operator op, const Value& left, const Value& right, const Name& symbol) {
+Value TypingRules::floatArithmetic(Operator op, const Value& left, const Value& right, const Name& symbol) {
   const auto instruction = [&] {
     switch (op) {
       case Operator::Add:
@@ -222,7 +222,7 @@ Value Operations::floatArithmetic(Operator op, const Value& left, const Value& r
   return emitter_.apply(chosen, kFloat64, x, y, symbol.span);
 }
 
-Value Operations::durationArithmetic(Operator op, const Value& left, const Value& right, const Name& symbol) {
+Value TypingRules::durationArithmetic(Operator op, const Value& left, const Value& right, const Name& symbol) {
   const bool both = left.type == right.type;
   const Value& other = left.type == kDuration ? right : left;
   const bool scales = !both && (op == Operator::Multiply || (op == Operator::Divide && left.type == kDuration));
@@ -236,7 +236,7 @@ Value Operations::durationArithmetic(Operator op, const Value& left, const Value
   throw cannotApply(left, right, symbol);
 }
 
-Value Operations::concatenate(const Value& left, const Value& right, const Span& span) {
+Value TypingRules::concatenate(const Value& left, const Value& right, const Span& span) {
   Program& program = unit_.program;
   if (left.isConstant && right.isConstant) {
     const auto text = [&](const Value& value) { return program.strings[static_cast<Index>(value.slots[0])]; };
@@ -252,7 +252,7 @@ Value Operations::concatenate(const Value& left, const Value& right, const Span&
   return emitter_.produce({.op = Op::Format, .n = sizeOf(program.formats) - 1, .b = pair}, kString, span);
 }
 
-Value Operations::compare(Operator op, const Value& left, const Value& right, const Name& symbol) {
+Value TypingRules::compare(Operator op, const Value& left, const Value& right, const Name& symbol) {
   const Span& span = symbol.span;
   if (kindOf(left) == TypeKind::Enum && right.type == kString)
     return compare(op, left, convert(right, left.type, span), symbol);
@@ -285,7 +285,7 @@ Value Operations::compare(Operator op, const Value& left, const Value& right, co
   return compareScalars(op, false, emitter_.apply(order, kInt64, left, right, span), zero, span);
 }
 
-Value Operations::compareScalars(Operator op, bool asFloats, const Value& left, const Value& right, const Span& span) {
+Value TypingRules::compareScalars(Operator op, bool asFloats, const Value& left, const Value& right, const Span& span) {
   if (op == Operator::Greater) return compareScalars(Operator::Less, asFloats, right, left, span);
   if (op == Operator::AtLeast) return compareScalars(Operator::AtMost, asFloats, right, left, span);
   const auto instruction = [&] {
@@ -303,7 +303,7 @@ Value Operations::compareScalars(Operator op, bool asFloats, const Value& left, 
   return emitter_.apply(instruction(), kBool, left, right, span);
 }
 
-Value Operations::allEqual(const Value& left, const Value& right, const Name& symbol) {
+Value TypingRules::allEqual(const Value& left, const Value& right, const Name& symbol) {
   constexpr Index kLargestCompared = 10'000;
   const Type type = unit_.type(left.type);
   if (type.size > kLargestCompared)

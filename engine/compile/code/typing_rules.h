@@ -7,9 +7,9 @@
 
 namespace arche {
 
-class Operations {
+class TypingRules {
  public:
-  Operations(Unit& unit, Emitter& emitter) : unit_(unit), emitter_(emitter) {}
+  TypingRules(Unit& unit, Emitter& emitter) : unit_(unit), emitter_(emitter) {}
 
   // As a store would: integers wrap and floats truncate.
   Value convert(const Value& value, Index type, const Span& span);
