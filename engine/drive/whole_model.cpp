@@ -10,7 +10,7 @@ std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& select
   std::optional<Program> program = model.build(selection);
   if (!program) return std::nullopt;
   readBindings(model, *program);
-  std::vector<CaseDecl> cases = parseTestPlans(model);
+  std::vector<CheckedCase> cases = checkPlans(model.unit());
   if (model.hasErrors()) return std::nullopt;
   keepCasesFor(model, *program, cases);
   if (plant == PlantIs::Absent) listAbsentPlant(model.unit(), *program);
@@ -26,7 +26,7 @@ void checkWholeModel(Model& model, CasesAre cases) {
     const std::optional<Program> program = model.build({.system = isSystem ? info.decl->name.text : ""});
     if (program) readBindings(model, *program);
   }
-  const std::vector<CaseDecl> parsed = parseTestPlans(model);
+  const std::vector<CheckedCase> parsed = checkPlans(model.unit());
   if (cases == CasesAre::Compiled && !model.hasErrors()) checkCases(model, parsed);
 }
 

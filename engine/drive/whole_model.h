@@ -1,17 +1,17 @@
-// Compiles a model together with its plant blocks and test plans, which `Model` alone leaves as text.
+// Compiles a model together with its plant blocks and test plans, which `Model` alone only parses.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "engine/compile/plans/checked_case.h"
 #include "engine/drive/absent_plant.h"
-#include "engine/drive/plans/plan_tree.h"
 
 namespace arche {
 
 struct BuiltSystem {
   Program program;
-  std::vector<CaseDecl> cases;  // of the plans that concern this system
+  std::vector<CheckedCase> cases;  // of the plans that concern this system
 };
 
 // Gives nothing when the model has any error.

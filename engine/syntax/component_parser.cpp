@@ -36,7 +36,7 @@ class ComponentParser {
     if (atBlock("solver")) return once(component_.solver, [this] { return solver(); });
     const Token next = parser_.peekAfter(parser_.peek());
     if (parser_.at("plant") && (next.kind == TokenKind::String || next.is("webots"))) {
-      return once(component_.plant, [this] { return plant(); });
+      return once(component_.plant, [this] { return parsePlant(parser_); });
     }
     const bool isWire = next.is(".") || next.is("[") || next.is("->") || next.is("-") || parser_.atKeyword("for");
     if (isWire && parser_.peek().kind == TokenKind::Name) return component_.wires.push_back(wire());
@@ -232,16 +232,6 @@ class ComponentParser {
   Properties solver() {
     parser_.take();
     return parser_.optionalProperties();
-  }
-
-  PlantDecl plant() {
-    PlantDecl declared;
-    declared.keyword = parser_.take().span;
-    const Token which = parser_.take();
-    declared.isWebots = which.is("webots");
-    declared.file = {which.detail, which.span};
-    declared.contents = parser_.rawBlock();
-    return declared;
   }
 
   Parser& parser_;

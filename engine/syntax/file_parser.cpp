@@ -30,7 +30,7 @@ class FileParser : Parser {
     if (accept("system")) return component(ComponentKind::System);
     if (at("active") || at("deployment")) return deployment();
     if (at("simulation")) return simulation();
-    if (peekWord() == "test-plan") return testPlan();
+    if (peekWord() == "test-plan") return tree_.testPlans.push_back(parseTestPlan(*this));
     if (atSkipped()) return tree_.skipped.push_back(skipped());
     throw unexpected("a declaration such as `message`, `component` or `system`",
                      {"import", "const", "enum", "record", "message", "connector", "component", "sensor", "actuator",
@@ -120,15 +120,6 @@ class FileParser : Parser {
     const Span keyword = take().span;
     if (!at("{")) throw unexpected("`{`");
     tree_.simulations.push_back({keyword, optionalProperties()});
-  }
-
-  void testPlan() {
-    word("");
-    TestPlanDecl declared;
-    declared.name = word("the plan's name");
-    declared.title = optionalTitle();
-    declared.contents = rawBlock();
-    tree_.testPlans.push_back(std::move(declared));
   }
 
   [[nodiscard]] bool atSkipped() const {

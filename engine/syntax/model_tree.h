@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "engine/syntax/body_tree.h"
+#include "engine/syntax/held_diagnostics.h"
+#include "engine/syntax/plans/plan_tree.h"
 
 namespace arche {
 
@@ -146,11 +148,22 @@ struct SkippedDecl {
   std::string name;
 };
 
+// `part.port.field <- "device".aspect[element]`, or with `->` for an actuator.
+struct BindingDecl {
+  Expr target;
+  bool isSensor = false;
+  std::string device;
+  std::string aspect;
+  std::optional<Expr> element;
+};
+
 struct PlantDecl {
   Span keyword;
   bool isWebots = false;
   Name file;
-  Span contents;
+  std::optional<Expr> period;
+  std::vector<BindingDecl> bindings;
+  HeldDiagnostics diagnostics;
 };
 
 struct ComponentDecl : Named {
@@ -184,7 +197,8 @@ struct DeploymentDecl : Named {
 };
 
 struct TestPlanDecl : Named {
-  Span contents;
+  std::vector<CaseDecl> cases;
+  HeldDiagnostics diagnostics;
 };
 
 struct ImportDecl {

@@ -121,6 +121,8 @@ class Parser {
 FileTree parseFile(const Sources& sources, Diagnostics& diagnostics, Index file);
 ComponentDecl parseComponent(Parser& parser, ComponentKind kind);
 StateDecl parseMachine(Parser& parser);
+PlantDecl parsePlant(Parser& parser);
+TestPlanDecl parseTestPlan(Parser& parser);
 Block parseActions(const Sources& sources, Diagnostics& diagnostics, Span code);
 Expr parseExpression(const Sources& sources, Diagnostics& diagnostics, Span code);
 

@@ -86,8 +86,8 @@ bool acceptsModel(std::string_view bytes) {
   for (const Diagnostic& diagnostic : model.diagnostics()) renderDiagnostic(model.sources(), diagnostic);
   if (!built) return false;
   runBriefly(built->program);
-  std::vector<const CaseDecl*> cases;
-  for (const CaseDecl& decl : built->cases) cases.push_back(&decl);
+  std::vector<const CheckedCase*> cases;
+  for (const CheckedCase& decl : built->cases) cases.push_back(&decl);
   compileCases(model, cases, {});
   return true;
 }

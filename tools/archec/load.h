@@ -12,7 +12,7 @@ namespace arche {
 struct LoadedModel {
   Model model;
   Program program;
-  std::vector<CaseDecl> cases;     // of the plans that concern this system
+  std::vector<CheckedCase> cases;  // of the plans that concern this system
   std::vector<std::string> paths;  // of the files that were read
 };
 

@@ -58,19 +58,25 @@ std::string compactText(const Sources& sources, const Span& span) {
   return text;
 }
 
+Expectation expectationOf(const LineDecl& line) {
+  if (line.kind == LineDecl::Kind::ExpectAlways) return Expectation::Always;
+  if (line.kind == LineDecl::Kind::ExpectNever) return Expectation::Never;
+  return line.timing == LineDecl::Timing::Within ? Expectation::Within : Expectation::At;
+}
+
 class TimelineCompiler {
  public:
-  TimelineCompiler(Unit& unit, const Names& names, const CaseDecl& decl, TestCase& compiled)
+  TimelineCompiler(Unit& unit, const Names& names, const CheckedCase& decl, TestCase& compiled)
       : unit_(unit), names_(names), decl_(decl), case_(compiled) {}
 
   void compile() {
-    for (const LineDecl& line : decl_.lines) {
-      if (line.isAt) atTimes_.insert(line.to);
+    for (const CheckedLine& line : decl_.lines) {
+      if (line.decl->timing == LineDecl::Timing::At) atTimes_.insert(line.to);
     }
-    for (const LineDecl& line : decl_.lines) {
+    for (const CheckedLine& line : decl_.lines) {
       unit_.diagnostics.attempt([&] {
-        if (line.code.unsupported) throw cannotUse(*line.code.unsupported);
-        refusingAt(line.codeSpan, [&] { line.kind == LineDecl::Kind::Expect ? addCheck(line) : addAction(line); });
+        if (line.decl->code.unsupported) throw cannotUse(*line.decl->code.unsupported);
+        refusingAt(line.decl->codeSpan, [&] { line.decl->isAction() ? addAction(line) : addCheck(line); });
       });
     }
     case_.moments.insert(case_.moments.end(), afterLines_.begin(), afterLines_.end());
@@ -78,34 +84,35 @@ class TimelineCompiler {
   }
 
  private:
-  [[nodiscard]] LineText textOf(const LineDecl& line) const {
-    return {compactText(unit_.sources, line.span), placeText(unit_.sources, line.span)};
+  [[nodiscard]] LineText textOf(const CheckedLine& line) const {
+    return {compactText(unit_.sources, line.decl->span), placeText(unit_.sources, line.decl->span)};
   }
 
-  void addCheck(const LineDecl& line) {
+  void addCheck(const CheckedLine& line) {
     Check check{textOf(line),
-                line.expectation,
+                expectationOf(*line.decl),
                 line.from,
                 line.to,
-                compactText(unit_.sources, line.codeSpan),
-                compileValue(unit_, names_, line.code.expr, kBool)};
+                compactText(unit_.sources, line.decl->codeSpan),
+                compileValue(unit_, names_, line.decl->code.expr, kBool)};
     const Index index = sizeOf(case_.checks);
-    if (line.isAt && line.expectation != Expectation::At) {
+    if (line.decl->timing == LineDecl::Timing::At && expectationOf(*line.decl) != Expectation::At) {
       const auto own = atTimes_.find(line.to);
       check.from = own == atTimes_.begin() ? 0 : *std::prev(own);
     }
     if (check.from < check.to) {
       check.onlyPart = onlyPartRead(check.condition);
-      (line.isAt ? afterLines_ : case_.moments).push_back({check.from, Moment::Kind::OpenWindow, index});
+      (line.decl->timing == LineDecl::Timing::At ? afterLines_ : case_.moments)
+          .push_back({check.from, Moment::Kind::OpenWindow, index});
     }
     case_.moments.push_back({check.to, Moment::Kind::CloseWindow, index});
     case_.checks.push_back(std::move(check));
   }
 
-  void addAction(const LineDecl& line) {
+  void addAction(const CheckedLine& line) {
     Action action{textOf(line)};
-    const Expr& code = line.code.expr;
-    if (line.kind == LineDecl::Kind::Assign) {
+    const Expr& code = line.decl->code.expr;
+    if (line.decl->kind == LineDecl::Kind::Assign) {
       assign(action, line);
     } else if (code.kind != ExprKind::Call) {
       throw Refusal("a `do` line makes one call; end it after the `)`");
@@ -117,21 +124,24 @@ class TimelineCompiler {
     case_.actions.push_back(std::move(action));
   }
 
-  void assign(Action& action, const LineDecl& line) {
+  void assign(Action& action, const CheckedLine& line) {
     Input& input = action.input;
     input.kind = Input::Kind::Assign;
-    input.name = pathText(unit_, line.target);
-    input.probe = refusingAt(line.target.span, [&] { return names_.probe(input.name); });
+    input.name = pathText(unit_, line.decl->target);
+    input.probe = refusingAt(line.decl->target.span, [&] { return names_.probe(input.name); });
     if (input.probe.kind != Probe::Kind::Var) {
       const bool canBeSet = input.probe.kind == Probe::Kind::Param || input.probe.kind == Probe::Kind::Continuous;
-      throw SourceError(line.target.span,
+      throw SourceError(line.decl->target.span,
                         concat('`', input.name, "` is not a var, so it cannot be assigned during a run; ",
                                canBeSet ? "give it a first value with `set`" : "send a message instead"));
     }
-    Expr value = line.code.expr;
-    if (line.op) {
-      Expr update{.kind = ExprKind::Binary, .op = *line.op, .span = line.codeSpan, .name = {"=", line.codeSpan}};
-      update.adopt(line.target);
+    Expr value = line.decl->code.expr;
+    if (line.decl->op) {
+      Expr update{.kind = ExprKind::Binary,
+                  .op = *line.decl->op,
+                  .span = line.decl->codeSpan,
+                  .name = {"=", line.decl->codeSpan}};
+      update.adopt(line.decl->target);
       update.adopt(std::move(value));
       value = std::move(update);
     }
@@ -169,7 +179,7 @@ class TimelineCompiler {
 
   Unit& unit_;
   const Names& names_;
-  const CaseDecl& decl_;
+  const CheckedCase& decl_;
   TestCase& case_;
   std::set<Time> atTimes_;
   std::vector<Moment> afterLines_;  // windows that open once all the lines of their time have run
@@ -178,7 +188,7 @@ class TimelineCompiler {
 // Builds one Program for each set-up, which the cases that have it share.
 class CaseCompiler {
  public:
-  CaseCompiler(Model& model, std::span<const CaseDecl* const> decls, const Selection& selection, PlantIs plant)
+  CaseCompiler(Model& model, std::span<const CheckedCase* const> decls, const Selection& selection, PlantIs plant)
       : model_(model), unit_(model.unit()), decls_(decls), plant_(plant), faults_(decls.size()) {
     for (Index index = 0; index < decls.size(); ++index) addCase(index, selection);
     for (const auto& entry : groups_) compileGroup(entry.second);
@@ -197,7 +207,7 @@ class CaseCompiler {
   // Says whether `work` found nothing wrong with the case.
   template <typename Work>
   bool attempt(Index index, Work work) {
-    const Span& name = decls_[index]->name.span;
+    const Span& name = decls_[index]->decl->name.span;
     Faults& faults = faults_[index] = faultsIn(unit_, work);
     for (Diagnostic& fault : faults) {
       if (fault.span.file != name.file || fault.span.begin < name.begin) fault.span = name;
@@ -209,10 +219,11 @@ class CaseCompiler {
   }
 
   void addCase(Index index, Selection selection) {
-    const CaseDecl& decl = *decls_[index];
-    TestCase& compiled = cases_.emplace_back(TestCase{decl.plan, decl.name.text, decl.title});
+    const CheckedCase& checked = *decls_[index];
+    const CaseDecl& decl = *checked.decl;
+    TestCase& compiled = cases_.emplace_back(TestCase{checked.plan, decl.name.text, decl.title});
     compiled.allowsUnsimulated = decl.allowsUnsimulated;
-    for (const LineDecl& line : decl.lines) compiled.length = std::max(compiled.length, line.to);
+    for (const CheckedLine& line : checked.lines) compiled.length = std::max(compiled.length, line.to);
     if (decl.keyframe) selection.keyframe = decl.keyframe->text;
     compiled.keyframe = selection.keyframe;
     const auto addSettings = [&] {
@@ -244,7 +255,7 @@ class CaseCompiler {
 
   Model& model_;
   Unit& unit_;
-  std::span<const CaseDecl* const> decls_;
+  std::span<const CheckedCase* const> decls_;
   PlantIs plant_;
   NameForms forms_{unit_.sources};
   std::vector<TestCase> cases_;
@@ -275,12 +286,12 @@ std::vector<Selection> everySystem(const Unit& unit) {
 
 }  // namespace
 
-void keepCasesFor(Model& model, const Program& program, std::vector<CaseDecl>& cases) {
+void keepCasesFor(Model& model, const Program& program, std::vector<CheckedCase>& cases) {
   const std::set<Index> others = filesOfOtherSystems(model.unit(), program);
-  std::erase_if(cases, [&](const CaseDecl& decl) { return others.contains(decl.name.span.file); });
+  std::erase_if(cases, [&](const CheckedCase& decl) { return others.contains(decl.file()); });
 }
 
-std::vector<TestCase> compileCases(Model& model, std::span<const CaseDecl* const> decls, const Selection& selection,
+std::vector<TestCase> compileCases(Model& model, std::span<const CheckedCase* const> decls, const Selection& selection,
                                    PlantIs plant) {
   std::vector<TestCase> cases = CaseCompiler(model, decls, selection, plant).takeCases();
   // A case that cannot be set up still has a system to report on.
@@ -293,7 +304,7 @@ std::vector<TestCase> compileCases(Model& model, std::span<const CaseDecl* const
   return cases;
 }
 
-void checkCases(Model& model, const std::vector<CaseDecl>& cases) {
+void checkCases(Model& model, const std::vector<CheckedCase>& cases) {
   Unit& unit = model.unit();
   // For each case, the faults that it has with the system that suits it best so far.
   std::vector<std::optional<Faults>> fewest(cases.size());
@@ -304,9 +315,9 @@ void checkCases(Model& model, const std::vector<CaseDecl>& cases) {
     faultsIn(unit, [&] { program = model.build(system); });
     if (!program) continue;
     const std::set<Index> others = filesOfOtherSystems(unit, *program);
-    std::vector<const CaseDecl*> tried;
+    std::vector<const CheckedCase*> tried;
     for (Index i = 0; i < cases.size(); ++i) {
-      if (!suitsOne(fewest[i]) && !others.contains(cases[i].name.span.file)) tried.push_back(&cases[i]);
+      if (!suitsOne(fewest[i]) && !others.contains(cases[i].file())) tried.push_back(&cases[i]);
     }
     const CaseCompiler compiler(model, tried, system, PlantIs::Present);
     for (Index i = 0; i < tried.size(); ++i) {

@@ -8,7 +8,6 @@
 #include "engine/compile/code/constants.h"
 #include "engine/drive/paths.h"
 #include "engine/program/names.h"
-#include "engine/syntax/parser.h"
 
 namespace arche {
 namespace {
@@ -28,7 +27,7 @@ bool overlap(const Binding& a, const Binding& b) {
 class BlockReader {
  public:
   BlockReader(Unit& unit, const Program& program, const PlantDecl& decl)
-      : unit_(unit), program_(program), names_(program), parser_(unit.sources, unit.diagnostics, decl.contents) {
+      : unit_(unit), program_(program), names_(program), decl_(decl) {
     bindings_.isWebots = decl.isWebots;
     if (decl.isWebots) return;
     const std::filesystem::path model = unit.sources.name(decl.keyword.file);
@@ -36,54 +35,29 @@ class BlockReader {
   }
 
   PlantBindings read() {
-    Properties properties;
-    parser_.items(",;", [&] {
-      if (!parser_.peekAfter(parser_.peek()).is(":")) return binding();
-      parser_.property(properties);
-      const Property& property = properties.back();
-      if (property.name.text != "period") {
-        throw SourceError(property.name.span,
-                          concat("a plant has no property `", property.name.text, "`; it has only `period`"));
-      }
-      bindings_.period = Constants(unit_).positiveDuration(property.value, "a period");
-    });
+    Diagnostics& diagnostics = unit_.diagnostics;
+    if (decl_.period) {
+      diagnostics.attempt([&] { bindings_.period = Constants(unit_).positiveDuration(*decl_.period, "a period"); });
+    }
+    for (const BindingDecl& line : decl_.bindings) diagnostics.attempt([&] { addBinding(line); });
+    decl_.diagnostics.release(diagnostics);
     for (const auto& [port, span] : sensorPorts_) checkPeriod(program_.ports[port], span);
     return std::move(bindings_);
   }
 
  private:
-  void binding() {
-    const Expr target = parser_.path("`period:`, or a binding such as `part.port.field <- \"sensor\"`");
-    const bool isSensor = parser_.acceptPair("<-");
-    if (!isSensor && !parser_.accept("->")) throw parser_.unexpected("`<-` from a sensor, or `->` to an actuator");
-    if (parser_.peek().kind != TokenKind::String) throw parser_.unexpected("the device's name, in quotes");
-    Binding binding{.device = parser_.take().detail, .place = placeText(unit_.sources, target.span)};
-    if (parser_.accept(".")) binding.aspect = aspect(isSensor);
-    if (parser_.accept("[")) {
-      const Expr index = parser_.bracketed();
-      parser_.expect("]");
-      const Slot element = Constants(unit_).integer(index);
+  void addBinding(const BindingDecl& line) {
+    const Span& span = line.target.span;
+    Binding binding{.device = line.device, .place = placeText(unit_.sources, span), .aspect = line.aspect};
+    if (line.element) {
+      const Slot element = Constants(unit_).integer(*line.element);
       if (element < 0 || element > limits::kValueSlots) {
-        throw SourceError(index.span, concat("a device has no number ", element, "; they count from 0"));
+        throw SourceError(line.element->span, concat("a device has no number ", element, "; they count from 0"));
       }
       binding.element = static_cast<Index>(element);
     }
-    refusingAt(target.span, [&] { bind(binding, pathText(unit_, target), isSensor); });
-    if (isSensor) sensorPorts_.emplace(binding.port, target.span);
-  }
-
-  // An MJCF says what each of its devices means. In Webots the controller chooses.
-  std::string aspect(bool isSensor) {
-    const Name name = parser_.name("what of the device is meant, such as `position`");
-    if (!bindings_.isWebots) {
-      throw SourceError(name.span,
-                        concat("only a Webots device takes `.", name.text, "`; the MJCF decides for its own"));
-    }
-    using Words = std::vector<std::string>;
-    const Words known = isSensor ? Words{"quaternion"} : Words{"velocity", "position", "torque", "force"};
-    if (std::ranges::count(known, name.text) > 0) return name.text;
-    throw SourceError(name.span, withCure(concat(isSensor ? "a sensor" : "a motor", " has no `", name.text, '`'),
-                                          suggestion(name.text, known)));
+    refusingAt(span, [&] { bind(binding, pathText(unit_, line.target), line.isSensor); });
+    if (line.isSensor) sensorPorts_.emplace(binding.port, span);
   }
 
   // The port is the shortest front of `name` that is one.
@@ -153,7 +127,7 @@ class BlockReader {
   Unit& unit_;
   const Program& program_;
   Names names_;
-  Parser parser_;
+  const PlantDecl& decl_;
   PlantBindings bindings_;
   std::map<Index, Span> sensorPorts_;
 };

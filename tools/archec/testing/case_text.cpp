@@ -46,7 +46,8 @@ std::string caseLine(const TestCase& testCase, bool passed) {
   return concat(line, " (", timeText(testCase.length), ')');
 }
 
-std::string reproducingCommand(const SimOptions& options, const CaseResult& result, const std::vector<CaseDecl>& all) {
+std::string reproducingCommand(const SimOptions& options, const CaseResult& result,
+                               const std::vector<CheckedCase>& all) {
   std::string command = "archec sim " + shellWord(options.file);
   const auto add = [&command](std::string_view flag, const std::string& value) {
     if (!value.empty()) append(command, ' ', flag, ' ', shellWord(value));
@@ -61,8 +62,7 @@ std::string reproducingCommand(const SimOptions& options, const CaseResult& resu
   if (options.plant.timeout) add("--plant-timeout", durationText(*options.plant.timeout));
 
   const TestCase& testCase = *result.testCase;
-  const auto namesakes =
-      std::ranges::count_if(all, [&](const CaseDecl& decl) { return decl.name.text == testCase.id; });
+  const auto namesakes = std::ranges::count_if(all, [&](const CheckedCase& decl) { return decl.id() == testCase.id; });
   command += " --test";
   add("--case", namesakes > 1 ? concat(testCase.plan, '/', testCase.id) : testCase.id);
   return concat(command, " --seed ", result.seed);

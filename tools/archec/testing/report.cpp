@@ -6,8 +6,8 @@
 
 namespace arche {
 
-TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& cases, const std::vector<CaseDecl>& all,
-                       SeedRange seeds)
+TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& cases,
+                       const std::vector<CheckedCase>& all, SeedRange seeds)
     : options_(options), cases_(cases), all_(all), seeds_(seeds), tallies_(cases.size()) {
   if (!options.test.junit.empty()) junit_.emplace(options.test.junit, options.test.seeds.has_value());
   std::string& out = output_.text();

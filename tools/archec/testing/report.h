@@ -15,7 +15,7 @@ namespace arche {
 class TestReport {
  public:
   // `cases` are those that run, out of `all`.
-  TestReport(const SimOptions& options, const std::vector<TestCase>& cases, const std::vector<CaseDecl>& all,
+  TestReport(const SimOptions& options, const std::vector<TestCase>& cases, const std::vector<CheckedCase>& all,
              SeedRange seeds);
 
   // In order of seed, then of case.
@@ -38,7 +38,7 @@ class TestReport {
 
   const SimOptions& options_;
   const std::vector<TestCase>& cases_;
-  const std::vector<CaseDecl>& all_;
+  const std::vector<CheckedCase>& all_;
   SeedRange seeds_;
   std::vector<Tally> tallies_;
   std::uint64_t runs_ = 0;

@@ -23,14 +23,14 @@ std::vector<TestCase> chooseCases(LoadedModel& loaded, const SimOptions& options
     throw Refusal(concat(options.file, " has no test case; add `test-plan TP { case TC { at 1s expect … } }`"));
   }
   const std::string& wanted = options.test.caseId;
-  std::vector<const CaseDecl*> chosen;
+  std::vector<const CheckedCase*> chosen;
   std::vector<std::string> names;
-  for (const CaseDecl& decl : loaded.cases) {
-    const std::string& id = names.emplace_back(decl.name.text);
+  for (const CheckedCase& decl : loaded.cases) {
+    const std::string& id = names.emplace_back(decl.id());
     if (wanted.empty() || wanted == id || wanted == concat(decl.plan, '/', id)) chosen.push_back(&decl);
   }
   const bool namesACase = !chosen.empty();
-  for (const CaseDecl& decl : loaded.cases) {
+  for (const CheckedCase& decl : loaded.cases) {
     if (!namesACase && decl.plan == wanted) chosen.push_back(&decl);
   }
   if (chosen.empty())

@@ -1,67 +1,72 @@
-#include <algorithm>
+// A `test-plan` block. Its lines mix two languages: the model's tokens give the keywords, times and paths, and the
+// Python parser is handed each condition or value once code_extent.h has found where that ends.
 #include <array>
 
-#include "engine/base/text.h"
-#include "engine/compile/code/constants.h"
-#include "engine/drive/plans/code_extent.h"
-#include "engine/drive/plans/plan_tree.h"
 #include "engine/syntax/parser.h"
+#include "engine/syntax/plans/code_extent.h"
 
 namespace arche {
 namespace {
 
 class PlanParser : Parser {
  public:
-  PlanParser(Unit& unit, const TestPlanDecl& plan, std::vector<CaseDecl>& cases)
-      : Parser(unit.sources, unit.diagnostics, plan.contents), unit_(unit), plan_(plan), cases_(cases) {}
+  PlanParser(const Sources& sources, Diagnostics& diagnostics, const Span& contents)
+      : Parser(sources, diagnostics, contents), contents_(contents) {}
 
-  void parse() {
-    items(";", [this] { testCase(); });
+  void parse(std::vector<CaseDecl>& cases) {
+    items(";", [&] {
+      if (!accept("case")) throw unexpected("`case`", {"case"});
+      Name id = word("the case's name");
+      std::string title = optionalTitle();
+      if (!at("{")) throw unexpected("`{`");
+      // The case joins the tree before its lines are read, so that their errors survive when the parser gives up.
+      CaseDecl& decl = cases.emplace_back(CaseDecl{std::move(id), std::move(title)});
+      braces(";", [&] { line(decl); });
+    });
   }
 
  private:
-  void testCase() {
-    if (!accept("case")) throw unexpected("`case`", {"case"});
-    CaseDecl decl;
-    decl.plan = plan_.name.text;
-    decl.name = word("the case's name");
-    decl.title = optionalTitle();
-    lastAt_ = 0;
-    braces(";", [&] { line(decl); });
-    const auto isNamesake = [&](const CaseDecl& other) {
-      return other.plan == decl.plan && other.name.text == decl.name.text &&
-             other.name.span.file == decl.name.span.file;
-    };
-    if (std::ranges::any_of(cases_, isNamesake)) {
-      throw SourceError(decl.name.span, concat(decl.plan, " already has a case ", decl.name.text, "; rename one"));
-    }
-    cases_.push_back(std::move(decl));
-  }
-
   void line(CaseDecl& decl) {
-    const Span first = peek().span;
     if (accept("keyframe")) return keyframe(decl);
     if (accept("set")) return setting(decl);
     if (accept("allow")) return allowance(decl);
-    LineDecl line;
-    if (accept("at")) {
-      line.isAt = true;
-      lastAt_ = line.from = line.to = time();
-      accept("do") ? action(line) : expectation(line, "`do` or `expect`");
-    } else if (accept("within")) {
-      line.expectation = Expectation::Within;
-      line.from = lastAt_;
-      line.to = later(lastAt_, time());
-      expectation(line, "`expect`");
-    } else if (accept("from")) {
-      window(line);
-    } else {
+    if (!at("at") && !at("within") && !at("from")) {
       throw unexpected("`at`, `within`, `from`, `set`, `keyframe` or `allow`",
                        {"at", "within", "from", "set", "keyframe", "allow"});
     }
-    line.span = since(first);
-    if (line.to > kLongestRun) throw SourceError(line.span, "a run lasts 2^53 ns, about 104 days, at most");
-    decl.lines.push_back(std::move(line));
+    LineDecl& line = decl.lines.emplace_back();
+    try {
+      timedLine(line);
+    } catch (const SourceError& error) {
+      line.syntaxError = error;
+      throw SourceError::alreadyReported();
+    }
+  }
+
+  void timedLine(LineDecl& line) {
+    const Token keyword = take();
+    line.timing = keyword.is("at") ? LineDecl::Timing::At
+                                   : (keyword.is("within") ? LineDecl::Timing::Within : LineDecl::Timing::From);
+    times(line);
+    if (line.timing == LineDecl::Timing::At) {
+      accept("do") ? action(line) : expectation(line, "`do` or `expect`");
+    } else {
+      expectation(line, "`expect`");
+    }
+    if (line.timing == LineDecl::Timing::From && line.kind == LineDecl::Kind::Expect) {
+      throw SourceError(line.codeSpan, "say what holds in the window; write `always:` or `never:` before this");
+    }
+    line.span = since(keyword.span);
+  }
+
+  void times(LineDecl& line) {
+    const Span first = peek().span;
+    line.times.push_back(headExpression());
+    if (line.timing == LineDecl::Timing::From) {
+      expect("to", "and the window's end");
+      line.times.push_back(headExpression());
+    }
+    line.timesSpan = since(first);
   }
 
   void keyframe(CaseDecl& decl) {
@@ -79,17 +84,6 @@ class PlanParser : Parser {
   void setting(CaseDecl& decl) {
     Expr target = path("what to set");
     decl.settings.push_back({std::move(target), codeAfter("=", "a value")});
-  }
-
-  void window(LineDecl& line) {
-    const Span first = peek().span;
-    line.from = time();
-    expect("to", "and the window's end");
-    line.to = time();
-    if (line.to < line.from) throw SourceError(since(first), "this window is backwards; write its start first");
-    expectation(line, "`expect`");
-    if (line.expectation != Expectation::At) return;
-    throw SourceError(line.codeSpan, "say what holds in the window; write `always:` or `never:` before this");
   }
 
   void action(LineDecl& line) {
@@ -120,12 +114,11 @@ class PlanParser : Parser {
     if (!peekAfter(word).is(":")) return code(line, codeAfter("expect", "a condition"));
     take();
     if (!at("never") && !at("always")) throw unexpected("`never:`, `always:` or a condition", {"never", "always"});
-    line.expectation = take().is("never") ? Expectation::Never : Expectation::Always;
+    line.kind = take().is("never") ? LineDecl::Kind::ExpectNever : LineDecl::Kind::ExpectAlways;
     code(line, codeAfter(":", "a condition"));
   }
 
-  Time time() { return Constants(unit_).duration(headExpression(), "a time"); }
-
+  // The code starts right after `symbol`, and not at the next token, since Python may have none of the model's there.
   Span codeAfter(std::string_view symbol, std::string_view what) {
     const Index offset = peek().span.end;
     expect(symbol);
@@ -133,7 +126,7 @@ class PlanParser : Parser {
   }
 
   Span takeCode(Index offset, std::string_view what) {
-    const Span span = codeExtent(sources(), diagnostics(), {plan_.contents.file, offset, plan_.contents.end});
+    const Span span = codeExtent(sources(), diagnostics(), {contents_.file, offset, contents_.end});
     if (span.begin == span.end) throw unexpected(what);
     seek(span.end);
     return span;
@@ -144,25 +137,20 @@ class PlanParser : Parser {
     line.code = parsePythonExpression(sources(), span, PythonText::InModel);
   }
 
-  Unit& unit_;
-  const TestPlanDecl& plan_;
-  std::vector<CaseDecl>& cases_;
-  Time lastAt_ = 0;
+  Span contents_;
 };
 
 }  // namespace
 
-std::vector<CaseDecl> parseTestPlans(Model& model) {
-  Unit& unit = model.unit();
-  std::vector<CaseDecl> cases;
-  try {
-    for (const FileTree& file : unit.files) {
-      for (const TestPlanDecl& plan : file.testPlans) PlanParser(unit, plan, cases).parse();
-    }
-  } catch (const GiveUp&) {
-    cases.clear();
-  }
-  return cases;
+TestPlanDecl parseTestPlan(Parser& parser) {
+  parser.word("`test-plan`");
+  TestPlanDecl plan;
+  plan.name = parser.word("the plan's name");
+  plan.title = parser.optionalTitle();
+  // The block's end is found first, so that no slip inside it can run on into the rest of the file.
+  const Span contents = parser.rawBlock();
+  plan.diagnostics.collect([&](Diagnostics& own) { PlanParser(parser.sources(), own, contents).parse(plan.cases); });
+  return plan;
 }
 
 }  // namespace arche

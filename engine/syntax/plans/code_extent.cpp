@@ -1,4 +1,4 @@
-#include "engine/drive/plans/code_extent.h"
+#include "engine/syntax/plans/code_extent.h"
 
 #include <algorithm>
 

@@ -1,0 +1,51 @@
+// The cases of a test plan, as written. Times and paths are expressions of the model's own language. Conditions, values
+// and calls are Python, which needs no fences here.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/syntax/diagnostics.h"
+#include "engine/syntax/python/python.h"
+
+namespace arche {
+
+// `set target = value`. The value stays text, because it is read exactly as one given to `--set`.
+struct SettingDecl {
+  Expr target;
+  Span value;
+};
+
+// A line that acts or checks at some time, such as `at 1s do a.x = 2` or `from 1s to 2s expect never: a.x > 9`.
+struct LineDecl {
+  enum class Timing : std::uint8_t { At, Within, From };
+  enum class Kind : std::uint8_t { Assign, Call, Expect, ExpectAlways, ExpectNever };
+
+  Timing timing = Timing::At;
+  Kind kind = Kind::Expect;
+  Span span;
+  std::vector<Expr> times;  // two after `from`, else one
+  Span timesSpan;
+  Expr target;                 // of an assignment
+  std::optional<Operator> op;  // of `+=` and the like
+  Span codeSpan;
+  PythonExpression code;  // the value, the call or the condition
+  // The rest of the line was not read. It waits here because a bad time before it is the better thing to report: in
+  // `at 10 ms expect`, the user should hear that 10 needs a unit, not that `ms` is unexpected.
+  std::optional<SourceError> syntaxError;
+
+  [[nodiscard]] bool isAction() const { return kind == Kind::Assign || kind == Kind::Call; }
+};
+
+struct CaseDecl {
+  Name name;
+  std::string title;
+  std::optional<Name> keyframe;
+  bool allowsUnsimulated = false;
+  std::vector<SettingDecl> settings;
+  std::vector<LineDecl> lines;
+};
+
+}  // namespace arche
