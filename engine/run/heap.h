@@ -3,10 +3,10 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 #include <vector>
 
 #include "engine/base/basics.h"
+#include "engine/vm/slots.h"
 
 namespace arche {
 
@@ -45,14 +45,5 @@ class Heap {
   std::vector<Slot> slots_;
   std::array<Index, 32> free_{};
 };
-
-// Most values are one slot, which is not worth a call.
-[[gnu::always_inline]] inline void copySlots(Slot* to, const Slot* from, Index count) {
-  if (count == 1) [[likely]] {
-    *to = *from;
-  } else if (count > 1) {
-    std::memmove(to, from, count * sizeof(Slot));
-  }
-}
 
 }  // namespace arche

@@ -1,0 +1,50 @@
+// Takes operands apart, and fuses neighbouring float instructions where no jump leads between them.
+#include "engine/vm/decoding.h"
+
+namespace arche::vm {
+namespace {
+
+bool keepsResult(Op op) { return op == Op::AddFloat || op == Op::SubtractFloat || op == Op::MultiplyFloat; }
+
+DecodedInstruction decoded(Handler handler, Index n, Operand a, Operand b, Operand c) {
+  return {handler, spaceOf(a), spaceOf(b), spaceOf(c), n, offsetOf(a), offsetOf(b), offsetOf(c)};
+}
+
+// `last` is one of the instruction's two operands.
+DecodedInstruction fusedWithLast(const Instruction& instruction, Operand last) {
+  const bool isLeft = instruction.b == last;
+  FusedHandler handler = isLeft ? kSubtractFromLast : kSubtractLast;
+  if (instruction.op == Op::AddFloat) handler = kAddToLast;
+  if (instruction.op == Op::MultiplyFloat) handler = kMultiplyLast;
+  return decoded(handler, 0, instruction.a, last, isLeft ? instruction.c : instruction.b);
+}
+
+// Sums of products are most of what controllers and filters compute.
+void joinProduct(DecodedInstruction& product, const DecodedInstruction& next) {
+  const bool adds = next.handler == kAddToLast;
+  if (!adds && next.handler != kSubtractLast) return;
+  if (product.handler == handlerOf(Op::MultiplyFloat)) product.handler = adds ? kAddProduct : kSubtractProduct;
+  if (product.handler == kMultiplyLast) product.handler = adds ? kAddProductOfLast : kSubtractProductOfLast;
+}
+
+}  // namespace
+
+std::vector<DecodedInstruction> decode(std::span<const Instruction> code) {
+  std::vector<bool> isJumpedTo(code.size());
+  for (const Instruction& instruction : code) {
+    if (instruction.op >= Op::Jump && instruction.op <= Op::CountUp) isJumpedTo[instruction.n] = true;
+  }
+  std::vector<DecodedInstruction> result;
+  result.reserve(code.size());
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    const Instruction& i = code[at];
+    const bool follows = at > 0 && !isJumpedTo[at] && keepsResult(i.op) && keepsResult(code[at - 1].op);
+    const bool chains = follows && (i.b == code[at - 1].a || i.c == code[at - 1].a);
+    result.push_back(chains ? fusedWithLast(i, code[at - 1].a) : decoded(handlerOf(i.op), i.n, i.a, i.b, i.c));
+    if (i.op == Op::Send) result.back().a = i.a;
+    if (chains) joinProduct(result[at - 1], result[at]);
+  }
+  return result;
+}
+
+}  // namespace arche::vm

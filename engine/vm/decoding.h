@@ -1,0 +1,49 @@
+// The bytecode as the interpreter reads it. Taking operands apart once, before the run, spares each instruction a shift
+// and a mask for every operand. There is one decoded instruction for each of the Program's, at the same position.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/program/bytecode.h"
+
+namespace arche::vm {
+
+// An Op's number, or one of the fused forms below.
+using Handler = std::uint8_t;
+
+constexpr Handler handlerOf(Op op) { return static_cast<Handler>(op); }
+
+// Float arithmetic on the result of the instruction before, which the interpreter still has in a register. Reading it
+// back from memory would take longer than the arithmetic. The other operand is `c`.
+enum FusedHandler : Handler {
+  kAddToLast = handlerOf(Op::TouchNetwork) + 1,
+  kMultiplyLast,
+  kSubtractFromLast,
+  kSubtractLast,
+  // A multiplication that also does the addition or subtraction after it, whose other operand is that one's `c`. Both
+  // still round, and both results are stored.
+  kAddProduct,
+  kSubtractProduct,
+  kAddProductOfLast,
+  kSubtractProductOfLast,
+};
+
+struct DecodedInstruction {
+  Handler handler = 0;
+  Space aSpace = Space::Frame;
+  Space bSpace = Space::Frame;
+  Space cSpace = Space::Frame;
+  Index n = 0;
+  Index a = 0;  // offsets in their spaces; a Send's `a` stays whole
+  Index b = 0;
+  Index c = 0;
+
+  // For where the Instruction has a plain number in place of an operand.
+  [[nodiscard]] Index plainC() const { return operand(cSpace, c); }
+};
+
+std::vector<DecodedInstruction> decode(std::span<const Instruction> code);
+
+}  // namespace arche::vm

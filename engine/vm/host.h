@@ -1,0 +1,84 @@
+// All that bytecode can reach outside its own stack. The interpreter knows nothing of events, parts or traces, so the
+// same code serves a body in a run, a guard that is only being tried, and an expression in a test plan.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/program/bytecode.h"
+
+namespace arche::vm {
+
+// Where a body goes on. With the first `slots` of its stack, this is all that a stopped body is.
+struct Continuation {
+  Index next = 0;        // an instruction
+  Index frameStart = 0;  // of the innermost frame
+  Index slots = 0;
+
+  // False after a `goto` that nothing follows.
+  [[nodiscard]] bool exists() const { return slots > 0; }
+};
+
+// Why a body stopped.
+struct Outcome {
+  enum class Kind : std::uint8_t {
+    Returned,  // its result is at the start of the first frame
+    Failed,    // the host has been told why
+    Goes,      // to `state`
+    Waits,     // for `delay`
+  };
+
+  Kind kind = Kind::Returned;
+  Continuation rest;
+  Index state = kNone;
+  Time delay = 0;
+
+  [[nodiscard]] bool isOver() const { return kind <= Kind::Failed; }
+};
+
+// A host must answer questions and hear of failures. Effects do nothing unless it overrides them.
+// Any method may throw, which abandons the body.
+class Host {
+ public:
+  Host() = default;
+  Host(const Host&) = delete;
+  Host& operator=(const Host&) = delete;
+
+  // Where operands in Space::Part and Space::Message lie. The interpreter reads `payload` again after each effect, so a
+  // host may move it then.
+  Slot* partData = nullptr;
+  Slot* payload = nullptr;
+
+  [[nodiscard]] virtual Time now() const = 0;
+  [[nodiscard]] virtual const std::string& string(Slot number) const = 0;
+  // The message that triggered the body, and the element of the port array that it came by. kNone when there is none.
+  [[nodiscard]] virtual Index message() const { return kNone; }
+  [[nodiscard]] virtual Index portElement() const { return kNone; }
+
+  virtual void fail(Index place, std::string_view text) = 0;
+  // The body has used up its fuel.
+  virtual void failAsRunaway(Index place) {
+    fail(place, "this loop never waits, so time cannot pass; put a `wait` in it, or end it");
+  }
+
+  // `port` is one of the component's, and `entry` a position in its `sends`.
+  virtual void send(Index /*port*/, Index /*element*/, Index /*entry*/, const Slot* /*values*/) {}
+  // Gives the problem, if there is one.
+  virtual std::optional<std::string> reply(Index /*message*/, const Slot* /*values*/) { return std::nullopt; }
+  virtual void log(Index /*format*/, const Slot* /*values*/) {}
+  virtual void noteUnsimulated(Index /*thing*/) {}
+  // Gives the number of the string.
+  virtual Slot makeString(Index /*format*/, const Slot* /*values*/) { return 0; }
+  // Before reading a quantity or a signal, and after storing to a variable that equations read.
+  virtual void readNetwork() {}
+  virtual void touchNetwork() {}
+  // Gives a TypeScript function its turn, for the Op::Script at `position`. The interpreter fills in `Outcome::rest`.
+  virtual Outcome runScript(Index /*position*/, Slot* /*frame*/, std::int64_t& /*fuel*/) { return {}; }
+
+ protected:
+  ~Host() = default;
+};
+
+}  // namespace arche::vm

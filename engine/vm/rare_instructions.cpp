@@ -1,0 +1,86 @@
+// The instructions that are too rare or too slow to gain from a place in the interpreter's loop, and every way to fail.
+#include <algorithm>
+#include <array>
+
+#include "engine/base/encoding.h"
+#include "engine/base/random.h"
+#include "engine/base/text.h"
+#include "engine/vm/actuator.h"
+#include "engine/vm/arithmetic.h"
+#include "engine/vm/interpreter.h"
+#include "engine/vm/long_integers.h"
+
+namespace arche::vm {
+
+// False when the instruction has failed, and the host has been told.
+[[gnu::noinline]] bool Interpreter::executeRare(Host& host, Index position, Slot* frame) const {
+  const Instruction& i = program_.code[position];
+  const std::array<Slot*, 4> bases{frame, host.partData, const_cast<Slot*>(program_.constants.data()), host.payload};
+  const auto at = [&bases](Operand place) -> Slot& {
+    return bases[static_cast<std::size_t>(spaceOf(place))][offsetOf(place)];
+  };
+  const auto fail = [&](std::string_view text) {
+    host.fail(program_.codePlaces[position], text);
+    return false;
+  };
+
+  switch (i.op) {
+    // The loop sends these here only when they fail.
+    case Op::CheckIndex:
+      return fail(concat("the index ", at(i.b), " is out of range; it must be from 0 to ", i.n - 1));
+    case Op::Call:
+      return fail(concat("the recursion in ", program_.functions[i.n].name, " is too deep; give it a way to end"));
+    case Op::Wait:
+      return fail(concat("cannot wait a negative time: ", durationText(at(i.b))));
+    case Op::Fail:
+      return fail(program_.strings[i.n]);
+
+    case Op::Clear:
+      std::fill_n(&at(i.a), i.n, 0);
+      break;
+    case Op::Reply:
+      if (const std::optional<std::string> problem = host.reply(i.n, &at(i.b))) return fail(*problem);
+      break;
+    case Op::Log:
+      host.log(i.n, &at(i.b));
+      break;
+    case Op::Note:
+      host.noteUnsimulated(i.n);
+      break;
+    case Op::Format:
+      at(i.a) = host.makeString(i.n, &at(i.b));
+      break;
+    case Op::CompareStrings:
+      at(i.a) = threeWay(host.string(at(i.b)).compare(host.string(at(i.c))), 0);
+      break;
+    case Op::StringLength:
+      at(i.a) = static_cast<Slot>(countCharacters(host.string(at(i.b))));
+      break;
+    case Op::PortIndex:
+      if (host.portElement() == kNone) return fail("`index` has no value here: no message triggered this body");
+      at(i.a) = host.portElement();
+      break;
+    case Op::Uniform:
+      at(i.a) = floatSlot(random::uniform(at(i.b)));
+      break;
+    case Op::Gauss:
+      at(i.a) = floatSlot(random::gauss(at(i.b)));
+      break;
+    case Op::Output:
+      at(i.a) = floatSlot(Drive::load(&at(i.b)).outputAt(host.now()));
+      break;
+    case Op::ReadNetwork:
+      host.readNetwork();
+      break;
+    case Op::TouchNetwork:
+      host.touchNetwork();
+      break;
+    default:
+      if (const Fault fault = compute(i, &at(i.a), &at(i.b), &at(i.c)); fault != Fault::None) {
+        return fail(describeFault(fault, at(i.b), at(i.c)));
+      }
+  }
+  return true;
+}
+
+}  // namespace arche::vm

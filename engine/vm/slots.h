@@ -1,0 +1,23 @@
+// Copying values, for the interpreter and for whatever stores its values. It is inline because most values are so short
+// that a call would cost more than the copy.
+#pragma once
+
+#include <cstring>
+
+#include "engine/base/basics.h"
+
+namespace arche {
+
+// The two ranges may overlap.
+[[gnu::always_inline]] inline void copySlots(Slot* to, const Slot* from, Index count) {
+  if (count - 1 < 2) [[likely]] {
+    const Slot first = from[0];
+    const Slot last = from[count - 1];
+    to[0] = first;
+    to[count - 1] = last;
+  } else if (count > 0) {
+    std::memmove(to, from, count * sizeof(Slot));
+  }
+}
+
+}  // namespace arche
