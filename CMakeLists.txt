@@ -36,6 +36,8 @@ file(GLOB standard_library CONFIGURE_DEPENDS engine/std/*.arche)
 arche_embed(arche_std standardLibraryFiles ${standard_library})
 
 if(EMSCRIPTEN)
+  add_subdirectory(tools/host)
+  add_subdirectory(tools/store)
   add_subdirectory(tools/archec)
   add_subdirectory(tools/mujoco)
   add_subdirectory(wasm)

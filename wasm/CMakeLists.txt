@@ -32,7 +32,7 @@ arche_bundle_script(translator "Module.loadTranslator = () => ")
 target_sources(arche_translator_host PRIVATE "${translator}")
 target_link_options(arche_translator_host INTERFACE "--pre-js=${translator}")
 set_target_properties(arche_translator_host PROPERTIES INTERFACE_LINK_DEPENDS "${translator}")
-arche_objects(arche_compiler_bindings library/*.cpp arche_cli)
+arche_objects(arche_compiler_bindings library/*.cpp arche_host)
 arche_objects(arche_node_main "archec/*.cpp;../tools/archec/main.cpp" arche_cli)
 target_compile_definitions(arche_node_main PRIVATE ARCHE_VERSION="${ARCHE_VERSION}")
 
@@ -55,7 +55,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   target_compile_options(arche_base PRIVATE -Os)
   target_compile_options(arche_program PRIVATE -Os)
   target_compile_options(arche_numerics PRIVATE -O3)
-  foreach(target IN ITEMS arche_views arche_syntax arche_compile arche_translator arche_drive arche_cli
+  foreach(target IN ITEMS arche_views arche_syntax arche_compile arche_translator arche_drive arche_host arche_store arche_cli
       arche_engine_bindings arche_script_bindings arche_translator_host arche_compiler_bindings arche_node_main)
     target_compile_options(${target} PRIVATE -Oz)
   endforeach()

@@ -11,7 +11,7 @@
 #include "engine/program/program_json.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
-#include "tools/archec/files.h"
+#include "tools/host/files.h"
 #include "tools/store/manifest.h"
 #include "tools/webots/host/manifest.h"
 #include "tools/webots/session/wire.h"

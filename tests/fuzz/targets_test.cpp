@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "tests/support/model.h"
-#include "tools/archec/files.h"
+#include "tools/host/files.h"
 
 namespace arche::test {
 namespace {

@@ -9,7 +9,7 @@
 #include "engine/base/text.h"
 #include "tests/support/command.h"
 #include "tests/support/model.h"
-#include "tools/archec/files.h"
+#include "tools/host/files.h"
 
 namespace arche::test {
 namespace {

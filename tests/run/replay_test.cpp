@@ -6,7 +6,7 @@
 
 #include "engine/program/program_json.h"
 #include "tests/support/model.h"
-#include "tools/archec/files.h"
+#include "tools/host/files.h"
 
 namespace arche::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/archec/embedded.h"
+#include "tools/host/page/embedded.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

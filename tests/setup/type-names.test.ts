@@ -16,7 +16,7 @@ function typesIn(text: string): string[] {
 }
 
 test("no two types that the linker sees have one name", () => {
-  const names = ["engine", "wasm", "tools/archec", "tools/webots", "tests"]
+  const names = ["engine", "wasm", "tools/archec", "tools/host", "tools/store", "tools/webots", "tests"]
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(root, folder, name)))
     .filter((path) => /\.(h|cpp)$/.test(path))
     .flatMap((path) => typesIn(readFileSync(path, "utf8")));

@@ -6,7 +6,7 @@
 
 #include "engine/base/json.h"
 #include "engine/base/text.h"
-#include "tools/archec/files.h"
+#include "tools/host/files.h"
 
 namespace arche::test {
 

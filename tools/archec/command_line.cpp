@@ -6,10 +6,12 @@
 
 #include "engine/base/text.h"
 #include "tools/archec/commands.h"
-#include "tools/archec/console.h"
-#include "tools/archec/embedded.h"
-#include "tools/archec/input_flags.h"
 #include "tools/archec/physics.h"
+#include "tools/host/console.h"
+#include "tools/host/flag_values.h"
+#include "tools/host/naming.h"
+#include "tools/host/page/embedded.h"
+#include "tools/store/store.h"
 
 namespace arche {
 namespace {

@@ -13,7 +13,6 @@ int runCommandLine(int argc, const char* const* argv, std::string_view version);
 
 int simulate(SimOptions options);
 int check(const std::string& file);
-int buildStoreSite(const StoreOptions& options);
 int generateMujocoBridge(const GenOptions& options);
 
 }  // namespace arche

@@ -6,10 +6,10 @@
 #include "engine/base/text.h"
 #include "engine/drive/conductor.h"
 #include "tools/archec/input_flags.h"
-#include "tools/archec/page.h"
 #include "tools/archec/plant_command.h"
 #include "tools/archec/series.h"
-#include "tools/archec/trace_printer.h"
+#include "tools/host/page/page.h"
+#include "tools/host/trace_printer.h"
 
 namespace arche {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "engine/drive/plans/judge.h"
-#include "tools/archec/load.h"
 #include "tools/archec/options.h"
+#include "tools/host/load.h"
 
 namespace arche {
 

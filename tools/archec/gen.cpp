@@ -7,10 +7,10 @@
 #include "engine/drive/plant/bindings.h"
 #include "engine/std/embedded_file.h"
 #include "tools/archec/commands.h"
-#include "tools/archec/console.h"
-#include "tools/archec/files.h"
-#include "tools/archec/load.h"
-#include "tools/archec/shell.h"
+#include "tools/host/console.h"
+#include "tools/host/files.h"
+#include "tools/host/load.h"
+#include "tools/host/shell.h"
 
 namespace arche {
 

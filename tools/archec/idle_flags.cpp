@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 
 namespace arche {
 namespace {

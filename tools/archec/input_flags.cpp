@@ -1,12 +1,13 @@
 #include "tools/archec/input_flags.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
+#include "tools/host/flag_values.h"
+#include "tools/host/naming.h"
 
 namespace arche {
 namespace {
@@ -45,26 +46,6 @@ Input readPush(const Program& program, const Names& names, std::string_view text
 }
 
 }  // namespace
-
-Time readRunTime(const std::string& text) {
-  const Time time = parseDuration(trimmed(decodeText(text).text));
-  if (time > kLongestRun)
-    throw Refusal(concat('`', text, "` is too long; a run lasts 2^53 ns, about 104 days, at most"));
-  return time;
-}
-
-std::uint64_t readSeed(const std::string& text) {
-  std::uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  if (error == std::errc{} && end == text.data() + text.size()) return seed;
-  throw Refusal(concat('`', text, "` is not a whole number from 0 to ", ~std::uint64_t{0}));
-}
-
-Time readPeriod(const std::string& text) {
-  const Time period = readRunTime(text);
-  if (period == 0) throw Refusal("a period must be longer than 0");
-  return period;
-}
 
 std::vector<Input> gatherInputs(const Program& program, const SimOptions& options) {
   if (options.inputsFile.empty() && options.sends.empty() && options.pushes.empty()) return {};

@@ -66,11 +66,6 @@ struct SimOptions {
   [[nodiscard]] bool recordsSeries() const { return !series.csv.empty() || !series.vcd.empty(); }
 };
 
-struct StoreOptions {
-  std::string packages;
-  std::string folder;
-};
-
 struct GenOptions {
   std::string file;
   std::string system;

@@ -5,8 +5,8 @@
 
 #include "engine/base/text.h"
 #include "engine/drive/plant/bindings.h"
-#include "tools/archec/files.h"
-#include "tools/archec/shell.h"
+#include "tools/host/files.h"
+#include "tools/host/shell.h"
 
 namespace arche {
 namespace {

@@ -1,8 +1,8 @@
 // Keeps the outputs of `sim` from destroying what it reads, or each other.
 #pragma once
 
-#include "tools/archec/load.h"
 #include "tools/archec/options.h"
+#include "tools/host/load.h"
 
 namespace arche {
 

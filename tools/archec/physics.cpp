@@ -1,8 +1,8 @@
 #include "tools/archec/physics.h"
 
 #include "engine/compile/unit.h"
-#include "tools/archec/console.h"
-#include "tools/archec/load.h"
+#include "tools/host/console.h"
+#include "tools/host/load.h"
 
 namespace arche {
 

@@ -13,9 +13,9 @@
 #include "engine/base/text.h"
 #include "engine/drive/plant/bindings.h"
 #include "engine/drive/plant/line_plant.h"
-#include "tools/archec/child_process.h"
-#include "tools/archec/console.h"
-#include "tools/archec/shell.h"
+#include "tools/host/child_process.h"
+#include "tools/host/console.h"
+#include "tools/host/shell.h"
 
 namespace arche {
 namespace {

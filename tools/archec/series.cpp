@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "tools/archec/console.h"
-#include "tools/archec/input_flags.h"
+#include "tools/host/console.h"
+#include "tools/host/naming.h"
 
 namespace arche {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "engine/replay/series_table.h"
-#include "tools/archec/files.h"
 #include "tools/archec/options.h"
+#include "tools/host/files.h"
 
 namespace arche {
 

@@ -1,13 +1,13 @@
 // `archec sim`
 #include "engine/syntax/name_forms.h"
 #include "tools/archec/commands.h"
-#include "tools/archec/console.h"
 #include "tools/archec/driver.h"
-#include "tools/archec/files.h"
 #include "tools/archec/idle_flags.h"
-#include "tools/archec/input_flags.h"
 #include "tools/archec/overwriting.h"
 #include "tools/archec/testing/testing.h"
+#include "tools/host/console.h"
+#include "tools/host/files.h"
+#include "tools/host/naming.h"
 
 namespace arche {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "engine/base/text.h"
-#include "tools/archec/page.h"
+#include "tools/host/page/page.h"
 #include "tools/store/source_view.h"
 
 namespace arche {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "tools/archec/page.h"
+#include "tools/host/page/page.h"
 #include "tools/store/listing.h"
 
 namespace arche {

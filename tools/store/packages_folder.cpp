@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "tools/archec/files.h"
+#include "tools/host/files.h"
 
 namespace arche {
 

@@ -3,7 +3,7 @@
 #include <ranges>
 
 #include "engine/base/text.h"
-#include "tools/archec/files.h"
+#include "tools/host/files.h"
 #include "tools/store/html.h"
 #include "tools/store/packages_folder.h"
 

@@ -4,7 +4,7 @@
 
 #include "engine/base/text.h"
 #include "engine/syntax/lexer.h"
-#include "tools/archec/page.h"
+#include "tools/host/page/page.h"
 
 namespace arche {
 namespace {

@@ -1,12 +1,13 @@
 // `archec store site`. It compiles the packages' models, and runs none of them.
+#include "tools/store/store.h"
+
 #include <algorithm>
 
 #include "engine/base/encoding.h"
 #include "engine/base/text.h"
 #include "engine/drive/whole_model.h"
-#include "tools/archec/commands.h"
-#include "tools/archec/console.h"
-#include "tools/archec/input_flags.h"
+#include "tools/host/console.h"
+#include "tools/host/naming.h"
 #include "tools/store/manifest.h"
 #include "tools/store/packages_folder.h"
 #include "tools/store/pages.h"

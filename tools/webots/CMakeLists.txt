@@ -13,7 +13,7 @@ arche_library(arche_session tools/webots/session)
 target_link_libraries(arche_session PRIVATE arche_zenoh)
 target_compile_definitions(arche_session PRIVATE MSGPACK_NO_BOOST)
 
-arche_library(arche_webots_robot tools/webots/robot USES arche_cli ${CMAKE_DL_LIBS})
+arche_library(arche_webots_robot tools/webots/robot USES arche_host ${CMAKE_DL_LIBS})
 arche_library(arche_webots_host tools/webots/host USES arche_webots_robot arche_session)
 arche_library(arche_webots_model tools/webots/model USES arche_webots_robot)
 

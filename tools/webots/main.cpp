@@ -2,8 +2,8 @@
 #include <filesystem>
 #include <sstream>
 
-#include "tools/archec/files.h"
-#include "tools/archec/input_flags.h"
+#include "tools/host/files.h"
+#include "tools/host/naming.h"
 #include "tools/webots/host/host.h"
 #include "tools/webots/model/plant_server.h"
 #include "tools/webots/options.h"

@@ -6,7 +6,8 @@
 #include <set>
 
 #include "engine/base/text.h"
-#include "tools/archec/input_flags.h"
+#include "tools/host/flag_values.h"
+#include "tools/host/naming.h"
 
 namespace arche::webots {
 namespace {

@@ -1,7 +1,7 @@
 // What archec knows of its process under Node. web/package/archec/worker.ts gives the module its `nodeProcess`.
 #include <emscripten/val.h>
 
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 
 namespace {
 

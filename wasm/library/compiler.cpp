@@ -13,8 +13,8 @@
 #include "engine/drive/whole_model.h"
 #include "engine/program/program_json.h"
 #include "engine/replay/setup.h"
-#include "tools/archec/input_flags.h"
-#include "tools/archec/unsimulated.h"
+#include "tools/host/flag_values.h"
+#include "tools/host/unsimulated.h"
 
 namespace arche {
 namespace {

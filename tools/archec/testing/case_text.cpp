@@ -4,8 +4,8 @@
 #include <array>
 
 #include "engine/base/text.h"
-#include "tools/archec/shell.h"
-#include "tools/archec/unsimulated.h"
+#include "tools/host/shell.h"
+#include "tools/host/unsimulated.h"
 
 namespace arche {
 namespace {

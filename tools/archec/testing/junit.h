@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/drive/plans/judge.h"
-#include "tools/archec/files.h"
+#include "tools/host/files.h"
 
 namespace arche {
 

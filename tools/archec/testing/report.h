@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "tools/archec/console.h"
 #include "tools/archec/testing/case_text.h"
 #include "tools/archec/testing/junit.h"
+#include "tools/host/console.h"
 
 namespace arche {
 

@@ -6,13 +6,13 @@
 #include "engine/base/text.h"
 #include "engine/drive/conductor.h"
 #include "engine/drive/plans/case_compiler.h"
-#include "tools/archec/console.h"
 #include "tools/archec/driver.h"
 #include "tools/archec/idle_flags.h"
 #include "tools/archec/input_flags.h"
 #include "tools/archec/plant_command.h"
 #include "tools/archec/testing/report.h"
 #include "tools/archec/testing/workers.h"
+#include "tools/host/console.h"
 
 namespace arche {
 namespace {

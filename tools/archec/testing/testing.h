@@ -1,8 +1,8 @@
 // The parts of `archec sim` that run test cases. Each gives the exit status.
 #pragma once
 
-#include "tools/archec/load.h"
 #include "tools/archec/options.h"
+#include "tools/host/load.h"
 
 namespace arche {
 

@@ -14,7 +14,7 @@
 #include <thread>
 
 #include "engine/base/text.h"
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 
 namespace arche {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "tools/archec/load.h"
-#include "tools/archec/trace_printer.h"
+#include "tools/host/load.h"
+#include "tools/host/trace_printer.h"
 #include "tools/webots/model/webots_plant.h"
 
 namespace arche::webots {

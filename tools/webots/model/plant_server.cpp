@@ -11,7 +11,7 @@
 #include "engine/base/json.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 #include "tools/webots/model/scene.h"
 
 namespace arche::webots {

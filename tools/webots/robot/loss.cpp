@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 #include "tools/webots/robot/log.h"
 
 namespace arche::webots {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "engine/base/text.h"
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 #include "tools/webots/robot/log.h"
 
 namespace arche::webots {

@@ -1,4 +1,4 @@
-#include "tools/archec/child_process.h"
+#include "tools/host/child_process.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>

@@ -1,4 +1,4 @@
-#include "tools/archec/page.h"
+#include "tools/host/page/page.h"
 
 #include <span>
 #include <utility>
@@ -6,9 +6,9 @@
 #include "engine/base/text.h"
 #include "engine/program/program_json.h"
 #include "engine/replay/watch.h"
-#include "tools/archec/embedded.h"
-#include "tools/archec/files.h"
-#include "tools/archec/input_flags.h"
+#include "tools/host/files.h"
+#include "tools/host/naming.h"
+#include "tools/host/page/embedded.h"
 
 namespace arche {
 namespace {

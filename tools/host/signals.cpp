@@ -6,7 +6,7 @@
 #include <atomic>
 #include <csignal>
 
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 
 namespace arche {
 namespace {

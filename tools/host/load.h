@@ -24,5 +24,7 @@ Model openModel(const std::string& file);
 std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection, PlantIs plant);
 
 void printDiagnostics(const Model& model);
+// `things` are rows of the Program's `unsimulated`.
+void printUnsimulated(const Program& program, const std::vector<Index>& things);
 
 }  // namespace arche

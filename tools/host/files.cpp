@@ -1,4 +1,4 @@
-#include "tools/archec/files.h"
+#include "tools/host/files.h"
 
 #include <unistd.h>
 
@@ -13,7 +13,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 
 namespace arche {
 namespace {

@@ -1,15 +1,13 @@
-#include "tools/archec/load.h"
+#include "tools/host/load.h"
 
 #include <utility>
 
 #include "engine/base/text.h"
-#include "tools/archec/commands.h"
-#include "tools/archec/console.h"
-#include "tools/archec/files.h"
-#include "tools/archec/unsimulated.h"
+#include "tools/host/console.h"
+#include "tools/host/files.h"
+#include "tools/host/unsimulated.h"
 
 namespace arche {
-namespace {
 
 void printUnsimulated(const Program& program, const std::vector<Index>& things) {
   std::string text;
@@ -19,8 +17,6 @@ void printUnsimulated(const Program& program, const std::vector<Index>& things) 
   }
   printError(text);
 }
-
-}  // namespace
 
 Model openModel(const std::string& file, std::vector<std::string>& paths) {
   bool isInputNext = file == "-";
@@ -51,18 +47,6 @@ std::optional<LoadedModel> loadModel(const std::string& file, const Selection& s
   if (!built) return std::nullopt;
   printUnsimulated(built->program, built->program.listedUnsimulated);
   return LoadedModel{std::move(model), std::move(built->program), std::move(built->cases), std::move(paths)};
-}
-
-int check(const std::string& file) {
-  Model model = openModel(file);
-  checkWholeModel(model);
-  printDiagnostics(model);
-  if (model.hasErrors()) return kExitRefused;
-  const Program& program = model.components();
-  std::vector<Index> all(program.unsimulated.size());
-  for (Index i = 0; i < all.size(); ++i) all[i] = i;
-  printUnsimulated(program, all);
-  return kExitOk;
 }
 
 }  // namespace arche

@@ -1,4 +1,4 @@
-#include "tools/archec/unsimulated.h"
+#include "tools/host/unsimulated.h"
 
 #include "engine/base/text.h"
 

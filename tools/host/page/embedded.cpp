@@ -1,4 +1,4 @@
-#include "tools/archec/embedded.h"
+#include "tools/host/page/embedded.h"
 
 #include "engine/std/embedded_file.h"
 

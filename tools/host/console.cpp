@@ -1,4 +1,4 @@
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 
 #include <poll.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
-#include "tools/archec/trace_printer.h"
+#include "tools/host/trace_printer.h"
 
 #include <set>
 
 #include "engine/base/text.h"
 #include "engine/syntax/diagnostics.h"
-#include "tools/archec/unsimulated.h"
+#include "tools/host/unsimulated.h"
 
 namespace arche {
 

@@ -6,7 +6,7 @@
 
 #include "engine/run/run.h"
 #include "engine/syntax/source.h"
-#include "tools/archec/console.h"
+#include "tools/host/console.h"
 
 namespace arche {
 
