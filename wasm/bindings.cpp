@@ -88,15 +88,13 @@ class Engine : public LoadedRun {
   }
 
   Answer inject(const std::string& port, const std::string& message, const std::string& payload) {
-    return attempt([&] {
-      met_ = pauser_->give(messageInput(program_, timeline_->names(), Input::Kind::Inject, timeline_->now(), port,
-                                        message, parseJson(payload)));
-    });
+    return attempt(
+        [&] { met_ = pauser_->give(injectInput(program_, timeline_->names(), port, message, parseJson(payload))); });
   }
   Answer push(const std::string& name, double amount, double duration) {
     return attempt([&] {
       const Time length = std::isinf(duration) ? kNever : asTime(duration);
-      met_ = pauser_->give(pushInput(program_, timeline_->names(), timeline_->now(), name, amount, length));
+      met_ = pauser_->give(pushInput(program_, timeline_->names(), name, amount, length));
     });
   }
   Answer loadInputs(const std::string& bytes) {

@@ -7,7 +7,7 @@ namespace {
 
 // A plant's readings of one time all come in before any of them is handled.
 bool comeTogether(const Input& a, const Input& b) {
-  return a.kind == Input::Kind::Reading && b.kind == Input::Kind::Reading && a.time == b.time;
+  return a.is<ReadingInput>() && b.is<ReadingInput>() && a.time == b.time;
 }
 
 }  // namespace

@@ -46,10 +46,10 @@ std::optional<std::size_t> Pauser::play(Time until, std::int64_t work) {
   return hasStopped ? std::optional(stop_->position) : std::nullopt;
 }
 
-std::optional<std::size_t> Pauser::give(Input input) {
+std::optional<std::size_t> Pauser::give(InputAction action) {
   scout_.reset();
   remember(timeline_.run());
-  const std::optional<std::size_t> met = timeline_.addInput(std::move(input), breakpoints_);
+  const std::optional<std::size_t> met = timeline_.addInput(std::move(action), breakpoints_);
   return met ? breakpointPositions_[*met] : turnedTrue(timeline_.run());
 }
 

@@ -27,7 +27,7 @@ class Pauser {
   // As `Timeline::play`. A value that moves stops it at the first nanosecond at which the condition holds.
   std::optional<std::size_t> play(Time until, std::int64_t work);
   // As `Timeline::addInput`.
-  std::optional<std::size_t> give(Input input);
+  std::optional<std::size_t> give(InputAction action);
 
  private:
   struct Tested {

@@ -6,20 +6,31 @@
 namespace arche {
 namespace {
 
+// The first number of a recording's row.
+enum RowKind : std::uint8_t { kInjectRow, kEmitRow, kReadingRow, kAssignRow };
+
 // A recording has thousands of inputs, all checked when they were made, so each travels as a row of numbers:
-// its kind, its time, what it goes to, its slots and its strings. A push is rare, and is written as when it is saved.
+// its kind, its time, what it goes to, its message, its slots and its strings. A push is rare, and is written as when
+// it is saved.
 void appendRecorded(std::string& out, const Program& program, const Input& input) {
-  if (input.kind == Input::Kind::Push) {
+  if (input.is<PushInput>()) {
     std::string saved = "[";
     appendInputJson(saved, program, input);
     return appendJsonString(out, saved + ']');
   }
-  append(out, '[', static_cast<int>(input.kind), ',', input.time, ',');
-  input.kind == Input::Kind::Assign ? appendJsonString(out, input.name) : append(out, input.port);
-  append(out, ',', input.message, ",[");
-  for (const Slot& slot : input.value.slots) append(out, &slot == input.value.slots.data() ? "" : ",", slot);
+  const MessageAtPort* sent = messageOf(input.action);
+  const auto* assign = std::get_if<AssignInput>(&input.action);
+  const RowKind kind = assign != nullptr         ? kAssignRow
+                       : input.is<InjectInput>() ? kInjectRow
+                       : input.is<EmitInput>()   ? kEmitRow
+                                                 : kReadingRow;
+  append(out, '[', static_cast<int>(kind), ',', input.time, ',');
+  assign != nullptr ? appendJsonString(out, assign->name) : append(out, sent->port);
+  append(out, ',', assign != nullptr ? kNone : sent->message, ",[");
+  const Literal& value = assign != nullptr ? assign->value : sent->payload;
+  for (const Slot& slot : value.slots) append(out, &slot == value.slots.data() ? "" : ",", slot);
   out += ']';
-  for (const auto& [at, text] : input.value.strings) {
+  for (const auto& [at, text] : value.strings) {
     append(out, ',', at, ',');
     appendJsonString(out, text);
   }
@@ -28,19 +39,22 @@ void appendRecorded(std::string& out, const Program& program, const Input& input
 
 Input readRecorded(const Program& program, const Names& names, const Json& row) {
   if (row.is_string()) return readInputs(program, names, row.get_ref<const std::string&>()).at(0);
-  Input input{.kind = static_cast<Input::Kind>(row.at(0).get<int>()), .time = row.at(1).get<Time>()};
-  if (input.kind == Input::Kind::Assign) {
-    input.name = row.at(2).get<std::string>();
-    input.probe = names.probe(input.name);
-  } else {
-    input.port = row.at(2).get<Index>();
-  }
-  input.message = row.at(3).get<Index>();
-  for (const Json& slot : row.at(4)) input.value.slots.push_back(slot.get<Slot>());
+  const int kind = row.at(0).get<int>();
+  const Time time = row.at(1).get<Time>();
+  Literal value;
+  for (const Json& slot : row.at(4)) value.slots.push_back(slot.get<Slot>());
   for (std::size_t i = 5; i < row.size(); i += 2) {
-    input.value.strings.emplace_back(row.at(i).get<Index>(), row.at(i + 1).get<std::string>());
+    value.strings.emplace_back(row.at(i).get<Index>(), row.at(i + 1).get<std::string>());
   }
-  return input;
+  if (kind == kAssignRow) {
+    const auto& name = row.at(2).get_ref<const std::string&>();
+    const Probe probe = names.probe(name);
+    return {time, AssignInput{name, probe.part, probe.slot, std::move(value)}};
+  }
+  MessageAtPort sent{row.at(2).get<Index>(), row.at(3).get<Index>(), std::move(value)};
+  if (kind == kInjectRow) return {time, InjectInput{std::move(sent)}};
+  if (kind == kEmitRow) return {time, EmitInput{std::move(sent)}};
+  return {time, ReadingInput{std::move(sent)}};
 }
 
 }  // namespace
@@ -48,7 +62,7 @@ Input readRecorded(const Program& program, const Names& names, const Json& row) 
 void appendInputsJson(std::string& out, const Program& program, const std::vector<Input>& inputs) {
   out += '[';
   for (const Input& input : inputs) {
-    if (input.kind != Input::Kind::Inject && input.kind != Input::Kind::Push) continue;
+    if (!input.is<InjectInput>() && !input.is<PushInput>()) continue;
     if (out.back() != '[') out += ',';
     appendInputJson(out, program, input);
   }

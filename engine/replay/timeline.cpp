@@ -121,7 +121,7 @@ void Timeline::requireLive() const {
   if (isRecording()) throw Refusal("this run replays a plant's readings or a test case, so it takes no inputs");
 }
 
-std::optional<std::size_t> Timeline::addInput(Input input, const std::vector<Breakpoint>& breakpoints) {
+std::optional<std::size_t> Timeline::addInput(InputAction action, const std::vector<Breakpoint>& breakpoints) {
   requireLive();
   if (cursor_.run.hasEnded()) throw Refusal(concat("an error ended the run at ", timeText(now()), "; go back first"));
   ++history_;
@@ -133,9 +133,8 @@ std::optional<std::size_t> Timeline::addInput(Input input, const std::vector<Bre
   snapshots_.dropAfter(now());
   window_.dropFrom(cursor_.events());
   if (lateSampler_ && lateSampler_->run.now() >= now()) lateSampler_.reset();
-  input.time = now();
   setup_.inputs.resize(cursor_.nextInput);
-  setup_.inputs.push_back(std::move(input));
+  setup_.inputs.push_back({now(), std::move(action)});
 
   RecordingSink sink(errors_, &window_, breakpoints);
   cursor_.advance(setup_.inputs, now(), &sink);

@@ -43,7 +43,7 @@ class Timeline {
 
   // Takes an input now, after all that has happened now, and drops the future. Gives the position of a breakpoint that
   // the rest of the instant meets.
-  std::optional<std::size_t> addInput(Input input, const std::vector<Breakpoint>& breakpoints = {});
+  std::optional<std::size_t> addInput(InputAction action, const std::vector<Breakpoint>& breakpoints = {});
   // Starts again from 0 with these inputs, which are in order of time. The end is the first one, unless they go past
   // it.
   void restart(std::vector<Input> inputs);

@@ -120,18 +120,17 @@ bool Run::wouldHold(Activity& activity, Index guard, Time time) {
   return outcome.kind == Outcome::Kind::Returned && outcome.value != 0;
 }
 
-void Run::push(const Input& input) {
+void Run::push(const PushInput& input) {
   const std::vector<Source>& sources = program_->network.sources;
-  const auto source = static_cast<Index>(std::ranges::find(sources, input.probe.slot, &Source::slot) - sources.begin());
   const Time until = later(now_, input.duration);
-  solver_.push(source, input.amount, until, data_.data());
+  solver_.push(input.source, input.amount, until, data_.data());
   if (traces()) {
     const Slot amount = floatSlot(input.amount);
     sink_->write(
-        {now_, TraceKind::Push, input.probe.part, kNone, kNone, kNone, until, {&amount, 1}, sources[source].name});
+        {now_, TraceKind::Push, input.part, kNone, kNone, kNone, until, {&amount, 1}, sources[input.source].name});
   }
   // The part's own conditions may read the source.
-  schedule({now_, Happening::When, input.probe.part});
+  schedule({now_, Happening::When, input.part});
 }
 
 Time Run::nextSolverTime() const {

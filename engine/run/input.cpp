@@ -12,9 +12,11 @@ namespace {
 
 constexpr int kInputsFormat = 1;
 
-void requireListed(const Program& program, const Input& input) {
+enum class Direction : bool { In, Out };
+
+void requireListed(const Program& program, const MessageAtPort& input, Direction direction) {
   const PortDefinition& definition = program.definitionOf(input.port);
-  const bool incoming = input.kind == Input::Kind::Inject;
+  const bool incoming = direction == Direction::In;
   const std::vector<PortMessage>& list = incoming ? definition.receives : definition.sends;
   const std::string& path = program.ports[input.port].path;
   if (incoming && !definition.isInput && (list.empty() || definition.takesAny))
@@ -26,6 +28,15 @@ void requireListed(const Program& program, const Input& input) {
   for (const PortMessage& portMessage : list) names.push_back(program.messages[portMessage.message].name);
   throw Refusal(concat('`', path, "` does not ", incoming ? "receive " : "send ", program.messages[input.message].name,
                        "; it lists ", names.empty() ? "no message" : listed(names)));
+}
+
+MessageAtPort checkedMessage(const Program& program, const Names& names, Direction direction, std::string_view port,
+                             std::string_view message, const Json& payload) {
+  MessageAtPort input{names.port(port), names.message(message)};
+  requireListed(program, input, direction);
+  const Message& sent = program.messages[input.message];
+  input.payload = readLiteral(program, sent.type, payload, sent.name);
+  return input;
 }
 
 void requireOnlyKeys(const Json& object, const std::vector<std::string>& keys) {
@@ -60,15 +71,15 @@ Input readInput(const Program& program, const Names& names, const Json& entry) {
   if (kind == "send") {
     requireOnlyKeys(entry, {"t", "kind", "part", "port", "msg", "payload"});
     const std::string port = joinPath(stringMember(entry, "part"), stringMember(entry, "port"));
-    return messageInput(program, names, Input::Kind::Inject, time, port, stringMember(entry, "msg"),
-                        entry.contains("payload") ? member(entry, "payload") : Json::object());
+    return {time, injectInput(program, names, port, stringMember(entry, "msg"),
+                              entry.contains("payload") ? member(entry, "payload") : Json::object())};
   }
   if (kind != "push") throw Refusal(concat(R"(`kind` must be "send" or "push", not ")", kind, '"'));
   requireOnlyKeys(entry, {"t", "kind", "name", "amount", "duration"});
   const double amount = asFloat(readLiteral(program, kFloat64, member(entry, "amount"), "`amount`").slots[0]);
   const bool isStep = !entry.contains("duration") || member(entry, "duration").is_null();
-  return pushInput(program, names, time, stringMember(entry, "name"), amount,
-                   isStep ? kNever : timeMember(program, entry, "duration"));
+  return {time, pushInput(program, names, stringMember(entry, "name"), amount,
+                          isStep ? kNever : timeMember(program, entry, "duration"))};
 }
 
 const Json& listIn(Json&&) = delete;
@@ -88,33 +99,38 @@ const Json& listIn(const Json& document) {
 
 }  // namespace
 
-Input messageInput(const Program& program, const Names& names, Input::Kind kind, Time time, std::string_view port,
-                   std::string_view message, const Json& payload) {
-  Input input;
-  input.kind = kind;
-  input.time = time;
-  input.port = names.port(port);
-  input.message = names.message(message);
-  requireListed(program, input);
-  const Message& sent = program.messages[input.message];
-  input.value = readLiteral(program, sent.type, payload, sent.name);
-  return input;
+const MessageAtPort* messageOf(const InputAction& action) {
+  if (const auto* inject = std::get_if<InjectInput>(&action)) return inject;
+  if (const auto* emit = std::get_if<EmitInput>(&action)) return emit;
+  return std::get_if<ReadingInput>(&action);
 }
 
-Input pushInput(const Program& program, const Names& names, Time time, std::string_view name, double amount,
-                Time duration) {
-  Input input;
-  input.kind = Input::Kind::Push;
-  input.time = time;
-  input.name = name;
-  input.probe = names.probe(name);
-  input.amount = amount;
-  input.duration = duration;
+MessageAtPort* messageOf(InputAction& action) {
+  if (auto* inject = std::get_if<InjectInput>(&action)) return inject;
+  if (auto* emit = std::get_if<EmitInput>(&action)) return emit;
+  return std::get_if<ReadingInput>(&action);
+}
+
+InjectInput injectInput(const Program& program, const Names& names, std::string_view port, std::string_view message,
+                        const Json& payload) {
+  return {checkedMessage(program, names, Direction::In, port, message, payload)};
+}
+
+MessageAtPort outgoingMessage(const Program& program, const Names& names, std::string_view port,
+                              std::string_view message, const Json& payload) {
+  return checkedMessage(program, names, Direction::Out, port, message, payload);
+}
+
+PushInput pushInput(const Program& program, const Names& names, std::string_view name, double amount, Time duration) {
+  const Probe probe = names.probe(name);
   if (!std::isfinite(amount)) throw Refusal(concat("a push's amount must be finite, not ", amount));
   if (duration <= 0) throw Refusal("a pulse must last longer than 0; leave its duration out for a step");
   const std::vector<Source>& sources = program.network.sources;
-  const bool isVariable = input.probe.kind == Probe::Kind::Param || input.probe.kind == Probe::Kind::Continuous;
-  if (isVariable && std::ranges::count(sources, input.probe.slot, &Source::slot) > 0) return input;
+  const bool isVariable = probe.kind == Probe::Kind::Param || probe.kind == Probe::Kind::Continuous;
+  const auto source = std::ranges::find(sources, probe.slot, &Source::slot);
+  if (isVariable && source != sources.end()) {
+    return {std::string(name), probe.part, static_cast<Index>(source - sources.begin()), amount, duration};
+  }
   const std::string choices =
       sources.empty() ? concat(program.system, " has none") : suggestion(name, namesOf(sources));
   throw Refusal(concat('`', name, "` is not a source or an unlinked signal, so it cannot be pushed; ", choices));
@@ -139,19 +155,20 @@ std::vector<Input> readInputs(const Program& program, const Names& names, std::s
 
 void appendInputJson(std::string& out, const Program& program, const Input& input) {
   append(out, "{\"t\":", input.time);
-  if (input.kind == Input::Kind::Push) {
+  if (const auto* push = std::get_if<PushInput>(&input.action)) {
     out += R"(,"kind":"push","name":)";
-    appendJsonString(out, input.name);
-    append(out, ",\"amount\":", input.amount,
-           ",\"duration\":", input.duration == kNever ? "null" : concat(input.duration), '}');
+    appendJsonString(out, push->name);
+    append(out, ",\"amount\":", push->amount,
+           ",\"duration\":", push->duration == kNever ? "null" : concat(push->duration), '}');
     return;
   }
-  const Port& port = program.ports[input.port];
+  const MessageAtPort& sent = *messageOf(input.action);
+  const Port& port = program.ports[sent.port];
   const std::string& part = program.parts[port.part].path;
-  const Message& message = program.messages[input.message];
+  const Message& message = program.messages[sent.message];
   append(out, R"(,"kind":"send","part":")", part, R"(","port":")", port.path.substr(part.size() + 1), R"(","msg":")",
          message.name, R"(","payload":)");
-  appendLiteralJson(out, program, message.type, input.value);
+  appendLiteralJson(out, program, message.type, sent.payload);
   out += '}';
 }
 

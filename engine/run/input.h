@@ -1,10 +1,11 @@
-// What reaches a run from outside. With the Program and the seed, its inputs decide a run completely.
+// What reaches a run from outside. With the Program and the seed, its inputs decide a run completely, so they are plain
+// data that can be saved and replayed. They are checked against the Program as they are made, and a run never meets a
+// bad one.
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "engine/program/names.h"
@@ -12,39 +13,65 @@
 
 namespace arche {
 
-struct Input {
-  enum class Kind : std::uint8_t {
-    Inject,   // a message from "you" to `port`
-    Emit,     // a message from `port`, as if its part had sent it
-    Reading,  // a plant's message from the sensor's `port`
-    Assign,   // `value` into the var at `probe`
-    Push,     // `amount` onto the source at `probe`
-  };
-
-  Kind kind = Kind::Inject;
-  Time time = 0;
+// What the three inputs that carry a message have in common.
+struct MessageAtPort {
   Index port = kNone;
   Index message = kNone;
-  Literal value;
-  std::string name;  // of `probe`
-  Probe probe;
-  double amount = 0;
-  Time duration = kNever;  // of a pulse
+  Literal payload;
 };
 
-// These check everything, so a run never meets a bad input. They throw a Refusal that names what is wrong.
+// A message from "you" to an in port.
+struct InjectInput : MessageAtPort {};
+// A message from an out port, as if its part had sent it.
+struct EmitInput : MessageAtPort {};
+// A plant's message from a sensor's port, with its noise, range and resolution already applied.
+struct ReadingInput : MessageAtPort {};
 
-// An Inject, Emit or Reading at `part.port`.
-Input messageInput(const Program& program, const Names& names, Input::Kind kind, Time time, std::string_view port,
-                   std::string_view message, const nlohmann::json& payload);
-// A step when `duration` is kNever.
-Input pushInput(const Program& program, const Names& names, Time time, std::string_view name, double amount,
-                Time duration);
+// A new value for a var, or for a field or an element of one.
+struct AssignInput {
+  std::string name;
+  Index part = kNone;
+  Index slot = 0;  // in the run's data
+  Literal value;
+};
+
+// An amount that is added to a source of the physical network.
+struct PushInput {
+  std::string name;
+  Index part = kNone;
+  Index source = kNone;  // among the network's
+  double amount = 0;
+  Time duration = kNever;  // of a pulse; a step has no end
+};
+
+using InputAction = std::variant<InjectInput, EmitInput, ReadingInput, AssignInput, PushInput>;
+
+struct Input {
+  Time time = 0;
+  InputAction action;
+
+  template <typename Action>
+  [[nodiscard]] bool is() const {
+    return std::holds_alternative<Action>(action);
+  }
+};
+
+// Null for an action that carries no message.
+const MessageAtPort* messageOf(const InputAction& action);
+MessageAtPort* messageOf(InputAction& action);
+
+// These throw a Refusal that names what is wrong. A port is written `part.port`.
+InjectInput injectInput(const Program& program, const Names& names, std::string_view port, std::string_view message,
+                        const nlohmann::json& payload);
+// The message of an EmitInput or a ReadingInput.
+MessageAtPort outgoingMessage(const Program& program, const Names& names, std::string_view port,
+                              std::string_view message, const nlohmann::json& payload);
+PushInput pushInput(const Program& program, const Names& names, std::string_view name, double amount, Time duration);
 
 // Saved inputs: `{ "format": 1, "inputs": [...] }` or the bare list, in any encoding that a model may have.
 // The result is in order of time.
 std::vector<Input> readInputs(const Program& program, const Names& names, std::string_view bytes);
-// One entry of that list, for an Inject or a Push.
+// One entry of that list, for an InjectInput or a PushInput.
 void appendInputJson(std::string& out, const Program& program, const Input& input);
 
 void sortByTime(std::vector<Input>& inputs);

@@ -96,29 +96,27 @@ void Run::apply(const Input& input, TraceSink* sink) {
   if (ended_) return;
   attach(sink);
   beginInstant(now_);
-  const bool isMessage = input.port != kNone;
-  const Index part = isMessage ? program_->ports[input.port].part : input.probe.part;
+  const auto slotsOf = [&](Index part, const Literal& literal) {
+    if (!literal.strings.empty()) collectStringsIfDue();
+    std::vector<Slot> slots = literal.slots;
+    for (const auto& [at, text] : literal.strings) slots[at] = intern(part, text);
+    return slots;
+  };
   try {
-    if (!input.value.strings.empty()) collectStringsIfDue();
-    std::vector<Slot> value = input.value.slots;
-    for (const auto& [at, text] : input.value.strings) value[at] = intern(part, text);
-    const PortMessage* sent =
-        isMessage ? findPortMessage(program_->definitionOf(input.port).sends, input.message) : nullptr;
-    switch (input.kind) {
-      case Input::Kind::Inject:
-        return inject(input.port, input.message, value.data());
-      case Input::Kind::Emit:
-        return send(input.port, *sent, value.data());
-      case Input::Kind::Reading:
-        if (traces()) traceMessage(TraceKind::Input, input.port, kNone, input.message, value.data());
-        return transmit(input.port, *sent, value.data());
-      case Input::Kind::Assign:
-        std::ranges::copy(value, data_.begin() + input.probe.slot);
-        touchNetwork();
-        return schedule({now_, Happening::When, part});
-      case Input::Kind::Push:
-        return push(input);
+    if (const auto* pushed = std::get_if<PushInput>(&input.action)) return push(*pushed);
+    if (const auto* assigned = std::get_if<AssignInput>(&input.action)) {
+      const std::vector<Slot> value = slotsOf(assigned->part, assigned->value);
+      std::ranges::copy(value, data_.begin() + assigned->slot);
+      touchNetwork();
+      return schedule({now_, Happening::When, assigned->part});
     }
+    const auto& [port, message, literal] = *messageOf(input.action);
+    std::vector<Slot> payload = slotsOf(program_->ports[port].part, literal);
+    if (input.is<InjectInput>()) return inject(port, message, payload.data());
+    const PortMessage& sent = *findPortMessage(program_->definitionOf(port).sends, message);
+    if (input.is<EmitInput>()) return send(port, sent, payload.data());
+    if (traces()) traceMessage(TraceKind::Input, port, kNone, message, payload.data());
+    transmit(port, sent, payload.data());
   } catch (const Ending&) {
     return;
   }

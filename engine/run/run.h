@@ -331,7 +331,7 @@ class Run {
   Time findCrossing(Time until);
   bool hasWhenDue(Activity& activity, Time time);
   bool wouldHold(Activity& activity, Index guard, Time time);
-  void push(const Input& input);
+  void push(const PushInput& input);
   // Before reading a quantity or a signal, and after storing to a variable that equations read.
   void readNetwork() { solver_.show(now_, data_.data()); }
   void touchNetwork() { solver_.touch(); }

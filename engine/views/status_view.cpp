@@ -47,7 +47,7 @@ std::string describeStatus(const Timeline& timeline) {
   json.key("inputTimes").beginArray();
   forEachMark(timeline.setup().inputs, timeline.reached(), &Input::time, [&](const Input& input) {
     // A plant's readings come all the time, and would say nothing.
-    if (input.kind != Input::Kind::Reading) json.value(input.time);
+    if (!input.is<ReadingInput>()) json.value(input.time);
   });
   json.endArray();
   json.endObject();

@@ -45,7 +45,7 @@ struct Scene {
 void pushAt(Simulation& simulation, const Scene& scene, Time time) {
   const Names names(simulation.program());
   simulation.advance(time);
-  simulation.apply(pushInput(simulation.program(), names, time, scene.source, -0.125, scene.length / 7));
+  simulation.apply({time, pushInput(simulation.program(), names, scene.source, -0.125, scene.length / 7)});
 }
 
 class Watching : public testing::TestWithParam<Scene> {};

@@ -161,8 +161,7 @@ TEST(Pauser, AnInputMeetsWhatItCausesInItsInstant) {
   pauser.add(parsed(timeline, "p.count == 7"));
   pauser.add(Breakpoint{Breakpoint::Kind::State, 1, findNamed(program.componentOf(1).machine.states, "Down")});
   const auto go = [&](int n) {
-    return pauser.give(messageInput(program, timeline.names(), Input::Kind::Inject, 0, "p.rx", "GO",
-                                    parseJson(concat("{\"n\":", n, '}'))));
+    return pauser.give(injectInput(program, timeline.names(), "p.rx", "GO", parseJson(concat("{\"n\":", n, '}'))));
   };
   EXPECT_EQ(go(6), std::nullopt);
   EXPECT_EQ(go(7), 0U);

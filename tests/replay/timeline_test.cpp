@@ -48,8 +48,7 @@ Program compile(std::string_view source) {
 }
 
 Input ping(const Program& program, Time time, int n) {
-  return messageInput(program, Names(program), Input::Kind::Inject, time, "a.rx", "PING",
-                      parseJson(concat("{\"n\":", n, '}')));
+  return {time, injectInput(program, Names(program), "a.rx", "PING", parseJson(concat("{\"n\":", n, '}')))};
 }
 
 using Lines = std::vector<std::string>;
@@ -133,7 +132,7 @@ TEST(Timeline, AnyWanderingWithInputsEqualsAStraightRun) {
     if (move == 20) timeline.watch("b.state");
     if (random() % 3 == 0) timeline.catchUpWatches(random() % 3000);
     if (random() % 3 == 0) timeline.step();
-    if (random() % 4 == 0) timeline.addInput(ping(program, 0, move));
+    if (random() % 4 == 0) timeline.addInput(ping(program, 0, move).action);
 
     const Lines expected = straightTrace(program, timeline.setup().inputs, timeline.now());
     ASSERT_EQ(timeline.eventCount(), static_cast<EventNumber>(expected.size()));
@@ -208,7 +207,7 @@ TEST(Timeline, LargePayloadsAreKeptWithinTheWindowsBytes) {
 TEST(Timeline, ARecordingTakesNoInputsAndKeepsItsOwnOnReset) {
   const Program program = compile(kBusyModel);
   Timeline timeline(program, {.end = kEnd, .inputs = {ping(program, 5, 1)}, .isRecording = true, .standIns = {2}});
-  EXPECT_THROW(timeline.addInput(ping(program, 0, 2)), Refusal);
+  EXPECT_THROW(timeline.addInput(ping(program, 0, 2).action), Refusal);
   timeline.seek(10);
   timeline.reset();
   EXPECT_EQ(timeline.now(), 0);

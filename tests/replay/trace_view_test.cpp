@@ -30,9 +30,8 @@ constexpr const char* kChatter = R"(
 constexpr Time kChatterEnd = 100 * kMillisecond;
 constexpr TimelineBudget kSmallWindow{{.count = 16, .firstSpacing = 64}, {.events = 300}};
 
-Input tick(const Timeline& timeline, int n) {
-  return messageInput(timeline.program(), timeline.names(), Input::Kind::Inject, 0, "sink.rx", "TICK",
-                      parseJson(concat("{\"n\":", n, '}')));
+InjectInput tick(const Timeline& timeline, int n) {
+  return injectInput(timeline.program(), timeline.names(), "sink.rx", "TICK", parseJson(concat("{\"n\":", n, '}')));
 }
 
 // The numbers of the events whose text has `word`, from a replay of the whole run.

@@ -102,7 +102,7 @@ Simulation& Simulation::apply(const Input& input) {
 
 Simulation& Simulation::inject(std::string_view port, std::string_view message, std::string_view payload) {
   const Names names(program());
-  return apply(messageInput(program(), names, Input::Kind::Inject, run_.now(), port, message, parseJson(payload)));
+  return apply({run_.now(), injectInput(program(), names, port, message, parseJson(payload))});
 }
 
 Lines Simulation::trace(TraceKind kind) const {

@@ -27,7 +27,7 @@ Input readSend(const Program& program, const Names& names, std::string_view text
   const std::string message = takeWord(text);
   if (message.empty()) throw Refusal(R"(write the time, the port and the message, as in '5ms part.port MSG {"n":7}')");
   const Time at = readRunTime(time);
-  return messageInput(program, names, Input::Kind::Inject, at, port, message, parseJson(text.empty() ? "{}" : text));
+  return {at, injectInput(program, names, port, message, parseJson(text.empty() ? "{}" : text))};
 }
 
 Input readPush(const Program& program, const Names& names, std::string_view text) {
@@ -42,7 +42,7 @@ Input readPush(const Program& program, const Names& names, std::string_view text
   char* end = nullptr;
   const double value = std::strtod(amount.c_str(), &end);
   if (*end != '\0') throw Refusal(concat("the amount `", amount, "` is not a number such as 2.5"));
-  return pushInput(program, names, at, name, value, duration.empty() ? kNever : readRunTime(duration));
+  return {at, pushInput(program, names, name, value, duration.empty() ? kNever : readRunTime(duration))};
 }
 
 }  // namespace

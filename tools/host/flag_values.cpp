@@ -4,7 +4,6 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/text.h"
-#include "engine/program/values.h"
 
 namespace arche {
 

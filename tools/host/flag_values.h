@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "engine/program/program.h"
+#include "engine/base/basics.h"
 
 namespace arche {
 

@@ -125,14 +125,12 @@ class TimelineCompiler {
   }
 
   void assign(Action& action, const CheckedLine& line) {
-    Input& input = action.input;
-    input.kind = Input::Kind::Assign;
-    input.name = pathText(unit_, line.decl->target);
-    input.probe = refusingAt(line.decl->target.span, [&] { return names_.probe(input.name); });
-    if (input.probe.kind != Probe::Kind::Var) {
-      const bool canBeSet = input.probe.kind == Probe::Kind::Param || input.probe.kind == Probe::Kind::Continuous;
+    const std::string name = pathText(unit_, line.decl->target);
+    const Probe probe = refusingAt(line.decl->target.span, [&] { return names_.probe(name); });
+    if (probe.kind != Probe::Kind::Var) {
+      const bool canBeSet = probe.kind == Probe::Kind::Param || probe.kind == Probe::Kind::Continuous;
       throw SourceError(line.decl->target.span,
-                        concat('`', input.name, "` is not a var, so it cannot be assigned during a run; ",
+                        concat('`', name, "` is not a var, so it cannot be assigned during a run; ",
                                canBeSet ? "give it a first value with `set`" : "send a message instead"));
     }
     Expr value = line.decl->code.expr;
@@ -145,7 +143,8 @@ class TimelineCompiler {
       update.adopt(std::move(value));
       value = std::move(update);
     }
-    action.value = compileValue(unit_, names_, value, input.probe.type);
+    action.input.action = AssignInput{name, probe.part, probe.slot};
+    action.value = compileValue(unit_, names_, value, probe.type);
   }
 
   void send(Action& action, const Expr& call) {
@@ -155,9 +154,10 @@ class TimelineCompiler {
     }
     Expr message = call.operands[1];
     message.kind = ExprKind::Call;
-    action.input = messageInput(unit_.program, names_, Input::Kind::Emit, 0,
-                                pathText(unit_, call.operands[0], Language::Python), message.name.text, Json::object());
-    action.value = compileValue(unit_, names_, message, unit_.program.messages[action.input.message].type);
+    const MessageAtPort sent = outgoingMessage(
+        unit_.program, names_, pathText(unit_, call.operands[0], Language::Python), message.name.text, Json::object());
+    action.input.action = EmitInput{sent};
+    action.value = compileValue(unit_, names_, message, unit_.program.messages[sent.message].type);
   }
 
   Time pulseLength(const Expr& expr) {
@@ -173,7 +173,8 @@ class TimelineCompiler {
       throw Refusal("write push(part.name, AMOUNT) for a step, or push(part.name, AMOUNT, 20ms) for a pulse");
     }
     const Time duration = arguments.size() == 2 ? kNever : pulseLength(arguments[2]);
-    action.input = pushInput(unit_.program, names_, 0, pathText(unit_, arguments[0], Language::Python), 0, duration);
+    action.input.action =
+        pushInput(unit_.program, names_, pathText(unit_, arguments[0], Language::Python), 0, duration);
     action.value = compileValue(unit_, names_, arguments[1], kFloat64);
   }
 

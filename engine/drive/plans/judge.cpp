@@ -100,10 +100,15 @@ bool Judge::test(Index index, Run& run, bool isLastLook) {
 std::optional<Input> Judge::inputOf(const Action& action, Run& run) {
   Input input = action.input;
   try {
-    input.value = evaluateToLiteral(action.value, run);
-    if (input.kind != Input::Kind::Push) return input;
-    input.amount = asFloat(std::exchange(input.value, {}).slots[0]);
-    if (!std::isfinite(input.amount)) throw Refusal(concat("a push's amount must be finite, not ", input.amount));
+    Literal value = evaluateToLiteral(action.value, run);
+    if (auto* push = std::get_if<PushInput>(&input.action)) {
+      push->amount = asFloat(value.slots[0]);
+      if (!std::isfinite(push->amount)) throw Refusal(concat("a push's amount must be finite, not ", push->amount));
+    } else if (auto* assign = std::get_if<AssignInput>(&input.action)) {
+      assign->value = std::move(value);
+    } else {
+      messageOf(input.action)->payload = std::move(value);
+    }
     return input;
   } catch (const Refusal& fault) {
     noteError(withValues(faultText(action, run.now(), fault.what()), valuesRead(action.value, run)));

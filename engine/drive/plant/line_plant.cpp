@@ -88,7 +88,7 @@ class LinePlant : public Plant {
     return opening;
   }
 
-  std::vector<Input> step(const PlantStep& step) override {
+  std::vector<ReadingInput> step(const PlantStep& step) override {
     request_.clear();
     append(request_, R"({"op":"step","t":)", step.from, R"(,"until":)", step.until, R"(,"commands":[)");
     for (const PlantCommand& command : step.commands) {
@@ -100,7 +100,7 @@ class LinePlant : public Plant {
     }
     request_ += "]}\n";
 
-    std::vector<Input> readings;
+    std::vector<ReadingInput> readings;
     exchange([&](const Json& answer) { readings = readMessages(answer); });
     return readings;
   }
@@ -168,9 +168,9 @@ class LinePlant : public Plant {
     return ports;
   }
 
-  [[nodiscard]] std::vector<Input> readMessages(const Json& answer) const {
+  [[nodiscard]] std::vector<ReadingInput> readMessages(const Json& answer) const {
     static const Json kNoFields = Json::object();
-    std::vector<Input> readings;
+    std::vector<ReadingInput> readings;
     for (const Json& entry : listMember(answer, "messages")) {
       if (!entry.is_object()) throw Refusal(concat("a message must be an object, not ", describeJson(entry)));
       const std::string& from = asString(requiredMember(entry, "from"), "`from`");
@@ -178,9 +178,8 @@ class LinePlant : public Plant {
         throw Refusal(concat("the port `", from, "` is not among the `sensors` that it listed at the start"));
       }
       const Json* payload = findMember(entry, "payload");
-      readings.push_back(messageInput(program_, names_, Input::Kind::Reading, 0, from,
-                                      asString(requiredMember(entry, "msg"), "`msg`"),
-                                      payload == nullptr ? kNoFields : *payload));
+      readings.push_back({outgoingMessage(program_, names_, from, asString(requiredMember(entry, "msg"), "`msg`"),
+                                          payload == nullptr ? kNoFields : *payload)});
     }
     return readings;
   }

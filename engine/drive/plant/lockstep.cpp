@@ -40,12 +40,11 @@ void Lockstep::stepPlant(Run& run) {
 }
 
 std::vector<Input> Lockstep::takeReadings() {
-  std::vector<Input> readings = std::exchange(readings_, {});
-  std::erase_if(readings, [this](const Input& reading) {
+  std::vector<Input> readings;
+  for (ReadingInput& reading : std::exchange(readings_, {})) {
     const Time ownPeriod = program_.ports[reading.port].period;
-    return ownPeriod > 0 && nextTime_ % ownPeriod != 0;
-  });
-  for (Input& reading : readings) reading.time = nextTime_;
+    if (ownPeriod <= 0 || nextTime_ % ownPeriod == 0) readings.push_back({nextTime_, std::move(reading)});
+  }
   nextTime_ = later(nextTime_, opening_.period);
   return readings;
 }

@@ -23,7 +23,7 @@ class Lockstep {
   const Program& program_;
   Plant& plant_;
   PlantOpening opening_;
-  std::vector<Input> readings_;
+  std::vector<ReadingInput> readings_;
   Time nextTime_ = 0;
 };
 

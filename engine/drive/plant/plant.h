@@ -20,9 +20,9 @@ class PlantFailure : public std::runtime_error {
 // What a plant says of itself when it starts.
 struct PlantOpening {
   Time period = 0;
-  std::vector<Index> sensors;    // the ports that it sends from
-  std::vector<Index> actuators;  // the ports whose messages it takes
-  std::vector<Input> readings;   // at time 0
+  std::vector<Index> sensors;          // the ports that it sends from
+  std::vector<Index> actuators;        // the ports whose messages it takes
+  std::vector<ReadingInput> readings;  // at time 0
 };
 
 struct PlantStep {
@@ -32,8 +32,7 @@ struct PlantStep {
   ValuePrinter values;                     // knows the strings in their payloads
 };
 
-// One plant serves one run, and is stopped by its destructor. Readings are Inputs of the kind Reading, with noise,
-// range and resolution already applied; their times are ignored. Each call may throw a PlantFailure.
+// One plant serves one run, and is stopped by its destructor. Each call may throw a PlantFailure.
 class Plant {
  public:
   Plant() = default;
@@ -44,7 +43,7 @@ class Plant {
   // `keyframe` is empty when there is none.
   virtual PlantOpening start(std::uint64_t seed, const std::string& keyframe) = 0;
   // Advances by one period, and gives the readings at its end.
-  virtual std::vector<Input> step(const PlantStep& step) = 0;
+  virtual std::vector<ReadingInput> step(const PlantStep& step) = 0;
   // Comes after the last step of a run that went well, for a fault that shows only as the plant stops.
   virtual void finish() {}
 };

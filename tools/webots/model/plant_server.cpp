@@ -209,21 +209,21 @@ std::string PlantServer::step(const Json& request) {
     if (arrival < (commands.empty() ? now_ : commands.back().arrival) || arrival >= until) {
       throw Refusal("commands must be in order of `arrive`, from `t` to just before `until`");
     }
-    Input input = messageInput(program, *names_, Input::Kind::Inject, arrival, textMember(entry, "to"),
-                               textMember(entry, "msg"), isGiven(entry, "payload") ? entry["payload"] : kNoFields);
-    commands.push_back({arrival, input.port, input.message, std::move(input.value.slots)});
+    InjectInput input = injectInput(program, *names_, textMember(entry, "to"), textMember(entry, "msg"),
+                                    isGiven(entry, "payload") ? entry["payload"] : kNoFields);
+    commands.push_back({arrival, input.port, input.message, std::move(input.payload.slots)});
   }
-  const std::vector<Input> readings = plant_->step({std::exchange(now_, until), until, commands, {program, {}}});
+  const std::vector<ReadingInput> readings = plant_->step({std::exchange(now_, until), until, commands, {program, {}}});
   return concat('{', messagesJson(readings), "}\n");
 }
 
-std::string PlantServer::messagesJson(const std::vector<Input>& readings) const {
+std::string PlantServer::messagesJson(const std::vector<ReadingInput>& readings) const {
   std::string out;
-  for (const Input& reading : readings) {
+  for (const ReadingInput& reading : readings) {
     const Message& message = program_->messages[reading.message];
     append(out, out.empty() ? "" : ",", R"({"from":")", program_->ports[reading.port].path, R"(","msg":")",
            message.name, R"(","payload":)");
-    appendLiteralJson(out, *program_, message.type, reading.value);
+    appendLiteralJson(out, *program_, message.type, reading.payload);
     out += '}';
   }
   return concat(R"("messages":[)", out, ']');

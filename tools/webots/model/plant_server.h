@@ -25,7 +25,7 @@ class PlantServer {
   void send(std::string_view line) const;
   std::string start(Robot& robot, const nlohmann::json& request);
   std::string step(const nlohmann::json& request);
-  [[nodiscard]] std::string messagesJson(const std::vector<Input>& readings) const;
+  [[nodiscard]] std::string messagesJson(const std::vector<ReadingInput>& readings) const;
 
   Model& model_;
   Selection selection_;

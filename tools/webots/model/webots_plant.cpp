@@ -112,7 +112,7 @@ PlantOpening WebotsPlant::start(std::uint64_t seed, const std::string& keyframe)
   return {period_, portsOf(bindings_.sensors), portsOf(bindings_.actuators)};
 }
 
-std::vector<Input> WebotsPlant::step(const PlantStep& step) {
+std::vector<ReadingInput> WebotsPlant::step(const PlantStep& step) {
   auto command = step.commands.begin();
   for (Time time = step.from; time < step.until; time += robot_.stepLength()) {
     for (; command != step.commands.end() && command->arrival <= time; ++command) follow(*command);
@@ -149,17 +149,17 @@ void WebotsPlant::driveOutputs(Time time) const {
   }
 }
 
-std::vector<Input> WebotsPlant::readings(Time time) {
-  std::vector<Input> readings;
+std::vector<ReadingInput> WebotsPlant::readings(Time time) {
+  std::vector<ReadingInput> readings;
   for (const SensedMessage& message : messages_) {
     const Time ownPeriod = program_.ports[message.port].period;
     if (ownPeriod > 0 && time % ownPeriod != 0) continue;
-    if (std::optional<Input> reading = measure(message)) readings.push_back(std::move(*reading));
+    if (std::optional<ReadingInput> reading = measure(message)) readings.push_back(std::move(*reading));
   }
   return readings;
 }
 
-std::optional<Input> WebotsPlant::measure(const SensedMessage& message) {
+std::optional<ReadingInput> WebotsPlant::measure(const SensedMessage& message) {
   std::vector<double> exact(message.types.size());
   for (const auto& [binding, source] : message.fields) {
     if (!robot_.hasSample(source.device)) return std::nullopt;
@@ -167,8 +167,8 @@ std::optional<Input> WebotsPlant::measure(const SensedMessage& message) {
   }
   if (std::ranges::any_of(exact, [](double value) { return std::isnan(value); })) return std::nullopt;
 
-  Input reading{.kind = Input::Kind::Reading, .port = message.port, .message = message.portMessage.message};
-  std::vector<Slot>& slots = reading.value.slots;
+  ReadingInput reading{{message.port, message.portMessage.message}};
+  std::vector<Slot>& slots = reading.payload.slots;
   for (std::size_t i = 0; i < exact.size(); ++i) {
     slots.push_back(message.types[i] == kBool ? Slot{exact[i] != 0} : floatSlot(exact[i]));
   }

@@ -23,7 +23,7 @@ class WebotsPlant : public Plant {
 
   // A run starts from the world as it is, with the keyframe set in it. The plant may be started again.
   PlantOpening start(std::uint64_t seed, const std::string& keyframe) override;
-  std::vector<Input> step(const PlantStep& step) override;
+  std::vector<ReadingInput> step(const PlantStep& step) override;
 
   // Anything but Advanced is why `step` failed.
   [[nodiscard]] Robot::Step lastStep() const { return lastStep_; }
@@ -53,8 +53,8 @@ class WebotsPlant : public Plant {
   [[nodiscard]] const DeviceNumber* numberOf(const Binding& actuator) const;
   void follow(const PlantCommand& command);
   void driveOutputs(Time time) const;
-  [[nodiscard]] std::vector<Input> readings(Time time);
-  std::optional<Input> measure(const SensedMessage& message);
+  [[nodiscard]] std::vector<ReadingInput> readings(Time time);
+  std::optional<ReadingInput> measure(const SensedMessage& message);
 
   Robot& robot_;
   const Program& program_;
