@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/run/input.h"
+#include "engine/program/input.h"
 
 namespace arche {
 

@@ -12,11 +12,11 @@
 #include <vector>
 
 #include "engine/base/limits.h"
+#include "engine/program/input.h"
 #include "engine/program/names.h"
 #include "engine/program/program.h"
 #include "engine/program/state_set.h"
 #include "engine/run/heap.h"
-#include "engine/run/input.h"
 #include "engine/run/network/solver.h"
 #include "engine/run/queue.h"
 #include "engine/run/script/tasks.h"

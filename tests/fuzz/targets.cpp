@@ -5,9 +5,9 @@
 #include <stdexcept>
 
 #include "engine/base/text.h"
+#include "engine/compile/plans/case_compiler.h"
+#include "engine/compile/whole_model.h"
 #include "engine/drive/conductor.h"
-#include "engine/drive/plans/case_compiler.h"
-#include "engine/drive/whole_model.h"
 #include "engine/program/program_json.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"

@@ -4,7 +4,7 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/unit.h"
-#include "engine/drive/plant/bindings.h"
+#include "engine/drive/plant/bindings_json.h"
 #include "engine/std/embedded_file.h"
 #include "tools/archec/commands.h"
 #include "tools/host/console.h"

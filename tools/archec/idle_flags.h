@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "engine/drive/plans/test_case.h"
+#include "engine/program/test_case.h"
 #include "tools/archec/options.h"
 
 namespace arche {

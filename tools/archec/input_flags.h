@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "engine/run/input.h"
+#include "engine/program/input.h"
 #include "tools/archec/options.h"
 
 namespace arche {

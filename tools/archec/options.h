@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "engine/compile/model.h"
-#include "engine/drive/absent_plant.h"
+#include "engine/compile/plant/absent_plant.h"
 
 namespace arche {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "engine/base/text.h"
-#include "engine/drive/plant/bindings.h"
+#include "engine/compile/plant/bindings.h"
 #include "tools/host/files.h"
 #include "tools/host/shell.h"
 

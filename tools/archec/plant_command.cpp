@@ -11,7 +11,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
-#include "engine/drive/plant/bindings.h"
+#include "engine/drive/plant/bindings_json.h"
 #include "engine/drive/plant/line_plant.h"
 #include "tools/host/child_process.h"
 #include "tools/host/console.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/drive/whole_model.h"
+#include "engine/compile/whole_model.h"
 
 namespace arche {
 

@@ -5,7 +5,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/text.h"
-#include "engine/drive/whole_model.h"
+#include "engine/compile/whole_model.h"
 #include "tools/host/console.h"
 #include "tools/host/naming.h"
 #include "tools/store/manifest.h"

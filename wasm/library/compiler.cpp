@@ -10,7 +10,7 @@
 #include "engine/base/json_writer.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/unit.h"
-#include "engine/drive/whole_model.h"
+#include "engine/compile/whole_model.h"
 #include "engine/program/program_json.h"
 #include "engine/replay/setup.h"
 #include "tools/host/flag_values.h"

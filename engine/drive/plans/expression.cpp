@@ -102,13 +102,6 @@ void spellOutStrings(const Run& run, Index index, Index at, Literal& literal) {
 
 }  // namespace
 
-bool isPure(Op op) {
-  constexpr std::array kOthers{Op::Return,         Op::Fail,         Op::Move, Op::Copy,   Op::Clear,
-                               Op::CheckIndex,     Op::LoadAt,       Op::Jump, Op::JumpIf, Op::JumpUnless,
-                               Op::CompareStrings, Op::StringLength, Op::Now};
-  return op < Op::Move || op == Op::Long || std::ranges::count(kOthers, op) > 0;
-}
-
 void evaluate(const PlanExpression& expression, Run& run, std::vector<Slot>& frame) {
   const Function& function = run.program().functions[expression.function];
   if (frame.size() < function.frameSize) frame.resize(function.frameSize);
@@ -139,16 +132,6 @@ ValuesRead valuesRead(const PlanExpression& expression, Run& run) {
     run.values().appendJson(value.text, reading.type, reading.slots, ValuePrinter::Durations::WithUnits);
   }
   return values;
-}
-
-Index onlyPartRead(const PlanExpression& expression) {
-  Index part = kNone;
-  for (const Observed& observed : expression.reads) {
-    if (observed.probe.kind == Probe::Kind::Param) continue;
-    if (part != kNone && part != observed.probe.part) return kNone;
-    part = observed.probe.part;
-  }
-  return part;
 }
 
 }  // namespace arche

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/drive/plans/test_case.h"
+#include "engine/drive/plans/expression.h"
 
 namespace arche {
 

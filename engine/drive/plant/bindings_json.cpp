@@ -1,9 +1,9 @@
-// The bindings as a plant's side reads them. docs/plants.md describes the form.
+#include "engine/drive/plant/bindings_json.h"
+
 #include <algorithm>
 #include <cmath>
 
 #include "engine/base/text.h"
-#include "engine/drive/plant/bindings.h"
 #include "engine/program/values.h"
 #include "engine/vm/actuator.h"
 

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "engine/base/text.h"
+#include "engine/compile/plans/case_compiler.h"
 #include "engine/drive/conductor.h"
-#include "engine/drive/plans/case_compiler.h"
 #include "tools/archec/driver.h"
 #include "tools/archec/idle_flags.h"
 #include "tools/archec/input_flags.h"

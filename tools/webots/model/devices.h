@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/drive/plant/bindings.h"
+#include "engine/compile/plant/bindings.h"
 #include "tools/webots/robot/robot.h"
 
 namespace arche::webots {

@@ -11,6 +11,7 @@
 #include "engine/base/json.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/drive/plant/bindings_json.h"
 #include "tools/host/console.h"
 #include "tools/webots/model/scene.h"
 

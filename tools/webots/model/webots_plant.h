@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "engine/drive/plant/bindings.h"
+#include "engine/compile/plant/bindings.h"
 #include "engine/drive/plant/plant.h"
 #include "engine/vm/actuator.h"
 #include "tools/webots/model/devices.h"

@@ -44,8 +44,4 @@ struct PlantBindings {
 // diagnostics.
 std::optional<PlantBindings> readBindings(Model& model, const Program& program);
 
-// All that a plant's side needs, on one line: the bindings, and each number's noise, range, gain and first command as
-// `program` has them. `file` stands in for the block's own.
-std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file);
-
 }  // namespace arche

@@ -1,4 +1,4 @@
-#include "engine/drive/plans/case_compiler.h"
+#include "engine/compile/plans/case_compiler.h"
 
 #include <algorithm>
 #include <map>
@@ -6,8 +6,8 @@
 #include "engine/base/json.h"
 #include "engine/base/text.h"
 #include "engine/compile/declarations.h"
-#include "engine/drive/paths.h"
-#include "engine/drive/plans/expression_compiler.h"
+#include "engine/compile/paths.h"
+#include "engine/compile/plans/expression_compiler.h"
 #include "engine/syntax/name_forms.h"
 
 namespace arche {

@@ -1,4 +1,4 @@
-#include "engine/drive/absent_plant.h"
+#include "engine/compile/plant/absent_plant.h"
 
 #include "engine/compile/unit.h"
 

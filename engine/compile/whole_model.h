@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/compile/plans/checked_case.h"
-#include "engine/drive/absent_plant.h"
+#include "engine/compile/plant/absent_plant.h"
 
 namespace arche {
 

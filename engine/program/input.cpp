@@ -1,4 +1,4 @@
-#include "engine/run/input.h"
+#include "engine/program/input.h"
 
 #include <algorithm>
 #include <cmath>

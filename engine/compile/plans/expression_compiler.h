@@ -3,12 +3,15 @@
 #pragma once
 
 #include "engine/compile/unit.h"
-#include "engine/drive/plans/expression.h"
+#include "engine/program/test_case.h"
 
 namespace arche {
 
 // It adds code to the unit's Program, which must hold the system that `names` knows. It throws a SourceError.
 // As a bool, a value gives its truth.
 PlanExpression compileValue(Unit& unit, const Names& names, const Expr& expr, Index type);
+
+// The one part whose changing values the expression reads; kNone when it reads several, or none.
+Index onlyPartRead(const PlanExpression& expression);
 
 }  // namespace arche

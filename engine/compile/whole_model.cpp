@@ -1,8 +1,8 @@
-#include "engine/drive/whole_model.h"
+#include "engine/compile/whole_model.h"
 
+#include "engine/compile/plans/case_compiler.h"
+#include "engine/compile/plant/bindings.h"
 #include "engine/compile/unit.h"
-#include "engine/drive/plans/case_compiler.h"
-#include "engine/drive/plant/bindings.h"
 
 namespace arche {
 

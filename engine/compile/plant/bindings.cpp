@@ -1,4 +1,4 @@
-#include "engine/drive/plant/bindings.h"
+#include "engine/compile/plant/bindings.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -6,7 +6,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/compile/code/constants.h"
-#include "engine/drive/paths.h"
+#include "engine/compile/paths.h"
 #include "engine/program/names.h"
 
 namespace arche {

@@ -1,12 +1,13 @@
-#include "engine/drive/plans/expression_compiler.h"
+#include "engine/compile/plans/expression_compiler.h"
 
 #include <algorithm>
+#include <array>
 
 #include "engine/base/text.h"
 #include "engine/compile/code/python/expressions.h"
 #include "engine/compile/components/states.h"
 #include "engine/compile/declarations.h"
-#include "engine/drive/paths.h"
+#include "engine/compile/paths.h"
 
 namespace arche {
 namespace {
@@ -15,6 +16,13 @@ Expr negation(Expr expr) {
   Expr whole{.kind = ExprKind::Unary, .op = Operator::Not, .span = expr.span, .name = {"not", expr.span}};
   whole.adopt(std::move(expr));
   return whole;
+}
+
+bool isPure(Op op) {
+  constexpr std::array kOthers{Op::Return,         Op::Fail,         Op::Move, Op::Copy,   Op::Clear,
+                               Op::CheckIndex,     Op::LoadAt,       Op::Jump, Op::JumpIf, Op::JumpUnless,
+                               Op::CompareStrings, Op::StringLength, Op::Now};
+  return op < Op::Move || op == Op::Long || std::ranges::count(kOthers, op) > 0;
 }
 
 class ExpressionCompiler {
@@ -209,6 +217,16 @@ PlanExpression compileValue(Unit& unit, const Names& names, const Expr& expr, In
   } catch (const Unsupported& unsupported) {
     throw cannotUse(unsupported);
   }
+}
+
+Index onlyPartRead(const PlanExpression& expression) {
+  Index part = kNone;
+  for (const Observed& observed : expression.reads) {
+    if (observed.probe.kind == Probe::Kind::Param) continue;
+    if (part != kNone && part != observed.probe.part) return kNone;
+    part = observed.probe.part;
+  }
+  return part;
 }
 
 }  // namespace arche

@@ -1,4 +1,4 @@
-#include "engine/drive/paths.h"
+#include "engine/compile/paths.h"
 
 #include "engine/base/text.h"
 #include "engine/compile/code/constants.h"

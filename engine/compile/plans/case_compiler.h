@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "engine/compile/plans/checked_case.h"
-#include "engine/drive/absent_plant.h"
-#include "engine/drive/plans/test_case.h"
+#include "engine/compile/plant/absent_plant.h"
+#include "engine/program/test_case.h"
 
 namespace arche {
 

@@ -6,9 +6,32 @@
 #include <string>
 #include <vector>
 
-#include "engine/drive/plans/expression.h"
+#include "engine/program/input.h"
 
 namespace arche {
+
+struct Observed {
+  enum class Kind : std::uint8_t {
+    Value,      // of the probe
+    InStates,   // whether the probe's part is in all of `states`
+    StateName,  // the name of its leaf: `states` has a string for each state
+    Count,      // the sum of `counts`
+  };
+
+  Kind kind = Kind::Value;
+  std::string name;
+  Probe probe;
+  std::vector<Index> states;
+  std::vector<Probe> counts;
+  Index type = kNone;
+  Index inFrame = 0;
+};
+
+struct PlanExpression {
+  Index function = kNone;  // its result starts the frame
+  Index type = kNone;
+  std::vector<Observed> reads;
+};
 
 // A line of a case, for reports.
 struct LineText {
