@@ -114,7 +114,7 @@ SourceError noSuchType(const Unit& unit, const Name& name) {
                                Habit{"float", kFloat64}, Habit{"double", kFloat64}, Habit{"number", kFloat64},
                                Habit{"real", kFloat64},  Habit{"boolean", kBool},   Habit{"str", kString},
                                Habit{"byte", kUint8},    Habit{"time", kDuration}};
-  std::vector<std::string> names = unit.typeNames.names();
+  std::vector<std::string> names = unit.declared.names(Namespace::Type);
   for (Index type = 0; type <= kDuration; ++type) names.push_back(unit.type(type).name);
   const auto* habit = std::ranges::find(kHabits, name.text, &Habit::first);
   const std::string cure = habit == kHabits.end() ? suggestion(name.text, names)
@@ -122,31 +122,12 @@ SourceError noSuchType(const Unit& unit, const Name& name) {
   return {name.span, withCure(concat("there is no type `", name.text, '`'), cure)};
 }
 
-void declareFile(Unit& unit, const FileTree& file) {
-  const auto declare = [&](Symbols& symbols, const Name& name, auto& table, auto row) {
-    unit.diagnostics.attempt([&] {
-      if (&symbols == &unit.typeNames && findBuiltInType(unit, name.text) != kNone) {
-        throw SourceError(name.span, concat('`', name.text, "` is a built-in type; choose another name"));
-      }
-      symbols.declare(unit, name, sizeOf(table));
-      table.push_back(std::move(row));
-    });
-  };
-  for (const ConstDecl& decl : file.constants)
-    declare(unit.constantNames, decl.name, unit.constants, ConstantInfo{&decl});
-  for (const EnumDecl& decl : file.enums) declare(unit.typeNames, decl.name, unit.types, TypeInfo{&decl});
-  for (const RecordDecl& decl : file.records) declare(unit.typeNames, decl.name, unit.types, TypeInfo{nullptr, &decl});
-  for (const ConnectorDecl& decl : file.connectors) declare(unit.connectorNames, decl.name, unit.connectors, &decl);
-  for (const ComponentDecl& decl : file.components) {
-    Symbols& symbols = decl.kind == ComponentKind::System ? unit.systemNames : unit.componentNames;
-    declare(symbols, decl.name, unit.components, ComponentInfo{&decl, sizeOf(unit.components)});
-  }
-}
-
 }  // namespace
 
-void declareEverything(Unit& unit) {
-  for (const FileTree& file : unit.files) declareFile(unit, file);
+void resolveDeclarations(Unit& unit) {
+  for (const ConstDecl* decl : unit.declared.constants) unit.constants.push_back({decl});
+  for (const DeclaredType& type : unit.declared.types) unit.types.push_back({type.enumeration, type.record});
+  for (const ComponentDecl* decl : unit.declared.components) unit.components.push_back({decl, sizeOf(unit.components)});
   for (ConstantInfo& info : unit.constants) unit.diagnostics.attempt([&] { resolve(unit, info, info.decl->name); });
   for (TypeInfo& info : unit.types) {
     unit.diagnostics.attempt(
@@ -155,7 +136,7 @@ void declareEverything(Unit& unit) {
 }
 
 Index findDeclaredType(Unit& unit, const Name& name) {
-  const Index found = unit.typeNames.find(unit, name);
+  const Index found = unit.find(Namespace::Type, name);
   return found == kNone ? kNone : resolve(unit, unit.types[found], name);
 }
 
@@ -170,7 +151,7 @@ Index resolveType(Unit& unit, const TypeExpr& written) {
 }
 
 Index resolveMessage(Unit& unit, const Name& name) {
-  const Index found = unit.typeNames.find(unit, name);
+  const Index found = unit.find(Namespace::Type, name);
   if (found == kNone) {
     throw SourceError(name.span, withCure(concat("there is no message `", name.text, '`'),
                                           suggestion(name.text, namesOf(unit.program.messages))));
@@ -182,7 +163,7 @@ Index resolveMessage(Unit& unit, const Name& name) {
 }
 
 const Constant* findConstant(Unit& unit, const Name& name) {
-  const Index found = unit.constantNames.find(unit, name);
+  const Index found = unit.find(Namespace::Constant, name);
   return found == kNone ? nullptr : &resolve(unit, unit.constants[found], name);
 }
 

@@ -8,8 +8,8 @@
 
 namespace arche {
 
-// Names every declaration, then works out each type and constant.
-void declareEverything(Unit& unit);
+// Gives the unit a row for each declaration, then works out each type and constant.
+void resolveDeclarations(Unit& unit);
 
 Index resolveType(Unit& unit, const TypeExpr& written);
 // An enum, a record or a message by name, or kNone.

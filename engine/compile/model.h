@@ -1,25 +1,18 @@
-// The compiler's front door: from a model's files to a Program.
+// The compiler's front door, in two steps. A `Model` is a model's files, read and checked once, with each component
+// compiled; it never changes. `instantiate` then builds one system of it into a Program. That is a pure function, so
+// cases, seeds and an editor can share one Model, on any threads.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/check/checked_model.h"
+#include "engine/check/loader.h"
 #include "engine/program/program.h"
-#include "engine/syntax/diagnostics.h"
 
 namespace arche {
-
-struct SourceFile {
-  // The same for every path that leads to this file, so that it is read once.
-  std::string identity;
-  std::string bytes;
-};
-
-// Throws a Refusal that says why a file cannot be read.
-using FileReader = std::function<SourceFile(const std::string& path)>;
 
 // What to run, and from where. Empty names leave the choice to the model.
 struct Selection {
@@ -29,31 +22,76 @@ struct Selection {
 };
 
 struct Unit;
+struct ModelContents;
+class Instance;
+
+enum class NetworkReport : bool { Skipped, Written };
 
 class Model {
  public:
   // Reads the file and its imports, and compiles every component. Faults become diagnostics.
   Model(const std::string& path, const FileReader& read);
-  Model(Model&& other) noexcept;
-  Model& operator=(Model&& other) noexcept;
-  ~Model();
 
-  // Builds one system. Gives nothing when there is any error, here or earlier.
-  std::optional<Program> build(const Selection& selection);
-  // Builds every system, for its diagnostics.
-  void checkSystems();
-
+  [[nodiscard]] const CheckedModel& checked() const;
   [[nodiscard]] bool hasErrors() const;
   [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
   [[nodiscard]] const Sources& sources() const;
   // The code and tables of every component, whichever system uses it.
   [[nodiscard]] const Program& components() const;
-  // For the parts of the engine that compile more of the model's text, such as test plans.
-  Unit& unit() { return *unit_; }
+  // The compiler's tables for those components.
+  [[nodiscard]] const Unit& unit() const;
+
+  // Deprecated: these three change a working copy, whose findings the methods above then report. Hold a `const Model&`
+  // and call `instantiate` or `checkSystems` below.
+  std::optional<Program> build(const Selection& selection);
+  void checkSystems();
+  Unit& unit();
 
  private:
-  std::unique_ptr<Unit> unit_;
-  bool componentsCompiled_ = false;
+  friend Instance instantiate(const Model& model, const Selection& selection, NetworkReport report);
+  friend Diagnostics checkSystems(const Model& model);
+
+  std::shared_ptr<const ModelContents> contents_;
+  std::shared_ptr<Unit> workingCopy_;
 };
+
+// One system of a model. It owns a copy of the compiler's tables, so nothing done to it reaches the Model, and it may
+// outlive the Model.
+class Instance {
+ public:
+  Instance(Instance&& other) noexcept;
+  Instance& operator=(Instance&& other) noexcept;
+  ~Instance();
+
+  [[nodiscard]] bool hasErrors() const;
+  // The model's, and those of this system, in the order of the text.
+  [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
+  // The model's files, and then the text of each setting, which a diagnostic may point into.
+  [[nodiscard]] const Sources& sources() const;
+  // Fit to run only when there are no errors.
+  [[nodiscard]] const Program& program() const;
+  // Moves the Program out. Gives nothing when there are errors.
+  [[nodiscard]] std::optional<Program> takeProgram();
+  // An account of the system's equations, if `instantiate` was asked for one.
+  [[nodiscard]] std::string networkReport() const;
+
+  // For compiling more code against this system, such as a test plan's. The code goes into `program()`, and its
+  // faults into `diagnostics()`.
+  [[nodiscard]] Unit& unit() { return *unit_; }
+  [[nodiscard]] const Unit& unit() const { return *unit_; }
+
+ private:
+  friend Instance instantiate(const Model& model, const Selection& selection, NetworkReport report);
+  explicit Instance(std::shared_ptr<const ModelContents> model);
+
+  std::shared_ptr<const ModelContents> model_;  // keeps alive the trees that the unit points into
+  std::unique_ptr<Unit> unit_;
+};
+
+Instance instantiate(const Model& model, const Selection& selection = {},
+                     NetworkReport report = NetworkReport::Skipped);
+
+// The model's diagnostics, with those of building every system. `explained` makes them ready to show.
+Diagnostics checkSystems(const Model& model);
 
 }  // namespace arche

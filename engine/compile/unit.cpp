@@ -26,22 +26,20 @@ std::vector<std::string> ComponentInfo::functionNames() const {
   return names;
 }
 
-Unit::Unit() {
-  const auto builtIn = [this](TypeKind kind, std::string name, Index bits = 64) {
-    addType({.kind = kind, .name = std::move(name), .bits = bits}, {});
+Unit::Unit(const CheckedModel& model) : files(model.files), declared(model.declarations), sources(model.sources) {
+  const auto builtIn = [this](TypeKind kind, Index bits = 64) {
+    addType({.kind = kind, .name = std::string(kBuiltInTypeNames[program.types.size()]), .bits = bits}, {});
   };
-  builtIn(TypeKind::Bool, "bool");
-  for (const Index bits : {8U, 16U, 32U, 64U}) builtIn(TypeKind::Signed, concat("int", bits), bits);
-  for (const Index bits : {8U, 16U, 32U, 64U}) builtIn(TypeKind::Unsigned, concat("uint", bits), bits);
-  for (const Index bits : {32U, 64U}) builtIn(TypeKind::Float, concat("float", bits), bits);
-  builtIn(TypeKind::String, "string");
-  builtIn(TypeKind::Duration, "duration");
+  builtIn(TypeKind::Bool);
+  for (const Index bits : {8U, 16U, 32U, 64U}) builtIn(TypeKind::Signed, bits);
+  for (const Index bits : {8U, 16U, 32U, 64U}) builtIn(TypeKind::Unsigned, bits);
+  for (const Index bits : {32U, 64U}) builtIn(TypeKind::Float, bits);
+  builtIn(TypeKind::String);
+  builtIn(TypeKind::Duration);
   string("");
 }
 
-std::string_view Unit::libraryOf(const Span& span) const {
-  return span.file < files.size() ? std::string_view(files[span.file].library) : std::string_view();
-}
+Index Unit::find(Namespace space, const Name& name) const { return declared.find(space, name); }
 
 Index Unit::place(const Span& span) {
   const auto [entry, isNew] = places_.try_emplace({span.file, span.begin}, sizeOf(program.places));

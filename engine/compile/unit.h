@@ -1,4 +1,5 @@
-// What the stages of the compiler share: the model's trees, what is known of its declarations, and the Program so far.
+// The compiler's workspace: the Program so far, and what has been worked out about each declaration. It only reads the
+// checked model, and its own tables link by index, so a copy of it is a compilation that can go on by itself.
 #pragma once
 
 #include <array>
@@ -11,10 +12,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/compile/symbols.h"
+#include "engine/check/checked_model.h"
 #include "engine/program/program.h"
-#include "engine/syntax/diagnostics.h"
-#include "engine/syntax/model_tree.h"
 
 namespace arche {
 
@@ -27,13 +26,14 @@ struct Constant {
   const Expr* slip = nullptr;  // see code/slips.h
 };
 
+// Beside `Declarations::constants`.
 struct ConstantInfo {
   const ConstDecl* decl = nullptr;
   Resolution resolution = Resolution::Pending;
   Constant value;
 };
 
-// An enum, a record or a message.
+// An enum, a record or a message. Beside `Declarations::types`.
 struct TypeInfo {
   const EnumDecl* enumeration = nullptr;
   const RecordDecl* record = nullptr;
@@ -76,7 +76,6 @@ struct ComponentInfo {
   std::vector<Index> connectors;               // beside the declaration's physical ports
   std::vector<Index> partComponents;           // beside the declaration's parts; kNone after an error
   std::vector<Index> unsimulated;
-  std::map<std::string, std::vector<Index>, std::less<>> statesByName;
   std::vector<const StateDecl*> states;  // beside the machine's
 
   [[nodiscard]] const Member* member(const std::string& name) const {
@@ -89,11 +88,12 @@ struct ComponentInfo {
 };
 
 struct Unit {
-  Unit();
+  explicit Unit(const CheckedModel& model);
 
-  Sources sources;
+  const std::deque<FileTree>& files;
+  const Declarations& declared;
+  Sources sources;  // the model's, and then the text of each setting
   Diagnostics diagnostics;
-  std::deque<FileTree> files;
   Program program;
 
   // Set it before a system is built, to get an account of its network here.
@@ -104,20 +104,16 @@ struct Unit {
 
   std::deque<ConstantInfo> constants;
   std::deque<TypeInfo> types;
-  std::vector<const ConnectorDecl*> connectors;
   std::deque<ComponentInfo> components;
   std::deque<FunctionInfo> functions;
-  Symbols constantNames{"constant"};
-  Symbols typeNames{"type"};
-  Symbols connectorNames{"connector"};
-  Symbols componentNames{"component"};
-  Symbols systemNames{"system"};
 
   [[nodiscard]] const Type& type(Index index) const { return program.types[index]; }
   [[nodiscard]] const Component& component(const ComponentInfo& info) const { return program.components[info.index]; }
   Component& component(const ComponentInfo& info) { return program.components[info.index]; }
   // The standard library that the text is in, or nothing.
-  [[nodiscard]] std::string_view libraryOf(const Span& span) const;
+  [[nodiscard]] std::string_view libraryOf(const Span& span) const { return declared.libraryOf(span); }
+  // The row of `declared` that a name means, or kNone.
+  [[nodiscard]] Index find(Namespace space, const Name& name) const;
 
   // These add a row to one of the Program's tables, unless it is there already.
   Index place(const Span& span);

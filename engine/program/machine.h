@@ -6,13 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/model_terms.h"
 #include "engine/program/bytecode.h"
 
 namespace arche {
-
-constexpr Index kRootState = 0;
-
-enum class StateKind : std::uint8_t { Leaf, Compound, Parallel, Choice, ShallowHistory, DeepHistory };
 
 struct State {
   StateKind kind = StateKind::Leaf;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/model_terms.h"
 #include "engine/program/bytecode.h"
 #include "engine/program/machine.h"
 #include "engine/program/network.h"
@@ -14,12 +15,6 @@
 #include "engine/program/types.h"
 
 namespace arche {
-
-struct Place {
-  Index file = 0;
-  Index line = 0;
-  Index column = 0;
-};
 
 struct Message {
   std::string name;
@@ -43,8 +38,6 @@ struct Format {
   Index size = 0;                  // of the values together
   std::vector<std::string> specs;  // Python's format specs, beside `types`; or empty
 };
-
-enum class VariableKind : std::uint8_t { Param, Var, Quantity, InSignal, OutSignal, Potential, Flow };
 
 struct Variable {
   std::string name;  // `p.v` for a connector's potential or flow
@@ -94,8 +87,6 @@ struct PortDefinition {
   std::vector<PortMessage> sends;
   std::vector<PortMessage> receives;
 };
-
-enum class ComponentKind : std::uint8_t { Component, Sensor, Actuator, System };
 
 struct Component {
   std::string name;

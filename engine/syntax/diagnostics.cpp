@@ -74,10 +74,29 @@ void Diagnostics::fatal(Span span, std::string message) {
   throw GiveUp{};
 }
 
+void Diagnostics::merge(const Diagnostics& other) {
+  attemptWhole([&] {
+    for (const Diagnostic& next : other.list_) {
+      // One with no place, or a fatal one, is known by its words.
+      const auto isSame = [&](const Diagnostic& known) {
+        return known.span.file == next.span.file && known.span.begin == next.span.begin &&
+               known.message == next.message;
+      };
+      if (errorCount_ >= limits::kDiagnostics || std::ranges::any_of(list_, isSame)) continue;
+      next.severity == Severity::Error ? error(next.span, next.message) : warning(next.span, next.message);
+    }
+  });
+}
+
 std::vector<Diagnostic> Diagnostics::sorted() const {
   std::vector<Diagnostic> ordered = list_;
   std::ranges::stable_sort(ordered, {}, [](const Diagnostic& d) { return std::pair(d.span.file, d.span.begin); });
   return ordered;
+}
+
+std::string alreadyDeclared(const Sources& sources, std::string_view name, const Span& first) {
+  return concat('`', name, "` is already declared at ", sources.name(first.file), ':',
+                sources.place(first.file, first.begin).line, "; rename one of them");
 }
 
 std::string renderDiagnostic(const Sources& sources, const Diagnostic& diagnostic, bool colour) {

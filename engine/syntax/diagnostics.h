@@ -59,6 +59,19 @@ class Diagnostics {
     }
   }
 
+  // The same for a whole stage, which may also give up.
+  template <typename Work>
+  bool attemptWhole(Work&& work) {
+    try {
+      return attempt(work);
+    } catch (const GiveUp&) {
+      return false;
+    }
+  }
+
+  // Takes on those of `other` that are not here yet, as far as the limits allow.
+  void merge(const Diagnostics& other);
+
   [[nodiscard]] bool hasErrors() const { return errorCount_ > 0; }
   // In the order of the text.
   [[nodiscard]] std::vector<Diagnostic> sorted() const;
@@ -72,6 +85,9 @@ class Diagnostics {
   Index errorCount_ = 0;
   std::size_t repeats_ = 0;
 };
+
+// The message for a second declaration of a name.
+std::string alreadyDeclared(const Sources& sources, std::string_view name, const Span& first);
 
 // `file:line:column: error: message`, then the line with a caret under the span.
 std::string renderDiagnostic(const Sources& sources, const Diagnostic& diagnostic, bool colour = false);

@@ -158,4 +158,11 @@ std::string NameForms::explain(const std::string& message) {
   return cause.empty() ? message : withCure(problem, cause);
 }
 
+std::vector<Diagnostic> explained(const Diagnostics& diagnostics, const Sources& sources) {
+  std::vector<Diagnostic> list = diagnostics.sorted();
+  NameForms forms(sources);
+  for (Diagnostic& diagnostic : list) diagnostic.message = forms.explain(diagnostic.message);
+  return list;
+}
+
 }  // namespace arche

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/syntax/source.h"
+#include "engine/syntax/diagnostics.h"
 
 namespace arche {
 
@@ -27,5 +27,8 @@ class NameForms {
   const Sources& sources_;
   std::optional<std::map<std::u32string, Forms>> formsByLetters_;  // made when first needed
 };
+
+// The diagnostics as they are shown: in the order of the text, each passed through `NameForms::explain`.
+std::vector<Diagnostic> explained(const Diagnostics& diagnostics, const Sources& sources);
 
 }  // namespace arche

@@ -1,12 +1,13 @@
-// The text of a model's files, and places in it.
+// The text of a model's files, and places in it. Trees and diagnostics hold only byte offsets, which are cheap; lines
+// and columns are worked out for the few that are shown.
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "engine/program/program.h"
+#include "engine/base/model_terms.h"
 
 namespace arche {
 
@@ -25,14 +26,13 @@ class Sources {
   Index add(std::string name, std::string text);
 
   [[nodiscard]] Index count() const { return sizeOf(files_); }
-  [[nodiscard]] const std::string& name(Index file) const { return files_[file].name; }
-  [[nodiscard]] std::string_view text(Index file) const { return files_[file].text; }
+  [[nodiscard]] const std::string& name(Index file) const { return files_[file]->name; }
+  [[nodiscard]] std::string_view text(Index file) const { return files_[file]->text; }
   [[nodiscard]] std::string_view text(const Span& span) const {
     return text(span.file).substr(span.begin, span.end - span.begin);
   }
-  [[nodiscard]] Span whole(Index file) const { return {file, 0, sizeOf(files_[file].text)}; }
+  [[nodiscard]] Span whole(Index file) const { return {file, 0, sizeOf(files_[file]->text)}; }
 
-  // Lines and columns count from 1; columns count characters.
   [[nodiscard]] Place place(Index file, Index offset) const;
   [[nodiscard]] Span spanAt(const Place& place) const;
   [[nodiscard]] std::string_view line(Index file, Index number) const;
@@ -46,8 +46,8 @@ class Sources {
     std::vector<Index> charactersBeforeBlock;
   };
 
-  // A deque, so that views of a file's text outlive later additions.
-  std::deque<File> files_;
+  // Shared, so that a copy is cheap, and a view of a file's text outlives later additions.
+  std::vector<std::shared_ptr<const File>> files_;
 };
 
 }  // namespace arche

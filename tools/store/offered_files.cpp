@@ -6,7 +6,7 @@
 #include "engine/base/encoding.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
-#include "engine/compile/loader.h"
+#include "engine/check/loader.h"
 #include "tools/store/manifest.h"
 
 namespace arche {

@@ -199,7 +199,7 @@ Value Expressions::recordLiteral(const Expr& expr, Index hint) {
   if (type != kNone && unit_.type(type).kind == TypeKind::Record) return record(expr, type);
   if (!expr.name.text.empty()) {
     throw SourceError(expr.name.span, withCure(concat("there is no record `", expr.name.text, '`'),
-                                               suggestion(expr.name.text, unit_.typeNames.names())));
+                                               suggestion(expr.name.text, unit_.declared.names(Namespace::Type))));
   }
   if (type == kNone) throw SourceError(expr.span, "write the record's name before its braces");
   throw SourceError(expr.span, concat("expected ", typing_.aType(type), ", but this is a record"));

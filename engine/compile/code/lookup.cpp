@@ -158,7 +158,7 @@ bool Expressions::isBareField(const Name& name) const {
   if (!context.fieldsAreBare || messagesWith(name.text, context.candidates).empty()) return false;
   if (context.known == kNone || !messagesWith(name.text, {context.known}).empty()) return true;
   // Only another message of this port has the field, so any other meaning of the name comes first.
-  return scope_.component->member(name.text) == nullptr && unit_.constantNames.find(unit_, name) == kNone;
+  return scope_.component->member(name.text) == nullptr && unit_.find(Namespace::Constant, name) == kNone;
 }
 
 Value Expressions::messageField(const Name& field, bool isBare) {
@@ -305,7 +305,7 @@ SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
           candidates.push_back(field.name);
       }
     }
-    for (std::string& constant : unit_.constantNames.names()) candidates.push_back(std::move(constant));
+    for (std::string& constant : unit_.declared.names(Namespace::Constant)) candidates.push_back(std::move(constant));
     for (const Type& type : unit_.program.types) {
       if (type.kind == TypeKind::Enum) candidates.push_back(type.name);
       if (std::ranges::count(type.values, name.text) > 0)

@@ -51,11 +51,11 @@ void declareVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) 
 }
 
 Index componentNamed(Unit& unit, const Name& name) {
-  for (const Symbols* symbols : {&unit.componentNames, &unit.systemNames}) {
-    if (const Index found = symbols->find(unit, name); found != kNone) return found;
+  for (const Namespace space : {Namespace::Component, Namespace::System}) {
+    if (const Index found = unit.find(space, name); found != kNone) return found;
   }
   throw SourceError(name.span, withCure(concat("there is no component `", name.text, '`'),
-                                        suggestion(name.text, unit.componentNames.names())));
+                                        suggestion(name.text, unit.declared.names(Namespace::Component))));
 }
 
 void declareStructure(Unit& unit, ComponentInfo& info) {
@@ -194,7 +194,7 @@ Member& declareMember(const Unit& unit, ComponentInfo& info, const Name& name) {
   if (isNew) return entry->second;
   const Span& other = entry->second.span;
   const bool isLater = name.span.begin > other.begin;
-  throw SourceError(isLater ? name.span : other, alreadyDeclared(unit, name.text, isLater ? other : name.span));
+  throw SourceError(isLater ? name.span : other, alreadyDeclared(unit.sources, name.text, isLater ? other : name.span));
 }
 
 Index addVariable(Unit& unit, ComponentInfo& info, const Name& name, VariableKind kind, Index type,

@@ -85,7 +85,7 @@ class MachineCompiler {
     const Name& trigger = *decl.trigger;
     transition.triggerText = trigger.text;
     if (decl.triggerIsQuoted && readDelay(trigger, transition)) return;
-    const Index declared = trigger.text.find('.') == std::string::npos ? unit_.typeNames.find(unit_, trigger) : kNone;
+    const Index declared = trigger.text.find('.') == std::string::npos ? unit_.find(Namespace::Type, trigger) : kNone;
     if (declared != kNone && unit_.types[declared].record != nullptr && unit_.types[declared].record->isMessage) {
       transition.trigger = Trigger::Message;
       transition.message = resolveMessage(unit_, trigger);

@@ -91,7 +91,7 @@ class Flattener {
   }
 
   [[nodiscard]] const ConnectorDecl& connectorOf(Index part, Index port) const {
-    return *unit_.connectors[assembly_.infoOf(part).connectors[port]];
+    return *unit_.declared.connectors[assembly_.infoOf(part).connectors[port]];
   }
 
   // The libraries do not import each other, so where two meet, each declares the connector.

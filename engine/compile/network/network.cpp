@@ -15,14 +15,14 @@ namespace {
 void declarePhysicalPort(Unit& unit, ComponentInfo& info, Index index) {
   const PhysicalPortDecl& port = info.decl->physicalPorts[index];
   Member& member = declareMember(unit, info, port.name);
-  const Index found = unit.connectorNames.find(unit, port.connector);
+  const Index found = unit.find(Namespace::Connector, port.connector);
   if (found == kNone) {
-    const std::string cure = suggestion(port.connector.text, unit.connectorNames.names());
+    const std::string cure = suggestion(port.connector.text, unit.declared.names(Namespace::Connector));
     throw SourceError(port.connector.span,
                       concat("there is no connector `", port.connector.text, "`; ",
                              cure.empty() ? "declare it, or import a library such as std.electrical" : cure));
   }
-  const ConnectorDecl& connector = *unit.connectors[found];
+  const ConnectorDecl& connector = *unit.declared.connectors[found];
   if (connector.potentials.empty() || connector.potentials.size() != connector.flows.size()) {
     throw SourceError(connector.name.span,
                       "a connector has a flow for each potential, as in `{ potential v  flow i }`");

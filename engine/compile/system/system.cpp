@@ -11,10 +11,10 @@ namespace arche {
 namespace {
 
 Index systemNamed(const Unit& unit, const Name& name) {
-  const Index found = unit.systemNames.find(unit, name);
+  const Index found = unit.find(Namespace::System, name);
   if (found != kNone) return found;
   throw SourceError(name.span, withCure(concat("there is no system `", name.text, '`'),
-                                        suggestion(name.text, unit.systemNames.names())));
+                                        suggestion(name.text, unit.declared.names(Namespace::System))));
 }
 
 // The active deployment, or the only one; for `system`, or with kNone for any. The model's own file comes first,
@@ -52,7 +52,7 @@ Index chooseSystem(Unit& unit, const std::string& asked) {
     first = std::min(first, info.index);
   }
   if (first != kNone) return first;
-  const std::vector<std::string> components = unit.componentNames.names();
+  const std::vector<std::string> components = unit.declared.names(Namespace::Component);
   throw SourceError({}, concat("there is no system to run; add one, such as `system Main { part a: ",
                                components.empty() ? "Component" : components[0], " }`"));
 }

@@ -113,7 +113,7 @@ void Expressions::refuseCall(const Expr& call) const {
                       withCure(concat(scope().component->decl->name.text, " has no function `", own, '`'),
                                suggestion(own, functions)));
   }
-  std::vector<std::string> known = unit().typeNames.names();
+  std::vector<std::string> known = unit().declared.names(Namespace::Type);
   known.insert(known.end(), builtInNames().begin(), builtInNames().end());
   known.insert(known.end(), functions.begin(), functions.end());
   known.insert(known.end(), {"send", "reply", "wait", "goto", "print"});

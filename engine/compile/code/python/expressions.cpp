@@ -134,7 +134,7 @@ Value Expressions::field(const Expr& expr) {
     if (owner.isName("self") && isNoValue)
       throw Unsupported{expr.span, concat("`self.", expr.name.text, "` as a value")};
     if (!owner.isName("self") && !owner.isName("msg") && findDeclaredType(unit(), owner.name) == kNone) {
-      std::vector<std::string> names = unit().typeNames.names();
+      std::vector<std::string> names = unit().declared.names(Namespace::Type);
       names.insert(names.end(), {"self", "msg", "math"});
       const std::optional<std::string> near = nearestName(owner.name.text, names);
       throw Unsupported{owner.span, withCure(concat("the library `", owner.name.text, '`'),

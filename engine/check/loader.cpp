@@ -1,4 +1,5 @@
-#include "engine/compile/loader.h"
+// Follows imports breadth first, so that files are numbered alike on every run.
+#include "engine/check/loader.h"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +7,6 @@
 #include "engine/base/encoding.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
-#include "engine/compile/unit.h"
 #include "engine/std/library.h"
 #include "engine/syntax/parser.h"
 
@@ -15,19 +15,20 @@ namespace {
 
 class Loader {
  public:
-  Loader(Unit& unit, const FileReader& read) : unit_(unit), read_(read) {}
+  Loader(const FileReader& read, Sources& sources, std::deque<FileTree>& files, Diagnostics& diagnostics)
+      : read_(read), sources_(sources), files_(files), diagnostics_(diagnostics) {}
 
   void load(const std::string& path) {
     try {
       addFile(path, read_(path));
     } catch (const Refusal& refusal) {
-      unit_.sources.add(path, "");
+      sources_.add(path, "");
       throw SourceError({}, refusal.what());
     }
     // The list grows as it is walked. A file is read once, so imports may form a cycle.
-    for (std::size_t next = 0; next < unit_.files.size(); ++next) {  // NOLINT(modernize-loop-convert)
-      for (const ImportDecl& import : unit_.files[next].imports) {
-        unit_.diagnostics.attempt([&] { import.isStandard ? importLibrary(import.path) : importFile(import.path); });
+    for (std::size_t next = 0; next < files_.size(); ++next) {  // NOLINT(modernize-loop-convert)
+      for (const ImportDecl& import : files_[next].imports) {
+        diagnostics_.attempt([&] { import.isStandard ? importLibrary(import.path) : importFile(import.path); });
       }
     }
   }
@@ -45,10 +46,10 @@ class Loader {
   }
 
   void importFile(const Name& written) {
-    if (unit_.files.size() >= limits::kFiles) {
-      unit_.diagnostics.fatal(written.span, concat("a model may have ", limits::kFiles, " files at most"));
+    if (files_.size() >= limits::kFiles) {
+      diagnostics_.fatal(written.span, concat("a model may have ", limits::kFiles, " files at most"));
     }
-    const std::string path = pathBeside(unit_.sources.name(written.span.file), written.text);
+    const std::string path = pathBeside(sources_.name(written.span.file), written.text);
     try {
       addFile(path, read_(path));
     } catch (const Refusal& refusal) {
@@ -65,24 +66,28 @@ class Loader {
 
   FileTree& parse(const std::string& path, std::string_view bytes) {
     DecodedText decoded = decodeText(bytes);
-    const Index file = unit_.sources.add(decodeText(path).text, std::move(decoded.text));
-    unit_.program.files.push_back(unit_.sources.name(file));
+    const Index file = sources_.add(decodeText(path).text, std::move(decoded.text));
     if (decoded.firstFault) {
       const auto at = static_cast<Index>(*decoded.firstFault);
-      unit_.diagnostics.fatal({file, at, at}, "this is not UTF-8 text; save the file as UTF-8");
+      diagnostics_.fatal({file, at, at}, "this is not UTF-8 text; save the file as UTF-8");
     }
-    return unit_.files.emplace_back(parseFile(unit_.sources, unit_.diagnostics, file));
+    return files_.emplace_back(parseFile(sources_, diagnostics_, file));
   }
 
-  Unit& unit_;
   const FileReader& read_;
+  Sources& sources_;
+  std::deque<FileTree>& files_;
+  Diagnostics& diagnostics_;
   std::set<std::string> identities_;
   std::set<std::string> libraries_;
 };
 
 }  // namespace
 
-void loadFiles(Unit& unit, const std::string& path, const FileReader& read) { Loader(unit, read).load(path); }
+void loadFiles(const std::string& path, const FileReader& read, Sources& sources, std::deque<FileTree>& files,
+               Diagnostics& diagnostics) {
+  Loader(read, sources, files, diagnostics).load(path);
+}
 
 std::string pathBeside(std::string_view base, std::string_view relative) {
   std::string path(relative);
