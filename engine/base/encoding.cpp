@@ -1,7 +1,11 @@
+// The library utfcpp decodes and encodes characters. What is left here is ours to decide: which encodings a file may
+// have, and how line ends, byte-order marks and no-break spaces are evened out.
 #include "engine/base/encoding.h"
 
+#include <utf8.h>
+
 #include <algorithm>
-#include <array>
+#include <iterator>
 
 namespace arche {
 namespace {
@@ -9,64 +13,56 @@ namespace {
 constexpr bool isContinuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 constexpr bool isNoBreakSpace(char32_t c) { return c == 0xA0 || c == 0x2007 || c == 0x202F; }
 
-std::optional<char32_t> takeUtf16(std::string_view& bytes, bool bigEndian) {
-  const auto unitAtFront = [&] {
-    const char32_t first = static_cast<unsigned char>(bytes[0]);
-    const char32_t second = static_cast<unsigned char>(bytes[1]);
-    return static_cast<char32_t>(bigEndian ? first << 8U | second : second << 8U | first);
-  };
-  if (bytes.size() < 2) {
-    bytes = {};
-    return std::nullopt;
+// What makes no sense comes out as NUL, which is no more text than it was.
+std::string fromUtf16(std::string_view bytes, bool isBigEndian) {
+  // An odd last byte stays a NUL. So does one more unit, which keeps a last surrogate from ending the input.
+  std::u16string units((bytes.size() + 1) / 2 + 1, 0);
+  const std::size_t high = isBigEndian ? 0 : 1;
+  for (std::size_t i = 0; i < bytes.size() / 2; ++i) {
+    units[i] = static_cast<char16_t>(static_cast<unsigned char>(bytes[2 * i + high]) << 8U |
+                                     static_cast<unsigned char>(bytes[2 * i + 1 - high]));
   }
-  const char32_t unit = unitAtFront();
-  bytes.remove_prefix(2);
-  if (isLowSurrogate(unit)) return std::nullopt;
-  if (!isHighSurrogate(unit)) return unit;
-  if (bytes.size() < 2 || !isLowSurrogate(unitAtFront())) return std::nullopt;
-  const char32_t joined = joinSurrogates(unit, unitAtFront());
-  bytes.remove_prefix(2);
-  return joined;
+  std::string text;
+  for (auto next = units.cbegin(); next != units.cend() - 1;) {
+    const auto before = next;
+    appendCharacter(text, utf8::next16(next, units.cend()));
+    // At half a surrogate pair, the library gives 0 and stays where it is.
+    if (next == before) ++next;
+  }
+  return text;
 }
 
 }  // namespace
 
 std::optional<char32_t> takeCharacter(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  if (lead < 0xC2 || lead > 0xF4) return std::nullopt;
-  const std::size_t following = 1 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
-  if (text.size() < following) return std::nullopt;
-  char32_t character = lead & (0x3FU >> following);
-  for (const char byte : text.substr(0, following)) {
-    if (!isContinuation(byte)) return std::nullopt;
-    character = character << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
+  // Asking first is far quicker than catching what `utf8::next` throws, on a file that is mostly not text.
+  constexpr std::size_t kLongestCharacter = 4;
+  const std::string_view front = text.substr(0, (text.front() & 0x80) == 0 ? 1 : kLongestCharacter);
+  auto next = front.begin();
+  if (utf8::find_invalid(next, front.end()) == next) {
+    text.remove_prefix(1);
+    return std::nullopt;
   }
-  constexpr std::array<char32_t, 4> kSmallest{0, 0x80, 0x800, 0x10000};
-  if (character < kSmallest[following] || character > 0x10FFFF) return std::nullopt;
-  if (isHighSurrogate(character) || isLowSurrogate(character)) return std::nullopt;
-  text.remove_prefix(following);
+  const char32_t character = utf8::unchecked::next(next);
+  text.remove_prefix(static_cast<std::size_t>(next - front.begin()));
   return character;
 }
 
 void appendCharacter(std::string& out, char32_t character) {
-  if (character < 0x80) {
-    out += static_cast<char>(character);
-    return;
-  }
-  unsigned following = 1 + (character >= 0x800 ? 1 : 0) + (character >= 0x10000 ? 1 : 0);
-  out += static_cast<char>((0xFF80U >> following) | (character >> (6 * following)));
-  while (following-- > 0) out += static_cast<char>(0x80U | ((character >> (6 * following)) & 0x3FU));
+  utf8::unchecked::append(character, std::back_inserter(out));
 }
 
+// Not `utf8::distance`, since callers count in blocks that may begin or end inside a character.
 std::size_t countCharacters(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, isContinuation));
 }
 
 DecodedText decodeText(std::string_view bytes, NoBreakSpaces spaces) {
-  const bool bigEndian = bytes.starts_with("\xFE\xFF");
-  const bool isUtf16 = bigEndian || bytes.starts_with("\xFF\xFE");
+  std::string converted;
+  if (const bool isBigEndian = bytes.starts_with("\xFE\xFF"); isBigEndian || bytes.starts_with("\xFF\xFE")) {
+    bytes = converted = fromUtf16(bytes, isBigEndian);
+  }
+
   DecodedText decoded;
   decoded.text.reserve(bytes.size());
   char32_t previous = 0;
@@ -74,7 +70,8 @@ DecodedText decodeText(std::string_view bytes, NoBreakSpaces spaces) {
   bool escaped = false;
   const auto isPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
   while (!bytes.empty()) {
-    if (!isUtf16 && isPlain(bytes.front())) {
+    // Most of a file needs no change, and is copied in long stretches.
+    if (isPlain(bytes.front())) {
       const auto length = static_cast<std::size_t>(std::ranges::find_if_not(bytes, isPlain) - bytes.begin());
       decoded.text += bytes.substr(0, length);
       bytes.remove_prefix(length);
@@ -82,10 +79,12 @@ DecodedText decodeText(std::string_view bytes, NoBreakSpaces spaces) {
       escaped = false;
       continue;
     }
-    const std::optional<char32_t> taken = isUtf16 ? takeUtf16(bytes, bigEndian) : takeCharacter(bytes);
+    const std::optional<char32_t> taken = takeCharacter(bytes);
     const bool isText = taken && *taken != 0;
     if (!isText && !decoded.firstFault) decoded.firstFault = decoded.text.size();
     const char32_t character = isText ? *taken : kReplacementCharacter;
+
+    // Inside quotes, an odd space may be meant.
     if (character == '"' && !escaped) inString = !inString;
     escaped = character == '\\' && !escaped;
     const bool kept = inString && spaces == NoBreakSpaces::KeepInStrings;

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "engine/base/encoding.h"
 #include "tests/support/model.h"
 
 namespace arche::test {
@@ -96,6 +97,22 @@ TEST(Encodings, WhatIsNotUnicodeIsRefusedAtItsPlace) {
   EXPECT_THAT(diagnosticsOf("\nconst A = \"25 \xB0\""), ElementsAre("2:15: " + cure));
   EXPECT_THAT(diagnosticsOf(utf16(u"const", false).substr(2)), ElementsAre("1:2: " + cure));
   EXPECT_THAT(diagnosticsOf(utf16(u"const", false) + 'x'), ElementsAre("1:6: " + cure));
+}
+
+TEST(Encodings, EachByteThatMakesNoSenseBecomesOneReplacementCharacter) {
+  // Too long a form, half a surrogate pair, past the last code point, and cut short.
+  for (const std::string bytes : {"\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xF0\x9F\x92"}) {
+    const DecodedText decoded = decodeText("é" + bytes + "z");
+    EXPECT_EQ(decoded.text, "é" + utf8(std::u16string(bytes.size(), u'\uFFFD')) + "z");
+    EXPECT_EQ(decoded.firstFault, 2U);
+  }
+}
+
+TEST(Encodings, HalfASurrogatePairTakesNothingElseWithIt) {
+  for (const char16_t half : {char16_t{0xD83D}, char16_t{0xDCA1}}) {
+    EXPECT_EQ(decodeText(utf16(u"a" + std::u16string(1, half) + u"b💡", true)).text, "a\uFFFDb💡");
+    EXPECT_EQ(decodeText(utf16(u"a" + std::u16string(1, half), false)).text, "a\uFFFD");
+  }
 }
 
 }  // namespace
