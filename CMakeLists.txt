@@ -28,7 +28,7 @@ arche_library(arche_drive engine/drive USES arche_compile arche_run)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # GCC would pack an event's fields into vectors and merge the tails of the VM's cases, and both cost time.
-  foreach(target IN ITEMS arche_vm arche_run)
+  foreach(target IN ITEMS arche_numerics arche_vm arche_run)
     target_compile_options(${target} PRIVATE -O3 "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize;-fno-crossjumping>")
   endforeach()
 endif()

@@ -16,7 +16,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-# -O3 takes much longer, and pays only in arche_vm and arche_run, which ask for it.
+# -O3 takes much longer, and pays only in arche_numerics, arche_vm and arche_run, which ask for it.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # The `Dev` build type compiles quickly and keeps assertions, the standard library's included.

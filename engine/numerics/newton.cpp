@@ -1,9 +1,11 @@
+// A damped Newton's method, with the safeguards that circuits need: exponents rise gently, a flat first guess is
+// nudged, and residuals that are lost in rounding count as solved.
 #include "engine/numerics/newton.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "engine/vm/network/formulas.h"
+#include "engine/base/maths.h"
 
 namespace arche {
 namespace {
@@ -13,39 +15,11 @@ constexpr double kTolerance = 1e-10;
 // A value below this counts as 0 when a step is compared with it.
 constexpr double kTinyValue = 1e-4;
 
-template <Index kCount>
-double shortSum(const Term* terms, const double* values) {
-  double sum = terms[0].factor * values[terms[0].at];
-  for (Index i = 1; i < kCount; ++i) sum += terms[i].factor * values[terms[i].at];
-  return sum;
-}
-
 }  // namespace
 
-void runPlainSteps(const Network& network, std::span<const Step> steps, double* values) {
-  const Term* const terms = network.terms.data();
-  for (const Step& step : steps) {
-    double result = 0;
-    if (step.formula == Formula::Sum3) [[likely]] {
-      result = shortSum<3>(terms + step.a, values);
-    } else if (step.formula == Formula::Sum2) {
-      result = shortSum<2>(terms + step.a, values);
-    } else if (step.formula == Formula::Sum1) {
-      result = shortSum<1>(terms + step.a, values);
-    } else if (step.formula == Formula::Sum4) {
-      result = shortSum<4>(terms + step.a, values);
-    } else if (step.formula == Formula::Sum) {
-      for (const Term& term : std::span(terms + step.a, step.b)) result += term.factor * values[term.at];
-    } else {
-      result = applyFormula(step.formula, values[step.a], values[step.b], values[step.c]);
-    }
-    values[step.result] = result;
-  }
-}
-
 bool Newton::evaluate(const Problem& problem) {
-  const auto& [network, system, values, stage] = problem;
-  runPlainSteps(network, system.residualCode, values);
+  const auto& [system, values, stage] = problem;
+  system.computeResiduals(values);
   bool isFinite = true;
   for (Index i = 0; i < system.residuals.size(); ++i) {
     const double value = values[system.residuals[i]];
@@ -55,18 +29,18 @@ bool Newton::evaluate(const Problem& problem) {
   return isFinite;
 }
 
-bool Newton::factor(const Network& network, const EquationSystem& system, double* values, const ImplicitStage& stage,
+bool Newton::factor(const NewtonSystem& system, double* values, const ImplicitStage& stage,
                     std::span<const double> weights) {
-  runPlainSteps(network, system.jacobianCode, values);
+  system.computeJacobian(values);
   entries_.resize(system.entries.size());
-  for (Index row = 0; row < system.rowCount(); ++row) {
-    for (Index i = system.rowStarts[row]; i < system.rowStarts[row + 1]; ++i) {
+  for (Index row = 0; row < system.pattern.rowCount(); ++row) {
+    for (Index i = system.pattern.rowStarts[row]; i < system.pattern.rowStarts[row + 1]; ++i) {
       // The slope of a square root at 0 is no use as a guide.
       const double slope = std::isfinite(values[system.entries[i]]) ? values[system.entries[i]] : 0;
-      entries_[i] = row < stage.base.size() ? (system.columns[i] == row ? 1 : 0) - stage.length * slope : slope;
+      entries_[i] = row < stage.base.size() ? (system.pattern.columns[i] == row ? 1 : 0) - stage.length * slope : slope;
     }
   }
-  return lu_.factor(system, entries_, weights);
+  return lu_.factor(system.pattern, entries_, weights);
 }
 
 void Newton::move(const Problem& problem, double fraction) {
@@ -101,7 +75,7 @@ double Newton::sizeOfStep(const std::vector<double>& step) const {
 // Shortens the step until the one that would follow it, by the same matrix, is smaller. That test, unlike one on the
 // residuals, does not depend on the units of the equations.
 bool Newton::takeDampedStep(const Problem& problem) {
-  const EquationSystem& system = problem.system;
+  const NewtonSystem& system = problem.system;
   for (Index i = 0; i < origin_.size(); ++i) origin_[i] = problem.values[system.unknowns[i]];
   for (Index i = 0; i < exponents_.size(); ++i) exponents_[i] = problem.values[system.exponents[i]];
   move(problem, 1);
@@ -138,11 +112,11 @@ bool Newton::isSmall(const Problem& problem, const std::vector<double>& step, do
 // A floating node between blocking diodes makes a rounding error in a current into a large step of its voltage, so
 // the steps never get small. The residuals are then as small as the terms that they are made of allow.
 bool Newton::isLostInRounding(const Problem& problem) const {
-  const EquationSystem& system = problem.system;
+  const NewtonSystem& system = problem.system;
   for (Index row = 0; row < system.residuals.size(); ++row) {
     double magnitude = 0;
-    for (Index i = system.rowStarts[row]; i < system.rowStarts[row + 1]; ++i) {
-      const Index column = system.columns[i];
+    for (Index i = system.pattern.rowStarts[row]; i < system.pattern.rowStarts[row + 1]; ++i) {
+      const Index column = system.pattern.columns[i];
       if (column < system.unknowns.size())
         magnitude += std::fabs(entries_[i] * problem.values[system.unknowns[column]]);
     }
@@ -151,12 +125,12 @@ bool Newton::isLostInRounding(const Problem& problem) const {
   return true;
 }
 
-bool Newton::solve(const Network& network, const EquationSystem& system, double* values, const ImplicitStage& stage,
+bool Newton::solve(const NewtonSystem& system, double* values, const ImplicitStage& stage,
                    std::span<const double> weights) {
-  const Problem problem{network, system, values, stage};
-  residuals_.assign(system.rowCount(), 0);
-  step_.resize(system.columnCount);
-  nextStep_.resize(system.columnCount);
+  const Problem problem{system, values, stage};
+  residuals_.assign(system.pattern.rowCount(), 0);
+  step_.resize(system.pattern.columnCount);
+  nextStep_.resize(system.pattern.columnCount);
   origin_.resize(system.unknowns.size());
   exponents_.resize(system.exponents.size());
   const auto finishWith = [&](const std::vector<double>& step) {
@@ -173,7 +147,8 @@ bool Newton::solve(const Network& network, const EquationSystem& system, double*
   bool isFinite = evaluate(problem);
   double tolerance = kTolerance;
   for (int iteration = 1; iteration <= kMostIterations; ++iteration) {
-    if (!isFinite || !(stage.sameMatrix || factor(network, system, values, stage, weights))) {
+    // With no usable matrix there is no step to take: either this is the answer already, or another guess is needed.
+    if (!isFinite || !(stage.sameMatrix || factor(system, values, stage, weights))) {
       if (isFinite && !system.isLinear && stage.base.empty() &&
           std::ranges::all_of(residuals_, [](double residual) { return residual == 0; }))
         return true;
@@ -181,6 +156,8 @@ bool Newton::solve(const Network& network, const EquationSystem& system, double*
       isFinite = evaluate(problem);
       continue;
     }
+
+    // Take the step, and stop as soon as it, or the one that would follow it, is too small to matter.
     lu_.solve(residuals_, step_);
     if (system.isLinear || isSmall(problem, step_, tolerance)) return finishWith(step_);
     if (isLostInRounding(problem)) return true;

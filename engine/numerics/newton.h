@@ -1,4 +1,5 @@
-// Newton's method on a network's equations: an algebraic loop, the constraints, or a stage of the implicit method.
+// Newton's method on a sparse system: an algebraic loop, constraints, or a stage of an implicit method. It works in
+// place on the caller's array of values, so that the code which computes the residuals needs nothing copied in or out.
 #pragma once
 
 #include <span>
@@ -8,8 +9,24 @@
 
 namespace arche {
 
-// Runs code that has no loop in it.
-void runPlainSteps(const Network& network, std::span<const Step> steps, double* values);
+// Equations over an array of values. The lists hold positions in that array. The matrix may have further rows and
+// columns, past the residuals and the unknowns, whose right side is 0.
+class NewtonSystem {
+ public:
+  // Each brings its values up to date with the unknowns. The residuals are computed first.
+  virtual void computeResiduals(double* values) const = 0;
+  virtual void computeJacobian(double* values) const = 0;
+
+  std::span<const Index> unknowns;
+  std::span<const Index> residuals;
+  SparsePattern pattern;
+  std::span<const Index> entries;    // of the Jacobian, beside `pattern.columns`
+  std::span<const Index> exponents;  // arguments of `exp`, which the steps must raise gently
+  bool isLinear = false;
+
+ protected:
+  ~NewtonSystem() = default;
+};
 
 // With this, the first residuals are not the rates but `state - base - length * rate`.
 struct ImplicitStage {
@@ -22,18 +39,17 @@ struct ImplicitStage {
 class Newton {
  public:
   // Starts from the unknowns in `values` and leaves the solution there. What depends on them is not brought up to date.
-  bool solve(const Network& network, const EquationSystem& system, double* values, const ImplicitStage& stage = {},
+  bool solve(const NewtonSystem& system, double* values, const ImplicitStage& stage = {},
              std::span<const double> weights = {});
 
   // Works out the matrix at `values`, whose residuals are up to date, and factors it.
-  bool factor(const Network& network, const EquationSystem& system, double* values, const ImplicitStage& stage,
+  bool factor(const NewtonSystem& system, double* values, const ImplicitStage& stage,
               std::span<const double> weights = {});
   SparseLu& factors() { return lu_; }
 
  private:
   struct Problem {
-    const Network& network;
-    const EquationSystem& system;
+    const NewtonSystem& system;
     double* values;
     const ImplicitStage& stage;
   };

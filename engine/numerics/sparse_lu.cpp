@@ -1,3 +1,5 @@
+// Each row is spread into a dense array while it is reduced, so the work grows with its entries and not with the size
+// of the matrix.
 #include "engine/numerics/sparse_lu.h"
 
 #include <algorithm>
@@ -34,7 +36,7 @@ Index SparseLu::choosePivot(Index diagonal, std::span<const double> weights) con
   return hasDiagonal && std::fabs(dense_[diagonal]) >= kGoodEnough * largest ? diagonal : best;
 }
 
-bool SparseLu::factor(const EquationSystem& pattern, std::span<const double> entries, std::span<const double> weights) {
+bool SparseLu::factor(const SparsePattern& pattern, std::span<const double> entries, std::span<const double> weights) {
   rows_.clear();
   lower_.clear();
   upper_.clear();
@@ -45,6 +47,8 @@ bool SparseLu::factor(const EquationSystem& pattern, std::span<const double> ent
     freeColumns_.clear();
     for (Index i = pattern.rowStarts[source]; i < pattern.rowStarts[source + 1]; ++i)
       add(pattern.columns[i], entries[i]);
+
+    // Subtract the earlier rows whose pivots this one has, first to last, since each may bring in later ones.
     while (!pendingRows_.empty()) {
       std::ranges::pop_heap(pendingRows_, std::greater());
       const Index index = pendingRows_.back();
@@ -58,6 +62,8 @@ bool SparseLu::factor(const EquationSystem& pattern, std::span<const double> ent
       effort_ += earlier.upperEnd - upperStart;
       for (Index i = upperStart; i < earlier.upperEnd; ++i) add(upper_[i].at, -factor * upper_[i].factor);
     }
+
+    // What is left gives the pivot and the row of the upper factor.
     const Index pivot = choosePivot(source, weights);
     if (pivot == kNone || !std::isfinite(dense_[pivot]) || !std::isfinite(1 / dense_[pivot])) return false;
     for (const Index column : freeColumns_) {

@@ -5,21 +5,36 @@
 #include <span>
 #include <vector>
 
-#include "engine/program/network.h"
+#include "engine/base/basics.h"
 
 namespace arche {
+
+// Where a matrix has entries, row by row.
+struct SparsePattern {
+  Index columnCount = 0;
+  std::span<const Index> rowStarts;  // into `columns`, with one more for the end
+  std::span<const Index> columns;
+  std::span<const Index> rowOrder;  // in which to eliminate the rows, chosen to keep the factors sparse
+
+  [[nodiscard]] Index rowCount() const { return sizeOf(rowOrder); }
+};
 
 class SparseLu {
  public:
   // `entries` stand beside `pattern.columns`. A column with a larger weight is the likelier pivot; with no weights, the
   // diagonal is. False when the rows are not independent.
-  bool factor(const EquationSystem& pattern, std::span<const double> entries, std::span<const double> weights = {});
+  bool factor(const SparsePattern& pattern, std::span<const double> entries, std::span<const double> weights = {});
   // `rightSide` has a number for each row, and `solution` gets one for each column.
   void solve(std::span<const double> rightSide, std::span<double> solution);
   // About how many multiplications all its calls have taken.
   [[nodiscard]] std::int64_t effort() const { return effort_; }
 
  private:
+  struct Entry {
+    Index at = 0;
+    double factor = 0;
+  };
+
   struct Row {
     Index source = 0;
     Index pivot = 0;
@@ -32,8 +47,8 @@ class SparseLu {
   [[nodiscard]] Index choosePivot(Index diagonal, std::span<const double> weights) const;
 
   std::vector<Row> rows_;
-  std::vector<Term> lower_;  // by earlier row
-  std::vector<Term> upper_;  // by column
+  std::vector<Entry> lower_;  // by earlier row
+  std::vector<Entry> upper_;  // by column
   std::vector<Index> rowOfPivot_;
   std::int64_t effort_ = 0;
 

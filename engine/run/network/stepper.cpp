@@ -176,7 +176,7 @@ double Stepper::implicitStep(SolverPoint& point, double offset, double nanosecon
     }
     evaluator_.setTime(point, offset + kMoments[stage] * nanoseconds);
     const ImplicitStage equations{sum_, kDiagonal * length, whole.isLinear && stage > 0};
-    if (!evaluator_.newton().solve(*network_, whole, values, equations)) return HUGE_VAL;
+    if (!evaluator_.solveStage(values, equations)) return HUGE_VAL;
     slopes_[stage].resize(count);
     for (Index i = 0; i < count; ++i) {
       slopes_[stage][i] = (values[i] - sum_[i]) / kDiagonal;
@@ -185,7 +185,7 @@ double Stepper::implicitStep(SolverPoint& point, double offset, double nanosecon
   }
   // Through the stage's matrix, the estimate leaves out what has died away within the step.
   filtered_.resize(whole.columnCount);
-  evaluator_.newton().factors().solve(errors_, filtered_);
+  evaluator_.factors().solve(errors_, filtered_);
   const bool isFinite = std::all_of(values, values + count, [](double value) { return std::isfinite(value); });
   return isFinite ? relativeSize(point, filtered_) : HUGE_VAL;
 }

@@ -30,7 +30,7 @@ class Stepper {
   bool isStiffAt(NetworkPoint& point);
   Evaluator& evaluator() { return evaluator_; }
   // About how many values it has worked out so far. One step may take thousands of times as many as another.
-  std::int64_t effort() { return valuesStepped_ + evaluator_.newton().factors().effort(); }
+  std::int64_t effort() { return valuesStepped_ + evaluator_.factors().effort(); }
 
  private:
   enum class Verdict : std::uint8_t { Good, Doubtful, Unstable };

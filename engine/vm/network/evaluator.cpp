@@ -1,3 +1,5 @@
+// A network's code is cut into stages by how often each must run, so each function here runs only the stages that its
+// caller needs.
 #include "engine/vm/network/evaluator.h"
 
 #include <algorithm>
@@ -7,6 +9,7 @@
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "engine/program/values.h"
+#include "engine/vm/network/steps.h"
 
 namespace arche {
 namespace {
@@ -88,12 +91,16 @@ bool Evaluator::run(const Steps& steps, double* values) {
     const EquationSystem& loop = network_->loops[solve->a];
     // From 0, one step is exact, however far away the last solution was.
     for (Index i = 0; loop.isLinear && i < loop.unknowns.size(); ++i) values[loop.unknowns[i]] = 0;
-    if (!newton_.solve(*network_, loop, values)) {
+    if (!newton_.solve(NetworkEquations(*network_, loop), values)) {
       unsolved_ = &loop;
       return false;
     }
     first = solve + 1;
   }
+}
+
+bool Evaluator::solveStage(double* values, const ImplicitStage& stage) {
+  return newton_.solve(NetworkEquations(*network_, network_->whole), values, stage);
 }
 
 bool Evaluator::complete(NetworkPoint& point, std::span<const double> constraintWeights) {
@@ -113,7 +120,7 @@ bool Evaluator::complete(NetworkPoint& point, std::span<const double> constraint
 
   if (constraintWeights.empty()) constraintWeights = network.constraintWeights;
   if (!network.constraints.residuals.empty() &&
-      !newton_.solve(network, network.constraints, values, {}, constraintWeights)) {
+      !newton_.solve(NetworkEquations(network, network.constraints), values, {}, constraintWeights)) {
     unsolved_ = &network.constraints;
     return false;
   }
@@ -176,7 +183,7 @@ double Evaluator::powerIteration(double* values, double nearly) {
   const Index states = network_->stateCount;
   const bool hasLoops = whole.rowCount() > states;
   // With a stage of no length, the matrix gives the loops' response to a change of the states.
-  if (hasLoops && !newton_.factor(*network_, whole, values, {{values, states}, 0})) return HUGE_VAL;
+  if (hasLoops && !newton_.factor(NetworkEquations(*network_, whole), values, {{values, states}, 0})) return HUGE_VAL;
   direction_.assign(whole.rowCount(), 0);
   solution_.resize(whole.rowCount());
   Slot stream = 1;

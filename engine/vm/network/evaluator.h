@@ -46,13 +46,17 @@ class Evaluator {
   // Leaves the point with more values than a step keeps.
   void computeOutputs(NetworkPoint& point);
 
+  // One stage of the implicit method, for the states and the loops' unknowns together.
+  bool solveStage(double* values, const ImplicitStage& stage);
+  // Those of the matrix that was last solved with.
+  SparseLu& factors() { return newton_.factors(); }
+
   // An estimate of the largest eigenvalue's magnitude, in 1/s. It is rough when it is far from `nearly`.
   double fastestRate(NetworkPoint& point, double nearly);
 
   // For a caller whose own method has failed.
   void giveUp() { unsolved_ = &network_->whole; }
   [[nodiscard]] Failure failure() const;
-  Newton& newton() { return newton_; }
 
  private:
   bool run(const Steps& steps, double* values);
