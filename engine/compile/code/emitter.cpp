@@ -8,8 +8,6 @@
 namespace arche {
 namespace {
 
-bool isJump(Op op) { return op >= Op::Jump && op <= Op::CountUp; }
-
 constexpr Index kLargestFrame = limits::kStackSlots - 2;
 
 }  // namespace
