@@ -18,6 +18,7 @@
 #include "engine/replay/timeline.h"
 #include "engine/views/live_view.h"
 #include "engine/views/model_view.h"
+#include "engine/views/numbering.h"
 #include "engine/views/status_view.h"
 #include "engine/views/trace_view.h"
 

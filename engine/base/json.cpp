@@ -1,3 +1,4 @@
+// nlohmann/json does the parsing. This adds the two checks that it lacks, and rewords its messages.
 #include "engine/base/json.h"
 
 #include <set>

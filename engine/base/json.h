@@ -1,4 +1,4 @@
-// Reading JSON that comes from outside. Writing is by hand (text.h), because numbers must print as JavaScript's do.
+// Reads JSON that comes from outside, with faults worded for the person who wrote it. json_writer.h writes JSON.
 #pragma once
 
 #include <nlohmann/json.hpp>

@@ -1,4 +1,6 @@
-// Writes JSON as it goes, putting in the commas.
+// Writes all the JSON that the C++ puts out. It streams text and builds no tree, since a trace has millions of records,
+// and it prints numbers as JavaScript does, which no JSON library would. It puts in the commas; the caller must close
+// what it opens.
 #pragma once
 
 #include <concepts>
@@ -13,14 +15,28 @@ namespace arche {
 
 class JsonWriter {
  public:
+  // Writes into a text of its own, which `take` gives.
+  JsonWriter() : out_(own_) {}
+  // Adds to `out`. It never looks back, so the caller may send `out` on and empty it at any time.
+  explicit JsonWriter(std::string& out) : out_(out) {}
+  JsonWriter(const JsonWriter&) = delete;
+  JsonWriter& operator=(const JsonWriter&) = delete;
+
   void beginObject() { open('{'); }
-  void endObject() { out_ += '}'; }
+  void endObject() { close('}'); }
   void beginArray() { open('['); }
-  void endArray() { out_ += ']'; }
+  void endArray() { close(']'); }
 
   JsonWriter& key(std::string_view name) {
     value(name);
     out_ += ':';
+    needsComma_ = false;
+    return *this;
+  }
+  // Starts the next key or item on a line of its own.
+  JsonWriter& newLine() {
+    next() += '\n';
+    needsComma_ = false;
     return *this;
   }
 
@@ -35,6 +51,14 @@ class JsonWriter {
     }
   }
   void null() { next() += "null"; }
+  void valueOrNull(std::string_view text) { text.empty() ? null() : value(text); }
+  // A string when a JavaScript number could not hold it exactly.
+  template <std::integral Integer>
+  void exactInteger(Integer number) {
+    constexpr std::int64_t kLargestExact = std::int64_t{1} << 53;
+    const bool fits = std::cmp_less_equal(number, kLargestExact) && std::cmp_greater_equal(number, -kLargestExact);
+    fits ? value(number) : value(concat(number));
+  }
   // kNone is -1.
   void index(Index row) { value(static_cast<std::int32_t>(row)); }
 
@@ -49,22 +73,30 @@ class JsonWriter {
     array(items, [this](const auto& item) { this->value(item); });
   }
 
-  // Where the next value goes, for one that something else prints.
+  // Where the next value goes, for one that is JSON already or that another writer prints.
   std::string& next() {
-    if (!out_.empty() && out_.back() != '{' && out_.back() != '[' && out_.back() != ':') out_ += ',';
+    if (std::exchange(needsComma_, true)) out_ += ',';
     return out_;
   }
   [[nodiscard]] std::size_t size() const { return out_.size(); }
-  std::string take() { return std::move(out_); }
+  std::string take() {
+    needsComma_ = false;
+    return std::exchange(out_, {});
+  }
 
  private:
-  void open(char bracket) { next() += bracket; }
+  void open(char bracket) {
+    next() += bracket;
+    needsComma_ = false;
+  }
+  void close(char bracket) {
+    out_ += bracket;
+    needsComma_ = true;
+  }
 
-  std::string out_;
+  std::string own_;
+  std::string& out_;
+  bool needsComma_ = false;
 };
-
-// Views leave out the system among the parts and the root among the states, so their numbers are one lower.
-constexpr Index toView(Index partOrState) { return partOrState == kNone ? kNone : partOrState - 1; }
-constexpr Index fromView(Index partOrState) { return partOrState == kNone ? kNone : partOrState + 1; }
 
 }  // namespace arche

@@ -1,3 +1,4 @@
+// Both builds compile these functions from musl's source, under names that cannot meet the C library's own.
 #include "engine/base/maths.h"
 
 #include <limits>

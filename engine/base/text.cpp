@@ -1,3 +1,5 @@
+// fmt gives a float's shortest digits, and the layout around them is JavaScript's. Durations are read as decimal
+// digits, never through a float, so that `0.1s` is exact.
 #include "engine/base/text.h"
 
 #include <fmt/compile.h>
@@ -69,6 +71,12 @@ void dropOuterZeros(Decimal& number) {
   number.point -= static_cast<std::int64_t>(leading);
   number.digits.erase(number.digits.find_last_not_of('0') + 1);
 }
+
+constexpr auto kNeedsJsonEscape = [] {
+  std::array<bool, 256> needs{};
+  for (std::size_t c = 0; c < needs.size(); ++c) needs[c] = c < ' ' || c == '"' || c == '\\' || c == '<' || c == 0x7F;
+  return needs;
+}();
 
 void appendEscape(std::string& out, unsigned char c) {
   constexpr std::string_view kHex = "0123456789abcdef";
@@ -153,14 +161,16 @@ void appendJsonNumber(std::string& out, double value) {
 
 void appendJsonString(std::string& out, std::string_view text) {
   out += '"';
-  for (const char c : text) {
-    if (static_cast<unsigned char>(c) < ' ' || c == '<' || c == '\x7f') {
-      appendEscape(out, static_cast<unsigned char>(c));
-      continue;
-    }
-    if (c == '"' || c == '\\') out += '\\';
-    out += c;
+  // Most text needs no escape, so it is copied in stretches.
+  std::size_t copied = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto c = static_cast<unsigned char>(text[i]);
+    if (!kNeedsJsonEscape[c]) continue;
+    out += text.substr(copied, i - copied);
+    c == '"' || c == '\\' ? append(out, '\\', text[i]) : appendEscape(out, c);
+    copied = i + 1;
   }
+  out += text.substr(copied);
   out += '"';
 }
 

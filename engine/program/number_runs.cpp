@@ -1,10 +1,12 @@
+// LZ77 over the differences between neighbours. The window is short, which keeps writing linear in the length.
 #include "engine/program/number_runs.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "engine/base/json.h"
-#include "engine/base/text.h"
+#include "engine/base/json_writer.h"
 
 namespace arche {
 namespace {
@@ -14,11 +16,11 @@ constexpr std::size_t kShortestRepeat = 4;
 
 }  // namespace
 
-void appendNumberRuns(std::string& out, std::span<const std::int64_t> numbers) {
+void writeNumberRuns(JsonWriter& json, std::span<const std::int64_t> numbers) {
   // Unsigned, so that a step between any two numbers wraps round and comes back.
   std::vector<std::uint64_t> steps(numbers.begin(), numbers.end());
   std::adjacent_difference(steps.begin(), steps.end(), steps.begin());
-  out += '[';
+  json.beginArray();
   for (std::size_t at = 0; at < steps.size();) {
     std::size_t longest = 0;
     std::size_t distance = 0;
@@ -28,15 +30,14 @@ void appendNumberRuns(std::string& out, std::span<const std::int64_t> numbers) {
       if (length > longest) distance = back;
       longest = std::max(longest, length);
     }
-    if (at > 0) out += ',';
     if (longest < kShortestRepeat) {
-      appendInteger(out, static_cast<std::int64_t>(steps[at++]));
+      json.value(static_cast<std::int64_t>(steps[at++]));
     } else {
-      append(out, '[', longest, ',', distance, ']');
+      json.array(std::array{longest, distance});
       at += longest;
     }
   }
-  out += ']';
+  json.endArray();
 }
 
 std::optional<std::vector<std::int64_t>> readNumberRuns(const Json& json, std::size_t count) {

@@ -7,12 +7,13 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 namespace arche {
 
-void appendNumberRuns(std::string& out, std::span<const std::int64_t> numbers);
+class JsonWriter;
+
+void writeNumberRuns(JsonWriter& json, std::span<const std::int64_t> numbers);
 // Nothing, unless it is such a list of exactly `count` numbers.
 std::optional<std::vector<std::int64_t>> readNumberRuns(const nlohmann::json& json, std::size_t count);
 

@@ -1,3 +1,4 @@
+// The few things that a Program's tables spell out for users: places and paths.
 #include "engine/program/program.h"
 
 #include "engine/base/text.h"

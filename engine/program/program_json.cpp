@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "engine/base/json.h"
-#include "engine/base/text.h"
+#include "engine/base/json_writer.h"
 #include "engine/program/number_runs.h"
 
 namespace arche {
@@ -76,11 +76,6 @@ ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messa
 template <typename T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
 
-void closeArray(std::string& out) {
-  if (out.back() == ',') out.pop_back();
-  out += ']';
-}
-
 template <typename T>
 std::int64_t integerOf(T value) {
   if constexpr (std::same_as<T, double>) {
@@ -128,40 +123,36 @@ void forEachColumn(Items& items, Visit visit) {
 }
 
 template <typename T>
-void write(std::string& out, const T& value);
+void write(JsonWriter& json, const T& value);
 
 template <typename Cell>
-void writeColumn(std::string& out, const Column<const Cell>& column) {
+void writeColumn(JsonWriter& json, const Column<const Cell>& column) {
   if constexpr (std::is_scalar_v<Cell>) {
     std::vector<std::int64_t> numbers;
     numbers.reserve(column.size());
     for (const Cell* cell : column) numbers.push_back(integerOf(*cell));
-    appendNumberRuns(out, numbers);
+    writeNumberRuns(json, numbers);
   } else {
-    out += '[';
-    for (const Cell* cell : column) write(out, *cell);
-    closeArray(out);
+    json.array(column, [&](const Cell* cell) { write(json, *cell); });
   }
-  out += ',';
 }
 
-// Writes the value and a comma.
 template <typename T>
-void write(std::string& out, const T& value) {
+void write(JsonWriter& json, const T& value) {
   if constexpr (std::same_as<T, std::string>) {
-    appendJsonString(out, value);
+    json.value(value);
   } else if constexpr (std::is_scalar_v<T>) {
-    appendInteger(out, integerOf(value));
+    json.value(integerOf(value));
   } else if constexpr (List<T>) {
-    append(out, '[', value.size(), ',');
-    forEachColumn(value, [&](const auto& column) { writeColumn(out, column); });
-    closeArray(out);
+    json.beginArray();
+    json.value(value.size());
+    forEachColumn(value, [&](const auto& column) { writeColumn(json, column); });
+    json.endArray();
   } else {
-    out += '[';
-    std::apply([&](const auto&... fields) { (write(out, fields), ...); }, fieldsOf(value));
-    closeArray(out);
+    json.beginArray();
+    std::apply([&](const auto&... fields) { (write(json, fields), ...); }, fieldsOf(value));
+    json.endArray();
   }
-  out += ',';
 }
 
 void require(bool holds) {
@@ -223,11 +214,14 @@ std::int64_t checksumOf(std::string_view text) {
 }  // namespace
 
 std::string writeProgram(const Program& program) {
-  std::string out = "[";
-  write(out, kLayoutVersion);
-  write(out, program);
-  write(out, checksumOf(out));
-  closeArray(out);
+  std::string out;
+  JsonWriter json(out);
+  json.beginArray();
+  write(json, kLayoutVersion);
+  write(json, program);
+  // The checksum covers all that is before it, up to its own comma.
+  appendInteger(out, checksumOf(json.next()));
+  json.endArray();
   return out;
 }
 

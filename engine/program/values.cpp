@@ -1,3 +1,4 @@
+// Printing and reading both walk a value by its type, since the slots say nothing of what they hold.
 #include "engine/program/values.h"
 
 #include <algorithm>
@@ -7,16 +8,13 @@
 #include <optional>
 
 #include "engine/base/json.h"
-#include "engine/base/text.h"
+#include "engine/base/json_writer.h"
 #include "engine/program/format_spec.h"
 
 namespace arche {
 namespace {
 
-bool fitsJavaScript(const Type& type, Slot slot) {
-  constexpr Slot kLargestExact = Slot{1} << 53;
-  return slot <= kLargestExact && slot >= (type.kind == TypeKind::Unsigned ? 0 : -kLargestExact);
-}
+const std::string kNoText;
 
 // The escape that makes JSON safe in a page is only noise to a reader.
 void appendWithPlainLessThan(std::string& out, std::string_view json) {
@@ -152,7 +150,9 @@ class LiteralReader {
 }  // namespace
 
 const std::string& ValuePrinter::string(Slot index) const {
-  return MadeString::mayBeIn(index) ? findMade(index)->text : program_.strings[static_cast<std::size_t>(index)];
+  if (static_cast<std::uint64_t>(index) < program_.strings.size()) return program_.strings[static_cast<Index>(index)];
+  const MadeString* made = findMade(index);
+  return made == nullptr ? kNoText : made->text;
 }
 
 const MadeString* ValuePrinter::findMade(Slot slot) const {
@@ -160,37 +160,45 @@ const MadeString* ValuePrinter::findMade(Slot slot) const {
   return found != madeStrings_.end() && found->number == slot ? &*found : nullptr;
 }
 
+const std::string& ValuePrinter::enumValue(const Type& type, Slot position) {
+  return static_cast<std::uint64_t>(position) < type.values.size() ? type.values[static_cast<Index>(position)]
+                                                                   : kNoText;
+}
+
 void ValuePrinter::appendJson(std::string& out, Index type, const Slot* slots, Durations durations) const {
-  const Type& shape = program_.types[type];
-  if (durations == Durations::WithUnits && shape.kind == TypeKind::Duration) return append(out, durationText(*slots));
-  switch (shape.kind) {
+  JsonWriter json(out);
+  write(json, program_.types[type], slots, durations);
+}
+
+void ValuePrinter::write(JsonWriter& json, const Type& type, const Slot* slots, Durations durations) const {
+  switch (type.kind) {
     case TypeKind::Bool:
-      return appendText(out, type, slots);
+      return json.value(*slots != 0);
+    case TypeKind::Duration:
+      if (durations == Durations::WithUnits) return append(json.next(), durationText(*slots));
+      [[fallthrough]];
+    case TypeKind::Signed:
+      return json.exactInteger(*slots);
+    case TypeKind::Unsigned:
+      return json.exactInteger(static_cast<std::uint64_t>(*slots));
     case TypeKind::Float:
-      return appendJsonNumber(out, asFloat(*slots));
+      return json.value(asFloat(*slots));
     case TypeKind::String:
-      return appendJsonString(out, string(*slots));
+      return json.value(string(*slots));
+    case TypeKind::Enum:
+      return json.value(enumValue(type, *slots));
     case TypeKind::Record:
-      out += '{';
-      for (const Field& field : shape.fields) {
-        append(out, &field == shape.fields.data() ? "\"" : ",\"", field.name, "\":");
-        appendJson(out, field.type, slots + field.offset, durations);
+      json.beginObject();
+      for (const Field& field : type.fields) {
+        write(json.key(field.name), program_.types[field.type], slots + field.offset, durations);
       }
-      out += '}';
-      return;
-    case TypeKind::Array:
-      out += '[';
-      for (Index i = 0; i < shape.length; ++i, slots += program_.types[shape.element].size) {
-        if (i > 0) out += ',';
-        appendJson(out, shape.element, slots, durations);
-      }
-      out += ']';
-      return;
-    default:
-      if (shape.kind != TypeKind::Enum && fitsJavaScript(shape, *slots)) return appendInteger(out, *slots);
-      out += '"';
-      appendText(out, type, slots);
-      out += '"';
+      return json.endObject();
+    case TypeKind::Array: {
+      const Type& element = program_.types[type.element];
+      json.beginArray();
+      for (Index i = 0; i < type.length; ++i) write(json, element, slots + i * element.size, durations);
+      return json.endArray();
+    }
   }
 }
 
@@ -209,7 +217,7 @@ void ValuePrinter::appendText(std::string& out, Index type, const Slot* slots) c
     case TypeKind::String:
       return append(out, string(*slots));
     case TypeKind::Enum:
-      return append(out, shape.values[static_cast<std::size_t>(*slots)]);
+      return append(out, enumValue(shape, *slots));
     case TypeKind::Record:
     case TypeKind::Array: {
       const std::size_t start = out.size();
@@ -225,7 +233,12 @@ void ValuePrinter::appendText(std::string& out, Index type, const Slot* slots) c
 void ValuePrinter::appendFormatted(std::string& out, const Format& format, const Slot* slots) const {
   for (std::size_t i = 0; i < format.types.size(); ++i) {
     out += format.pieces[i];
-    const Index type = format.types[i] == kNone ? static_cast<Index>(*slots++) : format.types[i];
+    Index type = format.types[i];
+    if (type == kNone) {
+      const auto tag = static_cast<std::uint64_t>(*slots++);
+      type = tag < program_.types.size() && program_.types[static_cast<Index>(tag)].isScalar() ? static_cast<Index>(tag)
+                                                                                               : kInt64;
+    }
     if (format.specs.empty() || format.specs[i].empty()) {
       appendText(out, type, slots);
     } else {

@@ -12,7 +12,11 @@
 
 namespace arche {
 
+class JsonWriter;
+
 // Prints slots. A string is one of the Program's, or one of `madeStrings`, which are in order of number.
+// The verifier cannot know what a slot will hold, so a string's number, an enum's position and a type's tag are checked
+// here. Only a damaged Program has one that is out of range: it prints as an empty text, or for a tag, as an integer.
 class ValuePrinter {
  public:
   // With units, as in `25ms`, the text is for people and is no longer JSON.
@@ -22,6 +26,7 @@ class ValuePrinter {
       : program_(program), madeStrings_(madeStrings) {}
 
   [[nodiscard]] const std::string& string(Slot index) const;
+  [[nodiscard]] static const std::string& enumValue(const Type& type, Slot position);
   // Null when the slot holds none of the made strings.
   [[nodiscard]] const MadeString* findMade(Slot slot) const;
   void appendJson(std::string& out, Index type, const Slot* slots,
@@ -31,6 +36,8 @@ class ValuePrinter {
   void appendFormatted(std::string& out, const Format& format, const Slot* slots) const;
 
  private:
+  void write(JsonWriter& json, const Type& type, const Slot* slots, Durations durations) const;
+
   const Program& program_;
   std::span<const MadeString> madeStrings_;
 };

@@ -24,21 +24,13 @@ class Shortest {
   Time time_ = kNever;
 };
 
-Index endOfFunction(const Program& program, Index entry) {
-  Index end = sizeOf(program.code);
-  for (const Function& function : program.functions) {
-    if (function.entry > entry) end = std::min(end, function.entry);
-  }
-  return end;
-}
-
 // A `main` that waits is a periodic thread in other words.
 void considerWaits(const Program& program, Shortest& shortest) {
   std::vector<std::vector<Operand>> waits(program.components.size());
   for (Index component = 0; component < waits.size(); ++component) {
     if (program.components[component].main == kNone) continue;
-    const Index entry = program.functions[program.components[component].main].entry;
-    for (Index at = entry, end = endOfFunction(program, entry); at < end; ++at) {
+    const Function& main = program.functions[program.components[component].main];
+    for (Index at = main.entry; at < main.end; ++at) {
       if (program.code[at].op == Op::Wait) waits[component].push_back(program.code[at].b);
     }
   }

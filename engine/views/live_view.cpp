@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/base/json_writer.h"
+#include "engine/views/numbering.h"
 #include "engine/views/wiring.h"
 
 namespace arche {

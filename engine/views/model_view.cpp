@@ -7,6 +7,7 @@
 
 #include "engine/base/json_writer.h"
 #include "engine/views/defaults.h"
+#include "engine/views/numbering.h"
 #include "engine/views/wiring.h"
 
 namespace arche {

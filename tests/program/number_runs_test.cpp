@@ -6,14 +6,15 @@
 #include <random>
 
 #include "engine/base/json.h"
+#include "engine/base/json_writer.h"
 
 namespace arche {
 namespace {
 
 std::string runsOf(const std::vector<std::int64_t>& numbers) {
-  std::string json;
-  appendNumberRuns(json, numbers);
-  return json;
+  JsonWriter json;
+  writeNumberRuns(json, numbers);
+  return json.take();
 }
 
 TEST(NumberRuns, AnyNumbersComeBack) {
