@@ -22,9 +22,11 @@ arche_library(arche_std engine/std)
 arche_library(arche_check engine/check USES arche_syntax arche_std)
 arche_library(arche_compile engine/compile USES arche_check arche_vm arche_translator)
 arche_library(arche_run engine/run USES arche_vm arche_script)
-arche_library(arche_replay engine/replay USES arche_run)
+# The page drives runs too, and carries no compiler.
+arche_library(arche_drive_core engine/drive/core USES arche_run)
+arche_library(arche_replay engine/replay USES arche_drive_core)
 arche_library(arche_views engine/views USES arche_replay)
-arche_library(arche_drive engine/drive USES arche_compile arche_run)
+arche_library(arche_drive engine/drive EXCEPT core USES arche_compile arche_drive_core)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # GCC would pack an event's fields into vectors and merge the tails of the VM's cases, and both cost time.

@@ -17,11 +17,15 @@ function(arche_join_sources target folder)
   endforeach()
 endfunction()
 
-# arche_library(NAME FOLDER [USES LIBRARY...]): a static library of every .cpp under FOLDER except main.cpp.
+# arche_library(NAME FOLDER [EXCEPT SUBFOLDER] [USES LIBRARY...]): a static library of every .cpp under FOLDER, but for
+# main.cpp and a subfolder that is a library of its own.
 function(arche_library name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" EXCEPT USES)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "/${folder}/${arg_EXCEPT}/")
+  endif()
   if(sources)
     add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
     target_link_libraries(${name} PUBLIC arche_options ${arg_USES})

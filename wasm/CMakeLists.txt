@@ -49,7 +49,7 @@ target_link_options(archec PRIVATE -sNODERAWFS -sINVOKE_RUN=0 -sEXPORTED_RUNTIME
 
 # What runs once, or once a frame, is built small: the page has a budget of bytes.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  file(GLOB cold CONFIGURE_DEPENDS ../engine/replay/setup.cpp
+  file(GLOB cold CONFIGURE_DEPENDS ../engine/replay/page_setup.cpp
     ../engine/replay/condition*.cpp ../engine/replay/error_log.cpp ../engine/replay/pauser.cpp)
   set_source_files_properties(${cold} TARGET_DIRECTORY arche_replay PROPERTIES COMPILE_OPTIONS -Oz)
   target_compile_options(arche_base PRIVATE -Os)

@@ -14,6 +14,7 @@
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
 #include "engine/program/program_json.h"
+#include "engine/replay/page_setup.h"
 #include "engine/replay/pauser.h"
 #include "engine/replay/timeline.h"
 #include "engine/views/live_view.h"
@@ -39,21 +40,24 @@ class Engine : public LoadedRun {
   Answer load(const std::string& program, const std::string& setup) {
     return attempt([&] {
       program_ = readProgram(program);
-      timeline_ = std::make_unique<Timeline>(program_, readSetup(program_, setup));
+      PageSetup page = readSetup(program_, setup);
+      plots_ = std::move(page.plots);
+      autoplays_ = page.autoplay;
+      timeline_ = std::make_unique<Timeline>(program_, std::move(page.spec));
       pauser_ = std::make_unique<Pauser>(*timeline_);
       longestFlight_ = longestFlight(program_);
     });
   }
 
   double now() const { return static_cast<double>(timeline_->now()); }
-  double end() const { return static_cast<double>(timeline_->setup().end); }
+  double end() const { return static_cast<double>(timeline_->spec().end); }
   double reached() const { return static_cast<double>(timeline_->reached()); }
   double eventCount() const { return static_cast<double>(timeline_->eventCount()); }
   bool isFinished() const { return timeline_->isFinished(); }
   bool hasScheduled() const { return timeline_->hasScheduled(); }
-  double nextScheduled() const { return static_cast<double>(timeline_->cursor().nextTime(timeline_->setup().inputs)); }
-  bool hasInputsAhead() const { return timeline_->cursor().nextInput < timeline_->setup().inputs.size(); }
-  bool autoplays() const { return timeline_->setup().autoplay; }
+  double nextScheduled() const { return static_cast<double>(timeline_->cursor().nextTime(timeline_->spec().inputs)); }
+  bool hasInputsAhead() const { return timeline_->cursor().inputsTaken() < timeline_->spec().inputs.size(); }
+  bool autoplays() const { return autoplays_; }
   double endAfter(double time) const { return static_cast<double>(timeline_->endAfter(asTime(time))); }
   Answer setEnd(double time) {
     return attempt([&] { timeline_->setEnd(asTime(time)); });
@@ -103,7 +107,7 @@ class Engine : public LoadedRun {
   }
   std::string inputs() const {
     std::string json;
-    appendInputsJson(json, program_, timeline_->setup().inputs);
+    appendInputsJson(json, program_, timeline_->spec().inputs);
     return json;
   }
 
@@ -156,7 +160,7 @@ class Engine : public LoadedRun {
     return lines;
   }
 
-  std::string model() const { return describeModel(program_, timeline_->setup()); }
+  std::string model() const { return describeModel(program_, timeline_->spec(), plots_); }
   std::string machine(int part) { return describeMachine(timeline_->run(), asPartOrState(part)); }
   std::string overview() { return describeOverview(timeline_->run()); }
   std::string flights(double firstFresh, unsigned most) const {
@@ -182,6 +186,8 @@ class Engine : public LoadedRun {
   std::unique_ptr<Pauser> pauser_;
   std::optional<std::size_t> met_;
   TraceView traceView_;
+  std::vector<std::string> plots_;
+  bool autoplays_ = false;
   Time longestFlight_ = 0;
 };
 

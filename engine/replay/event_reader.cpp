@@ -47,7 +47,7 @@ EventNumber EventReader::replay(const Timeline& timeline, EventNumber from, Even
   VisitingSink sink(from, visit);
   const std::int64_t before = cursor.effort();
   // A unit of work makes about one event, so this goes little further than it must.
-  cursor.advancePartly(timeline.setup().inputs, timeline.reached(), sink, std::min(work, to - cursor.events()));
+  cursor.advancePartly(timeline.spec().inputs, timeline.reached(), &sink, std::min(work, to - cursor.events()));
   work -= std::max<std::int64_t>(cursor.effort() - before, 1);
   return std::max(from, cursor.events());
 }

@@ -8,7 +8,7 @@ bool LookBack::seek(Time time, std::int64_t work) {
                           cursor_->run.now() >= snapshot.run.now();
   if (!isOnTheWay) cursor_ = snapshot;
   history_ = timeline_.history();
-  cursor_->advance(timeline_.setup().inputs, time, nullptr, work);
+  cursor_->advance(timeline_.spec().inputs, time, nullptr, work);
   return !cursor_->isShortOf(time);
 }
 

@@ -34,7 +34,7 @@ std::optional<std::size_t> Pauser::play(Time until, std::int64_t work) {
       remember(scout_->run);
     }
     // It waits for the timeline, from which `firstStop` replays.
-    if (!stop_ && scout_->run.now() == timeline_.now()) scout(std::min(until, timeline_.setup().end), work);
+    if (!stop_ && scout_->run.now() == timeline_.now()) scout(std::min(until, timeline_.spec().end), work);
     until = std::min(until, stop_ ? stop_->time : scout_->run.now());
   }
   const std::optional<std::size_t> met = timeline_.play(until, breakpoints_, work);
@@ -58,12 +58,12 @@ bool Pauser::isScoutAhead() const { return scout_ && history_ == timeline_.histo
 // Goes to the first test at or past `until`, or to a stop, or as far as `work` lasts.
 void Pauser::scout(Time until, std::int64_t work) {
   Cursor& scout = *scout_;
-  const std::vector<Input>& inputs = timeline_.setup().inputs;
+  const std::vector<Input>& inputs = timeline_.spec().inputs;
   const std::int64_t limit = scout.effort() + work;
   while (scout.isShortOf(until) && scout.effort() < limit) {
     const Time last = scout.run.now();
     const Time nextEvent = scout.nextTime(inputs);
-    Time next = timeline_.setup().end;
+    Time next = timeline_.spec().end;
     for (const Watch& watch : watches_) next = std::min(next, watch.nextSample(scout.run, nextEvent));
     scout.advance(inputs, next, nullptr, limit - scout.effort());
     if (const std::optional<std::size_t> position = turnedTrue(scout.run)) {
@@ -77,7 +77,7 @@ void Pauser::scout(Time until, std::int64_t work) {
 // Nothing has turned true at `after`, and nothing happens between then and the known stop but that values move.
 Pauser::Stop Pauser::firstStop(Time after, Stop known) const {
   if (std::ranges::all_of(watches_, [](const Watch& watch) { return watch.series().isStepped(); })) return known;
-  const std::vector<Input>& inputs = timeline_.setup().inputs;
+  const std::vector<Input>& inputs = timeline_.spec().inputs;
   Cursor before = timeline_.cursor();
   before.advance(inputs, after, nullptr);
   known.time = firstTimeWhen(after, known.time, [&](Time time) {

@@ -18,7 +18,7 @@ std::vector<NamedProbe> watchedValues(Timeline& timeline) {
 }  // namespace
 
 SeriesFile::SeriesFile(Timeline& timeline)
-    : inputs_(timeline.setup().inputs),
+    : inputs_(timeline.spec().inputs),
       cursor_(timeline.snapshots().origin()),
       table_(timeline.program(), timeline.names(), watchedValues(timeline)),
       end_(timeline.now()) {

@@ -24,13 +24,13 @@ class ReadingSink final : public NumberedSink {
 
 }  // namespace
 
-Timeline::Timeline(const Program& program, RunSetup setup, TimelineBudget budget)
+Timeline::Timeline(const Program& program, RunSpec spec, TimelineBudget budget)
     : program_(program),
       names_(program),
-      setup_(std::move(setup)),
-      firstEnd_(setup_.end),
+      spec_(std::move(spec)),
+      firstEnd_(spec_.end),
       budget_(budget),
-      snapshots_(Cursor{Run(program, setup_.seed, setup_.standIns)}, budget.snapshots),
+      snapshots_(Cursor(program, spec_), budget.snapshots),
       cursor_(snapshots_.origin()),
       window_(budget.window) {
   begin();
@@ -38,7 +38,7 @@ Timeline::Timeline(const Program& program, RunSetup setup, TimelineBudget budget
 
 void Timeline::begin() {
   RecordingSink sink(errors_, &window_);
-  cursor_.advance(setup_.inputs, 0, &sink);
+  cursor_.advance(spec_.inputs, 0, &sink);
   for (Watch& watch : watches_) {
     watch.sample(cursor_.run);
     watch.covered = 0;
@@ -46,7 +46,7 @@ void Timeline::begin() {
 }
 
 bool Timeline::seek(Time time, std::int64_t work) {
-  time = std::clamp<Time>(time, 0, setup_.end);
+  time = std::clamp<Time>(time, 0, spec_.end);
   restoreNear(time);
   RecordingSink sink(errors_, &window_);
   const std::int64_t limit = cursor_.effort() + work;
@@ -74,7 +74,7 @@ void Timeline::restoreNear(Time time) {
   if (!windowServes) window_.restartAt(cursor_.events());
   // The origin has not begun.
   RecordingSink sink(errors_, &window_);
-  cursor_.advance(setup_.inputs, now(), &sink);
+  cursor_.advance(spec_.inputs, now(), &sink);
   if (now() >= reached()) furthest_.reset();
 }
 
@@ -82,25 +82,25 @@ bool Timeline::step(std::int64_t work) {
   RecordingSink sink(errors_, &window_);
   const Network& network = program_.network;
   if (network.stateCount > 0 && network.watchers.empty() && !hasScheduled()) return seek(cursor_.run.nextSolverTime());
-  const auto happenings = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.nextInput); };
+  const auto happenings = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.inputsTaken()); };
   const auto before = happenings();
   const std::int64_t limit = cursor_.effort() + work;
   while (!isFinished() && happenings() == before) {
     if (cursor_.effort() >= limit) return false;
-    advance(std::min(cursor_.nextTime(setup_.inputs), setup_.end), &sink, 1);
+    advance(std::min(cursor_.nextTime(spec_.inputs), spec_.end), &sink, 1);
   }
   return true;
 }
 
 std::optional<std::size_t> Timeline::play(Time until, const std::vector<Breakpoint>& breakpoints, std::int64_t work) {
-  until = std::min(until, setup_.end);
+  until = std::min(until, spec_.end);
   RecordingSink sink(errors_, &window_, breakpoints);
   const std::int64_t limit = cursor_.effort() + work;
   while (cursor_.isShortOf(until) && cursor_.effort() < limit && !sink.met) {
     if (breakpoints.empty()) {
       advance(until, &sink, limit - cursor_.effort());
     } else {
-      advance(std::min(cursor_.nextTime(setup_.inputs), until), &sink, 1);
+      advance(std::min(cursor_.nextTime(spec_.inputs), until), &sink, 1);
     }
   }
   return sink.met;
@@ -108,11 +108,11 @@ std::optional<std::size_t> Timeline::play(Time until, const std::vector<Breakpoi
 
 void Timeline::advance(Time until, NumberedSink* sink, std::int64_t work) {
   if (furthest_) {
-    cursor_.advance(setup_.inputs, std::min(until, reached()), sink, work);
+    cursor_.advance(spec_.inputs, std::min(until, reached()), sink, work);
     if (now() >= reached()) furthest_.reset();
     return;
   }
-  advanceSampling(cursor_, setup_.inputs, watches_, until, sink,
+  advanceSampling(cursor_, spec_.inputs, watches_, until, sink,
                   std::clamp<std::int64_t>(snapshots_.workUntilDue(cursor_), 1, work));
   snapshots_.takeIfDue(cursor_);
 }
@@ -133,11 +133,11 @@ std::optional<std::size_t> Timeline::addInput(InputAction action, const std::vec
   snapshots_.dropAfter(now());
   window_.dropFrom(cursor_.events());
   if (lateSampler_ && lateSampler_->run.now() >= now()) lateSampler_.reset();
-  setup_.inputs.resize(cursor_.nextInput);
-  setup_.inputs.push_back({now(), std::move(action)});
+  spec_.inputs.resize(cursor_.inputsTaken());
+  spec_.inputs.push_back({now(), std::move(action)});
 
   RecordingSink sink(errors_, &window_, breakpoints);
-  cursor_.advance(setup_.inputs, now(), &sink);
+  cursor_.advance(spec_.inputs, now(), &sink);
   pinLinesBeforeNow();
   for (Watch& watch : watches_) {
     if (watch.covered < now()) continue;
@@ -156,7 +156,7 @@ void Timeline::pinLinesBeforeNow() {
     if (!watch.mayJump() || watch.covered < now() || now() == 0) continue;
     if (!before) {
       before = snapshots_.atTime(now() - 1);
-      before->advance(setup_.inputs, now() - 1, nullptr);
+      before->advance(spec_.inputs, now() - 1, nullptr);
     }
     watch.dropAfter(now() - 1);
     watch.sample(before->run);
@@ -166,12 +166,12 @@ void Timeline::pinLinesBeforeNow() {
 void Timeline::restart(std::vector<Input> inputs) {
   requireLive();
   const Time last = inputs.empty() ? 0 : inputs.back().time;
-  setup_.end = last > firstEnd_ ? endAfter(last) : firstEnd_;
+  spec_.end = last > firstEnd_ ? endAfter(last) : firstEnd_;
   ++history_;
   keptEvents_ = 0;
   errors_ = {};
   closeUp_.reset();
-  setup_.inputs = std::move(inputs);
+  spec_.inputs = std::move(inputs);
   furthest_.reset();
   refill_.reset();
   lateSampler_.reset();
@@ -184,7 +184,7 @@ void Timeline::restart(std::vector<Input> inputs) {
 
 void Timeline::setEnd(Time end) {
   if (isRecording()) throw Refusal("this run replays a plant's readings or a test case, so it ends where they do");
-  setup_.end = std::clamp(end, reached(), kLongestRun);
+  spec_.end = std::clamp(end, reached(), kLongestRun);
 }
 
 Time Timeline::endAfter(Time time) const {
@@ -225,14 +225,14 @@ bool Timeline::catchUpWatches(std::int64_t work) {
   if (hasLateWatches()) {
     if (!lateSampler_) {
       lateSampler_ = snapshots_.origin();
-      lateSampler_->advance(setup_.inputs, 0, nullptr);
+      lateSampler_->advance(spec_.inputs, 0, nullptr);
       for (Watch& watch : watches_) {
         if (watch.covered >= 0) continue;
         watch.sample(lateSampler_->run);
         watch.covered = 0;
       }
     }
-    advanceSampling(*lateSampler_, setup_.inputs, watches_, reached(), nullptr, work);
+    advanceSampling(*lateSampler_, spec_.inputs, watches_, reached(), nullptr, work);
   }
   if (hasLateWatches()) return false;
   lateSampler_.reset();
@@ -253,7 +253,7 @@ bool Timeline::sampleCloseUp(Time from, Time to, std::int64_t work) {
   if (!lacksCloseUp(from, to)) return true;
   if (!closeUp_ || closeUp_->from != from || closeUp_->to != to) {
     closeUp_.emplace(CloseUp{from, to, snapshots_.atTime(from), watches_});
-    closeUp_->cursor.advance(setup_.inputs, from, nullptr);
+    closeUp_->cursor.advance(spec_.inputs, from, nullptr);
     for (Watch& watch : closeUp_->watches) {
       watch.clear();
       watch.sample(closeUp_->cursor.run);
@@ -261,7 +261,7 @@ bool Timeline::sampleCloseUp(Time from, Time to, std::int64_t work) {
     }
   }
   const Time end = std::min(to, reached());
-  advanceSampling(closeUp_->cursor, setup_.inputs, closeUp_->watches, end, nullptr, work);
+  advanceSampling(closeUp_->cursor, spec_.inputs, closeUp_->watches, end, nullptr, work);
   if (closeUp_->cursor.isShortOf(end)) return false;
   for (Watch& watch : closeUp_->watches) watch.sample(closeUp_->cursor.run);
   return true;
@@ -296,7 +296,7 @@ bool Timeline::fillWindow(std::int64_t work) {
     refill_->window.restartAt(wanted);
   }
   WindowSink sink(refill_->window);
-  refill_->cursor.advance(setup_.inputs, now(), &sink, work);
+  refill_->cursor.advance(spec_.inputs, now(), &sink, work);
   if (refill_->cursor.events() < eventCount()) return false;
   window_ = std::move(refill_->window);
   refill_.reset();
@@ -306,7 +306,7 @@ bool Timeline::fillWindow(std::int64_t work) {
 void Timeline::replay(Time from, Time to, const EventVisitor& read) const {
   Cursor cursor = snapshots_.atTime(from - 1);
   ReadingSink sink(from, read);
-  cursor.advance(setup_.inputs, std::clamp(to, cursor.run.now(), setup_.end), &sink);
+  cursor.advance(spec_.inputs, std::clamp(to, cursor.run.now(), spec_.end), &sink);
 }
 
 }  // namespace arche

@@ -13,7 +13,6 @@
 #include "engine/replay/breakpoint.h"
 #include "engine/replay/cursor.h"
 #include "engine/replay/error_log.h"
-#include "engine/replay/setup.h"
 #include "engine/replay/snapshots.h"
 #include "engine/replay/trace_window.h"
 #include "engine/replay/watch.h"
@@ -31,7 +30,7 @@ class Timeline {
   using EventVisitor = std::function<void(const TraceEvent&, const ValuePrinter&)>;
 
   // The Program must outlive it. It starts with instant 0 done.
-  Timeline(const Program& program, RunSetup setup, TimelineBudget budget = {});
+  Timeline(const Program& program, RunSpec spec, TimelineBudget budget = {});
 
   // Goes to `time`, or as near as the run goes, and says whether it has arrived.
   bool seek(Time time, std::int64_t work = Run::kUnlimitedWork);
@@ -75,8 +74,8 @@ class Timeline {
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const Names& names() const { return names_; }
-  [[nodiscard]] const RunSetup& setup() const { return setup_; }
-  [[nodiscard]] bool isRecording() const { return setup_.isRecording; }
+  [[nodiscard]] const RunSpec& spec() const { return spec_; }
+  [[nodiscard]] bool isRecording() const { return spec_.isRecording; }
   [[nodiscard]] Run& run() { return cursor_.run; }
   [[nodiscard]] const Cursor& cursor() const { return cursor_; }
   [[nodiscard]] const Cursor& furthest() const { return furthest_ ? *furthest_ : cursor_; }
@@ -84,9 +83,9 @@ class Timeline {
   [[nodiscard]] const ErrorLog& errors() const { return errors_; }
   [[nodiscard]] Time now() const { return cursor_.run.now(); }
   [[nodiscard]] Time reached() const { return furthest().run.now(); }
-  [[nodiscard]] bool isFinished() const { return !cursor_.isShortOf(setup_.end); }
+  [[nodiscard]] bool isFinished() const { return !cursor_.isShortOf(spec_.end); }
   // Whether an event or an input is due before the end.
-  [[nodiscard]] bool hasScheduled() const { return cursor_.nextTime(setup_.inputs) <= setup_.end; }
+  [[nodiscard]] bool hasScheduled() const { return cursor_.nextTime(spec_.inputs) <= spec_.end; }
   // How many events there have been up to now.
   [[nodiscard]] EventNumber eventCount() const { return cursor_.events(); }
   // It may reach past now. Its events print with `printer`.
@@ -129,7 +128,7 @@ class Timeline {
 
   const Program& program_;
   Names names_;
-  RunSetup setup_;
+  RunSpec spec_;
   Time firstEnd_;
   TimelineBudget budget_;
   Snapshots snapshots_;

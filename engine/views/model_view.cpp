@@ -99,21 +99,21 @@ class ModelDescriber {
  public:
   explicit ModelDescriber(const Program& program) : program_(program), wiring_(program) {}
 
-  std::string describe(const RunSetup& setup) {
+  std::string describe(const RunSpec& spec, const std::vector<std::string>& plots) {
     json_.beginObject();
     json_.key("system").value(program_.system);
     json_.key("title").value(program_.title);
-    json_.key("seed").value(concat(setup.seed));
-    json_.key("end").value(setup.end);
-    json_.key("readOnly").value(setup.isRecording);
+    json_.key("seed").value(concat(spec.seed));
+    json_.key("end").value(spec.end);
+    json_.key("readOnly").value(spec.isRecording);
     json_.key("hasNetwork").value(hasNetwork(program_));
-    pace(setup.end);
+    pace(spec.end);
     json_.key("notSimulated").array(program_.listedUnsimulated, [this](Index row) { unsimulated(row); });
     json_.key("messages").array(program_.messages, [this](const Message& row) { message(row); });
     partsAndComponents();
     json_.key("wires").array(wiring_.wires(), [this](const DrawnWire& row) { wire(row); });
     json_.key("pushable").array(namesOf(program_.network.sources));
-    json_.key("defaultPlots").array(setup.plots.empty() ? defaultPlots(program_) : setup.plots);
+    json_.key("defaultPlots").array(plots.empty() ? defaultPlots(program_) : plots);
     json_.endObject();
     return json_.take();
   }
@@ -276,8 +276,8 @@ class ModelDescriber {
 
 }  // namespace
 
-std::string describeModel(const Program& program, const RunSetup& setup) {
-  return ModelDescriber(program).describe(setup);
+std::string describeModel(const Program& program, const RunSpec& spec, const std::vector<std::string>& plots) {
+  return ModelDescriber(program).describe(spec, plots);
 }
 
 }  // namespace arche

@@ -3,10 +3,10 @@
 
 #include <string>
 
-#include "engine/replay/setup.h"
+#include "engine/drive/core/run_spec.h"
 
 namespace arche {
 
-std::string describeModel(const Program& program, const RunSetup& setup);
+std::string describeModel(const Program& program, const RunSpec& spec, const std::vector<std::string>& plots);
 
 }  // namespace arche

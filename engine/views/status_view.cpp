@@ -45,7 +45,7 @@ std::string describeStatus(const Timeline& timeline) {
   forEachMark(errors.times(), timeline.reached(), std::identity(), [&](Time time) { json.value(time); });
   json.endArray();
   json.key("inputTimes").beginArray();
-  forEachMark(timeline.setup().inputs, timeline.reached(), &Input::time, [&](const Input& input) {
+  forEachMark(timeline.spec().inputs, timeline.reached(), &Input::time, [&](const Input& input) {
     // A plant's readings come all the time, and would say nothing.
     if (!input.is<ReadingInput>()) json.value(input.time);
   });

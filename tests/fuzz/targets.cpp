@@ -7,7 +7,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/whole_model.h"
-#include "engine/drive/conductor.h"
+#include "engine/drive/harness.h"
 #include "engine/program/program_json.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
@@ -72,12 +72,12 @@ const Program& host() {
 }
 
 // Says whether a plant, if there is one, stayed well.
-bool conductHost(Scenario scenario) {
+bool driveHost(std::vector<Input> inputs, Plant* plant) {
   int slices = 100;
-  Conductor conductor(host(), std::move(scenario));
-  PrintingSink sink(conductor.run());
-  conductor.runTo(host().duration, &sink, [&] { return --slices > 0; });
-  return conductor.plantFailure().empty();
+  Harness harness(host(), {.inputs = std::move(inputs)}, {plant});
+  PrintingSink sink(harness.run());
+  harness.runTo(host().duration, &sink, [&] { return --slices > 0; });
+  return harness.plantFailure().empty();
 }
 
 bool acceptsModel(std::string_view bytes) {
@@ -113,12 +113,12 @@ bool acceptsProgram(std::string_view bytes) {
 bool acceptsInputs(std::string_view bytes) {
   static const Names kNames(host());
   std::vector<Input> inputs;
-  return succeeds<Refusal>([&] { inputs = readInputs(host(), kNames, bytes); }) && conductHost({.inputs = inputs});
+  return succeeds<Refusal>([&] { inputs = readInputs(host(), kNames, bytes); }) && driveHost(inputs, nullptr);
 }
 
 bool acceptsAnswers(std::string_view bytes) {
   const std::unique_ptr<Plant> plant = linePlant(host(), std::make_unique<RecordedChannel>(bytes), "");
-  return conductHost({.plant = plant.get()});
+  return driveHost({}, plant.get());
 }
 
 // A robot's manifest.json, or a package's arche.json.

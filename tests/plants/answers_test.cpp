@@ -1,7 +1,7 @@
 // The reader of a plant's answers, on bytes alone.
 #include <gtest/gtest.h>
 
-#include "engine/drive/conductor.h"
+#include "engine/drive/harness.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
 
@@ -10,9 +10,9 @@ namespace {
 
 std::string failureWith(const Program& program, std::string_view answers) {
   const std::unique_ptr<Plant> plant = linePlant(program, std::make_unique<RecordedChannel>(answers), "");
-  Conductor conductor(program, {.plant = plant.get()});
-  conductor.runTo(2 * kMillisecond, nullptr, [] { return true; });
-  return conductor.plantFailure();
+  Harness harness(program, {}, {.plant = plant.get()});
+  harness.runTo(2 * kMillisecond, nullptr, [] { return true; });
+  return harness.plantFailure();
 }
 
 TEST(PlantAnswers, AChangedByteIsTakenOrExplained) {

@@ -134,7 +134,7 @@ TEST(Timeline, AnyWanderingWithInputsEqualsAStraightRun) {
     if (random() % 3 == 0) timeline.step();
     if (random() % 4 == 0) timeline.addInput(ping(program, 0, move).action);
 
-    const Lines expected = straightTrace(program, timeline.setup().inputs, timeline.now());
+    const Lines expected = straightTrace(program, timeline.spec().inputs, timeline.now());
     ASSERT_EQ(timeline.eventCount(), static_cast<EventNumber>(expected.size()));
     if (move % 2 == 0) {
       ASSERT_EQ(keptTrace(timeline), last(expected, 500));
@@ -142,7 +142,7 @@ TEST(Timeline, AnyWanderingWithInputsEqualsAStraightRun) {
     ASSERT_LE(timeline.snapshots().bytes(), kTightBudget.snapshots.bytes);
   }
 
-  Timeline straight(program, timeline.setup());
+  Timeline straight(program, timeline.spec());
   straight.watch("a.level");
   straight.watch("b.state");
   straight.seek(kEnd);
@@ -211,7 +211,7 @@ TEST(Timeline, ARecordingTakesNoInputsAndKeepsItsOwnOnReset) {
   timeline.seek(10);
   timeline.reset();
   EXPECT_EQ(timeline.now(), 0);
-  EXPECT_EQ(timeline.setup().inputs.size(), 1U);
+  EXPECT_EQ(timeline.spec().inputs.size(), 1U);
 }
 
 TEST(Breakpoint, AStateIsEnteredFromOutsideOrAgainButNotByAMoveInsideIt) {

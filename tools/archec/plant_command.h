@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "engine/drive/plant/plant.h"
+#include "engine/drive/core/plant.h"
 #include "tools/archec/options.h"
 
 namespace arche {

@@ -1,9 +1,9 @@
 // `archec sim`
 #include "engine/syntax/name_forms.h"
 #include "tools/archec/commands.h"
-#include "tools/archec/driver.h"
 #include "tools/archec/idle_flags.h"
 #include "tools/archec/overwriting.h"
+#include "tools/archec/single_run.h"
 #include "tools/archec/testing/testing.h"
 #include "tools/host/console.h"
 #include "tools/host/files.h"
@@ -33,7 +33,7 @@ void refuseClashingFlags(const SimOptions& options) {
 int runAsAsked(LoadedModel& loaded, const SimOptions& options) {
   if (options.runsTests()) return runTests(loaded, options);
   if (!options.test.caseId.empty()) return traceCase(loaded, options);
-  return driveRun(loaded, options, nullptr).status;
+  return runOnce(loaded, options, nullptr).status;
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ void insertAfter(std::string& page, std::string_view tag, std::string_view html)
 }  // namespace
 
 std::string renderTryIt(const PackageName& id, const Program& program) {
-  std::string page = renderPage(program, {.seed = program.seed, .end = program.duration, .autoplay = true});
+  std::string page = renderPage(program, {.spec = defaultSpec(program), .autoplay = true});
   const std::string name = escapeHtml(id.text());
   insertAfter(page, "<title>", name + " · ");
   insertAfter(page, "<body>",

@@ -12,7 +12,7 @@
 #include "engine/compile/unit.h"
 #include "engine/compile/whole_model.h"
 #include "engine/program/program_json.h"
-#include "engine/replay/setup.h"
+#include "engine/replay/page_setup.h"
 #include "tools/host/flag_values.h"
 #include "tools/host/unsimulated.h"
 
@@ -144,11 +144,11 @@ val compile(const std::string& file, const val& read, const val& request) {
     writeDiagnostics(json, model, built ? built->program.listedUnsimulated : std::vector<Index>());
     if (!built) return;
     const Program& program = built->program;
-    RunSetup setup{program.seed, program.duration};
-    if (const val seed = request["seed"]; !seed.isUndefined()) setup.seed = seed.as<std::uint64_t>();
-    if (const val length = request["duration"]; length.isString()) setup.end = readLength(length.as<std::string>());
+    RunSpec spec = defaultSpec(program);
+    if (const val seed = request["seed"]; !seed.isUndefined()) spec.seed = seed.as<std::uint64_t>();
+    if (const val length = request["duration"]; length.isString()) spec.end = readLength(length.as<std::string>());
     result.set("program", writeProgram(program));
-    result.set("setup", writeSetup(program, setup));
+    result.set("setup", writeSetup(program, {spec}));
   });
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/drive/core/supervisor.h"
 #include "engine/drive/plans/expression.h"
 
 namespace arche {
@@ -34,18 +35,18 @@ struct CaseResult {
   [[nodiscard]] std::string reason() const;
 };
 
-class Judge {
+class Judge final : public Supervisor {
  public:
   Judge(const TestCase& testCase, std::uint64_t seed);
 
-  [[nodiscard]] Time nextTime() const;
-  [[nodiscard]] bool hasOpenWindow() const { return !open_.empty(); }
+  [[nodiscard]] Time nextTime() const override;
+  [[nodiscard]] bool hasOpenWindow() const override { return !open_.empty(); }
   // Tests the conditions whose windows are open.
-  void look(Run& run);
+  void look(Run& run) override;
   // The same, for those that read this part alone.
   void lookAt(Index part, Run& run);
   // Goes through the lines of the present time as far as the next `do`, and gives its input.
-  std::optional<Input> nextInput(Run& run);
+  std::optional<Input> nextInput(Run& run) override;
   void noteError(std::string text);
   // Takes in the run's errors and notes.
   void hear(const TraceEvent& event);

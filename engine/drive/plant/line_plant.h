@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "engine/drive/plant/plant.h"
+#include "engine/drive/core/plant.h"
 
 namespace arche {
 

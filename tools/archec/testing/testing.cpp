@@ -5,11 +5,11 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/plans/case_compiler.h"
-#include "engine/drive/conductor.h"
-#include "tools/archec/driver.h"
+#include "engine/drive/harness.h"
 #include "tools/archec/idle_flags.h"
 #include "tools/archec/input_flags.h"
 #include "tools/archec/plant_command.h"
+#include "tools/archec/single_run.h"
 #include "tools/archec/testing/report.h"
 #include "tools/archec/testing/workers.h"
 #include "tools/host/console.h"
@@ -61,14 +61,15 @@ class CaseRunner {
                     options);
   }
 
-  [[nodiscard]] CaseResult run(const TestCase& testCase, std::uint64_t seed, const Conductor::GoesOn& goesOn) const {
+  [[nodiscard]] CaseResult run(const TestCase& testCase, std::uint64_t seed, const GoesOn& goesOn) const {
     if (!testCase.problem.empty()) return {&testCase, seed, testCase.problem};
     const Setup& setup = setups_.at(testCase.program.get());
     const std::unique_ptr<Plant> plant = setup.launcher.launch();
-    Conductor conductor(*testCase.program, {seed, testCase.keyframe, setup.inputs, plant.get(), &testCase});
-    conductor.runTo(testCase.length, nullptr, goesOn);
-    conductor.finishPlant();
-    return *conductor.caseResult();
+    Harness harness(*testCase.program, {seed, testCase.length, setup.inputs},
+                    {plant.get(), testCase.keyframe, &testCase});
+    harness.runToEnd(nullptr, goesOn);
+    harness.finishPlant();
+    return *harness.caseResult();
   }
 
  private:
@@ -97,10 +98,10 @@ int runTests(LoadedModel& loaded, const SimOptions& options) {
     SimOptions oneRun = options;
     oneRun.length.reset();
     oneRun.seed = seeds.first;
-    const RunOutcome outcome = driveRun(loaded, oneRun, cases.data());
+    const RunOutcome outcome = runOnce(loaded, oneRun, cases.data());
     if (!wasInterrupted()) report.add(*outcome.result);
   } else {
-    const auto runNumber = [&](std::uint64_t number, const Conductor::GoesOn& goesOn) {
+    const auto runNumber = [&](std::uint64_t number, const GoesOn& goesOn) {
       return runner->run(cases[number % cases.size()], seeds.first + number / cases.size(), goesOn);
     };
     catchSignals();
@@ -113,7 +114,7 @@ int runTests(LoadedModel& loaded, const SimOptions& options) {
 int traceCase(LoadedModel& loaded, const SimOptions& options) {
   const std::vector<TestCase> cases = chooseCases(loaded, options);
   requireOne(cases, "a trace");
-  const RunOutcome outcome = driveRun(loaded, options, cases.data());
+  const RunOutcome outcome = runOnce(loaded, options, cases.data());
   if (outcome.status == kExitInterrupted) return outcome.status;
   CaseResult result = *outcome.result;
   if (result.verdict() == Verdict::Pass && result.checks.size() < cases[0].checks.size()) {

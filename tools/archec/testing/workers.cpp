@@ -46,7 +46,7 @@ class Workers {
   [[nodiscard]] bool goesOn() const { return !hasFailed_ && !wasInterrupted(); }
 
   void workUntilDone() {
-    const Conductor::GoesOn asked = [this] { return goesOn(); };
+    const GoesOn asked = [this] { return goesOn(); };
     std::unique_lock lock(mutex_);
     for (;;) {
       roomMade_.wait(lock, [this] { return started_ - taken_ < kFurthestAhead || !goesOn(); });

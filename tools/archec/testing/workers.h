@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <functional>
 
-#include "engine/drive/conductor.h"
+#include "engine/drive/harness.h"
 
 namespace arche {
 
-using NumberedRun = std::function<CaseResult(std::uint64_t number, const Conductor::GoesOn& goesOn)>;
+using NumberedRun = std::function<CaseResult(std::uint64_t number, const GoesOn& goesOn)>;
 using TakeResult = std::function<void(const CaseResult& result)>;
 
 // Those that this process may use.

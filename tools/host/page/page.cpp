@@ -43,7 +43,7 @@ std::string escapeHtml(std::string_view text) {
   return escaped;
 }
 
-std::string renderPage(const Program& program, const RunSetup& setup) {
+std::string renderPage(const Program& program, const PageSetup& setup) {
   const Names names(program);
   for (const std::string& name : setup.plots)
     naming("--watch", [&] { return Watch(program, name, names.probe(name)); });
@@ -58,7 +58,7 @@ std::string renderPage(const Program& program, const RunSetup& setup) {
   return fill(*pageTemplate, fillings);
 }
 
-void writePage(const std::string& path, const Program& program, const RunSetup& setup) {
+void writePage(const std::string& path, const Program& program, const PageSetup& setup) {
   const std::string page = renderPage(program, setup);
   OutputFile file(path);
   file.write(page);

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/replay/setup.h"
+#include "engine/replay/page_setup.h"
 
 namespace arche {
 
@@ -12,9 +12,9 @@ namespace arche {
 std::string escapeHtml(std::string_view text);
 
 // Throws a Refusal for a name that cannot be plotted, or when this archec was built without its page.
-std::string renderPage(const Program& program, const RunSetup& setup);
+std::string renderPage(const Program& program, const PageSetup& setup);
 
 // The file takes its name only when it is whole.
-void writePage(const std::string& path, const Program& program, const RunSetup& setup);
+void writePage(const std::string& path, const Program& program, const PageSetup& setup);
 
 }  // namespace arche

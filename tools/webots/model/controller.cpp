@@ -1,6 +1,6 @@
 #include "tools/webots/model/controller.h"
 
-#include "engine/drive/conductor.h"
+#include "engine/drive/harness.h"
 #include "tools/webots/robot/log.h"
 
 namespace arche::webots {
@@ -9,12 +9,12 @@ bool control(const LoadedModel& loaded, WebotsPlant& plant, const std::string& k
   const std::uint64_t seed = options.seed.value_or(loaded.program.seed);
   bool isFaultless = true;
   for (;;) {
-    Conductor conductor(loaded.program, {.seed = seed, .keyframe = keyframe, .plant = &plant});
-    TracePrinter printer(conductor.run(), loaded.model.sources(), options.style, seed);
+    Harness harness(loaded.program, {.seed = seed, .end = options.length}, {&plant, keyframe});
+    TracePrinter printer(harness.run(), loaded.model.sources(), options.style, seed);
     const OnLoss finishOutput([&](std::string_view) { printer.finish({}); });
     try {
       // Any step may be the one at which Webots is paused, so nothing is left unprinted across one.
-      conductor.runTo(options.length, &printer, [&] {
+      harness.runToEnd(&printer, [&] {
         printer.flush();
         return !wasInterrupted() && !printer.isClosed();
       });
@@ -23,9 +23,9 @@ bool control(const LoadedModel& loaded, WebotsPlant& plant, const std::string& k
       throw;
     }
     printer.finish({});
-    isFaultless &= conductor.run().errorCount() == 0;
-    if (plant.lastStep() == Robot::Step::Advanced && !conductor.plantFailure().empty()) {
-      throw WorldError(conductor.plantFailure());
+    isFaultless &= harness.run().errorCount() == 0;
+    if (plant.lastStep() == Robot::Step::Advanced && !harness.plantFailure().empty()) {
+      throw WorldError(harness.plantFailure());
     }
     if (plant.lastStep() != Robot::Step::Rewound) return isFaultless;
     log(Level::Info, "the world was reset, which starts a new run");

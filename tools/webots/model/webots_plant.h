@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/compile/plant/bindings.h"
-#include "engine/drive/plant/plant.h"
+#include "engine/drive/core/plant.h"
 #include "engine/vm/actuator.h"
 #include "tools/webots/model/devices.h"
 

@@ -1,7 +1,7 @@
 // The model's side of the exchange with a plant: which parts it stands in for, and what crosses at each period.
 #pragma once
 
-#include "engine/drive/plant/plant.h"
+#include "engine/drive/core/plant.h"
 
 namespace arche {
 
@@ -14,6 +14,9 @@ class Lockstep {
   [[nodiscard]] std::vector<Index> standIns() const;
   // The next multiple of the period whose readings have not been taken.
   [[nodiscard]] Time nextTime() const { return nextTime_; }
+  [[nodiscard]] bool isPeriod(Time time) const { return time % opening_.period == 0; }
+  // Whether the plant has reached `nextTime` already. It starts at 0, with readings.
+  [[nodiscard]] bool hasReadings() const { return hasReadings_; }
   // Brings the plant to `nextTime`. The run must stand just before it.
   void stepPlant(Run& run);
   // The readings at `nextTime`, which then moves on by a period.
@@ -24,6 +27,7 @@ class Lockstep {
   Plant& plant_;
   PlantOpening opening_;
   std::vector<ReadingInput> readings_;
+  bool hasReadings_ = true;
   Time nextTime_ = 0;
 };
 

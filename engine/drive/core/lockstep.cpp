@@ -1,4 +1,4 @@
-#include "engine/drive/plant/lockstep.h"
+#include "engine/drive/core/lockstep.h"
 
 #include <algorithm>
 
@@ -37,6 +37,7 @@ void Lockstep::stepPlant(Run& run) {
     return !std::ranges::binary_search(opening_.actuators, command.port);
   });
   readings_ = plant_.step({nextTime_ - opening_.period, nextTime_, commands, run.values()});
+  hasReadings_ = true;
 }
 
 std::vector<Input> Lockstep::takeReadings() {
@@ -45,6 +46,7 @@ std::vector<Input> Lockstep::takeReadings() {
     const Time ownPeriod = program_.ports[reading.port].period;
     if (ownPeriod <= 0 || nextTime_ % ownPeriod == 0) readings.push_back({nextTime_, std::move(reading)});
   }
+  hasReadings_ = false;
   nextTime_ = later(nextTime_, opening_.period);
   return readings;
 }

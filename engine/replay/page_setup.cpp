@@ -1,4 +1,4 @@
-#include "engine/replay/setup.h"
+#include "engine/replay/page_setup.h"
 
 #include "engine/base/json.h"
 #include "engine/base/text.h"
@@ -69,46 +69,46 @@ void appendInputsJson(std::string& out, const Program& program, const std::vecto
   out += ']';
 }
 
-std::string writeSetup(const Program& program, const RunSetup& setup) {
-  std::string out = concat(R"({"seed":)", setup.seed, R"(,"end":)", setup.end,
+std::string writeSetup(const Program& program, const PageSetup& setup) {
+  std::string out = concat(R"({"seed":)", setup.spec.seed, R"(,"end":)", setup.spec.end,
                            setup.autoplay ? R"(,"autoplay":true)" : "", R"(,"standIns":[)");
-  for (const Index& part : setup.standIns) append(out, &part == setup.standIns.data() ? "" : ",", part);
+  for (const Index& part : setup.spec.standIns) append(out, &part == setup.spec.standIns.data() ? "" : ",", part);
   out += R"(],"plots":[)";
   for (const std::string& name : setup.plots) {
     if (&name != setup.plots.data()) out += ',';
     appendJsonString(out, name);
   }
-  if (setup.isRecording) {
+  if (setup.spec.isRecording) {
     out += R"(],"recording":[)";
-    for (const Input& input : setup.inputs) {
-      if (&input != setup.inputs.data()) out += ',';
+    for (const Input& input : setup.spec.inputs) {
+      if (&input != setup.spec.inputs.data()) out += ',';
       appendRecorded(out, program, input);
     }
     return out + "]}";
   }
   // The inputs travel as text, so that they are read by the reader of saved inputs and no other.
   std::string inputs;
-  appendInputsJson(inputs, program, setup.inputs);
+  appendInputsJson(inputs, program, setup.spec.inputs);
   out += R"(],"inputs":)";
   appendJsonString(out, inputs);
   out += '}';
   return out;
 }
 
-RunSetup readSetup(const Program& program, std::string_view json) {
+PageSetup readSetup(const Program& program, std::string_view json) {
   const Json document = parseJson(json);
-  RunSetup setup;
-  setup.seed = document.at("seed").get<std::uint64_t>();
-  setup.end = document.at("end").get<Time>();
+  PageSetup setup;
+  setup.spec.seed = document.at("seed").get<std::uint64_t>();
+  setup.spec.end = document.at("end").get<Time>();
   setup.autoplay = document.contains("autoplay");
-  for (const Json& part : document.at("standIns")) setup.standIns.push_back(part.get<Index>());
+  for (const Json& part : document.at("standIns")) setup.spec.standIns.push_back(part.get<Index>());
   for (const Json& name : document.at("plots")) setup.plots.push_back(name.get<std::string>());
   const Names names(program);
-  setup.isRecording = document.contains("recording");
-  if (setup.isRecording) {
-    for (const Json& row : document.at("recording")) setup.inputs.push_back(readRecorded(program, names, row));
+  setup.spec.isRecording = document.contains("recording");
+  if (setup.spec.isRecording) {
+    for (const Json& row : document.at("recording")) setup.spec.inputs.push_back(readRecorded(program, names, row));
   } else {
-    setup.inputs = readInputs(program, names, document.at("inputs").get_ref<const std::string&>());
+    setup.spec.inputs = readInputs(program, names, document.at("inputs").get_ref<const std::string&>());
   }
   return setup;
 }

@@ -1,0 +1,102 @@
+// The run goes from stop to stop. A stop is a time at which something outside may act, and between two of them the
+// kernel runs undisturbed, at its full speed.
+#include "engine/drive/core/driver.h"
+
+#include <algorithm>
+
+namespace arche {
+
+Progress Driver::drive(const InputSources& sources, Time until, TraceSink* sink, const Pacing& pacing) {
+  const Leg leg{sources, sink, effort() + pacing.work, pacing.goesOn};
+  until = std::max(until, run.now());
+  for (;;) {
+    // The stop is remembered across a pause, since it cannot be worked out again from the middle of an instant.
+    if (stop_ == kNever) stop_ = nextStop(sources);
+    const Time stop = std::min(until, stop_);
+    if (const Progress progress = reach(stop, leg); progress != Progress::Reached) return progress;
+
+    // An input opens the instant again, so the next stop is this same time.
+    if (takeInputs(leg)) {
+      stop_ = run.now();
+      continue;
+    }
+    stop_ = kNever;
+
+    // In a replay no plant takes the stand-ins' commands, and they would fill the snapshots.
+    if (sources.plant == nullptr) run.takePlantCommands();
+    if (stop == until) return Progress::Reached;
+    if (effort() >= leg.effortLimit) return Progress::Paused;
+  }
+}
+
+Time Driver::nextInputTime(const InputSources& sources) const {
+  return std::min({inputsTaken_ < sources.listed.size() ? sources.listed[inputsTaken_].time : kNever,
+                   sources.plant != nullptr ? sources.plant->nextTime() : kNever,
+                   sources.supervisor != nullptr ? sources.supervisor->nextTime() : kNever});
+}
+
+Time Driver::nextStop(const InputSources& sources) const {
+  // Beside a plant, a supervisor looks only at the plant's periods, where the model and the world agree on the time.
+  const bool stopsAtEveryInstant =
+      sources.plant == nullptr && sources.supervisor != nullptr && sources.supervisor->hasOpenWindow();
+  if (!stopsAtEveryInstant) return nextInputTime(sources);
+  return std::min({nextInputTime(sources), run.nextEventTime(), run.nextSolverTime()});
+}
+
+// Finishes the model's own events up to `stop`.
+Progress Driver::reach(Time stop, const Leg& leg) {
+  // A plant's step takes the commands that arrive before its end. Those that arrive just then belong to the next.
+  Lockstep* plant = leg.sources.plant;
+  if (plant != nullptr && plant->nextTime() == stop && !plant->hasReadings()) {
+    if (const Progress progress = advanceRun(stop - 1, leg); progress != Progress::Reached) return progress;
+    plant->stepPlant(run);
+  }
+  return advanceRun(stop, leg);
+}
+
+Progress Driver::advanceRun(Time time, const Leg& leg) {
+  if (leg.goesOn == nullptr) return run.advance(time, leg.sink, leg.effortLimit - effort());
+  // Someone wants to be asked often, to show progress or to answer Ctrl-C, so the work is cut into slices.
+  constexpr std::int64_t kSlice = 4'000;
+  while ((*leg.goesOn)()) {
+    const Progress progress = run.advance(time, leg.sink, std::min(kSlice, leg.effortLimit - effort()), leg.goesOn);
+    if (progress != Progress::Paused || effort() >= leg.effortLimit) return progress;
+  }
+  return Progress::Paused;
+}
+
+// Takes what comes next at the present time, whose instant is finished. False when nothing more is due.
+bool Driver::takeInputs(const Leg& leg) {
+  Lockstep* plant = leg.sources.plant;
+  Supervisor* supervisor = leg.sources.supervisor;
+  if (plant != nullptr && plant->nextTime() == run.now()) {
+    for (const Input& reading : plant->takeReadings()) apply(reading, leg);
+    return true;
+  }
+  if (supervisor != nullptr && (plant == nullptr || plant->isPeriod(run.now()))) supervisor->look(run);
+  if (takeListed(leg)) return true;
+  const std::optional<Input> input = supervisor != nullptr ? supervisor->nextInput(run) : std::nullopt;
+  if (input) apply(*input, leg);
+  return input.has_value();
+}
+
+bool Driver::takeListed(const Leg& leg) {
+  const std::span<const Input> listed = leg.sources.listed;
+  const auto isDue = [&] {
+    return inputsTaken_ < listed.size() && listed[inputsTaken_].time == run.now() && !run.hasEnded();
+  };
+  if (!isDue()) return false;
+  // Recorded readings come in together, as they did from the plant.
+  const bool areReadings = listed[inputsTaken_].is<ReadingInput>();
+  do {
+    apply(listed[inputsTaken_++], leg);
+  } while (areReadings && isDue() && listed[inputsTaken_].is<ReadingInput>());
+  return true;
+}
+
+void Driver::apply(const Input& input, const Leg& leg) {
+  if (leg.sources.recording != nullptr) leg.sources.recording->push_back(input);
+  run.apply(input, leg.sink);
+}
+
+}  // namespace arche

@@ -1,0 +1,25 @@
+// The one description of a run, shared by the command line, the page and batches. With its Program it decides the run
+// completely, and it is plain data, so a run can be copied, changed a little and made again.
+//
+// What changes the Program itself (the system, a keyframe's values, a setting) is the compiler's `Selection`.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/program/input.h"
+
+namespace arche {
+
+struct RunSpec {
+  std::uint64_t seed = 1;
+  Time end = 0;                 // it only says where to stop, so moving it changes nothing that happens
+  std::vector<Input> inputs;    // in order of time
+  bool isRecording = false;     // the inputs came from a plant or a test case, and the run takes no others
+  std::vector<Index> standIns;  // the parts that do not run, because a plant's readings stand in for them
+};
+
+// The run that the model itself asks for.
+inline RunSpec defaultSpec(const Program& program) { return {.seed = program.seed, .end = program.duration}; }
+
+}  // namespace arche

@@ -1,0 +1,84 @@
+// A plant's failure is kept as text and not thrown on, so that the trace so far and the case's verdict are still given.
+#include "engine/drive/harness.h"
+
+#include "engine/base/text.h"
+
+namespace arche {
+namespace {
+
+std::optional<Judge> judgeOf(const TestCase* testCase, std::uint64_t seed) {
+  if (testCase == nullptr) return std::nullopt;
+  return std::optional<Judge>(std::in_place, *testCase, seed);
+}
+
+}  // namespace
+
+Harness::Harness(const Program& program, RunSpec spec, const Participants& participants)
+    : spec_(std::move(spec)),
+      plant_(participants.plant),
+      judge_(judgeOf(participants.testCase, spec_.seed)),
+      lockstep_(startPlant(program, participants)),
+      driver_(program, spec_),
+      sources_{spec_.inputs, lockstep_ ? &*lockstep_ : nullptr, judge_ ? &*judge_ : nullptr,
+               participants.keepsRecording ? &recorded_ : nullptr} {
+  if (!judge_) return;
+  for (const Check& check : participants.testCase->checks) {
+    if (check.onlyPart != kNone) run().observe(check.onlyPart);
+  }
+}
+
+std::optional<Lockstep> Harness::startPlant(const Program& program, const Participants& participants) {
+  if (plant_ == nullptr) return std::nullopt;
+  try {
+    Lockstep lockstep(program, *plant_, spec_.seed, participants.keyframe);
+    spec_.standIns = lockstep.standIns();
+    return lockstep;
+  } catch (const PlantFailure& failure) {
+    failPlant("at the start", failure);
+    return std::nullopt;
+  }
+}
+
+bool Harness::runTo(Time time, TraceSink* sink, const GoesOn& goesOn) {
+  if (!plantFailure_.empty()) return false;
+  sink_ = sink;
+  try {
+    return driver_.drive(sources_, time, judge_ ? this : sink, {.goesOn = &goesOn}) == Progress::Reached;
+  } catch (const PlantFailure& failure) {
+    failPlant(concat("in the step to ", timeText(sources_.plant->nextTime())), failure);
+    return false;
+  }
+}
+
+void Harness::finishPlant() {
+  if (!lockstep_ || !plantFailure_.empty()) return;
+  try {
+    plant_->finish();
+  } catch (const PlantFailure& failure) {
+    failPlant("by the end of the run", failure);
+  }
+}
+
+void Harness::failPlant(std::string_view when, const PlantFailure& failure) {
+  plantFailure_ = concat(when, ", ", failure.what());
+  if (judge_) judge_->noteError(plantFailure_);
+}
+
+void Harness::write(const TraceEvent& event) {
+  judge_->hear(event);
+  if (sink_ != nullptr) sink_->write(event);
+}
+
+std::optional<CaseResult> Harness::caseResult() const {
+  return judge_ ? std::optional(judge_->result()) : std::nullopt;
+}
+
+RunSpec Harness::recording() const {
+  return {.seed = spec_.seed,
+          .end = driver_.run.now(),
+          .inputs = recorded_,
+          .isRecording = true,
+          .standIns = spec_.standIns};
+}
+
+}  // namespace arche
