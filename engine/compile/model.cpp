@@ -38,26 +38,11 @@ Model::Model(const std::string& path, const FileReader& read) {
 }
 
 const CheckedModel& Model::checked() const { return contents_->checked; }
-const Unit& Model::unit() const { return workingCopy_ ? *workingCopy_ : contents_->unit; }
+const Unit& Model::unit() const { return contents_->unit; }
 bool Model::hasErrors() const { return unit().diagnostics.hasErrors(); }
-std::vector<Diagnostic> Model::diagnostics() const { return explained(unit().diagnostics, unit().sources); }
+std::vector<Diagnostic> Model::diagnostics() const { return checked().diagnostics; }
 const Sources& Model::sources() const { return unit().sources; }
 const Program& Model::components() const { return unit().program; }
-
-Unit& Model::unit() {
-  if (!workingCopy_) workingCopy_ = std::make_shared<Unit>(contents_->unit);
-  return *workingCopy_;
-}
-
-std::optional<Program> Model::build(const Selection& selection) {
-  if (contents_->canBeBuilt) unit().diagnostics.attemptWhole([&] { buildSystem(unit(), selection); });
-  if (hasErrors()) return std::nullopt;
-  return unit().program;
-}
-
-void Model::checkSystems() {
-  if (contents_->canBeBuilt) unit().diagnostics.attemptWhole([&] { checkEverySystem(unit()); });
-}
 
 Instance::Instance(std::shared_ptr<const ModelContents> model)
     : model_(std::move(model)), unit_(std::make_unique<Unit>(model_->unit)) {}
@@ -84,11 +69,12 @@ Instance instantiate(const Model& model, const Selection& selection, NetworkRepo
   return instance;
 }
 
-Diagnostics checkSystems(const Model& model) {
+Instance checkSystems(const Model& model) {
   // One copy serves every system in turn, or a model of many systems would be copied as many times.
-  Unit unit = model.contents_->unit;
+  Instance instance(model.contents_);
+  Unit& unit = instance.unit();
   if (model.contents_->canBeBuilt) unit.diagnostics.attemptWhole([&] { checkEverySystem(unit); });
-  return std::move(unit.diagnostics);
+  return instance;
 }
 
 }  // namespace arche

@@ -41,18 +41,11 @@ class Model {
   // The compiler's tables for those components.
   [[nodiscard]] const Unit& unit() const;
 
-  // Deprecated: these three change a working copy, whose findings the methods above then report. Hold a `const Model&`
-  // and call `instantiate` or `checkSystems` below.
-  std::optional<Program> build(const Selection& selection);
-  void checkSystems();
-  Unit& unit();
-
  private:
   friend Instance instantiate(const Model& model, const Selection& selection, NetworkReport report);
-  friend Diagnostics checkSystems(const Model& model);
+  friend Instance checkSystems(const Model& model);
 
   std::shared_ptr<const ModelContents> contents_;
-  std::shared_ptr<Unit> workingCopy_;
 };
 
 // One system of a model. It owns a copy of the compiler's tables, so nothing done to it reaches the Model, and it may
@@ -82,6 +75,7 @@ class Instance {
 
  private:
   friend Instance instantiate(const Model& model, const Selection& selection, NetworkReport report);
+  friend Instance checkSystems(const Model& model);
   explicit Instance(std::shared_ptr<const ModelContents> model);
 
   std::shared_ptr<const ModelContents> model_;  // keeps alive the trees that the unit points into
@@ -91,7 +85,8 @@ class Instance {
 Instance instantiate(const Model& model, const Selection& selection = {},
                      NetworkReport report = NetworkReport::Skipped);
 
-// The model's diagnostics, with those of building every system. `explained` makes them ready to show.
-Diagnostics checkSystems(const Model& model);
+// Builds every system, each in place of the last. The result has the diagnostics of them all, and its Program's
+// `unsimulated` lists what any of them leaves out. It is not for running.
+Instance checkSystems(const Model& model);
 
 }  // namespace arche

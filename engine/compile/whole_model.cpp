@@ -1,3 +1,4 @@
+// Each stage runs only when those before it found no error, since a missing part would make every name of it one more.
 #include "engine/compile/whole_model.h"
 
 #include "engine/compile/plans/case_compiler.h"
@@ -6,28 +7,30 @@
 
 namespace arche {
 
-std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant) {
-  std::optional<Program> program = model.build(selection);
-  if (!program) return std::nullopt;
-  readBindings(model, *program);
-  std::vector<CheckedCase> cases = checkPlans(model.unit());
-  if (model.hasErrors()) return std::nullopt;
-  keepCasesFor(model, *program, cases);
-  if (plant == PlantIs::Absent) listAbsentPlant(model.unit(), *program);
-  return BuiltSystem{std::move(*program), std::move(cases)};
+BuiltSystem buildWholeModel(const Model& model, const Selection& selection, PlantIs plant) {
+  BuiltSystem built{instantiate(model, selection)};
+  if (built.instance.hasErrors()) return built;
+  Unit& unit = built.instance.unit();
+  built.plant = compileBindings(unit);
+  built.cases = checkPlans(unit);
+  keepCasesFor(unit, built.cases);
+  if (plant == PlantIs::Absent) listAbsentPlant(unit);
+  return built;
 }
 
-void checkWholeModel(Model& model, CasesAre cases) {
-  model.checkSystems();
-  if (model.hasErrors()) return;
-  for (const ComponentInfo& info : model.unit().components) {
-    if (!info.decl->plant) continue;
-    const bool isSystem = info.decl->kind == ComponentKind::System;
-    const std::optional<Program> program = model.build({.system = isSystem ? info.decl->name.text : ""});
-    if (program) readBindings(model, *program);
+Instance checkWholeModel(const Model& model, CasesAre cases) {
+  Instance all = checkSystems(model);
+  if (all.hasErrors()) return all;
+  Unit& unit = all.unit();
+  for (const ComponentInfo& info : unit.components) {
+    if (!info.decl->plant || all.hasErrors()) continue;
+    Instance system = instantiate(model, {.system = info.decl->name.text});
+    if (!system.hasErrors()) compileBindings(system.unit());
+    unit.diagnostics.merge(system.unit().diagnostics);
   }
-  const std::vector<CheckedCase> parsed = checkPlans(model.unit());
-  if (cases == CasesAre::Compiled && !model.hasErrors()) checkCases(model, parsed);
+  const std::vector<CheckedCase> checked = checkPlans(unit);
+  if (cases == CasesAre::Compiled && !all.hasErrors()) checkCases(model, checked, unit.diagnostics);
+  return all;
 }
 
 }  // namespace arche

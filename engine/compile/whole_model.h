@@ -1,4 +1,5 @@
-// Compiles a model together with its plant blocks and test plans, which `Model` alone only parses.
+// What a tool asks of the compiler: a system, or a check of them all, together with the plant blocks and test plans.
+// Those two name things inside a built system, so they can only be checked after `instantiate`.
 #pragma once
 
 #include <optional>
@@ -6,20 +7,23 @@
 
 #include "engine/compile/plans/checked_case.h"
 #include "engine/compile/plant/absent_plant.h"
+#include "engine/program/plant_bindings.h"
 
 namespace arche {
 
+// When the instance has errors, only its diagnostics are of use.
 struct BuiltSystem {
-  Program program;
+  Instance instance;
+  std::optional<PlantBindings> plant;
   std::vector<CheckedCase> cases;  // of the plans that concern this system
 };
 
-// Gives nothing when the model has any error.
-std::optional<BuiltSystem> buildWholeModel(Model& model, const Selection& selection, PlantIs plant = PlantIs::Absent);
+// The names in the cases are not looked up, so a wrong one stops only its own case, and only when that is run.
+BuiltSystem buildWholeModel(const Model& model, const Selection& selection, PlantIs plant = PlantIs::Absent);
 
 enum class CasesAre : bool { OnlyParsed, Compiled };
 
-// Builds every system, for the model's diagnostics.
-void checkWholeModel(Model& model, CasesAre cases = CasesAre::Compiled);
+// Like `checkSystems`, with the faults of plant blocks and test plans besides.
+Instance checkWholeModel(const Model& model, CasesAre cases = CasesAre::Compiled);
 
 }  // namespace arche

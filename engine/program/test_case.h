@@ -1,4 +1,6 @@
-// A test case, compiled: what to do and what to check, in order of time. It is constant, so threads may share it.
+// A test case, compiled: where it starts, what to do and what to check, in order of time. It is small, because the code
+// of its expressions and the system itself are in a Program that other cases share. It is constant, so threads may
+// share it too.
 #pragma once
 
 #include <cstdint>
@@ -6,10 +8,14 @@
 #include <string>
 #include <vector>
 
+#include "engine/program/data_changes.h"
 #include "engine/program/input.h"
+#include "engine/program/plant_bindings.h"
 
 namespace arche {
 
+// Something of a run that an expression reads. It is copied into the expression's frame first, so the code itself never
+// reaches the run.
 struct Observed {
   enum class Kind : std::uint8_t {
     Value,      // of the probe
@@ -55,6 +61,7 @@ struct Check : LineText {
   Index onlyPart = kNone;  // of a window whose condition reads one part, after each of whose steps it is tested
 };
 
+// One step of the judge's walk through a case.
 struct Moment {
   enum class Kind : std::uint8_t { Act, OpenWindow, CloseWindow };
 
@@ -70,9 +77,11 @@ struct TestCase {
   Time length = 0;
   std::string keyframe;
   bool allowsUnsimulated = false;
-  std::vector<std::string> namesSet;       // by its `set` lines
-  std::shared_ptr<const Program> program;  // with the case's set-up; shared by cases that have the same
-  std::string problem;                     // why it cannot run; it then has no moments
+  std::vector<std::string> namesSet;  // by its `set` lines
+  std::shared_ptr<const Program> program;
+  DataChanges startChanges;                    // the Program has the first values of the first case that uses it
+  std::shared_ptr<const PlantBindings> plant;  // null unless the system has a `plant` block and the plant is present
+  std::string problem;                         // why it cannot run; it then has no moments
   std::vector<Action> actions;
   std::vector<Check> checks;
   std::vector<Moment> moments;

@@ -81,13 +81,14 @@ bool driveHost(std::vector<Input> inputs, Plant* plant) {
 }
 
 bool acceptsModel(std::string_view bytes) {
-  Model model = compileFiles({{"main.arche", std::string(bytes)}});
-  const std::optional<BuiltSystem> built = buildWholeModel(model, {});
-  for (const Diagnostic& diagnostic : model.diagnostics()) renderDiagnostic(model.sources(), diagnostic);
-  if (!built) return false;
-  runBriefly(built->program);
+  const Model model = compileFiles({{"main.arche", std::string(bytes)}});
+  const BuiltSystem built = buildWholeModel(model, {});
+  for (const Diagnostic& diagnostic : built.instance.diagnostics())
+    renderDiagnostic(built.instance.sources(), diagnostic);
+  if (built.instance.hasErrors()) return false;
+  runBriefly(built.instance.program());
   std::vector<const CheckedCase*> cases;
-  for (const CheckedCase& decl : built->cases) cases.push_back(&decl);
+  for (const CheckedCase& decl : built.cases) cases.push_back(&decl);
   compileCases(model, cases, {});
   return true;
 }

@@ -43,8 +43,8 @@ constexpr Time kEnd = 300 * kMillisecond;
 constexpr TimelineBudget kTightBudget{{.bytes = 60'000, .firstSpacing = 16}, {.events = 500}};
 
 Program compile(std::string_view source) {
-  Model model("model.arche", [&](const std::string& path) { return SourceFile{path, std::string(source)}; });
-  return model.build({}).value();
+  const Model model("model.arche", [&](const std::string& path) { return SourceFile{path, std::string(source)}; });
+  return instantiate(model).takeProgram().value();
 }
 
 Input ping(const Program& program, Time time, int n) {

@@ -23,7 +23,7 @@ std::vector<Sample> loadSamples(const Lines& folders, std::int64_t work) {
   std::vector<Sample> samples;
   for (const std::string& folder : folders) {
     for (const std::string& path : modelsUnder(folder)) {
-      const std::optional<Program> program = Model(projectPath(path), readSourceFile).build({});
+      const std::optional<Program> program = instantiate(Model(projectPath(path), readSourceFile)).takeProgram();
       if (!program) continue;
       Run trial(*program, program->seed);
       const Time end =

@@ -20,21 +20,21 @@ Model compileFiles(Files files) {
 }
 
 Lines diagnosticsOf(std::string source) {
-  Model model = compileFiles({{"main.arche", std::move(source)}});
-  model.checkSystems();
+  const Instance built = checkSystems(compileFiles({{"main.arche", std::move(source)}}));
   Lines lines;
-  for (const Diagnostic& diagnostic : model.diagnostics()) {
-    const std::string text = renderDiagnostic(model.sources(), diagnostic);
+  for (const Diagnostic& diagnostic : built.diagnostics()) {
+    const std::string text = renderDiagnostic(built.sources(), diagnostic);
     const std::size_t start = text.find(':') + 1;
     lines.emplace_back(trimmed(text.substr(start, text.find('\n') - start)));
   }
   return lines;
 }
 
-Program compile(Model model, const Selection& selection) {
-  if (std::optional<Program> program = model.build(selection)) return std::move(*program);
+Program compile(const Model& model, const Selection& selection) {
+  Instance built = instantiate(model, selection);
+  if (std::optional<Program> program = built.takeProgram()) return std::move(*program);
   std::string text = "the model is refused:\n";
-  for (const Diagnostic& diagnostic : model.diagnostics()) text += renderDiagnostic(model.sources(), diagnostic);
+  for (const Diagnostic& diagnostic : built.diagnostics()) text += renderDiagnostic(built.sources(), diagnostic);
   throw std::runtime_error(text);
 }
 

@@ -24,7 +24,7 @@ Lines diagnosticsOf(std::string source);
 
 // These throw a std::runtime_error with the diagnostics when the model is refused.
 Program compile(std::string source, const Selection& selection = {});
-Program compile(Model model, const Selection& selection = {});
+Program compile(const Model& model, const Selection& selection = {});
 // `path` starts at the project's root.
 Program compileFile(const std::string& path, const Selection& selection = {});
 

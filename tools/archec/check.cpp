@@ -6,11 +6,10 @@
 namespace arche {
 
 int check(const std::string& file) {
-  Model model = openModel(file);
-  checkWholeModel(model);
-  printDiagnostics(model);
-  if (model.hasErrors()) return kExitRefused;
-  const Program& program = model.components();
+  const Instance checked = checkWholeModel(openModel(file));
+  printDiagnostics(checked);
+  if (checked.hasErrors()) return kExitRefused;
+  const Program& program = checked.program();
   std::vector<Index> all(program.unsimulated.size());
   for (Index i = 0; i < all.size(); ++i) all[i] = i;
   printUnsimulated(program, all);

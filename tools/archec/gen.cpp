@@ -22,18 +22,22 @@ namespace {
 namespace fs = std::filesystem;
 
 // A keyframe may set a command, or a param that noise or a gain reads, so each has bindings of its own.
-std::optional<std::string> bindingsFile(LoadedModel& loaded, const std::string& mjcf) {
-  Model& model = loaded.model;
+// When one does not build, this says why and gives nothing.
+std::optional<std::string> bindingsFile(const LoadedModel& loaded, const std::string& mjcf) {
+  const Model& model = loaded.model;
   std::string out = R"({"format":1,"bindings":{)";
   std::vector<std::string> keyframes{""};
   for (const KeyframeDecl& keyframe : model.unit().components[loaded.program.parts[0].component].decl->keyframes) {
     keyframes.push_back(keyframe.name.text);
   }
   for (const std::string& keyframe : keyframes) {
-    const std::optional<Program> program = model.build({loaded.program.system, keyframe});
-    const std::optional<PlantBindings> bindings = program ? readBindings(model, *program) : std::nullopt;
-    if (!bindings || model.hasErrors()) return std::nullopt;
-    append(out, keyframe.empty() ? "\n\"" : ",\n\"", keyframe, "\":", bindingsJson(*program, *bindings, mjcf));
+    const BuiltSystem built = buildWholeModel(model, {loaded.program.system, keyframe}, PlantIs::Present);
+    if (built.instance.hasErrors()) {
+      printDiagnostics(built.instance);
+      return std::nullopt;
+    }
+    append(out, keyframe.empty() ? "\n\"" : ",\n\"", keyframe,
+           "\":", bindingsJson(built.instance.program(), *built.plant, mjcf));
   }
   return out + "}}\n";
 }
@@ -49,7 +53,7 @@ void writeWhole(const fs::path& path, std::string_view text) {
 int generateMujocoBridge(const GenOptions& options) {
   std::optional<LoadedModel> loaded = loadModel(options.file, {.system = options.system}, PlantIs::Present);
   if (!loaded) return kExitRefused;
-  const std::optional<PlantBindings> bindings = readBindings(loaded->model, loaded->program);
+  const std::optional<PlantBindings>& bindings = loaded->plant;
   if (!bindings || bindings->isWebots) {
     throw Refusal(
         concat(loaded->program.system, " has no MuJoCo plant; add `plant \"robot.xml\" { … }` to the system"));
@@ -71,10 +75,7 @@ int generateMujocoBridge(const GenOptions& options) {
   const fs::path mjcf = fs::absolute(bindings->file);
   const std::optional<std::string> json =
       bindingsFile(*loaded, (fs::proximate(mjcf.parent_path(), folder) / mjcf.filename()).generic_string());
-  if (!json) {
-    printDiagnostics(loaded->model);
-    return kExitRefused;
-  }
+  if (!json) return kExitRefused;
   writeWhole(folder / "bindings.json", *json);
   for (const EmbeddedFile& file : mujocoBridgeFiles()) writeWhole(folder / file.name, file.content);
 

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "engine/base/text.h"
-#include "engine/compile/plant/bindings.h"
 #include "tools/host/files.h"
 #include "tools/host/shell.h"
 
@@ -16,7 +15,7 @@ struct FileRead {
   std::string_view role;
 };
 
-std::vector<FileRead> filesRead(LoadedModel& loaded, const SimOptions& options) {
+std::vector<FileRead> filesRead(const LoadedModel& loaded, const SimOptions& options) {
   std::vector<FileRead> files;
   const auto add = [&files](const std::string& path, std::string_view role) {
     // The shell may have opened standard input on a file.
@@ -24,9 +23,7 @@ std::vector<FileRead> filesRead(LoadedModel& loaded, const SimOptions& options) 
   };
   for (const std::string& path : loaded.paths) add(path, "one of the model's own files");
   add(options.inputsFile, "the file of --inputs");
-  if (const std::optional<PlantBindings> plant = readBindings(loaded.model, loaded.program)) {
-    add(plant->file, "the file of the model's plant");
-  }
+  if (loaded.plant) add(loaded.plant->file, "the file of the model's plant");
   // What the plant reads cannot be known, but any file that its command names is likely to be among it.
   constexpr std::string_view kInCommand = "named in the command of --plant";
   files.push_back({options.plant.command, kInCommand});
@@ -48,7 +45,7 @@ std::string destinationOf(const std::string& output) {
 
 }  // namespace
 
-void refuseOverwriting(LoadedModel& loaded, const SimOptions& options) {
+void refuseOverwriting(const LoadedModel& loaded, const SimOptions& options) {
   std::vector<FileRead> files;
   std::map<std::string, std::string_view> flagsByDestination;
   for (const auto& [flag, output] : options.outputsByFlag()) {

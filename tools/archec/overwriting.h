@@ -7,6 +7,6 @@
 namespace arche {
 
 // Throws a Refusal, before anything is written.
-void refuseOverwriting(LoadedModel& loaded, const SimOptions& options);
+void refuseOverwriting(const LoadedModel& loaded, const SimOptions& options);
 
 }  // namespace arche

@@ -1,19 +1,16 @@
 #include "tools/archec/physics.h"
 
-#include "engine/compile/unit.h"
 #include "tools/host/console.h"
 #include "tools/host/load.h"
 
 namespace arche {
 
 int describePhysics(const std::string& file, const Selection& selection) {
-  Model model = openModel(file);
-  model.unit().networkReport.emplace();
-  const bool isBuilt = model.build(selection).has_value();
-  printDiagnostics(model);
-  if (!isBuilt) return kExitRefused;
+  const Instance instance = instantiate(openModel(file), selection, NetworkReport::Written);
+  printDiagnostics(instance);
+  if (instance.hasErrors()) return kExitRefused;
   Output output;
-  output.text() = model.unit().networkReport.value_or("");
+  output.text() = instance.networkReport();
   output.flush();
   return kExitOk;
 }

@@ -189,11 +189,9 @@ class ProcessChannel : public LineChannel {
 
 }  // namespace
 
-PlantLauncher::PlantLauncher(PlantOptions options, Model& model, const Program& program)
+PlantLauncher::PlantLauncher(PlantOptions options, const Program& program, const PlantBindings* bindings)
     : options_(std::move(options)), program_(program) {
-  if (options_.command.empty()) return;
-  const std::optional<PlantBindings> bindings = readBindings(model, program);
-  if (!bindings) return;
+  if (options_.command.empty() || bindings == nullptr) return;
   isWebots_ = bindings->isWebots;
   bindings_ =
       bindingsJson(program, *bindings, bindings->isWebots ? "" : std::filesystem::absolute(bindings->file).string());

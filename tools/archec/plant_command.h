@@ -5,14 +5,15 @@
 #include <string>
 
 #include "engine/drive/core/plant.h"
+#include "engine/program/plant_bindings.h"
 #include "tools/archec/options.h"
 
 namespace arche {
 
 class PlantLauncher {
  public:
-  // `program` must outlive this and its plants.
-  PlantLauncher(PlantOptions options, Model& model, const Program& program);
+  // `program` must outlive this and its plants. `bindings` is null for a system with no `plant` block.
+  PlantLauncher(PlantOptions options, const Program& program, const PlantBindings* bindings);
 
   // Null without `--plant`. Any thread may call it, and that thread must outlive the plant.
   [[nodiscard]] std::unique_ptr<Plant> launch() const;

@@ -30,7 +30,7 @@ void refuseClashingFlags(const SimOptions& options) {
   }
 }
 
-int runAsAsked(LoadedModel& loaded, const SimOptions& options) {
+int runAsAsked(const LoadedModel& loaded, const SimOptions& options) {
   if (options.runsTests()) return runTests(loaded, options);
   if (!options.test.caseId.empty()) return traceCase(loaded, options);
   return runOnce(loaded, options, nullptr).status;

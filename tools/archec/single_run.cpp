@@ -110,7 +110,7 @@ int statusOf(Harness& harness, const SimOptions& options) {
 
 }  // namespace
 
-RunOutcome runOnce(LoadedModel& loaded, const SimOptions& options, const TestCase* testCase) {
+RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const TestCase* testCase) {
   const Program& program = testCase == nullptr ? loaded.program : *testCase->program;
   const RunSpec spec = specOf(program, options, testCase);
 
@@ -127,7 +127,9 @@ RunOutcome runOnce(LoadedModel& loaded, const SimOptions& options, const TestCas
   SeriesRecorder series(program, options.series);
   catchSignals();
   const bool canRun = testCase == nullptr || testCase->problem.empty();
-  const std::unique_ptr<Plant> plant = canRun ? PlantLauncher(options.plant, loaded.model, program).launch() : nullptr;
+  const PlantBindings* bindings =
+      testCase != nullptr ? testCase->plant.get() : (loaded.plant ? &*loaded.plant : nullptr);
+  const std::unique_ptr<Plant> plant = canRun ? PlantLauncher(options.plant, program, bindings).launch() : nullptr;
   const std::string& keyframe = testCase == nullptr ? options.selection.keyframe : testCase->keyframe;
   Harness harness(program, spec, {plant.get(), keyframe, testCase, records});
 

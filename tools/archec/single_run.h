@@ -16,6 +16,6 @@ struct RunOutcome {
 
 // `testCase` may be null. Under `--test` nothing goes to standard output, which belongs to the report.
 // After Ctrl-C, earlier output files stay as they were.
-RunOutcome runOnce(LoadedModel& loaded, const SimOptions& options, const TestCase* testCase);
+RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const TestCase* testCase);
 
 }  // namespace arche

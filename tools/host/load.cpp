@@ -33,20 +33,22 @@ Model openModel(const std::string& file) {
   return openModel(file, unused);
 }
 
-void printDiagnostics(const Model& model) {
+void printDiagnostics(const Instance& instance) {
   const bool colour = errorsHaveColour();
-  for (const Diagnostic& diagnostic : model.diagnostics())
-    printError(renderDiagnostic(model.sources(), diagnostic, colour));
+  for (const Diagnostic& diagnostic : instance.diagnostics())
+    printError(renderDiagnostic(instance.sources(), diagnostic, colour));
 }
 
 std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection, PlantIs plant) {
   std::vector<std::string> paths;
   Model model = openModel(file, paths);
-  std::optional<BuiltSystem> built = buildWholeModel(model, selection, plant);
-  printDiagnostics(model);
-  if (!built) return std::nullopt;
-  printUnsimulated(built->program, built->program.listedUnsimulated);
-  return LoadedModel{std::move(model), std::move(built->program), std::move(built->cases), std::move(paths)};
+  BuiltSystem built = buildWholeModel(model, selection, plant);
+  printDiagnostics(built.instance);
+  std::optional<Program> program = built.instance.takeProgram();
+  if (!program) return std::nullopt;
+  printUnsimulated(*program, program->listedUnsimulated);
+  return LoadedModel{std::move(model), std::move(*program), std::move(built.plant), std::move(built.cases),
+                     std::move(paths)};
 }
 
 }  // namespace arche

@@ -12,6 +12,7 @@ namespace arche {
 struct LoadedModel {
   Model model;
   Program program;
+  std::optional<PlantBindings> plant;
   std::vector<CheckedCase> cases;  // of the plans that concern this system
   std::vector<std::string> paths;  // of the files that were read
 };
@@ -23,7 +24,7 @@ Model openModel(const std::string& file);
 // Prints the diagnostics and what is not simulated. Gives nothing when the model is refused.
 std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection, PlantIs plant);
 
-void printDiagnostics(const Model& model);
+void printDiagnostics(const Instance& instance);
 // `things` are rows of the Program's `unsimulated`.
 void printUnsimulated(const Program& program, const std::vector<Index>& things);
 

@@ -36,16 +36,19 @@ bool PackageModel::offers(const ComponentDecl& system) const {
          });
 }
 
-const ComponentDecl* PackageModel::systemToTry() {
-  const auto canBeTried = [&](const ComponentInfo& info) {
-    return info.decl->kind == ComponentKind::System && offers(*info.decl) && doesSomething(unit_, info.index);
-  };
-  const auto first = std::ranges::find_if(unit_.components, canBeTried);
-  if (first == unit_.components.end()) return nullptr;
-  const std::optional<Program> usual = model_.build({});
-  if (!usual) return nullptr;
-  const ComponentInfo& chosen = unit_.components[usual->parts[0].component];
-  if (!offers(*chosen.decl)) return first->decl;
+bool PackageModel::canBeTried(const ComponentInfo& info) const {
+  return info.decl->kind == ComponentKind::System && offers(*info.decl) && doesSomething(unit_, info.index);
+}
+
+const ComponentDecl* PackageModel::firstSystemToTry() const {
+  const auto first =
+      std::ranges::find_if(unit_.components, [&](const ComponentInfo& info) { return canBeTried(info); });
+  return first == unit_.components.end() ? nullptr : first->decl;
+}
+
+const ComponentDecl* PackageModel::systemToTry(const Program& usual) const {
+  const ComponentInfo& chosen = unit_.components[usual.parts[0].component];
+  if (!offers(*chosen.decl)) return firstSystemToTry();
   return canBeTried(chosen) ? chosen.decl : nullptr;
 }
 

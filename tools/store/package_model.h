@@ -13,19 +13,22 @@ class PackageModel {
  public:
   PackageModel(const PackagesFolder& packages, const PackageName& id);
 
-  Model& model() { return model_; }
+  [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const Unit& unit() const { return unit_; }
 
   // The other package that a file is in. A file that is in none counts as the importer's own.
   [[nodiscard]] const std::optional<PackageName>& origin(Index file) const { return origins_[file]; }
   [[nodiscard]] bool owns(Index file) const { return unit_.files[file].library.empty() && !origin(file); }
 
-  // The system that `archec sim` would run, unless that is only imported; then the first of its own that does
-  // something. Null when there is none. Choosing builds a system, which may add errors to the model.
-  const ComponentDecl* systemToTry();
+  // The first system of its own that does something, or null.
+  [[nodiscard]] const ComponentDecl* firstSystemToTry() const;
+  // `usual` is the system that `archec sim` would run. That one is tried, unless it is only imported; then the first
+  // is. Null when there is nothing to try.
+  [[nodiscard]] const ComponentDecl* systemToTry(const Program& usual) const;
 
  private:
   [[nodiscard]] bool offers(const ComponentDecl& system) const;
+  [[nodiscard]] bool canBeTried(const ComponentInfo& info) const;
 
   Model model_;
   const Unit& unit_;

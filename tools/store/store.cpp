@@ -111,19 +111,29 @@ class StoreBuilder {
   }
 
   // The model knows its files by their paths in the packages folder, but the user needs the way from here.
-  void printDiagnostics(Model& model) const {
-    for (const Diagnostic& diagnostic : model.diagnostics()) {
+  void printDiagnostics(const Instance& built) const {
+    for (const Diagnostic& diagnostic : built.diagnostics()) {
       std::string text;
-      if (diagnostic.span.file == kNone || model.unit().libraryOf(diagnostic.span).empty()) {
+      if (diagnostic.span.file == kNone || built.unit().libraryOf(diagnostic.span).empty()) {
         appendPrintable(text, prefix_);
       }
-      printError(text + renderDiagnostic(model.sources(), diagnostic, errorsHaveColour()));
+      printError(text + renderDiagnostic(built.sources(), diagnostic, errorsHaveColour()));
     }
   }
 
-  void requireSound(Model& model) const {
-    printDiagnostics(model);
-    if (model.hasErrors()) throw Refusal("it does not compile");
+  void requireSound(const Instance& built) const {
+    printDiagnostics(built);
+    if (built.hasErrors()) throw Refusal("it does not compile");
+  }
+
+  // Checking has printed the warnings already, so they are printed again only beside an error.
+  [[nodiscard]] Program programOf(Instance built) const {
+    if (built.hasErrors()) requireSound(built);
+    return built.takeProgram().value();
+  }
+
+  [[nodiscard]] Program programToTry(const PackageModel& package, const Listing& listing) const {
+    return programOf(buildWholeModel(package.model(), {.system = listing.runs}).instance);
   }
 
   [[nodiscard]] Listing checkPackage(const PackageName& id) const {
@@ -131,33 +141,32 @@ class StoreBuilder {
     naming(prefix_ + id.mainFile(), [&] { return packages_.read(id.mainFile()); });
     Listing listing{id, readAbout(id)};
 
-    PackageModel package(packages_, id);
+    const PackageModel package(packages_, id);
     // A page runs no case, so a wrong name in one does not keep a package out.
-    checkWholeModel(package.model(), CasesAre::OnlyParsed);
-    requireSound(package.model());
-    if (const ComponentDecl* system = package.systemToTry()) {
+    requireSound(checkWholeModel(package.model(), CasesAre::OnlyParsed));
+    const ComponentDecl* system =
+        package.firstSystemToTry() == nullptr ? nullptr : package.systemToTry(programOf(instantiate(package.model())));
+    if (system != nullptr) {
       listing.runs = system->name.text;
       listing.hasPlant = system->plant.has_value();
-      buildWholeModel(package.model(), {.system = listing.runs});
+      // A system that cannot be built must keep its package out of the index too.
+      static_cast<void>(programToTry(package, listing));
     }
-    if (package.model().hasErrors()) requireSound(package.model());
     summarise(package, listing);
     return listing;
   }
 
-  // Checking has left other systems' constants in its model, and Try it must run what `archec sim` would.
   void addPages(const Listing& listing) {
-    PackageModel package(packages_, listing.id);
-    std::optional<BuiltSystem> built;
-    if (!listing.runs.empty()) built = buildWholeModel(package.model(), {.system = listing.runs});
-    if (package.model().hasErrors()) requireSound(package.model());
+    const PackageModel package(packages_, listing.id);
+    std::optional<Program> program;
+    if (!listing.runs.empty()) program = programToTry(package, listing);
 
     const std::vector<OfferedFile> files = gatherFiles(packages_, package, listing);
     for (const OfferedFile& file : files) {
       if (!file.fault.empty()) warn(file.path, concat(listing.id.text(), " cannot offer this file: ", file.fault));
     }
     site_.addPackage(listing.id, renderPackage(listing, package, files, listings_),
-                     built ? renderTryIt(listing.id, built->program) : "");
+                     program ? renderTryIt(listing.id, *program) : "");
   }
 
   void report() const {

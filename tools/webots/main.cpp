@@ -57,7 +57,7 @@ class Bridge {
     if (!options_.model.empty()) {
       loaded_ = loadModel(options_.model, options_.selection, PlantIs::Present);
       if (!loaded_) return kExitRefused;
-      bindings_ = webotsBindings(loaded_->model, loaded_->program);
+      bindings_ = webotsBindings(loaded_->program, loaded_->plant);
     }
     std::optional<PlantServer> server;
     if (options_.isPlant) server.emplace(loaded_->model, options_.selection);

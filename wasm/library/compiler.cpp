@@ -60,14 +60,14 @@ void writeDiagnostic(JsonWriter& json, const Sources& sources, std::string_view 
   json.endObject();
 }
 
-void writeDiagnostics(JsonWriter& json, const Model& model, const std::vector<Index>& unsimulated) {
-  const Sources& sources = model.sources();
+void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector<Index>& unsimulated) {
+  const Sources& sources = built.sources();
   json.key("diagnostics").beginArray();
-  for (const Diagnostic& diagnostic : model.diagnostics()) {
+  for (const Diagnostic& diagnostic : built.diagnostics()) {
     writeDiagnostic(json, sources, diagnostic.severity == Severity::Error ? "error" : "warning", diagnostic.span,
                     diagnostic.message, renderDiagnostic(sources, diagnostic));
   }
-  const Program& program = model.components();
+  const Program& program = built.program();
   for (const Index index : unsimulated) {
     const Unsimulated& thing = program.unsimulated[index];
     const std::string message = "not simulated: " + thing.text;
@@ -117,13 +117,12 @@ val answer(Write write) {
 
 val check(const std::string& file, const val& read) {
   return answer([&](JsonWriter& json, val& /*result*/) {
-    Model model = readModel(file, read);
-    checkWholeModel(model);
-    std::vector<Index> all(model.hasErrors() ? 0 : model.components().unsimulated.size());
+    const Instance checked = checkWholeModel(readModel(file, read));
+    std::vector<Index> all(checked.hasErrors() ? 0 : checked.program().unsimulated.size());
     for (Index i = 0; i < all.size(); ++i) all[i] = i;
-    writeDiagnostics(json, model, all);
-    writeSystems(json, model.unit());
-    json.key("hasDuration").value(std::ranges::any_of(model.unit().files, givesDuration));
+    writeDiagnostics(json, checked, all);
+    writeSystems(json, checked.unit());
+    json.key("hasDuration").value(std::ranges::any_of(checked.unit().files, givesDuration));
   });
 }
 
@@ -137,13 +136,13 @@ Time readLength(const std::string& text) {
 
 val compile(const std::string& file, const val& read, const val& request) {
   return answer([&](JsonWriter& json, val& result) {
-    Model model = readModel(file, read);
+    const Model model = readModel(file, read);
     const Selection selection{request["system"].as<std::string>(), request["keyframe"].as<std::string>(),
                               emscripten::vecFromJSArray<std::string>(request["settings"])};
-    const std::optional<BuiltSystem> built = buildWholeModel(model, selection);
-    writeDiagnostics(json, model, built ? built->program.listedUnsimulated : std::vector<Index>());
-    if (!built) return;
-    const Program& program = built->program;
+    const Instance built = buildWholeModel(model, selection).instance;
+    writeDiagnostics(json, built, built.hasErrors() ? std::vector<Index>() : built.program().listedUnsimulated);
+    if (built.hasErrors()) return;
+    const Program& program = built.program();
     RunSpec spec = defaultSpec(program);
     if (const val seed = request["seed"]; !seed.isUndefined()) spec.seed = seed.as<std::uint64_t>();
     if (const val length = request["duration"]; length.isString()) spec.end = readLength(length.as<std::string>());

@@ -1,4 +1,5 @@
-// From cases as written to cases that can run.
+// From checked cases to cases that can run. A plan names no system and each case may set one up in its own way, so a
+// case is compiled against an instance that is built for it. Whatever is wrong there concerns that case alone.
 #pragma once
 
 #include <span>
@@ -10,16 +11,16 @@
 
 namespace arche {
 
-// Drops the cases of imported files that have systems of their own, unless `program` was built from one of those.
-void keepCasesFor(Model& model, const Program& program, std::vector<CheckedCase>& cases);
+// Drops the cases of imported files that have systems of their own, unless the unit holds one of those systems.
+void keepCasesFor(const Unit& unit, std::vector<CheckedCase>& cases);
 
 // `selection` must build without errors. A case's own keyframe and settings win over it. Whatever is wrong with one
-// case becomes its `problem`, and leaves the model's diagnostics and the other cases as they are.
-std::vector<TestCase> compileCases(Model& model, std::span<const CheckedCase* const> decls, const Selection& selection,
-                                   PlantIs plant = PlantIs::Absent);
+// case becomes its `problem`, and leaves the other cases as they are.
+std::vector<TestCase> compileCases(const Model& model, std::span<const CheckedCase* const> cases,
+                                   const Selection& selection, PlantIs plant = PlantIs::Absent);
 
-// Adds what is wrong with the cases to the diagnostics of a model that has no error yet. A plan names no system, so a
-// case is right when any system that it may run with suits it.
-void checkCases(Model& model, const std::vector<CheckedCase>& cases);
+// Reports what is wrong with the cases of a model that has no other error. A case is right when any system that it
+// may run with suits it.
+void checkCases(const Model& model, const std::vector<CheckedCase>& cases, Diagnostics& diagnostics);
 
 }  // namespace arche

@@ -4,13 +4,11 @@
 
 namespace arche {
 
-void listAbsentPlant(Unit& unit, Program& program) {
-  const std::optional<PlantDecl>& plant = unit.components[program.parts[0].component].decl->plant;
+void listAbsentPlant(Unit& unit) {
+  const std::optional<PlantDecl>& plant = unit.components[unit.program.parts[0].component].decl->plant;
   if (!plant) return;
-  program.listedUnsimulated.push_back(
+  unit.program.listedUnsimulated.push_back(
       unit.unsimulated(nullptr, plant->keyword, "the plant, which sends its readings only under `archec sim --plant`"));
-  program.unsimulated = unit.program.unsimulated;
-  program.places = unit.program.places;
 }
 
 }  // namespace arche

@@ -1,4 +1,5 @@
-// A `plant` block whose plant is absent is listed as not simulated.
+// A system with a `plant` block also runs without its plant, but its sensors then say nothing. That would look like a
+// fault of the model, so the absent plant is listed among what is not simulated.
 #pragma once
 
 #include "engine/compile/model.h"
@@ -7,7 +8,7 @@ namespace arche {
 
 enum class PlantIs : bool { Absent, Present };
 
-// `program` is a copy of the system that the unit built last.
-void listAbsentPlant(Unit& unit, Program& program);
+// The unit must hold a system.
+void listAbsentPlant(Unit& unit);
 
 }  // namespace arche

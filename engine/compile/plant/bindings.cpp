@@ -24,17 +24,17 @@ bool overlap(const Binding& a, const Binding& b) {
          b.inPayload < a.inPayload + a.size;
 }
 
-class BlockReader {
+class BindingCompiler {
  public:
-  BlockReader(Unit& unit, const Program& program, const PlantDecl& decl)
-      : unit_(unit), program_(program), names_(program), decl_(decl) {
+  BindingCompiler(Unit& unit, const PlantDecl& decl)
+      : unit_(unit), program_(unit.program), names_(unit.program), decl_(decl) {
     bindings_.isWebots = decl.isWebots;
     if (decl.isWebots) return;
     const std::filesystem::path model = unit.sources.name(decl.keyword.file);
     bindings_.file = (model.parent_path() / decl.file.text).string();
   }
 
-  PlantBindings read() {
+  PlantBindings compile() {
     Diagnostics& diagnostics = unit_.diagnostics;
     if (decl_.period) {
       diagnostics.attempt([&] { bindings_.period = Constants(unit_).positiveDuration(*decl_.period, "a period"); });
@@ -76,6 +76,7 @@ class BlockReader {
   }
 
   void bind(Binding& binding, const std::string& name, bool isSensor) {
+    // A plant stands in for whole sensors and actuators, so the port must be the right way round on one of those.
     findPort(binding, name);
     const Port& port = program_.ports[binding.port];
     const PortDefinition& definition = program_.definitionOf(binding.port);
@@ -86,6 +87,8 @@ class BlockReader {
       throw Refusal(concat("a plant stands in for sensors and actuators; declare ",
                            program_.componentOf(port.part).name, isSensor ? " with `sensor`" : " with `actuator`"));
     }
+
+    // The line binds the field in each of the port's messages that has it.
     std::vector<Binding>& list = isSensor ? bindings_.sensors : bindings_.actuators;
     const std::size_t before = list.size();
     for (const PortMessage& portMessage : isSensor ? definition.sends : definition.receives) {
@@ -168,16 +171,11 @@ std::vector<JointSetting> readJointSettings(Unit& unit, const ComponentInfo& sys
 
 }  // namespace
 
-std::optional<PlantBindings> readBindings(Model& model, const Program& program) {
-  Unit& unit = model.unit();
-  const ComponentInfo& system = unit.components[program.parts[0].component];
+std::optional<PlantBindings> compileBindings(Unit& unit) {
+  const ComponentInfo& system = unit.components[unit.program.parts[0].component];
+  if (!system.decl->plant) return std::nullopt;
   try {
-    for (const ComponentInfo& info : unit.components) {
-      if (!info.decl->plant || info.decl->kind == ComponentKind::System) continue;
-      unit.diagnostics.error(info.decl->plant->keyword, "a `plant` block belongs in a system; move it there");
-    }
-    if (!system.decl->plant) return std::nullopt;
-    PlantBindings bindings = BlockReader(unit, program, *system.decl->plant).read();
+    PlantBindings bindings = BindingCompiler(unit, *system.decl->plant).compile();
     bindings.joints = readJointSettings(unit, system);
     return bindings;
   } catch (const GiveUp&) {

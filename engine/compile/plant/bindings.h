@@ -1,47 +1,16 @@
-// A system's `plant` block: which numbers of which ports stand for which of the plant's devices.
+// Looks up the names of a system's `plant` block, and of the `plant.` lines in its keyframes. Only the model's side is
+// checked: whether the plant has such a device or joint is for the plant to say when it starts.
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "engine/compile/model.h"
+#include "engine/program/plant_bindings.h"
 
 namespace arche {
 
-// One line of the block, for one message that has its field.
-struct Binding {
-  Index port = kNone;
-  Index message = kNone;
-  std::string field;  // `q1`, `rates.z` or `rates[2]`
-  Index inPayload = 0;
-  Index size = 1;  // an array or a record takes several numbers, in order
-  std::string device;
-  Index element = kNone;  // the first number taken from the device; kNone takes it whole
-  std::string place;      // `file:line:column`
-  std::string aspect;     // of a Webots device, as in `"elbow".position`; else empty
-};
+struct Unit;
 
-// `plant.JOINT.position` or `.velocity` in a keyframe.
-struct JointSetting {
-  std::string keyframe;
-  std::string joint;
-  bool isVelocity = false;
-  std::vector<double> values;
-  std::string place;
-};
-
-struct PlantBindings {
-  bool isWebots = false;
-  std::string file;  // the MJCF, from where the model's own path starts
-  Time period = 0;   // 0: the plant's own step
-  std::vector<Binding> sensors;
-  std::vector<Binding> actuators;
-  std::vector<JointSetting> joints;
-};
-
-// Those of the system that `program` was built from; nothing when it has no block. Faults go to the model's
-// diagnostics.
-std::optional<PlantBindings> readBindings(Model& model, const Program& program);
+// Those of the system that the unit holds; nothing when it has no block. Faults go to the unit's diagnostics.
+std::optional<PlantBindings> compileBindings(Unit& unit);
 
 }  // namespace arche

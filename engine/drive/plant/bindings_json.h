@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "engine/compile/plant/bindings.h"
+#include "engine/program/plant_bindings.h"
 
 namespace arche {
 

@@ -18,7 +18,7 @@ namespace arche {
 namespace {
 
 // `wanted` is a case, a plan, or PLAN/CASE.
-std::vector<TestCase> chooseCases(LoadedModel& loaded, const SimOptions& options) {
+std::vector<TestCase> chooseCases(const LoadedModel& loaded, const SimOptions& options) {
   if (loaded.cases.empty()) {
     throw Refusal(concat(options.file, " has no test case; add `test-plan TP { case TC { at 1s expect … } }`"));
   }
@@ -51,21 +51,23 @@ void requireOne(const std::vector<TestCase>& cases, std::string_view what) {
 // Runs any case under any seed, on any thread.
 class CaseRunner {
  public:
-  CaseRunner(Model& model, const std::vector<TestCase>& cases, const SimOptions& options) {
+  CaseRunner(const std::vector<TestCase>& cases, const SimOptions& options) : plant_(options.plant) {
     for (const TestCase& each : cases) {
-      const Program& program = *each.program;
-      if (setups_.contains(&program)) continue;
-      setups_.emplace(&program, Setup{{options.plant, model, program}, gatherInputs(program, options)});
+      const Program* program = each.program.get();
+      if (!inputs_.contains(program)) inputs_.emplace(program, gatherInputs(*program, options));
     }
-    warnOfLateInput(setups_.begin()->second.inputs, std::ranges::max_element(cases, {}, &TestCase::length)->length,
-                    options);
+    warnOfLateInput(inputs_.begin()->second, std::ranges::max_element(cases, {}, &TestCase::length)->length, options);
   }
 
   [[nodiscard]] CaseResult run(const TestCase& testCase, std::uint64_t seed, const GoesOn& goesOn) const {
     if (!testCase.problem.empty()) return {&testCase, seed, testCase.problem};
-    const Setup& setup = setups_.at(testCase.program.get());
-    const std::unique_ptr<Plant> plant = setup.launcher.launch();
-    Harness harness(*testCase.program, {seed, testCase.length, setup.inputs},
+    std::optional<Program> changed;
+    if (!testCase.startChanges.empty()) {
+      changed.emplace(*testCase.program).data = startingData(*testCase.program, testCase.startChanges);
+    }
+    const Program& program = changed ? *changed : *testCase.program;
+    const std::unique_ptr<Plant> plant = PlantLauncher(plant_, program, testCase.plant.get()).launch();
+    Harness harness(program, {seed, testCase.length, inputs_.at(testCase.program.get())},
                     {plant.get(), testCase.keyframe, &testCase});
     harness.runToEnd(nullptr, goesOn);
     harness.finishPlant();
@@ -73,17 +75,13 @@ class CaseRunner {
   }
 
  private:
-  struct Setup {
-    PlantLauncher launcher;
-    std::vector<Input> inputs;
-  };
-
-  std::map<const Program*, Setup> setups_;
+  const PlantOptions& plant_;
+  std::map<const Program*, std::vector<Input>> inputs_;
 };
 
 }  // namespace
 
-int runTests(LoadedModel& loaded, const SimOptions& options) {
+int runTests(const LoadedModel& loaded, const SimOptions& options) {
   const std::vector<TestCase> cases = chooseCases(loaded, options);
   const std::uint64_t seed = options.seed.value_or(loaded.program.seed);
   const SeedRange seeds = options.test.seeds.value_or(SeedRange{seed, seed});
@@ -92,7 +90,7 @@ int runTests(LoadedModel& loaded, const SimOptions& options) {
   if (writesRun && seeds.count() > 1) throw Refusal("a page or a series shows one run; choose it with --seed");
 
   std::optional<CaseRunner> runner;
-  if (!writesRun) runner.emplace(loaded.model, cases, options);
+  if (!writesRun) runner.emplace(cases, options);
   TestReport report(options, cases, loaded.cases, seeds);
   if (writesRun) {
     SimOptions oneRun = options;
@@ -111,7 +109,7 @@ int runTests(LoadedModel& loaded, const SimOptions& options) {
   return report.finish();
 }
 
-int traceCase(LoadedModel& loaded, const SimOptions& options) {
+int traceCase(const LoadedModel& loaded, const SimOptions& options) {
   const std::vector<TestCase> cases = chooseCases(loaded, options);
   requireOne(cases, "a trace");
   const RunOutcome outcome = runOnce(loaded, options, cases.data());

@@ -7,8 +7,8 @@
 namespace arche {
 
 // `--test`
-int runTests(LoadedModel& loaded, const SimOptions& options);
+int runTests(const LoadedModel& loaded, const SimOptions& options);
 // `--case` alone: the case's trace, then its verdict on standard error.
-int traceCase(LoadedModel& loaded, const SimOptions& options);
+int traceCase(const LoadedModel& loaded, const SimOptions& options);
 
 }  // namespace arche

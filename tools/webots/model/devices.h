@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/compile/plant/bindings.h"
+#include "engine/program/plant_bindings.h"
 #include "tools/webots/robot/robot.h"
 
 namespace arche::webots {

@@ -11,6 +11,7 @@
 #include "engine/base/json.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/compile/whole_model.h"
 #include "engine/drive/plant/bindings_json.h"
 #include "tools/host/console.h"
 #include "tools/webots/model/scene.h"
@@ -108,7 +109,7 @@ std::string pathsJson(const Program& program, const std::vector<Index>& ports) {
 
 }  // namespace
 
-PlantServer::PlantServer(Model& model, Selection selection)
+PlantServer::PlantServer(const Model& model, Selection selection)
     : model_(model), selection_(std::move(selection)), answers_(dup(STDOUT_FILENO)) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
 }
@@ -175,10 +176,11 @@ std::string PlantServer::start(Robot& robot, const Json& request) {
   Selection selection = selection_;
   if (isGiven(request, "keyframe")) selection.keyframe = textMember(request, "keyframe");
   plant_.reset();
-  program_ = model_.build(selection);
-  if (!program_) throw Refusal(model_.diagnostics().back().message);
+  BuiltSystem built = buildWholeModel(model_, selection, PlantIs::Present);
+  program_ = built.instance.takeProgram();
+  if (!program_) throw Refusal(built.instance.diagnostics().back().message);
   names_.emplace(*program_);
-  bindings_ = webotsBindings(model_, *program_);
+  bindings_ = webotsBindings(*program_, built.plant);
   if (isGiven(request, "bindings")) takeSettings(*program_, *names_, bindings_, request["bindings"]);
   const auto seed = static_cast<std::uint64_t>(slotMember(*program_, request, "seed", kUint64));
 

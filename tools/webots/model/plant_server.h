@@ -14,7 +14,7 @@ namespace arche::webots {
 class PlantServer {
  public:
   // Takes standard output for the answers. Whatever else writes there, as libController may, goes to standard error.
-  PlantServer(Model& model, Selection selection);
+  PlantServer(const Model& model, Selection selection);
 
   // Answers until `stop`, the end of the input or a signal. False when the last answer was an error.
   bool serve(Robot& robot);
@@ -27,7 +27,7 @@ class PlantServer {
   std::string step(const nlohmann::json& request);
   [[nodiscard]] std::string messagesJson(const std::vector<ReadingInput>& readings) const;
 
-  Model& model_;
+  const Model& model_;
   Selection selection_;
   int answers_;
   std::string received_;

@@ -1,7 +1,7 @@
 // What only a supervisor may do to the world: reset it, and set a keyframe in it.
 #pragma once
 
-#include "engine/compile/plant/bindings.h"
+#include "engine/program/plant_bindings.h"
 #include "tools/webots/robot/robot.h"
 
 namespace arche::webots {

@@ -181,8 +181,7 @@ std::optional<ReadingInput> WebotsPlant::measure(const SensedMessage& message) {
   return reading;
 }
 
-PlantBindings webotsBindings(Model& model, const Program& program) {
-  const std::optional<PlantBindings> bindings = readBindings(model, program);
+PlantBindings webotsBindings(const Program& program, const std::optional<PlantBindings>& bindings) {
   if (bindings && bindings->isWebots) return *bindings;
   throw Refusal(concat("the system ", program.system, " has no `plant webots { … }` block to bind it to the robot's ",
                        "devices; add one, or choose another system with --system"));

@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
-#include "engine/compile/plant/bindings.h"
 #include "engine/drive/core/plant.h"
+#include "engine/program/plant_bindings.h"
 #include "engine/vm/actuator.h"
 #include "tools/webots/model/devices.h"
 
@@ -68,6 +68,6 @@ class WebotsPlant : public Plant {
 };
 
 // The `plant webots` block of the system that `program` was built from. Throws a Refusal when it has none.
-PlantBindings webotsBindings(Model& model, const Program& program);
+PlantBindings webotsBindings(const Program& program, const std::optional<PlantBindings>& bindings);
 
 }  // namespace arche::webots
