@@ -27,8 +27,11 @@ set(CMAKE_CXX_FLAGS_DEV "-O1 -g1 -D_GLIBCXX_ASSERTIONS")
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
 if(EMSCRIPTEN)
-  add_compile_options(-fwasm-exceptions)
-  add_link_options(-fwasm-exceptions)
+  # Nothing calls longjmp, and support for it is one more system library to compile.
+  add_compile_options(-fwasm-exceptions -sSUPPORT_LONGJMP=0)
+  add_link_options(-fwasm-exceptions -sSUPPORT_LONGJMP=0)
+  # Small is the rule, so that a new folder cannot swell the page unnoticed. wasm/CMakeLists.txt has the exceptions.
+  add_compile_options($<$<CONFIG:Release>:-Oz>)
 endif()
 
 if(ARCHE_SANITIZE)

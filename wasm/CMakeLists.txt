@@ -3,11 +3,20 @@
 #   arche_library  the engine and the compiler, behind the npm package's `load`
 #   archec         the command line, on Node's files
 
+# Emscripten compiles each system library at the first link that needs it, and its C library takes 40 seconds. The
+# conda package ships one that differs only in keeping its assertions. The libraries go last and in Emscripten's own
+# order, which decides what overrides what, and when each constructor runs.
+if(EXISTS "${ARCHE_EMSCRIPTEN_ROOT}/cache/sysroot/lib/wasm32-emscripten/libc-debug.a")
+  add_link_options(-nolibc)
+  set(CMAKE_CXX_STANDARD_LIBRARIES "-lbulkmemory -lstubs -lnoexit -lc-debug -lmalloc")
+endif()
+
 # arche_objects(NAME PATTERN USES...): objects, since a linker leaves out the bindings in an archive.
 function(arche_objects name pattern)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN} embind)
+  arche_join_sources(${name} wasm ${sources})
 endfunction()
 
 # arche_module(NAME ENVIRONMENT STACK_SIZE OBJECTS...)
@@ -33,7 +42,8 @@ target_sources(arche_translator_host PRIVATE "${translator}")
 target_link_options(arche_translator_host INTERFACE "--pre-js=${translator}")
 set_target_properties(arche_translator_host PROPERTIES INTERFACE_LINK_DEPENDS "${translator}")
 arche_objects(arche_compiler_bindings library/*.cpp arche_host)
-arche_objects(arche_node_main "archec/*.cpp;../tools/archec/main.cpp" arche_cli)
+arche_objects(arche_node_main archec/*.cpp arche_cli)
+target_sources(arche_node_main PRIVATE ../tools/archec/main.cpp)
 target_compile_definitions(arche_node_main PRIVATE ARCHE_VERSION="${ARCHE_VERSION}")
 
 arche_module(arche_runtime web,node 1MB arche_engine_bindings arche_script_bindings)
@@ -47,17 +57,12 @@ target_link_options(arche_library PRIVATE --no-entry -sFILESYSTEM=0)
 arche_module(archec node 8MB arche_script_bindings arche_translator_host arche_node_main)
 target_link_options(archec PRIVATE -sNODERAWFS -sINVOKE_RUN=0 -sEXPORTED_RUNTIME_METHODS=callMain,ENV,FS,PATH)
 
-# What runs once, or once a frame, is built small: the page has a budget of bytes.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  file(GLOB cold CONFIGURE_DEPENDS ../engine/replay/page_setup.cpp
-    ../engine/replay/condition*.cpp ../engine/replay/error_log.cpp ../engine/replay/pauser.cpp)
-  set_source_files_properties(${cold} TARGET_DIRECTORY arche_replay PROPERTIES COMPILE_OPTIONS -Oz)
-  target_compile_options(arche_base PRIVATE -Os)
-  target_compile_options(arche_program PRIVATE -Os)
-  target_compile_options(arche_numerics PRIVATE -O3)
-  foreach(target IN ITEMS arche_views arche_syntax arche_compile arche_translator arche_drive arche_host arche_store arche_cli
-      arche_engine_bindings arche_script_bindings arche_translator_host arche_compiler_bindings arche_node_main)
-    target_compile_options(${target} PRIVATE -Oz)
+  # The page has a budget of bytes, so cmake/options.cmake makes all code as small as it can be, and the kernel asks for
+  # -O3 in the top CMakeLists.txt. These lie between: they run for each event or sample, and not for each instruction.
+  target_compile_options(arche_script PRIVATE -O2)
+  foreach(target IN ITEMS arche_fmt arche_base arche_program arche_drive_core arche_replay)
+    target_compile_options(${target} PRIVATE -Os)
   endforeach()
   # Above -O1 a link runs Binaryen over the whole module, which takes far longer than the link itself.
   target_link_options(arche_library PRIVATE -O1)

@@ -5,7 +5,7 @@ describe.runIf(process.platform === "linux")("a missing prerequisite", () => {
   test.each(["setup/start", "setup/build", "setup/test", "setup/lint", "bench/bench"])(
     "is named by %s with its install command, together with the others",
     async (script) => {
-      const { status, stderr } = await runNode([`tools/${script}.mjs`], machineWith({}));
+      const { status, stderr } = await runNode([`tools/dev/${script}.mjs`], machineWith({}));
       expect(status).toBe(1);
       expect(stderr).toContain("error: cannot find a C++20 compiler. Install it with:\n  sudo apt-get install g++\n");
       expect(stderr).toMatch(/error: cannot find a conda client \(micromamba, mamba or conda\).*\n {2}.*micro\.mamba/);

@@ -1,8 +1,10 @@
-// node tools/dev/package/bundle.mjs WASM_BUILD_DIR OUT_DIR
-// Writes the files of the npm package: index.js with its types, archec.js with what it runs, and the notices.
+// node tools/dev/package/bundle.mjs [--archec-only] WASM_BUILD_DIR OUT_DIR
+// Writes the files of the npm package: index.js with its types, archec.js with what it runs, and the notices. `npm
+// start` asks for archec.js alone.
 import { chmodSync, copyFileSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { Failure, main, run } from "../setup/commands.mjs";
@@ -68,11 +70,16 @@ async function bundleArchec(modules, out) {
 }
 
 await main(async () => {
-  const [wasmBuild, out] = process.argv.slice(2).map((path) => resolve(path));
-  if (!wasmBuild || !out) throw new Failure("usage: node tools/dev/package/bundle.mjs WASM_BUILD_DIR OUT_DIR");
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { "archec-only": { type: "boolean" } },
+  });
+  const [wasmBuild, out] = positionals.map((path) => resolve(path));
+  if (!wasmBuild || !out)
+    throw new Failure("usage: node tools/dev/package/bundle.mjs [--archec-only] WASM_BUILD_DIR OUT_DIR");
   const draft = `${out}.tmp`;
   rmSync(draft, { recursive: true, force: true });
-  await bundleLibrary(join(wasmBuild, "bin"), draft);
+  if (!values["archec-only"]) await bundleLibrary(join(wasmBuild, "bin"), draft);
   await bundleArchec(join(wasmBuild, "bin"), draft);
   copyFileSync(join(wasmBuild, "embedded", "NOTICES"), join(draft, "NOTICES"));
   rmSync(out, { recursive: true, force: true });

@@ -1,5 +1,6 @@
-// The whole build: the engine as WebAssembly, the page around it, and the npm package and the native programs, which
-// embed the page.
+// The order of a build. The page holds the engine as WebAssembly, and archec holds the page, so CMake runs in stages
+// with the page's bundler between them. Each command asks for only the stages that it needs, in the same folders, so
+// one command's work serves the next.
 import {
   copyFileSync,
   existsSync,
@@ -27,6 +28,11 @@ import { compiler, condaClient, node, requireAll } from "./prerequisites.mjs";
  * @property {boolean} [native-only]
  * @property {string[]} [target]
  */
+
+const packageBundler = join(root, "tools", "dev", "package", "bundle.mjs");
+
+/** All of the WebAssembly archec that can be compiled before the page exists. */
+const beforeArchec = ["arche_cli", "arche_node_main", "arche_translator_host"];
 
 /** The flags of every command that builds, for `parseArgs`. */
 export const buildFlags = /** @type {const} */ ({
@@ -86,12 +92,31 @@ export async function buildOnlyPackage() {
 }
 
 /**
+ * The quickest way to a first page. The page needs the engine as WebAssembly anyway, so an archec that runs under Node
+ * adds only the compiler and the command line, where a native one would compile the engine a second time.
+ * @returns {Promise<string>} The script that Node runs as archec.
+ */
+export async function buildArchecForNode() {
+  const toolchain = await environment("build");
+  const wasm = new CMakeBuild(toolchain, "wasm");
+  const folder = join(buildFolder, "start");
+  await withBuildLock(async () => {
+    mirror(join(wasm.folder, "embedded"), await filesInArchec(toolchain, wasm, beforeArchec));
+    announce("Building build/start");
+    await wasm.build(["archec"]);
+    await run(process.execPath, [packageBundler, "--archec-only", wasm.folder, folder]);
+  });
+  return join(folder, "archec.js");
+}
+
+/**
  * @param {string} toolchain
  * @param {CMakeBuild | undefined} wasm Without it, there is no page.
+ * @param {string[]} alongside Targets that a later stage needs. They keep the other cores busy while the runtime links.
  * @returns {Promise<Map<string, Buffer>>}
  */
-async function filesInArchec(toolchain, wasm) {
-  const page = wasm ? await buildPage(toolchain, wasm) : [];
+async function filesInArchec(toolchain, wasm, alongside = []) {
+  const page = wasm ? await buildPage(toolchain, wasm, alongside) : [];
   return new Map([["NOTICES", Buffer.from(notices(toolchain, inArchec))], ...page]);
 }
 
@@ -103,18 +128,18 @@ async function buildPackage(wasm, embedded) {
   announce("Building build/package");
   mirror(join(wasm.folder, "embedded"), embedded);
   await wasm.build(["arche_library", "archec"]);
-  const folders = [wasm.folder, join(buildFolder, "package")];
-  await run(process.execPath, [join(root, "tools", "dev", "package", "bundle.mjs"), ...folders]);
+  await run(process.execPath, [packageBundler, wasm.folder, join(buildFolder, "package")]);
 }
 
 /**
  * @param {string} toolchain
  * @param {CMakeBuild} wasm
+ * @param {string[]} alongside
  * @returns {Promise<[string, Buffer][]>} The files that the bundler wrote.
  */
-async function buildPage(toolchain, wasm) {
+async function buildPage(toolchain, wasm, alongside) {
   announce("Building build/wasm");
-  await wasm.build(["arche_runtime"]);
+  await wasm.build(["arche_runtime", ...alongside]);
 
   const modules = join(wasm.folder, "bin");
   const page = join(buildFolder, "page");
