@@ -17,6 +17,7 @@
 #include "engine/replay/page_setup.h"
 #include "engine/replay/pauser.h"
 #include "engine/replay/timeline.h"
+#include "engine/run/trace_printing.h"
 #include "engine/views/live_view.h"
 #include "engine/views/model_view.h"
 #include "engine/views/numbering.h"

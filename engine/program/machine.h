@@ -8,6 +8,7 @@
 
 #include "engine/base/model_terms.h"
 #include "engine/program/bytecode.h"
+#include "engine/program/machine_tables.h"
 
 namespace arche {
 
@@ -18,9 +19,11 @@ struct State {
   Index initial = kNone;  // of a compound state
   Index onEnter = kNone;  // functions
   Index onExit = kNone;
-  // In the part's data: the count of entries, for a state with timers; the remembered leaves, for a history.
-  Index memory = kNone;
-  bool hasEntryWork = false;       // timers, `when`, untriggered or never-fired transitions start at its entry
+  // Offsets in the part's data: how often a state with timers has been entered, and the leaves that a history
+  // remembers.
+  Index entryCount = kNone;
+  Index remembered = kNone;
+  bool startsTriggers = false;     // it has transitions other than on messages, which begin at its entry
   std::vector<Index> transitions;  // from it, in the order written; the root's are those from `*`
   std::vector<Index> histories;    // its history children
   std::string name;                // the shortest that is unique in the machine
@@ -48,7 +51,7 @@ struct Transition {
   Index action = kNone;
   Index delayFunction = kNone;  // when the delay is more than a name or a constant
   Operand delay = 0;
-  Index latch = kNone;        // in the part's data: set while a `when` that fired stays true
+  Index latch = kNone;        // in the part's data: whether a `when` has fired and still holds
   Index unsimulated = kNone;  // why it is never taken
   bool readsNetwork = false;  // a `when` whose time the solver finds
   Index place = kNone;
@@ -59,19 +62,17 @@ struct Transition {
 struct Machine {
   std::vector<State> states;  // empty when the component has no machine
   std::vector<Transition> transitions;
-  std::vector<Index> whens;
-  std::vector<Slot> leaves;  // the set of leaf states, a bit each
   bool hasRegions = false;
-  bool hasUntriggered = false;
-  // Offsets in the part's data. The first four are sets of states, each as long as `leaves`.
+  // Offsets in the part's data. The first four are sets of states, which run/configuration.h explains.
   Index active = 0;
-  Index entering = 0;  // what the transition under way has yet to enter
-  Index shown = 0;     // the leaves of the last `state` event
-  Index untested = 0;  // entered, with untriggered transitions yet to be tested
+  Index entering = 0;
+  Index currentLeaves = 0;
+  Index untested = 0;
   Index selected = 0;  // the transitions under way
   Index firings = 0;   // how often each transition has fired
   // With a pseudostate: the transitions that led to the branch under way, a bit each.
   Index approach = kNone;
+  MachineTables tables;
 
   [[nodiscard]] bool exists() const { return !states.empty(); }
   [[nodiscard]] Index approachWords() const { return sizeOf(transitions) / 64 + 1; }

@@ -72,6 +72,9 @@ struct PortMessage {
   Index onReceive = kNone;  // functions
   Index handler = kNone;
   std::vector<DeviceNumber> numbers;
+
+  // Whether the port itself does something with it, so that it is not ignored even when no transition fires.
+  [[nodiscard]] bool isTakenByPort() const { return onReceive != kNone || handler != kNone || !numbers.empty(); }
 };
 
 struct PortDefinition {

@@ -29,12 +29,19 @@ ARCHE_FIELDS(Range, low, high)
 ARCHE_FIELDS(Field, name, type, offset, range, resolution, unit)
 ARCHE_FIELDS(Type, kind, name, size, bits, element, length, fields, values)
 ARCHE_FIELDS(Instruction, op, n, a, b, c)
-ARCHE_FIELDS(State, kind, parent, end, initial, onEnter, onExit, memory, hasEntryWork, transitions, histories, name,
-             title)
+ARCHE_FIELDS(State, kind, parent, end, initial, onEnter, onExit, entryCount, remembered, startsTriggers, transitions,
+             histories, name, title)
 ARCHE_FIELDS(Transition, trigger, message, source, target, domain, guard, action, delayFunction, delay, latch,
              unsimulated, readsNetwork, place, triggerText, guardText)
-ARCHE_FIELDS(Machine, states, transitions, whens, leaves, hasRegions, hasUntriggered, active, entering, shown, untested,
-             selected, firings, approach)
+// A machine's tables are left out, and made again on loading.
+template <typename T>
+  requires std::same_as<std::remove_const_t<T>, Machine>
+auto fieldsOf(T& row) {
+  auto& [states, transitions, hasRegions, active, entering, currentLeaves, untested, selected, firings, approach,
+         tables] = row;
+  return std::tie(states, transitions, hasRegions, active, entering, currentLeaves, untested, selected, firings,
+                  approach);
+}
 ARCHE_FIELDS(Place, file, line, column)
 ARCHE_FIELDS(Message, name, type, size)
 ARCHE_FIELDS(Function, entry, end, frameSize, name, answersAtOnce)
@@ -233,6 +240,7 @@ Program readProgram(std::string_view json) {
   require(readInteger(document[2]) == checksumOf(trimmed(json.substr(0, json.rfind(',') + 1))));
   Program program;
   read(document[1], program);
+  for (Component& component : program.components) component.machine.tables = tabulate(component.machine);
   return program;
 }
 

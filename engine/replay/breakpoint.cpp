@@ -10,10 +10,8 @@ bool isWithin(const Program& program, Index part, Index outer) {
   return part == outer;
 }
 
-bool enters(const Machine& machine, const TraceEvent& event, Index state) {
-  const auto left = event.values.first(event.from);
-  const auto entered = event.values.subspan(event.from, event.to);
-  const auto transitions = event.values.subspan(event.from + event.to);
+bool enters(const Machine& machine, const trace::StateChange& change, Index state) {
+  const auto& [left, entered, transitions] = change;
   const auto isUnder = [&](Slot leaf) { return leaf >= state && leaf < machine.states[state].end; };
   if (std::ranges::none_of(entered, isUnder)) return false;
   if (std::ranges::none_of(left, isUnder)) return true;
@@ -27,22 +25,20 @@ bool enters(const Machine& machine, const TraceEvent& event, Index state) {
 
 }  // namespace
 
-bool isMessage(const TraceEvent& event) {
-  return event.kind == TraceKind::Send || event.kind == TraceKind::Drop || event.kind == TraceKind::Input;
-}
-
 bool involves(const Program& program, const TraceEvent& event, Index part) {
   if (isWithin(program, event.part, part)) return true;
-  return isMessage(event) && event.to != kNone && isWithin(program, program.ports[event.to].part, part);
+  const trace::Message* sent = event.asMessage();
+  return sent != nullptr && sent->to != kNone && isWithin(program, program.ports[sent->to].part, part);
 }
 
 bool Breakpoint::matches(const Program& program, const TraceEvent& event) const {
-  if (kind == Kind::Error) return event.kind == TraceKind::Error;
+  if (kind == Kind::Error) return event.kind() == TraceKind::Error;
   if (kind == Kind::State) {
-    return event.kind == TraceKind::State && event.part == part &&
-           enters(program.componentOf(part).machine, event, subject);
+    const auto* change = event.as<trace::StateChange>();
+    return change != nullptr && event.part == part && enters(program.componentOf(part).machine, *change, subject);
   }
-  return isMessage(event) && (subject == kNone || event.subject == subject) &&
+  const trace::Message* sent = event.asMessage();
+  return sent != nullptr && (subject == kNone || sent->message == subject) &&
          (part == kNone || involves(program, event, part));
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "engine/program/program.h"
 #include "engine/run/trace.h"
 
 namespace arche {
@@ -17,7 +18,6 @@ struct Breakpoint {
   Index subject = kNone;  // the state or the message; kNone is any message
 };
 
-bool isMessage(const TraceEvent& event);
 // Whether `event` concerns `part` or a part inside it, as its owner or as the receiver of its message.
 bool involves(const Program& program, const TraceEvent& event, Index part);
 

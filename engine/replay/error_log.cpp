@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/run/trace_printing.h"
+
 namespace arche {
 namespace {
 

@@ -21,7 +21,7 @@ class RecordingSink final : public NumberedSink {
 
   void write(const TraceEvent& event) override {
     if (window_ != nullptr) window_->record(next++, event, *run);
-    if (event.kind == TraceKind::Error) errors_.note(event, *run);
+    if (event.kind() == TraceKind::Error) errors_.note(event, *run);
     for (std::size_t i = 0; i < breakpoints_.size() && !met; ++i) {
       if (breakpoints_[i].matches(run->program(), event)) met = i;
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/base/text.h"
+#include "engine/run/trace_printing.h"
 
 namespace arche {
 namespace {

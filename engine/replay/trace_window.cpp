@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "engine/vm/slots.h"
+
 namespace arche {
 namespace {
 
@@ -13,17 +15,31 @@ constexpr std::size_t kChunkBytes = 1U << 20U;
 }  // namespace
 
 void TraceWindow::append(const TraceEvent& event, const Run& run) {
-  if (chunks_.empty() || chunks_.back().records.size() >= kChunkEvents || chunks_.back().payloadBytes() > kChunkBytes) {
+  if (chunks_.empty() || chunks_.back().records.size() >= kChunkEvents || chunks_.back().payloadBytes > kChunkBytes) {
     openChunk();
   }
   Chunk& chunk = chunks_.back();
-  chunk.records.push_back({event.time, event.until, event.part, event.from, event.to, event.subject,
-                           sizeOf(chunk.values), sizeOf(chunk.text), sizeOf(chunk.strings), event.kind});
-  // A loop, since payloads are mostly a slot or two and a call to copy them would cost more.
-  for (const Slot value : event.values) chunk.values.push_back(value);
-  if (!event.text.empty()) chunk.text += event.text;
-  if (run.hasMadeStrings()) keepStrings(chunk, event.values, run.values());
+  TraceEvent& kept =
+      chunk.records.emplace_back(Record{event, sizeOf(chunk.strings), static_cast<Index>(chunk.payloadBytes)}).event;
+  const auto keepAll = [&](auto&... borrowed) { (keep(chunk, borrowed, run), ...); };
+  std::visit([&](auto& record) { std::apply(keepAll, record.borrowed()); }, kept.what);
   ++end_;
+}
+
+void TraceWindow::keep(Chunk& chunk, std::span<const Slot>& values, const Run& run) {
+  if (values.empty()) return;
+  auto* copy = static_cast<Slot*>(chunk.arena->allocate(values.size_bytes(), alignof(Slot)));
+  copySlots(copy, values.data(), sizeOf(values));
+  values = {copy, values.size()};
+  chunk.payloadBytes += values.size_bytes();
+  if (run.hasMadeStrings()) keepStrings(chunk, values, run.values());
+}
+
+void TraceWindow::keep(Chunk& chunk, std::string_view& text, const Run& /*run*/) {
+  if (text.empty()) return;
+  auto* copy = static_cast<char*>(chunk.arena->allocate(text.size(), 1));
+  text = {copy, text.copy(copy, text.size())};
+  chunk.payloadBytes += text.size();
 }
 
 void TraceWindow::keepStrings(Chunk& chunk, std::span<const Slot> values, const ValuePrinter& printer) {
@@ -33,28 +49,27 @@ void TraceWindow::keepStrings(Chunk& chunk, std::span<const Slot> values, const 
   }
   for (const Slot number : numbers) {
     const MadeString* string = printer.findMade(number);
-    if (string != nullptr) chunk.stringBytes += sizeof(MadeString) + chunk.strings.emplace_back(*string).text.size();
+    if (string != nullptr) chunk.payloadBytes += sizeof(MadeString) + chunk.strings.emplace_back(*string).text.size();
   }
 }
 
 void TraceWindow::openChunk() {
   std::size_t bytes = 0;
-  for (const Chunk& chunk : chunks_) bytes += chunk.payloadBytes();
+  for (const Chunk& chunk : chunks_) bytes += chunk.payloadBytes;
   Chunk reused;
   while (chunks_.size() > 1) {
     const bool hasEnough = end_ - chunks_[1].first >= budget_.events;
     if (!hasEnough && bytes <= budget_.bytes) break;
     fullOfBytes_ = !hasEnough;
-    bytes -= chunks_.front().payloadBytes();
+    bytes -= chunks_.front().payloadBytes;
     reused = std::move(chunks_.front());
     chunks_.pop_front();
   }
   reused.first = end_;
   reused.records.clear();
-  reused.values.clear();
-  reused.text.clear();
+  reused.arena->release();
   reused.strings.clear();
-  reused.stringBytes = 0;
+  reused.payloadBytes = 0;
   chunks_.push_back(std::move(reused));
 }
 
@@ -72,9 +87,8 @@ void TraceWindow::dropFrom(EventNumber number) {
   Chunk& chunk = chunks_.back();
   const auto kept = static_cast<std::size_t>(number - chunk.first);
   if (kept == chunk.records.size()) return;
-  chunk.values.resize(chunk.records[kept].values);
-  chunk.text.resize(chunk.records[kept].text);
-  chunk.strings.resize(chunk.records[kept].strings);
+  chunk.payloadBytes = chunk.records[kept].bytesBefore;
+  chunk.strings.resize(chunk.records[kept].firstString);
   chunk.records.resize(kept);
 }
 
@@ -85,26 +99,13 @@ const TraceWindow::Chunk& TraceWindow::chunkOf(EventNumber number) const {
 std::span<const MadeString> TraceWindow::stringsOf(EventNumber number) const {
   const Chunk& chunk = chunkOf(number);
   const auto place = static_cast<std::size_t>(number - chunk.first);
-  const Index end = place + 1 == chunk.records.size() ? sizeOf(chunk.strings) : chunk.records[place + 1].strings;
-  return std::span(chunk.strings).first(end).subspan(chunk.records[place].strings);
+  const Index end = place + 1 == chunk.records.size() ? sizeOf(chunk.strings) : chunk.records[place + 1].firstString;
+  return std::span(chunk.strings).first(end).subspan(chunk.records[place].firstString);
 }
 
-TraceEvent TraceWindow::at(EventNumber number) const {
+const TraceEvent& TraceWindow::at(EventNumber number) const {
   const Chunk& chunk = chunkOf(number);
-  const auto place = static_cast<std::size_t>(number - chunk.first);
-  const Record& record = chunk.records[place];
-  const bool isLast = place + 1 == chunk.records.size();
-  const Index valuesEnd = isLast ? sizeOf(chunk.values) : chunk.records[place + 1].values;
-  const Index textEnd = isLast ? sizeOf(chunk.text) : chunk.records[place + 1].text;
-  return {record.time,
-          record.kind,
-          record.part,
-          record.from,
-          record.to,
-          record.subject,
-          record.until,
-          std::span(chunk.values).subspan(record.values, valuesEnd - record.values),
-          std::string_view(chunk.text).substr(record.text, textEnd - record.text)};
+  return chunk.records[static_cast<std::size_t>(number - chunk.first)].event;
 }
 
 }  // namespace arche

@@ -1,10 +1,11 @@
-// An unbroken stretch of the trace, as compact records. It forgets its oldest as it grows, a chunk at a time, and
-// reuses their memory.
+// An unbroken stretch of the trace, as records and not as text. It forgets its oldest as it grows, a chunk at a time.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,39 +35,34 @@ class TraceWindow {
   [[nodiscard]] EventNumber end() const { return end_; }
   // True when the budget of bytes, not of events, decided where it starts.
   [[nodiscard]] bool isFullOfBytes() const { return fullOfBytes_; }
-  // Its `values` and `text` last until the window next changes.
-  [[nodiscard]] TraceEvent at(EventNumber number) const;
+  // It lasts until the window next changes.
+  [[nodiscard]] const TraceEvent& at(EventNumber number) const;
   // Copies of the made strings among the event's values, which the run may have freed since. They last as long.
   [[nodiscard]] std::span<const MadeString> stringsOf(EventNumber number) const;
 
  private:
   struct Record {
-    Time time;
-    Time until;
-    Index part;
-    Index from;
-    Index to;
-    Index subject;
-    // Where its values, text and strings start in the chunk. The next record says where they end.
-    Index values;
-    Index text;
-    Index strings;
-    TraceKind kind;
+    TraceEvent event;  // what it borrows is in its chunk's arena
+    // How much the chunk had before it, for when the window is cut short there.
+    Index firstString = 0;
+    Index bytesBefore = 0;
   };
 
   struct Chunk {
     EventNumber first = 0;
     std::vector<Record> records;
-    std::vector<Slot> values;
-    std::string text;
+    // What is put here never moves, so the records can point into it.
+    std::unique_ptr<std::pmr::monotonic_buffer_resource> arena =
+        std::make_unique<std::pmr::monotonic_buffer_resource>();
     std::vector<MadeString> strings;
-    std::size_t stringBytes = 0;
-
-    [[nodiscard]] std::size_t payloadBytes() const { return values.size() * sizeof(Slot) + text.size() + stringBytes; }
+    std::size_t payloadBytes = 0;
   };
 
   [[nodiscard]] const Chunk& chunkOf(EventNumber number) const;
   void append(const TraceEvent& event, const Run& run);
+  // These make a record refer to the chunk's own copy of what it borrows.
+  static void keep(Chunk& chunk, std::span<const Slot>& values, const Run& run);
+  static void keep(Chunk& chunk, std::string_view& text, const Run& run);
   static void keepStrings(Chunk& chunk, std::span<const Slot> values, const ValuePrinter& printer);
   void openChunk();
 

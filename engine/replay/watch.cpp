@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/base/text.h"
+#include "engine/run/trace_printing.h"
 #include "engine/vm/actuator.h"
 
 namespace arche {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "engine/base/basics.h"
-#include "engine/vm/slots.h"
 
 namespace arche {
 
@@ -25,7 +24,7 @@ class Heap {
   // A new block. This may move every other.
   Index grow(Index slots) {
     const Index block = size();
-    slots_.resize(block + (std::size_t{1} << classOf(slots)));
+    slots_.resize(block + std::size_t{blockSize(slots)});
     return block;
   }
 
@@ -39,11 +38,23 @@ class Heap {
   [[nodiscard]] const Slot* at(Index block) const { return slots_.data() + block; }
   [[nodiscard]] Index size() const { return sizeOf(slots_); }
 
+  // What a block for so many slots really takes, and what the released blocks take together.
+  static Index blockSize(Index slots) { return 1U << classOf(slots); }
+  [[nodiscard]] Index freeSlots() const {
+    Index slots = 0;
+    for (unsigned sizeClass = 0; sizeClass < free_.size(); ++sizeClass) {
+      for (Index block = free_[sizeClass]; block != kNone; block = static_cast<Index>(slots_[block]))
+        slots += 1U << sizeClass;
+    }
+    return slots;
+  }
+
  private:
+  // Blocks come in powers of two.
   static unsigned classOf(Index slots) { return slots <= 1 ? 0 : static_cast<unsigned>(std::bit_width(slots - 1)); }
 
   std::vector<Slot> slots_;
-  std::array<Index, 32> free_{};
+  std::array<Index, 32> free_{};  // a list for each size, linked through the blocks' first slots
 };
 
 }  // namespace arche

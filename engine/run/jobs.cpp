@@ -1,173 +1,201 @@
-// A part does one job at a time, and keeps it through its waits. Functions here that return a bool say whether the job
-// can go on at once; false means that one of its bodies waits.
+// A job from its beginning to its end, and what the waits and `goto`s of bodies come to.
+#include "engine/run/jobs.h"
+
+#include <utility>
+
 #include "engine/base/text.h"
-#include "engine/run/posting.h"
-#include "engine/run/run.h"
 
 namespace arche {
 
-void Run::offerJob(Index event) {
-  Activity& activity = activities_[queue_[event].part];
-  if (activity.job != kNone) return queue_.append(activity.waiting, event);
-  startJob(activity, event);
-  work(activity);
+void Jobs::offer(PartState& part, Index event) {
+  if (part.isBusy()) return part.mailbox.put(state_.events, event);
+  begin(part, event);
+  work(part);
 }
 
-void Run::startJob(Activity& activity, Index eventIndex) {
-  activity.job = eventIndex;
-  activity.stage = Stage::Finished;
-  const Event event = queue_[eventIndex];
-  if (event.isMessage()) {
-    activity.port = arrivalPort(event);
-    activity.payload = event.detail;
-    activity.portMessage = findPortMessage(*ports_[activity.port].receives, event.message);
-    activity.stage = activity.portMessage == nullptr ? Stage::Offer : Stage::OnReceive;
-    activity.taken = activity.portMessage != nullptr && !activity.portMessage->numbers.empty();
-    return;
-  }
-  switch (event.what) {
-    case Happening::Timeout:
-      if (!isVoid(event) && guardHolds(activity, activity.component->machine.transitions[event.subject])) {
-        selectOnly(activity, event.subject);
-      }
-      return;
-    case Happening::StartMachine:
-      return beginStart(activity);
-    case Happening::GotoFromMain:
-      return beginGoto(activity, event.subject);
-    default:
-      activity.stage = Stage::Handler;
-  }
-}
-
-// Goes on until the part has nothing to do, or its job waits.
-void Run::work(Activity& activity) {
-  for (;;) {
-    if (activity.job != kNone) {
-      if (!continueJob(activity)) return;
-      finishJob(activity);
-      if (activity.job != kNone) continue;
+void Jobs::work(PartState& part) {
+  do {
+    // Finishing a job may begin another at once, when `main` goes on and runs `goto` again.
+    while (part.isBusy()) {
+      if (!carryOn(part)) return;
+      finish(part);
     }
-    if (!activity.component->machine.whens.empty() && select(activity, Trigger::When)) {
-      countStep(activity.part);
-      activity.job = queue_.create({now_, Happening::When, activity.part});
-    } else if (!activity.waiting.empty()) {
-      startJob(activity, queue_.takeFirst(activity.waiting));
-    } else {
-      return;
-    }
+  } while (beginNext(part));
+}
+
+// A `when` that has come true goes before everything in the mailbox.
+bool Jobs::beginNext(PartState& part) {
+  if (part.machine().tables.hasWhens && machines_.testWhens(part)) {
+    scheduler_.countStep(part.index);
+    part.job.event = state_.events.create(part.index, event::WhenFired{});
+    return true;
+  }
+  if (part.mailbox.empty()) return false;
+  begin(part, part.mailbox.takeFirst(state_.events));
+  return true;
+}
+
+void Jobs::begin(PartState& part, Index event) {
+  Job& job = part.job;
+  job.event = event;
+  const Event& begun = state_.events[event];
+  if (const auto* arrival = begun.as<event::Arrival>()) {
+    job.payload = arrival->payload;
+    job.listed = executable_.listedAt(arrival->port, arrival->message);
+    job.stage = job.listed != nullptr ? Stage::OnReceive : Stage::Offer;
+  } else if (const auto* timeout = begun.as<event::Timeout>()) {
+    // Its state may have been left while it was in the mailbox.
+    if (!isCancelled(state_, begun)) machines_.timeOut(part, timeout->transition);
+  } else if (const auto* going = begun.as<event::GotoFromMain>()) {
+    machines_.goTo(part, going->state);
+  } else if (begun.as<event::StartMachine>() != nullptr) {
+    machines_.start(part);
+  } else {
+    job.stage = Stage::ThreadStep;
   }
 }
 
-bool Run::continueJob(Activity& activity) {
+// Runs the job's bodies, one after another. Gives false when one of them waits, and true when none is left.
+bool Jobs::carryOn(PartState& part) {
   for (;;) {
-    bool goesOn = true;
-    if (activity.phase != Phase::Settled) {
-      goesOn = continueTransition(activity);
-    } else if (const Index body = activity.parked; body != kNone) {
-      activity.parked = static_cast<Index>(bodyBelow(body));
-      goesOn = followJobBody(activity, resume({activity, activity.job}, body));
-    } else if (activity.stage != Stage::Finished) {
-      goesOn = advanceStage(activity);
+    // A transition comes first, then the bodies that began it by `goto`, then the rest of the job.
+    Index function = kNone;
+    if (part.transition.phase != TransitionProgress::Phase::Settled) {
+      function = machines_.nextBody(part);
+    } else if (part.job.heldAtGoto != kNone) {
+      if (!resumeAfterGoto(part)) return false;
+    } else if (part.job.stage != Stage::Finished) {
+      function = nextStage(part);
     } else {
       return true;
     }
-    if (!goesOn) return false;
-  }
-}
-
-bool Run::advanceStage(Activity& activity) {
-  const Event& event = queue_[activity.job];
-  if (event.what == Happening::Step) {
-    activity.stage = Stage::Finished;
-    return runInJob(activity, program_->threads[event.subject].function);
-  }
-  while (activity.stage != Stage::Offer) {
-    const bool receiving = activity.stage == Stage::OnReceive;
-    const Index function = receiving ? activity.portMessage->onReceive : activity.portMessage->handler;
-    activity.stage = receiving ? Stage::Handler : Stage::Offer;
     if (function == kNone) continue;
-    activity.taken = true;
-    return runInJob(activity, function);
-  }
-  activity.stage = Stage::Finished;
-  scratch_.falseGuards.clear();
-  const bool offered = activity.portMessage != nullptr && activity.component->machine.exists();
-  const bool fires = offered && select(activity, Trigger::Message, event.message);
-  if (!fires && !activity.taken && traces()) traceIgnored(activity);
-  return true;
-}
-
-void Run::finishJob(Activity& activity) {
-  const Event event = queue_[activity.job];
-  queue_.release(activity.job);
-  activity.job = kNone;
-  endStep(activity);
-  if (event.isMessage()) {
-    heap_.release(event.detail, program_->messages[event.message].size);
-  } else if (event.what == Happening::Step) {
-    threads_[event.subject].unfinished = false;
-  } else if (event.what == Happening::GotoFromMain && event.detail != kNone) {
-    followMain(activity, resume({activity, kNone}, event.detail));
+    const vm::Outcome outcome = bodies_.call(part, TaskKind::Job, function);
+    if (!outcome.isOver() && !followJobBody(part, outcome)) return false;
   }
 }
 
-bool Run::runInJob(Activity& activity, Index function) {
-  return followJobBody(activity, call({activity, activity.job}, function));
+// Moves the job on, and gives the function to run, if there is one. A message goes to its port's `on-receive`, then to
+// its handler, then to the machine.
+Index Jobs::nextStage(PartState& part) {
+  Job& job = part.job;
+  if (job.stage == Stage::OnReceive) {
+    job.stage = Stage::Handler;
+    if (job.listed->onReceive != kNone) return job.listed->onReceive;
+  }
+  if (job.stage == Stage::Handler) {
+    job.stage = Stage::Offer;
+    if (job.listed->handler != kNone) return job.listed->handler;
+  }
+  if (std::exchange(job.stage, Stage::Finished) == Stage::ThreadStep) {
+    return program_.threads[state_.events[job.event].as<event::ThreadStep>()->thread].function;
+  }
+  offerToMachine(part);
+  return kNone;
 }
 
-bool Run::followJobBody(Activity& activity, const Outcome& outcome) {
-  if (outcome.waits()) {
-    scheduleResumption(Happening::ResumeJob, activity.part, outcome);
+void Jobs::offerToMachine(PartState& part) {
+  const PortMessage* listed = part.job.listed;
+  if (listed == nullptr) return traceIgnored(part);
+  if (!machines_.offerMessage(part, listed->message) && !listed->isTakenByPort()) traceIgnored(part);
+}
+
+[[gnu::noinline]] void Jobs::traceIgnored(const PartState& part) {
+  tracer_.write(part.index, [&] {
+    const event::Arrival& arrival = *state_.events[part.job.event].as<event::Arrival>();
+    leaves_.clear();
+    Configuration(state_, part).appendCurrentLeaves(leaves_);
+    const bool wasOffered = part.job.listed != nullptr;
+    return trace::Ignored{arrival.port, arrival.message, leaves_,
+                          wasOffered ? machines_.declined() : std::span<const Slot>()};
+  });
+}
+
+void Jobs::finish(PartState& part) {
+  const Index event = std::exchange(part.job.event, kNone);
+  const Event& finished = state_.events[event];
+  const bool wasGotoFromMain = finished.as<event::GotoFromMain>() != nullptr;
+  if (const auto* arrival = finished.as<event::Arrival>()) storage_.releasePayload(*arrival);
+  if (const auto* step = finished.as<event::ThreadStep>()) state_.threads[step->thread].isUnfinished = false;
+  state_.events.release(event);
+  tracer_.endStep(part);
+  if (wasGotoFromMain) resumeMain(part);
+}
+
+// Acts on how a body of the job has stopped. Gives false when the job must wait.
+[[gnu::noinline]] bool Jobs::followJobBody(PartState& part, const vm::Outcome& outcome) {
+  if (outcome.kind == vm::Outcome::Kind::Waits) {
+    const Index body = storage_.suspend(part.index, state_.stack, outcome.rest);
+    scheduler_.waitUntil(part, TaskKind::Job, body, later(state_.now, outcome.delay));
     return false;
   }
-  if (outcome.kind == Outcome::Kind::Goes) {
-    if (outcome.body != kNone) bodyBelow(outcome.body) = std::exchange(activity.parked, outcome.body);
-    beginGoto(activity, static_cast<Index>(outcome.value));
+  if (outcome.kind == vm::Outcome::Kind::Goes) {
+    Index& held = part.job.heldAtGoto;
+    if (outcome.rest.exists()) held = storage_.suspend(part.index, state_.stack, outcome.rest, held);
+    machines_.goTo(part, outcome.state);
   }
   return true;
 }
 
-void Run::followMain(Activity& activity, const Outcome& outcome) {
-  if (outcome.kind != Outcome::Kind::Goes) endStep(activity);
-  if (outcome.waits()) {
-    scheduleResumption(Happening::ResumeMain, activity.part, outcome);
-  } else if (outcome.kind == Outcome::Kind::Goes) {
-    const Index event =
-        queue_.create({now_, Happening::GotoFromMain, activity.part, static_cast<Index>(outcome.value), outcome.body});
-    const bool isFree = activity.job == kNone && activity.waiting.empty();
-    isFree ? startJob(activity, event) : queue_.append(activity.waiting, event);
+[[gnu::noinline]] bool Jobs::resumeAfterGoto(PartState& part) {
+  const Index body = part.job.heldAtGoto;
+  part.job.heldAtGoto = SuspendedBody::bodyBelow(state_.heap.at(body));
+  return followJobBody(part, bodies_.resume(part, TaskKind::Job, body));
+}
+
+void Jobs::startMain(PartState& part) {
+  const bool wasBusy = part.isBusy();
+  followMain(part, bodies_.call(part, TaskKind::Main, part.component->main));
+  if (!wasBusy) work(part);
+}
+
+void Jobs::resume(PartState& part, TaskKind task) {
+  if (task == TaskKind::Job) {
+    if (followJobBody(part, bodies_.resume(part, task, Scheduler::endWait(part.task(task))))) work(part);
+    return;
+  }
+  // A job that is under way is waiting, and must not be carried on. Otherwise `main` may have given the part work.
+  const bool wasBusy = part.isBusy();
+  resumeMain(part);
+  if (!wasBusy) work(part);
+}
+
+[[gnu::noinline]] void Jobs::resumeMain(PartState& part) {
+  // Nothing is left of a `main` whose last act was a `goto`.
+  const Index body = Scheduler::endWait(part.task(TaskKind::Main));
+  if (body != kNone) followMain(part, bodies_.resume(part, TaskKind::Main, body));
+}
+
+// Acts on how `main` has stopped.
+void Jobs::followMain(PartState& part, const vm::Outcome& outcome) {
+  const Index body = storage_.suspend(part.index, state_.stack, outcome.rest);
+  if (outcome.kind == vm::Outcome::Kind::Goes) {
+    Scheduler::waitForTransition(part.task(TaskKind::Main), body);
+    const Index event = state_.events.create(part.index, event::GotoFromMain{outcome.state});
+    const bool isFree = !part.isBusy() && part.mailbox.empty();
+    return isFree ? begin(part, event) : part.mailbox.put(state_.events, event);
+  }
+  tracer_.endStep(part);
+  if (outcome.kind == vm::Outcome::Kind::Waits) {
+    scheduler_.waitUntil(part, TaskKind::Main, body, later(state_.now, outcome.delay));
   }
 }
 
-void Run::scheduleResumption(Happening what, Index part, const Outcome& outcome) {
-  const Index event = enqueue({later(now_, outcome.value), what, part, kNone, outcome.body});
-  if (outcome.kind == Outcome::Kind::Sleeps) [[unlikely]]
-    scripts_.sleepers[scripts_.lastToSleep] = event;
-}
-
-// The queue cannot move an event, so the one that was planned stays behind as a timeout of no state, which is void.
-void Run::wake(Slot task) {
-  const auto sleeper = scripts_.sleepers.find(task);
-  if (isRehearsing_ || sleeper == scripts_.sleepers.end()) return;
-  Event& planned = queue_[sleeper->second];
-  scripts_.sleepers.erase(sleeper);
-  const Event resumption{now_, planned.what, planned.part, kNone, planned.detail};
-  planned.what = Happening::Timeout;
-  enqueue(resumption);
-}
-
-void Run::release(const Event& event) {
-  const Thread& thread = program_->threads[event.subject];
-  schedule({later(now_, thread.period), Happening::Release, event.part, event.subject});
-  ThreadState& state = threads_[event.subject];
-  if (!std::exchange(state.unfinished, true)) {
-    offerJob(queue_.create({now_, Happening::Step, event.part, event.subject}));
-  } else if (!std::exchange(state.noted, true)) {
-    report(TraceKind::Note, event.part, thread.place,
-           concat("thread ", thread.name, " overran its period of ", durationText(thread.period),
-                  "; a release is skipped whenever the previous step is unfinished"));
+void Jobs::releaseThread(PartState& part, Index thread) {
+  const Thread& declared = program_.threads[thread];
+  scheduler_.schedule(later(state_.now, declared.period), part.index, event::ThreadRelease{thread});
+  ThreadState& progress = state_.threads[thread];
+  if (!std::exchange(progress.isUnfinished, true)) {
+    offer(part, state_.events.create(part.index, event::ThreadStep{thread}));
+  } else if (!std::exchange(progress.hasOverrun, true)) {
+    tracer_.note(part.index, declared.place,
+                 concat("thread ", declared.name, " overran its period of ", durationText(declared.period),
+                        "; a release is skipped whenever the previous step is unfinished"));
   }
+}
+
+void Jobs::testWhens(PartState& part) {
+  if (!part.isBusy() && !part.isStoodIn) work(part);
 }
 
 }  // namespace arche

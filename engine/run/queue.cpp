@@ -1,14 +1,10 @@
+// The radix queue's upkeep, which happens once for each batch and not for each event.
 #include "engine/run/queue.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace arche {
-
-[[gnu::noinline]] void Queue::addFreeEvent() {
-  free_ = sizeOf(events_);
-  events_.emplace_back();
-}
 
 [[gnu::noinline]] Index Queue::addBatch(Time time) {
   if (freeBatch_ == kNone) [[unlikely]] {
@@ -19,11 +15,11 @@ namespace arche {
   freeBatch_ = batches_[batch].next;
   batches_[batch] = {time};
   // An unused batch may still be in the cache, but only the line of its new time can match it.
-  file(batch);
+  putInBucket(batch);
   return batch;
 }
 
-void Queue::file(Index batch) {
+void Queue::putInBucket(Index batch) {
   const Time time = batches_[batch].time;
   const unsigned level =
       static_cast<unsigned>(63 - std::countl_zero(static_cast<std::uint64_t>(time ^ instant_))) / kDigitBits;
@@ -45,27 +41,27 @@ void Queue::releaseBatch(Index batch) {
   batches_[batch].next = std::exchange(freeBatch_, batch);
 }
 
-void Queue::openNextInstant() {
-  if (hasPresent()) return;
+void Queue::openNextInstant(EventPool& pool) {
+  // The first bucket holds the earliest time.
   const unsigned first = firstBucket();
   std::uint64_t& digits = usedDigits_[first / kDigits];
   digits &= digits - 1;
   if (digits == 0) usedLevels_ &= usedLevels_ - 1;
   instant_ = buckets_[first].earliest;
+
+  // Its batches of that time become present. The others are nearer to the new instant, so they go to finer buckets.
   for (Index next = std::exchange(buckets_[first].first, kNone); next != kNone;) {
     const Index batch = std::exchange(next, batches_[next].next);
     if (batches_[batch].time != instant_) {
-      file(batch);
+      putInBucket(batch);
       continue;
     }
-    const EventList events = batches_[batch].events;
-    (present_.empty() ? present_.first : events_[present_.last].next) = events.first;
-    present_.last = events.last;
+    pool.append(present_, batches_[batch].events);
     releaseBatch(batch);
   }
 }
 
-void Queue::discard(const std::function<bool(const Event&)>& isVoid) {
+void Queue::discard(EventPool& pool, const std::function<bool(const Event&)>& isCancelled) {
   usedLevels_ = 0;
   usedDigits_ = {};
   for (Bucket& bucket : buckets_) {
@@ -73,10 +69,19 @@ void Queue::discard(const std::function<bool(const Event&)>& isVoid) {
       const Index batch = std::exchange(next, batches_[next].next);
       EventList events = std::exchange(batches_[batch].events, {});
       while (!events.empty()) {
-        const Index event = takeFirst(events);
-        isVoid(events_[event]) ? release(event) : append(batches_[batch].events, event);
+        const Index event = pool.takeFirst(events);
+        isCancelled(pool[event]) ? pool.release(event) : pool.append(batches_[batch].events, event);
       }
-      batches_[batch].events.empty() ? releaseBatch(batch) : file(batch);
+      batches_[batch].events.empty() ? releaseBatch(batch) : putInBucket(batch);
+    }
+  }
+}
+
+void Queue::forEach(const EventPool& pool, const std::function<void(Time, const Event&)>& visit) const {
+  pool.forEach(present_, [&](const Event& event) { visit(instant_, event); });
+  for (const Bucket& bucket : buckets_) {
+    for (Index batch = bucket.first; batch != kNone; batch = batches_[batch].next) {
+      pool.forEach(batches_[batch].events, [&](const Event& event) { visit(batches_[batch].time, event); });
     }
   }
 }

@@ -12,90 +12,19 @@
 #include <functional>
 #include <vector>
 
-#include "engine/base/basics.h"
+#include "engine/run/event_pool.h"
 
 namespace arche {
 
-// What `subject` and `detail` hold is given for each.
-enum class Happening : std::uint8_t {
-  Arrival,       // route, payload
-  ReplyArrival,  // the route it goes back along, payload
-  Injection,     // port, payload
-  Timeout,       // transition, the count of entries of the state in `message`
-  StartMachine,
-  StartMain,
-  ResumeJob,     // -, body
-  ResumeMain,    // -, body
-  Release,       // thread
-  Step,          // thread
-  GotoFromMain,  // state, body
-  When,
-};
-
-struct Event {
-  Time time = 0;
-  Happening what = Happening::When;
-  Index part = kNone;
-  Index subject = kNone;
-  Index detail = kNone;
-  Index message = kNone;
-  Index next = kNone;
-
-  [[nodiscard]] bool isMessage() const { return what <= Happening::Injection; }
-};
-
-// A first-in, first-out list, threaded through the events themselves.
-struct EventList {
-  Index first = kNone;
-  Index last = kNone;
-
-  [[nodiscard]] bool empty() const { return first == kNone; }
-};
-
+// It holds only the order. The events themselves are in the pool that each call is given.
 class Queue {
  public:
-  Event& operator[](Index event) { return events_[event]; }
-  const Event& operator[](Index event) const { return events_[event]; }
-
-  // Events that are scheduled, waiting for a part, or being handled.
-  [[nodiscard]] Index size() const { return size_; }
-
-  // Stores an event without scheduling it. This may move the others.
-  [[gnu::always_inline]] Index create(const Event& event) {
-    ++size_;
-    if (free_ == kNone) [[unlikely]]
-      addFreeEvent();
-    const Index index = free_;
-    free_ = events_[index].next;
-    events_[index] = event;
-    return index;
-  }
-
-  void release(Index event) {
-    --size_;
-    events_[event].next = free_;
-    free_ = event;
-  }
-
-  void append(EventList& list, Index event) {
-    events_[event].next = kNone;
-    (list.empty() ? list.first : events_[list.last].next) = event;
-    list.last = event;
-  }
-
-  Index takeFirst(EventList& list) {
-    const Index event = list.first;
-    list.first = events_[event].next;
-    return event;
-  }
-
-  // The event's time is not before that of the last one taken.
-  [[gnu::always_inline]] void schedule(Index event) {
-    const Time time = events_[event].time;
-    if (time == instant_) return append(present_, event);
+  // The time is not before that of the last event taken.
+  [[gnu::always_inline]] void schedule(EventPool& pool, Index event, Time time) {
+    if (time == instant_) return pool.append(present_, event);
     Index& newest = newestBatches_[cacheLineOf(time)];
     if (batches_[newest].time != time) newest = addBatch(time);
-    append(batches_[newest].events, event);
+    pool.append(batches_[newest].events, event);
   }
 
   // kNever when nothing is scheduled.
@@ -104,26 +33,19 @@ class Queue {
     return usedLevels_ == 0 ? kNever : buckets_[firstBucket()].earliest;
   }
 
-  // Makes the events of `nextTime` the present ones.
-  void openNextInstant();
+  // Makes the events of `nextTime` the present ones, when there are no present ones left.
+  void openNextInstant(EventPool& pool);
   [[nodiscard]] bool hasPresent() const { return !present_.empty(); }
-  [[nodiscard]] const Event& nextPresent() const { return events_[present_.first]; }
-  Index takePresent() { return takeFirst(present_); }
+  [[nodiscard]] Index nextPresent() const { return present_.first; }
+  Index takePresent(EventPool& pool) { return pool.takeFirst(present_); }
 
-  // Releases the future events that `isVoid` picks.
-  void discard(const std::function<bool(const Event&)>& isVoid);
+  // Releases the future events that `isCancelled` picks.
+  void discard(EventPool& pool, const std::function<bool(const Event&)>& isCancelled);
 
-  // Calls `visit` on every stored event, in no particular order.
-  template <typename Visitor>
-  void forEach(Visitor visit) const {
-    std::vector<bool> isFree(events_.size());
-    for (Index event = free_; event != kNone; event = events_[event].next) isFree[event] = true;
-    for (Index event = 0; event < events_.size(); ++event) {
-      if (!isFree[event]) visit(events_[event]);
-    }
-  }
+  // Visits every scheduled event. Those of one time come in their order, but the times come in no order.
+  void forEach(const EventPool& pool, const std::function<void(Time, const Event&)>& visit) const;
 
-  [[nodiscard]] std::size_t bytes() const { return events_.size() * sizeof(Event) + batches_.size() * sizeof(Batch); }
+  [[nodiscard]] std::size_t bytes() const { return batches_.size() * sizeof(Batch); }
 
  private:
   static constexpr unsigned kDigitBits = 6;
@@ -152,14 +74,10 @@ class Queue {
     return level * kDigits + static_cast<unsigned>(std::countr_zero(usedDigits_[level]));
   }
 
-  void addFreeEvent();
   Index addBatch(Time time);
-  void file(Index batch);
+  void putInBucket(Index batch);
   void releaseBatch(Index batch);
 
-  std::vector<Event> events_;
-  Index free_ = kNone;
-  Index size_ = 0;
   Time instant_ = 0;
   EventList present_;
   std::vector<Batch> batches_ = std::vector<Batch>(1);

@@ -1,117 +1,192 @@
-// Which transitions a trigger fires: from each active leaf outwards, then the conflicts between regions as in SCXML.
+// Which transitions fire. As in SCXML, each active leaf offers the first enabled transition on the way from it
+// outwards, and then conflicts between regions are settled.
 #include <algorithm>
 
-#include "engine/run/run.h"
+#include "engine/run/machines.h"
 
 namespace arche {
 
-bool Run::select(Activity& activity, Trigger trigger, Index message) {
-  const Machine& machine = activity.component->machine;
-  const StateSet shown = statesAt(activity, machine.shown);
-  // Regions share the states around them, whose guards must be read only once.
-  if (machine.hasRegions) scratch_.visited.assign(machine.leaves.size(), 0);
-  const StateSet visited(scratch_.visited.data(), sizeOf(scratch_.visited));
-  activity.selectedCount = 0;
-  for (Index leaf = shown.firstFrom(0); leaf != kNone; leaf = shown.firstFrom(leaf + 1)) {
-    for (Index state = leaf; state != kNone; state = machine.states[state].parent) {
-      if (machine.hasRegions) {
-        if (visited.has(state)) break;
-        visited.add(state);
-      }
-      if (const Index found = firstEnabled(activity, state, trigger, message); found != kNone) {
-        addUnlessPreempted(activity, found);
-        break;
-      }
-    }
-    if (!machine.hasRegions) break;
+template <Occasion Why>
+bool Machines::select(PartState& part, Index message) {
+  const MachineTables& tables = part.machine().tables;
+  const StateSet leaves = Configuration(state_, part).currentLeaves();
+  part.transition.selectedCount = 0;
+  hasTried_ = false;
+  for (Index word = 0; word < tables.wordCount; ++word) {
+    std::uint64_t bits = leaves.word(word) & tables.masks[word].leavesWithCandidates[static_cast<std::size_t>(Why)];
+    for (; bits != 0; bits &= bits - 1) selectFromLeaf<Why>(part, firstIn(word, bits), message);
   }
-  if (trigger == Trigger::When) {
-    // Each `when` that has fired must see its condition go false, even while another one takes precedence.
-    for (const Index index : machine.whens) {
-      const Transition& transition = machine.transitions[index];
-      if (*dataOf(activity, transition.latch) != kFired) continue;
-      if (!statesAt(activity, machine.active).has(transition.source)) continue;
-      if (!guardHolds(activity, transition)) *dataOf(activity, transition.latch) = kArmed;
-    }
-  }
-  // Transitions that fire together are compared in pairs, here and when states are exited.
-  constexpr Index kStepsPerEvent = 32;
-  work_ += (activity.selectedCount * activity.selectedCount + sizeOf(machine.states)) / kStepsPerEvent;
-  if (activity.selectedCount == 0) return false;
-
-  const Slot* selected = dataOf(activity, machine.selected);
-  for (Index i = 0; i < activity.selectedCount; ++i) {
-    const auto index = static_cast<Index>(selected[i]);
-    ++*dataOf(activity, machine.firings + index);
-    if (trigger == Trigger::When) *dataOf(activity, machine.transitions[index].latch) = kJustFired;
-  }
-  activity.nextAction = 0;
-  activity.phase = Phase::Exit;
-  return true;
+  return part.transition.selectedCount > 0;
 }
 
-Index Run::firstEnabled(Activity& activity, Index state, Trigger trigger, Index message) {
-  const Machine& machine = activity.component->machine;
-  if (trigger == Trigger::None && !machine.states[state].isPseudo()) {
-    const StateSet untested = statesAt(activity, machine.untested);
-    if (!untested.has(state)) return kNone;
-    untested.remove(state);
+template <Occasion Why>
+void Machines::selectFromLeaf(PartState& part, Index leaf, Index message) {
+  const Machine& machine = part.machine();
+  for (Index from = leaf; from != kNone;) {
+    const CandidateList& list = machine.tables.states[from].candidates[static_cast<std::size_t>(Why)];
+    // Regions share the states around them, whose guards must be read only once.
+    if (list.isShared && !isFirstTry(machine, list.source)) return;
+    if (const Index found = firstEnabled<Why>(part, list, message); found != kNone) {
+      TransitionProgress& progress = part.transition;
+      if (progress.selectedCount > 0 && !winsConflicts(part, machine.transitions[found])) return;
+      Configuration(state_, part).selected()[progress.selectedCount++] = found;
+      return;
+    }
+    from = list.outer;
   }
-  for (const Index index : machine.states[state].transitions) {
-    const Transition& transition = machine.transitions[index];
-    if (transition.trigger != trigger || transition.message != message) continue;
-    if (trigger == Trigger::When ? whenFires(activity, transition) : guardHolds(activity, transition)) return index;
-    if (tracing_ && trigger == Trigger::Message) scratch_.falseGuards.push_back(index);
+}
+
+template <Occasion Why>
+Index Machines::firstEnabled(PartState& part, const CandidateList& list, Index message) {
+  const Machine& machine = part.machine();
+  const Configuration configuration(state_, part);
+  if constexpr (Why == Occasion::Entry) {
+    // A transition with no trigger has one chance for each entry of its source.
+    if (!configuration.untested().has(list.source)) return kNone;
+    configuration.untested().remove(list.source);
+  }
+  for (Index i = list.first; i != list.end; ++i) {
+    const Candidate& candidate = machine.tables.candidates[i];
+    if (Why == Occasion::Message && candidate.message != message) continue;
+    const Transition& transition = machine.transitions[candidate.transition];
+    if (Why == Occasion::When && configuration.latch(transition) != kArmed) continue;
+    if (!candidate.isConditional || guardHolds(part, transition)) return candidate.transition;
+    if (Why == Occasion::Message && tracer_.wantsEverything()) declined_.push_back(candidate.transition);
   }
   return kNone;
 }
 
-// Two transitions conflict when they would exit a common state. The one from the inner source wins, else the earlier.
-void Run::addUnlessPreempted(Activity& activity, Index transition) {
-  const Machine& machine = activity.component->machine;
-  Slot* const first = dataOf(activity, machine.selected);
-  Slot* end = first + activity.selectedCount;
-  if (end != first) {
-    const Transition& added = machine.transitions[transition];
-    const auto conflicts = [&](Slot earlier) {
-      const Transition& other = machine.transitions[static_cast<Index>(earlier)];
-      if (added.target == kNone || other.target == kNone) return false;
-      return added.domain == other.domain || machine.isInside(added.domain, other.domain) ||
-             machine.isInside(other.domain, added.domain);
-    };
-    const auto preempts = [&](Slot earlier) {
-      return conflicts(earlier) &&
-             !machine.isInside(added.source, machine.transitions[static_cast<Index>(earlier)].source);
-    };
-    if (std::any_of(first, end, preempts)) return;
-    end = std::remove_if(first, end, conflicts);
-  }
-  *end = transition;
-  activity.selectedCount = static_cast<Index>(end - first) + 1;
+[[gnu::noinline]] bool Machines::isFirstTry(const Machine& machine, Index state) {
+  if (!std::exchange(hasTried_, true)) tried_.assign(machine.tables.wordCount, 0);
+  const StateSet tried(tried_.data(), machine.tables.wordCount);
+  if (tried.has(state)) return false;
+  tried.add(state);
+  return true;
 }
 
-bool Run::guardHolds(Activity& activity, const Transition& transition) {
-  if (transition.guard != kNone) {
-    const Outcome outcome = call({activity, activity.job}, transition.guard);
-    if (outcome.kind != Outcome::Kind::Returned || outcome.value == 0) return false;
-  }
+[[gnu::noinline]] bool Machines::guardHolds(PartState& part, const Transition& transition) {
+  if (transition.guard != kNone && !bodies_.holds(part, transition.guard)) return false;
   if (transition.unsimulated == kNone) return true;
-  noteOnce(activity.part, transition.unsimulated);
+  tracer_.noteUnsimulated(part.index, transition.unsimulated);
   return false;
 }
 
-bool Run::whenFires(Activity& activity, const Transition& transition) {
-  return *dataOf(activity, transition.latch) == kArmed && guardHolds(activity, transition);
+// Two transitions conflict when they would exit a common state. The one from the inner source wins, else the earlier.
+// A loser that was selected earlier is taken out.
+[[gnu::noinline]] bool Machines::winsConflicts(PartState& part, const Transition& added) {
+  if (added.target == kNone) return true;
+  const Machine& machine = part.machine();
+  const Configuration configuration(state_, part);
+  Index& count = part.transition.selectedCount;
+
+  // Those selected so far have domains that lie apart, in order, so any conflicts are with the last of them.
+  Index loser = kNone;
+  for (Index i = count; i-- > 0;) {
+    const Transition& earlier = configuration.selected(i);
+    if (earlier.target == kNone) continue;
+    const bool conflicts = added.domain == earlier.domain || machine.isInside(added.domain, earlier.domain) ||
+                           machine.isInside(earlier.domain, added.domain);
+    if (!conflicts) break;
+    if (!machine.isInside(added.source, earlier.source)) return false;
+    loser = i;
+  }
+
+  // There is one at most, since the new source cannot be inside two that lie apart.
+  if (loser != kNone) {
+    Slot* const selected = configuration.selected();
+    std::copy(selected + loser + 1, selected + count, selected + loser);
+    --count;
+  }
+  return true;
 }
 
-// A timeout belongs to one entry of its state.
-bool Run::isVoid(const Event& timeout) const {
-  const Index state = timeout.message;
-  if (state == kNone) return true;
-  const Activity& activity = activities_[timeout.part];
-  const Machine& machine = activity.component->machine;
-  const auto entries = static_cast<Index>(data_[activity.data + machine.states[state].memory]);
-  return entries != timeout.detail || !statesAt(activity, machine.active).has(state);
+void Machines::fireSelected(PartState& part) {
+  const Configuration configuration(state_, part);
+  const Index count = part.transition.selectedCount;
+  for (Index i = 0; i < count; ++i) ++configuration.firings(static_cast<Index>(configuration.selected()[i]));
+  // The event has paid for one transition. Each further one has its own selection, exit, action and entry.
+  state_.counts.work += 4 * (count - 1);
+  beginExits(part.transition);
+}
+
+void Machines::selectOnly(PartState& part, Index transition) {
+  Configuration(state_, part).selected()[0] = transition;
+  part.transition.selectedCount = 1;
+  fireSelected(part);
+}
+
+bool Machines::offerMessage(PartState& part, Index message) {
+  declined_.clear();
+  if (!select<Occasion::Message>(part, message)) return false;
+  fireSelected(part);
+  return true;
+}
+
+void Machines::timeOut(PartState& part, Index transition) {
+  if (guardHolds(part, part.machine().transitions[transition])) selectOnly(part, transition);
+}
+
+[[gnu::noinline]] void Machines::selectUntriggered(PartState& part) {
+  if (!select<Occasion::Entry>(part)) return;
+  fireSelected(part);
+  scheduler_.countStep(part.index);
+}
+
+[[gnu::noinline]] bool Machines::testWhens(PartState& part) {
+  const bool fires = select<Occasion::When>(part);
+  armFalseWhens(part);
+  if (!fires) return false;
+  const Configuration configuration(state_, part);
+  for (Index i = 0; i < part.transition.selectedCount; ++i) {
+    configuration.latch(configuration.selected(i)) = part.transition.serial;
+  }
+  fireSelected(part);
+  return true;
+}
+
+// Each `when` that has fired must see its condition go false, even while another one takes precedence.
+void Machines::armFalseWhens(PartState& part) {
+  const Configuration configuration(state_, part);
+  for (const Index index : activeWhens(part)) {
+    const Transition& transition = part.machine().transitions[index];
+    Slot& latch = configuration.latch(transition);
+    if (latch != kArmed && !guardHolds(part, transition)) latch = kArmed;
+  }
+}
+
+std::span<const Index> Machines::activeWhens(const PartState& part) {
+  const MachineTables& tables = part.machine().tables;
+  const StateSet active = Configuration(state_, part).active();
+  whens_.clear();
+  for (Index word = 0; word < tables.wordCount; ++word) {
+    for (std::uint64_t bits = active.word(word) & tables.masks[word].withWhens; bits != 0; bits &= bits - 1) {
+      const CandidateList& list =
+          tables.states[firstIn(word, bits)].candidates[static_cast<std::size_t>(Occasion::When)];
+      for (Index i = list.first; i != list.end; ++i) whens_.push_back(tables.candidates[i].transition);
+    }
+  }
+  // Guards may have effects, so the order in which they are read shows.
+  if (whens_.size() > 1) std::ranges::sort(whens_);
+  return whens_;
+}
+
+// A branch takes the place of the transitions under way. Gives false when no branch is enabled.
+bool Machines::selectBranch(PartState& part, Index pseudostate) {
+  const Machine& machine = part.machine();
+  const std::vector<Index>& branches = machine.states[pseudostate].transitions;
+  const auto branch = std::ranges::find_if(branches, [&](Index i) { return guardHolds(part, machine.transitions[i]); });
+  if (branch == branches.end()) return false;
+
+  // The transitions that led here are kept, so that a chart can show the whole way.
+  const Configuration configuration(state_, part);
+  const Slot* const selected = configuration.selected();
+  const Index count = part.transition.selectedCount;
+  const bool followsBranch = count > 0 && machine.isBranch(static_cast<Index>(selected[0]));
+  if (!followsBranch) configuration.approach().removeRange(0, kNone);
+  for (Index i = 0; i < count; ++i) configuration.approach().add(static_cast<Index>(selected[i]));
+
+  selectOnly(part, *branch);
+  return true;
 }
 
 }  // namespace arche

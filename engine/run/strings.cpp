@@ -1,10 +1,9 @@
+// Numbering and freeing the strings that a run makes.
 #include "engine/run/strings.h"
 
 #include <algorithm>
 
 #include "engine/base/limits.h"
-#include "engine/base/text.h"
-#include "engine/run/run.h"
 
 namespace arche {
 namespace {
@@ -47,27 +46,6 @@ void Strings::collect(std::span<const std::span<const Slot>> roots, std::size_t 
   bytesAfterCollection_ = bytes_;
   // The wait grows with what a collection costs, so each string bears a fixed share of it.
   nextCollection_ = bytes_ + std::clamp(bytes_ + cost, kLeastGarbage, limits::kStringBytes / 4);
-}
-
-Slot Run::intern(Index part, std::string_view text) {
-  scratch_.mayHoldStrings = true;
-  const Slot number = strings_.intern(*program_, text);
-  // Garbage counts only when there has been no chance to collect it, which takes one very long turn of TypeScript.
-  if (strings_.bytesAfterCollection() > limits::kStringBytes || strings_.bytes() > 2 * limits::kStringBytes) {
-    endRun(part, activities_[part].component->place,
-           concat("the strings in use have outgrown their limit of ", limits::kStringBytes >> 20U, " MB, in ",
-                  program_->parts[part].path, "; keep numbers as numbers"));
-  }
-  return number;
-}
-
-[[gnu::noinline]] void Run::collectStrings() {
-  // A script keeps slots of its own, and the stacks of the bodies that led to it.
-  if (scratch_.script != nullptr) return;
-  std::vector<std::span<const Slot>> roots{data_, {heap_.at(0), heap_.size()}, scratch_.stack};
-  if (isRehearsing_) roots.emplace_back(scratch_.partData);
-  for (const PlantCommand& command : plantCommands_) roots.emplace_back(command.payload);
-  strings_.collect(roots, data_.size() + heap_.size());
 }
 
 }  // namespace arche

@@ -1,39 +1,124 @@
-// What a run reports. Records are compact; text and JSON are made only for those that someone reads.
+// What a run reports. Each kind of record is a struct of numbers that refer to the Program's tables, so writing one is
+// cheap. Text and JSON are made only for the records that someone reads (trace_printing.h).
 #pragma once
 
 #include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
+#include <tuple>
+#include <variant>
 
-#include "engine/program/values.h"
+#include "engine/base/basics.h"
 
 namespace arche {
 
+// A record's spans and text are borrowed from the run, and last only for the call that hands it over. `borrowed` lists
+// them, for a sink that keeps records and so must copy them.
+namespace trace {
+
+// What the three records of a message share.
+struct Message {
+  Index from = kNone;  // a port; kNone when the user sent it
+  Index to = kNone;    // a port; kNone when it goes to none
+  Index message = kNone;
+  Time arrival = 0;  // at `to`; for a message that is lost, when it would have arrived
+  std::span<const Slot> payload;
+
+  auto borrowed() { return std::tie(payload); }
+};
+
+struct Send : Message {};
+// It was lost on a link, or had nowhere to go.
+struct Drop : Message {};
+// A plant has given a sensor's reading.
+struct Input : Message {};
+
+struct StateChange {
+  std::span<const Slot> leavesBefore;
+  std::span<const Slot> leavesAfter;
+  std::span<const Slot> transitions;  // none for a `goto` or the machine's start
+
+  auto borrowed() { return std::tie(leavesBefore, leavesAfter, transitions); }
+};
+
+// No body and no transition took a message.
+struct Ignored {
+  Index port = kNone;
+  Index message = kNone;
+  std::span<const Slot> leaves;
+  std::span<const Slot> declined;  // the transitions whose guards were false
+
+  auto borrowed() { return std::tie(leaves, declined); }
+};
+
+// The line is `text`, followed by the format with its values if there is one.
+struct Log {
+  std::string_view text;
+  Index format = kNone;
+  std::span<const Slot> values;
+
+  auto borrowed() { return std::tie(text, values); }
+};
+
+// What notes and errors share.
+struct Problem {
+  Index place = kNone;
+  std::string_view text;
+
+  auto borrowed() { return std::tie(text); }
+};
+
+struct Note : Problem {
+  Index unsimulated = kNone;  // when it is about something that is not simulated
+};
+struct Error : Problem {};
+
+// An actuator has taken a command.
+struct Drive {
+  Index port = kNone;
+  std::string_view field;
+  double command = 0;
+  double target = 0;  // where its output will settle
+
+  auto borrowed() { return std::tie(field); }
+};
+
+struct Push {
+  std::string_view source;
+  double amount = 0;
+  Time until = kNever;  // the end of a pulse
+
+  auto borrowed() { return std::tie(source); }
+};
+
+}  // namespace trace
+
+// In the order of TraceEvent's alternatives. The page filters by these numbers.
 enum class TraceKind : std::uint8_t { Send, State, Ignored, Drop, Input, Log, Note, Error, Drive, Push };
 
-// | kind    | from               | to                    | subject | values                                          |
-// | Send    | port; kNone: "you" | port                  | message | payload                                         |
-// | Drop    | port               | port, when it is lost | message | payload                                         |
-// | Input   | port               |                       | message | payload                                         |
-// | State   | number of leaves   | number of leaves      |         | the leaves left, the leaves entered, transitions|
-// | Ignored | port               | number of leaves      | message | the leaves, transitions whose guard was false   |
-// | Log     |                    |                       | format  | the format's values; with no format, see `text` |
-// | Note    | unsimulated thing  |                       | place   |                                                 |
-// | Error   |                    |                       | place   |                                                 |
-// | Drive   | port               |                       |         | command, target; `text` is the field            |
-// | Push    |                    |                       |         | amount; `text` is the name                      |
-// `values` and `text` last only for the call that hands the record over.
 struct TraceEvent {
   Time time = 0;
-  TraceKind kind = TraceKind::Log;
   Index part = kNone;
-  Index from = kNone;
-  Index to = kNone;
-  Index subject = kNone;
-  Time until = 0;  // a send's arrival; a pulse's end, or kNever for a step
-  std::span<const Slot> values;
-  std::string_view text;
+  std::variant<trace::Send, trace::StateChange, trace::Ignored, trace::Drop, trace::Input, trace::Log, trace::Note,
+               trace::Error, trace::Drive, trace::Push>
+      what;
+
+  [[nodiscard]] TraceKind kind() const { return static_cast<TraceKind>(what.index()); }
+
+  // Each of these gives null for a record of another kind.
+  template <typename Record>
+  [[nodiscard]] const Record* as() const {
+    return std::get_if<Record>(&what);
+  }
+  [[nodiscard]] const trace::Message* asMessage() const {
+    if (const auto* sent = as<trace::Send>()) return sent;
+    if (const auto* dropped = as<trace::Drop>()) return dropped;
+    return as<trace::Input>();
+  }
+  [[nodiscard]] const trace::Problem* asProblem() const {
+    if (const auto* note = as<trace::Note>()) return note;
+    return as<trace::Error>();
+  }
 };
 
 class TraceSink {
@@ -49,15 +134,5 @@ class TraceSink {
   // An observed part (`Run::observe`) has ended a job, a transition or a stretch of its `main`. The run may be read.
   virtual void afterStepOf(Index /*part*/) {}
 };
-
-// A record as a JSON object or as a line of the text trace. `values` must know the strings of the run that wrote it.
-void appendEventJson(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event);
-// Without its time or a line end.
-void appendEventText(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event);
-// With both.
-void appendTraceLine(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event);
-
-// The names of `leaves`, joined by ", ".
-void appendLeaves(std::string& out, const Machine& machine, std::span<const Slot> leaves);
 
 }  // namespace arche

@@ -1,9 +1,9 @@
-// A transition, phase by phase: exits, actions, the `state` event, entries. Its progress is kept in the part's sets of
-// states, so it can stop at any body that waits and be abandoned by any `goto`.
+// A transition, phase by phase: exits, actions, the `state` record, entries. Each `next…` function goes as far as a
+// body and gives it, or gives kNone when its phase is over.
 #include <algorithm>
 
 #include "engine/base/text.h"
-#include "engine/run/run.h"
+#include "engine/run/machines.h"
 
 namespace arche {
 namespace {
@@ -25,178 +25,204 @@ Index takeEntryAction(const Machine& machine, const StateSet& untested, Index pa
 
 }  // namespace
 
-// Gives false when a body waits.
-bool Run::continueTransition(Activity& activity) {
-  while (activity.phase != Phase::Settled) {
-    if (activity.phase == Phase::Exit && !exitStates(activity)) return false;
-    if (activity.phase == Phase::Action && !runActions(activity)) return false;
-    if (activity.phase == Phase::Resolve) resolveTargets(activity);
-    if (activity.phase == Phase::Enter && !enterStates(activity)) return false;
-    if (activity.phase == Phase::Untriggered) finishTransition(activity);
-  }
-  return true;
-}
-
-bool Run::exitStates(Activity& activity) {
-  const Machine& machine = activity.component->machine;
-  const StateSet active = statesAt(activity, machine.active);
-  const Slot* selected = dataOf(activity, machine.selected);
-  while (activity.phase == Phase::Exit) {
-    Index innermost = kRootState;
-    const auto consider = [&](Index domain) {
-      const Index state = domain == kNone ? kRootState : active.lastBefore(machine.states[domain].end);
-      if (state > domain) innermost = std::max(innermost, state);
-    };
-    if (activity.selectedCount == 0) consider(activity.gotoDomain);
-    for (Index i = 0; i < activity.selectedCount; ++i) {
-      consider(machine.transitions[static_cast<Index>(selected[i])].domain);
+Index Machines::nextBody(PartState& part) {
+  // One pass takes a transition to its end. A branch, or a transition with no trigger, begins another.
+  const Phase& phase = part.transition.phase;
+  do {
+    if (phase == Phase::Exit) {
+      if (const Index body = nextExit(part); body != kNone) return body;
     }
-    if (innermost == kRootState) {
-      activity.phase = Phase::Action;
-      break;
+    if (phase == Phase::Action) {
+      if (const Index body = nextAction(part); body != kNone) return body;
     }
-    const State& state = machine.states[innermost];
-    active.remove(innermost);
-    if (!state.histories.empty()) remember(activity, innermost);
-    if (state.onExit != kNone && !runInJob(activity, state.onExit)) return false;
-  }
-  return true;
+    if (phase == Phase::Resolve) resolveTargets(part);
+    if (phase == Phase::Enter) {
+      if (const Index body = nextEntry(part); body != kNone) return body;
+    }
+    if (phase == Phase::Finish) finish(part);
+  } while (phase != Phase::Settled);
+  return kNone;
 }
 
-void Run::remember(Activity& activity, Index state) {
-  const Machine& machine = activity.component->machine;
-  const StateSet shown = statesAt(activity, machine.shown);
-  const Index end = machine.states[state].end;
-  for (const Index history : machine.states[state].histories) {
-    const StateSet memory = statesAt(activity, machine.states[history].memory);
-    memory.removeRange(state, end);
-    shown.forEach(state, end, [&](Index leaf) { memory.add(leaf); });
-  }
+void Machines::beginExits(TransitionProgress& progress) {
+  progress.phase = Phase::Exit;
+  progress.doneCount = 0;
+  progress.word = kNone;
 }
 
-bool Run::runActions(Activity& activity) {
-  const Machine& machine = activity.component->machine;
-  const Slot* selected = dataOf(activity, machine.selected);
-  while (activity.nextAction < activity.selectedCount) {
-    const Transition& transition = machine.transitions[static_cast<Index>(selected[activity.nextAction++])];
-    if (transition.action == kNone) continue;
-    if (actsOnEntry(machine, transition)) {
-      statesAt(activity, machine.untested).add(transition.source);
+// States are left in the reverse of the order written, so the last domain comes first.
+Index Machines::nextExit(PartState& part) {
+  TransitionProgress& progress = part.transition;
+  const Index count = progress.selectedCount;
+  do {
+    const Index domain =
+        count == 0 ? progress.gotoDomain : Configuration(state_, part).selected(count - 1 - progress.doneCount).domain;
+    if (domain == kNone) continue;
+    if (const Index body = nextExitInside(part, domain); body != kNone) return body;
+  } while (++progress.doneCount < count);
+  progress.phase = Phase::Action;
+  progress.doneCount = 0;
+  return kNone;
+}
+
+Index Machines::nextExitInside(PartState& part, Index domain) {
+  const Machine& machine = part.machine();
+  const StateSet active = Configuration(state_, part).active();
+  const StateRange& range = machine.tables.states[domain].inside;
+  for (Index word = std::min(range.lastWord, part.transition.word);;) {
+    const std::uint64_t leaving = active.word(word) & range.maskOf(word);
+    const std::uint64_t withWork = leaving & machine.tables.masks[word].withExitWork;
+    if (withWork == 0) {
+      active.word(word) &= ~leaving;
+      if (word-- == range.firstWord) return kNone;
       continue;
     }
-    if (!runInJob(activity, transition.action)) return false;
-    if (activity.phase != Phase::Action) return true;
+
+    // Leave the last state that has something to do, along with all those after it.
+    const Index index = lastIn(word, withWork);
+    active.word(word) &= ~(leaving & bitsFrom(index));
+    const State& state = machine.states[index];
+    if (!state.histories.empty()) fillHistories(part, index);
+    part.transition.word = word;
+    if (state.onExit != kNone) return state.onExit;
   }
-  activity.phase = Phase::Resolve;
-  return true;
 }
 
-void Run::showNewLeaves(Activity& activity) {
-  const Machine& machine = activity.component->machine;
-  std::vector<Slot>& values = scratch_.record;
-  if (tracing_) {
-    values.clear();
-    appendShownLeaves(activity, values);
-  }
-  const Index left = sizeOf(values);
-  const Slot* active = dataOf(activity, machine.active);
-  const Slot* entering = dataOf(activity, machine.entering);
-  Slot* shown = dataOf(activity, machine.shown);
-  for (Index i = 0; i < machine.leaves.size(); ++i) shown[i] = (active[i] | entering[i]) & machine.leaves[i];
-  work_ += sizeOf(machine.leaves) - 1;
-  if (!traces()) return;
-
-  appendShownLeaves(activity, values);
-  const Index entered = sizeOf(values) - left;
-  const Slot* selected = dataOf(activity, machine.selected);
-  values.insert(values.end(), selected, selected + activity.selectedCount);
-  sink_->write({now_, TraceKind::State, activity.part, left, entered, kNone, 0, values, {}});
-}
-
-bool Run::enterStates(Activity& activity) {
-  const Machine& machine = activity.component->machine;
-  const StateSet entering = statesAt(activity, machine.entering);
-  for (Index next = entering.firstFrom(0); next != kNone; next = entering.firstFrom(next)) {
-    const State& state = machine.states[next];
-    if (const Index action = takeEntryAction(machine, statesAt(activity, machine.untested), state.parent);
-        action != kNone) {
-      if (!runInJob(activity, action)) return false;
-      if (activity.phase != Phase::Enter) return true;
+[[gnu::noinline]] void Machines::fillHistories(const PartState& part, Index state) {
+  const Machine& machine = part.machine();
+  const Configuration configuration(state_, part);
+  const StateRange& range = machine.tables.states[state].inside;
+  for (const Index history : machine.states[state].histories) {
+    const StateSet remembered = configuration.remembered(machine.states[history]);
+    for (Index word = range.firstWord; word <= range.lastWord; ++word) {
+      remembered.word(word - range.firstWord) = configuration.currentLeaves().word(word) & range.maskOf(word);
     }
-    entering.remove(next);
-    statesAt(activity, machine.active).add(next);
-    if (state.hasEntryWork) startEntryWork(activity, next);
-    if (state.onEnter != kNone && !runInJob(activity, state.onEnter)) return false;
-    if (activity.phase != Phase::Enter) return true;
   }
-  activity.phase = Phase::Untriggered;
-  return true;
 }
 
-void Run::startEntryWork(Activity& activity, Index stateIndex) {
-  const Machine& machine = activity.component->machine;
-  const State& state = machine.states[stateIndex];
-  if (state.memory != kNone) ++*dataOf(activity, state.memory);
-  const auto start = [&](Index source) {
-    for (const Index index : machine.states[source].transitions) {
-      const Transition& transition = machine.transitions[index];
-      switch (transition.trigger) {
-        case Trigger::After:
-          startTimer(activity, stateIndex, index);
-          break;
-        case Trigger::When:
-          if (Slot& latch = *dataOf(activity, transition.latch); latch == kFired) latch = kArmed;
-          break;
-        case Trigger::None:
-          statesAt(activity, machine.untested).add(source);
-          break;
-        case Trigger::Never:
-          noteOnce(activity.part, transition.unsimulated);
-          break;
-        case Trigger::Message:
-          break;
-      }
-    }
+Index Machines::nextAction(PartState& part) {
+  TransitionProgress& progress = part.transition;
+  const Configuration configuration(state_, part);
+  while (progress.doneCount < progress.selectedCount) {
+    const Transition& transition = configuration.selected(progress.doneCount++);
+    if (transition.action == kNone) continue;
+    if (!actsOnEntry(part.machine(), transition)) return transition.action;
+    configuration.untested().add(transition.source);
+  }
+  progress.phase = Phase::Resolve;
+  return kNone;
+}
+
+// The targets are known, so the machine now counts as being in them, and the trace says so.
+void Machines::commitLeaves(PartState& part) {
+  const MachineTables& tables = part.machine().tables;
+  const Configuration configuration(state_, part);
+  const auto listLeaves = [&](std::vector<Slot>& leaves) {
+    leaves.clear();
+    configuration.appendCurrentLeaves(leaves);
+    return std::span<const Slot>(leaves);
   };
-  start(stateIndex);
-  // `*` stands for the present top-level state.
-  if (state.parent == kRootState) start(kRootState);
+  if (tracer_.wantsEverything()) [[unlikely]]
+    listLeaves(leavesBefore_);
+  for (Index word = 0; word < tables.wordCount; ++word) {
+    configuration.currentLeaves().word(word) =
+        (configuration.active().word(word) | configuration.entering().word(word)) & tables.masks[word].leaves;
+  }
+  state_.counts.work += tables.wordCount - 1;
+  tracer_.write(part.index, [&] {
+    return trace::StateChange{
+        leavesBefore_, listLeaves(leavesAfter_), {configuration.selected(), part.transition.selectedCount}};
+  });
+  part.transition.phase = Phase::Enter;
+  part.transition.word = 0;
 }
 
-void Run::startTimer(Activity& activity, Index state, Index transitionIndex) {
-  const Machine& machine = activity.component->machine;
-  const Transition& transition = machine.transitions[transitionIndex];
-  Time delay = 0;
-  if (transition.delayFunction != kNone) {
-    const Outcome outcome = call({activity, activity.job}, transition.delayFunction);
-    if (outcome.kind != Outcome::Kind::Returned) return;
-    delay = outcome.value;
-  } else {
-    const Index offset = offsetOf(transition.delay);
-    delay = spaceOf(transition.delay) == Space::Part ? *dataOf(activity, offset) : program_->constants[offset];
+// States are entered in the order written.
+Index Machines::nextEntry(PartState& part) {
+  const MachineTables& tables = part.machine().tables;
+  const Configuration configuration(state_, part);
+  for (Index word = part.transition.word; word < tables.wordCount;) {
+    // Enter every state before the first that has something to do. With none, that is the whole word.
+    std::uint64_t& entering = configuration.entering().word(word);
+    const std::uint64_t withWork = entering & tables.masks[word].withEntryWork;
+    const std::uint64_t before = entering & (withWork - 1) & ~withWork;
+    configuration.active().word(word) |= before;
+    entering &= ~before;
+    if (withWork == 0) {
+      ++word;
+      continue;
+    }
+    part.transition.word = word;
+    if (const Index body = enter(part, firstIn(word, withWork)); body != kNone) return body;
   }
-  if (delay < 0) {
-    return report(TraceKind::Error, activity.part, transition.place,
-                  concat("the delay of this `after` is negative: ", durationText(delay)));
-  }
-  const auto entries = static_cast<Index>(*dataOf(activity, machine.states[state].memory));
-  schedule({later(now_, delay), Happening::Timeout, activity.part, transitionIndex, entries, state});
+  part.transition.phase = Phase::Finish;
+  return kNone;
 }
 
-void Run::finishTransition(Activity& activity) {
-  const Machine& machine = activity.component->machine;
-  activity.phase = Phase::Settled;
-  activity.firedCount = activity.selectedCount;
-  settleLatches(activity);
-  endStep(activity);
-  if (machine.hasUntriggered && select(activity, Trigger::None)) countStep(activity.part);
+// Enters a state and gives its `on-enter`. If the action of a history's default must run first, it gives that instead.
+Index Machines::enter(PartState& part, Index index) {
+  const Machine& machine = part.machine();
+  const Configuration configuration(state_, part);
+  const State& state = machine.states[index];
+  if (const Index action = takeEntryAction(machine, configuration.untested(), state.parent); action != kNone)
+    return action;
+  configuration.entering().remove(index);
+  configuration.active().add(index);
+  if (state.startsTriggers) {
+    // Counting the entry cancels the timeouts of the one before.
+    if (state.entryCount != kNone) ++configuration.entryCount(index);
+    startTriggers(part, index, index);
+    // `*` stands for the present top-level state.
+    if (state.parent == kRootState) startTriggers(part, index, kRootState);
+  }
+  return state.onEnter;
 }
 
-void Run::settleLatches(Activity& activity) {
-  const Machine& machine = activity.component->machine;
-  for (const Index index : machine.whens) {
-    if (Slot& latch = *dataOf(activity, machine.transitions[index].latch); latch == kJustFired) latch = kFired;
+[[gnu::noinline]] void Machines::startTriggers(PartState& part, Index entered, Index source) {
+  const Machine& machine = part.machine();
+  const Configuration configuration(state_, part);
+  for (const Index index : machine.states[source].transitions) {
+    const Transition& transition = machine.transitions[index];
+    switch (transition.trigger) {
+      case Trigger::After:
+        startTimer(part, entered, index);
+        break;
+      case Trigger::When:
+        if (Slot& latch = configuration.latch(transition); latch != part.transition.serial) latch = kArmed;
+        break;
+      case Trigger::None:
+        configuration.untested().add(source);
+        break;
+      case Trigger::Never:
+        tracer_.noteUnsimulated(part.index, transition.unsimulated);
+        break;
+      case Trigger::Message:
+        break;
+    }
   }
+}
+
+void Machines::startTimer(PartState& part, Index entered, Index transition) {
+  const Transition& after = part.machine().transitions[transition];
+  const Slot* const space = spaceOf(after.delay) == Space::Part ? state_.dataOf(part) : program_.constants.data();
+  const std::optional<Time> delay =
+      after.delayFunction == kNone ? space[offsetOf(after.delay)] : bodies_.evaluate(part, after.delayFunction);
+  if (!delay) return;
+  if (*delay < 0) {
+    return tracer_.error(part.index, after.place,
+                         concat("the delay of this `after` is negative: ", durationText(*delay)));
+  }
+  const auto generation = static_cast<Index>(Configuration(state_, part).entryCount(entered));
+  scheduler_.schedule(later(state_.now, *delay), part.index, event::Timeout{transition, entered, generation});
+}
+
+void Machines::finish(PartState& part) {
+  TransitionProgress& progress = part.transition;
+  progress.phase = Phase::Settled;
+  progress.lastCount = progress.selectedCount;
+  ++progress.serial;
+  tracer_.endStep(part);
+  if (part.machine().tables.hasUntriggered) selectUntriggered(part);
 }
 
 }  // namespace arche

@@ -66,20 +66,21 @@ std::string describeFlights(const Timeline& timeline, Time longest, EventNumber 
   JsonWriter json;
   json.beginArray();
   for (EventNumber number = timeline.eventCount() - 1; number >= timeline.window().first() && most > 0; --number) {
-    const TraceEvent event = timeline.window().at(number);
+    const TraceEvent& event = timeline.window().at(number);
     const bool isFresh = number >= firstFresh;
     if (!isFresh && event.time <= timeline.now() - longest) break;
-    const bool travels = (event.kind == TraceKind::Send || event.kind == TraceKind::Drop) && event.to != kNone;
-    if (!travels || (!isFresh && event.until <= timeline.now())) continue;
+    const trace::Message* sent = event.asMessage();
+    const bool travels = sent != nullptr && sent->to != kNone;
+    if (!travels || (!isFresh && sent->arrival <= timeline.now())) continue;
     --most;
     json.beginObject();
     json.key("index").value(number);
-    writeEndpoint(json.key("from"), program, event.from);
-    writeEndpoint(json.key("to"), program, event.to);
-    json.key("msg").value(program.messages[event.subject].name);
+    writeEndpoint(json.key("from"), program, sent->from);
+    writeEndpoint(json.key("to"), program, sent->to);
+    json.key("msg").value(program.messages[sent->message].name);
     json.key("t").value(event.time);
-    json.key("arrive").value(event.until);
-    json.key("lost").value(event.kind == TraceKind::Drop);
+    json.key("arrive").value(sent->arrival);
+    json.key("lost").value(event.kind() == TraceKind::Drop);
     json.key("fresh").value(isFresh);
     json.endObject();
   }

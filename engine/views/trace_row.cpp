@@ -1,7 +1,7 @@
 #include "engine/views/trace_row.h"
 
 #include "engine/base/json_writer.h"
-#include "engine/replay/breakpoint.h"
+#include "engine/run/trace_printing.h"
 
 namespace arche {
 namespace {
@@ -29,20 +29,20 @@ std::string whyNotTaken(const Machine& machine, const Transition& transition) {
 }
 
 // Why nothing took the message of an `ignored` event.
-std::string whyIgnored(const Program& program, const TraceEvent& event) {
-  const Machine& machine = program.componentOf(event.part).machine;
-  const std::string& message = program.messages[event.subject].name;
-  if (findPortMessage(program.definitionOf(event.from).receives, event.subject) == nullptr) {
+std::string whyIgnored(const Program& program, Index part, const trace::Ignored& ignored) {
+  const Machine& machine = program.componentOf(part).machine;
+  const std::string& message = program.messages[ignored.message].name;
+  if (findPortMessage(program.definitionOf(ignored.port).receives, ignored.message) == nullptr) {
     return concat("The port does not receive ", message, '.');
   }
   if (!machine.exists()) return concat("The port has no handler for ", message, '.');
   std::string why;
-  for (const Slot transition : event.values.subspan(event.to)) {
+  for (const Slot transition : ignored.declined) {
     append(why, why.empty() ? "" : " ", whyNotTaken(machine, machine.transitions[static_cast<Index>(transition)]));
   }
   if (!why.empty()) return why;
   append(why, "No transition on ", message, " from ");
-  appendLeaves(why, machine, event.values.first(event.to));
+  appendLeaves(why, machine, ignored.leaves);
   return why + '.';
 }
 
@@ -53,7 +53,7 @@ void printRow(std::string& text, const Program& program, const ValuePrinter& pri
   constexpr std::string_view kEscape = "\\u003c";
   text.clear();
   appendEventText(text, program, printer, event);
-  if (!isMessage(event)) return;
+  if (event.asMessage() == nullptr) return;
   for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 1)) {
     if (text.compare(at, kEscape.size(), kEscape) == 0) {
       text.replace(at, kEscape.size(), "<");
@@ -72,9 +72,10 @@ std::string describeRow(const Program& program, const ValuePrinter& printer, con
   json.beginObject();
   json.key("index").value(number);
   json.key("t").value(event.time);
-  json.key("kind").value(static_cast<int>(event.kind));
+  json.key("kind").value(static_cast<int>(event.kind()));
   json.key("text").value(text);
-  if (event.kind == TraceKind::Ignored) json.key("why").value(whyIgnored(program, event));
+  if (const auto* ignored = event.as<trace::Ignored>())
+    json.key("why").value(whyIgnored(program, event.part, *ignored));
   json.endObject();
   return json.take();
 }

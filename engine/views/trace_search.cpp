@@ -22,7 +22,7 @@ TraceSearch::TraceSearch(TraceFilter filter, SearchBudget budget)
 }
 
 bool TraceSearch::passes(const Program& program, const TraceEvent& event, const ValuePrinter& printer) {
-  if (filter_.kinds != 0 && (filter_.kinds >> static_cast<unsigned>(event.kind) & 1U) == 0) return false;
+  if (filter_.kinds != 0 && (filter_.kinds >> static_cast<unsigned>(event.kind()) & 1U) == 0) return false;
   if (filter_.part != kNone && !involves(program, event, filter_.part)) return false;
   if (filter_.text.empty()) return true;
   printRow(text_, program, printer, event);

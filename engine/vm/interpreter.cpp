@@ -43,8 +43,8 @@ void reserveStack(Stack& stack, std::size_t slots) {
 
 }  // namespace
 
-void Interpreter::prepare(Stack& stack) const {
-  reserveStack(stack, kFirstFrame + program_.largestFrame + 1);
+void Interpreter::prepareFrame(Stack& stack, Index frameSize) {
+  reserveStack(stack, kFirstFrame + frameSize + 1);
   stack[0] = kNoCaller;
 }
 

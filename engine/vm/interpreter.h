@@ -23,7 +23,9 @@ class Interpreter {
   explicit Interpreter(const Program& program) : program_(program), code_(decode(program.code)) {}
 
   // Makes room for a first frame of any function. A stack needs this once, before it is used or given arguments.
-  void prepare(Stack& stack) const;
+  void prepare(Stack& stack) const { prepareFrame(stack, program_.largestFrame); }
+  // Likewise, for a stack that will only ever start this one function.
+  void prepare(Stack& stack, Index function) const { prepareFrame(stack, program_.functions[function].frameSize); }
 
   // `fuel` is what the body may still burn; see limits::kBodyFuel.
   Outcome call(Host& host, Stack& stack, Index function, std::int64_t& fuel) const {
@@ -33,6 +35,7 @@ class Interpreter {
   Outcome resume(Host& host, Stack& stack, const Continuation& rest, const Slot* saved, std::int64_t& fuel) const;
 
  private:
+  static void prepareFrame(Stack& stack, Index frameSize);
   Outcome execute(Host& host, Stack& stack, Index start, Index frameStart, std::int64_t& fuelLeft) const;
   bool executeRare(Host& host, Index position, Slot* frame) const;
 

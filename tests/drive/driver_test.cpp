@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/drive/harness.h"
 #include "engine/replay/cursor.h"
+#include "engine/run/trace_printing.h"
 #include "tests/support/model.h"
 
 namespace arche::test {

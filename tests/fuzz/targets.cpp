@@ -9,6 +9,8 @@
 #include "engine/compile/whole_model.h"
 #include "engine/drive/harness.h"
 #include "engine/program/program_json.h"
+#include "engine/run/invariants.h"
+#include "engine/run/trace_printing.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
 #include "tools/host/files.h"
@@ -31,27 +33,22 @@ class PrintingSink final : public TraceSink {
     appendEventJson(text_, run_.program(), run_.values(), event);
   }
 
-  [[nodiscard]] const std::string& text() const { return text_; }
-
  private:
   const Run& run_;
   std::string text_;
 };
 
-std::string briefTrace(Run& run) {
+void traceBriefly(Run& run) {
   constexpr std::int64_t kWork = 200;
   PrintingSink sink(run);
   run.advance(run.program().duration, &sink, kWork);
-  return sink.text();
 }
 
 void runBriefly(const Program& program) {
-  Run direct(program, program.seed);
-  const std::string trace = briefTrace(direct);
-  if (std::ranges::none_of(program.components, [](const Component& each) { return each.machine.exists(); })) return;
-  Run general(program, program.seed);
-  general.avoidDirectJobs();
-  if (briefTrace(general) != trace) throw std::logic_error("direct jobs changed the trace");
+  Run run(program, program.seed);
+  traceBriefly(run);
+  if (run.hasEnded()) return;
+  if (const auto broken = findBrokenInvariant(program, run.state())) throw std::logic_error(*broken);
 }
 
 template <typename Refused, typename Read>

@@ -7,6 +7,7 @@
 #include "engine/base/json.h"
 #include "engine/base/text.h"
 #include "engine/compile/model.h"
+#include "engine/run/trace_printing.h"
 
 namespace arche {
 namespace {
@@ -201,7 +202,7 @@ TEST(Timeline, LargePayloadsAreKeptWithinTheWindowsBytes) {
   EXPECT_TRUE(timeline.fillWindow());
   EXPECT_EQ(timeline.eventCount(), 300);
   EXPECT_GT(timeline.firstKept(), 270);
-  EXPECT_EQ(timeline.window().at(299).values.size(), 20'000U);
+  EXPECT_EQ(timeline.window().at(299).asMessage()->payload.size(), 20'000U);
 }
 
 TEST(Timeline, ARecordingTakesNoInputsAndKeepsItsOwnOnReset) {

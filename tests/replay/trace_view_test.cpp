@@ -5,6 +5,7 @@
 #include <random>
 
 #include "engine/base/json.h"
+#include "engine/run/trace_printing.h"
 #include "engine/views/status_view.h"
 #include "tests/support/model.h"
 

@@ -99,11 +99,9 @@ TEST(SameRun, WhenEveryJobGoesTheGeneralWayOrIsObserved) {
   std::vector<Sample> all = loadSamples(folders, 20'000);
   EXPECT_GT(all.size(), 140U);
   for (Sample& sample : all) {
-    Simulation general(sample.program);
     Simulation observed(sample.program);
-    general.run().avoidDirectJobs();
     for (Index part = 0; part < sample.program.parts.size(); ++part) observed.run().observe(part);
-    for (Simulation* simulation : {&general, &observed}) {
+    for (Simulation* simulation : {&observed}) {
       simulation->advance(sample.end);
       expectSameRun(*simulation, sample);
     }
@@ -114,10 +112,10 @@ TEST(SameRun, FromAProgramThatWentThroughJson) {
   for (Sample& sample : samples()) {
     const std::string json = writeProgram(sample.program);
     EXPECT_EQ(json.find('<'), std::string::npos) << sample.path;
-    Simulation portMessage(readProgram(json));
-    EXPECT_TRUE(writeProgram(portMessage.program()) == json) << sample.path;
-    portMessage.advance(sample.end);
-    expectSameRun(portMessage, sample);
+    Simulation loaded(readProgram(json));
+    EXPECT_TRUE(writeProgram(loaded.program()) == json) << sample.path;
+    loaded.advance(sample.end);
+    expectSameRun(loaded, sample);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "engine/base/json.h"
 #include "engine/base/text.h"
+#include "engine/run/trace_printing.h"
 #include "tools/host/files.h"
 
 namespace arche::test {
@@ -64,12 +65,10 @@ class Simulation::Recorder : public TraceSink {
   void write(const TraceEvent& event) override {
     const Program& program = owner_.program();
     const ValuePrinter values = owner_.run_.values();
-    owner_.kinds_.push_back(event.kind);
+    owner_.kinds_.push_back(event.kind());
     appendEventText(owner_.trace_.emplace_back(timeText(event.time) + ' '), program, values, event);
     appendEventJson(owner_.jsonEvents_.emplace_back(), program, values, event);
-    if (event.kind != TraceKind::Log) return;
-    std::string& text = owner_.logs_.emplace_back(event.text);
-    if (event.subject != kNone) values.appendFormatted(text, program.formats[event.subject], event.values.data());
+    if (const auto* log = event.as<trace::Log>()) owner_.logs_.push_back(logText(program, values, *log));
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/base/text.h"
+#include "engine/run/trace_printing.h"
 #include "engine/syntax/diagnostics.h"
 #include "tools/host/unsimulated.h"
 
@@ -30,20 +31,23 @@ void TracePrinter::write(const TraceEvent& event) {
   }
   output_.written();
   // What is not simulated is on standard error already.
-  const bool isUnseenNote = event.kind == TraceKind::Note && style_.quiet && event.from == kNone;
-  if (event.kind == TraceKind::Error || isUnseenNote) reportProblem(event);
+  const auto* note = event.as<trace::Note>();
+  const bool isUnseenNote = note != nullptr && style_.quiet && note->unsimulated == kNone;
+  if (event.kind() == TraceKind::Error || isUnseenNote) reportProblem(event);
 }
 
 void TracePrinter::reportProblem(const TraceEvent& event) {
   if (!style_.json) output_.flush();
   const Program& program = run_.program();
   const std::string& part = program.parts[event.part].path;
-  const Severity severity = event.kind == TraceKind::Error ? Severity::Error : Severity::Note;
-  const std::string message = concat("at ", timeText(event.time), part.empty() ? "" : ", in ", part, ": ", event.text);
-  std::string text = renderDiagnostic(sources_, {severity, sources_.spanAt(program.places[event.subject]), message},
+  const trace::Problem& problem = *event.asProblem();
+  const Severity severity = event.kind() == TraceKind::Error ? Severity::Error : Severity::Note;
+  const std::string message =
+      concat("at ", timeText(event.time), part.empty() ? "" : ", in ", part, ": ", problem.text);
+  std::string text = renderDiagnostic(sources_, {severity, sources_.spanAt(program.places[problem.place]), message},
                                       errorsHaveColour());
   // The line and its caret are shown once.
-  if (!placesShown_.insert(event.subject).second) text.resize(text.find('\n') + 1);
+  if (!placesShown_.insert(problem.place).second) text.resize(text.find('\n') + 1);
   printError(text);
 }
 

@@ -43,6 +43,7 @@ class MachineCompiler {
       if (isWhole) unit_.diagnostics.attempt([&] { checkPseudostate(state); });
     }
     putElseLast(machine_.states[kRootState]);
+    machine_.tables = tabulate(machine_);
   }
 
  private:
@@ -74,8 +75,6 @@ class MachineCompiler {
     }
     const Index index = sizeOf(machine_.transitions);
     if (decl.target) incoming_[transition.target].push_back(index);
-    if (decl.when) machine_.whens.push_back(index);
-    machine_.hasUntriggered = machine_.hasUntriggered || (transition.trigger == Trigger::None && !source.isPseudo());
     machine_.states[transition.source].transitions.push_back(index);
     machine_.transitions.push_back(std::move(transition));
     decls_.push_back(&decl);
@@ -213,9 +212,9 @@ class MachineCompiler {
     const auto considerTransitionsOf = [&](const State& source) {
       for (const Index i : source.transitions) {
         const Trigger trigger = machine_.transitions[i].trigger;
-        state.hasEntryWork = state.hasEntryWork || trigger != Trigger::Message;
-        if (trigger == Trigger::After && state.memory == kNone)
-          state.memory = reserveData(unit_, component_, 1, decl.name.span);
+        state.startsTriggers = state.startsTriggers || trigger != Trigger::Message;
+        if (trigger == Trigger::After && state.entryCount == kNone)
+          state.entryCount = reserveData(unit_, component_, 1, decl.name.span);
       }
     };
     considerTransitionsOf(state);

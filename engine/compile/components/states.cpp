@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/components/components.h"
+#include "engine/program/state_set.h"
 
 namespace arche {
 namespace {
@@ -59,16 +60,15 @@ void checkState(Unit& unit, ComponentInfo& info, Machine& machine, Index index) 
 
 void layOut(Unit& unit, Component& component, const Span& span) {
   Machine& machine = component.machine;
-  const Index words = (sizeOf(machine.states) + 63) / 64;
-  machine.leaves.resize(words);
+  const Index words = wordsFor(sizeOf(machine.states));
   Index leafCount = 0;
-  for (Index i = 1; i < machine.states.size(); ++i) {
-    if (machine.states[i].isHistory()) machine.states[i].memory = reserveData(unit, component, words, span);
-    if (machine.states[i].kind != StateKind::Leaf) continue;
-    machine.leaves[i / 64] |= static_cast<Slot>(std::uint64_t{1} << (i % 64));
-    ++leafCount;
+  for (State& state : machine.states) {
+    if (state.kind == StateKind::Leaf) ++leafCount;
+    if (!state.isHistory()) continue;
+    const StateRange siblings = rangeOf(state.parent + 1, machine.states[state.parent].end);
+    state.remembered = reserveData(unit, component, siblings.wordCount(), span);
   }
-  for (Index* set : {&machine.active, &machine.entering, &machine.shown, &machine.untested}) {
+  for (Index* set : {&machine.active, &machine.entering, &machine.currentLeaves, &machine.untested}) {
     *set = reserveData(unit, component, words, span);
   }
   machine.selected = reserveData(unit, component, machine.hasRegions ? leafCount : 1, span);

@@ -15,7 +15,7 @@ namespace {
 bool takesMessages(const Program& program, Index port) {
   const Machine& machine = program.componentOf(program.ports[port].part).machine;
   return std::ranges::any_of(program.definitionOf(port).receives, [&](const PortMessage& portMessage) {
-    return portMessage.onReceive != kNone || portMessage.handler != kNone || !portMessage.numbers.empty() ||
+    return portMessage.isTakenByPort() ||
            std::ranges::count(machine.transitions, portMessage.message, &Transition::message) > 0;
   });
 }

@@ -122,13 +122,15 @@ void Judge::noteError(std::string text) {
 
 void Judge::hear(const TraceEvent& event) {
   const Program& program = *case_.program;
+  const auto* note = event.as<trace::Note>();
   const bool isUnsimulatedCode =
-      event.kind == TraceKind::Note && event.from != kNone && program.unsimulated[event.from].isCode;
-  if (isUnsimulatedCode) reachedUnsimulated_.push_back(event.from);
-  if (event.kind != TraceKind::Error && (!isUnsimulatedCode || case_.allowsUnsimulated)) return;
+      note != nullptr && note->unsimulated != kNone && program.unsimulated[note->unsimulated].isCode;
+  if (isUnsimulatedCode) reachedUnsimulated_.push_back(note->unsimulated);
+  if (event.kind() != TraceKind::Error && (!isUnsimulatedCode || case_.allowsUnsimulated)) return;
+  const trace::Problem& problem = *event.asProblem();
   const std::string& part = program.parts[event.part].path;
-  noteError(concat(program.placeText(event.subject), ": at ", timeText(event.time), part.empty() ? "" : ", in ", part,
-                   ": ", event.text,
+  noteError(concat(program.placeText(problem.place), ": at ", timeText(event.time), part.empty() ? "" : ", in ", part,
+                   ": ", problem.text,
                    isUnsimulatedCode ? "; to judge the case without it, add the line `allow unsimulated`" : ""));
 }
 

@@ -1,10 +1,10 @@
-// What a task may ask of the engine.
+// What an activation may ask of the engine.
 #include <algorithm>
 #include <utility>
 
 #include "engine/base/limits.h"
 #include "engine/base/random.h"
-#include "engine/run/script/call.h"
+#include "engine/run/script/turn.h"
 #include "engine/vm/actuator.h"
 
 namespace arche {
@@ -12,23 +12,9 @@ namespace {
 
 constexpr std::int64_t kExceptionFuel = 100;
 
-// Exchanges two stacks for as long as it lives. Neither moves in memory.
-class StackSwap {
- public:
-  StackSwap(std::vector<Slot>& one, std::vector<Slot>& other) : one_(one), other_(other) { one_.swap(other_); }
-  StackSwap(const StackSwap&) = delete;
-  StackSwap& operator=(const StackSwap&) = delete;
-  ~StackSwap() { one_.swap(other_); }
-
- private:
-  std::vector<Slot>& one_;
-  std::vector<Slot>& other_;
-};
-
 }  // namespace
 
-ScriptValue Run::ScriptCall::serve(ScriptAsk ask, const ScriptRequest& request) {
-  const Activity& activity = caller_.activity;
+ScriptValue ScriptTurn::serve(ScriptAsk ask, const ScriptRequest& request) {
   if (const auto* text = std::get_if<std::string>(&request.value)) fuel_ -= static_cast<std::int64_t>(text->size() / 8);
   switch (ask) {
     case ScriptAsk::Take:
@@ -45,22 +31,20 @@ ScriptValue Run::ScriptCall::serve(ScriptAsk ask, const ScriptRequest& request) 
     case ScriptAsk::Message:
       return offerMessage();
     case ScriptAsk::PortIndex:
-      return run_.hasMessage(caller_) ? static_cast<double>(program_.ports[activity.port].element) : -1;
+      return body_.portElement() == kNone ? -1.0 : body_.portElement();
     case ScriptAsk::Send:
     case ScriptAsk::Reply:
       return transmit(request, ask == ScriptAsk::Reply);
     case ScriptAsk::Log:
       fuel_ -= limits::kEffectFuel;
-      if (const std::string& text = textIn(request.value); run_.traces())
-        run_.sink_->write(
-            {.time = run_.now_, .kind = TraceKind::Log, .part = activity.part, .subject = kNone, .text = text});
+      body_.logText(textIn(request.value));
       return 0.0;
     case ScriptAsk::Now:
-      return static_cast<double>(run_.now_);
+      return static_cast<double>(body_.now());
     case ScriptAsk::Uniform:
-      return random::uniform(*run_.dataOf(activity, activity.component->stream));
+      return random::uniform(body_.partData[part_.component->stream]);
     case ScriptAsk::Gauss:
-      return random::gauss(*run_.dataOf(activity, activity.component->stream));
+      return random::gauss(body_.partData[part_.component->stream]);
     case ScriptAsk::Maths: {
       const ScriptMaths& function = kScriptMaths[below(request.first, kScriptMaths.size())];
       const double x = request.second;
@@ -72,12 +56,12 @@ ScriptValue Run::ScriptCall::serve(ScriptAsk ask, const ScriptRequest& request) 
     case ScriptAsk::Work:
       if (!(request.first >= 0)) throw BadRequest{};
       fuel_ -= static_cast<std::int64_t>(std::min<double>(request.first, limits::kBodyFuel));
-      if (fuel_ < 0) doom(Doom::Runaway);
+      if (fuel_ < 0) fail(Failure::Runaway);
       return 0.0;
     case ScriptAsk::Part:
-      return static_cast<double>(activity.part);
+      return static_cast<double>(part_.index);
     case ScriptAsk::Stray:
-      noteStray(below(request.first, program_.parts.size()), placeOf(textIn(request.value)));
+      body_.noteStrayCallback(below(request.first, program_.parts.size()), placeOf(textIn(request.value)));
       return 0.0;
     default:
       if (ask < ScriptAsk::Wait) return serveCall(ask, request);
@@ -86,17 +70,10 @@ ScriptValue Run::ScriptCall::serve(ScriptAsk ask, const ScriptRequest& request) 
   }
 }
 
-void Run::ScriptCall::noteStray(Index part, Index place) {
-  if (run_.isRehearsing_ || !run_.scripts_.notedStrays.insert(place).second) return;
-  run_.report(TraceKind::Note, part, place,
-              "this callback is dropped, since its body returned before another part settled the promise; await the "
-              "promise in that body");
-}
-
-ScriptValue Run::ScriptCall::serveCall(ScriptAsk ask, const ScriptRequest& request) {
+ScriptValue ScriptTurn::serveCall(ScriptAsk ask, const ScriptRequest& request) {
   if (ask == ScriptAsk::ResumeCall) {
-    const auto held = run_.scripts_.held.extract(below(request.first, kNone));
-    if (held.empty() || held.mapped().task != task_) throw BadRequest{};
+    const auto held = scripts_.callees.extract(below(request.first, kNone));
+    if (held.empty() || held.mapped().activation != activation_) throw BadRequest{};
     return runBytecode(signatureOf(held.mapped().function), held.key());
   }
   if (ask == ScriptAsk::Call) return runBytecode(signatureOf(request.first), kNone);
@@ -106,69 +83,65 @@ ScriptValue Run::ScriptCall::serveCall(ScriptAsk ask, const ScriptRequest& reque
   return 0.0;
 }
 
-void Run::ScriptCall::endTurn(ScriptAsk ask, const ScriptRequest& request) {
+void ScriptTurn::endTurn(ScriptAsk ask, const ScriptRequest& request) {
   const Signature& signature = signatureOf(instruction_.n);
   const ScriptAction limit = startAction();
   if (ask == ScriptAsk::Finish) {
     if (signature.result != kNone) std::ranges::copy(takePushed({&signature.result, 1}), frame_);
     isOver_ = true;
-    outcome_ = Outcome{};
+    outcome_ = vm::Outcome{};
   } else if (ask == ScriptAsk::Wait) {
     if (limit == ScriptAction::StartInGuard || !(request.first >= 0)) throw BadRequest{};
     // kNever itself is no double.
     const Time delay = request.first > 0x1p53 ? kNever : static_cast<Time>(request.first);
-    // A task that another reached through bytecode is woken through that other.
-    const bool sleeps = outer_ == nullptr && instruction_.c != 0;
-    if (sleeps) run_.scripts_.lastToSleep = task_;
-    outcome_ = {sleeps ? Outcome::Kind::Sleeps : Outcome::Kind::Waits, kNone, delay};
+    outcome_ = {.kind = vm::Outcome::Kind::Waits, .delay = delay};
   } else {
-    const Index state = below(request.first, caller_.activity.component->machine.states.size());
+    const Index state = below(request.first, part_.component->machine.states.size());
     isOver_ = request.second != 0;
     if (limit != ScriptAction::Start || state == kRootState || (isOver_ && signature.result != kNone))
       throw BadRequest{};
-    outcome_ = {Outcome::Kind::Goes, kNone, state};
+    outcome_ = {.kind = vm::Outcome::Kind::Goes, .state = state};
   }
 }
 
-ScriptValue Run::ScriptCall::accessVariable(const ScriptRequest& request, bool writes) {
-  const Activity& activity = caller_.activity;
-  const Index index = below(request.first, activity.component->variables.size());
-  const Variable& variable = activity.component->variables[index];
+ScriptValue ScriptTurn::accessVariable(const ScriptRequest& request, bool writes) {
+  const Index index = below(request.first, part_.component->variables.size());
+  const Variable& variable = part_.component->variables[index];
   const Index slot = below(request.second, program_.types[variable.type].size);
   const Type& type = scalarAt(variable.type, slot);
   if (!writes) {
-    if (variable.isContinuous()) run_.readNetwork();
-    return toScript(type, *run_.dataOf(activity, variable.offset + slot));
+    if (variable.isContinuous()) body_.readNetwork();
+    return toScript(type, body_.partData[variable.offset + slot]);
   }
   if (variable.kind != VariableKind::Var) throw BadRequest{};
-  *run_.dataOf(activity, variable.offset + slot) = fromScript(type, request.value);
-  if (std::ranges::binary_search(program_.scripts.networkInputs[program_.parts[activity.part].component], index))
-    run_.touchNetwork();
+  body_.partData[variable.offset + slot] = fromScript(type, request.value);
+  if (std::ranges::binary_search(program_.scripts.networkInputs[program_.parts[part_.index].component], index))
+    body_.touchNetwork();
   return 0.0;
 }
 
-double Run::ScriptCall::output(const ScriptRequest& request) {
-  const std::vector<PortDefinition>& ports = caller_.activity.component->ports;
+double ScriptTurn::output(const ScriptRequest& request) {
+  const std::vector<PortDefinition>& ports = part_.component->ports;
   const PortDefinition& port = ports[below(request.first, ports.size())];
   const Index data = port.data + below(request.second, port.length) * port.stride;
   Index which = below(numberIn(request.value), kNone);
-  for (const PortMessage& portMessage : port.receives) {
-    if (which < portMessage.numbers.size())
-      return Drive::load(run_.dataOf(caller_.activity, data + portMessage.numbers[which].inPort)).outputAt(run_.now_);
-    which -= sizeOf(portMessage.numbers);
+  for (const PortMessage& listed : port.receives) {
+    if (which < listed.numbers.size())
+      return Drive::load(body_.partData + data + listed.numbers[which].inPort).outputAt(body_.now());
+    which -= sizeOf(listed.numbers);
   }
   throw BadRequest{};
 }
 
-double Run::ScriptCall::offerMessage() {
-  if (!run_.hasMessage(caller_)) return -1;
-  const Event& event = run_.queue_[caller_.job];
-  const Index type = program_.messages[event.message].type;
-  offer({&type, 1}, run_.heap_.at(event.detail));
+double ScriptTurn::offerMessage() {
+  const event::Arrival* arrival = body_.trigger();
+  if (arrival == nullptr) return -1;
+  const Index type = program_.messages[arrival->message].type;
+  offer({&type, 1}, body_.state_.heap.at(arrival->payload));
   return type;
 }
 
-ScriptValue Run::ScriptCall::transmit(const ScriptRequest& request, bool replies) {
+ScriptValue ScriptTurn::transmit(const ScriptRequest& request, bool replies) {
   fuel_ -= limits::kEffectFuel;
   const Index type = below(replies ? request.first : numberIn(request.value), program_.types.size());
   const std::vector<Slot> payload = takePushed({&type, 1});
@@ -177,53 +150,58 @@ ScriptValue Run::ScriptCall::transmit(const ScriptRequest& request, bool replies
   if (replies) {
     if (found == program_.messages.end())
       return program_.types[type].name + " is not a message; declare it with `message`";
-    std::string problem;
-    return run_.reply(caller_, message, payload.data(), problem) ? ScriptValue(0.0) : problem;
+    const std::optional<std::string> problem = body_.reply(message, payload.data());
+    return problem ? ScriptValue(*problem) : 0.0;
   }
-  const std::vector<PortDefinition>& ports = caller_.activity.component->ports;
-  const PortDefinition& port = ports[below(request.first, ports.size())];
-  const PortMessage* portMessage = findPortMessage(port.sends, message);
-  if (port.isInput || portMessage == nullptr) throw BadRequest{};
-  const Index first = caller_.activity.firstPort + port.firstPort;
-  run_.send(first + below(request.second, port.length), *portMessage, payload.data());
+  const std::vector<PortDefinition>& ports = part_.component->ports;
+  const Index index = below(request.first, ports.size());
+  const PortDefinition& port = ports[index];
+  const PortMessage* listed = findPortMessage(port.sends, message);
+  if (port.isInput || listed == nullptr) throw BadRequest{};
+  body_.send(index, below(request.second, port.length), static_cast<Index>(listed - port.sends.data()), payload.data());
   return 0.0;
 }
 
-const Signature& Run::ScriptCall::signatureOf(double function) const {
+const Signature& ScriptTurn::signatureOf(double function) const {
   const std::vector<Signature>& signatures = program_.scripts.signatures;
   const Index wanted = below(function, kNone);
   const auto found = std::ranges::lower_bound(signatures, wanted, {}, &Signature::function);
   if (found == signatures.end() || found->function != wanted ||
-      found->component != program_.parts[caller_.activity.part].component) {
+      found->component != program_.parts[part_.index].component) {
     throw BadRequest{};
   }
   return *found;
 }
 
-// Starts the callee, or resumes `body`. It runs on a stack of its own, since the VM that led here still uses the usual
-// one.
-double Run::ScriptCall::runBytecode(const Signature& callee, Index body) {
-  std::vector<Slot> stack;
-  if (body == kNone) {
+// Starts the callee, or resumes `suspended`. It runs on a stack of its own, since the bytecode that led here still uses
+// the usual one.
+double ScriptTurn::runBytecode(const Signature& callee, Index suspended) {
+  vm::Stack stack;
+  if (suspended == kNone) {
     const std::vector<Slot> arguments = takePushed(callee.parameters);
-    stack.resize(kFirstFrame + (callee.result == kNone ? 0 : program_.types[callee.result].size));
+    stack.resize(vm::kFirstFrame + (callee.result == kNone ? 0 : program_.types[callee.result].size));
     stack.insert(stack.end(), arguments.begin(), arguments.end());
+    body_.interpreter_.prepare(stack, callee.function);
   }
-  const Outcome outcome = [&] {
-    const StackSwap swap(stack, run_.scratch_.stack);
-    return body == kNone ? run_.callWith(caller_, callee.function, fuel_) : run_.resumeWith(caller_, body, fuel_);
-  }();
-  fuel_ = run_.scratch_.fuelLeft;
+  body_.findPayload();
+  const std::int64_t fuelBefore = fuel_;
+  const vm::Outcome outcome = suspended == kNone ? body_.interpreter_.call(body_, stack, callee.function, fuel_)
+                                                 : body_.resumeOn(stack, suspended, fuel_);
+  body_.charge(fuelBefore - fuel_);
 
-  if (outcome.kind == Outcome::Kind::Failed) doom(Doom::AlreadyReported);
+  if (outcome.kind == vm::Outcome::Kind::Failed) fail(Failure::AlreadyReported);
   if (outcome.isOver()) {
-    if (doom_ == Doom::None && callee.result != kNone) offer({&callee.result, 1}, &stack[kFirstFrame]);
+    if (failure_ == Failure::None && callee.result != kNone) offer({&callee.result, 1}, &stack[vm::kFirstFrame]);
     return static_cast<double>(CallOutcome::Returned);
   }
-  if (outcome.body != kNone) run_.scripts_.held[outcome.body] = {task_, callee.function};
-  offered_ = {outcome.body == kNone ? -1.0 : outcome.body, static_cast<double>(outcome.value)};
+
+  // The callee has stopped. JavaScript is told where it is kept, and waits or runs `goto` on its behalf.
+  const Index kept = body_.storage_.suspend(part_.index, stack, outcome.rest);
+  if (kept != kNone) scripts_.callees[kept] = {activation_, callee.function};
+  const bool waits = outcome.kind == vm::Outcome::Kind::Waits;
+  offered_ = {kept == kNone ? -1.0 : kept, waits ? static_cast<double>(outcome.delay) : outcome.state};
   taken_ = 0;
-  return static_cast<double>(outcome.waits() ? CallOutcome::Waits : CallOutcome::Goes);
+  return static_cast<double>(waits ? CallOutcome::Waits : CallOutcome::Goes);
 }
 
 }  // namespace arche

@@ -4,27 +4,27 @@
 #include <cmath>
 
 #include "engine/base/text.h"
-#include "engine/run/script/call.h"
+#include "engine/run/script/turn.h"
 #include "engine/vm/arithmetic.h"
 
 namespace arche {
 
-Index Run::ScriptCall::below(double number, std::size_t limit) {
+Index ScriptTurn::below(double number, std::size_t limit) {
   if (number >= 0 && number < static_cast<double>(limit)) return static_cast<Index>(number);
   throw BadRequest{};
 }
 
-double Run::ScriptCall::numberIn(const ScriptValue& value) {
+double ScriptTurn::numberIn(const ScriptValue& value) {
   if (const double* number = std::get_if<double>(&value)) return *number;
   throw BadRequest{};
 }
 
-const std::string& Run::ScriptCall::textIn(const ScriptValue& value) {
+const std::string& ScriptTurn::textIn(const ScriptValue& value) {
   if (const std::string* text = std::get_if<std::string>(&value)) return *text;
   throw BadRequest{};
 }
 
-const Type& Run::ScriptCall::scalarAt(Index type, Index slot) const {
+const Type& ScriptTurn::scalarAt(Index type, Index slot) const {
   const Type& whole = program_.types[type];
   if (whole.isScalar()) return whole;
   if (whole.kind == TypeKind::Array) return scalarAt(whole.element, slot % program_.types[whole.element].size);
@@ -32,9 +32,9 @@ const Type& Run::ScriptCall::scalarAt(Index type, Index slot) const {
   return scalarAt(field.type, slot - field.offset);
 }
 
-ScriptValue Run::ScriptCall::toScript(const Type& type, Slot slot) const {
+ScriptValue ScriptTurn::toScript(const Type& type, Slot slot) const {
   if (type.kind == TypeKind::String) {
-    std::string text = run_.values().string(slot);
+    std::string text = body_.string(slot);
     for (std::size_t at = text.find('\0'); at != std::string::npos; at = text.find('\0', at))
       text.replace(at, 1, "\uFFFD");
     return text;
@@ -48,10 +48,10 @@ ScriptValue Run::ScriptCall::toScript(const Type& type, Slot slot) const {
 }
 
 // As a store in the action language would.
-Slot Run::ScriptCall::fromScript(const Type& type, const ScriptValue& value) {
+Slot ScriptTurn::fromScript(const Type& type, const ScriptValue& value) {
   switch (type.kind) {
     case TypeKind::String:
-      return run_.intern(caller_.activity.part, textIn(value));
+      return body_.storage_.intern(part_.index, textIn(value));
     case TypeKind::Bool:
       return numberIn(value) != 0 ? 1 : 0;
     case TypeKind::Enum:
@@ -73,7 +73,7 @@ Slot Run::ScriptCall::fromScript(const Type& type, const ScriptValue& value) {
   return whole;
 }
 
-std::vector<Slot> Run::ScriptCall::takePushed(std::span<const Index> types) {
+std::vector<Slot> ScriptTurn::takePushed(std::span<const Index> types) {
   std::size_t count = 0;
   for (const Index type : types) count += program_.types[type].size;
   if (pushed_.size() < count) throw BadRequest{};
@@ -89,7 +89,7 @@ std::vector<Slot> Run::ScriptCall::takePushed(std::span<const Index> types) {
   return slots;
 }
 
-void Run::ScriptCall::offer(std::span<const Index> types, const Slot* slots) {
+void ScriptTurn::offer(std::span<const Index> types, const Slot* slots) {
   offered_.clear();
   taken_ = 0;
   for (const Index type : types) {

@@ -1,5 +1,6 @@
-// One turn of a TypeScript task: from its start or its resumption until it waits or ends. The prelude shares its
-// JavaScript with the bodies, which could subvert it, so nothing that it asks for is trusted.
+// One turn of a TypeScript activation: from its start or its resumption until it waits or ends. Its requests are served
+// by the same host as bytecode's. The prelude shares its JavaScript with the bodies, which could subvert it, so nothing
+// that it asks for is trusted.
 #pragma once
 
 #include <exception>
@@ -7,50 +8,49 @@
 #include <span>
 #include <vector>
 
-#include "engine/run/run.h"
+#include "engine/run/body_host.h"
 #include "engine/script/protocol.h"
 
 namespace arche {
 
-class Run::ScriptCall final : public ScriptServices {
+class ScriptTurn final : public ScriptServices {
  public:
-  // Carries out an Op::Script, and leaves the fuel in the run's scratch. A task that ends is cleared from the frame.
-  static Outcome run(Run& run, const Caller& caller, const Instruction& instruction, Slot* frame, std::int64_t fuel);
+  // Carries out the Op::Script at `position`. An activation that ends is cleared from the frame.
+  static vm::Outcome take(BodyHost& body, Index position, Slot* frame, std::int64_t& fuel);
 
-  ScriptCall(const ScriptCall&) = delete;
-  ScriptCall& operator=(const ScriptCall&) = delete;
-  ~ScriptCall() override { run_.scratch_.script = outer_; }
+  ScriptTurn(const ScriptTurn&) = delete;
+  ScriptTurn& operator=(const ScriptTurn&) = delete;
+  ~ScriptTurn() override { body_.script_ = outer_; }
 
   std::optional<ScriptValue> answer(const ScriptRequest& request) override;
   ScriptVerdict poll() override;
 
  private:
-  // Why the task cannot go on. From then on it is given no answers, so nothing that it does can show.
-  enum class Doom : std::uint8_t { None, Error, Runaway, OutOfMemory, AlreadyReported };
+  // Why the activation cannot go on. From then on it is given no answers, so nothing that it does can show.
+  enum class Failure : std::uint8_t { None, Error, Runaway, OutOfMemory, AlreadyReported };
   // Thrown at a request that the prelude would never make.
   struct BadRequest {};
 
-  ScriptCall(Run& run, const Caller& caller, const Instruction& instruction, Slot* frame, std::int64_t fuel);
+  ScriptTurn(BodyHost& body, Index position, Slot* frame, std::int64_t& fuel);
 
-  // call.cpp: the turn.
-  Outcome takeTurn();
+  // turn.cpp: the turn.
+  vm::Outcome run();
   [[nodiscard]] ScriptAction startAction() const;
-  void doom(Doom why, std::string text = "");
-  Outcome reportDoom();
-  Outcome failForMemory();
+  void fail(Failure why, std::string text = "");
+  vm::Outcome reportFailure();
+  vm::Outcome failForMemory();
   [[nodiscard]] Index placeOf(const std::string& trace) const;
-  void release(Slot task, bool isInHost);
+  void release(Slot activation, bool isInHost);
 
   // requests.cpp
   ScriptValue serve(ScriptAsk ask, const ScriptRequest& request);
-  void noteStray(Index part, Index place);
   ScriptValue serveCall(ScriptAsk ask, const ScriptRequest& request);
   void endTurn(ScriptAsk ask, const ScriptRequest& request);
   ScriptValue accessVariable(const ScriptRequest& request, bool writes);
   double output(const ScriptRequest& request);
   double offerMessage();
   ScriptValue transmit(const ScriptRequest& request, bool replies);
-  double runBytecode(const Signature& callee, Index body);
+  double runBytecode(const Signature& callee, Index suspended);
   [[nodiscard]] const Signature& signatureOf(double function) const;
 
   // values.cpp
@@ -64,25 +64,27 @@ class Run::ScriptCall final : public ScriptServices {
   static double numberIn(const ScriptValue& value);
   static const std::string& textIn(const ScriptValue& value);
 
-  Run& run_;
+  BodyHost& body_;
   const Program& program_;
-  const Caller& caller_;
+  const PartState& part_;
+  ScriptState& scripts_;
+  Index position_;
   const Instruction& instruction_;
   Slot* frame_;
-  std::int64_t fuel_;
-  ScriptCall* outer_;
+  std::int64_t& fuel_;
+  ScriptTurn* outer_;
   Index depth_;
   ScriptHost* host_ = nullptr;
-  Slot task_ = 0;
+  Slot activation_ = 0;
 
   std::vector<ScriptValue> pushed_;
   std::vector<ScriptValue> offered_;
   std::size_t taken_ = 0;
 
-  std::optional<Outcome> outcome_;
+  std::optional<vm::Outcome> outcome_;
   bool isOver_ = false;
   bool isInterrupted_ = false;
-  Doom doom_ = Doom::None;
+  Failure failure_ = Failure::None;
   std::string problem_;
   std::string trace_;
   std::exception_ptr ending_;  // it may not pass through the host's frames

@@ -1,0 +1,103 @@
+// Makes a machine's tables, in one pass over its states. Parents come first, so each state builds on its parent's row.
+#include "engine/program/machine_tables.h"
+
+#include <algorithm>
+
+#include "engine/program/machine.h"
+#include "engine/program/state_set.h"
+
+namespace arche {
+namespace {
+
+// In the order of Occasion.
+constexpr std::array<Trigger, kOccasions> kTriggerOfOccasion{Trigger::Message, Trigger::When, Trigger::None};
+
+// For each state, whether it is parallel or has a parallel state inside it.
+std::vector<bool> findStatesWithRegions(const Machine& machine) {
+  std::vector<bool> hasRegions(machine.states.size());
+  for (Index i = sizeOf(machine.states); i-- > 1;) {
+    if (machine.states[i].kind == StateKind::Parallel) hasRegions[i] = true;
+    if (hasRegions[i]) hasRegions[machine.states[i].parent] = true;
+  }
+  return hasRegions;
+}
+
+CandidateList listCandidates(const Machine& machine, Index index, std::size_t occasion, MachineTables& tables) {
+  const State& state = machine.states[index];
+  const CandidateList around =
+      state.parent == kNone ? CandidateList{} : tables.states[state.parent].candidates[occasion];
+  const Index first = sizeOf(tables.candidates);
+  for (const Index i : state.transitions) {
+    const Transition& transition = machine.transitions[i];
+    if (transition.trigger != kTriggerOfOccasion[occasion]) continue;
+    tables.candidates.push_back({i, transition.message, transition.guard != kNone || transition.unsimulated != kNone});
+  }
+  if (first == tables.candidates.size()) return around;
+  return {index, first, sizeOf(tables.candidates), around.source};
+}
+
+// A history with a default leads through itself, so that the default is taken like any branch.
+Index fallbackOf(const Machine& machine, Index history) {
+  const State& state = machine.states[history];
+  if (!state.transitions.empty()) return history;
+  const Index initial = machine.states[state.parent].initial;
+  if (initial != kNone && !machine.states[initial].isHistory()) return initial;
+  for (Index child = state.parent + 1; child < machine.states[state.parent].end; ++child) {
+    if (!machine.states[child].isPseudo()) return child;
+  }
+  // A history with no state beside it is refused, so this machine never runs.
+  return kNone;
+}
+
+void addToMasks(const Machine& machine, Index index, MachineTables& tables) {
+  const State& state = machine.states[index];
+  const StateRow& row = tables.states[index];
+  StateMasks& masks = tables.masks[wordOf(index)];
+  const auto addIf = [index](std::uint64_t& mask, bool isMember) { mask |= isMember ? bitOf(index) : 0; };
+
+  const bool isLeaf = state.kind == StateKind::Leaf;
+  addIf(masks.leaves, isLeaf);
+  for (std::size_t occasion = 0; occasion < kOccasions; ++occasion) {
+    addIf(masks.leavesWithCandidates[occasion], isLeaf && row.candidates[occasion].source != kNone);
+  }
+  addIf(masks.withWhens, row.candidates[static_cast<std::size_t>(Occasion::When)].source == index);
+  if (index == kRootState) return;
+  addIf(masks.withExitWork, state.onExit != kNone || !state.histories.empty());
+  addIf(masks.withEntryWork,
+        state.onEnter != kNone || state.startsTriggers || !machine.states[state.parent].histories.empty());
+}
+
+}  // namespace
+
+StateRange rangeOf(Index first, Index end) {
+  return {wordOf(first), wordOf(end - 1), bitsFrom(first), bitsUpTo(end - 1)};
+}
+
+MachineTables tabulate(const Machine& machine) {
+  MachineTables tables;
+  tables.wordCount = wordsFor(sizeOf(machine.states));
+  tables.masks.resize(tables.wordCount);
+  tables.states.resize(machine.states.size());
+  const std::vector<bool> hasRegions = findStatesWithRegions(machine);
+  for (Index i = 0; i < machine.states.size(); ++i) {
+    const State& state = machine.states[i];
+    StateRow& row = tables.states[i];
+    for (std::size_t occasion = 0; occasion < kOccasions; ++occasion) {
+      CandidateList& list = row.candidates[occasion] = listCandidates(machine, i, occasion, tables);
+      if (list.source == i) list.isShared = hasRegions[i];
+    }
+    if (state.end > i + 1) row.inside = rangeOf(i + 1, state.end);
+    if (state.isHistory()) row.fallback = fallbackOf(machine, i);
+    addToMasks(machine, i, tables);
+  }
+  const auto isAnywhere = [&](Occasion occasion) {
+    return std::ranges::any_of(tables.masks, [&](const StateMasks& masks) {
+      return masks.leavesWithCandidates[static_cast<std::size_t>(occasion)] != 0;
+    });
+  };
+  tables.hasWhens = isAnywhere(Occasion::When);
+  tables.hasUntriggered = isAnywhere(Occasion::Entry);
+  return tables;
+}
+
+}  // namespace arche

@@ -1,0 +1,80 @@
+// What the compiler works out about a machine, so that a run looks things up where it would otherwise search. The
+// tables follow from the states and transitions alone, so they are not stored: loading a Program makes them again.
+// Their size is in proportion to the machine's, however deep it is and however many regions it has.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engine/base/basics.h"
+
+namespace arche {
+
+struct Machine;
+
+// Why a machine looks for transitions. Timeouts are not here, since each names its own transition.
+enum class Occasion : std::uint8_t { Message, When, Entry };
+constexpr std::size_t kOccasions = 3;
+
+// A transition, with what is needed to pass it over.
+struct Candidate {
+  Index transition = kNone;
+  Index message = kNone;
+  bool isConditional = false;  // it has a guard, or is never taken
+};
+
+// The transitions to try first from a state, on one occasion. They are those of `source`, which is the nearest state
+// around it, itself included, that has any.
+struct CandidateList {
+  Index source = kNone;
+  Index first = 0;  // in `MachineTables::candidates`
+  Index end = 0;
+  Index outer = kNone;    // the state whose list is tried next
+  bool isShared = false;  // `source` has regions inside it, so several active leaves may lead to it
+};
+
+// The states inside one state, as a run of words in a set of states.
+struct StateRange {
+  Index firstWord = 0;
+  Index lastWord = 0;
+  std::uint64_t firstMask = 0;
+  std::uint64_t lastMask = 0;
+
+  [[nodiscard]] Index wordCount() const { return lastWord + 1 - firstWord; }
+  [[nodiscard]] std::uint64_t maskOf(Index word) const {
+    return (word == firstWord ? firstMask : ~std::uint64_t{0}) & (word == lastWord ? lastMask : ~std::uint64_t{0});
+  }
+};
+
+// The states from `first` up to `end`, of which there is at least one.
+StateRange rangeOf(Index first, Index end);
+
+struct StateRow {
+  std::array<CandidateList, kOccasions> candidates;
+  StateRange inside;       // of a state that has any
+  Index fallback = kNone;  // of a history: what it leads to while it remembers nothing
+};
+
+// One word of each of the machine's constant sets of states. With these, 64 states are entered or left at a stroke, and
+// only those that have something to do are visited.
+struct StateMasks {
+  std::uint64_t leaves = 0;
+  std::array<std::uint64_t, kOccasions> leavesWithCandidates{};
+  std::uint64_t withExitWork = 0;   // an `on-exit`, or a history to fill
+  std::uint64_t withEntryWork = 0;  // an `on-enter`, triggers to start, or the action of a history's default before it
+  std::uint64_t withWhens = 0;
+};
+
+struct MachineTables {
+  std::vector<StateMasks> masks;  // as many as a set of states has words
+  std::vector<StateRow> states;
+  std::vector<Candidate> candidates;
+  Index wordCount = 0;
+  bool hasWhens = false;
+  bool hasUntriggered = false;
+};
+
+MachineTables tabulate(const Machine& machine);
+
+}  // namespace arche

@@ -1,0 +1,83 @@
+// The effects of a body, each handed to the part of the kernel that owns it.
+#include "engine/run/bodies.h"
+
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
+
+namespace arche {
+
+vm::Outcome Bodies::call(PartState& part, TaskKind task, Index function) {
+  bind(part, task, state().dataOf(part), function);
+  std::int64_t fuel = limits::kBodyFuel;
+  const vm::Outcome outcome = interpreter().call(*this, stack(), function, fuel);
+  charge(limits::kBodyFuel - fuel);
+  return outcome;
+}
+
+vm::Outcome Bodies::resume(PartState& part, TaskKind task, Index body) {
+  bind(part, task, state().dataOf(part), kNone);
+  std::int64_t fuel = limits::kBodyFuel;
+  const vm::Outcome outcome = resumeOn(stack(), body, fuel);
+  charge(limits::kBodyFuel - fuel);
+  return outcome;
+}
+
+std::optional<Slot> Bodies::evaluate(PartState& part, Index function) {
+  if (call(part, TaskKind::Job, function).kind != vm::Outcome::Kind::Returned) return std::nullopt;
+  return stack()[vm::kFirstFrame];
+}
+
+// A cycle of long bodies must use up the instant's budget as soon as a cycle of many short ones.
+void Bodies::charge(std::int64_t fuel) {
+  BodyHost::charge(fuel);
+  state().budgets.instantSteps -= static_cast<std::int64_t>(static_cast<std::uint64_t>(fuel) / limits::kFuelPerStep);
+}
+
+void Bodies::failAsRunaway(Index place) {
+  BodyHost::failAsRunaway(place);
+  if (++state().counts.runaways < limits::kRunaways) return;
+  tracer().endRun(part().index, concat("the run ends after ", limits::kRunaways, " loops that never wait, the last in ",
+                                       program().parts[part().index].path));
+}
+
+// Every message passes through here, so all that it calls is inlined.
+[[gnu::flatten]] void Bodies::send(Index port, Index element, Index entry, const Slot* values) {
+  const PortDefinition& definition = part().component->ports[port];
+  transport_.send(part().index, part().firstPort + definition.firstPort + element, definition.sends[entry], values);
+  findPayload();
+}
+
+std::optional<std::string> Bodies::reply(Index message, const Slot* values) {
+  if (trigger() == nullptr) return BodyHost::reply(message, values);
+  std::optional<std::string> problem = transport_.reply(*trigger(), message, values);
+  findPayload();
+  return problem;
+}
+
+void Bodies::log(Index format, const Slot* values) {
+  tracer().write(part().index, [&] { return trace::Log{{}, format, {values, program().formats[format].size}}; });
+}
+
+void Bodies::logText(std::string_view text) {
+  tracer().write(part().index, [&] { return trace::Log{text}; });
+}
+
+void Bodies::wake(Slot activation) {
+  const auto sleeper = state().scripts.sleepers.extract(activation);
+  if (!sleeper.empty()) scheduler_.moveWait(state().parts[sleeper.mapped().part], sleeper.mapped().task, now());
+}
+
+void Bodies::noteStrayCallback(Index owner, Index place) {
+  if (!state().scripts.notedStrays.insert(place).second) return;
+  tracer().note(owner, place,
+                "this callback is dropped, since its body returned before another part settled the promise; await the "
+                "promise in that body");
+}
+
+// A turn of TypeScript takes as long as many events.
+void Bodies::countScriptTurn() {
+  constexpr std::int64_t kStepsPerTurn = 8;
+  state().budgets.instantSteps -= kStepsPerTurn;
+}
+
+}  // namespace arche

@@ -1,0 +1,47 @@
+// Runs a part's code in earnest: this is the host through which a body's sends, logs and errors reach the run. It runs
+// a body only until it stops. What a wait or a `goto` then means is for the caller (jobs.h) to say.
+#pragma once
+
+#include "engine/run/body_host.h"
+#include "engine/run/scheduler.h"
+#include "engine/run/transport.h"
+
+namespace arche {
+
+class Bodies final : private BodyHost {
+ public:
+  Bodies(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage, Scheduler& scheduler,
+         Transport& transport)
+      : BodyHost(executable, state, tracer, storage, state.stack), scheduler_(scheduler), transport_(transport) {}
+
+  // A body that stops is left on the run's stack, until the next one runs.
+  vm::Outcome call(PartState& part, TaskKind task, Index function);
+  vm::Outcome resume(PartState& part, TaskKind task, Index body);
+
+  // For guards and delays, which cannot wait. One that fails gives false, or nothing.
+  bool holds(PartState& part, Index guard) { return returnedTrue(call(part, TaskKind::Job, guard)); }
+  std::optional<Slot> evaluate(PartState& part, Index function);
+
+ private:
+  [[nodiscard]] Time now() const override { return state().now; }
+  void fail(Index place, std::string_view text) override { tracer().error(part().index, place, text); }
+  void failAsRunaway(Index place) override;
+  void send(Index port, Index element, Index entry, const Slot* values) override;
+  std::optional<std::string> reply(Index message, const Slot* values) override;
+  void log(Index format, const Slot* values) override;
+  void noteUnsimulated(Index thing) override { tracer().noteUnsimulated(part().index, thing); }
+  void readNetwork() override { state().network.solver.show(state().now, state().data.data()); }
+  void touchNetwork() override { state().network.solver.touch(); }
+
+  void charge(std::int64_t fuel) override;
+  void logText(std::string_view text) override;
+  void wake(Slot activation) override;
+  void noteStrayCallback(Index owner, Index place) override;
+  void countScriptTurn() override;
+  void countMemoryShortage() override { ++state().scripts.shortages; }
+
+  Scheduler& scheduler_;
+  Transport& transport_;
+};
+
+}  // namespace arche

@@ -1,0 +1,65 @@
+// A part's machine as it stands, read from the part's data. It gives names to the offsets that `Machine` lays out.
+#pragma once
+
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "engine/program/state_set.h"
+#include "engine/run/state.h"
+
+namespace arche {
+
+// `Word` is `Slot`, or `const Slot` for a view that only reads. It is deduced from the state.
+template <typename Word>
+class Configuration {
+ public:
+  using Set = BasicStateSet<Word>;
+
+  template <typename State>
+  Configuration(State& state, const PartState& part) : machine_(part.machine()), data_(state.dataOf(part)) {}
+
+  // States that have been entered and not yet left. In the middle of a transition, these are not a whole configuration.
+  [[nodiscard]] Set active() const { return setAt(machine_.active); }
+  // The leaves that the trace last reported, which always are. They change at one stroke, before any `on-enter`.
+  [[nodiscard]] Set currentLeaves() const { return setAt(machine_.currentLeaves); }
+  // What the transition under way has yet to enter.
+  [[nodiscard]] Set entering() const { return setAt(machine_.entering); }
+  // States whose transitions with no trigger are yet to be tried, and histories whose default has yet to act.
+  [[nodiscard]] Set untested() const { return setAt(machine_.untested); }
+  // The leaves that a history remembers. It keeps only the words of its parent's range.
+  [[nodiscard]] Set remembered(const State& history) const {
+    return {data_ + history.remembered, machine_.tables.states[history.parent].inside.wordCount()};
+  }
+
+  [[nodiscard]] Word* selected() const { return data_ + machine_.selected; }
+  [[nodiscard]] const Transition& selected(Index i) const {
+    return machine_.transitions[static_cast<Index>(selected()[i])];
+  }
+  // The transitions that led to the branch under way, a bit each.
+  [[nodiscard]] Set approach() const { return {data_ + machine_.approach, machine_.approachWords()}; }
+
+  [[nodiscard]] Word& entryCount(Index state) const { return data_[machine_.states[state].entryCount]; }
+  [[nodiscard]] Word& firings(Index transition) const { return data_[machine_.firings + transition]; }
+  // Of a `when`: kArmed, or the `TransitionProgress::serial` at which it fired.
+  [[nodiscard]] Word& latch(const Transition& transition) const { return data_[transition.latch]; }
+
+  void appendCurrentLeaves(std::vector<Slot>& out) const {
+    currentLeaves().forEach([&](Index leaf) { out.push_back(leaf); });
+  }
+
+ private:
+  [[nodiscard]] Set setAt(Index offset) const { return {data_ + offset, machine_.tables.wordCount}; }
+
+  const Machine& machine_;
+  Word* data_;
+};
+
+template <typename State>
+Configuration(State&, const PartState&) -> Configuration<std::conditional_t<std::is_const_v<State>, const Slot, Slot>>;
+
+// A `when` fires as its condition becomes true, so one that has fired must be armed again. That happens when its
+// condition is false, or at any entry of its source but the one that it causes itself.
+constexpr Slot kArmed = 0;
+
+}  // namespace arche

@@ -1,0 +1,76 @@
+// The things that can be scheduled. Each kind is a small struct of its own, and an Event holds one of them by value, so
+// events can be pooled and copied with the run.
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "engine/base/basics.h"
+
+namespace arche {
+
+// A part has two threads of control: the job that it is doing, and its `main`.
+enum class TaskKind : std::uint8_t { Job, Main };
+
+namespace event {
+
+// A message reaches a port.
+struct Arrival {
+  Index port = kNone;
+  Index message = kNone;
+  Index payload = 0;     // a block of the heap
+  Index route = kNone;   // the way it came; kNone when it came from outside the model
+  bool isReply = false;  // it went along that route backwards
+};
+
+// The delay of an `after` has passed. It counts only while the same entry of `state` lasts.
+struct Timeout {
+  Index transition = kNone;
+  Index state = kNone;
+  Index generation = 0;  // how often the state had been entered
+};
+
+// A task's wait is over. It counts only while the task is still in that same wait.
+struct Resume {
+  TaskKind task = TaskKind::Job;
+  Index generation = 0;
+};
+
+struct StartMachine {};
+struct StartMain {};
+
+// A thread's period has come round, which starts a ThreadStep unless the last one is unfinished.
+struct ThreadRelease {
+  Index thread = kNone;
+};
+struct ThreadStep {
+  Index thread = kNone;
+};
+
+// `main` has run `goto`. The transition is a job, so it waits its turn.
+struct GotoFromMain {
+  Index state = kNone;
+};
+
+// Something outside the part has changed what its `when` conditions read.
+struct TestWhens {};
+// The job of taking the transitions whose `when` has come true.
+struct WhenFired {};
+
+}  // namespace event
+
+struct Event {
+  Index part = kNone;
+  Index next = kNone;  // in the EventList that it is in
+  std::variant<event::Arrival, event::Timeout, event::Resume, event::StartMachine, event::StartMain,
+               event::ThreadRelease, event::ThreadStep, event::GotoFromMain, event::TestWhens, event::WhenFired>
+      what;
+
+  // Null when it is of another kind.
+  template <typename Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&what);
+  }
+};
+
+}  // namespace arche

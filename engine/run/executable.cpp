@@ -1,0 +1,24 @@
+// Lays out a Program's ports and routes for the transport.
+#include "engine/run/executable.h"
+
+#include <algorithm>
+#include <span>
+
+namespace arche {
+
+Executable::Executable(const Program& source) : program(source), interpreter(source) {
+  ports.reserve(program.ports.size());
+  for (Index i = 0; i < program.ports.size(); ++i) {
+    const Port& port = program.ports[i];
+    ports.push_back({port.data, port.firstRoute, port.routeCount, &program.definitionOf(i).receives});
+  }
+  const auto endAt = [this](Index port) { return RouteRow::End{port, program.ports[port].part}; };
+  const auto isRandom = [this](Index link) { return program.links[link].stream != kNone; };
+  routes.reserve(program.routes.size());
+  for (const Route& route : program.routes) {
+    const auto hops = std::span(program.hops).subspan(route.firstHop, route.hopCount);
+    routes.push_back({{endAt(route.to), endAt(route.from)}, route.latency, std::ranges::any_of(hops, isRandom)});
+  }
+}
+
+}  // namespace arche

@@ -1,0 +1,48 @@
+// A Program made ready to run: its code decoded, and its ports and routes laid out to take less of the cache. Making
+// one takes time in proportion to the Program, so every run of it shares one, whatever its seed or its thread.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "engine/program/program.h"
+#include "engine/vm/interpreter.h"
+
+namespace arche {
+
+struct Executable {
+  struct PortRow {
+    Index data = 0;
+    Index firstRoute = 0;
+    Index routeCount = 0;
+    const std::vector<PortMessage>* receives = nullptr;
+  };
+
+  struct RouteRow {
+    struct End {
+      Index port = kNone;
+      Index part = kNone;
+    };
+
+    std::array<End, 2> ends;  // the receiver's, then the sender's
+    Time latency = 0;
+    bool isRandom = false;  // one of its hops has jitter or loss
+
+    [[nodiscard]] const End& destination(bool isReply) const { return ends[isReply ? 1 : 0]; }
+  };
+
+  // The Program must outlive it.
+  explicit Executable(const Program& source);
+
+  // The port's entry for a message that it receives, or null.
+  [[nodiscard]] const PortMessage* listedAt(Index port, Index message) const {
+    return findPortMessage(*ports[port].receives, message);
+  }
+
+  const Program& program;
+  vm::Interpreter interpreter;
+  std::vector<PortRow> ports;
+  std::vector<RouteRow> routes;
+};
+
+}  // namespace arche

@@ -1,0 +1,128 @@
+// Walks the queue, the parts and the heap, and holds each against the others.
+#include "engine/run/invariants.h"
+
+#include "engine/base/text.h"
+#include "engine/run/configuration.h"
+#include "engine/run/scheduler.h"
+#include "engine/run/storage.h"
+
+namespace arche {
+namespace {
+
+class InvariantChecker {
+ public:
+  InvariantChecker(const Program& program, const RunState& state)
+      : program_(program), state_(state), resumes_(state.parts.size()) {}
+
+  std::optional<std::string> check() {
+    state_.queue.forEach(state_.events, [this](Time time, const Event& event) {
+      require(time >= state_.now, event.part, "an event is scheduled in the past");
+      count(event);
+      const auto* resume = event.as<event::Resume>();
+      if (resume != nullptr && !isCancelled(state_, event))
+        ++resumes_[event.part][static_cast<std::size_t>(resume->task)];
+    });
+    for (const PartState& part : state_.parts) {
+      checkJob(part);
+      checkTask(part, TaskKind::Job);
+      checkTask(part, TaskKind::Main);
+      if (part.machine().exists()) checkMachine(part);
+    }
+    for (const auto& callee : state_.scripts.callees) countBodies(callee.first);
+
+    // Nothing has leaked, and nothing is held twice.
+    require(events_ == state_.events.size(), 0, "an event is not in exactly one of the queue, a mailbox and a job");
+    require(heapSlots_ + state_.heap.freeSlots() == state_.heap.size(), 0,
+            "a block of the heap is neither used nor free");
+    return broken_;
+  }
+
+ private:
+  void require(bool holds, Index part, std::string_view otherwise) {
+    if (holds || broken_) return;
+    broken_ = concat("at ", timeText(state_.now), part == 0 ? "" : " in ", program_.parts[part].path, ", ", otherwise);
+  }
+
+  void count(const Event& event) {
+    ++events_;
+    if (const auto* arrival = event.as<event::Arrival>())
+      heapSlots_ += Heap::blockSize(program_.messages[arrival->message].size);
+  }
+
+  void countBodies(Index body) {
+    for (; body != kNone; body = SuspendedBody::bodyBelow(state_.heap.at(body))) {
+      heapSlots_ += Heap::blockSize(SuspendedBody::sizeOf(state_.heap.at(body)));
+    }
+  }
+
+  // A part never rests while it has something to do.
+  void checkJob(const PartState& part) {
+    const bool waits = part.task(TaskKind::Job).reason != WaitReason::None;
+    require(part.isBusy() == waits, part.index, "a job has stopped without waiting, or waits after its end");
+    const bool hasWorkLeft = !part.mailbox.empty() || part.job.heldAtGoto != kNone ||
+                             part.job.stage != Job::Stage::Finished ||
+                             part.transition.phase != TransitionProgress::Phase::Settled;
+    require(part.isBusy() || !hasWorkLeft, part.index, "a free part has work left");
+    if (part.isBusy()) count(state_.events[part.job.event]);
+    state_.events.forEach(part.mailbox.events(), [&](const Event& event) {
+      require(event.part == part.index, part.index, "the mailbox holds another part's event");
+      count(event);
+    });
+    countBodies(part.job.heldAtGoto);
+  }
+
+  void checkTask(const PartState& part, TaskKind kind) {
+    const Task& task = part.task(kind);
+    const bool waitsForDelay = task.reason == WaitReason::Delay;
+    require(resumes_[part.index][static_cast<std::size_t>(kind)] == (waitsForDelay ? 1 : 0), part.index,
+            "a task's wait and the events that would end it do not agree");
+    require(task.reason == WaitReason::Transition || waitsForDelay == (task.body != kNone), part.index,
+            "a task has a body and no reason to wait, or the other way round");
+    countBodies(task.body);
+  }
+
+  // A settled machine is in a whole configuration: one child of each active compound state, and every region of each
+  // active parallel one.
+  void checkMachine(const PartState& part) {
+    const Machine& machine = part.machine();
+    const Configuration configuration(state_, part);
+    const ConstStateSet active = configuration.active();
+    active.forEach(1, kNone, [&](Index state) {
+      require(active.has(machine.states[state].parent), part.index, "a state is active and its parent is not");
+    });
+    if (part.transition.phase != TransitionProgress::Phase::Settled) return;
+
+    require(configuration.entering().empty(), part.index, "a settled machine has states left to enter");
+    for (Index word = 0; word < machine.tables.wordCount; ++word) {
+      require(configuration.currentLeaves().word(word) == (active.word(word) & machine.tables.masks[word].leaves),
+              part.index, "the active leaves are not those that the trace reported");
+    }
+    active.forEach([&](Index index) {
+      const State& state = machine.states[index];
+      Index children = 0;
+      Index activeChildren = 0;
+      for (Index child = index + 1; child < state.end; child = machine.states[child].end) {
+        children += machine.states[child].isPseudo() ? 0 : 1;
+        activeChildren += active.has(child) ? 1 : 0;
+      }
+      const Index expected = state.kind == StateKind::Compound ? 1 : children;
+      require(!state.isPseudo() && activeChildren == expected, part.index,
+              "the active states are not a whole configuration");
+    });
+  }
+
+  const Program& program_;
+  const RunState& state_;
+  std::vector<std::array<Index, 2>> resumes_;  // for each part's tasks
+  Index events_ = 0;
+  Index heapSlots_ = 0;
+  std::optional<std::string> broken_;
+};
+
+}  // namespace
+
+std::optional<std::string> findBrokenInvariant(const Program& program, const RunState& state) {
+  return InvariantChecker(program, state).check();
+}
+
+}  // namespace arche

@@ -1,0 +1,62 @@
+// What a part does with its events. It does one job at a time: a message, a timeout, a thread's step, a `goto` from its
+// `main`. It keeps the job through every wait in it, and whatever comes meanwhile stays in its mailbox. Its `main` runs
+// beside the jobs, as a task of its own.
+#pragma once
+
+#include <vector>
+
+#include "engine/run/machines.h"
+
+namespace arche {
+
+// Each of the public functions goes on until the part has nothing more to do, or its job waits.
+class Jobs {
+ public:
+  Jobs(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage, Scheduler& scheduler,
+       Bodies& bodies, Machines& machines)
+      : executable_(executable),
+        program_(executable.program),
+        state_(state),
+        tracer_(tracer),
+        storage_(storage),
+        scheduler_(scheduler),
+        bodies_(bodies),
+        machines_(machines) {}
+
+  // Makes the event the part's job, now or when its turn comes. The job releases it.
+  void offer(PartState& part, Index event);
+  void startMain(PartState& part);
+  void resume(PartState& part, TaskKind task);
+  void releaseThread(PartState& part, Index thread);
+  // A busy part tests its `when` conditions anyway, at the end of its job.
+  void testWhens(PartState& part);
+
+ private:
+  using Stage = Job::Stage;
+
+  void work(PartState& part);
+  bool beginNext(PartState& part);
+  void begin(PartState& part, Index event);
+  bool carryOn(PartState& part);
+  Index nextStage(PartState& part);
+  void offerToMachine(PartState& part);
+  void traceIgnored(const PartState& part);
+  void finish(PartState& part);
+
+  bool followJobBody(PartState& part, const vm::Outcome& outcome);
+  bool resumeAfterGoto(PartState& part);
+  void followMain(PartState& part, const vm::Outcome& outcome);
+  void resumeMain(PartState& part);
+
+  const Executable& executable_;
+  const Program& program_;
+  RunState& state_;
+  Tracer& tracer_;
+  Storage& storage_;
+  Scheduler& scheduler_;
+  Bodies& bodies_;
+  Machines& machines_;
+  std::vector<Slot> leaves_;
+};
+
+}  // namespace arche

@@ -1,0 +1,131 @@
+// The event loop. Read beside docs/semantics.md, this is what a run does; the other files of this folder say how.
+#include "engine/run/kernel.h"
+
+#include <algorithm>
+
+namespace arche {
+
+Kernel::Kernel(const Executable& executable, RunState& state, TraceSink* sink)
+    : program_(executable.program),
+      state_(state),
+      tracer_(program_, state, sink),
+      storage_(program_, state, tracer_),
+      scheduler_(program_, state, tracer_),
+      transport_(executable, state, tracer_, storage_, scheduler_),
+      bodies_(executable, state, tracer_, storage_, scheduler_, transport_),
+      rehearsal_(executable, state, tracer_, storage_),
+      machines_(program_, state, tracer_, scheduler_, bodies_),
+      jobs_(executable, state, tracer_, storage_, scheduler_, bodies_, machines_),
+      continuous_(program_, state, tracer_, scheduler_, machines_, rehearsal_) {}
+
+void Kernel::start() {
+  scheduler_.beginInstant(0);
+  for (const PartState& part : state_.parts) {
+    if (part.isStoodIn) continue;
+    if (part.machine().exists()) scheduler_.schedule(0, part.index, event::StartMachine{});
+    if (part.component->main != kNone) scheduler_.schedule(0, part.index, event::StartMain{});
+  }
+  for (Index i = 0; i < program_.threads.size(); ++i) {
+    const Thread& thread = program_.threads[i];
+    if (state_.parts[thread.part].isStoodIn) continue;
+    scheduler_.schedule(later(0, thread.period), thread.part, event::ThreadRelease{i});
+  }
+}
+
+bool Kernel::advance(Time until, std::int64_t workLimit, const GoesOn* goesOn) {
+  const Queue& queue = state_.queue;
+  for (;;) {
+    // Between instants the physical network moves on. It stops early, and schedules an event, where a `when` comes
+    // true.
+    Time next = queue.nextTime();
+    if (program_.network.exists && next != state_.now) {
+      if (!continuous_.advance(std::min(next, until), workLimit, goesOn)) return false;
+      next = queue.nextTime();
+    }
+
+    // Then the clock jumps to the next event, and everything of that instant happens.
+    if (next > until) break;
+    if (state_.counts.work >= workLimit) return false;
+    if (next != state_.now) scheduler_.beginInstant(next);
+    runInstant(workLimit);
+  }
+  if (until > state_.now) scheduler_.beginInstant(until);
+  return true;
+}
+
+// Events of one instant happen in the order that they were scheduled, those scheduled during the instant included.
+// The run may pause between any two. All the common steps of an event are inlined here, and the rare ones are marked
+// `noinline`, which lets each keep to its own file at no cost.
+[[gnu::flatten]] void Kernel::runInstant(std::int64_t workLimit) {
+  if (!state_.queue.hasPresent()) {
+    state_.queue.openNextInstant(state_.events);
+    storage_.trimStack();
+  }
+  do {
+    ++state_.counts.work;
+    const Index event = scheduler_.takeNext();
+    isCancelled(state_, state_.events[event]) ? state_.events.release(event) : handle(event);
+  } while (state_.queue.hasPresent() && state_.counts.work < workLimit);
+}
+
+void Kernel::handle(Index event) {
+  const Event& due = state_.events[event];
+  PartState& part = state_.parts[due.part];
+  ++state_.counts.eventsHandled;
+  scheduler_.countStep(part.index);
+  // Whatever the part does may change when its conditions on the network come true.
+  if (part.watchesNetwork) state_.network.crossing = NetworkState::kUnknown;
+
+  if (const auto* arrival = due.as<event::Arrival>()) {
+    // A message passes its port at once, however busy the part is. If a plant stands in for the part, that is all.
+    transport_.receive(part, *arrival);
+    if (part.isStoodIn) [[unlikely]] {
+      storage_.releasePayload(*arrival);
+      return state_.events.release(event);
+    }
+  } else if (due.as<event::Timeout>() == nullptr && due.as<event::StartMachine>() == nullptr) {
+    const Event copy = due;
+    state_.events.release(event);
+    return handleWithoutJob(part, copy);
+  }
+  // A message, a timeout and a machine's start are jobs, which wait until the part is free.
+  jobs_.offer(part, event);
+}
+
+// These do not wait for the part to be free.
+[[gnu::noinline]] void Kernel::handleWithoutJob(PartState& part, const Event& event) {
+  if (const auto* resume = event.as<event::Resume>()) return jobs_.resume(part, resume->task);
+  if (const auto* release = event.as<event::ThreadRelease>()) return jobs_.releaseThread(part, release->thread);
+  if (event.as<event::StartMain>() != nullptr) return jobs_.startMain(part);
+  jobs_.testWhens(part);
+}
+
+// An input opens the present instant again, with a fresh budget.
+void Kernel::apply(const Input& input) {
+  scheduler_.beginInstant(state_.now);
+  if (const auto* push = std::get_if<PushInput>(&input.action)) return continuous_.push(*push);
+
+  if (const auto* assign = std::get_if<AssignInput>(&input.action)) {
+    std::ranges::copy(slotsOf(assign->part, assign->value), state_.data.begin() + assign->slot);
+    state_.network.solver.touch();
+    return scheduler_.schedule(state_.now, assign->part, event::TestWhens{});
+  }
+
+  const auto& [port, message, literal] = *messageOf(input.action);
+  const Index part = program_.ports[port].part;
+  const std::vector<Slot> payload = slotsOf(part, literal);
+  if (input.is<InjectInput>()) return transport_.inject(port, message, payload.data());
+  const PortMessage& listed = *findPortMessage(program_.definitionOf(port).sends, message);
+  if (input.is<EmitInput>()) return transport_.send(part, port, listed, payload.data());
+  transport_.sendReading(part, port, listed, payload.data());
+}
+
+// A value from outside, with its strings made the run's own.
+std::vector<Slot> Kernel::slotsOf(Index part, const Literal& literal) {
+  if (!literal.strings.empty()) storage_.collectStringsIfDue();
+  std::vector<Slot> slots = literal.slots;
+  for (const auto& [at, text] : literal.strings) slots[at] = storage_.intern(part, text);
+  return slots;
+}
+
+}  // namespace arche

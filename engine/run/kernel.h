@@ -1,0 +1,45 @@
+// The parts of the simulator, wired to one run's state for the length of one call. Each part knows only those above it
+// in the list of members, and keeps nothing of its own from one event to the next. kernel.cpp has the event loop.
+#pragma once
+
+#include <span>
+
+#include "engine/program/input.h"
+#include "engine/run/continuous.h"
+#include "engine/run/jobs.h"
+
+namespace arche {
+
+// Any of its functions throws RunEnded when an error ends the run.
+class Kernel {
+ public:
+  // The sink may be null.
+  Kernel(const Executable& executable, RunState& state, TraceSink* sink);
+
+  // Schedules what a model does by itself: its machines, its `main`s and its threads.
+  void start();
+  // Runs everything up to and including `until`. Gives false when the run's work reaches `workLimit` first.
+  bool advance(Time until, std::int64_t workLimit, const GoesOn* goesOn);
+  void apply(const Input& input);
+
+ private:
+  void runInstant(std::int64_t workLimit);
+  void handle(Index event);
+  void handleWithoutJob(PartState& part, const Event& event);
+  std::vector<Slot> slotsOf(Index part, const Literal& literal);
+
+  const Program& program_;
+  RunState& state_;
+
+  Tracer tracer_;
+  Storage storage_;
+  Scheduler scheduler_;
+  Transport transport_;
+  Bodies bodies_;
+  Rehearsal rehearsal_;
+  Machines machines_;
+  Jobs jobs_;
+  Continuous continuous_;
+};
+
+}  // namespace arche

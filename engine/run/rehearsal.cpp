@@ -1,0 +1,40 @@
+// Running a guard on copies.
+#include "engine/run/rehearsal.h"
+
+#include "engine/base/limits.h"
+
+namespace arche {
+
+Rehearsal::Verdict Rehearsal::tryGuard(PartState& part, Index guard, Time time) {
+  // The quantities in a run's data are only a cache of the solver's, so they may be those of any time.
+  state().network.solver.show(time, state().data.data());
+  ownData_.assign(state().dataOf(part), state().dataOf(part) + part.component->size);
+  time_ = time;
+  owesNote_ = false;
+
+  interpreter().prepare(ownStack_);
+  bind(part, TaskKind::Job, ownData_.data(), guard);
+  std::int64_t fuel = limits::kBodyFuel;
+  const vm::Outcome outcome = interpreter().call(*this, ownStack_, guard, fuel);
+  charge(limits::kBodyFuel - fuel);
+  ++state().counts.work;
+
+  if (owesNote_) return Verdict::OwesNote;
+  return returnedTrue(outcome) ? Verdict::True : Verdict::False;
+}
+
+void Rehearsal::noteUnsimulated(Index thing) {
+  owesNote_ = owesNote_ || (program().unsimulated[thing].isCode && !state().notedUnsimulated[thing]);
+}
+
+// JavaScript's memory is too large to copy for every try. It is copied only when the compiler has seen that the
+// function may change a global.
+vm::Outcome Rehearsal::runScript(Index position, Slot* frame, std::int64_t& fuel) {
+  if (isInScript() || program().code[position].c == 0) return BodyHost::runScript(position, frame, fuel);
+  ScriptState before = state().scripts;
+  const vm::Outcome outcome = BodyHost::runScript(position, frame, fuel);
+  state().scripts = std::move(before);
+  return outcome;
+}
+
+}  // namespace arche

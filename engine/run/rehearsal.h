@@ -1,0 +1,39 @@
+// Tries a guard at a time that has not come yet, so that the solver can find when it comes true. A guard may draw
+// random numbers, call functions that assign, or fail, and none of that may show. So it runs on a copy of its part's
+// data and on a stack of its own, through a host that has no effects. Nothing is restored, because nothing was changed.
+#pragma once
+
+#include <vector>
+
+#include "engine/run/body_host.h"
+
+namespace arche {
+
+class Rehearsal final : private BodyHost {
+ public:
+  enum class Verdict : std::uint8_t {
+    False,
+    True,
+    // It reached code that is not simulated and has no note yet. It must run in earnest, or nobody would hear of that.
+    OwesNote,
+  };
+
+  Rehearsal(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage)
+      : BodyHost(executable, state, tracer, storage, ownStack_) {}
+
+  // `time` is within the solver's planned step.
+  Verdict tryGuard(PartState& part, Index guard, Time time);
+
+ private:
+  [[nodiscard]] Time now() const override { return time_; }
+  void fail(Index /*place*/, std::string_view /*text*/) override {}
+  void noteUnsimulated(Index thing) override;
+  vm::Outcome runScript(Index position, Slot* frame, std::int64_t& fuel) override;
+
+  vm::Stack ownStack_;
+  std::vector<Slot> ownData_;
+  Time time_ = 0;
+  bool owesNote_ = false;
+};
+
+}  // namespace arche

@@ -1,0 +1,58 @@
+// The clock, what is to happen when, and the waits of tasks. It also keeps the budgets that stop a model from hanging
+// the run: an instant that never ends, or a queue that grows without bound, ends the run with an error.
+#pragma once
+
+#include "engine/base/limits.h"
+#include "engine/run/tracer.h"
+
+namespace arche {
+
+// Whether the event's moment has passed: its state has been left, or its task no longer waits for it. Such an event
+// stays in the queue, since taking it out would need a search.
+bool isCancelled(const RunState& state, const Event& event);
+
+class Scheduler {
+ public:
+  Scheduler(const Program& program, RunState& state, Tracer& tracer)
+      : program_(program), state_(state), tracer_(tracer) {}
+
+  // Moves the clock on, and gives the instant a fresh budget.
+  void beginInstant(Time time);
+  // Counts a step against that budget. Whatever can go round in a cycle without time passing must count.
+  void countStep(Index part) {
+    if (--state_.budgets.instantSteps < kWatchedSteps) [[unlikely]]
+      watchInstant(part);
+  }
+
+  // Events of one time happen in the order that they were scheduled.
+  template <typename Kind>
+  [[gnu::always_inline]] void schedule(Time time, Index part, const Kind& what) {
+    if (state_.events.size() >= state_.budgets.nextSweep) [[unlikely]]
+      sweep(part);
+    state_.queue.schedule(state_.events, state_.events.create(part, what), time);
+  }
+  // The next event of the present instant. Whoever takes it must release it in the end.
+  Index takeNext();
+
+  // Makes a task wait, with its suspended `body`.
+  void waitUntil(PartState& part, TaskKind kind, Index body, Time time);
+  static void waitForTransition(Task& task, Index body);
+  // Gives another end to a task's wait for a delay.
+  void moveWait(PartState& part, TaskKind kind, Time time);
+  // Ends a task's wait, at its time or before, and gives its body.
+  static Index endWait(Task& task);
+
+ private:
+  // An instant's last steps are watched, to name the parts that keep it going.
+  static constexpr std::int64_t kWatchedSteps = 10'000;
+
+  void watchInstant(Index part);
+  void sweep(Index part);
+  [[noreturn]] void endForFullQueue(Index part);
+
+  const Program& program_;
+  RunState& state_;
+  Tracer& tracer_;
+};
+
+}  // namespace arche

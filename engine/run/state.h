@@ -1,0 +1,157 @@
+// Everything that changes while a model runs. It is plain data, linked by index and with suspended bodies included, so
+// a copy of it is a snapshot. It has no behaviour: the parts of the kernel (kernel.h) act on it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/program/program.h"
+#include "engine/run/heap.h"
+#include "engine/run/mailbox.h"
+#include "engine/run/network/solver.h"
+#include "engine/run/queue.h"
+#include "engine/run/script/state.h"
+#include "engine/run/strings.h"
+#include "engine/vm/interpreter.h"
+
+namespace arche {
+
+enum class WaitReason : std::uint8_t {
+  None,        // it is running, or has nothing to do
+  Delay,       // a Resume event is scheduled
+  Transition,  // `main` has run `goto`, and goes on when that transition is over
+};
+
+// One of a part's threads of control. Events cannot be taken out of the queue, so each wait has a generation, and a
+// Resume for an older one is passed over. That is how a wait is cancelled or moved.
+struct Task {
+  Index body = kNone;  // suspended, in the heap
+  Index generation = 0;
+  WaitReason reason = WaitReason::None;
+};
+
+// What a part is doing about one event. A part does one job at a time, and keeps it through its waits.
+struct Job {
+  // What comes next. A message goes through the first three in turn.
+  enum class Stage : std::uint8_t { OnReceive, Handler, Offer, ThreadStep, Finished };
+
+  Index event = kNone;                  // kNone when the part is free
+  Index payload = 0;                    // of its message, in the heap
+  const PortMessage* listed = nullptr;  // the port's entry for that message, if it has one
+  Index heldAtGoto = kNone;             // the innermost body that goes on when its `goto` is done; they form a list
+  Stage stage = Stage::Finished;
+};
+
+// How far a machine has got with the transitions that it is taking. The sets of states are in the part's data.
+struct TransitionProgress {
+  enum class Phase : std::uint8_t { Settled, Exit, Action, Resolve, Enter, Finish };
+
+  Phase phase = Phase::Settled;
+  // The transitions under way. With none, this is a `goto` or the machine's start.
+  Index selectedCount = 0;
+  // Where a phase goes on after a body: how many of those transitions it has dealt with, and in which word of a set.
+  Index doneCount = 0;
+  Index word = 0;
+  Index lastCount = 0;  // `selectedCount` of the last that finished, for a chart to show
+  Index gotoDomain = kNone;
+  Index gotoTarget = kNone;
+  Slot serial = 1;  // goes up as each finishes or is abandoned
+};
+
+// What every event needs comes first, so that it shares a cache line.
+struct alignas(64) PartState {
+  // These four are constant. They are copied from the Program to be near at hand.
+  const Component* component = nullptr;
+  Index index = kNone;
+  Index data = 0;
+  Index firstPort = 0;
+
+  bool isStoodIn = false;       // a plant takes its place
+  bool watchesNetwork = false;  // one of its `when` conditions reads the network
+  bool isObserved = false;      // the sink hears of each of its steps
+
+  Job job;
+  Mailbox mailbox;
+  TransitionProgress transition;
+  std::array<Task, 2> tasks;
+
+  [[nodiscard]] bool isBusy() const { return job.event != kNone; }
+  [[nodiscard]] const Machine& machine() const { return component->machine; }
+  Task& task(TaskKind kind) { return tasks[static_cast<std::size_t>(kind)]; }
+  [[nodiscard]] const Task& task(TaskKind kind) const { return tasks[static_cast<std::size_t>(kind)]; }
+};
+
+struct ThreadState {
+  bool isUnfinished = false;
+  bool hasOverrun = false;
+};
+
+// A message that arrived at a part which a plant stands in for.
+struct PlantCommand {
+  Time arrival = 0;
+  Index port = kNone;
+  Index message = kNone;
+  std::vector<Slot> payload;
+};
+
+struct NetworkState {
+  static constexpr Time kUnknown = -1;
+
+  explicit NetworkState(const Program& program) : solver(program) {}
+
+  Solver solver;
+  Time crossing = kUnknown;  // when a `when` is next due within the planned step
+  bool mayHaveWhenDue = false;
+  bool hasNotedChatter = false;
+};
+
+struct RunCounts {
+  std::int64_t eventsHandled = 0;
+  std::int64_t eventsTraced = 0;
+  std::int64_t errors = 0;
+  std::int64_t work = 0;  // in the units of `Run::advance`
+  Slot passings = 0;      // of a message through a port, so that the latest can be told
+  Index runaways = 0;
+};
+
+// What stops an instant or a queue from growing for ever.
+struct RunBudgets {
+  std::int64_t instantSteps = 0;    // left in this instant
+  std::vector<Index> watchedParts;  // those that took its last steps
+  Index nextSweep = 0;              // the count of events at which cancelled ones are cleared out
+};
+
+struct RunState {
+  RunState(const Program& program, std::span<const Slot> startingData)
+      : data(startingData.begin(), startingData.end()),
+        parts(program.parts.size()),
+        threads(program.threads.size()),
+        notedUnsimulated(program.unsimulated.size()),
+        network(program) {}
+
+  Slot* dataOf(const PartState& part) { return data.data() + part.data; }
+  [[nodiscard]] const Slot* dataOf(const PartState& part) const { return data.data() + part.data; }
+
+  Time now = 0;
+  bool hasEnded = false;
+  std::vector<Slot> data;  // every part's variables, ports, sets of states and random streams
+  std::vector<PartState> parts;
+  EventPool events;
+  Queue queue;
+  Heap heap;
+  // No body is on it between events. It is kept because a suspended body takes its unused slots along, and a snapshot
+  // must go on with the same bits as the original.
+  vm::Stack stack;
+  RunCounts counts;
+  RunBudgets budgets;
+  Strings strings;
+  std::vector<ThreadState> threads;
+  std::vector<bool> notedUnsimulated;
+  std::vector<PlantCommand> plantCommands;
+  ScriptState scripts;
+  NetworkState network;
+};
+
+}  // namespace arche

@@ -1,0 +1,116 @@
+// Walks a run's state in an order that does not depend on how its pools were filled.
+#include "engine/run/state_hash.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/base/random.h"
+#include "engine/run/scheduler.h"
+#include "engine/run/storage.h"
+
+namespace arche {
+namespace {
+
+class StateHasher {
+ public:
+  StateHasher(const Program& program, const RunState& state)
+      : program_(program), state_(state), strings_(program, state.strings.made()) {}
+
+  std::uint64_t hash() {
+    const RunCounts& counts = state_.counts;
+    add(state_.now, state_.hasEnded, counts.eventsHandled, counts.eventsTraced, counts.errors, counts.runaways);
+    add(state_.network.solver.nextPulseEnd(), state_.scripts.underWay);
+    addValues(state_.data);
+    for (const PartState& part : state_.parts) addPart(part);
+    for (const ThreadState& thread : state_.threads) add(thread.isUnfinished, thread.hasOverrun);
+    for (const bool isNoted : state_.notedUnsimulated) add(isNoted);
+    for (const PlantCommand& command : state_.plantCommands) {
+      add(command.arrival, command.port, command.message);
+      addValues(command.payload);
+    }
+    addQueue();
+    return static_cast<std::uint64_t>(hash_);
+  }
+
+ private:
+  // The mixer of the random streams serves here too: each number is folded into all that came before.
+  template <typename... Numbers>
+  void add(Numbers... numbers) {
+    ((hash_ = random::seededStream(static_cast<std::uint64_t>(hash_), static_cast<std::uint64_t>(numbers))), ...);
+  }
+
+  void addValues(std::span<const Slot> values) {
+    // Processors differ in the sign of the NaN that arithmetic gives.
+    constexpr Slot kQuietNaN = canonicalSlot(std::numeric_limits<double>::quiet_NaN());
+    constexpr Slot kNegativeNaN = kQuietNaN | std::numeric_limits<Slot>::min();
+    add(values.size());
+    for (const Slot value : values) {
+      const MadeString* string = MadeString::mayBeIn(value) ? strings_.findMade(value) : nullptr;
+      if (string == nullptr) {
+        add(value == kNegativeNaN ? kQuietNaN : value);
+        continue;
+      }
+      add(string->text.size());
+      for (const char byte : string->text) add(static_cast<unsigned char>(byte));
+    }
+  }
+
+  void addPart(const PartState& part) {
+    const TransitionProgress& progress = part.transition;
+    add(part.isBusy(), part.job.stage, progress.phase, progress.selectedCount, progress.doneCount, progress.gotoTarget);
+    if (part.isBusy()) addEvent(state_.events[part.job.event]);
+    state_.events.forEach(part.mailbox.events(), [this](const Event& event) { addEvent(event); });
+    addBodies(part.job.heldAtGoto);
+    for (const Task& task : part.tasks) {
+      add(task.reason);
+      addBodies(task.body);
+    }
+  }
+
+  // A suspended body, and those below it.
+  void addBodies(Index body) {
+    while (body != kNone) {
+      const Slot* block = state_.heap.at(body);
+      const vm::Continuation rest = SuspendedBody::continuationOf(block);
+      add(rest.next, rest.frameStart);
+      addValues({block + SuspendedBody::kHeaderSize, rest.slots});
+      body = SuspendedBody::bodyBelow(block);
+    }
+  }
+
+  void addQueue() {
+    std::vector<std::pair<Time, const Event*>> scheduled;
+    state_.queue.forEach(state_.events, [&](Time time, const Event& event) {
+      if (!isCancelled(state_, event)) scheduled.emplace_back(time, &event);
+    });
+    std::ranges::stable_sort(scheduled, {}, &std::pair<Time, const Event*>::first);
+    for (const auto& [time, event] : scheduled) {
+      add(time);
+      addEvent(*event);
+    }
+  }
+
+  void addEvent(const Event& event) {
+    add(event.part, event.what.index());
+    if (const auto* arrival = event.as<event::Arrival>()) {
+      add(arrival->port, arrival->message, arrival->route, arrival->isReply);
+      addValues({state_.heap.at(arrival->payload), program_.messages[arrival->message].size});
+    }
+    if (const auto* timeout = event.as<event::Timeout>()) add(timeout->transition, timeout->state, timeout->generation);
+    if (const auto* resume = event.as<event::Resume>()) add(resume->task);
+    if (const auto* release = event.as<event::ThreadRelease>()) add(release->thread);
+    if (const auto* step = event.as<event::ThreadStep>()) add(step->thread);
+    if (const auto* going = event.as<event::GotoFromMain>()) add(going->state);
+  }
+
+  const Program& program_;
+  const RunState& state_;
+  ValuePrinter strings_;
+  Slot hash_ = 0;
+};
+
+}  // namespace
+
+std::uint64_t hashState(const Program& program, const RunState& state) { return StateHasher(program, state).hash(); }
+
+}  // namespace arche

@@ -1,0 +1,26 @@
+// Trace records as JSON and as text. Every output goes through here, so the terminal, the page and the package agree.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "engine/program/values.h"
+#include "engine/run/trace.h"
+
+namespace arche {
+
+// A record as a JSON object or as a line of the text trace. `values` must know the strings of the run that wrote it.
+void appendEventJson(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event);
+// Without its time or a line end.
+void appendEventText(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event);
+// With both.
+void appendTraceLine(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event);
+
+std::string logText(const Program& program, const ValuePrinter& values, const trace::Log& log);
+
+// The names of `leaves`, joined by ", ".
+void appendLeaves(std::string& out, const Machine& machine, std::span<const Slot> leaves);
+// That as a JSON string, or null when there are none.
+void appendLeavesJson(std::string& out, const Machine& machine, std::span<const Slot> leaves);
+
+}  // namespace arche
