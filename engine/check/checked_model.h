@@ -1,5 +1,5 @@
-// What is known of a model's text: its files, what they declare, and what is wrong with them. It holds no Program, so
-// an editor's services can stand on it alone.
+// What is known of a model's text: its files, what they declare, what each name means, and what is wrong. It holds no
+// Program, so an editor's services can stand on it alone.
 //
 // `Model` (engine/compile/model.h) makes it and hands it out as const. The types of a body are checked by the pass that
 // emits its code, so that the two cannot disagree; that pass adds its findings here before the model is handed out.
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/check/declarations.h"
+#include "engine/check/name_index.h"
 #include "engine/syntax/diagnostics.h"
 #include "engine/syntax/model_tree.h"
 
@@ -24,7 +25,11 @@ struct CheckedModel {
   Sources sources;
   std::deque<FileTree> files;  // beside `sources`
   Declarations declarations;
-  std::vector<Diagnostic> diagnostics;  // in the order of the text
+  NameIndex names;
+  // In the order of the text. When a file has a syntax error or cannot be read, only those faults are here.
+  std::vector<Diagnostic> diagnostics;
+  // In that case, what is wrong with the rest, less all that may follow from those faults. An editor shows both lists.
+  std::vector<Diagnostic> furtherDiagnostics;
 };
 
 }  // namespace arche

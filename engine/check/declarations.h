@@ -31,6 +31,7 @@ struct DeclaredType {
   const RecordDecl* record = nullptr;
   std::unordered_map<std::string_view, Index> positions;  // of its values or its fields
 
+  [[nodiscard]] bool isMessage() const { return record != nullptr && record->isMessage; }
   [[nodiscard]] const Name& name() const { return record != nullptr ? record->name : enumeration->name; }
   [[nodiscard]] const Name& nameAt(Index position) const {
     return record != nullptr ? record->fields[position].name : enumeration->values[position];

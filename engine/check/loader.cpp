@@ -28,7 +28,8 @@ class Loader {
     // The list grows as it is walked. A file is read once, so imports may form a cycle.
     for (std::size_t next = 0; next < files_.size(); ++next) {  // NOLINT(modernize-loop-convert)
       for (const ImportDecl& import : files_[next].imports) {
-        diagnostics_.attempt([&] { import.isStandard ? importLibrary(import.path) : importFile(import.path); });
+        if (!diagnostics_.attempt([&] { import.isStandard ? importLibrary(import.path) : importFile(import.path); }))
+          files_[next].damage.lacksText = true;
       }
     }
   }
@@ -42,7 +43,7 @@ class Loader {
       throw SourceError(library.span,
                         withCure(concat("there is no library std.", library.text), suggestion(library.text, names)));
     }
-    if (libraries_.insert(library.text).second) parse(concat("std.", library.text), *text).library = library.text;
+    if (libraries_.insert(library.text).second) parse(concat("std.", library.text), *text, library.text);
   }
 
   void importFile(const Name& written) {
@@ -64,14 +65,15 @@ class Loader {
     if (identities_.insert(file.identity).second) parse(path, file.bytes);
   }
 
-  FileTree& parse(const std::string& path, std::string_view bytes) {
+  void parse(const std::string& path, std::string_view bytes, const std::string& library = "") {
     DecodedText decoded = decodeText(bytes);
     const Index file = sources_.add(decodeText(path).text, std::move(decoded.text));
+    FileTree& tree = files_.emplace_back(FileTree{.file = file, .library = library});
     if (decoded.firstFault) {
       const auto at = static_cast<Index>(*decoded.firstFault);
       diagnostics_.fatal({file, at, at}, "this is not UTF-8 text; save the file as UTF-8");
     }
-    return files_.emplace_back(parseFile(sources_, diagnostics_, file));
+    parseFile(sources_, diagnostics_, tree);
   }
 
   const FileReader& read_;
@@ -86,7 +88,8 @@ class Loader {
 
 void loadFiles(const std::string& path, const FileReader& read, Sources& sources, std::deque<FileTree>& files,
                Diagnostics& diagnostics) {
-  Loader(read, sources, files, diagnostics).load(path);
+  const bool isWhole = diagnostics.attemptWhole([&] { Loader(read, sources, files, diagnostics).load(path); });
+  if (!isWhole && !files.empty()) files.back().damage.lacksText = true;
 }
 
 std::string pathBeside(std::string_view base, std::string_view relative) {

@@ -22,6 +22,7 @@ struct SourceFile {
 using FileReader = std::function<SourceFile(const std::string& path)>;
 
 // Adds each file's text to `sources` and its tree to `files`, under the same number. The model's own file is 0.
+// After any error it leaves the trees with all that could be read.
 void loadFiles(const std::string& path, const FileReader& read, Sources& sources, std::deque<FileTree>& files,
                Diagnostics& diagnostics);
 

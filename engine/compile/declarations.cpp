@@ -1,3 +1,5 @@
+// Declarations come in any order and may need each other, as when an array's length is a constant. So each is worked
+// out when it is first needed, and once.
 #include "engine/compile/declarations.h"
 
 #include <algorithm>
@@ -31,7 +33,8 @@ void requireDistinct(std::set<std::string_view>& seen, const Name& name) {
     throw SourceError(name.span, concat('`', name.text, "` is listed twice; keep one"));
 }
 
-Index compileEnum(Unit& unit, const EnumDecl& decl) {
+Index compileEnum(Unit& unit, const DeclaredType& declared) {
+  const EnumDecl& decl = *declared.enumeration;
   if (decl.values.empty()) throw SourceError(decl.name.span, "an enum needs at least one value");
   Type type{.kind = TypeKind::Enum, .name = decl.name.text};
   std::set<std::string_view> seen;
@@ -39,7 +42,7 @@ Index compileEnum(Unit& unit, const EnumDecl& decl) {
     requireDistinct(seen, value);
     type.values.push_back(value.text);
   }
-  return unit.addType(std::move(type), decl.name.span);
+  return unit.addType(std::move(type), decl.name.span, &declared);
 }
 
 Field compileField(Unit& unit, const FieldDecl& decl) {
@@ -63,7 +66,8 @@ Field compileField(Unit& unit, const FieldDecl& decl) {
   return field;
 }
 
-Index compileRecord(Unit& unit, const RecordDecl& decl) {
+Index compileRecord(Unit& unit, const DeclaredType& declared) {
+  const RecordDecl& decl = *declared.record;
   Type type{.kind = TypeKind::Record, .name = decl.name.text, .size = 0};
   std::set<std::string_view> seen;
   bool isSound = true;
@@ -80,15 +84,15 @@ Index compileRecord(Unit& unit, const RecordDecl& decl) {
     });
   }
   if (!isSound) throw SourceError::alreadyReported();
-  return unit.addType(std::move(type), decl.name.span);
+  return unit.addType(std::move(type), decl.name.span, &declared);
 }
 
 Index resolve(Unit& unit, TypeInfo& info, const Name& use) {
   resolveOnce(unit, info.resolution, use, [&] {
-    info.type = info.record != nullptr ? compileRecord(unit, *info.record) : compileEnum(unit, *info.enumeration);
-    if (info.record == nullptr || !info.record->isMessage) return;
+    info.type = info.decl->record != nullptr ? compileRecord(unit, *info.decl) : compileEnum(unit, *info.decl);
+    if (!info.decl->isMessage()) return;
     info.message = sizeOf(unit.program.messages);
-    unit.program.messages.push_back({info.record->name.text, info.type, unit.type(info.type).size});
+    unit.program.messages.push_back({info.decl->name().text, info.type, unit.type(info.type).size});
   });
   return info.type;
 }
@@ -126,18 +130,22 @@ SourceError noSuchType(const Unit& unit, const Name& name) {
 
 void resolveDeclarations(Unit& unit) {
   for (const ConstDecl* decl : unit.declared.constants) unit.constants.push_back({decl});
-  for (const DeclaredType& type : unit.declared.types) unit.types.push_back({type.enumeration, type.record});
+  for (const DeclaredType& type : unit.declared.types) unit.types.push_back({&type});
   for (const ComponentDecl* decl : unit.declared.components) unit.components.push_back({decl, sizeOf(unit.components)});
   for (ConstantInfo& info : unit.constants) unit.diagnostics.attempt([&] { resolve(unit, info, info.decl->name); });
-  for (TypeInfo& info : unit.types) {
-    unit.diagnostics.attempt(
-        [&] { resolve(unit, info, info.record != nullptr ? info.record->name : info.enumeration->name); });
-  }
+  for (TypeInfo& info : unit.types) unit.diagnostics.attempt([&] { resolve(unit, info, info.decl->name()); });
 }
 
 Index findDeclaredType(Unit& unit, const Name& name) {
   const Index found = unit.find(Namespace::Type, name);
   return found == kNone ? kNone : resolve(unit, unit.types[found], name);
+}
+
+Index findEnum(Unit& unit, const Name& name) {
+  // Until it is known to be an enum, the name may be a constant's, so its use is not noted yet.
+  const Index found = unit.declared.find(Namespace::Type, name);
+  if (found == kNone || unit.type(resolve(unit, unit.types[found], name)).kind != TypeKind::Enum) return kNone;
+  return findDeclaredType(unit, name);
 }
 
 Index resolveType(Unit& unit, const TypeExpr& written) {

@@ -14,6 +14,7 @@ void resolveDeclarations(Unit& unit);
 Index resolveType(Unit& unit, const TypeExpr& written);
 // An enum, a record or a message by name, or kNone.
 Index findDeclaredType(Unit& unit, const Name& name);
+Index findEnum(Unit& unit, const Name& name);
 Index resolveMessage(Unit& unit, const Name& name);
 // Null when there is none of that name.
 const Constant* findConstant(Unit& unit, const Name& name);

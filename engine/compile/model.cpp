@@ -4,10 +4,12 @@
 
 #include <utility>
 
+#include "engine/check/follow_on_errors.h"
 #include "engine/compile/components/components.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/system/system.h"
 #include "engine/compile/unit.h"
+#include "engine/compile/wiring_index.h"
 #include "engine/syntax/name_forms.h"
 
 namespace arche {
@@ -15,25 +17,53 @@ namespace arche {
 struct ModelContents {
   CheckedModel checked;
   Unit unit{checked};
-  bool canBeBuilt = false;  // every component was compiled, if with errors
+  bool canBeBuilt = false;  // the text is whole, and every component was compiled, if with errors
 };
+
+namespace {
+
+// Says whether it got to the end, if with errors.
+bool checkAndCompile(CheckedModel& checked, Unit& unit) {
+  NameIndex::Builder names(checked.sources, checked.files);
+  unit.nameIndex = &names;
+  const bool isWhole = unit.diagnostics.attemptWhole([&] {
+    checked.declarations.declare(checked.files, checked.sources, unit.diagnostics);
+    resolveDeclarations(unit);
+    compileComponents(unit);
+    indexWiring(unit);
+  });
+  unit.nameIndex = nullptr;
+  checked.names = names.finish();
+  return isWhole;
+}
+
+// With a declaration missing, every use of it is one more error. So what is found is kept apart from the syntax errors,
+// and sifted; and it takes many more errors than usual to stop the checking.
+void checkDamaged(CheckedModel& checked, Unit& unit) {
+  constexpr Index kMostErrors = 1000;
+  Diagnostics syntaxErrors = std::exchange(unit.diagnostics, Diagnostics(kMostErrors));
+  checkAndCompile(checked, unit);
+  checked.furtherDiagnostics = explained(unit.diagnostics, checked.sources);
+  dropFollowOnErrors(checked.furtherDiagnostics, checked.sources, checked.files);
+  unit.diagnostics = std::move(syntaxErrors);
+}
+
+}  // namespace
 
 Model::Model(const std::string& path, const FileReader& read) {
   const auto contents = std::make_shared<ModelContents>();
   CheckedModel& checked = contents->checked;
   Unit& unit = contents->unit;
-  Diagnostics& diagnostics = unit.diagnostics;
 
-  diagnostics.attemptWhole([&] { loadFiles(path, read, checked.sources, checked.files, diagnostics); });
+  loadFiles(path, read, checked.sources, checked.files, unit.diagnostics);
   unit.sources = checked.sources;
   for (Index file = 0; file < checked.sources.count(); ++file) unit.program.files.push_back(checked.sources.name(file));
-  // With a declaration missing, every use of it would be one more error.
-  contents->canBeBuilt = !diagnostics.hasErrors() && diagnostics.attemptWhole([&] {
-    checked.declarations.declare(checked.files, checked.sources, diagnostics);
-    resolveDeclarations(unit);
-    compileComponents(unit);
-  });
-  checked.diagnostics = explained(diagnostics, checked.sources);
+  if (unit.diagnostics.hasErrors()) {
+    checkDamaged(checked, unit);
+  } else {
+    contents->canBeBuilt = checkAndCompile(checked, unit);
+  }
+  checked.diagnostics = explained(unit.diagnostics, checked.sources);
   contents_ = contents;
 }
 

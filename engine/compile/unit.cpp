@@ -1,3 +1,4 @@
+// Finds names in the checked model, and adds rows to the Program's tables so that each thing has only one.
 #include "engine/compile/unit.h"
 
 #include <algorithm>
@@ -39,7 +40,44 @@ Unit::Unit(const CheckedModel& model) : files(model.files), declared(model.decla
   string("");
 }
 
-Index Unit::find(Namespace space, const Name& name) const { return declared.find(space, name); }
+Index Unit::find(Namespace space, const Name& name) const {
+  const Index row = declared.find(space, name);
+  if (row != kNone) noteUse(name, declared.nameOf(space, row).span);
+  return row;
+}
+
+Index Unit::positionIn(Index type, TypeKind kind, std::string_view name) const {
+  if (program.types[type].kind != kind) return kNone;
+  const auto& positions = typeDeclarations_[type]->positions;
+  const auto found = positions.find(name);
+  return found == positions.end() ? kNone : found->second;
+}
+
+Index Unit::fieldNamed(Index record, std::string_view name) const { return positionIn(record, TypeKind::Record, name); }
+
+Index Unit::findField(Index record, const Name& name) const {
+  const Index field = fieldNamed(record, name.text);
+  if (field != kNone) noteUse(name, typeDeclarations_[record]->nameAt(field).span);
+  return field;
+}
+
+Index Unit::findValue(Index enumeration, const Name& name) const {
+  const Index value = positionIn(enumeration, TypeKind::Enum, name.text);
+  if (value != kNone) noteUse(name, typeDeclarations_[enumeration]->nameAt(value).span);
+  return value;
+}
+
+void Unit::noteUse(const Name& use, const Span& declaration) const {
+  if (nameIndex != nullptr) nameIndex->addUse(use, declaration);
+}
+
+void Unit::noteCall(const Name& use, Index function) const {
+  if (function != kNone) noteUse(use, functions[function].decl->name.span);
+}
+
+void Unit::noteLocal(const Name& name) const {
+  if (nameIndex != nullptr && !name.text.empty()) nameIndex->addLocal(name);
+}
 
 Index Unit::place(const Span& span) {
   const auto [entry, isNew] = places_.try_emplace({span.file, span.begin}, sizeOf(program.places));
@@ -64,7 +102,7 @@ Operand Unit::constant(std::span<const Slot> slots) {
   return operand(Space::Constant, entry->second);
 }
 
-Index Unit::addType(Type added, const Span& span) {
+Index Unit::addType(Type added, const Span& span, const DeclaredType* declaration) {
   Index depth = added.element == kNone ? 0 : typeDepths_[added.element];
   for (const Field& field : added.fields) depth = std::max(depth, typeDepths_[field.type]);
   if (depth >= limits::kNesting)
@@ -74,6 +112,7 @@ Index Unit::addType(Type added, const Span& span) {
                       concat("this type is too large; a value may hold ", limits::kValueSlots, " numbers at most"));
   }
   typeDepths_.push_back(depth + 1);
+  typeDeclarations_.push_back(declaration);
   program.types.push_back(std::move(added));
   return sizeOf(program.types) - 1;
 }

@@ -35,8 +35,7 @@ struct ConstantInfo {
 
 // An enum, a record or a message. Beside `Declarations::types`.
 struct TypeInfo {
-  const EnumDecl* enumeration = nullptr;
-  const RecordDecl* record = nullptr;
+  const DeclaredType* decl = nullptr;
   Resolution resolution = Resolution::Pending;
   Index type = kNone;
   Index message = kNone;
@@ -96,6 +95,9 @@ struct Unit {
   Diagnostics diagnostics;
   Program program;
 
+  // Where the uses of names are noted, while a Model is being made; null after that.
+  NameIndex::Builder* nameIndex = nullptr;
+
   // Set it before a system is built, to get an account of its network here.
   std::optional<std::string> networkReport;
 
@@ -112,8 +114,18 @@ struct Unit {
   Component& component(const ComponentInfo& info) { return program.components[info.index]; }
   // The standard library that the text is in, or nothing.
   [[nodiscard]] std::string_view libraryOf(const Span& span) const { return declared.libraryOf(span); }
-  // The row of `declared` that a name means, or kNone.
+
+  // These give the row of `declared`, the field or the enum's value that a name means, or kNone; and note the use.
   [[nodiscard]] Index find(Namespace space, const Name& name) const;
+  [[nodiscard]] Index findField(Index record, const Name& name) const;
+  [[nodiscard]] Index findValue(Index enumeration, const Name& name) const;
+  // For asking whether a name might be a field, which is no use of it yet.
+  [[nodiscard]] Index fieldNamed(Index record, std::string_view name) const;
+
+  // For the names that are looked up elsewhere.
+  void noteUse(const Name& use, const Span& declaration) const;
+  void noteCall(const Name& use, Index function) const;
+  void noteLocal(const Name& name) const;
 
   // These add a row to one of the Program's tables, unless it is there already.
   Index place(const Span& span);
@@ -124,7 +136,7 @@ struct Unit {
   Index unsimulated(ComponentInfo* owner, const Span& span, std::string text);
 
   // Throws when the type is too large or too deep.
-  Index addType(Type added, const Span& span);
+  Index addType(Type added, const Span& span, const DeclaredType* declaration = nullptr);
 
   // Counts one level of the compiler's own recursion for as long as it lives.
   class Deeper {
@@ -140,12 +152,16 @@ struct Unit {
   };
 
  private:
+  [[nodiscard]] Index positionIn(Index type, TypeKind kind, std::string_view name) const;
+
   std::map<std::pair<Index, Index>, Index> places_;
   std::unordered_map<std::string, Index> strings_;
   std::map<std::vector<Slot>, Index> pool_;
   std::map<std::pair<Index, Slot>, Index> arrayTypes_;
   std::map<Index, Index> unsimulatedAt_;
+  // Beside the Program's types.
   std::vector<Index> typeDepths_;
+  std::vector<const DeclaredType*> typeDeclarations_;
   Index depth_ = 0;
 };
 

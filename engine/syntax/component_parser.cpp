@@ -100,7 +100,8 @@ class ComponentParser {
       const std::vector<std::string> keywords{"sends", "receives"};
       if (nearestName(parser_.peek().text, keywords)) throw parser_.unexpected("`sends` or `receives`", keywords);
     }
-    if (parser_.at("{")) parser_.braces(",;", [&] { portMember(port); });
+    std::set<std::string> properties;
+    if (parser_.at("{")) parser_.braces(",;", [&] { portMember(port, properties); });
     component_.ports.push_back(std::move(port));
   }
 
@@ -113,7 +114,7 @@ class ComponentParser {
     component_.variables.push_back(std::move(declared));
   }
 
-  void portMember(PortDecl& port) {
+  void portMember(PortDecl& port, std::set<std::string>& properties) {
     if (parser_.acceptKeyword("handler")) {
       Name message = parser_.name("a message's name");
       parser_.expect("->", "and the function that handles it");
@@ -127,7 +128,7 @@ class ComponentParser {
     }
     const std::vector<std::string> keywords{"handler", "on-receive"};
     if (nearestName(parser_.peekWord(), keywords)) throw parser_.unexpected("a handler or a property", keywords);
-    parser_.property(port.properties);
+    parser_.property(port.properties, properties);
   }
 
   void otherPort() {

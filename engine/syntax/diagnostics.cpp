@@ -1,10 +1,10 @@
+// Keeps one message for each place, and draws it as a compiler does: the line, and a caret under the fault.
 #include "engine/syntax/diagnostics.h"
 
 #include <algorithm>
 #include <array>
 
 #include "engine/base/encoding.h"
-#include "engine/base/limits.h"
 #include "engine/base/text.h"
 
 namespace arche {
@@ -59,13 +59,13 @@ void Diagnostics::error(Span span, std::string message) {
   constexpr std::size_t kMostRepeats = 5000;
   if (message.empty() || !add({Severity::Error, span, std::move(message)})) {
     if (++repeats_ >= kMostRepeats) throw GiveUp{};
-  } else if (++errorCount_ == limits::kDiagnostics) {
-    fatal({}, concat("stopping after ", limits::kDiagnostics, " errors"));
+  } else if (++errorCount_ == limit_) {
+    fatal({}, concat("stopping after ", limit_, " errors"));
   }
 }
 
 void Diagnostics::warning(Span span, std::string message) {
-  if (list_.size() - errorCount_ < limits::kDiagnostics) add({Severity::Warning, span, std::move(message)});
+  if (list_.size() - errorCount_ < limit_) add({Severity::Warning, span, std::move(message)});
 }
 
 void Diagnostics::fatal(Span span, std::string message) {
@@ -82,7 +82,7 @@ void Diagnostics::merge(const Diagnostics& other) {
         return known.span.file == next.span.file && known.span.begin == next.span.begin &&
                known.message == next.message;
       };
-      if (errorCount_ >= limits::kDiagnostics || std::ranges::any_of(list_, isSame)) continue;
+      if (errorCount_ >= limit_ || std::ranges::any_of(list_, isSame)) continue;
       next.severity == Severity::Error ? error(next.span, next.message) : warning(next.span, next.message);
     }
   });

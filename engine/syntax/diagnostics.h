@@ -9,6 +9,7 @@
 #include <tuple>
 #include <vector>
 
+#include "engine/base/limits.h"
 #include "engine/syntax/source.h"
 
 namespace arche {
@@ -42,6 +43,10 @@ struct GiveUp {};
 
 class Diagnostics {
  public:
+  Diagnostics() = default;
+  // Gives up at that many errors.
+  explicit Diagnostics(Index limit) : limit_(limit) {}
+
   // An empty message stands for an error that is already reported.
   void error(Span span, std::string message);
   void warning(Span span, std::string message);
@@ -82,6 +87,7 @@ class Diagnostics {
   std::vector<Diagnostic> list_;
   // One place gets one message, however many parts or messages its text is compiled for.
   std::set<std::tuple<Severity, Index, Index>> placesSeen_;
+  Index limit_ = limits::kDiagnostics;
   Index errorCount_ = 0;
   std::size_t repeats_ = 0;
 };

@@ -10,11 +10,13 @@ namespace {
 
 class FileParser : Parser {
  public:
-  using Parser::Parser;
+  FileParser(const Sources& sources, Diagnostics& diagnostics, FileTree& tree)
+      : Parser(sources, diagnostics, sources.whole(tree.file)), tree_(tree) {
+    keepDamagedBlocks(tree.damage);
+  }
 
-  FileTree parse() {
+  void parse() {
     items(";", [this] { declaration(); });
-    return std::move(tree_);
   }
 
  private:
@@ -33,13 +35,14 @@ class FileParser : Parser {
     if (peekWord() == "test-plan") return tree_.testPlans.push_back(parseTestPlan(*this));
     if (atSkipped()) return tree_.skipped.push_back(skipped());
     throw unexpected("a declaration such as `message`, `component` or `system`",
-                     {"import", "const", "enum", "record", "message", "connector", "component", "sensor", "actuator",
-                      "system", "active", "deployment", "simulation", "test-plan"});
+                     {kDeclarationKeywords.begin(), kDeclarationKeywords.end()});
   }
 
   void component(ComponentKind kind) { tree_.components.push_back(parseComponent(*this, kind)); }
 
   void import() {
+    // A line that may be inside a comment must not have a file read.
+    if (isGuessing()) throw SourceError::alreadyReported();
     if (peek().kind == TokenKind::String) {
       const Token quoted = take();
       return tree_.imports.push_back({{quoted.detail, quoted.span}, false});
@@ -135,15 +138,13 @@ class FileParser : Parser {
     return declared;
   }
 
-  FileTree tree_;
+  FileTree& tree_;
 };
 
 }  // namespace
 
-FileTree parseFile(const Sources& sources, Diagnostics& diagnostics, Index file) {
-  FileTree tree = FileParser(sources, diagnostics, sources.whole(file)).parse();
-  tree.file = file;
-  return tree;
+void parseFile(const Sources& sources, Diagnostics& diagnostics, FileTree& tree) {
+  FileParser(sources, diagnostics, tree).parse();
 }
 
 }  // namespace arche

@@ -211,6 +211,13 @@ struct SimulationDecl {
   Properties properties;
 };
 
+// What syntax errors have kept out of a file's tree.
+struct Damage {
+  std::vector<Span> skipped;       // the members and declarations that are left out
+  std::vector<Span> declarations;  // the top-level declarations that those are, or are in
+  bool lacksText = false;          // the rest of the file, or something that it imports, was never parsed
+};
+
 struct FileTree {
   Index file = kNone;
   std::string library;  // `electrical` for std.electrical; empty for a user's file
@@ -224,6 +231,7 @@ struct FileTree {
   std::vector<TestPlanDecl> testPlans;
   std::vector<SimulationDecl> simulations;
   std::vector<SkippedDecl> skipped;
+  Damage damage;
 };
 
 }  // namespace arche

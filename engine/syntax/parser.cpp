@@ -1,4 +1,5 @@
-// The cursor over tokens, and recovery from errors.
+// The cursor over tokens, and the pieces of syntax that every kind of block has. Tokens are read one at a time, so that
+// the cursor can step over a guard or a body in another language.
 #include "engine/syntax/parser.h"
 
 #include <algorithm>
@@ -30,15 +31,15 @@ std::size_t quotedLength(std::string_view text) {
 
 Parser::Parser(const Sources& sources, Diagnostics& diagnostics, Span range)
     : sources_(sources),
-      diagnostics_(diagnostics),
+      diagnostics_(&diagnostics),
       range_(range),
       token_(readToken(sources, range, range.begin)),
       previousEnd_(range.begin) {}
 
 Parser::Nested::Nested(Parser& parser) : parser_(parser) {
   if (parser.nesting_ >= limits::kNesting) {
-    parser.diagnostics_.fatal(parser.token_.span, concat("this is nested more than ", limits::kNesting,
-                                                         " levels deep; split it into smaller pieces"));
+    parser.diagnostics_->fatal(parser.token_.span, concat("this is nested more than ", limits::kNesting,
+                                                          " levels deep; split it into smaller pieces"));
   }
   ++parser.nesting_;
 }
@@ -135,43 +136,6 @@ SourceError Parser::unexpected(std::string_view what, const std::vector<std::str
   return {span, near ? concat(message, "; did you mean `", *near, "`?") : message};
 }
 
-void Parser::braces(std::string_view separators, const std::function<void()>& item) {
-  const Nested nested(*this);
-  const Span opening = token_.span;
-  expect("{");
-  itemsUntil(true, separators, item);
-  if (!accept("}")) throw SourceError(opening, "this `{` is never closed; add its `}`");
-}
-
-void Parser::items(std::string_view separators, const std::function<void()>& item) {
-  itemsUntil(false, separators, item);
-}
-
-void Parser::itemsUntil(bool toBrace, std::string_view separators, const std::function<void()>& item) {
-  while (!atEnd() && !(toBrace && at("}"))) {
-    if (token_.kind == TokenKind::Symbol && separators.find(token_.text) != std::string_view::npos) {
-      take();
-      continue;
-    }
-    const Index start = token_.span.begin;
-    if (diagnostics_.attempt(item)) continue;
-    // After an open fence or comment, there is no telling what is text and what is not.
-    if (token_.kind == TokenKind::Invalid && (token_.text == kFence || token_.text == "/*")) throw GiveUp{};
-    skipItem(start, previousEnd_);
-  }
-}
-
-// Goes on at the first line past the fault that is outside the item's own braces.
-void Parser::skipItem(Index start, Index fault) {
-  seek(start);
-  int depth = 0;
-  do {
-    if (at("{")) ++depth;
-    if (at("}")) depth = std::max(0, depth - 1);
-    take();
-  } while (!atEnd() && (depth > 0 || token_.span.begin < fault || !(token_.startsLine || at("}"))));
-}
-
 void Parser::endLine(std::string_view what) const {
   if (!token_.startsLine && !atEnd() && !at(";") && !at("}"))
     throw unexpected(concat("a line break or `;` after ", what));
@@ -232,11 +196,12 @@ Body Parser::body() {
 
 Properties Parser::optionalProperties() {
   Properties properties;
-  if (at("{")) braces(",;", [&] { property(properties); });
+  std::set<std::string> seen;
+  if (at("{")) braces(",;", [&] { property(properties, seen); });
   return properties;
 }
 
-void Parser::property(Properties& properties) {
+void Parser::property(Properties& properties, std::set<std::string>& seen) {
   Name key = word("a property's name");
   expect(":", concat("after ", key.text));
   Expr value = bracketed();
@@ -246,7 +211,7 @@ void Parser::property(Properties& properties) {
     range.adopt(bracketed());
     value = std::move(range);
   }
-  if (std::ranges::any_of(properties, [&](const Property& earlier) { return earlier.name.text == key.text; })) {
+  if (!seen.insert(key.text).second) {
     throw SourceError(key.span, concat('`', key.text, "` is given twice; keep one"));
   }
   properties.push_back({std::move(key), std::move(value)});

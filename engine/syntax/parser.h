@@ -2,7 +2,9 @@
 // All of it throws a SourceError on bad input.
 #pragma once
 
+#include <array>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,9 +15,16 @@
 
 namespace arche {
 
+constexpr auto kDeclarationKeywords =
+    std::to_array<std::string_view>({"import", "const", "enum", "record", "message", "connector", "component", "sensor",
+                                     "actuator", "system", "active", "deployment", "simulation", "test-plan"});
+
 class Parser {
  public:
   Parser(const Sources& sources, Diagnostics& diagnostics, Span range);
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+  ~Parser() = default;
 
   [[nodiscard]] const Token& peek() const { return token_; }
   [[nodiscard]] Token peekAfter(const Token& token) const { return readToken(sources_, range_, token.span.end); }
@@ -30,7 +39,7 @@ class Parser {
   // From `first` through the last token taken.
   [[nodiscard]] Span since(const Span& first) const { return {first.file, first.begin, previousEnd_}; }
   [[nodiscard]] const Sources& sources() const { return sources_; }
-  [[nodiscard]] Diagnostics& diagnostics() const { return diagnostics_; }
+  [[nodiscard]] Diagnostics& diagnostics() const { return *diagnostics_; }
 
   Token take();
   void seek(Index offset);
@@ -62,7 +71,8 @@ class Parser {
   [[nodiscard]] Language firstForeignLanguage() const { return firstForeignLanguage_; }
   void forgetLanguages() { firstForeignLanguage_ = Language::Arche; }
   Properties optionalProperties();
-  void property(Properties& properties);
+  // `seen` holds the names of those so far.
+  void property(Properties& properties, std::set<std::string>& seen);
 
   Expr expression();
   // Before a block, where `name {}` is a name and then an empty block.
@@ -87,6 +97,12 @@ class Parser {
     Parser& parser_;
   };
 
+ protected:
+  // For a whole file: keeps all that it can of a block that is never closed, and lists in `damage` what it skips.
+  void keepDamagedBlocks(Damage& damage) { damage_ = &damage; }
+  // Whether a fence or a comment was left open, so that the text at the cursor may be inside it.
+  [[nodiscard]] bool isGuessing() const { return diagnostics_ == &untrusted_; }
+
  private:
   // Line breaks end an expression, except inside brackets.
   struct Mode {
@@ -94,9 +110,16 @@ class Parser {
     bool inHead = false;
   };
 
+  // recovery.cpp
   void itemsUntil(bool toBrace, std::string_view separators, const std::function<void()>& item);
-  void skipItem(Index start, Index fault);
+  void recover(const SourceError& failure, Index start, bool isInBraces);
+  void skipItem(Index fault);
+  void noteSkipped(Index start);
+  [[nodiscard]] bool atDeclaration() const;
+  [[nodiscard]] bool findsClosingBrace() const;
+  [[nodiscard]] bool atEndOfOpenBlocks() const { return token_.span.begin == blocksEndAt_; }
 
+  // expression_parser.cpp
   Expr binary(int weakest, Mode mode);
   Expr unary(Mode mode);
   Expr postfix(Expr base, Mode mode);
@@ -109,16 +132,20 @@ class Parser {
   [[nodiscard]] bool continues(Mode mode) const { return mode.inBrackets || !token_.startsLine; }
 
   const Sources& sources_;
-  Diagnostics& diagnostics_;
+  Diagnostics* diagnostics_;
   Span range_;
   Token token_;
   Index previousEnd_;
   Index nesting_ = 0;
   Language firstForeignLanguage_ = Language::Arche;
+  Damage* damage_ = nullptr;
+  Index blocksEndAt_ = kNone;  // where every open block is taken to end, for want of its `}`
+  Diagnostics untrusted_;      // takes the errors that are not to be shown
 };
 
 // Entry points. Those that give a tree go on after an error, so look at the diagnostics before using it.
-FileTree parseFile(const Sources& sources, Diagnostics& diagnostics, Index file);
+// This fills `tree` from the file `tree.file`, so that what was read is kept even if the parser gives up.
+void parseFile(const Sources& sources, Diagnostics& diagnostics, FileTree& tree);
 ComponentDecl parseComponent(Parser& parser, ComponentKind kind);
 StateDecl parseMachine(Parser& parser);
 PlantDecl parsePlant(Parser& parser);

@@ -18,7 +18,7 @@ class PlantParser : Parser {
 
  private:
   void period() {
-    property(properties_);
+    property(properties_, propertyNames_);
     const auto& [key, value] = properties_.back();
     if (key.text != "period") {
       throw SourceError(key.span, concat("a plant has no property `", key.text, "`; it has only `period`"));
@@ -57,6 +57,7 @@ class PlantParser : Parser {
 
   PlantDecl& plant_;
   Properties properties_;  // so far, to refuse one that is given twice
+  std::set<std::string> propertyNames_;
 };
 
 }  // namespace

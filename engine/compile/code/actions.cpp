@@ -1,3 +1,4 @@
+// Checks each action against the component's ports and states, so that the run need not.
 #include "engine/compile/code/actions.h"
 
 #include <algorithm>
@@ -18,6 +19,7 @@ SourceError notListed(const PortDefinition& port, const Name& message) {
 
 Index Actions::portNamed(const Name& name) const {
   const Member* member = component_.member(name.text);
+  if (member != nullptr) unit_.noteUse(name, member->span);
   if (member != nullptr && member->kind == Member::Kind::Port) return member->index;
   if (member != nullptr && member->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
   if (member != nullptr && member->kind == Member::Kind::Delegation) {

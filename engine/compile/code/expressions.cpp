@@ -72,7 +72,8 @@ Value Expressions::compile(const Expr& expr, Index hint) {
 
 Value Expressions::place(const Expr& expr) {
   // A store to a field is refused, and that says all that the warning about a hidden var would.
-  const bool isField = expr.kind == ExprKind::Name && findLocal(expr.name.text) == nullptr && isBareField(expr.name);
+  const bool isField =
+      expr.kind == ExprKind::Name && scope_.locals.find(expr.name.text) == nullptr && isBareField(expr.name);
   Value target = isField ? messageField(expr.name, true) : compile(expr, kNone);
   if (target.readOnly.empty()) return target;
   throw SourceError(expr.span, concat("cannot change `", unit_.sources.text(expr.span), "`: ", target.readOnly));
@@ -211,7 +212,7 @@ Value Expressions::record(const Expr& expr, Index type) {
   for (std::size_t i = 0; i < expr.operands.size(); ++i) {
     const Type& shape = unit_.type(type);
     const Name& label = expr.labels[i];
-    const Index field = findNamed(shape.fields, label.text);
+    const Index field = unit_.findField(type, label);
     if (field == kNone) {
       throw SourceError(label.span, withCure(concat(shape.name, " has no field `", label.text, '`'),
                                              suggestion(label.text, namesOf(shape.fields))));
@@ -291,6 +292,7 @@ std::pair<Index, Operand> Expressions::format(const Expr& expr) {
 Value Expressions::call(const Expr& expr) {
   if (scope_.component == nullptr || !scope_.component->functions.contains(expr.name.text)) return builtIn(expr);
   const Index function = scope_.component->functions.at(expr.name.text);
+  unit_.noteCall(expr.name, function);
   if (function == kNone) throw SourceError::alreadyReported();
   const std::vector<Field>& parameters = unit_.functions[function].parameters;
   if (parameters.size() != expr.operands.size()) {

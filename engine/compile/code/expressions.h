@@ -76,7 +76,6 @@ class Expressions {
   // lookup.cpp
   Value name(const Name& name, Index hint);
   Value member(const Expr& expr);
-  [[nodiscard]] const Local* findLocal(std::string_view name) const;
   [[nodiscard]] bool isUnclaimed(const Expr& expr, std::string_view word) const;
   std::optional<Value> ownVariable(const Name& name);
   [[nodiscard]] std::vector<Index> messagesWith(std::string_view field, const std::vector<Index>& among) const;

@@ -6,6 +6,7 @@
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
+#include "engine/compile/wiring_index.h"
 #include "engine/vm/actuator.h"
 
 namespace arche {
@@ -19,9 +20,9 @@ Value readOnly(Value value, std::string_view why) {
   return value;
 }
 
-const Field& fieldOf(const Unit& unit, Index message, std::string_view name) {
-  const std::vector<Field>& fields = unit.type(unit.program.messages[message].type).fields;
-  return fields[findNamed(fields, name)];
+const Field& fieldOf(const Unit& unit, Index message, const Name& name) {
+  const Index payload = unit.program.messages[message].type;
+  return unit.type(payload).fields[unit.findField(payload, name)];
 }
 
 Value fieldValue(const Field& field) {
@@ -36,21 +37,16 @@ std::string_view whyReadOnly(VariableKind kind) {
   return "the equations give its value; change a var that they read";
 }
 
-const Local* Expressions::findLocal(std::string_view name) const {
-  const auto found =
-      std::find_if(scope_.locals.rbegin(), scope_.locals.rend(), [&](const Local& l) { return l.name == name; });
-  return found == scope_.locals.rend() ? nullptr : &*found;
-}
-
 // Whether the expression is this word, and no local or variable has taken it for its name.
 bool Expressions::isUnclaimed(const Expr& expr, std::string_view word) const {
-  if (!expr.isName(word) || findLocal(word) != nullptr) return false;
+  if (!expr.isName(word) || scope_.locals.find(word) != nullptr) return false;
   const Member* own = scope_.component == nullptr ? nullptr : scope_.component->member(expr.name.text);
   return own == nullptr || own->kind != Member::Kind::Variable;
 }
 
 Value Expressions::name(const Name& name, Index hint) {
-  if (const Local* local = findLocal(name.text)) {
+  if (const Local* local = scope_.locals.find(name.text)) {
+    unit_.noteUse(name, local->declaration);
     if (local->value.type == kNone) throw SourceError::alreadyReported();
     return local->value;
   }
@@ -70,8 +66,7 @@ Value Expressions::name(const Name& name, Index hint) {
   }
   if (hint != kNone) {
     const std::vector<std::string>& values = unit_.type(hint).values;
-    const auto found = std::ranges::find(values, name.text);
-    if (found != values.end()) return Value::scalar(hint, found - values.begin());
+    if (const Index found = unit_.findValue(hint, name); found != kNone) return Value::scalar(hint, found);
     if (!values.empty() && scope_.function == kNone) {
       throw SourceError(
           name.span, concat(unit_.type(hint).name, " has no value `", name.text, "`; ", suggestion(name.text, values)));
@@ -91,8 +86,9 @@ std::optional<Value> Expressions::variableOrConstant(const Name& name) {
 
 std::optional<Value> Expressions::ownVariable(const Name& name) {
   const Member* own = scope_.component == nullptr ? nullptr : scope_.component->member(name.text);
-  if (own != nullptr && own->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
-  if (own == nullptr || own->kind != Member::Kind::Variable) return std::nullopt;
+  if (own == nullptr || (own->kind != Member::Kind::Variable && own->kind != Member::Kind::Broken)) return std::nullopt;
+  unit_.noteUse(name, own->span);
+  if (own->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
   const Variable& variable = unit_.component(*scope_.component).variables[own->index];
   const Expr* slip = slipKeptByName(unit_, scope_.component->variables[own->index]);
   if (scope_.partData != kNone) {
@@ -130,15 +126,17 @@ Value Expressions::member(const Expr& expr) {
   const bool isPlain = isUnclaimed(owner, owner.name.text) && !isBareField(owner.name);
   if (onSelf || isPlain) {
     // A connector's potential or flow.
-    if (std::optional<Value> own = ownVariable({joinPath(owner.name.text, field.text), expr.span})) return *own;
+    if (std::optional<Value> own = ownVariable({joinPath(owner.name.text, field.text), expr.span})) {
+      indexPath(unit_, *scope_.component, expr);
+      return *own;
+    }
   }
-  if (const Index type = isPlain ? findDeclaredType(unit_, owner.name) : kNone;
-      type != kNone && unit_.type(type).kind == TypeKind::Enum) {
+  if (const Index type = isPlain ? findEnum(unit_, owner.name) : kNone; type != kNone) {
     return typing_.convert(Value::scalar(kString, unit_.string(field.text)), type, field.span);
   }
   const Value whole = value(owner);
   const std::vector<Field>& fields = unit_.type(whole.type).fields;
-  if (const Index found = findNamed(fields, field.text); found != kNone) {
+  if (const Index found = unit_.findField(whole.type, field); found != kNone) {
     return partOf(unit_, whole, fields[found].type, fields[found].offset);
   }
   const std::string cure = field.text == "length" ? "write len(x)" : suggestion(field.text, namesOf(fields));
@@ -148,7 +146,7 @@ Value Expressions::member(const Expr& expr) {
 std::vector<Index> Expressions::messagesWith(std::string_view field, const std::vector<Index>& among) const {
   std::vector<Index> carriers;
   for (const Index message : among) {
-    if (findNamed(unit_.type(unit_.program.messages[message].type).fields, field) != kNone) carriers.push_back(message);
+    if (unit_.fieldNamed(unit_.program.messages[message].type, field) != kNone) carriers.push_back(message);
   }
   return carriers;
 }
@@ -158,13 +156,13 @@ bool Expressions::isBareField(const Name& name) const {
   if (!context.fieldsAreBare || messagesWith(name.text, context.candidates).empty()) return false;
   if (context.known == kNone || !messagesWith(name.text, {context.known}).empty()) return true;
   // Only another message of this port has the field, so any other meaning of the name comes first.
-  return scope_.component->member(name.text) == nullptr && unit_.find(Namespace::Constant, name) == kNone;
+  return scope_.component->member(name.text) == nullptr && unit_.declared.find(Namespace::Constant, name) == kNone;
 }
 
 Value Expressions::messageField(const Name& field, bool isBare) {
   const MessageContext& context = scope_.message;
   if (context.known != kNone && !messagesWith(field.text, {context.known}).empty()) {
-    return fieldValue(fieldOf(unit_, context.known, field.text));
+    return fieldValue(fieldOf(unit_, context.known, field));
   }
   const std::vector<Index> carriers = messagesWith(field.text, context.candidates);
   if (!carriers.empty()) return anyMessageField(field, carriers, isBare);
@@ -185,9 +183,9 @@ Value Expressions::messageField(const Name& field, bool isBare) {
 // The message is known only at run time, so this tests for each one that has the field.
 Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& carriers, bool isBare) {
   const auto sharedType = [&](const std::vector<Index>& messages) {
-    Index type = fieldOf(unit_, messages[0], field.text).type;
+    Index type = fieldOf(unit_, messages[0], field).type;
     for (const Index message : messages) {
-      const Index other = fieldOf(unit_, message, field.text).type;
+      const Index other = fieldOf(unit_, message, field).type;
       if (type != kNone && other != type) type = typing_.commonType(type, other);
     }
     return type;
@@ -207,7 +205,7 @@ Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& 
   const Value result = emitter_.temporary(type, field.span);
   std::vector<Index> exits;
   for (const Index message : carriers) {
-    const Field& source = fieldOf(unit_, message, field.text);
+    const Field& source = fieldOf(unit_, message, field);
     if (!holds(source.type)) continue;
     const Index other = emitter_.emit({.op = Op::JumpUnlessMessage, .c = message}, field.span);
     emitter_.store(result, typing_.convert(fieldValue(source), type, field.span), field.span);
@@ -229,11 +227,12 @@ Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& 
 std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
   if (expr.name.text != "output" || scope_.component == nullptr) return std::nullopt;
   std::vector<const Expr*> steps = pathSteps(expr.operands[0]);
-  const Member* own = steps.empty() || findLocal(steps[0]->name.text) != nullptr
+  const Member* own = steps.empty() || scope_.locals.find(steps[0]->name.text) != nullptr
                           ? nullptr
                           : scope_.component->member(steps[0]->name.text);
   if (own == nullptr || own->kind != Member::Kind::Port) return std::nullopt;
   const PortDefinition& port = unit_.component(*scope_.component).ports[own->index];
+  indexPath(unit_, *scope_.component, expr.operands[0]);
   const bool hasPortIndex = steps.size() > 1 && steps[1]->kind == ExprKind::Element;
   if (hasPortIndex != port.isArray)
     throw SourceError(expr.span, concat('`', port.name, port.isArray ? "` needs an index" : "` is not an array"));
@@ -298,7 +297,7 @@ SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
     if (!messagesWith(name.text, scope_.message.candidates).empty()) {
       return because(concat("is a field of the message; here, write msg.", name.text));
     }
-    for (const Local& local : scope_.locals) candidates.push_back(local.name);
+    for (const Local& local : scope_.locals.all()) candidates.push_back(local.name);
     if (scope_.message.fieldsAreBare) {
       for (const Index message : scope_.message.candidates) {
         for (const Field& field : unit_.type(unit_.program.messages[message].type).fields)

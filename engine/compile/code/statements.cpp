@@ -1,3 +1,4 @@
+// The statements of the action language. An error ends only its own statement, so that one run reports many.
 #include "engine/compile/code/statements.h"
 
 #include <algorithm>
@@ -43,8 +44,9 @@ class StatementCompiler {
         actions_(unit, emitter_, expressions_, component, context) {}
 
   void compile(const Block& statements, const Span& span) {
-    for (const Field& parameter : function_.parameters) {
-      declare(parameter.name, Expressions::parameter(operand(Space::Frame, 0), parameter), "");
+    for (std::size_t i = 0; i < function_.parameters.size(); ++i) {
+      declare(function_.decl->parameters[i].name,
+              Expressions::parameter(operand(Space::Frame, 0), function_.parameters[i]), "");
     }
     if (context_.noteOnEntry != kNone) emitter_.emit({Op::Note, context_.noteOnEntry}, span);
     block(statements);
@@ -64,9 +66,9 @@ class StatementCompiler {
     std::vector<Index> continues;
   };
 
-  void declare(const std::string& name, Value value, std::string_view readOnly) {
+  void declare(const Name& name, Value value, std::string_view readOnly) {
     value.readOnly = readOnly;
-    scope_.locals.push_back({name, std::move(value)});
+    scope_.locals.add({name.text, std::move(value), name.span});
     localsTop_ = emitter_.top();
   }
 
@@ -78,16 +80,18 @@ class StatementCompiler {
       const std::size_t locals = scope_.locals.size();
       const std::size_t loops = loops_.size();
       const Index top = localsTop_;
+      const bool declares = next.kind == StatementKind::Let || next.kind == StatementKind::Broken;
+      if (declares) unit_.noteLocal(next.name);
       if (!unit_.diagnostics.attempt([&] { statement(next); })) {
-        scope_.locals.resize(locals);
+        scope_.locals.truncate(locals);
         loops_.resize(loops);
-        const bool declares = next.kind == StatementKind::Let || next.kind == StatementKind::Broken;
-        if (declares) scope_.locals.push_back({next.name.text, {}});
+        // The name is declared all the same, so that its uses are no further errors.
+        if (declares) scope_.locals.add({next.name.text, {}, next.name.span});
       }
       if (next.kind != StatementKind::Let) localsTop_ = top;
       emitter_.releaseTo(localsTop_);
     }
-    scope_.locals.resize(outerLocals);
+    scope_.locals.truncate(outerLocals);
     localsTop_ = outerTop;
   }
 
@@ -146,7 +150,7 @@ class StatementCompiler {
     Value local = emitter_.temporary(type, next.span);
     if (!next.type) local.slip = slipKeptByName(first);
     emitter_.store(local, first, next.span);
-    declare(next.name.text, local, "");
+    declare(next.name, local, "");
   }
 
   void assign(const Statement& next) {
@@ -218,9 +222,10 @@ class StatementCompiler {
     const Value turns = emitter_.apply(Op::LessInt, kBool, counter, end, next.span);
     loops_.push_back({{emitter_.emit({.op = Op::JumpUnless, .b = turns.at}, next.span)}, {}});
     emitter_.releaseTo(offsetOf(end.at) + 1);
-    declare(next.name.text, counter, "the loop counts it; use `while`, or copy it with `let`");
+    unit_.noteLocal(next.name);
+    declare(next.name, counter, "the loop counts it; use `while`, or copy it with `let`");
     loopBody(next, {Op::CountUp, emitter_.here(), counter.at, end.at});
-    scope_.locals.pop_back();
+    scope_.locals.truncate(scope_.locals.size() - 1);
   }
 
   void leaveLoop(const Statement& next) {

@@ -97,8 +97,7 @@ Value TypingRules::toInteger(const Value& value, Index type, const Span& span) {
 Value TypingRules::enumFromString(const Value& value, Index type, const Span& span) {
   const std::string& text = unit_.program.strings[static_cast<Index>(value.slots[0])];
   const Type& wanted = unit_.type(type);
-  const auto found = std::ranges::find(wanted.values, text);
-  if (found != wanted.values.end()) return Value::scalar(type, found - wanted.values.begin());
+  if (const Index found = unit_.findValue(type, {text, span}); found != kNone) return Value::scalar(type, found);
   throw SourceError(span, concat(wanted.name, " has no value `", text, "`; ", suggestion(text, wanted.values)));
 }
 

@@ -1,6 +1,9 @@
+// Two rounds: every component declares its members, and only then is any code compiled, so the order of the text does
+// not matter.
 #include "engine/compile/components/components.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -84,8 +87,9 @@ void declareOwnFunction(Unit& unit, ComponentInfo& info, const FunctionDecl& dec
     throw SourceError(decl.name.span, concat("there is already a function `", decl.name.text, "`; rename one"));
   requireKnown(decl.properties, {"wcet"}, "a function");
   std::vector<Field> parameters;
+  std::set<std::string_view> seen;
   for (const FieldDecl& parameter : decl.parameters) {
-    if (findNamed(parameters, parameter.name.text) != kNone) {
+    if (!seen.insert(parameter.name.text).second) {
       throw SourceError(parameter.name.span,
                         concat("there is already a parameter `", parameter.name.text, "`; rename one"));
     }
@@ -136,23 +140,22 @@ void declareComponent(Unit& unit, ComponentInfo& info) {
   if (decl.machine) declareStates(unit, info);
 }
 
-// kNone when the function handles messages of no port, or of several.
-Index onlyPortHandledBy(const ComponentInfo& info, const std::string& function) {
-  Index only = kNone;
+// For each handler's name, the port whose messages it handles; kNone when there are several.
+std::map<std::string_view, Index> portsOfHandlers(const ComponentInfo& info) {
+  std::map<std::string_view, Index> ports;
   for (Index port = 0; port < info.ports.size(); ++port) {
-    const auto isIt = [&](const HandlerDecl& handler) { return handler.function.text == function; };
-    if (std::ranges::none_of(info.ports[port]->handlers, isIt)) continue;
-    if (only != kNone) return kNone;
-    only = port;
+    for (const HandlerDecl& handler : info.ports[port]->handlers) {
+      Index& only = ports.try_emplace(handler.function.text, port).first->second;
+      if (only != port) only = kNone;
+    }
   }
-  return only;
+  return ports;
 }
 
-void compileFunction(Unit& unit, ComponentInfo& info, Index function) {
+void compileFunction(Unit& unit, ComponentInfo& info, Index function, BodyContext context) {
   const FunctionDecl& decl = *unit.functions[function].decl;
-  BodyContext context{function, anyMessage(unit.component(info))};
+  context.function = function;
   context.message.likeliest = unit.functions[function].handles;
-  context.port = onlyPortHandledBy(info, decl.name.text);
   for (const auto& [name, value] : decl.properties) {
     checkFirstValue(unit, info, value, kDuration);
     const std::string text =
@@ -171,8 +174,15 @@ void compileCode(Unit& unit, ComponentInfo& info) {
     diagnostics.attempt([&] { checkFirstValue(unit, info, *decl->value, unit.component(info).variables[i].type); });
   }
   for (Index port = 0; port < info.ports.size(); ++port) compilePortBodies(unit, info, port);
+  const MessageContext message = anyMessage(unit.component(info));
+  const std::map<std::string_view, Index> ports = portsOfHandlers(info);
   for (const auto& entry : info.functions) {
-    if (entry.second != kNone) diagnostics.attempt([&] { compileFunction(unit, info, entry.second); });
+    if (entry.second == kNone) continue;
+    const auto port = ports.find(entry.first);
+    diagnostics.attempt([&] {
+      compileFunction(unit, info, entry.second,
+                      {.message = message, .port = port == ports.end() ? kNone : port->second});
+    });
   }
   if (!unit.component(info).machine.exists()) return;
   compileMachine(unit, info);

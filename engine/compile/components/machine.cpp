@@ -85,7 +85,7 @@ class MachineCompiler {
     transition.triggerText = trigger.text;
     if (decl.triggerIsQuoted && readDelay(trigger, transition)) return;
     const Index declared = trigger.text.find('.') == std::string::npos ? unit_.find(Namespace::Type, trigger) : kNone;
-    if (declared != kNone && unit_.types[declared].record != nullptr && unit_.types[declared].record->isMessage) {
+    if (declared != kNone && unit_.declared.types[declared].isMessage()) {
       transition.trigger = Trigger::Message;
       transition.message = resolveMessage(unit_, trigger);
       if (std::ranges::binary_search(anyMessage_.candidates, transition.message) || hasBrokenMember()) return;

@@ -1,6 +1,7 @@
 // A component's data ports: what they carry, their data, and the code that a message starts.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
@@ -15,10 +16,10 @@ namespace arche {
 namespace {
 
 void listMessages(Unit& unit, const std::vector<Name>& names, std::vector<PortMessage>& list) {
+  std::set<Index> seen;
   for (const Name& name : names) {
     const Index message = resolveMessage(unit, name);
-    if (findPortMessage(list, message) != nullptr)
-      throw SourceError(name.span, concat(name.text, " is listed twice; keep one"));
+    if (!seen.insert(message).second) throw SourceError(name.span, concat(name.text, " is listed twice; keep one"));
     list.push_back({message});
   }
 }
@@ -74,16 +75,17 @@ std::vector<const Field*> bindParameters(const Unit& unit, const HandlerDecl& ha
   const Message& portMessage = unit.program.messages[message];
   const std::vector<Field>& fields = unit.type(portMessage.type).fields;
   const std::vector<Field>& parameters = unit.functions[function].parameters;
+  std::set<std::string_view> taken;
+  for (const Field& parameter : parameters) taken.insert(parameter.name);
   std::vector<const Field*> bound;
   auto unnamed = fields.begin();
   for (const Field& parameter : parameters) {
-    if (const Index named = findNamed(fields, parameter.name); named != kNone) {
+    if (const Index named = unit.fieldNamed(portMessage.type, parameter.name); named != kNone) {
       bound.push_back(&fields[named]);
     } else if (parameter.type == portMessage.type) {
       bound.push_back(nullptr);
     } else {
-      unnamed =
-          std::find_if(unnamed, fields.end(), [&](const Field& f) { return findNamed(parameters, f.name) == kNone; });
+      unnamed = std::find_if(unnamed, fields.end(), [&](const Field& f) { return !taken.contains(f.name); });
       if (unnamed == fields.end()) {
         throw SourceError(handler.function.span,
                           concat(portMessage.name, " has no field for the parameter `", parameter.name, "` of ",
@@ -104,6 +106,7 @@ Index compileHandlerCall(Unit& unit, ComponentInfo& info, const HandlerDecl& han
                                suggestion(handler.function.text, info.functionNames())));
   }
   const Index function = found->second;
+  unit.noteCall(handler.function, function);
   if (function == kNone) throw SourceError::alreadyReported();
   unit.functions[function].handles.push_back(message);
   const std::vector<Field>& parameters = unit.functions[function].parameters;

@@ -1,4 +1,7 @@
+// Turns a declared tree of states into the rows of a machine, and refuses those that make no sense.
 #include "engine/compile/components/states.h"
+
+#include <algorithm>
 
 #include "engine/base/text.h"
 #include "engine/compile/components/components.h"
@@ -80,7 +83,15 @@ Index findState(const Unit& unit, const ComponentInfo& info, const Name& name, I
   const Machine& machine = unit.component(info).machine;
   if (!machine.exists())
     throw SourceError(name.span, concat(info.decl->name.text, " has no states; add a `states` block"));
-  return unit.declared.machines[info.index].find(name, scope);
+  const StateTree& tree = unit.declared.machines[info.index];
+  const Index found = tree.find(name, scope);
+  if (unit.nameIndex == nullptr) return found;
+  // The steps of the path name the state, and then each state around it.
+  std::vector<Span> steps(static_cast<std::size_t>(std::ranges::count(name.text, '.')) + 1);
+  for (Index step = 0, state = found; step < steps.size(); ++step, state = tree[state].parent)
+    steps[step] = tree[state].decl->name.span;
+  unit.nameIndex->addPath(name, steps);
+  return found;
 }
 
 void declareStates(Unit& unit, ComponentInfo& info) {

@@ -8,6 +8,7 @@
 #include "engine/compile/code/builtins.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/network/equations.h"
+#include "engine/compile/wiring_index.h"
 #include "engine/program/names.h"
 #include "engine/program/values.h"
 #include "engine/vm/actuator.h"
@@ -204,6 +205,7 @@ class Translator {
     const std::vector<const Expr*> all = pathSteps(expr);
     const Member* own = all.empty() ? nullptr : info_.member(all[0]->name.text);
     if (own == nullptr) return expr.isName("time") ? Graph::kTime : constant(expr);
+    indexPath(unit_, info_, expr);
     if (own->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
     const bool isInner = own->kind == Member::Kind::Part || own->kind == Member::Kind::Delegation;
     if (assembly_ == nullptr && isInner) return placeholder();

@@ -197,8 +197,8 @@ class ExpressionCompiler {
     observed.inFrame = offsetOf(value.at);
     compiled_.reads.push_back(std::move(observed));
     // No name that a user can write holds a `#`.
-    scope_.locals.push_back({concat('#', compiled_.reads.size()), value});
-    expr = {.kind = ExprKind::Name, .span = expr.span, .name = {scope_.locals.back().name, expr.span}};
+    scope_.locals.add({concat('#', compiled_.reads.size()), value});
+    expr = {.kind = ExprKind::Name, .span = expr.span, .name = {scope_.locals.all().back().name, expr.span}};
   }
 
   Unit& unit_;

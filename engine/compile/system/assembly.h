@@ -56,10 +56,9 @@ struct Assembly {
   std::set<Index> givenSlots;  // quantities whose first value is written somewhere
 
   [[nodiscard]] ComponentInfo& infoOf(Index part) const { return unit.components[program.parts[part].component]; }
-  // An evaluator that reads the part's params, and these names besides.
-  [[nodiscard]] Constants constantsIn(Index part, std::vector<Local> locals = {}) const {
-    return Constants(unit,
-                     {.component = &infoOf(part), .locals = std::move(locals), .partData = program.parts[part].data});
+  // An evaluator that reads the part's params.
+  [[nodiscard]] Constants constantsIn(Index part) const {
+    return Constants(unit, {.component = &infoOf(part), .partData = program.parts[part].data});
   }
   // Seeds the stream at `slot` from a name that does not depend on what else is in the system.
   void addStream(Index slot, std::string_view name);

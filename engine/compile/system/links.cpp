@@ -85,10 +85,10 @@ class LinkBuilder {
     const Slot end = outer.integer(loop.to);
     if (first >= end || loop.body.empty()) return;
     Constants constants = outer;
-    constants.scope().locals.push_back({loop.counter.text, {}});
+    constants.scope().locals.add({loop.counter.text, {}});
     const Size before{linesTaken_, program_.links.size()};
     for (Slot i = first; i < end; ++i) {
-      constants.scope().locals.back().value = Value::scalar(kInt64, i);
+      constants.scope().locals.lastValue() = Value::scalar(kInt64, i);
       for (const WireDecl& wire : loop.body) addWire(part, constants, wire);
       if (i > first || rangesDependOn(loop.body, loop.counter.text)) continue;
       // Every turn is as large as the first, so a loop that is too long need not be gone through.

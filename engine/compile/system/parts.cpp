@@ -109,7 +109,7 @@ class PartBuilder {
     std::vector<bool> given(info.variables.size());
     if (decl != nullptr && !decl->properties.empty()) {
       Constants outer = assembly_.constantsIn(program_.parts[part].parent);
-      if (element) outer.scope().locals.push_back({"index", Value::scalar(kInt64, *element)});
+      if (element) outer.scope().locals.add({"index", Value::scalar(kInt64, *element)});
       for (const Property& property : decl->properties) {
         unit_.diagnostics.attempt([&] {
           const Index variable = variableFor(part, property.name);

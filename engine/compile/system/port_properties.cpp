@@ -53,7 +53,7 @@ void setUpPort(Assembly& assembly, Index portIndex, const PortDecl& decl) {
   if (decl.properties.empty()) return;
 
   Constants constants = assembly.constantsIn(port.part);
-  if (definition.isArray) constants.scope().locals.push_back({"index", Value::scalar(kInt64, port.element)});
+  if (definition.isArray) constants.scope().locals.add({"index", Value::scalar(kInt64, port.element)});
   const auto setNoise = [&](const DeviceNumber& number, const Expr& value) {
     const double deviation = constants.number(value);
     if (deviation < 0) throw SourceError(value.span, "noise is a standard deviation, so it cannot be negative");

@@ -115,15 +115,16 @@ void gatherSettings(Assembly& assembly, const Selection& selection) {
   Unit& unit = assembly.unit;
   const ComponentDecl& system = *unit.components[assembly.system].decl;
   std::vector<std::string> keyframes;
+  std::set<std::string_view> seen;
   for (const KeyframeDecl& keyframe : system.keyframes) {
-    if (std::ranges::count(keyframes, keyframe.name.text) > 0) {
+    if (!seen.insert(keyframe.name.text).second) {
       unit.diagnostics.error(keyframe.name.span,
                              concat("there is already a keyframe `", keyframe.name.text, "`; rename one"));
     }
     keyframes.push_back(keyframe.name.text);
     if (keyframe.name.text == selection.keyframe) assembly.settings = settingsOf(assembly, keyframe);
   }
-  if (!selection.keyframe.empty() && std::ranges::count(keyframes, selection.keyframe) == 0) {
+  if (!selection.keyframe.empty() && !seen.contains(selection.keyframe)) {
     unit.diagnostics.error(system.name.span,
                            withCure(concat(system.name.text, " has no keyframe `", selection.keyframe, '`'),
                                     suggestion(selection.keyframe, keyframes)));

@@ -1,3 +1,4 @@
+// Chooses the system and its deployment, and runs the steps that build it, in order.
 #include "engine/compile/system/system.h"
 
 #include <algorithm>
@@ -87,11 +88,12 @@ void listSkipped(Unit& unit, const std::vector<SkippedDecl>& blocks) {
 
 void listUnsimulated(Unit& unit) {
   Program& program = unit.program;
-  std::vector<bool> isUsed(unit.components.size());
-  for (const Part& part : program.parts) isUsed[part.component] = true;
+  std::set<Index> used;
+  for (const Part& part : program.parts) used.insert(part.component);
   std::vector<Index>& list = program.listedUnsimulated;
-  for (const ComponentInfo& info : unit.components) {
-    if (isUsed[info.index]) list.insert(list.end(), info.unsimulated.begin(), info.unsimulated.end());
+  for (const Index component : used) {
+    const std::vector<Index>& own = unit.components[component].unsimulated;
+    list.insert(list.end(), own.begin(), own.end());
   }
   for (const FileTree& file : unit.files) listSkipped(unit, file.skipped);
   std::ranges::stable_sort(list, {}, [&](Index thing) {
@@ -169,15 +171,14 @@ void buildSystem(Unit& unit, const Selection& selection) {
 void checkEverySystem(Unit& unit) {
   unit.diagnostics.attempt([&] { readSimulationBlocks(unit); });
   unit.diagnostics.attempt([&] { chooseDeployment(unit, kNone); });
+  std::map<std::string_view, std::vector<const DeploymentDecl*>> deployments;  // by system
+  for (const FileTree& file : unit.files) {
+    for (const DeploymentDecl& deployment : file.deployments)
+      deployments[deployment.system.text].push_back(&deployment);
+  }
   for (const ComponentInfo& info : unit.components) {
     if (info.decl->kind != ComponentKind::System) continue;
-    std::vector<const DeploymentDecl*> deployments;
-    for (const FileTree& file : unit.files) {
-      for (const DeploymentDecl& deployment : file.deployments) {
-        if (deployment.system.text == info.decl->name.text) deployments.push_back(&deployment);
-      }
-    }
-    unit.diagnostics.attempt([&] { assemble(unit, info.index, {}, deployments); });
+    unit.diagnostics.attempt([&] { assemble(unit, info.index, {}, deployments[info.decl->name.text]); });
   }
 }
 

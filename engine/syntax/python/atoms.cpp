@@ -1,5 +1,6 @@
 // Python's literals and brackets, and the calls, fields and subscripts that follow them.
 #include <algorithm>
+#include <set>
 
 #include "engine/base/text.h"
 #include "engine/syntax/python/parser.h"
@@ -48,7 +49,7 @@ Expr Parser::call(const Expr& callee) {
 }
 
 void Parser::arguments(Expr& called) {
-  bool hasKeywords = false;
+  std::set<std::string> keywords;
   commaList(")", [&] {
     const Span start = peek().span;
     Name keyword;
@@ -60,10 +61,9 @@ void Parser::arguments(Expr& called) {
     if ((at(TokenKind::Name) || at(TokenKind::Keyword)) && peek(1).is("=")) {
       keyword = {std::string(take().text), start};
       take();
-      hasKeywords = true;
-      if (std::ranges::count(called.labels, keyword.text, &Name::text) > 0)
+      if (!keywords.insert(keyword.text).second)
         throw SourceError(start, concat('`', keyword.text, "` is given twice; keep one"));
-    } else if (hasKeywords && !at("*")) {
+    } else if (!keywords.empty() && !at("*")) {
       throw SourceError(start, "this argument follows one with a name, so it needs its name too");
     }
     called.labels.push_back(std::move(keyword));

@@ -1,5 +1,7 @@
 // Calls of the component's functions, of records and of the built-ins.
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "engine/base/text.h"
 #include "engine/compile/code/python/expressions.h"
@@ -18,17 +20,20 @@ bool isAction(std::string_view name) {
   return name == "log" || name == "print" || name == "send" || name == "reply" || name == "wait" || name == "goto";
 }
 
-// The field or parameter that each argument is for.
-std::vector<Index> matchArguments(const Expr& call, const std::vector<Field>& fields, std::string_view noun) {
+// The field or parameter that each argument is for. `find` gives the one that a keyword names, or kNone.
+template <typename Find>
+std::vector<Index> matchArguments(const Expr& call, const std::vector<Field>& fields, std::string_view noun,
+                                  Find find) {
   std::vector<Index> matched;
+  std::set<Index> given;
   for (const Name& keyword : call.labels) {
-    const Index field = keyword.text.empty() ? sizeOf(matched) : findNamed(fields, keyword.text);
+    const Index field = keyword.text.empty() ? sizeOf(matched) : find(keyword);
     if (keyword.text.empty()) requireArguments(call, std::min(call.operands.size(), fields.size()), fields.size());
     if (field == kNone) {
       throw SourceError(keyword.span, withCure(concat(call.name.text, " has no ", noun, " `", keyword.text, '`'),
                                                suggestion(keyword.text, namesOf(fields))));
     }
-    if (std::ranges::count(matched, field) > 0)
+    if (!given.insert(field).second)
       throw SourceError(keyword.span, concat('`', keyword.text, "` is given twice; keep one"));
     matched.push_back(field);
   }
@@ -55,10 +60,18 @@ bool Expressions::isOwnCall(const Expr& call) const {
 Value Expressions::ownCall(const Expr& call) {
   const std::string& name = call.name.text;
   const Index function = scope().component->functions.at(name.substr(name.starts_with(kSelf) ? kSelf.size() : 0));
+  unit().noteCall(call.name, function);
   if (function == kNone) throw SourceError::alreadyReported();
   const std::vector<Field>& parameters = unit().functions[function].parameters;
   requireArguments(call, parameters.size(), parameters.size());
-  const std::vector<Index> matched = matchArguments(call, parameters, "parameter");
+  std::map<std::string_view, Index> positions;
+  for (const Field& next : parameters) positions.emplace(next.name, sizeOf(positions));
+  const std::vector<Index> matched = matchArguments(call, parameters, "parameter", [&](const Name& keyword) {
+    const auto found = positions.find(keyword.text);
+    if (found == positions.end()) return kNone;
+    unit().noteUse(keyword, unit().functions[function].decl->parameters[found->second].name.span);
+    return found->second;
+  });
   const Operand frame = beginCall(function, call.span);
   const Index top = emitter().top();
   for (std::size_t i = 0; i < matched.size(); ++i) {
@@ -124,8 +137,9 @@ void Expressions::refuseCall(const Expr& call) const {
 }
 
 Value Expressions::construct(const Expr& call, Index type) {
-  const std::vector<Field> fields = unit().type(type).fields;
-  const std::vector<Index> matched = matchArguments(call, fields, "field");
+  const std::vector<Field>& fields = unit().type(type).fields;
+  const std::vector<Index> matched =
+      matchArguments(call, fields, "field", [&](const Name& keyword) { return unit().findField(type, keyword); });
   Expr labelled = call;
   for (std::size_t i = 0; i < matched.size(); ++i) labelled.labels[i].text = fields[matched[i]].name;
   return record(labelled, type);

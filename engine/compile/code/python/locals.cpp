@@ -1,3 +1,4 @@
+// Gives each local a place for each of its types, and checks at run time only the reads that might come too early.
 #include "engine/compile/code/python/locals.h"
 
 #include <utility>
@@ -11,8 +12,8 @@ constexpr Slot kUnset = -1;
 
 }  // namespace
 
-void Locals::declareParameter(const std::string& name, const Value& place) {
-  locals_[name] = {.place = place, .isParameter = true};
+void Locals::declareParameter(const Name& name, const Value& place) {
+  locals_[name.text] = {.place = place, .declaration = name.span, .isParameter = true};
 }
 
 std::vector<std::string> Locals::names() const {
@@ -25,14 +26,15 @@ std::vector<std::string> Locals::names() const {
 void Locals::beginPass(Emitter& emitter, const Span& span) {
   hasLearnt_ = false;
   assigned_.clear();
-  for (auto& [name, local] : locals_) {
+  for (auto& entry : locals_) {
+    Entry& local = entry.second;
     local.hasFailed = false;
     std::vector<Value>& cases = local.place.cases;
     for (std::size_t i = 0; i < cases.size(); ++i) {
       if (i > 0 || !local.isParameter) cases[i] = emitter.temporary(cases[i].type, span);
       cases[i].readOnly = "";
     }
-    if (local.isParameter) assigned_.insert(name);
+    local.isAssigned = local.isParameter;
     if (cases.size() <= 1 && !local.mayBeUnset) continue;
     local.place.tag = emitter.temporary(kInt64, span);
     emitter.store(local.place.tag, Value::scalar(kInt64, local.isParameter ? cases[0].type : kUnset), span);
@@ -41,10 +43,11 @@ void Locals::beginPass(Emitter& emitter, const Span& span) {
 
 Dynamic Locals::read(Unit& unit, Emitter& emitter, const Name& name) {
   Entry& local = locals_.at(name.text);
+  unit.noteUse(name, local.declaration);
   const std::string problem = concat("the local `", name.text, "` has no value yet; assign it first");
   if (local.place.cases.empty())
     throw local.hasFailed ? SourceError::alreadyReported() : SourceError(name.span, problem);
-  if (assigned_.contains(name.text)) return local.place;
+  if (local.isAssigned) return local.place;
   if (!std::exchange(local.mayBeUnset, true)) hasLearnt_ = true;
   if (hasLearnt_) return local.place;
   const Value isSet = emitter.apply(Op::UnequalInt, kBool, local.place.tag, Value::scalar(kInt64, kUnset), name.span);
@@ -54,8 +57,10 @@ Dynamic Locals::read(Unit& unit, Emitter& emitter, const Name& name) {
   return local.place;
 }
 
-void Locals::write(Emitter& emitter, const Name& name, const Dynamic& value) {
-  Dynamic& place = locals_.at(name.text).place;
+void Locals::write(const Unit& unit, Emitter& emitter, const Name& name, const Dynamic& value) {
+  Entry& local = locals_.at(name.text);
+  unit.noteUse(name, local.declaration);
+  Dynamic& place = local.place;
   for (const Value& next : value.cases) {
     if (place.find(next.type) != nullptr) continue;
     hasLearnt_ = true;
@@ -63,7 +68,20 @@ void Locals::write(Emitter& emitter, const Name& name, const Dynamic& value) {
     if (!place.isStatic()) place.tag.type = kInt64;
   }
   storeDynamic(emitter, place, value, name.span);
-  assigned_.insert(name.text);
+  markAssigned(name.text);
+}
+
+void Locals::markAssigned(const std::string& name) {
+  if (!std::exchange(locals_.at(name).isAssigned, true)) assigned_.push_back(name);
+}
+
+Locals::Names Locals::rollBack(std::size_t checkpoint) {
+  Names names;
+  for (; assigned_.size() > checkpoint; assigned_.pop_back()) {
+    locals_.at(assigned_.back()).isAssigned = false;
+    names.insert(std::move(assigned_.back()));
+  }
+  return names;
 }
 
 void Locals::markFailed(const std::string& name) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "engine/compile/code/python/dynamic.h"
 
@@ -14,8 +15,9 @@ class Locals {
  public:
   using Names = std::set<std::string>;
 
-  void declare(const std::string& name) { locals_.try_emplace(name); }
-  void declareParameter(const std::string& name, const Value& place);
+  // Says whether this is the first declaration of the name.
+  bool declare(const Name& name) { return locals_.try_emplace(name.text, Entry{.declaration = name.span}).second; }
+  void declareParameter(const Name& name, const Value& place);
   [[nodiscard]] bool has(const std::string& name) const { return locals_.contains(name); }
   [[nodiscard]] std::vector<std::string> names() const;
 
@@ -25,24 +27,30 @@ class Locals {
   [[nodiscard]] bool hasLearnt() const { return hasLearnt_; }
 
   Dynamic read(Unit& unit, Emitter& emitter, const Name& name);
-  void write(Emitter& emitter, const Name& name, const Dynamic& value);
+  void write(const Unit& unit, Emitter& emitter, const Name& name, const Dynamic& value);
   // A statement that assigns it has an error, so its uses need no more.
   void markFailed(const std::string& name);
 
-  // Those that surely have a value at this point of the code. Reading any other is checked when it runs.
-  [[nodiscard]] const Names& assigned() const { return assigned_; }
-  void setAssigned(Names names) { assigned_ = std::move(names); }
+  // Whether it surely has a value at this point of the code. Reading any other is checked when it runs.
+  [[nodiscard]] bool isAssigned(const std::string& name) const { return locals_.at(name).isAssigned; }
+  void markAssigned(const std::string& name);
+  // A block that may not run is compiled between these two. The second takes back what the block has assigned for the
+  // first time, and gives those names. It costs only as much as the block assigned, however many locals there are.
+  [[nodiscard]] std::size_t checkpoint() const { return assigned_.size(); }
+  Names rollBack(std::size_t checkpoint);
 
  private:
   struct Entry {
     Dynamic place;
+    Span declaration;
+    bool isAssigned = false;
     bool isParameter = false;  // its first case is in the signature
     bool mayBeUnset = false;
     bool hasFailed = false;
   };
 
   std::map<std::string, Entry> locals_;
-  Names assigned_;
+  std::vector<std::string> assigned_;  // in the order of their first assignments
   bool hasLearnt_ = false;
 };
 

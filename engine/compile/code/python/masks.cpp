@@ -1,3 +1,4 @@
+// A backward walk over a body, as for live variables, that also tracks whether every later use is under a mask.
 #include "engine/compile/code/python/masks.h"
 
 #include <algorithm>
@@ -37,6 +38,16 @@ bool needsRoomToStore(const Statement& store, Index type) {
   return reachInto(type) == Reach::Masked || (type == kUint32 && isProduct);
 }
 
+// How the present value of a local will be used. Where two ways through the code meet, the greater holds.
+enum class Use : std::uint8_t { Never, OnlyMasked, Unmasked };
+
+// What one block changes about the uses that follow it. Each block keeps only its changes, since a copy of all the uses
+// at each `if` would make a long body quadratic.
+struct Changes {
+  std::map<std::string, Use> uses;
+  bool returns = false;  // so the uses after the block do not count
+};
+
 // Walks a body backwards, noting how the present value of each local will be used.
 class LaterUses {
  public:
@@ -47,26 +58,55 @@ class LaterUses {
     constexpr int kWalks = 4;
     for (int walk = 0; walk < kWalks; ++walk) {
       found_.clear();
-      uses_.clear();
-      block(body);
+      changesOf([&] { block(body); });
     }
     return std::move(found_);
   }
 
  private:
-  using Uses = std::map<std::string, bool>;  // whether every use is masked
-
-  static void note(Uses& uses, const std::string& name, bool isMasked) {
-    bool& all = uses.try_emplace(name, true).first->second;
-    all = all && isMasked;
+  [[nodiscard]] Use useOf(const std::string& name) const {
+    for (std::size_t at = open_.size(); at-- > 0;) {
+      if (const auto found = open_[at].uses.find(name); found != open_[at].uses.end()) return found->second;
+      if (open_[at].returns) break;
+    }
+    return Use::Never;
   }
 
-  void include(const Uses& others) {
-    for (const auto& [name, isMasked] : others) note(uses_, name, isMasked);
+  void set(const std::string& name, Use use) { open_.back().uses[name] = use; }
+  void note(const std::string& name, Use use) { set(name, std::max(use, useOf(name))); }
+
+  template <typename Walk>
+  Changes changesOf(Walk walk) {
+    open_.emplace_back();
+    walk();
+    Changes changes = std::move(open_.back());
+    open_.pop_back();
+    return changes;
+  }
+
+  // Applies the changes of blocks of which exactly one runs.
+  void applyAnyOf(const std::vector<Changes>& ways) {
+    struct Joined {
+      Use use = Use::Never;
+      std::size_t overrides = 0;  // among the ways that go on
+    };
+    std::map<std::string, Joined> joined;
+    std::size_t goingOn = 0;
+    for (const Changes& way : ways) {
+      goingOn += way.returns ? 0 : 1;
+      for (const auto& [name, use] : way.uses) {
+        Joined& entry = joined[name];
+        entry = {std::max(entry.use, use), entry.overrides + (way.returns ? 0 : 1)};
+      }
+    }
+    if (goingOn == 0) open_.back() = {.returns = true};
+    // A way that goes on without touching a local lets its later use through.
+    for (const auto& [name, entry] : joined) entry.overrides < goingOn ? note(name, entry.use) : set(name, entry.use);
   }
 
   void read(const Expr& expr, Reach reach) {
-    if (expr.kind == ExprKind::Name) return note(uses_, expr.name.text, reach == Reach::Masked);
+    if (expr.kind == ExprKind::Name)
+      return note(expr.name.text, reach == Reach::Masked ? Use::OnlyMasked : Use::Unmasked);
     if (expr.kind == ExprKind::Binary) return readPair(expr.op, expr.operands, reach);
     const bool passesOn = (expr.kind == ExprKind::Unary && expr.op != Operator::Not) ||
                           (expr.kind == ExprKind::Call && expr.name.text == "int");
@@ -82,8 +122,8 @@ class LaterUses {
     for (std::size_t i = 0; i + 1 < next.values.size(); ++i) {
       const Expr& target = next.values[i];
       if (target.kind == ExprKind::Name) {
-        const auto use = uses_.extract(target.name.text);
-        isMasked = isMasked && use && use.mapped();
+        isMasked = isMasked && useOf(target.name.text) == Use::OnlyMasked;
+        set(target.name.text, Use::Never);
       } else {
         isMasked = isMasked && needsRoomToStore(next, typeOf_(target));
         read(target, Reach::Int64);
@@ -95,23 +135,24 @@ class LaterUses {
   }
 
   void branches(const Statement& next) {
-    const Uses after = uses_;
-    if (next.blocks.size() > next.values.size()) uses_.clear();
-    for (const Block& inner : next.blocks) {
-      const Uses others = std::exchange(uses_, after);
-      block(inner);
-      include(others);
-    }
+    // With no `else`, one way changes nothing.
+    std::vector<Changes> ways(next.blocks.size() > next.values.size() ? 0 : 1);
+    for (const Block& inner : next.blocks) ways.push_back(changesOf([&] { block(inner); }));
+    applyAnyOf(ways);
   }
 
   void loop(const Statement& next) {
-    const Uses after = uses_;
-    include(atLoopStart_[&next]);
-    block(next.blocks[0]);
-    if (next.kind == StatementKind::For) uses_.erase(next.name.text);
-    include(after);
-    if (next.kind == StatementKind::While) read(next.values[0], Reach::Int64);
-    atLoopStart_[&next] = uses_;
+    Changes& atStart = atLoopStart_[&next];
+    const Changes turn = changesOf([&] {
+      for (const auto& [name, use] : atStart.uses) note(name, use);
+      block(next.blocks[0]);
+      if (next.kind == StatementKind::For) set(next.name.text, Use::Never);
+    });
+    atStart = changesOf([&] {
+      applyAnyOf({turn, {}});
+      if (next.kind == StatementKind::While) read(next.values[0], Reach::Int64);
+    });
+    applyAnyOf({atStart});
   }
 
   void statement(const Statement& next) {
@@ -119,7 +160,7 @@ class LaterUses {
     if (next.kind == StatementKind::If) branches(next);
     if (next.kind == StatementKind::While || next.kind == StatementKind::For) loop(next);
     const bool returns = next.kind == StatementKind::Return;
-    if (returns) uses_.clear();
+    if (returns) open_.back() = {.returns = true};
     for (const Expr& value : next.values) read(value, reachInto(returns ? result_ : kNone));
   }
 
@@ -129,8 +170,8 @@ class LaterUses {
 
   const TargetType& typeOf_;
   Index result_;
-  Uses uses_;
-  std::map<const Statement*, Uses> atLoopStart_;
+  std::vector<Changes> open_;  // of the blocks that the walk is in, outermost first
+  std::map<const Statement*, Changes> atLoopStart_;
   std::set<const Statement*> found_;
 };
 

@@ -1,3 +1,5 @@
+// The statements of a Python body. The body is compiled in passes until the types of its locals are settled, and only
+// the last pass keeps its code and its diagnostics.
 #include "engine/compile/code/python/statements.h"
 
 #include <algorithm>
@@ -26,10 +28,12 @@ std::vector<Name> boundNames(const Statement& statement) {
   return names;
 }
 
-void declareLocals(Locals& locals, const Block& block) {
+void declareLocals(const Unit& unit, Locals& locals, const Block& block) {
   for (const Statement& statement : block) {
-    for (const Name& name : boundNames(statement)) locals.declare(name.text);
-    for (const Block& inner : statement.blocks) declareLocals(locals, inner);
+    for (const Name& name : boundNames(statement)) {
+      if (locals.declare(name)) unit.noteLocal(name);
+    }
+    for (const Block& inner : statement.blocks) declareLocals(unit, locals, inner);
   }
 }
 
@@ -48,7 +52,7 @@ Index typeOfOwnPath(const Unit& unit, const ComponentInfo& component, const Expr
   if (owner == kNone) return kNone;
   if (path.kind == ExprKind::Element) return unit.type(owner).element;
   const std::vector<Field>& fields = unit.type(owner).fields;
-  const Index field = findNamed(fields, path.name.text);
+  const Index field = unit.fieldNamed(owner, path.name.text);
   return field == kNone ? kNone : fields[field].type;
 }
 
@@ -69,7 +73,7 @@ class Pass {
         actions_(unit, emitter_, expressions_, component, context) {}
 
   void compile(const Block& statements, const Span& span) {
-    for (std::string& name : locals_.names()) scope_.locals.push_back({std::move(name), {}});
+    for (std::string& name : locals_.names()) scope_.locals.add({std::move(name), {}});
     if (context_.noteOnEntry != kNone) emitter_.emit({Op::Note, context_.noteOnEntry}, span);
     locals_.beginPass(emitter_, span);
     block(statements);
@@ -180,7 +184,7 @@ class Pass {
       return operators_.binary(*next.op, left, right, next.name, reach);
     };
     if (target.kind == ExprKind::Name) {
-      if (isOwnVar(target.name) && !locals_.assigned().contains(target.name.text))
+      if (isOwnVar(target.name) && !locals_.isAssigned(target.name.text))
         throw SourceError(target.span,
                           concat("in Python this is a local with no value; write self.", target.name.text));
       return writeLocal(target.name, keptByLocal(next, updated(expressions_.unnarrowed(target, reach))));
@@ -196,7 +200,7 @@ class Pass {
 
   void writeLocal(const Name& name, const Dynamic& value) {
     if (name.text == "self") throw Unsupported{name.span, "assigning to `self`"};
-    locals_.write(emitter_, name, value);
+    locals_.write(unit_, emitter_, name, value);
   }
 
   Value placeOf(const Expr& target) {
@@ -220,20 +224,22 @@ class Pass {
   }
 
   void ifChain(const Statement& next) {
-    const Locals::Names before = locals_.assigned();
-    std::optional<Locals::Names> after;
+    const std::size_t before = locals_.checkpoint();
+    std::optional<Locals::Names> inEveryBlock;
     std::vector<Index> exits;
     for (std::size_t i = 0; i < next.blocks.size(); ++i) {
       const std::vector<Index> skips = i < next.values.size() ? jumpsUnless(next.values[i]) : std::vector<Index>();
       block(next.blocks[i]);
       if (i + 1 < next.blocks.size()) exits.push_back(emitter_.emit({Op::Jump}, next.span));
       landAll(skips);
-      if (!after) after = locals_.assigned();
-      std::erase_if(*after, [this](const std::string& name) { return !locals_.assigned().contains(name); });
-      locals_.setAssigned(before);
+      const Locals::Names assigned = locals_.rollBack(before);
+      if (!inEveryBlock) inEveryBlock = assigned;
+      std::erase_if(*inEveryBlock, [&](const std::string& name) { return !assigned.contains(name); });
     }
     landAll(exits);
-    if (next.blocks.size() > next.values.size()) locals_.setAssigned(*after);
+    // With no `else`, it may be that no block runs.
+    if (next.blocks.size() == next.values.size()) return;
+    for (const std::string& name : *inEveryBlock) locals_.markAssigned(name);
   }
 
   void loopBody(const Statement& next, std::vector<Index> exits, const Instruction& turn) {
@@ -246,10 +252,10 @@ class Pass {
   }
 
   void whileLoop(const Statement& next) {
-    Locals::Names before = locals_.assigned();
+    const std::size_t before = locals_.checkpoint();
     const Index start = emitter_.here();
     loopBody(next, jumpsUnless(next.values[0]), {Op::Loop, start});
-    locals_.setAssigned(std::move(before));
+    locals_.rollBack(before);
   }
 
   struct Range {
@@ -291,7 +297,7 @@ class Pass {
   // The loop counts in a place of its own, since the body may assign to the name.
   void forLoop(const Statement& next) {
     const Span& span = next.span;
-    Locals::Names before = locals_.assigned();
+    const std::size_t before = locals_.checkpoint();
     Range range{Value::located(kInt64, 0), Value::located(kInt64, 0)};
     attempt([&] { range = readRange(next.values[0]); });
     const Value counter = range.step ? countTurns(range, span) : range.next;
@@ -303,7 +309,7 @@ class Pass {
     writeLocal(next.name, range.next);
     if (range.step) emitter_.emit({Op::AddInt, 0, range.next.at, range.next.at, range.step->at}, span);
     loopBody(next, {skip}, {Op::CountUp, start, counter.at, range.end.at});
-    locals_.setAssigned(std::move(before));
+    locals_.rollBack(before);
   }
 
   void clearResult(const Span& span) {
@@ -396,11 +402,11 @@ std::optional<Unsupported> compileStatements(Unit& unit, ComponentInfo& componen
   FunctionInfo& function = unit.functions[context.function];
   Locals locals;
   Emitter unused(unit, 0);
-  for (const Field& parameter : function.parameters) {
-    const Value place = Expressions::parameter(operand(Space::Frame, 0), parameter);
-    locals.declareParameter(parameter.name, Operators(unit, unused).seen(place));
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+    const Value place = Expressions::parameter(operand(Space::Frame, 0), function.parameters[i]);
+    locals.declareParameter(function.decl->parameters[i].name, Operators(unit, unused).seen(place));
   }
-  declareLocals(locals, statements);
+  declareLocals(unit, locals, statements);
   const TargetType typeOf = [&](const Expr& target) { return typeOfOwnPath(unit, component, target); };
   joinMaskedUpdates(statements, typeOf);
   const std::set<const Statement*> maskedLater = findMaskedLater(statements, typeOf, function.result);

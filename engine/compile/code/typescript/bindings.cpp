@@ -52,9 +52,7 @@ std::string named(std::string_view kind, const Name& name) {
 }
 
 bool isField(const Unit& unit, const MessageContext& context, const std::string& name) {
-  const auto has = [&](Index message) {
-    return findNamed(unit.type(unit.program.messages[message].type).fields, name) != kNone;
-  };
+  const auto has = [&](Index message) { return unit.fieldNamed(unit.program.messages[message].type, name) != kNone; };
   return context.fieldsAreBare &&
          (context.known == kNone ? std::ranges::any_of(context.candidates, has) : has(context.known));
 }

@@ -1,0 +1,105 @@
+// From each name in a model's text to its declaration, for an editor's definition, references, rename and outline.
+//
+// The index has no rules of its own for what a name means. The compiler reports each use as it resolves it, so the two
+// cannot disagree. A use is therefore missing where the compiler does not look: in TypeScript, in a test plan, and in
+// the rest of a statement that has an error.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "engine/syntax/model_tree.h"
+
+namespace arche {
+
+enum class NameKind : std::uint8_t {
+  Constant,
+  Enum,
+  EnumValue,
+  Record,
+  Message,
+  Field,
+  Connector,
+  Component,
+  System,
+  Param,
+  Var,
+  Quantity,  // or a signal, a potential or a flow
+  Port,
+  Part,
+  State,
+  Function,
+  Parameter,
+  Local,  // or a loop's counter
+};
+
+struct Declaration {
+  NameKind kind = NameKind::Constant;
+  Span span;  // of its name; for a Python local, where it is first assigned
+};
+
+class NameIndex {
+ public:
+  class Builder;
+
+  // What the name at this byte means; a cursor just after a name is still on it. On a declaration it gives that
+  // declaration. It gives several for a field of whichever message triggered a body, and none away from a known name.
+  [[nodiscard]] std::vector<Declaration> declarationsAt(Index file, Index offset) const;
+  // In the order of the text, and without the declaration itself.
+  [[nodiscard]] std::vector<Span> usesOf(const Declaration& declaration) const;
+  // In the order of the text.
+  [[nodiscard]] std::span<const Declaration> declarationsIn(Index file) const;
+
+ private:
+  // Where a name starts. Its end follows from the declaration, which is spelt the same.
+  struct Position {
+    Index file = 0;
+    Index offset = 0;
+
+    auto operator<=>(const Position&) const = default;
+  };
+
+  struct Use {
+    Position at;
+    Position declared;
+
+    auto operator<=>(const Use&) const = default;
+  };
+
+  static Position startOf(const Declaration& declaration) { return {declaration.span.file, declaration.span.begin}; }
+  [[nodiscard]] const Declaration* declaredAt(Position position) const;
+
+  // Both are sorted, so that a lookup is a binary search.
+  std::vector<Declaration> declarations_;
+  std::vector<Use> uses_;
+};
+
+// Takes reports in any order, and any number of times: a body is compiled once for each message that may trigger it.
+class NameIndex::Builder {
+ public:
+  // Starts with all that the trees declare. Bodies are not in the trees, so their locals are added as they are met.
+  Builder(const Sources& sources, const std::deque<FileTree>& files);
+
+  void addLocal(const Name& name) { add(NameKind::Local, name); }
+  // The last step of `use`, as in `electrical.Pin` or `"Idle"`, means the name declared at `declaration`.
+  void addUse(const Name& use, const Span& declaration);
+  // Each step of `use` means one of `declarations`, from the last step backwards.
+  void addPath(const Name& use, std::span<const Span> declarations);
+
+  NameIndex finish();
+
+ private:
+  void add(NameKind kind, const Name& name) { index_.declarations_.push_back({kind, name.span}); }
+  void addFile(const FileTree& file);
+  void addComponent(const ComponentDecl& component);
+  void addStates(const StateDecl& parent);
+  void addCounters(const std::vector<WireDecl>& wires);
+
+  const Sources& sources_;
+  NameIndex index_;
+};
+
+}  // namespace arche
