@@ -106,11 +106,7 @@ class Engine : public LoadedRun {
   Answer loadInputs(const std::string& bytes) {
     return attempt([&] { timeline_->restart(readInputs(program_, timeline_->names(), bytes)); });
   }
-  std::string inputs() const {
-    std::string json;
-    appendInputsJson(json, program_, timeline_->spec().inputs);
-    return json;
-  }
+  std::string inputs() const { return writeInputs(program_, timeline_->spec().inputs); }
 
   Answer get(const std::string& name) {
     return attempt([&] {

@@ -5,6 +5,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
+#include "engine/base/json_writer.h"
 #include "engine/base/text.h"
 
 namespace arche {
@@ -97,6 +98,25 @@ const Json& listIn(const Json& document) {
   return member(document, "inputs");
 }
 
+void writeInject(JsonWriter& json, const Program& program, const InjectInput& inject) {
+  const Port& port = program.ports[inject.port];
+  const std::string& part = program.parts[port.part].path;
+  const Message& message = program.messages[inject.message];
+  json.key("kind").value("send");
+  json.key("part").value(part);
+  json.key("port").value(std::string_view(port.path).substr(part.size() + 1));
+  json.key("msg").value(message.name);
+  appendLiteralJson(json.key("payload").next(), program, message.type, inject.payload);
+}
+
+void writePush(JsonWriter& json, const PushInput& push) {
+  json.key("kind").value("push");
+  json.key("name").value(push.name);
+  json.key("amount").value(push.amount);
+  json.key("duration");
+  push.duration == kNever ? json.null() : json.value(push.duration);
+}
+
 }  // namespace
 
 const MessageAtPort* messageOf(const InputAction& action) {
@@ -153,23 +173,18 @@ std::vector<Input> readInputs(const Program& program, const Names& names, std::s
   return inputs;
 }
 
-void appendInputJson(std::string& out, const Program& program, const Input& input) {
-  append(out, "{\"t\":", input.time);
-  if (const auto* push = std::get_if<PushInput>(&input.action)) {
-    out += R"(,"kind":"push","name":)";
-    appendJsonString(out, push->name);
-    append(out, ",\"amount\":", push->amount,
-           ",\"duration\":", push->duration == kNever ? "null" : concat(push->duration), '}');
-    return;
-  }
-  const MessageAtPort& sent = *messageOf(input.action);
-  const Port& port = program.ports[sent.port];
-  const std::string& part = program.parts[port.part].path;
-  const Message& message = program.messages[sent.message];
-  append(out, R"(,"kind":"send","part":")", part, R"(","port":")", port.path.substr(part.size() + 1), R"(","msg":")",
-         message.name, R"(","payload":)");
-  appendLiteralJson(out, program, message.type, sent.payload);
-  out += '}';
+std::string writeInputs(const Program& program, std::span<const Input> inputs) {
+  JsonWriter json;
+  json.array(inputs, [&](const Input& input) {
+    const auto* inject = std::get_if<InjectInput>(&input.action);
+    const auto* push = std::get_if<PushInput>(&input.action);
+    if (inject == nullptr && push == nullptr) return;
+    json.beginObject();
+    json.key("t").value(input.time);
+    inject != nullptr ? writeInject(json, program, *inject) : writePush(json, *push);
+    json.endObject();
+  });
+  return json.take();
 }
 
 void sortByTime(std::vector<Input>& inputs) {

@@ -3,6 +3,7 @@
 // bad one.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -71,8 +72,8 @@ PushInput pushInput(const Program& program, const Names& names, std::string_view
 // Saved inputs: `{ "format": 1, "inputs": [...] }` or the bare list, in any encoding that a model may have.
 // The result is in order of time.
 std::vector<Input> readInputs(const Program& program, const Names& names, std::string_view bytes);
-// One entry of that list, for an InjectInput or a PushInput.
-void appendInputJson(std::string& out, const Program& program, const Input& input);
+// The bare list. It holds only what a user can give, which is what was injected and pushed.
+std::string writeInputs(const Program& program, std::span<const Input> inputs);
 
 void sortByTime(std::vector<Input>& inputs);
 

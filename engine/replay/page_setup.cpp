@@ -1,7 +1,7 @@
 #include "engine/replay/page_setup.h"
 
 #include "engine/base/json.h"
-#include "engine/base/text.h"
+#include "engine/base/json_writer.h"
 
 namespace arche {
 namespace {
@@ -9,32 +9,31 @@ namespace {
 // The first number of a recording's row.
 enum RowKind : std::uint8_t { kInjectRow, kEmitRow, kReadingRow, kAssignRow };
 
+RowKind rowKindOf(const Input& input) {
+  if (input.is<InjectInput>()) return kInjectRow;
+  if (input.is<EmitInput>()) return kEmitRow;
+  return input.is<ReadingInput>() ? kReadingRow : kAssignRow;
+}
+
 // A recording has thousands of inputs, all checked when they were made, so each travels as a row of numbers:
 // its kind, its time, what it goes to, its message, its slots and its strings. A push is rare, and is written as when
 // it is saved.
-void appendRecorded(std::string& out, const Program& program, const Input& input) {
-  if (input.is<PushInput>()) {
-    std::string saved = "[";
-    appendInputJson(saved, program, input);
-    return appendJsonString(out, saved + ']');
-  }
+void writeRecorded(JsonWriter& json, const Program& program, const Input& input) {
+  if (input.is<PushInput>()) return json.value(writeInputs(program, {&input, 1}));
   const MessageAtPort* sent = messageOf(input.action);
   const auto* assign = std::get_if<AssignInput>(&input.action);
-  const RowKind kind = assign != nullptr         ? kAssignRow
-                       : input.is<InjectInput>() ? kInjectRow
-                       : input.is<EmitInput>()   ? kEmitRow
-                                                 : kReadingRow;
-  append(out, '[', static_cast<int>(kind), ',', input.time, ',');
-  assign != nullptr ? appendJsonString(out, assign->name) : append(out, sent->port);
-  append(out, ',', assign != nullptr ? kNone : sent->message, ",[");
+  json.beginArray();
+  json.value(static_cast<int>(rowKindOf(input)));
+  json.value(input.time);
+  assign != nullptr ? json.value(assign->name) : json.value(sent->port);
+  json.value(assign != nullptr ? kNone : sent->message);
   const Literal& value = assign != nullptr ? assign->value : sent->payload;
-  for (const Slot& slot : value.slots) append(out, &slot == value.slots.data() ? "" : ",", slot);
-  out += ']';
+  json.array(value.slots);
   for (const auto& [at, text] : value.strings) {
-    append(out, ',', at, ',');
-    appendJsonString(out, text);
+    json.value(at);
+    json.value(text);
   }
-  out += ']';
+  json.endArray();
 }
 
 Input readRecorded(const Program& program, const Names& names, const Json& row) {
@@ -59,40 +58,23 @@ Input readRecorded(const Program& program, const Names& names, const Json& row) 
 
 }  // namespace
 
-void appendInputsJson(std::string& out, const Program& program, const std::vector<Input>& inputs) {
-  out += '[';
-  for (const Input& input : inputs) {
-    if (!input.is<InjectInput>() && !input.is<PushInput>()) continue;
-    if (out.back() != '[') out += ',';
-    appendInputJson(out, program, input);
-  }
-  out += ']';
-}
-
 std::string writeSetup(const Program& program, const PageSetup& setup) {
-  std::string out = concat(R"({"seed":)", setup.spec.seed, R"(,"end":)", setup.spec.end,
-                           setup.autoplay ? R"(,"autoplay":true)" : "", R"(,"standIns":[)");
-  for (const Index& part : setup.spec.standIns) append(out, &part == setup.spec.standIns.data() ? "" : ",", part);
-  out += R"(],"plots":[)";
-  for (const std::string& name : setup.plots) {
-    if (&name != setup.plots.data()) out += ',';
-    appendJsonString(out, name);
+  const RunSpec& spec = setup.spec;
+  JsonWriter json;
+  json.beginObject();
+  json.key("seed").value(spec.seed);
+  json.key("end").value(spec.end);
+  if (setup.autoplay) json.key("autoplay").value(true);
+  json.key("standIns").array(spec.standIns);
+  json.key("plots").array(setup.plots);
+  if (spec.isRecording) {
+    json.key("recording").array(spec.inputs, [&](const Input& input) { writeRecorded(json, program, input); });
+  } else {
+    // The inputs travel as text, so that they are read by the reader of saved inputs and no other.
+    json.key("inputs").value(writeInputs(program, spec.inputs));
   }
-  if (setup.spec.isRecording) {
-    out += R"(],"recording":[)";
-    for (const Input& input : setup.spec.inputs) {
-      if (&input != setup.spec.inputs.data()) out += ',';
-      appendRecorded(out, program, input);
-    }
-    return out + "]}";
-  }
-  // The inputs travel as text, so that they are read by the reader of saved inputs and no other.
-  std::string inputs;
-  appendInputsJson(inputs, program, setup.spec.inputs);
-  out += R"(],"inputs":)";
-  appendJsonString(out, inputs);
-  out += '}';
-  return out;
+  json.endObject();
+  return json.take();
 }
 
 PageSetup readSetup(const Program& program, std::string_view json) {

@@ -20,7 +20,4 @@ struct PageSetup {
 std::string writeSetup(const Program& program, const PageSetup& setup);
 PageSetup readSetup(const Program& program, std::string_view json);
 
-// The list that `readInputs` reads, which holds only what was sent and pushed.
-void appendInputsJson(std::string& out, const Program& program, const std::vector<Input>& inputs);
-
 }  // namespace arche

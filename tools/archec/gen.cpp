@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <span>
 
+#include "engine/base/json_writer.h"
 #include "engine/base/text.h"
 #include "engine/compile/unit.h"
 #include "engine/drive/plant/bindings_json.h"
@@ -25,21 +26,25 @@ namespace fs = std::filesystem;
 // When one does not build, this says why and gives nothing.
 std::optional<std::string> bindingsFile(const LoadedModel& loaded, const std::string& mjcf) {
   const Model& model = loaded.model;
-  std::string out = R"({"format":1,"bindings":{)";
   std::vector<std::string> keyframes{""};
   for (const KeyframeDecl& keyframe : model.unit().components[loaded.program.parts[0].component].decl->keyframes) {
     keyframes.push_back(keyframe.name.text);
   }
+  JsonWriter json;
+  json.beginObject();
+  json.key("format").value(1);
+  json.key("bindings").beginObject();
   for (const std::string& keyframe : keyframes) {
     const BuiltSystem built = buildWholeModel(model, {loaded.program.system, keyframe}, PlantIs::Present);
     if (built.instance.hasErrors()) {
       printDiagnostics(built.instance);
       return std::nullopt;
     }
-    append(out, keyframe.empty() ? "\n\"" : ",\n\"", keyframe,
-           "\":", bindingsJson(built.instance.program(), *built.plant, mjcf));
+    json.newLine().key(keyframe).next() += bindingsJson(built.instance.program(), *built.plant, mjcf);
   }
-  return out + "}}\n";
+  json.endObject();
+  json.endObject();
+  return json.take() + '\n';
 }
 
 void writeWhole(const fs::path& path, std::string_view text) {

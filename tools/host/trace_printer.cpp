@@ -13,19 +13,17 @@ TracePrinter::TracePrinter(Run& run, const Sources& sources, Style style, std::u
     : run_(run), sources_(sources), style_(style) {
   if (!style.json) return;
   const Program& program = run.program();
-  std::string& out = output_.text();
-  append(out, R"({"format":1,"system":")", program.system, R"(","seed":)");
-  const auto seedSlot = static_cast<Slot>(seed);
-  run.values().appendJson(out, kUint64, &seedSlot);
-  out += R"(,"notSimulated":)";
-  appendUnsimulatedJson(out, program, program.listedUnsimulated);
-  out += ",\n\"events\":[";
+  json_.beginObject();
+  json_.key("format").value(1);
+  json_.key("system").value(program.system);
+  json_.key("seed").exactInteger(seed);
+  appendUnsimulatedJson(json_.key("notSimulated").next(), program, program.listedUnsimulated);
+  json_.newLine().key("events").beginArray();
 }
 
 void TracePrinter::write(const TraceEvent& event) {
   if (style_.json && !style_.quiet) {
-    output_.text() += std::exchange(isFirstEvent_, false) ? "\n" : ",\n";
-    appendEventJson(output_.text(), run_.program(), run_.values(), event);
+    appendEventJson(json_.newLine().next(), run_.program(), run_.values(), event);
   } else if (!style_.quiet) {
     appendTraceLine(output_.text(), run_.program(), run_.values(), event);
   }
@@ -53,35 +51,40 @@ void TracePrinter::reportProblem(const TraceEvent& event) {
 
 void TracePrinter::finish(std::span<const NamedProbe> watched) {
   std::string& out = output_.text();
-  if (!style_.json) {
+  if (style_.json) {
+    json_.endArray();
+    json_.newLine().key("end").value(run_.now());
+    json_.newLine().key("final");
+    writeFinalValues(watched);
+    json_.endObject();
+    out += '\n';
+  } else {
     for (const NamedProbe& value : watched) {
       append(out, value.name, " = ");
       run_.appendJson(out, value.probe);
       out += '\n';
     }
-    return output_.flush();
   }
+  output_.flush();
+}
 
-  append(out, "],\n\"end\":", run_.now(), ",\n\"final\":{");
+// Every part's values, then the watched ones that are not among them, such as a field of a port.
+void TracePrinter::writeFinalValues(std::span<const NamedProbe> watched) {
   std::set<std::string, std::less<>> unwritten;
   for (const NamedProbe& value : watched) unwritten.insert(value.name);
-  std::string_view separator = "\n";
   const auto writeValue = [&](const NamedProbe& value) {
-    out += std::exchange(separator, ",\n");
-    appendJsonString(out, value.name);
-    out += ':';
-    run_.appendJson(out, value.probe);
+    run_.appendJson(json_.newLine().key(value.name).next(), value.probe);
     output_.written();
     unwritten.erase(value.name);
   };
+  json_.beginObject();
   for (Index part = 0; part < run_.program().parts.size(); ++part) {
     for (const NamedProbe& value : finalProbes(run_.program(), part)) writeValue(value);
   }
   for (const NamedProbe& value : watched) {
     if (unwritten.contains(value.name)) writeValue(value);
   }
-  out += "}}\n";
-  output_.flush();
+  json_.endObject();
 }
 
 }  // namespace arche

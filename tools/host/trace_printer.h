@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 
+#include "engine/base/json_writer.h"
 #include "engine/run/run.h"
 #include "engine/syntax/source.h"
 #include "tools/host/console.h"
@@ -28,12 +29,13 @@ class TracePrinter : public TraceSink {
 
  private:
   void reportProblem(const TraceEvent& event);
+  void writeFinalValues(std::span<const NamedProbe> watched);
 
   Run& run_;
   const Sources& sources_;
   Style style_;
   Output output_;
-  bool isFirstEvent_ = true;
+  JsonWriter json_{output_.text()};
   std::set<Index> placesShown_;
 };
 

@@ -1,5 +1,6 @@
 #include "tools/host/unsimulated.h"
 
+#include "engine/base/json_writer.h"
 #include "engine/base/text.h"
 
 namespace arche {
@@ -10,15 +11,13 @@ std::string unsimulatedLine(const Program& program, Index thing) {
 }
 
 void appendUnsimulatedJson(std::string& out, const Program& program, std::span<const Index> things) {
-  out += '[';
-  for (const Index& thing : things) {
-    out += &thing == things.data() ? R"({"at":)" : R"(,{"at":)";
-    appendJsonString(out, program.placeText(program.unsimulated[thing].place));
-    out += R"(,"text":)";
-    appendJsonString(out, program.unsimulated[thing].text);
-    out += '}';
-  }
-  out += ']';
+  JsonWriter json(out);
+  json.array(things, [&](Index thing) {
+    json.beginObject();
+    json.key("at").value(program.placeText(program.unsimulated[thing].place));
+    json.key("text").value(program.unsimulated[thing].text);
+    json.endObject();
+  });
 }
 
 }  // namespace arche

@@ -1,8 +1,10 @@
 #include "engine/drive/plant/bindings_json.h"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
+#include <variant>
 
+#include "engine/base/json_writer.h"
 #include "engine/base/text.h"
 #include "engine/program/values.h"
 #include "engine/vm/actuator.h"
@@ -10,30 +12,11 @@
 namespace arche {
 namespace {
 
-std::string quote(std::string_view text) {
-  std::string out;
-  appendJsonString(out, text);
-  return out;
-}
-
-std::string number(double value) {
-  std::string out;
-  appendJsonNumber(out, value);
-  return out;
-}
-
-std::string rangeJson(const Range& range) { return concat('[', number(range.low), ',', number(range.high), ']'); }
-
-template <typename Items, typename Write>
-std::string listOf(const Items& items, Write write) {
-  std::string out;
-  for (const auto& item : items) append(out, out.empty() ? "" : ",", write(item));
-  return concat('[', out, ']');
-}
+void writeRange(JsonWriter& json, const Range& range) { json.array(std::array{range.low, range.high}); }
 
 // A number or a bool in a payload.
 struct Scalar {
-  std::string path;  // the keys and indices that lead to it, as JSON
+  std::vector<std::variant<std::string_view, Index>> path;  // the keys and indices that lead to it
   Index type = kNone;
   Index inPayload = 0;
 };
@@ -41,104 +24,132 @@ struct Scalar {
 void listScalars(const Program& program, const Scalar& value, std::vector<Scalar>& scalars) {
   const Type& type = program.types[value.type];
   if (type.isNumber() || type.kind == TypeKind::Bool) return scalars.push_back(value);
-  const std::string front = value.path.empty() ? "" : value.path + ',';
-  for (const Field& field : type.fields) {
-    listScalars(program, {front + quote(field.name), field.type, value.inPayload + field.offset}, scalars);
-  }
-  for (Index i = 0; i < type.length; ++i) {
-    const Index offset = value.inPayload + i * program.types[type.element].size;
-    listScalars(program, {concat(front, i), type.element, offset}, scalars);
-  }
+  const auto listInner = [&](auto step, Index innerType, Index offset) {
+    Scalar inner{value.path, innerType, value.inPayload + offset};
+    inner.path.emplace_back(step);
+    listScalars(program, inner, scalars);
+  };
+  for (const Field& field : type.fields) listInner(std::string_view(field.name), field.type, field.offset);
+  for (Index i = 0; i < type.length; ++i) listInner(i, type.element, i * program.types[type.element].size);
 }
 
 // Writes the bound ports of one direction.
 class PortWriter {
  public:
-  PortWriter(const Program& program, const std::vector<Binding>& bindings, bool tellsPresets = false)
-      : program_(program), bindings_(bindings), tellsPresets_(tellsPresets) {}
+  PortWriter(JsonWriter& json, const Program& program, const std::vector<Binding>& bindings, bool tellsPresets = false)
+      : json_(json), program_(program), bindings_(bindings), tellsPresets_(tellsPresets) {}
 
-  [[nodiscard]] std::string write() const {
+  void write() {
     std::vector<Index> ports;
     for (const Binding& binding : bindings_) {
       if (std::ranges::count(ports, binding.port) == 0) ports.push_back(binding.port);
     }
-    return listOf(ports, [this](Index port) { return portJson(port); });
+    json_.array(ports, [this](Index port) { writePort(port); });
   }
 
  private:
-  [[nodiscard]] std::string portJson(Index index) const {
+  void writePort(Index index) {
     const Port& port = program_.ports[index];
     const PortDefinition& definition = program_.definitionOf(index);
-    std::vector<PortMessage> bound = definition.isInput ? definition.receives : definition.sends;
-    std::erase_if(bound, [&](const PortMessage& portMessage) {
-      return std::ranges::none_of(
-          bindings_, [&](const Binding& b) { return b.port == index && b.message == portMessage.message; });
-    });
-    std::string out = concat(R"({"port":)", quote(port.path));
+    json_.beginObject();
+    json_.key("port").value(port.path);
+    // With the stream's key, the plant draws the noise that the engine would. It has 64 bits, so it goes as text.
     if (!definition.isInput) {
       const auto stream = std::ranges::find(program_.streams, port.data + definition.stream, &Stream::slot);
-      append(out, R"(,"period":)", port.period, R"(,"stream":")", stream->key, '"');
+      json_.key("period").value(port.period);
+      json_.key("stream").value(concat(stream->key));
     }
-    return concat(out, R"(,"messages":)", listOf(bound, [&](const PortMessage& c) { return messageJson(index, c); }),
-                  '}');
+    json_.key("messages").array(definition.isInput ? definition.receives : definition.sends, [&](const PortMessage& m) {
+      const auto bindsIt = [&](const Binding& b) { return b.port == index && b.message == m.message; };
+      if (std::ranges::any_of(bindings_, bindsIt)) writeMessage(index, m);
+    });
+    json_.endObject();
   }
 
-  [[nodiscard]] std::string messageJson(Index port, const PortMessage& portMessage) const {
+  // The plant copies `zero` and fills in its numbers, so it needs to know nothing of the model's types.
+  void writeMessage(Index port, const PortMessage& portMessage) {
     const Message& message = program_.messages[portMessage.message];
     std::vector<Scalar> scalars;
-    listScalars(program_, {"", message.type}, scalars);
-    std::string zero;
-    ValuePrinter(program_, {}).appendJson(zero, message.type, std::vector<Slot>(message.size).data());
-    const std::string numbers = listOf(scalars, [&](const Scalar& scalar) {
-      return concat(R"({"path":[)", scalar.path, R"(],"type":)", quote(program_.types[scalar.type].name),
-                    responseJson(port, portMessage, scalar), deviceJson(port, portMessage, scalar), '}');
+    listScalars(program_, {{}, message.type}, scalars);
+    json_.beginObject();
+    json_.key("msg").value(message.name);
+    ValuePrinter(program_, {}).appendJson(json_.key("zero").next(), message.type, std::vector<Slot>(message.size).data());
+    json_.key("numbers").array(scalars, [&](const Scalar& scalar) {
+      json_.beginObject();
+      json_.key("path").array(scalar.path, [&](const auto& step) {
+        std::visit([&](auto keyOrIndex) { json_.value(keyOrIndex); }, step);
+      });
+      json_.key("type").value(program_.types[scalar.type].name);
+      writeResponse(port, portMessage, scalar);
+      writeDevice(port, portMessage, scalar);
+      json_.endObject();
     });
-    return concat(R"({"msg":)", quote(message.name), R"(,"zero":)", zero, R"(,"numbers":)", numbers, '}');
+    json_.endObject();
   }
 
-  [[nodiscard]] std::string responseJson(Index port, const PortMessage& portMessage, const Scalar& scalar) const {
+  // How a sensor blurs a number, or how an actuator follows it. A bool has neither.
+  void writeResponse(Index port, const PortMessage& portMessage, const Scalar& scalar) {
     const auto found = std::ranges::lower_bound(portMessage.numbers, scalar.inPayload, {}, &DeviceNumber::inPayload);
-    if (found == portMessage.numbers.end() || found->inPayload != scalar.inPayload) return "";
+    if (found == portMessage.numbers.end() || found->inPayload != scalar.inPayload) return;
     const Slot* data = &program_.data[program_.ports[port].data + found->inPort];
-    const std::string range = concat(R"(,"range":)", rangeJson(found->range));
+    writeRange(json_.key("range"), found->range);
     if (!program_.definitionOf(port).isInput) {
-      return concat(range, R"(,"noise":)", asFloat(*data), R"(,"resolution":)", found->resolution);
+      json_.key("noise").value(asFloat(*data));
+      json_.key("resolution").value(found->resolution);
+      return;
     }
     const Drive drive = Drive::load(data);
-    return concat(range, R"(,"gain":)", drive.gain, R"(,"lag":)", drive.lag, R"(,"forceRange":)",
-                  rangeJson(drive.limit), R"(,"command":)", number(drive.command),
-                  tellsPresets_ && drive.isPreset != 0 ? R"(,"preset":true)" : "");
+    json_.key("gain").value(drive.gain);
+    json_.key("lag").value(drive.lag);
+    writeRange(json_.key("forceRange"), drive.limit);
+    json_.key("command").value(drive.command);
+    if (tellsPresets_ && drive.isPreset != 0) json_.key("preset").value(true);
   }
 
-  [[nodiscard]] std::string deviceJson(Index port, const PortMessage& portMessage, const Scalar& scalar) const {
-    for (const Binding& binding : bindings_) {
-      const Index within = scalar.inPayload - binding.inPayload;
-      if (binding.port != port || binding.message != portMessage.message || within >= binding.size) continue;
-      const bool isWhole = binding.element == kNone;
-      return concat(R"(,"device":{"name":)", quote(binding.device), R"(,"index":)", isWhole ? within : binding.element,
-                    R"(,"size":)", isWhole ? concat(binding.size) : "null", R"(,"at":)", quote(binding.place), '}');
-    }
-    return "";
+  // The device that a number is bound to, if there is one.
+  void writeDevice(Index port, const PortMessage& portMessage, const Scalar& scalar) {
+    const auto binding = std::ranges::find_if(bindings_, [&](const Binding& b) {
+      return b.port == port && b.message == portMessage.message && scalar.inPayload - b.inPayload < b.size;
+    });
+    if (binding == bindings_.end()) return;
+    const bool isWhole = binding->element == kNone;
+    json_.key("device").beginObject();
+    json_.key("name").value(binding->device);
+    json_.key("index").value(isWhole ? scalar.inPayload - binding->inPayload : binding->element);
+    json_.key("size");
+    isWhole ? json_.value(binding->size) : json_.null();
+    json_.key("at").value(binding->place);
+    json_.endObject();
   }
 
+  JsonWriter& json_;
   const Program& program_;
   const std::vector<Binding>& bindings_;
   bool tellsPresets_;  // only an MJCF has first commands of its own
 };
 
-std::string jointJson(const JointSetting& setting) {
-  return concat(R"({"keyframe":)", quote(setting.keyframe), R"(,"joint":)", quote(setting.joint), R"(,"sets":)",
-                quote(setting.isVelocity ? "velocity" : "position"), R"(,"values":)", listOf(setting.values, number),
-                R"(,"at":)", quote(setting.place), '}');
+void writeJoint(JsonWriter& json, const JointSetting& setting) {
+  json.beginObject();
+  json.key("keyframe").value(setting.keyframe);
+  json.key("joint").value(setting.joint);
+  json.key("sets").value(setting.isVelocity ? "velocity" : "position");
+  json.key("values").array(setting.values);
+  json.key("at").value(setting.place);
+  json.endObject();
 }
 
 }  // namespace
 
 std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file) {
-  return concat(R"({"file":)", quote(file), R"(,"period":)", bindings.period, R"(,"sensors":)",
-                PortWriter(program, bindings.sensors).write(), R"(,"actuators":)",
-                PortWriter(program, bindings.actuators, !bindings.isWebots).write(), R"(,"joints":)",
-                listOf(bindings.joints, jointJson), '}');
+  JsonWriter json;
+  json.beginObject();
+  json.key("file").value(file);
+  json.key("period").value(bindings.period);
+  PortWriter(json.key("sensors"), program, bindings.sensors).write();
+  PortWriter(json.key("actuators"), program, bindings.actuators, !bindings.isWebots).write();
+  json.key("joints").array(bindings.joints, [&](const JointSetting& setting) { writeJoint(json, setting); });
+  json.endObject();
+  return json.take();
 }
 
 }  // namespace arche

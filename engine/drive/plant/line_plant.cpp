@@ -4,6 +4,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
+#include "engine/base/json_writer.h"
 #include "engine/base/text.h"
 
 namespace arche {
@@ -70,12 +71,16 @@ class LinePlant : public Plant {
   ~LinePlant() override { channel_->close(kStopRequest); }
 
   PlantOpening start(std::uint64_t seed, const std::string& keyframe) override {
-    request_ = R"({"op":"start","format":1,"seed":)";
-    const auto seedSlot = static_cast<Slot>(seed);
-    ValuePrinter(program_, {}).appendJson(request_, kUint64, &seedSlot);
-    request_ += R"(,"keyframe":)";
-    keyframe.empty() ? append(request_, "null") : appendJsonString(request_, keyframe);
-    append(request_, bindings_.empty() ? "" : R"(,"bindings":)", bindings_, "}\n");
+    request_.clear();
+    JsonWriter json(request_);
+    json.beginObject();
+    json.key("op").value("start");
+    json.key("format").value(1);
+    json.key("seed").exactInteger(seed);
+    json.key("keyframe").valueOrNull(keyframe);
+    if (!bindings_.empty()) json.key("bindings").next() += bindings_;
+    json.endObject();
+    request_ += '\n';
 
     PlantOpening opening;
     exchange([&](const Json& answer) {
@@ -90,15 +95,22 @@ class LinePlant : public Plant {
 
   std::vector<ReadingInput> step(const PlantStep& step) override {
     request_.clear();
-    append(request_, R"({"op":"step","t":)", step.from, R"(,"until":)", step.until, R"(,"commands":[)");
-    for (const PlantCommand& command : step.commands) {
+    JsonWriter json(request_);
+    json.beginObject();
+    json.key("op").value("step");
+    json.key("t").value(step.from);
+    json.key("until").value(step.until);
+    json.key("commands").array(step.commands, [&](const PlantCommand& command) {
       const Message& message = program_.messages[command.message];
-      append(request_, &command == step.commands.data() ? "" : ",", R"({"to":")", program_.ports[command.port].path,
-             R"(","msg":")", message.name, R"(","payload":)");
-      step.values.appendJson(request_, message.type, command.payload.data());
-      append(request_, R"(,"arrive":)", command.arrival, '}');
-    }
-    request_ += "]}\n";
+      json.beginObject();
+      json.key("to").value(program_.ports[command.port].path);
+      json.key("msg").value(message.name);
+      step.values.appendJson(json.key("payload").next(), message.type, command.payload.data());
+      json.key("arrive").value(command.arrival);
+      json.endObject();
+    });
+    json.endObject();
+    request_ += '\n';
 
     std::vector<ReadingInput> readings;
     exchange([&](const Json& answer) { readings = readMessages(answer); });

@@ -10,6 +10,7 @@
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
 #include "engine/base/limits.h"
+#include "engine/base/json_writer.h"
 #include "engine/base/text.h"
 #include "engine/compile/whole_model.h"
 #include "engine/drive/plant/bindings_json.h"
@@ -98,13 +99,29 @@ void takeSettings(Program& program, const Names& names, const PlantBindings& bin
   if (ours != theirs) throw Refusal(withCure(kDiffer, kCure));
 }
 
-std::string pathsJson(const Program& program, const std::vector<Index>& ports) {
-  std::string out;
-  for (const Index port : ports) {
-    if (!out.empty()) out += ',';
-    appendJsonString(out, program.ports[port].path);
-  }
-  return concat('[', out, ']');
+void writePaths(JsonWriter& json, const Program& program, const std::vector<Index>& ports) {
+  json.array(ports, [&](Index port) { json.value(program.ports[port].path); });
+}
+
+void writeReadings(JsonWriter& json, const Program& program, const std::vector<ReadingInput>& readings) {
+  json.key("messages").array(readings, [&](const ReadingInput& reading) {
+    const Message& message = program.messages[reading.message];
+    json.beginObject();
+    json.key("from").value(program.ports[reading.port].path);
+    json.key("msg").value(message.name);
+    appendLiteralJson(json.key("payload").next(), program, message.type, reading.payload);
+    json.endObject();
+  });
+}
+
+// An answer is one object, on one line.
+template <typename WriteMembers>
+std::string answerLine(WriteMembers writeMembers) {
+  JsonWriter json;
+  json.beginObject();
+  writeMembers(json);
+  json.endObject();
+  return json.take() + '\n';
 }
 
 }  // namespace
@@ -135,9 +152,7 @@ bool PlantServer::serve(Robot& robot) {
 }
 
 void PlantServer::answerWithError(std::string_view why) const {
-  std::string answer = R"({"error":)";
-  appendJsonString(answer, decodeText(why).text);
-  send(answer + "}\n");
+  send(answerLine([&](JsonWriter& json) { json.key("error").value(decodeText(why).text); }));
 }
 
 std::optional<std::string> PlantServer::nextLine() {
@@ -192,8 +207,12 @@ std::string PlantServer::start(Robot& robot, const Json& request) {
   const PlantOpening opening = plant_->start(seed, selection.keyframe);
   period_ = opening.period;
   now_ = 0;
-  return concat(R"({"period":)", period_, R"(,"sensors":)", pathsJson(*program_, opening.sensors), R"(,"actuators":)",
-                pathsJson(*program_, opening.actuators), ',', messagesJson(opening.readings), "}\n");
+  return answerLine([&](JsonWriter& json) {
+    json.key("period").value(period_);
+    writePaths(json.key("sensors"), *program_, opening.sensors);
+    writePaths(json.key("actuators"), *program_, opening.actuators);
+    writeReadings(json, *program_, opening.readings);
+  });
 }
 
 std::string PlantServer::step(const Json& request) {
@@ -217,19 +236,7 @@ std::string PlantServer::step(const Json& request) {
     commands.push_back({arrival, input.port, input.message, std::move(input.payload.slots)});
   }
   const std::vector<ReadingInput> readings = plant_->step({std::exchange(now_, until), until, commands, {program, {}}});
-  return concat('{', messagesJson(readings), "}\n");
-}
-
-std::string PlantServer::messagesJson(const std::vector<ReadingInput>& readings) const {
-  std::string out;
-  for (const ReadingInput& reading : readings) {
-    const Message& message = program_->messages[reading.message];
-    append(out, out.empty() ? "" : ",", R"({"from":")", program_->ports[reading.port].path, R"(","msg":")",
-           message.name, R"(","payload":)");
-    appendLiteralJson(out, *program_, message.type, reading.payload);
-    out += '}';
-  }
-  return concat(R"("messages":[)", out, ']');
+  return answerLine([&](JsonWriter& json) { writeReadings(json, program, readings); });
 }
 
 }  // namespace arche::webots

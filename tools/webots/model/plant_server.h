@@ -25,7 +25,6 @@ class PlantServer {
   void send(std::string_view line) const;
   std::string start(Robot& robot, const nlohmann::json& request);
   std::string step(const nlohmann::json& request);
-  [[nodiscard]] std::string messagesJson(const std::vector<ReadingInput>& readings) const;
 
   const Model& model_;
   Selection selection_;
