@@ -1,4 +1,5 @@
-// What the files of bindings share.
+// What the files of bindings share. JavaScript's numbers are floats and an exception loses its text on the way there,
+// so times, work and refusals are converted here.
 #pragma once
 
 #include <algorithm>

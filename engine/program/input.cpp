@@ -1,3 +1,5 @@
+// Checks inputs against the Program, and reads and writes the saved form. People edit that form by hand, so an unknown
+// key is refused with a suggestion, and never passed over.
 #include "engine/program/input.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// The trace names only the leaves that a machine left and entered, so whether a state around them was entered is worked
+// out here.
 #include "engine/replay/breakpoint.h"
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// A condition on which playing pauses.
+// An event on which playing pauses. It is matched against the trace, so the kernel needs to know nothing of
+// breakpoints.
 #pragma once
 
 #include <cstdint>

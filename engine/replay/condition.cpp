@@ -1,3 +1,5 @@
+// Tests a condition against a run. Whole numbers are compared with floats exactly, since a 64-bit count or time does
+// not survive being turned into a float.
 #include "engine/replay/condition.h"
 
 #include <algorithm>

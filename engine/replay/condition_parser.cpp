@@ -1,4 +1,5 @@
-// Reads a ValueCondition from what a person typed.
+// Reads a ValueCondition from what a person typed, by recursive descent. Names are looked up and types checked as it
+// goes, so a condition that is accepted cannot fail while the run plays.
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -155,6 +156,8 @@ class ConditionParser {
     if (std::ranges::find(kComparisons, token_) == kComparisons.end()) return flag(name);
     const std::string_view sign = take();
     std::string other = word();
+
+    // The named value goes on the left, since its type says how to read the other side.
     bool isGreater = sign[0] == '>';
     if (isConstant(name)) {
       std::swap(name, other);
@@ -172,6 +175,8 @@ class ConditionParser {
     } else {
       condition.right = comparedWith(probe, name, other);
     }
+
+    // Only `==`, `<` and `<=` are kept. The other signs are those, negated or with their sides swapped.
     if (isEquality) return sign == "==" ? condition : negated(std::move(condition));
     condition.kind = sign.size() == 1 ? Kind::Less : Kind::LessOrEqual;
     if (isGreater) std::swap(condition.left, condition.right);

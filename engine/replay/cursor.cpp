@@ -1,3 +1,5 @@
+// The Driver may pause inside an instant. A view must not see a run in that state, so `advance` then finishes the
+// instant, whatever that costs.
 #include "engine/replay/cursor.h"
 
 #include <algorithm>

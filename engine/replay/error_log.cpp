@@ -1,3 +1,5 @@
+// A replay meets the same errors again, so the run's own count says which are new. A run may have millions, so their
+// times are thinned to one for each stretch, and the stretches double as needed.
 #include "engine/replay/error_log.h"
 
 #include <algorithm>

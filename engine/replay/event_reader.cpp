@@ -1,3 +1,4 @@
+// The replaying cursor is kept between calls, so reading on from where the last call stopped costs no second replay.
 #include "engine/replay/event_reader.h"
 
 #include <algorithm>

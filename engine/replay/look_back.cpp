@@ -1,3 +1,5 @@
+// A pointer mostly moves forward along a plot, so the cursor is kept, and goes back to a snapshot only when that is
+// nearer or the time is behind it.
 #include "engine/replay/look_back.h"
 
 namespace arche {

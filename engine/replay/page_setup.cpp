@@ -1,3 +1,5 @@
+// The form is private to one build, since a page carries the engine that reads it. It is therefore made for size, and
+// makes no promise to other readers.
 #include "engine/replay/page_setup.h"
 
 #include "engine/base/json.h"

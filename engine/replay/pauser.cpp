@@ -1,3 +1,5 @@
+// The scout finds the first test at which a condition has turned true. A value that moves smoothly crossed somewhere
+// before that, and a search over copies of the run finds the very nanosecond.
 #include "engine/replay/pauser.h"
 
 #include <algorithm>
@@ -33,7 +35,7 @@ std::optional<std::size_t> Pauser::play(Time until, std::int64_t work) {
       stop_.reset();
       remember(scout_->run);
     }
-    // It waits for the timeline, from which `firstStop` replays.
+    // The scout goes on only when the timeline has caught up with it, since `firstStop` replays from the timeline.
     if (!stop_ && scout_->run.now() == timeline_.now()) scout(std::min(until, timeline_.spec().end), work);
     until = std::min(until, stop_ ? stop_->time : scout_->run.now());
   }

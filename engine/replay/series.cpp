@@ -1,3 +1,5 @@
+// Thinning keeps the first, lowest, highest and last point of each stretch. A line through those covers the same pixels
+// as the whole series, so no spike is lost.
 #include "engine/replay/series.h"
 
 #include <algorithm>

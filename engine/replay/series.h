@@ -1,4 +1,5 @@
-// One value over time, as two packed columns of bounded length.
+// One value over time, as two packed columns. Their length is bounded, so that a plot of a long run takes no more
+// memory than one of a short run.
 #pragma once
 
 #include <cstddef>

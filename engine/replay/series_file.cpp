@@ -1,3 +1,4 @@
+// Stops wherever the table wants a row, just as archec does, which is why the two files agree byte for byte.
 #include "engine/replay/series_file.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// A column remembers its last value, and makes its text again only when that changes, since most columns of most rows
+// are as they were.
 #include "engine/replay/series_table.h"
 
 #include <algorithm>

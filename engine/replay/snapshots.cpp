@@ -1,3 +1,4 @@
+// The first copy is the run before instant 0. It is never dropped, so every time has a snapshot at or before it.
 #include "engine/replay/snapshots.h"
 
 #include <algorithm>

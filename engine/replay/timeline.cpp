@@ -1,3 +1,5 @@
+// One cursor is the present, and `furthest_` keeps the frontier while that is back in time. Snapshots and samples are
+// taken only at the frontier. Whatever else needs a replay gets a cursor of its own, so the present does not move.
 #include "engine/replay/timeline.h"
 
 #include <algorithm>
@@ -61,6 +63,7 @@ bool Timeline::seek(Time time, std::int64_t work) {
   return !cursor_.isShortOf(time);
 }
 
+// Moves the cursor to the best place from which to go forward to `time`, unless it is there already.
 void Timeline::restoreNear(Time time) {
   const Cursor& nearest = furthest_ && reached() <= time ? *furthest_ : snapshots_.atTime(time);
   const bool goesBack = time < now();
@@ -69,10 +72,11 @@ void Timeline::restoreNear(Time time) {
   if (!goesBack && !savesWork) return;
   if (!furthest_) furthest_ = cursor_;
   cursor_ = nearest;
+  // The window must stay unbroken, so it is kept only if the replay will run into it.
   const bool windowServes = cursor_.events() <= window_.end() && window_.first() < window_.end() &&
                             (window_.first() == 0 || window_.at(window_.first()).time < time);
   if (!windowServes) window_.restartAt(cursor_.events());
-  // The origin has not begun.
+  // The first snapshot is from before instant 0, which must be finished before anyone looks.
   RecordingSink sink(errors_, &window_);
   cursor_.advance(spec_.inputs, now(), &sink);
   if (now() >= reached()) furthest_.reset();
@@ -82,10 +86,11 @@ bool Timeline::step(std::int64_t work) {
   RecordingSink sink(errors_, &window_);
   const Network& network = program_.network;
   if (network.stateCount > 0 && network.watchers.empty() && !hasScheduled()) return seek(cursor_.run.nextSolverTime());
-  const auto happenings = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.inputsTaken()); };
-  const auto before = happenings();
+  // A void timeout is scheduled like an event, but handling it does nothing, so it does not count as a step.
+  const auto thingsDone = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.inputsTaken()); };
+  const auto before = thingsDone();
   const std::int64_t limit = cursor_.effort() + work;
-  while (!isFinished() && happenings() == before) {
+  while (!isFinished() && thingsDone() == before) {
     if (cursor_.effort() >= limit) return false;
     advance(std::min(cursor_.nextTime(spec_.inputs), spec_.end), &sink, 1);
   }
@@ -107,6 +112,7 @@ std::optional<std::size_t> Timeline::play(Time until, const std::vector<Breakpoi
 }
 
 void Timeline::advance(Time until, NumberedSink* sink, std::int64_t work) {
+  // Behind the frontier this is a replay, whose snapshots and samples exist already.
   if (furthest_) {
     cursor_.advance(spec_.inputs, std::min(until, reached()), sink, work);
     if (now() >= reached()) furthest_.reset();
@@ -124,6 +130,8 @@ void Timeline::requireLive() const {
 std::optional<std::size_t> Timeline::addInput(InputAction action, const std::vector<Breakpoint>& breakpoints) {
   requireLive();
   if (cursor_.run.hasEnded()) throw Refusal(concat("an error ended the run at ", timeText(now()), "; go back first"));
+
+  // The input changes what comes next, so everything that is known of the future is dropped.
   ++history_;
   keptEvents_ = cursor_.events();
   errors_.dropAfter(cursor_.run);
@@ -136,8 +144,11 @@ std::optional<std::size_t> Timeline::addInput(InputAction action, const std::vec
   spec_.inputs.resize(cursor_.inputsTaken());
   spec_.inputs.push_back({now(), std::move(action)});
 
+  // The driver takes it from the list, as any later replay will.
   RecordingSink sink(errors_, &window_, breakpoints);
   cursor_.advance(spec_.inputs, now(), &sink);
+
+  // Plots lose their future too, and get the values that the input has left.
   pinLinesBeforeNow();
   for (Watch& watch : watches_) {
     if (watch.covered < now()) continue;

@@ -1,3 +1,5 @@
+// Recording is on the path of every event that the page plays, so it only appends to a chunk's flat arrays. Strings
+// that the run made are copied too, since the run may free them while their events are still here.
 #include "engine/replay/trace_window.h"
 
 #include <algorithm>

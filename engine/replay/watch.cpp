@@ -1,3 +1,5 @@
+// A value that steps is sampled after each instant. One that moves smoothly is sampled at the solver's steps or along
+// its actuator's lag, and also just before an event that may make it jump, so that the jump is drawn upright.
 #include "engine/replay/watch.h"
 
 #include <algorithm>

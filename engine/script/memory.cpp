@@ -1,3 +1,5 @@
+// Saving a host's memory is a large copy, so it is put off until another copy of the run needs the host. A run that is
+// never copied never pays for it.
 #include "engine/script/memory.h"
 
 #include <mutex>
@@ -7,11 +9,11 @@ namespace arche {
 
 struct SharedHost {
   std::unique_ptr<ScriptHost> host;
-  ScriptMemory::Tenant* resident = nullptr;  // whose memory the host holds
+  ScriptMemory::Context* current = nullptr;  // whose memory the host holds
   std::recursive_mutex mutex;
 };
 
-struct ScriptMemory::Tenant {
+struct ScriptMemory::Context {
   std::shared_ptr<SharedHost> shared;
   std::shared_ptr<const ScriptImage> image;  // null while the host holds something newer
 
@@ -31,45 +33,48 @@ ScriptMemory::ScriptMemory() = default;
 ScriptMemory::ScriptMemory(ScriptMemory&& other) noexcept = default;
 
 ScriptMemory::ScriptMemory(const ScriptMemory& other) {
-  if (!other.tenant_) return;
-  const std::scoped_lock lock(other.tenant_->shared->mutex);
-  tenant_ = std::make_unique<Tenant>(Tenant{other.tenant_->shared, other.tenant_->savedImage()});
+  if (!other.context_) return;
+  const std::scoped_lock lock(other.context_->shared->mutex);
+  context_ = std::make_unique<Context>(Context{other.context_->shared, other.context_->savedImage()});
 }
 
 ScriptMemory& ScriptMemory::operator=(ScriptMemory other) noexcept {
-  std::swap(tenant_, other.tenant_);
+  std::swap(context_, other.context_);
   return *this;
 }
 
 ScriptMemory::~ScriptMemory() {
-  if (!tenant_) return;
-  SharedHost& shared = *tenant_->shared;
+  if (!context_) return;
+  SharedHost& shared = *context_->shared;
   const std::scoped_lock lock(shared.mutex);
-  if (shared.resident == tenant_.get()) shared.resident = nullptr;
+  if (shared.current == context_.get()) shared.current = nullptr;
 }
 
 std::size_t ScriptMemory::bytes() const {
-  if (!tenant_) return 0;
-  const std::scoped_lock lock(tenant_->shared->mutex);
-  return tenant_->image ? tenant_->image->bytes() : tenant_->shared->host->bytes();
+  if (!context_) return 0;
+  const std::scoped_lock lock(context_->shared->mutex);
+  return context_->image ? context_->image->bytes() : context_->shared->host->bytes();
 }
 
 ScriptMemory::Turn::Turn(ScriptMemory& memory, const std::string& source) {
-  std::shared_ptr<SharedHost> shared = memory.tenant_ ? memory.tenant_->shared : findScriptHost();
+  std::shared_ptr<SharedHost> shared = memory.context_ ? memory.context_->shared : findScriptHost();
   shared_ = shared.get();
   std::unique_lock lock(shared->mutex);
-  if (!memory.tenant_ || shared->resident != memory.tenant_.get()) {
-    Tenant* const earlier = std::exchange(shared->resident, nullptr);
+  // Switch contexts: save whoever is in the host, then start afresh or load this one. A copy that has not run since it
+  // was made shares its image with the original, and needs no loading.
+  if (!memory.context_ || shared->current != memory.context_.get()) {
+    Context* const earlier = std::exchange(shared->current, nullptr);
     const ScriptImage* present = earlier == nullptr ? nullptr : earlier->savedImage().get();
-    if (!memory.tenant_) {
+    if (!memory.context_) {
       shared->host->start(source);
-      memory.tenant_ = std::make_unique<Tenant>(Tenant{shared, nullptr});
-    } else if (memory.tenant_->image.get() != present) {
-      shared->host->load(*memory.tenant_->image);
+      memory.context_ = std::make_unique<Context>(Context{shared, nullptr});
+    } else if (memory.context_->image.get() != present) {
+      shared->host->load(*memory.context_->image);
     }
-    shared->resident = memory.tenant_.get();
+    shared->current = memory.context_.get();
   }
-  memory.tenant_->image = nullptr;
+  // The script is about to change the host, which makes the image stale. The destructor unlocks.
+  memory.context_->image = nullptr;
   lock.release();
 }
 

@@ -40,10 +40,11 @@ class ScriptMemory {
     SharedHost* shared_;
   };
 
-  struct Tenant;
+  // What is saved and restored when the host switches from one memory to another.
+  struct Context;
 
  private:
-  std::unique_ptr<Tenant> tenant_;  // null until a script first runs
+  std::unique_ptr<Context> context_;  // null until a script first runs
 };
 
 }  // namespace arche

@@ -1,3 +1,5 @@
+// The JavaScript that TypeScript bodies stand on. The build bundles it from prelude/ and embeds it, so that the
+// compiler needs no file beside it.
 #include <span>
 
 #include "engine/script/translator.h"

@@ -208,6 +208,8 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
   app.footer(
       "Exit status: 0; 1 when the run wrote an error, a plant failed or a case did not pass;\n"
       "2 when the model or the command line is refused.");
+
+  // Parsing only chooses the command. It runs afterwards, once the whole line is known to be sound.
   std::function<int()> command;
   const auto addCommand = [&](const std::string& name, const std::string& help, std::function<int()> run) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&command, run = std::move(run)] { command = run; });
@@ -233,6 +235,7 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
   addCommand("notices", "Print the licences of what archec and its page contain",
              [] { return print(embeddedFile("NOTICES").value_or("")); });
 
+  // CLI11 reports --help and --version by throwing, as it does a mistake.
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForVersion& request) {

@@ -1,4 +1,4 @@
-// Series as a CSV file.
+// Series as a CSV file. The text of the rows comes from engine/replay, so that the page saves the same bytes.
 #include "tools/archec/series.h"
 
 namespace arche {

@@ -1,4 +1,5 @@
-// `archec gen --target mujoco`
+// `archec gen --target mujoco`: writes the Python bridge and the model's bindings. The bridge is the same for every
+// model, and all that differs is in bindings.json.
 #include <filesystem>
 #include <span>
 
@@ -63,6 +64,8 @@ int generateMujocoBridge(const GenOptions& options) {
     throw Refusal(
         concat(loaded->program.system, " has no MuJoCo plant; add `plant \"robot.xml\" { … }` to the system"));
   }
+
+  // A missing MJCF is reported here, at its place in the model, and not later by Python.
   try {
     readFile(bindings->file);
   } catch (const Refusal& refusal) {
@@ -81,6 +84,8 @@ int generateMujocoBridge(const GenOptions& options) {
   const std::optional<std::string> json =
       bindingsFile(*loaded, (fs::proximate(mjcf.parent_path(), folder) / mjcf.filename()).generic_string());
   if (!json) return kExitRefused;
+
+  // Nothing is written until every keyframe has built.
   writeWhole(folder / "bindings.json", *json);
   for (const EmbeddedFile& file : mujocoBridgeFiles()) writeWhole(folder / file.name, file.content);
 

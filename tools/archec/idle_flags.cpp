@@ -1,3 +1,5 @@
+// One line for each way in which a flag can be idle, with the reason or the cure. They are warnings, so that one script
+// can pass the same flags to several kinds of run.
 #include "tools/archec/idle_flags.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Splits a flag's text into words. The checks are the engine's, so an input is refused in the same words here, in a
+// saved file and in the page.
 #include "tools/archec/input_flags.h"
 
 #include <algorithm>

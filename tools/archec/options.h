@@ -1,4 +1,5 @@
-// What the command line asked for.
+// What the command line asked for, as plain data, so that only command_line.cpp needs the flag parser and its large
+// header. A flag that was left out is empty, which leaves the choice to the model.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Files are compared by what they are and not by how they are spelt, so a link or a relative path hides no clash.
 #include "tools/archec/overwriting.h"
 
 #include <filesystem>

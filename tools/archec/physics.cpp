@@ -1,3 +1,5 @@
+// The compiler writes the report as it builds the network, since the Program keeps too little of the equations to
+// describe them.
 #include "tools/archec/physics.h"
 
 #include "tools/host/console.h"

@@ -1,4 +1,5 @@
-// `archec physics`
+// `archec physics`: prints what the compiler made of a system's equations, for someone who wants to know why a network
+// is slow or refused.
 #pragma once
 
 #include <string>

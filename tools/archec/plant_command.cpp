@@ -1,3 +1,5 @@
+// Carries the plant protocol's lines over a child's pipes. A plant may hang, crash or write without end, so nothing
+// here blocks: every wait has a deadline, and also watches for Ctrl-C and for the child's death.
 #include "tools/archec/plant_command.h"
 
 #include <poll.h>

@@ -1,4 +1,4 @@
-// The plant of `--plant`: a command that is started afresh for each run.
+// The plant of `--plant`: a command that is started afresh for each run, so that no case inherits another's world.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,5 @@
+// One table feeds both formats, so a CSV file and a VCD file of one run have the same rows. Rows are written as they
+// come, so a long run needs no more memory than a short one.
 #include "tools/archec/series.h"
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// `archec sim`
+// `archec sim`: refuses what it can before anything runs or is written, then hands over to one run or to the test
+// plans.
 #include "engine/syntax/name_forms.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/idle_flags.h"

@@ -1,3 +1,5 @@
+// Turns the flags into a RunSpec, and connects a Harness to the outputs that they ask for. The order of events and
+// inputs is the Driver's alone.
 #include "tools/archec/single_run.h"
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// One run for the command line: with its trace, series and page, progress on a terminal, and Ctrl-C.
+// One run for the command line: with its trace, series and page, progress on a terminal, and Ctrl-C. Batches of cases
+// need none of those, and use a Harness directly.
 #pragma once
 
 #include <optional>

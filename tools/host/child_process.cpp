@@ -1,3 +1,5 @@
+// Uses fork and exec directly, because the child must get a process group of its own and, on Linux, die with its
+// parent. Cases start their plants from several threads at once, which the code between the two calls must allow for.
 #include "tools/host/child_process.h"
 
 #include <fcntl.h>

@@ -1,3 +1,5 @@
+// Writes to the descriptors directly. stdio would hide which write failed and why, and a reader that has gone must be
+// told from a disk that is full.
 #include "tools/host/console.h"
 
 #include <poll.h>

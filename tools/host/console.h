@@ -1,4 +1,5 @@
-// The process's own streams and signals.
+// The process's own streams and signals. Every program goes through here, so that all treat a closed pipe, a full disk
+// and Ctrl-C alike.
 #pragma once
 
 #include <chrono>

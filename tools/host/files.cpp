@@ -1,3 +1,5 @@
+// A file is read in blocks up to a limit, since it may be a pipe with no end. One is written under a temporary name in
+// its own folder, where renaming it replaces the old one in a single step.
 #include "tools/host/files.h"
 
 #include <unistd.h>

@@ -1,4 +1,4 @@
-// Reading and writing files. Each failure is a Refusal that gives the reason.
+// Reading and writing files, which the engine never does itself. Each failure is a Refusal that gives the reason.
 #pragma once
 
 #include <cstdint>

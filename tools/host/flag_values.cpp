@@ -1,3 +1,5 @@
+// A duration is decoded as a model's text is, so one that was pasted from a document, with a no-break space in it,
+// still reads.
 #include "tools/host/flag_values.h"
 
 #include <charconv>

@@ -1,3 +1,5 @@
+// Gives the compiler its way to the disk, and notes each path that it reads, so that a command can refuse to write over
+// one.
 #include "tools/host/load.h"
 
 #include <utility>

@@ -1,4 +1,5 @@
-// Words for a POSIX shell.
+// Words for a POSIX shell: quoting those of a command that the user may paste, and finding those of one that the user
+// gave.
 #pragma once
 
 #include <string>

@@ -1,3 +1,5 @@
+// Each event is printed as it comes, and JSON has one to a line, so a trace of any length takes no memory and can be
+// piped to line tools.
 #include "tools/host/trace_printer.h"
 
 #include <set>

@@ -1,3 +1,4 @@
+// The terminal, the test reports and the editor all say this, so its wording is in one place.
 #include "tools/host/unsimulated.h"
 
 #include "engine/base/json_writer.h"

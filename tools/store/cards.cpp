@@ -1,3 +1,4 @@
+// Cards are made from the declarations and not from a Program, so a component that no system uses still has one.
 #include "tools/store/cards.h"
 
 #include <map>

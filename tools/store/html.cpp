@@ -1,3 +1,5 @@
+// The frame of every page, and the pieces that several use. Its content security policy lets a page load nothing from
+// elsewhere.
 #include "tools/store/html.h"
 
 #include "engine/base/text.h"

@@ -1,3 +1,5 @@
+// The front page, with a card for each package. Every card is in the HTML and the search only hides some, so the page
+// needs no server and can be read without scripts.
 #include "engine/base/text.h"
 #include "tools/store/html.h"
 #include "tools/store/pages.h"

@@ -1,4 +1,5 @@
-// What the store says of one package.
+// What the store says of one package. It is small and holds no model, so the listings of all packages can be kept while
+// each page is written in turn.
 #pragma once
 
 #include <set>

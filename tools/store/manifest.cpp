@@ -1,3 +1,5 @@
+// Other tools may keep keys of their own in the file, so an unknown key is passed over, with a warning only when it
+// looks like a slip.
 #include "tools/store/manifest.h"
 
 #include <algorithm>
@@ -42,6 +44,7 @@ Manifest readManifest(std::string_view bytes, std::vector<std::string>& warnings
   }
 
   Manifest manifest;
+  // The keys that hold plain text come first, in the order of `texts`.
   const std::vector<std::string> keys{"title", "description", "version", "license", "keywords", "files"};
   const std::vector<std::string*> texts{&manifest.title, &manifest.description, &manifest.version, &manifest.license};
   for (const auto& [key, value] : document.items()) {

@@ -1,4 +1,4 @@
-// Reads a package's `arche.json`.
+// Reads a package's `arche.json`, which says what a model cannot: its version, licence, keywords and further files.
 #pragma once
 
 #include <string>

@@ -1,3 +1,5 @@
+// Follows the names of files through MuJoCo's and Webots' formats. It only scans for names and parses neither, so a
+// file that is broken or of a newer version still gives what it can.
 #include "tools/store/offered_files.h"
 
 #include <algorithm>
@@ -78,6 +80,7 @@ class FileGatherer {
   void addMjcf(const std::string& main) {
     std::vector<std::string> folders{""};
     std::vector<std::pair<std::string, std::string>> assets;  // each name, after the file that has it
+    // Included files are read first, since any of them may name a folder for the assets.
     for (std::vector<std::string> open{main}; !open.empty();) {
       const std::string path = std::move(open.back());
       open.pop_back();
@@ -92,6 +95,8 @@ class FileGatherer {
         }
       }
     }
+
+    // The folder that was named last is tried first.
     std::ranges::reverse(folders);
     for (const auto& [namer, name] : assets) {
       std::vector<std::string> places;

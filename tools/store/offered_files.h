@@ -1,4 +1,4 @@
-// The files that someone needs to use a package.
+// The files that someone needs to use a package: its models, and what their plants load.
 #pragma once
 
 #include <string>

@@ -1,3 +1,5 @@
+// A file belongs to the package in whose folder it really lies. That decides which declarations get cards, and which
+// system Try it runs.
 #include "tools/store/package_model.h"
 
 #include <algorithm>

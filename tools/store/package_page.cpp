@@ -1,3 +1,5 @@
+// One package's page: what it is, its cards, its files and its source. All of it is in the one file, downloads
+// included.
 #include <algorithm>
 
 #include "engine/base/text.h"

@@ -1,3 +1,4 @@
+// Every read goes through `resolve`, which follows links and refuses a path that ends up outside the folder.
 #include "tools/store/packages_folder.h"
 
 #include <algorithm>

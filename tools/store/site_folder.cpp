@@ -1,3 +1,5 @@
+// Pages are written to a staging folder and then moved into place. Each move is noted, so that a failure half way can
+// be undone and leaves the old site whole.
 #include "tools/store/site_folder.h"
 
 #include <ranges>

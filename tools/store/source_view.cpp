@@ -1,3 +1,5 @@
+// Colours come from the compiler's own lexer, so the store has no second grammar to keep up. They are in the HTML, so
+// the page needs no highlighter.
 #include "tools/store/source_view.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// What the manifest says wins. The model fills in what it left out, and adds traits such as the languages and libraries
+// that it uses.
 #include "tools/store/summary.h"
 
 #include <set>

@@ -1,4 +1,4 @@
-// What a compiled model says of itself.
+// What a compiled model says of itself, so that a package with no `arche.json` still has a description and tags.
 #pragma once
 
 #include "tools/store/listing.h"

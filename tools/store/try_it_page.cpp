@@ -1,3 +1,5 @@
+// A package's Try it page. It is the ordinary page of `archec sim --html` with a bar that leads back, so a visitor runs
+// just what a user would.
 #include "engine/base/text.h"
 #include "tools/store/html.h"
 #include "tools/store/pages.h"

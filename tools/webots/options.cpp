@@ -1,3 +1,5 @@
+// A flag that is given twice, or with an empty value, is refused: these flags often sit in a world's `controllerArgs`,
+// where a slip is hard to see.
 #include "tools/webots/options.h"
 
 #include <getopt.h>
@@ -110,6 +112,7 @@ void refuseClashes(const std::set<std::string>& given) {
 Options readOptions(int argc, char** argv, std::string_view version) {
   Options options;
   std::set<std::string> given;
+  // getopt prints nothing itself. In its string, `+` stops at the first plain word and `:` tells of a missing value.
   opterr = 0;
   for (;;) {
     const int position = optind;
@@ -121,6 +124,8 @@ Options readOptions(int argc, char** argv, std::string_view version) {
     const std::string flag = result == 'h' ? "help" : kFlags[index].name;
     if (flag == "help") return {.reply = std::string(kHelp)};
     if (flag == "version") return {.reply = concat("arche-webots ", version, '\n')};
+
+    // getopt would take the next flag for a value that was left out.
     const bool takesValue = kFlags[index].has_arg == required_argument;
     const std::string value = takesValue ? optarg : "";
     if (takesValue && (trimmed(value).empty() || value.starts_with("--"))) {

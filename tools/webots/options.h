@@ -1,4 +1,5 @@
-// The command line of arche-webots.
+// The command line of arche-webots. Its flags choose among the bridge's modes, and those that do not go together are
+// refused before Webots is waited for.
 #pragma once
 
 #include <string>

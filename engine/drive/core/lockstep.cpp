@@ -1,3 +1,5 @@
+// The plant runs one period behind the model, since it needs all of a period's commands before it can step. Its
+// readings then come in at the period's end, so neither side ever sees the other's future.
 #include "engine/drive/core/lockstep.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Walks from each bound port to its messages and on to each number in them. Values come from the Program's first data,
+// so settings and the keyframe are in them already.
 #include "engine/drive/plant/bindings_json.h"
 
 #include <algorithm>
@@ -73,12 +75,12 @@ class PortWriter {
     listScalars(program_, {{}, message.type}, scalars);
     json_.beginObject();
     json_.key("msg").value(message.name);
-    ValuePrinter(program_, {}).appendJson(json_.key("zero").next(), message.type, std::vector<Slot>(message.size).data());
+    ValuePrinter(program_, {})
+        .appendJson(json_.key("zero").next(), message.type, std::vector<Slot>(message.size).data());
     json_.key("numbers").array(scalars, [&](const Scalar& scalar) {
       json_.beginObject();
-      json_.key("path").array(scalar.path, [&](const auto& step) {
-        std::visit([&](auto keyOrIndex) { json_.value(keyOrIndex); }, step);
-      });
+      json_.key("path").array(
+          scalar.path, [&](const auto& step) { std::visit([&](auto keyOrIndex) { json_.value(keyOrIndex); }, step); });
       json_.key("type").value(program_.types[scalar.type].name);
       writeResponse(port, portMessage, scalar);
       writeDevice(port, portMessage, scalar);

@@ -1,3 +1,6 @@
+// Writes requests and checks answers. A plant is someone's own script, so every slip gets a sentence that names it. The
+// worst is an extra line, which would leave every later reading one step late, so silence is checked before each
+// request.
 #include "engine/drive/plant/line_plant.h"
 
 #include <algorithm>

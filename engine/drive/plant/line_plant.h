@@ -1,4 +1,5 @@
-// A plant that speaks the protocol of docs/plants.md: one JSON object a line, each way.
+// A plant that speaks the protocol of docs/plants.md: one JSON object a line, each way. The lines pass through an
+// interface, because the engine starts no process, and so that tests can feed it bytes.
 #pragma once
 
 #include <memory>

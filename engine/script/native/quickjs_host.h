@@ -1,3 +1,5 @@
+// The native script host. Its limits are arguments because the translator, which parses long bodies, needs other ones
+// than a run does.
 #pragma once
 
 #include <memory>

@@ -1,4 +1,4 @@
-// The files that archec carries inside it.
+// The files that archec carries inside it, so that it is one file that can be copied anywhere.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,5 @@
+// The build has already bundled all that is the same for every model. Writing a page only fills that template's
+// markers, so it needs no JavaScript tools.
 #include "tools/host/page/page.h"
 
 #include <span>

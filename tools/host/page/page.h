@@ -1,4 +1,5 @@
-// The page: one file that holds the player, the engine and a model.
+// The page: one file that holds the player, the engine and a model, so that it opens offline and can be sent to
+// someone.
 #pragma once
 
 #include <string>

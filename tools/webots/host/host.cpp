@@ -1,3 +1,5 @@
+// Each step takes the motors' commands, steps Webots, publishes the sensors that are due, and ends with the clock.
+// Whenever a motor's command is in doubt, the motor stops.
 #include "tools/webots/host/host.h"
 
 #include <cmath>

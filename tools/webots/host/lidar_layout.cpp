@@ -1,3 +1,5 @@
+// Compares the points with where each kind of lidar would have put them. The first point that tells the two apart
+// settles it for good.
 #include "tools/webots/host/lidar_layout.h"
 
 #include <cmath>

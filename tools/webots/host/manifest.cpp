@@ -1,3 +1,4 @@
+// Every value is read through a node that knows its own path, so that a fault in a long manifest is named by its place.
 #include "tools/webots/host/manifest.h"
 
 #include <algorithm>
@@ -151,6 +152,8 @@ void readCapabilities(const std::string& instance, const Node& type, Manifest& m
   for (const std::string& id : declared.keys()) {
     checkIdentifier(declared, id);
     const Node node = declared.child(id);
+
+    // Three kinds are not simulated: two are refused, and an emergency stop is left out.
     const std::size_t kind = node.choice("kind", kKinds);
     if (kKinds[kind] == "led" || kKinds[kind] == "speaker") {
       throw declared.fault(id, concat("is of the kind `", kKinds[kind], "`, which no participant may command, so `",
@@ -161,6 +164,8 @@ void readCapabilities(const std::string& instance, const Node& type, Manifest& m
       manifest.skipped.push_back(capability.name());
       continue;
     }
+
+    // The rest take their fields from the declaration, and their sampling rate from the world's model of them.
     readFields(node, capability);
     if (simulated && std::ranges::count(simulated->keys(), id) > 0 && simulated->child(id).has("sampling_period_hz")) {
       capability.samplingHz = readRate(simulated->child(id), "sampling_period_hz");

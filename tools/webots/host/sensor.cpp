@@ -1,3 +1,5 @@
+// One writer for each kind of payload. Each turns Webots' conventions into Phoxal's, and a reading that would break its
+// payload's rules is not published.
 #include "tools/webots/host/sensor.h"
 
 #include <algorithm>
@@ -230,6 +232,7 @@ void Sensor::writeLidar(Packer& out) {
   const float most = narrowed(api_.lidarMaxRange(tag));
   if (least < 0 || least > most) throw BadReading{"the device's minRange is not from 0 to its maxRange"};
   std::size_t validCount = 0;
+  // A ray outside the limits is sent as invalid, and keeps its place in the list.
   const auto beginRay = [&](double length) {
     const bool isValid = length >= least && length <= most;
     validCount += isValid ? 1 : 0;
@@ -237,6 +240,7 @@ void Sensor::writeLidar(Packer& out) {
     return isValid;
   };
 
+  // The manifest chooses the form: points in space, or ranges with the angles at which they lie.
   const auto points = spanOf(api_.lidarPoints(tag), std::max(0, api_.lidarPointCount(tag)));
   if (capability_.givesPoints) {
     out.map(5).text("kind").text("points").text("points").array(points.size());

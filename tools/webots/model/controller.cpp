@@ -1,3 +1,4 @@
+// A run cannot go back in time with the world, so each reset of the world ends one run and starts another.
 #include "tools/webots/model/controller.h"
 
 #include "engine/drive/harness.h"
@@ -23,6 +24,8 @@ bool control(const LoadedModel& loaded, WebotsPlant& plant, const std::string& k
       throw;
     }
     printer.finish({});
+
+    // Webots ending or resetting the controller stops the plant too, and is no failure.
     isFaultless &= harness.run().errorCount() == 0;
     if (plant.lastStep() == Robot::Step::Advanced && !harness.plantFailure().empty()) {
       throw WorldError(harness.plantFailure());

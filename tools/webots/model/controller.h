@@ -1,4 +1,5 @@
-// Runs a model as a robot's controller, and prints its trace.
+// Runs a model as a robot's controller, and prints its trace. It uses the same Harness as `archec sim`, with Webots as
+// the plant.
 #pragma once
 
 #include <cstdint>

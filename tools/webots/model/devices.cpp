@@ -1,3 +1,5 @@
+// Each kind of device has its own calls in Webots' API. They are looked up once, when binding, so that a wrong device
+// or size is refused before the run starts.
 #include "tools/webots/model/devices.h"
 
 #include <algorithm>

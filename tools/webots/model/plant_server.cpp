@@ -1,3 +1,5 @@
+// Lets `archec sim --plant` and its test plans use Webots. Answers go to a copy of standard output, and the original is
+// pointed at standard error, so that nothing Webots' library prints can pass for an answer.
 #include "tools/webots/model/plant_server.h"
 
 #include <poll.h>
@@ -9,8 +11,8 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
-#include "engine/base/limits.h"
 #include "engine/base/json_writer.h"
+#include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/compile/whole_model.h"
 #include "engine/drive/plant/bindings_json.h"
@@ -188,6 +190,8 @@ std::string PlantServer::start(Robot& robot, const Json& request) {
   if (const Json& format = member(request, "format"); format != 1) {
     throw Refusal(concat("the request has format ", describeJson(format), ", and this version speaks format 1"));
   }
+
+  // Each run builds the system again, as its keyframe and settings may differ from the last one's.
   Selection selection = selection_;
   if (isGiven(request, "keyframe")) selection.keyframe = textMember(request, "keyframe");
   plant_.reset();
@@ -199,6 +203,7 @@ std::string PlantServer::start(Robot& robot, const Json& request) {
   if (isGiven(request, "bindings")) takeSettings(*program_, *names_, bindings_, request["bindings"]);
   const auto seed = static_cast<std::uint64_t>(slotMember(*program_, request, "seed", kUint64));
 
+  // Every device is bound before the world is reset, so that a wrong binding disturbs nothing.
   BindingFaults faults;
   const auto stepper = [&robot] { return wasInterrupted() ? Robot::Step::Ended : robot.step(); };
   plant_ = std::make_unique<WebotsPlant>(robot, *program_, bindings_, stepper, faults);

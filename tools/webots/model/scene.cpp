@@ -1,3 +1,5 @@
+// Webots sets a joint and a free body by different calls, and takes a rotation as an axis and an angle. A keyframe's
+// numbers are MuJoCo's, so that one model suits both plants.
 #include "tools/webots/model/scene.h"
 
 #include <algorithm>

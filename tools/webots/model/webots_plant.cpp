@@ -1,3 +1,5 @@
+// A period may span several of Webots' steps. Commands are applied at the step in which they arrive, and sensors are
+// read once, at the period's end.
 #include "tools/webots/model/webots_plant.h"
 
 #include <algorithm>
@@ -160,6 +162,7 @@ std::vector<ReadingInput> WebotsPlant::readings(Time time) {
 }
 
 std::optional<ReadingInput> WebotsPlant::measure(const SensedMessage& message) {
+  // A message is sent only when Webots has a sample of every number in it.
   std::vector<double> exact(message.types.size());
   for (const auto& [binding, source] : message.fields) {
     if (!robot_.hasSample(source.device)) return std::nullopt;
@@ -167,6 +170,7 @@ std::optional<ReadingInput> WebotsPlant::measure(const SensedMessage& message) {
   }
   if (std::ranges::any_of(exact, [](double value) { return std::isnan(value); })) return std::nullopt;
 
+  // Noise and resolution are applied to floats, and only then is each number fitted to its own type.
   ReadingInput reading{{message.port, message.portMessage.message}};
   std::vector<Slot>& slots = reading.payload.slots;
   for (std::size_t i = 0; i < exact.size(); ++i) {

@@ -1,3 +1,4 @@
+// Finds Webots by WEBOTS_HOME or in its usual folders, and loads its library. Each failure says what to install or set.
 #include "tools/webots/robot/controller_api.h"
 
 #include <dlfcn.h>

@@ -1,3 +1,5 @@
+// The level is set by ARCHE_LOG, or else by RUST_LOG, which Phoxal's own programs read, so that one setting serves a
+// whole robot.
 #include "tools/webots/robot/log.h"
 
 #include <algorithm>

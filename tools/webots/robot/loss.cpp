@@ -1,3 +1,5 @@
+// An exit from inside the library is caught by the destructor of a thread's own object. A spin is caught by a second
+// thread, which watches the processor time that one call takes.
 #include "tools/webots/robot/loss.h"
 
 #include <pthread.h>

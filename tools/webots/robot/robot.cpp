@@ -1,3 +1,5 @@
+// Keeps Webots' quirks in one place. Above all, a reset forgets the motors' modes and some sensors' settings, so the
+// robot remembers them and says them again.
 #include "tools/webots/robot/robot.h"
 
 #include <algorithm>

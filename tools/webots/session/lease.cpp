@@ -1,3 +1,5 @@
+// The time of expiry is handed in and nothing here touches the bus, so every rule can be tested without waiting.
+// Silence is timed by the host's clock, since a paused world must not keep a command alive.
 #include "tools/webots/session/lease.h"
 
 #include <ctime>

@@ -1,3 +1,5 @@
+// Handles share one connection with the session, so each can move to another thread. What arrives on Zenoh's threads
+// waits in an inbox until the adapter takes it, between two steps of its world.
 #include "tools/webots/session/session.h"
 
 #include <algorithm>

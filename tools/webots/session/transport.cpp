@@ -1,3 +1,4 @@
+// Wraps zenoh-c's owned and loaned values in C++ objects, and turns its result codes into SessionErrors.
 #include "tools/webots/session/transport.h"
 
 #include <zenoh.h>

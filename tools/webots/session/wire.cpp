@@ -1,3 +1,5 @@
+// Encodes and decodes MessagePack with msgpack-cxx. The bytes come from other processes, so decoding bounds every size
+// and checks every type.
 #include "tools/webots/session/wire.h"
 
 #include <algorithm>
