@@ -1,3 +1,5 @@
+// A spec is parsed each time that it is used, which keeps it plain text in the Program. fmt gives the digits; signs,
+// grouping and padding follow Python's rules, which are not fmt's.
 #include "engine/program/format_spec.h"
 
 #include <fmt/format.h>

@@ -1,9 +1,12 @@
+// A name is resolved from the outside in: the part, then its member, then fields and indices. Each step that fails says
+// what there was to choose from.
 #include "engine/program/names.h"
 
 #include <algorithm>
 #include <charconv>
 #include <optional>
 
+#include "engine/base/limits.h"
 #include "engine/base/text.h"
 
 namespace arche {
@@ -87,20 +90,25 @@ Names::Names(const Program& program) : program_(program) {
   }
 }
 
+// A delegated port may stand for another, one level further in each time, so only a damaged Program goes deeper.
 Names::Split Names::split(std::string_view name) const {
-  Index part = 0;
-  std::size_t memberStart = 0;
-  for (std::size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
-    const auto found = parts_.find(name.substr(0, dot));
-    if (found == parts_.end()) break;
-    part = found->second;
-    memberStart = dot + 1;
+  std::string path(name);
+  for (Index depth = 0;; ++depth) {
+    // The part is the longest prefix that names one.
+    Index part = 0;
+    std::size_t memberStart = 0;
+    for (std::size_t dot = path.find('.'); dot != std::string::npos; dot = path.find('.', dot + 1)) {
+      const auto found = parts_.find(std::string_view(path).substr(0, dot));
+      if (found == parts_.end()) break;
+      part = found->second;
+      memberStart = dot + 1;
+    }
+    const std::string_view member = std::string_view(path).substr(memberStart);
+    const std::size_t wordEnd = memberStart + firstWord(member).size();
+    const auto delegated = delegations_.find(path.substr(0, wordEnd));
+    if (delegated == delegations_.end() || depth > limits::kNesting) return {part, std::string(member)};
+    path.replace(0, wordEnd, program_.delegations[delegated->second].target);
   }
-  const std::string_view member = name.substr(memberStart);
-  const std::size_t wordEnd = memberStart + firstWord(member).size();
-  const auto delegated = delegations_.find(std::string(name.substr(0, wordEnd)));
-  if (delegated == delegations_.end()) return {part, std::string(member)};
-  return split(concat(program_.delegations[delegated->second].target, name.substr(wordEnd)));
 }
 
 Refusal Names::noMember(Index part, std::string_view member, std::vector<std::string> candidates) const {

@@ -40,6 +40,15 @@ void writeNumberRuns(JsonWriter& json, std::span<const std::int64_t> numbers) {
   json.endArray();
 }
 
+std::uint64_t mostNumbersIn(const Json& json) {
+  std::uint64_t count = json.size();
+  for (const Json& item : json) {
+    const bool isRepeat = item.is_array() && item.size() == 2 && item[0].is_number_unsigned();
+    if (isRepeat) count += std::min<std::uint64_t>(item[0].get<std::uint64_t>(), kNone);
+  }
+  return count;
+}
+
 std::optional<std::vector<std::int64_t>> readNumberRuns(const Json& json, std::size_t count) {
   if (!json.is_array()) return std::nullopt;
   std::vector<std::uint64_t> steps;

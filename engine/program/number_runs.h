@@ -14,6 +14,8 @@ namespace arche {
 class JsonWriter;
 
 void writeNumberRuns(JsonWriter& json, std::span<const std::int64_t> numbers);
+// No fewer than the list holds, and found without making them. For any other array, no fewer than its items.
+std::uint64_t mostNumbersIn(const nlohmann::json& json);
 // Nothing, unless it is such a list of exactly `count` numbers.
 std::optional<std::vector<std::int64_t>> readNumberRuns(const nlohmann::json& json, std::size_t count);
 

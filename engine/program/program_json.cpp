@@ -9,99 +9,16 @@
 
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
+#include "engine/program/fields.h"
 #include "engine/program/number_runs.h"
+#include "engine/program/verifier.h"
 
 namespace arche {
 namespace {
 
 constexpr Index kLayoutVersion = 2;
-
-// The structured binding stops the build when a struct gains a field that is not listed here.
-#define ARCHE_FIELDS(Struct, ...)                         \
-  template <typename T>                                   \
-    requires std::same_as<std::remove_const_t<T>, Struct> \
-  auto fieldsOf(T& row) {                                 \
-    auto& [__VA_ARGS__] = row;                            \
-    return std::tie(__VA_ARGS__);                         \
-  }
-
-ARCHE_FIELDS(Range, low, high)
-ARCHE_FIELDS(Field, name, type, offset, range, resolution, unit)
-ARCHE_FIELDS(Type, kind, name, size, bits, element, length, fields, values)
-ARCHE_FIELDS(Instruction, op, n, a, b, c)
-ARCHE_FIELDS(State, kind, parent, end, initial, onEnter, onExit, entryCount, remembered, startsTriggers, transitions,
-             histories, name, title)
-ARCHE_FIELDS(Transition, trigger, message, source, target, domain, guard, action, delayFunction, delay, latch,
-             unsimulated, readsNetwork, place, triggerText, guardText)
-// A machine's tables are left out, and made again on loading.
-template <typename T>
-  requires std::same_as<std::remove_const_t<T>, Machine>
-auto fieldsOf(T& row) {
-  auto& [states, transitions, hasRegions, active, entering, currentLeaves, untested, selected, firings, approach,
-         tables] = row;
-  return std::tie(states, transitions, hasRegions, active, entering, currentLeaves, untested, selected, firings,
-                  approach);
-}
-ARCHE_FIELDS(Place, file, line, column)
-ARCHE_FIELDS(Message, name, type, size)
-ARCHE_FIELDS(Function, entry, end, frameSize, name, answersAtOnce)
-ARCHE_FIELDS(Format, pieces, types, size, specs)
-ARCHE_FIELDS(Signature, function, component, result, parameters)
-ARCHE_FIELDS(Scripts, source, linePlaces, signatures, networkInputs)
-ARCHE_FIELDS(Variable, name, kind, type, offset)
-ARCHE_FIELDS(DeviceNumber, name, type, inPayload, inPort, range, resolution)
-ARCHE_FIELDS(PortMessage, message, size, record, onReceive, handler, numbers)
-ARCHE_FIELDS(PortDefinition, name, isInput, isArray, takesAny, length, firstPort, data, stride, stream, sends, receives)
-ARCHE_FIELDS(Component, name, title, symbol, kind, size, main, stream, hasBehaviour, place, variables, ports, machine)
-ARCHE_FIELDS(Part, component, data, firstPort, parent, path, title)
-ARCHE_FIELDS(Port, part, definition, element, data, firstRoute, routeCount, period, onlyForwards, path)
-ARCHE_FIELDS(Delegation, part, name, target)
-ARCHE_FIELDS(Link, from, to, latency, jitter, loss, stream, transit)
-ARCHE_FIELDS(Route, from, to, latency, firstHop, hopCount)
-ARCHE_FIELDS(Thread, name, period, part, function, place)
-ARCHE_FIELDS(Stream, slot, key)
-ARCHE_FIELDS(Unsimulated, place, text, isCode)
-ARCHE_FIELDS(Term, at, factor)
-ARCHE_FIELDS(Step, formula, result, a, b, c)
-ARCHE_FIELDS(EquationSystem, unknowns, residuals, residualCode, jacobianCode, columnCount, rowStarts, columns, entries,
-             rowOrder, exponents, isLinear, parts)
-ARCHE_FIELDS(NetworkInput, slot, type, at)
-ARCHE_FIELDS(Condition, held, actual, part)
-ARCHE_FIELDS(NetworkOutput, at, slot)
-ARCHE_FIELDS(CheckedValue, at, part, name)
-ARCHE_FIELDS(Source, name, slot)
-ARCHE_FIELDS(Connection, fromPart, fromPort, toPart, toPort, isSignal)
-ARCHE_FIELDS(Network, exists, step, choosesStep, variesInTime, hasJumps, place, stateCount, timeAt, steppedCount, start,
-             terms, rates, heldCode, rateCode, checkCode, outputCode, loops, whole, constraints, constraintWeights,
-             inputs, conditions, outputs, checked, sources, watchers, stateNames, connections)
-ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats, code,
-             codePlaces, functions, largestFrame, components, scripts, parts, ports, delegations, links, routes, hops,
-             threads, streams, data, network, unsimulated, listedUnsimulated)
-
-#undef ARCHE_FIELDS
-
-template <typename T>
-concept List = std::same_as<T, std::vector<typename T::value_type>>;
-
-template <typename T>
-std::int64_t integerOf(T value) {
-  if constexpr (std::same_as<T, double>) {
-    return floatSlot(value);
-  } else if constexpr (std::same_as<T, Index>) {
-    return static_cast<std::int32_t>(value);  // kNone is -1
-  } else {
-    return static_cast<std::int64_t>(value);
-  }
-}
-
-template <typename T>
-T fromInteger(std::int64_t number) {
-  if constexpr (std::same_as<T, double>) {
-    return asFloat(number);
-  } else {
-    return static_cast<T>(number);
-  }
-}
+// All that a page could hold.
+constexpr std::uint64_t kMostTableBytes = std::uint64_t{1} << 31U;
 
 // One field of each item of a list. There is one of these for each type of field, whatever it is a field of.
 template <typename Cell>
@@ -172,11 +89,11 @@ std::int64_t readInteger(const Json& json) {
 }
 
 template <typename T>
-void read(const Json& json, T& value);
+void read(const Json& json, T& value, std::uint64_t& bytesLeft);
 
 // Reads the item `next` of a list's JSON, and moves `next` on.
 template <typename Cell>
-void readColumn(const Json& list, std::size_t& next, const Column<Cell>& column) {
+void readColumn(const Json& list, std::size_t& next, const Column<Cell>& column, std::uint64_t& bytesLeft) {
   require(next < list.size());
   const Json& json = list[next++];
   if constexpr (std::is_scalar_v<Cell>) {
@@ -185,12 +102,12 @@ void readColumn(const Json& list, std::size_t& next, const Column<Cell>& column)
     for (std::size_t i = 0; i < column.size(); ++i) *column[i] = fromInteger<Cell>((*numbers)[i]);
   } else {
     require(json.is_array() && json.size() == column.size());
-    for (std::size_t i = 0; i < column.size(); ++i) read(json[i], *column[i]);
+    for (std::size_t i = 0; i < column.size(); ++i) read(json[i], *column[i], bytesLeft);
   }
 }
 
 template <typename T>
-void read(const Json& json, T& value) {
+void read(const Json& json, T& value, std::uint64_t& bytesLeft) {
   if constexpr (std::same_as<T, std::string>) {
     require(json.is_string());
     value = json.get_ref<const std::string&>();
@@ -198,27 +115,32 @@ void read(const Json& json, T& value) {
     value = fromInteger<T>(readInteger(json));
   } else if constexpr (List<T>) {
     require(json.is_array() && !json.empty());
-    value.resize(static_cast<Index>(readInteger(json[0])));
+    // A few bytes of repeats can stand for a list of any length, so the length is checked before memory is taken.
+    const auto length = static_cast<std::uint64_t>(readInteger(json[0]));
+    require(length == 0 || (json.size() > 1 && length <= mostNumbersIn(json[1])));
+    require(length <= bytesLeft / sizeof(typename T::value_type));
+    bytesLeft -= length * sizeof(typename T::value_type);
+    value.resize(static_cast<std::size_t>(length));
     std::size_t next = 1;
-    forEachColumn(value, [&](const auto& column) { readColumn(json, next, column); });
+    forEachColumn(value, [&](const auto& column) { readColumn(json, next, column, bytesLeft); });
   } else {
     const auto readFields = [&](auto&... fields) {
       require(json.is_array() && json.size() == sizeof...(fields));
       std::size_t next = 0;
-      (read(json[next++], fields), ...);
+      (read(json[next++], fields, bytesLeft), ...);
     };
     std::apply(readFields, fieldsOf(value));
   }
 }
 
-// FNV-1a. A run trusts every index in its tables, so a page that was edited or mangled on its way must not start.
+}  // namespace
+
+// FNV-1a.
 std::int64_t checksumOf(std::string_view text) {
   std::uint64_t hash = 0xCBF29CE484222325;
   for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
   return static_cast<std::int64_t>(hash);
 }
-
-}  // namespace
 
 std::string writeProgram(const Program& program) {
   std::string out;
@@ -226,7 +148,6 @@ std::string writeProgram(const Program& program) {
   json.beginArray();
   write(json, kLayoutVersion);
   write(json, program);
-  // The checksum covers all that is before it, up to its own comma.
   appendInteger(out, checksumOf(json.next()));
   json.endArray();
   return out;
@@ -236,10 +157,12 @@ Program readProgram(std::string_view json) {
   // Not `parseJson`, whose checks are for what people write and would slow the start of a large page.
   const Json document = Json::parse(json.begin(), json.end(), nullptr, false);
   require(document.is_array() && document.size() == 3 && readInteger(document[0]) == kLayoutVersion);
-  // First, since a damaged length could ask for any amount of memory.
+  // The checksum catches an accident that leaves a sound Program, but not the one that was written.
   require(readInteger(document[2]) == checksumOf(trimmed(json.substr(0, json.rfind(',') + 1))));
   Program program;
-  read(document[1], program);
+  std::uint64_t bytesLeft = kMostTableBytes;
+  read(document[1], program, bytesLeft);
+  require(!verify(program));
   for (Component& component : program.components) component.machine.tables = tabulate(component.machine);
   return program;
 }

@@ -10,7 +10,10 @@ namespace arche {
 
 // Holds no `<`, so it is safe inside a script element.
 std::string writeProgram(const Program& program);
-// Throws a Refusal when the text is not what `writeProgram` wrote.
+// Throws a Refusal when the text is not what `writeProgram` wrote, or the Program in it does not pass the verifier.
 Program readProgram(std::string_view json);
+
+// The stored form ends with this checksum of all that is before it, up to and including the last comma.
+std::int64_t checksumOf(std::string_view text);
 
 }  // namespace arche

@@ -1,3 +1,5 @@
+// A page should show something happening within its first seconds, so the pace comes from the model's shortest time and
+// the plots from the first values that can change.
 #include "engine/views/defaults.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// These are asked for at every frame, so each reads only what is on screen: one machine, one leaf for each part, or
+// the latest messages.
 #include "engine/views/live_view.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// This is written once, when the page starts. Parts of one component share its description, which keeps it small for a
+// large system.
 #include "engine/views/model_view.h"
 
 #include <algorithm>

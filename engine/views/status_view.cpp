@@ -1,3 +1,4 @@
+// A run may have millions of errors and inputs, so the marks are thinned to what a scrubber can show.
 #include "engine/views/status_view.h"
 
 #include <algorithm>

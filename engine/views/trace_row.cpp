@@ -1,3 +1,5 @@
+// A row is the line that `archec sim` prints, cut to a length that is quick to draw, and for an ignored message the
+// reason why.
 #include "engine/views/trace_row.h"
 
 #include "engine/base/json_writer.h"

@@ -1,3 +1,4 @@
+// Every method takes a budget of work and keeps its place, so the caller can spread a search over many frames.
 #include "engine/views/trace_search.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Each call does a bounded amount of work and goes on where the last one stopped, so a search through a long run never
+// holds up a frame.
 #include "engine/views/trace_view.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Ports are drawn by path, since delegations and physical joins are stored as names. A wire ends at the outermost port
+// that stands for its own, below the part that holds both its ends.
 #include "engine/views/wiring.h"
 
 #include <utility>
@@ -87,7 +89,9 @@ void Wiring::addOwnPorts() {
 void Wiring::addDelegation(const Delegation& delegation) {
   const auto add = [&](const std::string& element) {
     const auto found = byPath_.find(delegation.target + element);
-    if (found == byPath_.end()) return false;
+    // The verifier does not follow names, so a damaged Program may name a port that is not inside, or one name twice.
+    if (found == byPath_.end() || found->second.part <= delegation.part) return false;
+    if (byPath_.contains(joinPath(program_.parts[delegation.part].path, delegation.name + element))) return false;
     DrawnPort port = ports_[found->second.part][found->second.port];
     const DrawnEnd inner = outermost(found->second, delegation.part);
     const DrawnEnd outer{delegation.part, sizeOf(ports_[delegation.part])};
@@ -116,6 +120,7 @@ DrawnEnd Wiring::outermost(DrawnEnd port, Index level) const {
 }
 
 void Wiring::connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail) {
+  if (!byPath_.contains(from) || !byPath_.contains(to)) return;
   const DrawnEnd start = byPath_.at(from);
   const DrawnEnd end = byPath_.at(to);
   const Index level = partAround(program_, start.part, end.part);

@@ -165,7 +165,9 @@ Long readLong(LongForm form, const Slot* slots) {
   if (form == LongForm::Signed) return Long::of(slots[0]);
   if (form == LongForm::Unsigned) return {low};
   if (form == LongForm::Float) return truncated(asFloat(slots[0]));
-  return {Uint128{static_cast<std::uint64_t>(slots[1])} << 64U | low, static_cast<int>(slots[2])};
+  // The verifier cannot know that the slots hold a long.
+  const auto known = static_cast<int>(std::clamp<Slot>(slots[2], 0, kExactly));
+  return {Uint128{static_cast<std::uint64_t>(slots[1])} << 64U | low, known};
 }
 
 Fault writeLong(LongForm form, Slot* slots, const Long& x) {

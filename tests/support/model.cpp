@@ -6,6 +6,7 @@
 
 #include "engine/base/json.h"
 #include "engine/base/text.h"
+#include "engine/program/verifier.h"
 #include "engine/run/trace_printing.h"
 #include "tools/host/files.h"
 
@@ -33,7 +34,10 @@ Lines diagnosticsOf(std::string source) {
 
 Program compile(const Model& model, const Selection& selection) {
   Instance built = instantiate(model, selection);
-  if (std::optional<Program> program = built.takeProgram()) return std::move(*program);
+  if (std::optional<Program> program = built.takeProgram()) {
+    if (const std::optional<std::string> fault = verify(*program)) throw std::runtime_error(*fault);
+    return std::move(*program);
+  }
   std::string text = "the model is refused:\n";
   for (const Diagnostic& diagnostic : built.diagnostics()) text += renderDiagnostic(built.sources(), diagnostic);
   throw std::runtime_error(text);

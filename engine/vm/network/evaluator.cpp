@@ -68,7 +68,7 @@ void Evaluator::setTime(NetworkPoint& point, double offset) const {
     const NetworkInput& input = network_->inputs[i];
     if (input.type != kNone) continue;
     const Drive& drive = point.drives[i];
-    const double unlimited = drive.gain * drive.filterAfter(static_cast<double>(point.time - drive.since) + offset);
+    const double unlimited = drive.gain * drive.filterAfter(drive.nanosecondsTo(point.time) + offset);
     const double output = drive.limit.clamp(unlimited);
     point.values[input.at[0]] = output;
     double derivative = output == unlimited && drive.lag > 0 ? unlimited - drive.gain * drive.command : 0;

@@ -1,0 +1,102 @@
+// Lists the fields of every struct in a Program, so that code which treats all tables alike, such as the stored form
+// and the fuzzer, can walk them without naming any.
+#pragma once
+
+#include <concepts>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+#include "engine/program/program.h"
+
+namespace arche {
+
+// The structured binding stops the build when a struct gains a field that is not listed here.
+#define ARCHE_FIELDS(Struct, ...)                         \
+  template <typename T>                                   \
+    requires std::same_as<std::remove_const_t<T>, Struct> \
+  auto fieldsOf(T& row) {                                 \
+    auto& [__VA_ARGS__] = row;                            \
+    return std::tie(__VA_ARGS__);                         \
+  }
+
+ARCHE_FIELDS(Range, low, high)
+ARCHE_FIELDS(Field, name, type, offset, range, resolution, unit)
+ARCHE_FIELDS(Type, kind, name, size, bits, element, length, fields, values)
+ARCHE_FIELDS(Instruction, op, n, a, b, c)
+ARCHE_FIELDS(State, kind, parent, end, initial, onEnter, onExit, entryCount, remembered, startsTriggers, transitions,
+             histories, name, title)
+ARCHE_FIELDS(Transition, trigger, message, source, target, domain, guard, action, delayFunction, delay, latch,
+             unsimulated, readsNetwork, place, triggerText, guardText)
+// A machine's tables are left out, and made again on loading.
+template <typename T>
+  requires std::same_as<std::remove_const_t<T>, Machine>
+auto fieldsOf(T& row) {
+  auto& [states, transitions, hasRegions, active, entering, currentLeaves, untested, selected, firings, approach,
+         tables] = row;
+  return std::tie(states, transitions, hasRegions, active, entering, currentLeaves, untested, selected, firings,
+                  approach);
+}
+ARCHE_FIELDS(Place, file, line, column)
+ARCHE_FIELDS(Message, name, type, size)
+ARCHE_FIELDS(Function, entry, end, frameSize, name, answersAtOnce)
+ARCHE_FIELDS(Format, pieces, types, size, specs)
+ARCHE_FIELDS(Signature, function, component, result, parameters)
+ARCHE_FIELDS(Scripts, source, linePlaces, signatures, networkInputs)
+ARCHE_FIELDS(Variable, name, kind, type, offset)
+ARCHE_FIELDS(DeviceNumber, name, type, inPayload, inPort, range, resolution)
+ARCHE_FIELDS(PortMessage, message, size, record, onReceive, handler, numbers)
+ARCHE_FIELDS(PortDefinition, name, isInput, isArray, takesAny, length, firstPort, data, stride, stream, sends, receives)
+ARCHE_FIELDS(Component, name, title, symbol, kind, size, main, stream, hasBehaviour, place, variables, ports, machine)
+ARCHE_FIELDS(Part, component, data, firstPort, parent, path, title)
+ARCHE_FIELDS(Port, part, definition, element, data, firstRoute, routeCount, period, onlyForwards, path)
+ARCHE_FIELDS(Delegation, part, name, target)
+ARCHE_FIELDS(Link, from, to, latency, jitter, loss, stream, transit)
+ARCHE_FIELDS(Route, from, to, latency, firstHop, hopCount)
+ARCHE_FIELDS(Thread, name, period, part, function, place)
+ARCHE_FIELDS(Stream, slot, key)
+ARCHE_FIELDS(Unsimulated, place, text, isCode)
+ARCHE_FIELDS(Term, at, factor)
+ARCHE_FIELDS(Step, formula, result, a, b, c)
+ARCHE_FIELDS(EquationSystem, unknowns, residuals, residualCode, jacobianCode, columnCount, rowStarts, columns, entries,
+             rowOrder, exponents, isLinear, parts)
+ARCHE_FIELDS(NetworkInput, slot, type, at)
+ARCHE_FIELDS(Condition, held, actual, part)
+ARCHE_FIELDS(NetworkOutput, at, slot)
+ARCHE_FIELDS(CheckedValue, at, part, name)
+ARCHE_FIELDS(Source, name, slot)
+ARCHE_FIELDS(Connection, fromPart, fromPort, toPart, toPort, isSignal)
+ARCHE_FIELDS(Network, exists, step, choosesStep, variesInTime, hasJumps, place, stateCount, timeAt, steppedCount, start,
+             terms, rates, heldCode, rateCode, checkCode, outputCode, loops, whole, constraints, constraintWeights,
+             inputs, conditions, outputs, checked, sources, watchers, stateNames, connections)
+ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats, code,
+             codePlaces, functions, largestFrame, components, scripts, parts, ports, delegations, links, routes, hops,
+             threads, streams, data, network, unsimulated, listedUnsimulated)
+
+#undef ARCHE_FIELDS
+
+template <typename T>
+concept List = std::same_as<T, std::vector<typename T::value_type>>;
+
+// Any number, flag or enum as an integer, and back. A float goes as its bits.
+template <typename T>
+std::int64_t integerOf(T value) {
+  if constexpr (std::same_as<T, double>) {
+    return floatSlot(value);
+  } else if constexpr (std::same_as<T, Index>) {
+    return static_cast<std::int32_t>(value);  // kNone is -1
+  } else {
+    return static_cast<std::int64_t>(value);
+  }
+}
+
+template <typename T>
+T fromInteger(std::int64_t number) {
+  if constexpr (std::same_as<T, double>) {
+    return asFloat(number);
+  } else {
+    return static_cast<T>(number);
+  }
+}
+
+}  // namespace arche

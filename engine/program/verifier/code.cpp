@@ -1,0 +1,361 @@
+// The bytecode. What each field may hold comes from the opcode table, so an instruction that uses the existing kinds of
+// field needs nothing here.
+//
+// A return address is safe because it lies just below its frame, where no operand reaches. A body ends because it can
+// go backwards only by instructions that burn fuel.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "engine/base/limits.h"
+#include "engine/program/drive_slots.h"
+#include "engine/program/entry_points.h"
+#include "engine/program/long_instruction.h"
+#include "engine/program/verifier/bounds.h"
+
+namespace arche::verifier {
+namespace {
+
+// What holds for every way in which a function can be started.
+struct Context {
+  Index component = kNone;
+  Index payloadSlots = kNone;  // that the job's message is sure to have
+  bool mayWait = true;
+  bool mayGo = true;
+};
+
+// What a component's code may do with a part.
+struct Rights {
+  std::vector<Extent> writable;  // in order
+  bool readsNetwork = false;
+};
+
+Rights rightsOf(const Program& program, const Component& component) {
+  Rights rights;
+  for (const Variable& variable : component.variables) {
+    const Index size = program.types[variable.type].size;
+    if (variable.kind == VariableKind::Var && size > 0) rights.writable.push_back({variable.offset, size});
+    rights.readsNetwork = rights.readsNetwork || variable.isContinuous();
+  }
+  if (component.stream != kNone) rights.writable.push_back({component.stream, 1});
+  std::ranges::sort(rights.writable, {}, &Extent::first);
+  return rights;
+}
+
+const Signature* findSignature(const Program& program, Index function) {
+  const std::vector<Signature>& signatures = program.scripts.signatures;
+  const auto found = std::ranges::lower_bound(signatures, function, {}, &Signature::function);
+  return found != signatures.end() && found->function == function ? &*found : nullptr;
+}
+
+Wide slotsOf(const Program& program, const Signature& signature) {
+  require(isRowOrNone(signature.result, program.types), "a signature's types");
+  Wide slots = signature.result == kNone ? 0 : program.types[signature.result].size;
+  for (const Index type : signature.parameters) {
+    require(type < program.types.size(), "a signature's types");
+    slots += program.types[type].size;
+  }
+  return slots;
+}
+
+class FunctionChecker {
+ public:
+  FunctionChecker(const Program& program, Index index, const Context& context, const Rights& rights)
+      : program_(program),
+        index_(index),
+        function_(program.functions[index]),
+        component_(program.components[context.component]),
+        context_(context),
+        rights_(rights),
+        earliestJumps_(function_.end - function_.entry, kNone) {}
+
+  void check() {
+    require(function_.end > function_.entry && hasEffect(program_.code[function_.end - 1].op, effects::kLeaves),
+            "a function's end");
+    try {
+      for (at_ = function_.entry; at_ < function_.end; ++at_) noteJump(program_.code[at_]);
+      for (at_ = function_.entry; at_ < function_.end; ++at_) checkInstruction(program_.code[at_]);
+    } catch (Violation& violation) {
+      violation.instruction = at_;
+      throw;
+    }
+  }
+
+ private:
+  // A jump backwards counts as coming from the very start, so that no fact survives into a loop.
+  void noteJump(const Instruction& i) {
+    if (!isJump(i.op)) return;
+    const bool isForward = opcodeOf(i.op).n == FieldKind::Forward;
+    require(i.n >= function_.entry && i.n < function_.end && (i.n > at_) == isForward, "a jump's target");
+    Index& earliest = earliestJumps_[i.n - function_.entry];
+    earliest = std::min(earliest, isForward ? at_ : 0);
+  }
+
+  void checkInstruction(const Instruction& i) {
+    const Index jumpedFrom = earliestJumps_[at_ - function_.entry];
+    bounds_.forgetAfter(jumpedFrom);
+    while (!payloads_.empty() && payloads_.back().since > jumpedFrom) payloads_.pop_back();
+
+    // The plain numbers come first, since the operands' sizes depend on them.
+    const Opcode& opcode = opcodeOf(i.op);
+    require(isValidNumber(opcode.n, i.n, i), "an instruction's number");
+    const std::array<std::pair<FieldKind, Operand>, 3> fields{{{opcode.a, i.a}, {opcode.b, i.b}, {opcode.c, i.c}}};
+    for (const auto& [kind, value] : fields) {
+      require(kind == FieldKind::Unused ? value == 0 : isValidNumber(kind, value, i), "an instruction's number");
+    }
+    std::array<Wide, 3> sizes{};
+    for (std::size_t field = 0; field < fields.size(); ++field) {
+      const auto [kind, value] = fields[field];
+      if (!isOperand(kind)) continue;
+      sizes[field] = sizeOfOperand(kind, field, i);
+      checkOperand(kind, value, sizes[field]);
+    }
+    checkSpecialRules(i, jumpedFrom != kNone);
+
+    // Only now does what it writes change what is known.
+    const std::optional<Wide> result = boundOfResult(i);
+    for (std::size_t field = 0; field < fields.size(); ++field) {
+      const auto [kind, value] = fields[field];
+      if (!isWritten(kind) || spaceOf(value) != Space::Frame) continue;
+      bounds_.forgetFrame(offsetOf(value), offsetOf(value) + static_cast<Index>(sizes[field]));
+    }
+    if (result && spaceOf(i.a) == Space::Frame) bounds_.learn(i.a, *result, at_ + 1);
+    learnFrom(i);
+  }
+
+  [[nodiscard]] bool isValidNumber(FieldKind kind, Index number, const Instruction& i) const {
+    switch (kind) {
+      case FieldKind::Flag:
+        return number <= 1;
+      case FieldKind::LiveSlots:
+        return number <= function_.frameSize;
+      case FieldKind::LongForms: {
+        using python::LongForm;
+        const auto forms = std::bit_cast<python::LongInstruction>(number);
+        return forms.op <= python::LongOp::TrueDivide && forms.result <= LongForm::TypeTag &&
+               forms.left <= LongForm::Float && forms.right <= LongForm::Long;
+      }
+      case FieldKind::String:
+        return number < program_.strings.size();
+      case FieldKind::Message:
+        return number < program_.messages.size();
+      case FieldKind::Format:
+        return number < program_.formats.size();
+      case FieldKind::Unsimulated:
+        return number < program_.unsimulated.size();
+      case FieldKind::State:
+        return number != kRootState && number < component_.machine.states.size();
+      case FieldKind::Port:
+        return number < component_.ports.size() && !component_.ports[number].isInput;
+      case FieldKind::SendEntry:
+        return number < component_.ports[i.n].sends.size();
+      default:
+        // Jumps and functions are checked beforehand, and a count is checked with the operand that it sizes.
+        return true;
+    }
+  }
+
+  // How many slots the instruction may touch from the operand on. `field` is 0 for a, 1 for b and 2 for c.
+  [[nodiscard]] Wide sizeOfOperand(FieldKind kind, std::size_t field, const Instruction& i) const {
+    switch (kind) {
+      case FieldKind::InBlock:
+      case FieldKind::OutBlock:
+        return i.n;
+      case FieldKind::InArray:
+      case FieldKind::OutArray:
+        return checkedBoundOf(i.c) + i.n;
+      case FieldKind::InLong:
+      case FieldKind::OutLong: {
+        const auto forms = std::bit_cast<python::LongInstruction>(i.n);
+        return python::slotsOf(std::array{forms.result, forms.left, forms.right}[field]);
+      }
+      case FieldKind::Payload:
+        return i.op == Op::Send ? component_.ports[i.n].sends[i.a].size : program_.messages[i.n].size;
+      case FieldKind::FormatValues:
+        return program_.formats[i.n].size;
+      case FieldKind::Drive:
+        return kDriveSlots;
+      case FieldKind::CalleeFrame:
+        // The interpreter makes room for the callee's frame.
+        return 0;
+      default:
+        return 1;
+    }
+  }
+
+  void checkOperand(FieldKind kind, Operand at, Wide size) const {
+    const Extent extent{offsetOf(at), size};
+    const Space space = spaceOf(at);
+    const Index payloadSlots = payloads_.empty() ? context_.payloadSlots : payloads_.back().slots;
+    const std::array spaceSizes{function_.frameSize, component_.size, sizeOf(program_.constants), payloadSlots};
+    require(extent.end() <= spaceSizes[static_cast<std::size_t>(space)], "an operand's range");
+    if (!isWritten(kind) || space == Space::Frame) return;
+
+    const auto after = std::ranges::upper_bound(rights_.writable, extent.first, {}, &Extent::first);
+    const bool isInVariable = after != rights_.writable.begin() && extent.end() <= std::prev(after)->end();
+    require(space == Space::Part && (isInVariable || size == 0), "what an instruction writes to");
+  }
+
+  void checkSpecialRules(const Instruction& i, bool isJumpedTo) const {
+    switch (i.op) {
+      case Op::CheckIndex:
+        return require(i.n > 0, "an index's check");
+      case Op::Send:
+        return require(checkedBoundOf(i.c) < component_.ports[i.n].length, "a port's index");
+      case Op::Call:
+        return require(spaceOf(i.a) == Space::Frame && offsetOf(i.a) > 0, "a callee's frame");
+      case Op::Wait:
+        return require(context_.mayWait, "a body that must not wait");
+      case Op::Goto:
+        return require(context_.mayGo, "a body that must not change state");
+      case Op::ReadNetwork:
+        return require(rights_.readsNetwork, "a read of the network");
+      case Op::Script: {
+        // A task slot that is not 0 resumes a task, so only the engine may have filled it.
+        const Signature* signature = findSignature(program_, index_);
+        require(i.n == index_ && signature != nullptr && i.a == operand(Space::Frame, function_.frameSize - 1) &&
+                    slotsOf(program_, *signature) < function_.frameSize && at_ > function_.entry && !isJumpedTo,
+                "a call of TypeScript");
+        const Instruction& before = program_.code[at_ - 1];
+        return require(before.op == Op::Clear && before.a == i.a && before.n == 1, "a call of TypeScript");
+      }
+      default:
+        return;
+    }
+  }
+
+  [[nodiscard]] std::optional<Wide> boundOf(Operand at) const {
+    if (spaceOf(at) != Space::Constant || offsetOf(at) >= program_.constants.size()) return bounds_.of(at);
+    return asBound(static_cast<Wide>(program_.constants[offsetOf(at)]));
+  }
+
+  // Anything larger is no offset, and the product of two could wrap.
+  static std::optional<Wide> asBound(Wide number) { return number < kNone ? std::optional(number) : std::nullopt; }
+
+  [[nodiscard]] Wide checkedBoundOf(Operand index) const {
+    const std::optional<Wide> bound = boundOf(index);
+    require(bound.has_value(), "an index that is not checked");
+    return *bound;
+  }
+
+  [[nodiscard]] std::optional<Wide> boundOfResult(const Instruction& i) const {
+    if (i.op != Op::AddInt && i.op != Op::MultiplyInt) return std::nullopt;
+    const std::optional<Wide> left = boundOf(i.b);
+    const std::optional<Wide> right = boundOf(i.c);
+    if (!left || !right) return std::nullopt;
+    return asBound(i.op == Op::AddInt ? *left + *right : *left * *right);
+  }
+
+  void learnFrom(const Instruction& i) {
+    // Nothing is learnt of a part's variable, which other bodies may change.
+    if (i.op == Op::CheckIndex && spaceOf(i.b) != Space::Part) bounds_.learn(i.b, i.n - 1, at_ + 1);
+    if (i.op == Op::JumpUnlessMessage) payloads_.push_back({at_ + 1, program_.messages[i.c].size});
+    // A callee takes over the rest of the frame, and a suspended body keeps only its live slots.
+    if (i.op == Op::Call) bounds_.forgetFrame(offsetOf(i.a) - 1, kNone);
+    if (opcodeOf(i.op).n == FieldKind::LiveSlots) bounds_.forgetFrame(i.n, kNone);
+    // TypeScript writes its result.
+    if (i.op == Op::Script) bounds_.forgetFrame(0, kNone);
+  }
+
+  // The size of a message that the code has tested for.
+  struct KnownPayload {
+    Index since = 0;
+    Index slots = 0;
+  };
+
+  const Program& program_;
+  Index index_;
+  const Function& function_;
+  const Component& component_;
+  const Context& context_;
+  const Rights& rights_;
+  std::vector<Index> earliestJumps_;  // to each instruction
+  Index at_ = 0;
+  Bounds bounds_;
+  std::vector<KnownPayload> payloads_;
+};
+
+// The interpreter decodes all the code, so this much must hold even where nothing runs.
+void checkOutline(const Program& program) {
+  require(program.codePlaces.size() == program.code.size(), "the code's places");
+  for (const Index place : program.codePlaces) require(place < program.places.size(), "the code's places");
+  for (const Instruction& i : program.code) {
+    require(static_cast<std::size_t>(i.op) < kOpcodes.size(), "an opcode");
+    require(!isJump(i.op) || i.n < program.code.size(), "a jump's target");
+    require(opcodeOf(i.op).n != FieldKind::Function || i.n < program.functions.size(), "a callee");
+  }
+  require(program.largestFrame < limits::kStackSlots, "the largest frame");
+  Wide length = 0;
+  for (const Function& function : program.functions) {
+    length += function.end - function.entry;
+    require(function.entry <= function.end && function.end <= program.code.size() && length <= program.code.size() &&
+                function.frameSize <= program.largestFrame,
+            "a function");
+  }
+}
+
+void checkSignatures(const Program& program) {
+  const Scripts& scripts = program.scripts;
+  Wide next = 0;
+  for (const Signature& signature : scripts.signatures) {
+    require(signature.function >= next && signature.function < program.functions.size() &&
+                slotsOf(program, signature) <= program.functions[signature.function].frameSize,
+            "a signature");
+    require(signature.component < program.components.size() && signature.component < scripts.networkInputs.size() &&
+                program.components[signature.component].stream != kNone,
+            "a signature's component");
+    next = Wide{signature.function} + 1;
+  }
+}
+
+// Narrows each function's context by its entry points, and then by its callers until nothing changes.
+std::vector<Context> contextsOf(const Program& program) {
+  const std::vector<EntryPoint> entryPoints = entryPointsOf(program);
+  std::vector<Context> contexts(program.functions.size());
+  std::vector<Index> open;
+  const auto reach = [&](Index function, const Context& from) {
+    require(function < contexts.size(), "a body's function");
+    Context& context = contexts[function];
+    require(context.component == kNone || context.component == from.component, "a function's component");
+    const bool callsChange =
+        context.component == kNone || (context.mayWait && !from.mayWait) || (context.mayGo && !from.mayGo);
+    context = {from.component, std::min(context.payloadSlots, from.payloadSlots), context.mayWait && from.mayWait,
+               context.mayGo && from.mayGo};
+    if (callsChange) open.push_back(function);
+  };
+  for (const EntryPoint& entry : entryPoints) {
+    const bool answersAtOnce = entry.role == EntryPoint::Role::Guard || entry.role == EntryPoint::Role::Delay;
+    reach(entry.function, {entry.component, entry.message == kNone ? 0 : program.messages[entry.message].size,
+                           !answersAtOnce, !answersAtOnce && entry.role != EntryPoint::Role::OnExit});
+    const Function& function = program.functions[entry.function];
+    require(!answersAtOnce || (function.answersAtOnce && function.frameSize > 0), "a guard or a delay");
+  }
+  while (!open.empty()) {
+    const Function& caller = program.functions[open.back()];
+    Context passed = contexts[open.back()];
+    passed.payloadSlots = 0;
+    open.pop_back();
+    for (Index at = caller.entry; at < caller.end; ++at) {
+      if (program.code[at].op == Op::Call) reach(program.code[at].n, passed);
+    }
+  }
+  return contexts;
+}
+
+}  // namespace
+
+void checkCode(const Program& program) {
+  checkOutline(program);
+  checkSignatures(program);
+  std::vector<Rights> rights;
+  rights.reserve(program.components.size());
+  for (const Component& component : program.components) rights.push_back(rightsOf(program, component));
+  const std::vector<Context> contexts = contextsOf(program);
+  for (Index function = 0; function < contexts.size(); ++function) {
+    const Context& context = contexts[function];
+    if (context.component != kNone) FunctionChecker(program, function, context, rights[context.component]).check();
+  }
+}
+
+}  // namespace arche::verifier
