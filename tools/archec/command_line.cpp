@@ -6,6 +6,7 @@
 
 #include "engine/base/text.h"
 #include "tools/archec/commands.h"
+#include "tools/archec/dump.h"
 #include "tools/archec/physics.h"
 #include "tools/host/console.h"
 #include "tools/host/flag_values.h"
@@ -226,6 +227,10 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
   addSelection(
       addCommand("physics", "Print the physical network: its states, equations, loops, sources and step", physics),
       options.file, options.selection);
+  CLI::App& dump = addCommand("dump", "Print the bytecode that the model's bodies and guards compile to",
+                              [&] { return dumpBytecode(options.file, options.selection); });
+  addModel(dump, options.file);
+  addSystem(dump, options.selection.system);
   GenOptions gen;
   addGenFlags(addCommand("gen", "Write the bridge to a model's plant", [&] { return generateMujocoBridge(gen); }), gen);
   StoreOptions store;

@@ -1,0 +1,28 @@
+// The disassembler trusts the Program as a run does. Whoever dumps one may be hunting a fault in the compiler, so it is
+// verified first.
+#include "tools/archec/dump.h"
+
+#include <stdexcept>
+
+#include "engine/program/disassembler.h"
+#include "engine/program/verifier.h"
+#include "tools/host/console.h"
+#include "tools/host/load.h"
+
+namespace arche {
+
+int dumpBytecode(const std::string& file, const Selection& selection) {
+  Model model = openModel(file);
+  const std::optional<Program> program = model.build(selection);
+  printDiagnostics(model);
+  if (!program) return kExitRefused;
+  if (const std::optional<std::string> fault = verify(*program)) {
+    throw std::logic_error("the compiler has left " + *fault + "; please report this model");
+  }
+  Output output;
+  output.text() = disassemble(*program);
+  output.flush();
+  return kExitOk;
+}
+
+}  // namespace arche
