@@ -1,9 +1,9 @@
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 
-add_library(arche_test_support STATIC EXCLUDE_FROM_ALL ${support} fuzz/targets.cpp)
+add_library(arche_test_support STATIC EXCLUDE_FROM_ALL ${support} fuzz/tampering.cpp fuzz/targets.cpp)
 arche_join_sources(arche_test_support tests/support ${support})
-target_link_libraries(arche_test_support PUBLIC arche_cli arche_views arche_webots_host)
+target_link_libraries(arche_test_support PUBLIC arche_cli arche_views arche_views arche_webots_host)
 target_compile_definitions(arche_test_support PUBLIC ARCHE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(arche_tests EXCLUDE_FROM_ALL ${tests})

@@ -9,8 +9,10 @@
 #include "engine/compile/whole_model.h"
 #include "engine/drive/harness.h"
 #include "engine/program/program_json.h"
+#include "engine/program/verifier.h"
 #include "engine/run/invariants.h"
 #include "engine/run/trace_printing.h"
+#include "tests/fuzz/tampering.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
 #include "tools/host/files.h"
@@ -83,6 +85,7 @@ bool acceptsModel(std::string_view bytes) {
   for (const Diagnostic& diagnostic : built.instance.diagnostics())
     renderDiagnostic(built.instance.sources(), diagnostic);
   if (built.instance.hasErrors()) return false;
+  if (const std::optional<std::string> fault = verify(built.instance.program())) throw std::logic_error(*fault);
   runBriefly(built.instance.program());
   std::vector<const CheckedCase*> cases;
   for (const CheckedCase& decl : built.cases) cases.push_back(&decl);
@@ -104,7 +107,15 @@ bool acceptsBody(std::string_view language, std::string_view body) {
 bool acceptsProgram(std::string_view bytes) {
   Program program;
   if (!succeeds<Refusal>([&] { program = readProgram(bytes); })) return false;
-  runBriefly(program);
+  exercise(program);
+  return true;
+}
+
+bool acceptsEdits(std::string_view edits) {
+  static const Program kSound = compileFile("tests/fuzz/tables.arche");
+  Program program = kSound;
+  if (!applyEdits(program, edits) || !loads(program)) return false;
+  exercise(program);
   return true;
 }
 
@@ -179,13 +190,16 @@ std::string busSample() {
 }  // namespace
 
 std::span<const FuzzTarget> fuzzTargets() {
-  static constexpr std::array<FuzzTarget, 8> kTargets{{
+  static constexpr std::array<FuzzTarget, 10> kTargets{{
       {"model", acceptsModel, hostText},
       {"action", [](std::string_view body) { return acceptsBody("arche", body); },
        [] { return std::string(kActionSample); }},
       {"python", [](std::string_view body) { return acceptsBody("python", body); },
        [] { return std::string(kPythonSample); }},
       {"program", acceptsProgram, [] { return writeProgram(host()); }},
+      {"restamped", [](std::string_view bytes) { return acceptsProgram(restamped(bytes)); },
+       [] { return writeProgram(host()); }},
+      {"tables", acceptsEdits, [] { return std::string("2=7\n1000+0\n"); }},
       {"inputs", acceptsInputs, inputsSample},
       {"plant", acceptsAnswers, answersSample},
       {"manifest", acceptsManifest, [] { return readFile(projectPath("examples/rover/manifest.json")); }},

@@ -12,15 +12,14 @@
 namespace arche {
 
 int dumpBytecode(const std::string& file, const Selection& selection) {
-  Model model = openModel(file);
-  const std::optional<Program> program = model.build(selection);
-  printDiagnostics(model);
-  if (!program) return kExitRefused;
-  if (const std::optional<std::string> fault = verify(*program)) {
+  const Instance instance = instantiate(openModel(file), selection);
+  printDiagnostics(instance);
+  if (instance.hasErrors()) return kExitRefused;
+  if (const std::optional<std::string> fault = verify(instance.program())) {
     throw std::logic_error("the compiler has left " + *fault + "; please report this model");
   }
   Output output;
-  output.text() = disassemble(*program);
+  output.text() = disassemble(instance.program());
   output.flush();
   return kExitOk;
 }

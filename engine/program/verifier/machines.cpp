@@ -129,7 +129,8 @@ std::vector<Extent> checkMachine(const Program& program, const Component& compon
     const EntryWork inherited = state.parent == kRootState ? work[kRootState] : EntryWork{};
     require(state.startsTriggers == (isEntered && (work[i].exists || inherited.exists)), "a state's entry work");
     const bool hasTimers = isEntered && (work[i].hasTimers || inherited.hasTimers);
-    require((state.entryCount != kNone) == hasTimers && (state.remembered != kNone) == state.isHistory(), "a state's slots");
+    require((state.entryCount != kNone) == hasTimers && (state.remembered != kNone) == state.isHistory(),
+            "a state's slots");
     if (hasTimers) slots.push_back({state.entryCount, 1});
     if (!state.isHistory()) continue;
     slots.push_back({state.remembered, rangeOf(state.parent + 1, machine.states[state.parent].end).wordCount()});

@@ -39,7 +39,7 @@ async function fuzz(target, minutes) {
   const { stderr } = await attempt(program, [...flags, ...limits, corpus], { env, quiet: true });
   const progress = stderr.match(/^#\d+: cov: .*/gm)?.at(-1);
   if (!progress) throw new Failure(`${target} did not start:\n${stderr}`);
-  console.log(`${target.padEnd(9)}${progress}`);
+  console.log(`${target.padEnd(10)}${progress}`);
   const faults = readdirSync(found).filter((name) => !name.startsWith("slow-unit"));
   return faults.map(
     (name) => `ARCHE_FUZZ_TARGET=${target} ${relative(root, program)} ${relative(root, join(found, name))}`,

@@ -3,7 +3,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../setup/paths.mjs";
 
-export const targets = ["model", "action", "python", "program", "inputs", "plant", "manifest", "bus"];
+export const targets = [
+  "model",
+  "action",
+  "python",
+  "program",
+  "restamped",
+  "tables",
+  "inputs",
+  "plant",
+  "manifest",
+  "bus",
+];
 
 /** The examples and test models, less comments and less those that are slow on purpose or start QuickJS. */
 function models() {
