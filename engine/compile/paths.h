@@ -1,4 +1,5 @@
-// From a path as a test plan or a binding writes it to the name that `Names` looks up.
+// From a path as a test plan, a binding or a keyframe writes it to the name that `Names` looks up. Going through text
+// lets them share one lookup, and one wording of its errors, with `--set` and `--watch`.
 #pragma once
 
 #include <string>

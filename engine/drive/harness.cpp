@@ -13,12 +13,12 @@ std::optional<Judge> judgeOf(const TestCase* testCase, std::uint64_t seed) {
 
 }  // namespace
 
-Harness::Harness(const Program& program, RunSpec spec, const Participants& participants)
+Harness::Harness(const std::shared_ptr<const Executable>& executable, RunSpec spec, const Participants& participants)
     : spec_(std::move(spec)),
       plant_(participants.plant),
       judge_(judgeOf(participants.testCase, spec_.seed)),
-      lockstep_(startPlant(program, participants)),
-      driver_(program, spec_),
+      lockstep_(startPlant(executable->program, participants)),
+      driver_(executable, spec_),
       sources_{spec_.inputs, lockstep_ ? &*lockstep_ : nullptr, judge_ ? &*judge_ : nullptr,
                participants.keepsRecording ? &recorded_ : nullptr} {
   if (!judge_) return;
@@ -78,7 +78,8 @@ RunSpec Harness::recording() const {
           .end = driver_.run.now(),
           .inputs = recorded_,
           .isRecording = true,
-          .standIns = spec_.standIns};
+          .standIns = spec_.standIns,
+          .startChanges = spec_.startChanges};
 }
 
 }  // namespace arche

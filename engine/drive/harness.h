@@ -2,8 +2,10 @@
 // owns what a Driver cannot copy: it starts and stops the plant, lets the judge hear the trace, and keeps a recording.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/drive/core/driver.h"
@@ -22,7 +24,10 @@ struct Participants {
 class Harness : private TraceSink {
  public:
   // Starts the plant, if there is one. Should that fail, `runTo` does nothing.
-  Harness(const Program& program, RunSpec spec, const Participants& participants = {});
+  Harness(const std::shared_ptr<const Executable>& executable, RunSpec spec, const Participants& participants = {});
+  // For a Program that is run only once.
+  Harness(const Program& program, RunSpec spec, const Participants& participants = {})
+      : Harness(std::make_shared<const Executable>(program), std::move(spec), participants) {}
 
   // Does everything up to and including `time`. False when the run ended, the plant failed or `goesOn` said no.
   bool runTo(Time time, TraceSink* sink, const GoesOn& goesOn);

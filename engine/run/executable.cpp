@@ -7,6 +7,7 @@
 namespace arche {
 
 Executable::Executable(const Program& source) : program(source), interpreter(source) {
+  for (Index i = 0; i < program.strings.size(); ++i) strings.try_emplace(program.strings[i], i);
   ports.reserve(program.ports.size());
   for (Index i = 0; i < program.ports.size(); ++i) {
     const Port& port = program.ports[i];

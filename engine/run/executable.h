@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/program/program.h"
+#include "engine/run/strings.h"
 #include "engine/vm/interpreter.h"
 
 namespace arche {
@@ -43,6 +44,7 @@ struct Executable {
   vm::Interpreter interpreter;
   std::vector<PortRow> ports;
   std::vector<RouteRow> routes;
+  StringNumbers strings;  // the Program's
 };
 
 }  // namespace arche

@@ -9,7 +9,7 @@ Kernel::Kernel(const Executable& executable, RunState& state, TraceSink* sink)
     : program_(executable.program),
       state_(state),
       tracer_(program_, state, sink),
-      storage_(program_, state, tracer_),
+      storage_(executable, state, tracer_),
       scheduler_(program_, state, tracer_),
       transport_(executable, state, tracer_, storage_, scheduler_),
       bodies_(executable, state, tracer_, storage_, scheduler_, transport_),

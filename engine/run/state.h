@@ -99,7 +99,7 @@ struct PlantCommand {
 struct NetworkState {
   static constexpr Time kUnknown = -1;
 
-  explicit NetworkState(const Program& program) : solver(program) {}
+  NetworkState(const Program& program, const Slot* startingData) : solver(program, startingData) {}
 
   Solver solver;
   Time crossing = kUnknown;  // when a `when` is next due within the planned step
@@ -129,7 +129,7 @@ struct RunState {
         parts(program.parts.size()),
         threads(program.threads.size()),
         notedUnsimulated(program.unsimulated.size()),
-        network(program) {}
+        network(program, startingData.data()) {}
 
   Slot* dataOf(const PartState& part) { return data.data() + part.data; }
   [[nodiscard]] const Slot* dataOf(const PartState& part) const { return data.data() + part.data; }

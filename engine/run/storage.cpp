@@ -35,7 +35,7 @@ void Storage::trimStack() {
 
 Slot Storage::intern(Index part, std::string_view text) {
   Strings& strings = state_.strings;
-  const Slot number = strings.intern(program_, text);
+  const Slot number = strings.intern(fixedStrings_, text);
   // Garbage counts only when there has been no chance to collect it, which takes one very long turn of TypeScript.
   if (strings.bytesAfterCollection() > limits::kStringBytes || strings.bytes() > 2 * limits::kStringBytes) {
     tracer_.endRun(part, concat("the strings in use have outgrown their limit of ", limits::kStringBytes >> 20U,

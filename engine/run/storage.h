@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/program/values.h"
+#include "engine/run/executable.h"
 #include "engine/run/tracer.h"
 #include "engine/vm/slots.h"
 
@@ -26,8 +27,8 @@ struct SuspendedBody {
 // Taking a block of the heap may move every other block in memory. `part` is whom to blame at a limit.
 class Storage {
  public:
-  Storage(const Program& program, RunState& state, Tracer& tracer)
-      : program_(program), state_(state), tracer_(tracer) {}
+  Storage(const Executable& executable, RunState& state, Tracer& tracer)
+      : program_(executable.program), fixedStrings_(executable.strings), state_(state), tracer_(tracer) {}
 
   [[gnu::always_inline]] Index storePayload(Index part, const Slot* values, Index size) {
     const Index block = allocate(part, size);
@@ -59,6 +60,7 @@ class Storage {
   Index growHeap(Index part, Index slots);
 
   const Program& program_;
+  const StringNumbers& fixedStrings_;
   RunState& state_;
   Tracer& tracer_;
 };

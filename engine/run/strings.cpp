@@ -15,11 +15,10 @@ std::size_t bytesOf(const MadeString& string) {
 
 }  // namespace
 
-Slot Strings::intern(const Program& program, std::string_view text) {
-  if (numbers_.empty()) {
-    for (Index i = 0; i < program.strings.size(); ++i) numbers_.try_emplace(program.strings[i], i);
-  }
-  const auto [entry, isNew] = numbers_.try_emplace(std::string(text), nextNumber_);
+Slot Strings::intern(const StringNumbers& fixed, std::string_view text) {
+  std::string key(text);
+  if (const auto found = fixed.find(key); found != fixed.end()) return found->second;
+  const auto [entry, isNew] = numbers_.try_emplace(std::move(key), nextNumber_);
   if (isNew) bytes_ += bytesOf(made_.emplace_back(MadeString{nextNumber_++, entry->first}));
   return entry->second;
 }

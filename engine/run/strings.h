@@ -14,9 +14,12 @@
 
 namespace arche {
 
+using StringNumbers = std::unordered_map<std::string, Slot>;
+
 class Strings {
  public:
-  Slot intern(const Program& program, std::string_view text);
+  // `fixed` are the Program's own, which are never made or freed.
+  Slot intern(const StringNumbers& fixed, std::string_view text);
   // Frees each string that is in none of `roots`. `cost` is about how many slots they have.
   void collect(std::span<const std::span<const Slot>> roots, std::size_t cost);
 
@@ -30,7 +33,7 @@ class Strings {
   static constexpr std::size_t kLeastGarbage = 128U << 10U;
 
   std::vector<MadeString> made_;
-  std::unordered_map<std::string, Slot> numbers_;  // with the Program's own
+  StringNumbers numbers_;
   Slot nextNumber_ = MadeString::kFirst;
   std::size_t bytes_ = 0;
   std::size_t bytesAfterCollection_ = 0;

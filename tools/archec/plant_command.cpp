@@ -191,12 +191,13 @@ class ProcessChannel : public LineChannel {
 
 }  // namespace
 
-PlantLauncher::PlantLauncher(PlantOptions options, const Program& program, const PlantBindings* bindings)
+PlantLauncher::PlantLauncher(PlantOptions options, const Program& program, const PlantBindings* bindings,
+                             const DataChanges& startChanges)
     : options_(std::move(options)), program_(program) {
   if (options_.command.empty() || bindings == nullptr) return;
   isWebots_ = bindings->isWebots;
-  bindings_ =
-      bindingsJson(program, *bindings, bindings->isWebots ? "" : std::filesystem::absolute(bindings->file).string());
+  bindings_ = bindingsJson(program, *bindings,
+                           bindings->isWebots ? "" : std::filesystem::absolute(bindings->file).string(), startChanges);
 }
 
 std::unique_ptr<Plant> PlantLauncher::launch() const {

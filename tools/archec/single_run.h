@@ -15,7 +15,8 @@ struct RunOutcome {
   std::optional<CaseResult> result;  // when there was a case
 };
 
-// `testCase` may be null. Under `--test` nothing goes to standard output, which belongs to the report.
+// `testCase` may be null. Else it must have been compiled alone, so that its Program has its first values.
+// Under `--test` nothing goes to standard output, which belongs to the report.
 // After Ctrl-C, earlier output files stay as they were.
 RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const TestCase* testCase);
 

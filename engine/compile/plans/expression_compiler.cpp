@@ -1,7 +1,6 @@
 #include "engine/compile/plans/expression_compiler.h"
 
 #include <algorithm>
-#include <array>
 
 #include "engine/base/text.h"
 #include "engine/compile/code/python/expressions.h"
@@ -18,11 +17,16 @@ Expr negation(Expr expr) {
   return whole;
 }
 
-bool isPure(Op op) {
-  constexpr std::array kOthers{Op::Return,         Op::Fail,         Op::Move, Op::Copy,   Op::Clear,
-                               Op::CheckIndex,     Op::LoadAt,       Op::Jump, Op::JumpIf, Op::JumpUnless,
-                               Op::CompareStrings, Op::StringLength, Op::Now};
-  return op < Op::Move || op == Op::Long || std::ranges::count(kOthers, op) > 0;
+// Whether the instruction keeps to its frame and the constants. A plan belongs to no part and no job, so it has neither
+// a part's data, where the random streams are, nor a message.
+bool onlyReads(const Instruction& instruction) {
+  if (hasEffect(instruction.op, effects::kChangesRun | effects::kSuspends)) return false;
+  const auto isWithinReach = [](FieldKind kind, Operand at) {
+    return !isOperand(kind) || spaceOf(at) == Space::Frame || spaceOf(at) == Space::Constant;
+  };
+  const Opcode& opcode = opcodeOf(instruction.op);
+  return isWithinReach(opcode.a, instruction.a) && isWithinReach(opcode.b, instruction.b) &&
+         isWithinReach(opcode.c, instruction.c);
 }
 
 class ExpressionCompiler {
@@ -40,8 +44,10 @@ class ExpressionCompiler {
     const Value value = python::Expressions(unit_, emitter_, scope_, none).valueAs(expr, compiled_.type);
     emitter_.store(Value::located(compiled_.type, operand(Space::Frame, 0)), value, expr.span);
     emitter_.finish(compiled_.function, expr.span);
+
+    // Looking at the code, and not at the tree, leaves no way to an effect unnoticed.
     for (Index i = program_.functions[compiled_.function].entry; i < program_.code.size(); ++i) {
-      if (isPure(program_.code[i].op)) continue;
+      if (onlyReads(program_.code[i])) continue;
       throw SourceError(expr.span,
                         "a test plan only reads the run; it cannot call a function, draw a number or make a string");
     }
@@ -49,6 +55,7 @@ class ExpressionCompiler {
   }
 
  private:
+  // Puts a local in place of each thing that is read from the run. The rest is ordinary Python.
   void replaceNames(Expr& expr) {
     if (expr.kind == ExprKind::Chain) {
       throw SourceError(expr.span, "a chained comparison is refused; write `a < x and x < b`");
@@ -60,6 +67,7 @@ class ExpressionCompiler {
     }
     if (replaceStateTest(expr)) return;
     if (isInSystem(expr)) return replaceValue(expr);
+    // What is left of this shape is the model's own, such as `Mode.Run` or `math.pi`.
     if (expr.kind == ExprKind::Member && expr.operands[0].kind == ExprKind::Name) return;
     if (expr.kind == ExprKind::Element) refuseComputedIndex(expr);
     for (Expr& operand : expr.operands) replaceNames(operand);
@@ -82,7 +90,9 @@ class ExpressionCompiler {
     const std::vector<const Expr*> steps = pathSteps(expr);
     if (steps.empty() || !std::ranges::all_of(steps, [this](const Expr* step) { return isFixed(*step); })) return false;
     const Name& root = steps[0]->name;
-    if (scope_.component->member(root.text) != nullptr && steps.size() > 1) return true;
+    // As in a body, the system's own variables come before constants and enums of the same name.
+    const Member* own = scope_.component->member(root.text);
+    if (own != nullptr && (steps.size() > 1 || own->kind == Member::Kind::Variable)) return true;
     // The compiler has the better cure for an enum's bare value.
     const auto isItsValue = [&](const Type& type) { return std::ranges::count(type.values, root.text) > 0; };
     const bool isModels = findConstant(unit_, root) != nullptr || findDeclaredType(unit_, root) != kNone ||
@@ -113,6 +123,7 @@ class ExpressionCompiler {
   void replaceValue(Expr& expr) {
     Observed observed = lookUp(expr);
     if (observed.probe.kind == Probe::Kind::State) nameStates(observed, expr.span);
+    // The messages of a port may give one field different types. A float can stand for any of them that is a number.
     for (const Probe::Carrier& carrier : observed.probe.carriers) {
       if (carrier.type == observed.probe.type) continue;
       if (!unit_.type(carrier.type).isNumber() || !unit_.type(observed.probe.type).isNumber()) {
@@ -148,6 +159,7 @@ class ExpressionCompiler {
     observed.kind = Observed::Kind::InStates;
     observed.type = kBool;
     const ComponentInfo& owner = unit_.components[program_.parts[observed.probe.part].component];
+    // With regions, "A, B" asks for both.
     for (std::size_t begin = 0, end = 0; end != std::string::npos; begin = end + 1) {
       end = text->find(',', begin);
       const Name state{std::string(trimmed(text->substr(begin, end - begin))), other.span};

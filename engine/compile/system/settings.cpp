@@ -4,6 +4,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/text.h"
+#include "engine/compile/paths.h"
 #include "engine/compile/system/assembly.h"
 #include "engine/program/names.h"
 #include "engine/syntax/parser.h"
@@ -12,16 +13,6 @@
 
 namespace arche {
 namespace {
-
-// Turns a Refusal into an error at `span`.
-template <typename Work>
-auto pointingAt(const Span& span, Work work) {
-  try {
-    return work();
-  } catch (const Refusal& refusal) {
-    throw SourceError(span, refusal.what());
-  }
-}
 
 // The plant, not the model, reads a keyframe's `plant.` settings.
 bool isForPlant(const Assembly& assembly, const Expr& target) {
@@ -35,13 +26,7 @@ std::vector<Setting> settingsOf(Assembly& assembly, const KeyframeDecl& keyframe
   for (const Assignment& line : keyframe.settings) {
     if (isForPlant(assembly, line.left)) continue;
     assembly.unit.diagnostics.attempt([&] {
-      std::string name;
-      for (const Expr* step : pathSteps(line.left)) {
-        const bool isIndex = step->kind == ExprKind::Element;
-        name = isIndex ? concat(name, '[', Constants(assembly.unit).integer(step->operands[1]), ']')
-                       : joinPath(name, step->name.text);
-      }
-      settings.push_back({{name, line.left.span}, line.right.span, &line.right});
+      settings.push_back({{pathText(assembly.unit, line.left), line.left.span}, line.right.span, &line.right});
     });
   }
   return settings;
@@ -95,7 +80,7 @@ bool setCommand(Assembly& assembly, const Probe& probe, const Setting& setting, 
 
 // For the settings that no variable took while the parts were built, and those of keyframes that are not in use.
 void finishSetting(Assembly& assembly, const Names& names, const Setting& setting, bool takesEffect) {
-  const Probe probe = pointingAt(setting.name.span, [&] { return names.probe(setting.name.text); });
+  const Probe probe = refusingAt(setting.name.span, [&] { return names.probe(setting.name.text); });
   const Probe::Kind kind = probe.kind;
   if (kind == Probe::Kind::PortField && setCommand(assembly, probe, setting, takesEffect)) return;
   if (kind == Probe::Kind::State || kind == Probe::Kind::Output || kind == Probe::Kind::PortField) {
@@ -153,7 +138,7 @@ void applySettings(Assembly& assembly, Index part, Index variable) {
       const std::string_view name = setting.name.text;
       Index type = target.type;
       Index slot = program.parts[part].data + target.offset;
-      pointingAt(setting.name.span, [&] { descend(program, type, slot, name.substr(path.size()), name); });
+      refusingAt(setting.name.span, [&] { descend(program, type, slot, name.substr(path.size()), name); });
       std::ranges::copy(valueOf(assembly, setting, type), program.data.begin() + slot);
       if (target.isContinuous()) assembly.givenSlots.insert(slot);
     });

@@ -14,6 +14,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -40,7 +41,11 @@ struct Pacing {
 class Driver {
  public:
   // The Program must outlive the Driver and its copies.
-  Driver(const Program& program, const RunSpec& spec) : run(program, spec.seed, spec.standIns) {}
+  Driver(const std::shared_ptr<const Executable>& executable, const RunSpec& spec)
+      : run(executable, spec.seed, spec.standIns,
+            spec.startChanges.empty() ? std::vector<Slot>() : startingData(executable->program, spec.startChanges)) {}
+  // For a Program that is run only once.
+  Driver(const Program& program, const RunSpec& spec) : Driver(std::make_shared<const Executable>(program), spec) {}
 
   // Does everything up to and including `until`. It may pause anywhere, even inside an instant, and the next call goes
   // on from there. The sink may be null. A PlantFailure passes through.

@@ -1,12 +1,14 @@
 // The one description of a run, shared by the command line, the page and batches. With its Program it decides the run
 // completely, and it is plain data, so a run can be copied, changed a little and made again.
 //
-// What changes the Program itself (the system, a keyframe's values, a setting) is the compiler's `Selection`.
+// The system, a keyframe and settings are the compiler's `Selection`. It turns them into a Program, or where only first
+// values differ, into `startChanges` for a Program that other runs share.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
+#include "engine/program/data_changes.h"
 #include "engine/program/input.h"
 
 namespace arche {
@@ -17,6 +19,7 @@ struct RunSpec {
   std::vector<Input> inputs;    // in order of time
   bool isRecording = false;     // the inputs came from a plant or a test case, and the run takes no others
   std::vector<Index> standIns;  // the parts that do not run, because a plant's readings stand in for them
+  DataChanges startChanges;     // a page has none, since it carries a Program of its own
 };
 
 // The run that the model itself asks for.

@@ -68,9 +68,11 @@ std::optional<Input> Judge::nextInput(Run& run) {
     if (moment.kind == Moment::Kind::Act) {
       if (std::optional<Input> input = inputOf(case_.actions[moment.subject], run)) return input;
     } else if (moment.kind == Moment::Kind::OpenWindow) {
+      // A window that is settled at once never opens.
       if (test(moment.subject, run, false)) continue;
       open_.insert(std::ranges::upper_bound(open_, partOf()(moment.subject), {}, partOf()), moment.subject);
     } else if (result_.checks[moment.subject].check == nullptr) {
+      // Nothing has settled it, so this last look does.
       std::erase(open_, moment.subject);
       test(moment.subject, run, true);
     }
@@ -81,15 +83,19 @@ std::optional<Input> Judge::nextInput(Run& run) {
 bool Judge::test(Index index, Run& run, bool isLastLook) {
   const Check& check = case_.checks[index];
   CheckResult& result = result_.checks[index];
+  bool isTrue = false;
   try {
-    evaluate(check.condition, run, frame_);
+    isTrue = evaluate(check.condition, run, stack_)[0] != 0;
   } catch (const Refusal& fault) {
     result = {&check, false, run.now(), valuesRead(check.condition, run)};
     result.reason = withValues(faultText(check, run.now(), fault.what()), result.values);
     noteError(result.reason);
     return true;
   }
-  const bool ok = (frame_[0] != 0) != (check.kind == Expectation::Never);
+
+  // `within` is settled by the first success, and `always` and `never` by the first failure. Otherwise the last look
+  // decides.
+  const bool ok = isTrue != (check.kind == Expectation::Never);
   const bool settlesEarly = ok == (check.kind == Expectation::Within);
   if (!isLastLook && !settlesEarly) return false;
   result = {&check, ok, run.now(), valuesRead(check.condition, run)};
@@ -100,7 +106,7 @@ bool Judge::test(Index index, Run& run, bool isLastLook) {
 std::optional<Input> Judge::inputOf(const Action& action, Run& run) {
   Input input = action.input;
   try {
-    Literal value = evaluateToLiteral(action.value, run);
+    Literal value = evaluateToLiteral(action.value, run, stack_);
     if (auto* push = std::get_if<PushInput>(&input.action)) {
       push->amount = asFloat(value.slots[0]);
       if (!std::isfinite(push->amount)) throw Refusal(concat("a push's amount must be finite, not ", push->amount));
@@ -126,6 +132,8 @@ void Judge::hear(const TraceEvent& event) {
   const bool isUnsimulatedCode =
       note != nullptr && note->unsimulated != kNone && program.unsimulated[note->unsimulated].isCode;
   if (isUnsimulatedCode) reachedUnsimulated_.push_back(note->unsimulated);
+
+  // Code that is not simulated sees no fault, so a run that reaches some proves nothing, unless the case allows it.
   if (event.kind() != TraceKind::Error && (!isUnsimulatedCode || case_.allowsUnsimulated)) return;
   const trace::Problem& problem = *event.asProblem();
   const std::string& part = program.parts[event.part].path;

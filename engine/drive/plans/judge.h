@@ -1,4 +1,5 @@
-// Follows one run through a case's timeline, and gives the verdict.
+// Follows one run through a case's timeline, and gives the verdict. The judge never advances the run: the Driver asks
+// it when it next needs to look, and takes its `do` lines as inputs like any others. So a case replays without it.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +8,7 @@
 #include <vector>
 
 #include "engine/drive/core/supervisor.h"
-#include "engine/drive/plans/expression.h"
+#include "engine/drive/plans/evaluation.h"
 
 namespace arche {
 
@@ -65,7 +66,7 @@ class Judge final : public Supervisor {
   std::size_t nextMoment_ = 0;
   std::vector<Index> open_;  // in order of `partOf`
   std::vector<Index> reachedUnsimulated_;
-  std::vector<Slot> frame_;
+  vm::Stack stack_;
 };
 
 }  // namespace arche

@@ -38,8 +38,9 @@ void listScalars(const Program& program, const Scalar& value, std::vector<Scalar
 // Writes the bound ports of one direction.
 class PortWriter {
  public:
-  PortWriter(JsonWriter& json, const Program& program, const std::vector<Binding>& bindings, bool tellsPresets = false)
-      : json_(json), program_(program), bindings_(bindings), tellsPresets_(tellsPresets) {}
+  PortWriter(JsonWriter& json, const Program& program, const std::vector<Slot>& data,
+             const std::vector<Binding>& bindings, bool tellsPresets = false)
+      : json_(json), program_(program), data_(data), bindings_(bindings), tellsPresets_(tellsPresets) {}
 
   void write() {
     std::vector<Index> ports;
@@ -93,7 +94,7 @@ class PortWriter {
   void writeResponse(Index port, const PortMessage& portMessage, const Scalar& scalar) {
     const auto found = std::ranges::lower_bound(portMessage.numbers, scalar.inPayload, {}, &DeviceNumber::inPayload);
     if (found == portMessage.numbers.end() || found->inPayload != scalar.inPayload) return;
-    const Slot* data = &program_.data[program_.ports[port].data + found->inPort];
+    const Slot* data = &data_[program_.ports[port].data + found->inPort];
     writeRange(json_.key("range"), found->range);
     if (!program_.definitionOf(port).isInput) {
       json_.key("noise").value(asFloat(*data));
@@ -126,6 +127,7 @@ class PortWriter {
 
   JsonWriter& json_;
   const Program& program_;
+  const std::vector<Slot>& data_;  // as the run starts
   const std::vector<Binding>& bindings_;
   bool tellsPresets_;  // only an MJCF has first commands of its own
 };
@@ -142,13 +144,15 @@ void writeJoint(JsonWriter& json, const JointSetting& setting) {
 
 }  // namespace
 
-std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file) {
+std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file,
+                         const DataChanges& startChanges) {
+  const std::vector<Slot> data = startingData(program, startChanges);
   JsonWriter json;
   json.beginObject();
   json.key("file").value(file);
   json.key("period").value(bindings.period);
-  PortWriter(json.key("sensors"), program, bindings.sensors).write();
-  PortWriter(json.key("actuators"), program, bindings.actuators, !bindings.isWebots).write();
+  PortWriter(json.key("sensors"), program, data, bindings.sensors).write();
+  PortWriter(json.key("actuators"), program, data, bindings.actuators, !bindings.isWebots).write();
   json.key("joints").array(bindings.joints, [&](const JointSetting& setting) { writeJoint(json, setting); });
   json.endObject();
   return json.take();

@@ -4,11 +4,13 @@
 
 #include <string>
 
+#include "engine/program/data_changes.h"
 #include "engine/program/plant_bindings.h"
 
 namespace arche {
 
 // On one line. `file` stands in for the block's own.
-std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file);
+std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file,
+                         const DataChanges& startChanges = {});
 
 }  // namespace arche

@@ -14,7 +14,7 @@ void Chatter::noteChange(Index condition, Time time) {
   if (history.streak >= kStreak) until_ = time + step_;
 }
 
-Solver::Solver(const Program& program)
+Solver::Solver(const Program& program, const Slot* startingData)
     : program_(&program),
       stepper_(program),
       chatter_(sizeOf(program.network.conditions) + sizeOf(program.network.watchers), program.network.step) {
@@ -22,8 +22,8 @@ Solver::Solver(const Program& program)
   if (!network.exists) return;
   point_.values.assign(network.start.begin(), network.start.begin() + network.steppedCount);
   for (Index i = 0; i < network.stateCount; ++i) point_.peaks.push_back(std::fabs(network.start[i]));
-  for (const Source& source : network.sources) levels_.push_back(asFloat(program.data[source.slot]));
-  stepper_.evaluator().loadInputs(point_, program.data.data());
+  for (const Source& source : network.sources) levels_.push_back(asFloat(startingData[source.slot]));
+  stepper_.evaluator().loadInputs(point_, startingData);
   point_.isStiff = stepper_.isStiffAt(point_);
 }
 

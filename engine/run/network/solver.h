@@ -45,7 +45,7 @@ class Chatter {
 
 class Solver {
  public:
-  explicit Solver(const Program& program);
+  Solver(const Program& program, const Slot* startingData);
 
   // Something that equations read may have changed.
   void touch() {

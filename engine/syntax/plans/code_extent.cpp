@@ -54,9 +54,12 @@ Span codeExtent(const Sources& sources, Diagnostics& diagnostics, const Span& te
   std::vector<Span> open;
   bool goesOn = true;
   while (token.kind != TokenKind::End) {
+    // Only outside brackets can anything end the code.
     const bool endsLine = token.startsLine && !goesOn && !isAnyOf(token, {"and", "or", "else"});
     if (open.empty() && (endsLine || token.is(";") || token.is("}"))) break;
     if (token.text == "#") throw SourceError(token.span, token.detail);
+
+    // A `}` that matches no `{` is the end of the case, and leaves some other bracket open.
     if (isAnyOf(token, {"(", "[", "{"})) open.push_back(token.span);
     if (closes(token) && !open.empty()) {
       if (token.is("}") && sources.text(open.back()) != "{") break;

@@ -1,4 +1,5 @@
-// Where the Python in a test plan's line ends.
+// Where the Python in a test plan's line ends. It has no fences, and Python's own grammar would read on into the next
+// line, so the end is found from the tokens before it is parsed.
 #pragma once
 
 #include "engine/syntax/diagnostics.h"

@@ -33,7 +33,7 @@ struct LineDecl {
   Span codeSpan;
   PythonExpression code;  // the value, the call or the condition
   // The rest of the line was not read. It waits here because a bad time before it is the better thing to report: in
-  // `at 10 ms expect`, the user should hear that 10 needs a unit, not that `ms` is unexpected.
+  // `at 10 ticks expect`, the user should hear that 10 needs a unit, not that `ticks` is unexpected.
   std::optional<SourceError> syntaxError;
 
   [[nodiscard]] bool isAction() const { return kind == Kind::Assign || kind == Kind::Call; }

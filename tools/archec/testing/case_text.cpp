@@ -1,6 +1,5 @@
 #include "tools/archec/testing/case_text.h"
 
-#include <algorithm>
 #include <array>
 
 #include "engine/base/text.h"
@@ -46,8 +45,17 @@ std::string caseLine(const TestCase& testCase, bool passed) {
   return concat(line, " (", timeText(testCase.length), ')');
 }
 
+std::set<std::string> ambiguousIds(const std::vector<CheckedCase>& all) {
+  std::set<std::string_view> seen;
+  std::set<std::string> ambiguous;
+  for (const CheckedCase& each : all) {
+    if (!seen.insert(each.id()).second) ambiguous.insert(each.id());
+  }
+  return ambiguous;
+}
+
 std::string reproducingCommand(const SimOptions& options, const CaseResult& result,
-                               const std::vector<CheckedCase>& all) {
+                               const std::set<std::string>& ambiguous) {
   std::string command = "archec sim " + shellWord(options.file);
   const auto add = [&command](std::string_view flag, const std::string& value) {
     if (!value.empty()) append(command, ' ', flag, ' ', shellWord(value));
@@ -62,9 +70,8 @@ std::string reproducingCommand(const SimOptions& options, const CaseResult& resu
   if (options.plant.timeout) add("--plant-timeout", durationText(*options.plant.timeout));
 
   const TestCase& testCase = *result.testCase;
-  const auto namesakes = std::ranges::count_if(all, [&](const CheckedCase& decl) { return decl.id() == testCase.id; });
   command += " --test";
-  add("--case", namesakes > 1 ? concat(testCase.plan, '/', testCase.id) : testCase.id);
+  add("--case", ambiguous.contains(testCase.id) ? concat(testCase.plan, '/', testCase.id) : testCase.id);
   return concat(command, " --seed ", result.seed);
 }
 

@@ -1,4 +1,5 @@
-// The report as JUnit XML: a suite for each plan, and a test for each case and seed.
+// The report as JUnit XML: a suite for each plan, and a test for each case and seed. The totals stand at
+// the top of the file, so it is gathered in memory and written at the end.
 #pragma once
 
 #include <string>

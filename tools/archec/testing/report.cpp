@@ -8,7 +8,7 @@ namespace arche {
 
 TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& cases,
                        const std::vector<CheckedCase>& all, SeedRange seeds)
-    : options_(options), cases_(cases), all_(all), seeds_(seeds), tallies_(cases.size()) {
+    : options_(options), cases_(cases), ambiguousIds_(ambiguousIds(all)), seeds_(seeds), tallies_(cases.size()) {
   if (!options.test.junit.empty()) junit_.emplace(options.test.junit, options.test.seeds.has_value());
   std::string& out = output_.text();
   if (options.json) {
@@ -24,9 +24,11 @@ TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& c
 
 void TestReport::add(const CaseResult& result) {
   const bool passed = result.verdict() == Verdict::Pass;
-  const std::string command = passed ? "" : reproducingCommand(options_, result, all_);
+  const std::string command = passed ? "" : reproducingCommand(options_, result, ambiguousIds_);
   const std::string details =
       passed ? reservationLines(*result.testCase->program, result.notSimulated) : failureLines(result, command);
+
+  // JUnit and JSON have an entry for each run.
   if (junit_) junit_->add(result, details);
   if (options_.json) {
     output_.text() += runs_ == 0 ? "\n" : ",\n";
@@ -34,6 +36,8 @@ void TestReport::add(const CaseResult& result) {
     constexpr std::uint64_t kCasesInAWrite = 64;
     if (runs_ % kCasesInAWrite == kCasesInAWrite - 1) output_.flush();
   }
+
+  // The text has one for each case, which is printed when its last seed is in.
   ++runs_;
   if (passed) ++passes_;
   if (passed && !result.notSimulated.empty()) ++passesWithReservations_;
@@ -76,6 +80,7 @@ void TestReport::printTally(const TestCase& testCase, const Tally& tally) {
 }
 
 int TestReport::finish() {
+  // After Ctrl-C, some cases have run under only a part of the seeds.
   for (std::size_t i = 0; i < cases_.size(); ++i) {
     if (tallies_[i].runs > 0 && tallies_[i].runs < seeds_.count()) printTally(cases_[i], tallies_[i]);
   }

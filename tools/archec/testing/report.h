@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,7 @@ class TestReport {
 
   const SimOptions& options_;
   const std::vector<TestCase>& cases_;
-  const std::vector<CheckedCase>& all_;
+  std::set<std::string> ambiguousIds_;
   SeedRange seeds_;
   std::vector<Tally> tallies_;
   std::uint64_t runs_ = 0;

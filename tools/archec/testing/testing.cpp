@@ -5,7 +5,7 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/plans/case_compiler.h"
-#include "engine/drive/harness.h"
+#include "engine/drive/plans/case_runner.h"
 #include "tools/archec/idle_flags.h"
 #include "tools/archec/input_flags.h"
 #include "tools/archec/plant_command.h"
@@ -48,36 +48,49 @@ void requireOne(const std::vector<TestCase>& cases, std::string_view what) {
   throw Refusal(concat(what, " shows one run; choose it with --case, from ", listed(names)));
 }
 
-// Runs any case under any seed, on any thread.
-class CaseRunner {
- public:
-  CaseRunner(const std::vector<TestCase>& cases, const SimOptions& options) : plant_(options.plant) {
-    for (const TestCase& each : cases) {
-      const Program* program = each.program.get();
-      if (!inputs_.contains(program)) inputs_.emplace(program, gatherInputs(*program, options));
-    }
-    warnOfLateInput(inputs_.begin()->second, std::ranges::max_element(cases, {}, &TestCase::length)->length, options);
-  }
+// The inputs of the flags. They name ports and sources, which each Program numbers in its own way.
+using InputsByProgram = std::map<const Program*, std::vector<Input>>;
 
-  [[nodiscard]] CaseResult run(const TestCase& testCase, std::uint64_t seed, const GoesOn& goesOn) const {
-    if (!testCase.problem.empty()) return {&testCase, seed, testCase.problem};
-    std::optional<Program> changed;
-    if (!testCase.startChanges.empty()) {
-      changed.emplace(*testCase.program).data = startingData(*testCase.program, testCase.startChanges);
-    }
-    const Program& program = changed ? *changed : *testCase.program;
-    const std::unique_ptr<Plant> plant = PlantLauncher(plant_, program, testCase.plant.get()).launch();
-    Harness harness(program, {seed, testCase.length, inputs_.at(testCase.program.get())},
-                    {plant.get(), testCase.keyframe, &testCase});
-    harness.runToEnd(nullptr, goesOn);
-    harness.finishPlant();
-    return *harness.caseResult();
+InputsByProgram inputsFor(const std::vector<TestCase>& cases, const SimOptions& options) {
+  InputsByProgram inputs;
+  for (const TestCase& each : cases) {
+    const Program* program = each.program.get();
+    if (!inputs.contains(program)) inputs.emplace(program, gatherInputs(*program, options));
   }
+  warnOfLateInput(inputs.begin()->second, std::ranges::max_element(cases, {}, &TestCase::length)->length, options);
+  return inputs;
+}
 
- private:
-  const PlantOptions& plant_;
-  std::map<const Program*, std::vector<Input>> inputs_;
-};
+int runBatch(const LoadedModel& loaded, const SimOptions& options, const std::vector<TestCase>& cases,
+             SeedRange seeds) {
+  // A bad input is refused before the report has begun.
+  const InputsByProgram inputs = inputsFor(cases, options);
+  const CaseRunner runner(cases);
+  TestReport report(options, cases, loaded.cases, seeds);
+
+  const auto runNumber = [&](std::uint64_t number, const GoesOn& goesOn) {
+    const TestCase& each = cases[number % cases.size()];
+    const std::unique_ptr<Plant> plant =
+        PlantLauncher(options.plant, *each.program, each.plant.get(), each.startChanges).launch();
+    return runner.run(each, seeds.first + number / cases.size(), inputs.at(each.program.get()), plant.get(), goesOn);
+  };
+  catchSignals();
+  runInOrder(seeds.count() * cases.size(), options.test.jobs.value_or(availableCores()), runNumber,
+             [&](const CaseResult& result) { report.add(result); });
+  return report.finish();
+}
+
+// One case under one seed, with its page or its series written besides the report.
+int runAndWrite(const LoadedModel& loaded, SimOptions options, const std::vector<TestCase>& cases, SeedRange seeds) {
+  requireOne(cases, "a page or a series");
+  if (seeds.count() > 1) throw Refusal("a page or a series shows one run; choose it with --seed");
+  options.length.reset();
+  options.seed = seeds.first;
+  TestReport report(options, cases, loaded.cases, seeds);
+  const RunOutcome outcome = runOnce(loaded, options, cases.data());
+  if (!wasInterrupted()) report.add(*outcome.result);
+  return report.finish();
+}
 
 }  // namespace
 
@@ -86,27 +99,7 @@ int runTests(const LoadedModel& loaded, const SimOptions& options) {
   const std::uint64_t seed = options.seed.value_or(loaded.program.seed);
   const SeedRange seeds = options.test.seeds.value_or(SeedRange{seed, seed});
   const bool writesRun = !options.html.empty() || options.recordsSeries();
-  if (writesRun) requireOne(cases, "a page or a series");
-  if (writesRun && seeds.count() > 1) throw Refusal("a page or a series shows one run; choose it with --seed");
-
-  std::optional<CaseRunner> runner;
-  if (!writesRun) runner.emplace(cases, options);
-  TestReport report(options, cases, loaded.cases, seeds);
-  if (writesRun) {
-    SimOptions oneRun = options;
-    oneRun.length.reset();
-    oneRun.seed = seeds.first;
-    const RunOutcome outcome = runOnce(loaded, oneRun, cases.data());
-    if (!wasInterrupted()) report.add(*outcome.result);
-  } else {
-    const auto runNumber = [&](std::uint64_t number, const GoesOn& goesOn) {
-      return runner->run(cases[number % cases.size()], seeds.first + number / cases.size(), goesOn);
-    };
-    catchSignals();
-    runInOrder(seeds.count() * cases.size(), options.test.jobs.value_or(availableCores()), runNumber,
-               [&](const CaseResult& result) { report.add(result); });
-  }
-  return report.finish();
+  return writesRun ? runAndWrite(loaded, options, cases, seeds) : runBatch(loaded, options, cases, seeds);
 }
 
 int traceCase(const LoadedModel& loaded, const SimOptions& options) {
@@ -124,7 +117,7 @@ int traceCase(const LoadedModel& loaded, const SimOptions& options) {
     printError(reservationLines(*cases[0].program, result.notSimulated));
     return outcome.status;
   }
-  printError(failureLines(result, reproducingCommand(options, result, loaded.cases)));
+  printError(failureLines(result, reproducingCommand(options, result, ambiguousIds(loaded.cases))));
   return kExitRunFailed;
 }
 

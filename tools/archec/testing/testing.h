@@ -1,4 +1,5 @@
-// The parts of `archec sim` that run test cases. Each gives the exit status.
+// The parts of `archec sim` that run test cases. The engine compiles, runs and judges them; this folder chooses them,
+// spreads them over threads and reports. Each function gives the exit status.
 #pragma once
 
 #include "tools/archec/options.h"

@@ -45,6 +45,7 @@ class Workers {
 
   [[nodiscard]] bool goesOn() const { return !hasFailed_ && !wasInterrupted(); }
 
+  // Takes the next number and runs it, again and again. The lock is let go only for the run itself.
   void workUntilDone() {
     const GoesOn asked = [this] { return goesOn(); };
     std::unique_lock lock(mutex_);
@@ -60,6 +61,7 @@ class Workers {
     }
   }
 
+  // A result waits until all those before it have been taken.
   void handOver(std::uint64_t number, CaseResult result) {
     if (result.verdict() != Verdict::Pass) ++notPassed_;
     waiting_.emplace(number, std::move(result));

@@ -1,4 +1,5 @@
-// Runs many cases on several threads, and hands their results over in one fixed order.
+// Runs many cases on several threads, and hands their results over in one fixed order, so that no output depends on
+// `--jobs`.
 #pragma once
 
 #include <cstdint>
