@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <sstream>
+#include <stdexcept>
 
 #include "engine/base/text.h"
 #include "engine/program/disassembler.h"
 #include "engine/program/fields.h"
 #include "engine/program/program_json.h"
 #include "engine/program/verifier.h"
+#include "engine/run/invariants.h"
 #include "engine/run/trace_printing.h"
 #include "engine/views/live_view.h"
 #include "engine/views/model_view.h"
@@ -128,6 +130,8 @@ void exercise(const Program& program) {
   }
   run.advance(program.duration, &sink, kWork);
   readValues(run);
+  if (run.hasEnded()) return;
+  if (const auto broken = findBrokenInvariant(program, run.state())) throw std::logic_error(*broken);
 }
 
 }  // namespace arche::test
