@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "engine/base/json_writer.h"
 #include "engine/base/text.h"
 #include "tools/host/shell.h"
 #include "tools/host/unsimulated.h"
@@ -9,26 +10,21 @@
 namespace arche {
 namespace {
 
-// An empty text is null.
-void appendMember(std::string& out, std::string_view key, std::string_view text) {
-  append(out, ",\"", key, "\":");
-  text.empty() ? append(out, "null") : appendJsonString(out, text);
-}
-
-void appendCheckJson(std::string& out, const CheckResult& result) {
+void writeCheck(JsonWriter& json, const CheckResult& result) {
   const Check& check = *result.check;
-  out += R"({"text":)";
-  appendJsonString(out, check.text);
-  append(out, R"(,"ok":)", result.ok ? "true" : "false", R"(,"t":)", result.time);
-  if (check.kind != Expectation::At) append(out, R"(,"from":)", check.from, R"(,"to":)", check.to);
-  appendMember(out, "at", check.place);
-  out += R"(,"values":{)";
-  for (const ValueRead& value : result.values) {
-    if (out.back() != '{') out += ',';
-    appendJsonString(out, value.name);
-    append(out, ':', value.json);
+  json.beginObject();
+  json.key("text").value(check.text);
+  json.key("ok").value(result.ok);
+  json.key("t").value(result.time);
+  if (check.kind != Expectation::At) {
+    json.key("from").value(check.from);
+    json.key("to").value(check.to);
   }
-  out += "}}";
+  json.key("at").valueOrNull(check.place);
+  json.key("values").beginObject();
+  for (const ValueRead& value : result.values) json.key(value.name).next() += value.json;
+  json.endObject();
+  json.endObject();
 }
 
 void addIndented(std::string& lines, std::string_view line) {
@@ -94,22 +90,18 @@ std::string reservationLines(const Program& program, std::span<const Index> thin
 void appendCaseJson(std::string& out, const CaseResult& result, const std::string& command) {
   constexpr std::array kVerdicts{"pass", "fail", "error"};
   const TestCase& testCase = *result.testCase;
-  append(out, R"({"plan":")", testCase.plan, R"(","id":")", testCase.id, R"(","title":)");
-  appendJsonString(out, testCase.title);
-  out += R"(,"seed":)";
-  const auto seed = static_cast<Slot>(result.seed);
-  ValuePrinter(*testCase.program, {}).appendJson(out, kUint64, &seed);
-  appendMember(out, "verdict", kVerdicts[static_cast<std::size_t>(result.verdict())]);
-  appendMember(out, "reason", result.reason());
-  appendMember(out, "reproduce", command);
-  out += R"(,"notSimulated":)";
-  appendUnsimulatedJson(out, *testCase.program, result.notSimulated);
-  out += R"(,"checks":[)";
-  for (const CheckResult& check : result.checks) {
-    if (&check != result.checks.data()) out += ',';
-    appendCheckJson(out, check);
-  }
-  out += "]}";
+  JsonWriter json(out);
+  json.beginObject();
+  json.key("plan").value(testCase.plan);
+  json.key("id").value(testCase.id);
+  json.key("title").value(testCase.title);
+  json.key("seed").exactInteger(result.seed);
+  json.key("verdict").value(kVerdicts[static_cast<std::size_t>(result.verdict())]);
+  json.key("reason").valueOrNull(result.reason());
+  json.key("reproduce").valueOrNull(command);
+  appendUnsimulatedJson(json.key("notSimulated").next(), *testCase.program, result.notSimulated);
+  json.key("checks").array(result.checks, [&](const CheckResult& check) { writeCheck(json, check); });
+  json.endObject();
 }
 
 }  // namespace arche

@@ -12,7 +12,9 @@ TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& c
   if (!options.test.junit.empty()) junit_.emplace(options.test.junit, options.test.seeds.has_value());
   std::string& out = output_.text();
   if (options.json) {
-    out = R"({"format":1,"cases":[)";
+    json_.beginObject();
+    json_.key("format").value(1);
+    json_.key("cases").beginArray();
     return;
   }
   out = "Test cases";
@@ -31,8 +33,7 @@ void TestReport::add(const CaseResult& result) {
   // JUnit and JSON have an entry for each run.
   if (junit_) junit_->add(result, details);
   if (options_.json) {
-    output_.text() += runs_ == 0 ? "\n" : ",\n";
-    appendCaseJson(output_.text(), result, command);
+    appendCaseJson(json_.newLine().next(), result, command);
     constexpr std::uint64_t kCasesInAWrite = 64;
     if (runs_ % kCasesInAWrite == kCasesInAWrite - 1) output_.flush();
   }
@@ -87,8 +88,15 @@ int TestReport::finish() {
   const std::string reservation = passesWithReservations_ == 0
                                       ? ""
                                       : concat(", ", passesWithReservations_, " of them with something not simulated");
-  output_.text() += options_.json ? concat("],\n\"passed\":", passes_, ",\"failed\":", runs_ - passes_, "}\n")
-                                  : concat(passes_, " of ", runs_, " case(s) passed", reservation, '\n');
+  if (options_.json) {
+    json_.endArray();
+    json_.newLine().key("passed").value(passes_);
+    json_.key("failed").value(runs_ - passes_);
+    json_.endObject();
+  } else {
+    append(output_.text(), passes_, " of ", runs_, " case(s) passed", reservation);
+  }
+  output_.text() += '\n';
   output_.flush();
   if (wasInterrupted()) {
     printError(concat("archec: interrupted after ", runs_, " of ", seeds_.count() * cases_.size(), " case(s)\n"));

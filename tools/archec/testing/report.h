@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/json_writer.h"
 #include "tools/archec/testing/case_text.h"
 #include "tools/archec/testing/junit.h"
 #include "tools/host/console.h"
@@ -47,6 +48,7 @@ class TestReport {
   std::uint64_t passesWithReservations_ = 0;
   std::optional<JunitReport> junit_;
   Output output_;
+  JsonWriter json_{output_.text()};
 };
 
 }  // namespace arche

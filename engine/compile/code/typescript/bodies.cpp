@@ -4,6 +4,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
+#include "engine/base/json_writer.h"
 #include "engine/base/text.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/code/typescript/bindings.h"
@@ -49,12 +50,14 @@ class Lines {
 
 Json translate(const Unit& unit, Index function, const Span& code) {
   const FunctionInfo& info = unit.functions[function];
-  std::string job = R"({"code":)";
-  appendJsonString(job, unit.sources.text(code));
-  append(job, R"(,"isGuard":)", unit.program.functions[function].answersAtOnce ? "true" : "false", R"(,"hasResult":)",
-         info.result == kNone ? "false" : "true", R"(,"parameters":)");
-  appendList(job, namesOf(info.parameters), appendJsonString);
-  job += '}';
+  JsonWriter json;
+  json.beginObject();
+  json.key("code").value(unit.sources.text(code));
+  json.key("isGuard").value(unit.program.functions[function].answersAtOnce);
+  json.key("hasResult").value(info.result != kNone);
+  json.key("parameters").array(namesOf(info.parameters));
+  json.endObject();
+  const std::string job = json.take();
   // An `on-receive` is compiled once for each message.
   thread_local std::pair<std::string, std::string> last;
   if (last.first != job) last = {job, translateTypeScript(job)};
