@@ -1,3 +1,5 @@
+// Two instances have one structure when their stored forms match, first values and strings aside. The text is the key
+// of a hash table, so finding a match costs the same however many structures there are.
 #include "engine/compile/instance_pool.h"
 
 #include <utility>

@@ -1,3 +1,5 @@
+// An index in a path is a constant of whichever language the path is written in, so each is folded by that language's
+// own compiler.
 #include "engine/compile/paths.h"
 
 #include "engine/base/text.h"

@@ -1,3 +1,5 @@
+// A case's `set` lines are handed to `instantiate` as the text of `--set` flags, so that the two cannot differ. Its
+// faults are gathered apart from the model's diagnostics, because they are its verdict and not a refusal.
 #include "engine/compile/plans/case_compiler.h"
 
 #include <algorithm>

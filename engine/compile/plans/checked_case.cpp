@@ -1,3 +1,5 @@
+// Times may use the model's constants, so they are worked out here and not by the parser. The syntax errors that the
+// parser held back are reported in the same pass.
 #include "engine/compile/plans/checked_case.h"
 
 #include <set>

@@ -1,3 +1,5 @@
+// The tree is rewritten first, so that the compiler of Python bodies meets nothing but locals and constants, and needs
+// to know nothing of test plans.
 #include "engine/compile/plans/expression_compiler.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Each `do` becomes an input with its value left open, and each `expect` a window, which may last no time. So the judge
+// has one way to act and one way to check.
 #include "engine/compile/plans/timeline_compiler.h"
 
 #include <algorithm>

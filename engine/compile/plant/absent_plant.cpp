@@ -1,3 +1,4 @@
+// The note points at the `plant` keyword, and goes last in the list, after what the system itself leaves out.
 #include "engine/compile/plant/absent_plant.h"
 
 #include "engine/compile/unit.h"

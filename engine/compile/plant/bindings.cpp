@@ -1,3 +1,5 @@
+// A line names a field, but a port may list several messages that have it, so one line can give several bindings. Each
+// line is checked by itself, so that one run reports all the bad ones.
 #include "engine/compile/plant/bindings.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The table of Executables is filled before any run starts and is only read after that, so threads need no lock.
 #include "engine/drive/plans/case_runner.h"
 
 #include <utility>

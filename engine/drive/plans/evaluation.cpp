@@ -1,3 +1,5 @@
+// An expression is worked out in three steps: copy what it reads into the frame, call the interpreter, and take the
+// result from the start of the frame.
 #include "engine/drive/plans/evaluation.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// A check is settled once, and keeps the values that it read then. The open windows are sorted by the part that they
+// read, so that a step of one part tests only its own.
 #include "engine/drive/plans/judge.h"
 
 #include <algorithm>

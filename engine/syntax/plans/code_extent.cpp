@@ -1,3 +1,4 @@
+// The model's own lexer does the reading, since brackets, operators and line breaks look the same in both languages.
 #include "engine/syntax/plans/code_extent.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// A failure always ends with the command that runs it again, which repeats each flag that can change a result.
 #include "tools/archec/testing/case_text.h"
 
 #include <array>

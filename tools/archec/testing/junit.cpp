@@ -1,3 +1,4 @@
+// The few elements are written as text. Titles and reasons come from the model, so all of them are escaped.
 #include "tools/archec/testing/junit.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The text keeps only a bounded tally for each case, so a million seeds take no more memory than a few.
 #include "tools/archec/testing/report.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Only the chosen cases are compiled. A batch numbers its runs by seed and then by case, which is the report's order.
 #include "tools/archec/testing/testing.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Threads take the next number as they come free, so a slow case holds up only its own. The calling thread works too.
 #include "tools/archec/testing/workers.h"
 
 #ifdef __linux__
