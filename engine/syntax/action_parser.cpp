@@ -1,4 +1,5 @@
-// The statements of the action language.
+// The statements of the action language. No word is reserved, so a statement is told from an assignment by looking one
+// token ahead.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -165,6 +166,7 @@ class ActionParser : Parser {
       whole.labels.emplace_back();
       return whole;
     }
+    // Read the source and not the string's value, so that an expression in braces has its true place.
     const Span quoted = logged.name.span;
     std::string_view rest = sources().text({quoted.file, quoted.begin + 1, quoted.end - 1});
     while (!rest.empty()) {
@@ -178,6 +180,7 @@ class ActionParser : Parser {
         rest.remove_prefix(isDoubled ? 2 : 1);
         continue;
       }
+      // A single brace opens an expression.
       const std::size_t close = rest.find('}');
       if (close == 0 || close == std::string_view::npos) {
         throw SourceError({quoted.file, offset, offset + 1},

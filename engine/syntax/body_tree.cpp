@@ -1,3 +1,4 @@
+// A tree's depth is limited as it is built, so that nothing which later walks it can overflow the stack.
 #include "engine/syntax/body_tree.h"
 
 #include <algorithm>

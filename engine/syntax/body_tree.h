@@ -1,4 +1,5 @@
-// The tree of a body, and of any expression in a model.
+// The tree of a body, and of any expression in a model. The action language and Python share it, so that they can share
+// the lookup of names, fields and elements.
 #pragma once
 
 #include <cstdint>

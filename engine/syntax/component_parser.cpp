@@ -1,4 +1,5 @@
-// The members of a component or a system.
+// The members of a component or a system. Both are read alike, and the compiler refuses what does not belong, since it
+// can give a better cure than "expected a member".
 #include "engine/base/text.h"
 #include "engine/syntax/parser.h"
 
@@ -38,6 +39,7 @@ class ComponentParser {
     if (parser_.at("plant") && (next.kind == TokenKind::String || next.is("webots"))) {
       return once(component_.plant, [this] { return parsePlant(parser_); });
     }
+    // A link has no keyword, so it is known by what follows its first name.
     const bool isWire = next.is(".") || next.is("[") || next.is("->") || next.is("-") || parser_.atKeyword("for");
     if (isWire && parser_.peek().kind == TokenKind::Name) return component_.wires.push_back(wire());
     throw parser_.unexpected("a member such as `var`, `in`, `out`, `fn`, `part` or `states`, or a link",

@@ -109,6 +109,7 @@ std::string renderDiagnostic(const Sources& sources, const Diagnostic& diagnosti
   const Span& span = diagnostic.span;
   const Place place = span.file == kNone ? Place{} : sources.place(span.file, span.begin);
 
+  // The first line is in the form that editors and terminals make a link of.
   std::string where;
   if (sources.count() > 0) appendPrintable(where, sources.name(place.file));
   if (span.file != kNone) append(where, ':', place.line, ':', place.column);
@@ -117,6 +118,7 @@ std::string renderDiagnostic(const Sources& sources, const Diagnostic& diagnosti
   out += '\n';
   if (span.file == kNone) return out;
 
+  // Below it come the source line and the marks, behind one gutter.
   const Excerpt excerpt =
       excerptOf(sources.line(span.file, place.line), place.column, countCharacters(sources.text(span)));
   const std::string number = concat(place.line);

@@ -1,4 +1,5 @@
-// The top-level declarations of a file.
+// The top-level declarations of a file. Each kind goes into a list of its own, since no declaration has to come before
+// its use.
 #include <algorithm>
 #include <array>
 

@@ -1,3 +1,5 @@
+// Reads one token. A fault becomes an Invalid token that carries its message, so that the parser can look ahead into
+// text that it may never need to report.
 #include "engine/syntax/lexer.h"
 
 #include <algorithm>
@@ -130,12 +132,14 @@ class Scanner {
     const auto skipDigits = [&](std::size_t i) {
       return std::min(rest.find_first_not_of("0123456789_", i), rest.size());
     };
+    // Take the digits, any fraction and any exponent. A `.` needs a digit after it, so that `0..3` is a range.
     const std::size_t whole = skipDigits(0);
     std::size_t end = whole;
     if (isAt(end, ".") && digitAt(end + 1)) end = skipDigits(end + 1);
     if (const std::size_t sign = isAt(end + 1, "+-") ? 1 : 0; isAt(end, "eE") && digitAt(end + 1 + sign)) {
       end = skipDigits(end + 1 + sign);
     }
+    // Letters that touch the number make it a duration.
     if (const std::size_t unit = nameLength(rest.substr(end))) return duration(rest.substr(0, end + unit));
     if (end == whole) return integer(rest.substr(0, end), 0, 10);
 

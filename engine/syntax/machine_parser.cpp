@@ -1,4 +1,5 @@
-// The `states` block.
+// The `states` block. Guards and bodies are only located here, since their language may depend on the rest of the
+// component.
 #include "engine/base/text.h"
 #include "engine/syntax/parser.h"
 

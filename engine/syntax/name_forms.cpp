@@ -1,3 +1,5 @@
+// Compares names by their decomposed letters. It has a short table of the common accented letters instead of all of
+// Unicode's, since a miss only costs a hint.
 #include "engine/syntax/name_forms.h"
 
 #include <algorithm>

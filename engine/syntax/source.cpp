@@ -1,3 +1,4 @@
+// Indexes each file's lines and characters once, so that a place is found without reading the file from its start.
 #include "engine/syntax/source.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Picks the compiler for a body's language. Valid Python that is outside the subset is no error: it becomes a function
+// that only writes a note, so that the rest of the model still runs.
 #include "engine/compile/code/bodies.h"
 
 #include <algorithm>

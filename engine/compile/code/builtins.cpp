@@ -1,3 +1,5 @@
+// The action language's built-in functions. The maths functions come from the one table that the VM and the equations
+// also use, so that all three agree.
 #include "engine/compile/code/builtins.h"
 
 #include <algorithm>
@@ -134,12 +136,16 @@ Value Expressions::ofOneValue(const Expr& call, const Value& argument) {
     const Value nanoseconds = typing_.toFloat(typing_.convert(argument, kDuration, span), span);
     return emitter_.apply(Op::DivideFloat, kFloat64, nanoseconds, Value::real(static_cast<double>(kSecond)), span);
   }
+
+  // The rest take a number. `int` and `float` also take a bool, an enum or a duration, and `abs` a duration.
   const bool converts = name == "int" || name == "float";
   const bool isCountable = converts && (argument.type == kBool || typing_.kindOf(argument) == TypeKind::Enum);
   if (!typing_.isNumber(argument) && !isCountable && !(argument.type == kDuration && (converts || name == "abs"))) {
     throw SourceError(span, concat(name, " takes a number, but this is ", typing_.aType(argument.type)));
   }
   if (name == "float") return emitter_.pinned(typing_.toFloat(argument, span), span);
+
+  // An `or` with 0 copies an integer under a new type.
   if (name == "int") return emitter_.apply(isFloat ? Op::FloatToInt : Op::BitOr, kInt64, argument, call.span);
   if (name == "abs") {
     const Op op = argument.type == kUint64 ? Op::BitOr : Op::AbsInt;
@@ -148,6 +154,8 @@ Value Expressions::ofOneValue(const Expr& call, const Value& argument) {
     size.slip = argument.slip;
     return size;
   }
+
+  // What is left is a unit, as in `ms(x)`.
   const Value unit = Value::scalar(kDuration, durationUnit(name).value_or(1));
   return typing_.binary(Operator::Multiply, unit, argument, call.name);
 }

@@ -1,3 +1,5 @@
+// There is no second evaluator: a constant is an expression that the compiler can fold, so it has exactly the value
+// that a body would compute.
 #include "engine/compile/code/constants.h"
 
 #include <cmath>
@@ -10,6 +12,7 @@
 namespace arche {
 
 Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
+  // Compile it with an emitter that refuses to emit: whatever needs no code is a constant.
   Emitter emitter(unit_, 0, true);
   Expressions expressions(unit_, emitter, scope_);
   const Value written = expressions.value(expr, type);
@@ -21,6 +24,8 @@ Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
     throw SourceError(expr.span,
                       "this is the same for every part of a component, so it may use constants but not params");
   }
+
+  // An integer type wraps and truncates without a word in a body. Here the loss is known, so say so.
   const Type& wanted = unit_.type(type);
   if (wanted.isInteger() && numberOf(wanted, stored.slots[0]) != numberOf(unit_.type(written.type), written.slots[0])) {
     std::string problem = concat(expressions.typing().aType(type), " cannot hold ");

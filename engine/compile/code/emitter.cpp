@@ -1,3 +1,5 @@
+// Folds constants as it goes, and has an instruction write straight to the place where its result is stored. A
+// function's code stays here until it is finished, so that a trial can be thrown away.
 #include "engine/compile/code/emitter.h"
 
 #include <algorithm>

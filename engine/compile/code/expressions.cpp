@@ -1,4 +1,5 @@
-// Operators, literals and calls.
+// Operators, literals and calls. Each is checked and emitted in one step, and gives a Value that says where its result
+// is.
 #include "engine/compile/code/expressions.h"
 
 #include <algorithm>

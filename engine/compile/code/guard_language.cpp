@@ -1,3 +1,5 @@
+// A guard with `self.` or `msg.` is in the component's other language, if it has one. Adding a body could thus change
+// what an old guard means, so this also warns where the two languages would read it differently.
 #include "engine/compile/code/guard_language.h"
 
 #include <algorithm>

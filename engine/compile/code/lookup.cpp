@@ -45,6 +45,7 @@ bool Expressions::isUnclaimed(const Expr& expr, std::string_view word) const {
 }
 
 Value Expressions::name(const Name& name, Index hint) {
+  // The nearest meaning wins: a local, the message's field, the part's own, and then a constant.
   if (const Local* local = scope_.locals.find(name.text)) {
     unit_.noteUse(name, local->declaration);
     if (local->value.type == kNone) throw SourceError::alreadyReported();
@@ -55,6 +56,8 @@ Value Expressions::name(const Name& name, Index hint) {
     return messageField(name, true);
   }
   if (std::optional<Value> found = variableOrConstant(name)) return *found;
+
+  // The built-in names come after all those, so that a model may use the words for its own things.
   if (name.text == "PI") return Value::real(std::numbers::pi);
   if (name.text == "msg" && scope_.message.known != kNone) {
     const Index type = unit_.program.messages[scope_.message.known].type;
@@ -64,6 +67,8 @@ Value Expressions::name(const Name& name, Index hint) {
       std::ranges::any_of(unit_.component(*scope_.component).ports, &PortDefinition::isArray)) {
     return emitter_.produce({Op::PortIndex}, kInt64, name.span);
   }
+
+  // Last, a value of the enum that is wanted here may stand bare.
   if (hint != kNone) {
     const std::vector<std::string>& values = unit_.type(hint).values;
     if (const Index found = unit_.findValue(hint, name); found != kNone) return Value::scalar(hint, found);
@@ -91,6 +96,8 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
   if (own->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
   const Variable& variable = unit_.component(*scope_.component).variables[own->index];
   const Expr* slip = slipKeptByName(unit_, scope_.component->variables[own->index]);
+
+  // While a system is built, the variable is a constant: the first value that this part has for it.
   if (scope_.partData != kNone) {
     if (scope_.ready != nullptr && !(*scope_.ready)[own->index]) {
       throw SourceError(name.span, concat('`', name.text,
@@ -102,6 +109,8 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
     known.slip = slip;
     return known;
   }
+
+  // In a body it is a place in the part's data. If the network gives its value, that must be brought up to date.
   Value result =
       readOnly(Value::located(variable.type, operand(Space::Part, variable.offset)), whyReadOnly(variable.kind));
   result.slip = slip;
@@ -225,6 +234,7 @@ Value Expressions::anyMessageField(const Name& field, const std::vector<Index>& 
 
 // `cmd.nm.output`, where the port and the field may both have indices.
 std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
+  // Only a path that starts at a port can be one; any other `.output` is an ordinary field.
   if (expr.name.text != "output" || scope_.component == nullptr) return std::nullopt;
   std::vector<const Expr*> steps = pathSteps(expr.operands[0]);
   const Member* own = steps.empty() || scope_.locals.find(steps[0]->name.text) != nullptr
@@ -237,6 +247,7 @@ std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
   if (hasPortIndex != port.isArray)
     throw SourceError(expr.span, concat('`', port.name, port.isArray ? "` needs an index" : "` is not an array"));
 
+  // The drives of a port lie at even steps, so each index adds a multiple of its stride to one offset.
   Value offset = Value::scalar(kInt64, 0);
   const auto addIndex = [&](const Expr& step, Index length, Index stride) {
     const Value index = checkedIndex(step.operands[1], length);
@@ -259,6 +270,8 @@ std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
     }
     return kNone;
   };
+
+  // An array's length and stride are found by trying its elements in turn.
   const Index first = driveAt(nullptr, 0);
   if (first == kNone) throw SourceError(expr.span, "only a number that an actuator's in port receives has an output");
   for (const Expr* step : steps) {
@@ -283,6 +296,8 @@ SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
   const auto because = [&](std::string_view reason) {
     return SourceError(name.span, concat('`', name.text, "` ", reason));
   };
+
+  // The name may be known, but as something that is no value.
   std::vector<std::string> candidates;
   if (const ComponentInfo* component = scope_.component) {
     if (component->functions.contains(name.text))
@@ -293,6 +308,8 @@ SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
     }
     candidates = component->memberNames({Member::Kind::Variable});
   }
+
+  // Otherwise gather all that could stand here, to offer the nearest.
   if (!onlyOwn) {
     if (!messagesWith(name.text, scope_.message.candidates).empty()) {
       return because(concat("is a field of the message; here, write msg.", name.text));

@@ -1,4 +1,5 @@
-// What the names in an expression can mean.
+// What the names in an expression can mean. One expression compiler serves bodies, constants and wiring, and the Scope
+// is what tells them apart.
 #pragma once
 
 #include <map>

@@ -1,3 +1,5 @@
+// `1 / 2` and `x ^ 2` are fine as integers, and almost surely slips where a float is wanted. So a Value remembers the
+// operation that it came from, and the warning is given only when it becomes a float.
 #include "engine/compile/code/slips.h"
 
 #include <algorithm>

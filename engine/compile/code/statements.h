@@ -1,4 +1,5 @@
-// Compiles the statements of a body.
+// Compiles the statements of a body in the action language. The context says what is known of how the body is started,
+// which decides what `msg` and `reply` can mean in it.
 #pragma once
 
 #include "engine/compile/code/scope.h"

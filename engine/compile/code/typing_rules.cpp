@@ -1,3 +1,5 @@
+// Every scalar sits in a 64-bit slot, so most conversions only change a Value's type, and only those that can change
+// its bits emit code.
 #include "engine/compile/code/typing_rules.h"
 
 #include <algorithm>
@@ -253,6 +255,8 @@ Value TypingRules::concatenate(const Value& left, const Value& right, const Span
 
 Value TypingRules::compare(Operator op, const Value& left, const Value& right, const Name& symbol) {
   const Span& span = symbol.span;
+
+  // A string beside an enum stands for one of its values.
   if (kindOf(left) == TypeKind::Enum && right.type == kString)
     return compare(op, left, convert(right, left.type, span), symbol);
   if (kindOf(right) == TypeKind::Enum && left.type == kString)
@@ -260,6 +264,8 @@ Value TypingRules::compare(Operator op, const Value& left, const Value& right, c
   const Index common = commonType(left.type, right.type);
   const bool isScalar = common != kNone && unit_.type(common).isScalar();
   if (common == kNone || ((!isScalar || common == kBool) && !isEquality(op))) throw cannotApply(left, right, symbol);
+
+  // Records and arrays are compared slot by slot, and only for equality.
   if (!isScalar) {
     const Value equal = allEqual(left, right, symbol);
     return op == Operator::Equal ? equal : unary(Operator::Not, equal, symbol);
@@ -268,6 +274,9 @@ Value TypingRules::compare(Operator op, const Value& left, const Value& right, c
     const Value x = toFloat(left, span);
     return compareScalars(op, true, x, toFloat(right, span), span);
   }
+
+  // Strings are ordered by their text. A uint64 does not fit the signed comparison. Both take an instruction that gives
+  // the order as a number, which is then compared with 0.
   const Value zero = Value::scalar(kInt64, 0);
   if (common == kString && !isEquality(op)) {
     const Operand b = emitter_.read(left, span);

@@ -167,12 +167,16 @@ void compileFunction(Unit& unit, ComponentInfo& info, Index function, BodyContex
 
 void compileCode(Unit& unit, ComponentInfo& info) {
   Diagnostics& diagnostics = unit.diagnostics;
+
+  // Equations come first, since a store to a var that they read needs more code.
   checkEquations(unit, info);
   for (Index i = 0; i < info.variables.size(); ++i) {
     const VariableDecl* decl = info.variables[i];
     if (decl == nullptr || !decl->value) continue;
     diagnostics.attempt([&] { checkFirstValue(unit, info, *decl->value, unit.component(info).variables[i].type); });
   }
+
+  // Ports come before functions, so that a function knows which messages it handles.
   for (Index port = 0; port < info.ports.size(); ++port) compilePortBodies(unit, info, port);
   const MessageContext message = anyMessage(unit.component(info));
   const std::map<std::string_view, Index> ports = portsOfHandlers(info);
@@ -184,6 +188,8 @@ void compileCode(Unit& unit, ComponentInfo& info) {
                       {.message = message, .port = port == ports.end() ? kNone : port->second});
     });
   }
+
+  // The effects of a guard include those of the functions that it calls, so they are checked last.
   if (!unit.component(info).machine.exists()) return;
   compileMachine(unit, info);
   checkEffects(unit, info);

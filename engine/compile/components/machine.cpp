@@ -1,4 +1,5 @@
-// A machine's transitions, and the code of its states.
+// A machine's transitions, and the code of its states. All the transitions are resolved before any code is compiled,
+// because the messages that lead to a state decide which fields its bodies may name.
 #include <algorithm>
 #include <set>
 
@@ -56,6 +57,8 @@ class MachineCompiler {
       transition.target = findState(unit_, info_, *decl.target, scope);
       transition.domain = source.isHistory() ? source.parent : machine_.domainOf(transition.source, transition.target);
     }
+
+    // A pseudostate is passed through at once, so it cannot wait for a trigger.
     if (source.isPseudo() && (decl.trigger || decl.when || !decl.target)) {
       throw SourceError(decl.span, concat("a branch of a pseudostate has a target and no trigger, as in `", source.name,
                                           " -> Next [x > 1]`"));
@@ -65,6 +68,8 @@ class MachineCompiler {
       throw SourceError(decl.span, "a history has one default, with no guard, among the states that it remembers");
     }
     if (decl.when && decl.guard) throw SourceError(*decl.guard, "a `when` has one condition; join the two with `and`");
+
+    // The guard and the action are compiled later, when it is known which messages lead to each state.
     if (decl.guard) transition.guardText = trimmed(unit_.sources.text(*decl.guard));
     if (decl.when) {
       transition.trigger = Trigger::When;
@@ -83,6 +88,8 @@ class MachineCompiler {
   void readTrigger(const TransitionDecl& decl, Transition& transition) {
     const Name& trigger = *decl.trigger;
     transition.triggerText = trigger.text;
+
+    // A trigger is a timeout or a message.
     if (decl.triggerIsQuoted && readDelay(trigger, transition)) return;
     const Index declared = trigger.text.find('.') == std::string::npos ? unit_.find(Namespace::Type, trigger) : kNone;
     if (declared != kNone && unit_.declared.types[declared].isMessage()) {
@@ -92,6 +99,8 @@ class MachineCompiler {
       return unit_.diagnostics.warning(trigger.span, concat("no port of ", component_.name, " receives ", trigger.text,
                                                             ", so this never fires; add it to a port's `receives`"));
     }
+
+    // Anything else may be prose for a diagram, so it is listed as not simulated instead of refused.
     std::optional<std::string> near = nearestName(trigger.text, namesOf(unit_.program.messages));
     if (const std::size_t space = trigger.text.find(' '); space != std::string::npos) {
       const std::vector<std::string> after{"after"};

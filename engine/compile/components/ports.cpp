@@ -1,4 +1,5 @@
-// A component's data ports: what they carry, their data, and the code that a message starts.
+// A component's data ports: what they carry, their data, and the code that a message starts. Each message that a port
+// lists has a fixed place in the part's data, so a run looks nothing up.
 #include <algorithm>
 #include <map>
 #include <set>
@@ -83,6 +84,7 @@ std::vector<const Field*> bindParameters(const Unit& unit, const HandlerDecl& ha
     if (const Index named = unit.fieldNamed(portMessage.type, parameter.name); named != kNone) {
       bound.push_back(&fields[named]);
     } else if (parameter.type == portMessage.type) {
+      // A parameter of the message's own type takes the whole message.
       bound.push_back(nullptr);
     } else {
       unnamed = std::find_if(unnamed, fields.end(), [&](const Field& f) { return !taken.contains(f.name); });
@@ -112,6 +114,7 @@ Index compileHandlerCall(Unit& unit, ComponentInfo& info, const HandlerDecl& han
   const std::vector<Field>& parameters = unit.functions[function].parameters;
   if (parameters.empty()) return function;
 
+  // The handler is an ordinary function, so a stub copies this message's fields into its frame and calls it.
   const Span& span = handler.function.span;
   const std::vector<const Field*> bound = bindParameters(unit, handler, message, function);
   Scope scope{.component = &info, .function = declareFunction(unit, handler.function.text)};

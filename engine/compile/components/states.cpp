@@ -17,6 +17,8 @@ void addStates(const StateTree& tree, ComponentInfo& info, Machine& machine) {
     machine.states.push_back({.kind = decl->kind, .parent = parent, .end = end, .name = name, .title = decl->title});
     info.states.push_back(decl);
   }
+
+  // A compound state starts in its first child that is no pseudostate, unless `initial` says otherwise.
   for (Index index = 0; index < tree.size(); ++index) {
     State& state = machine.states[index];
     Index firstChild = kNone;
@@ -39,6 +41,8 @@ void addStates(const StateTree& tree, ComponentInfo& info, Machine& machine) {
 void checkState(Unit& unit, ComponentInfo& info, Machine& machine, Index index) {
   const StateDecl& decl = *info.states[index];
   State& state = machine.states[index];
+
+  // Refuse what this kind of state cannot have.
   if ((state.isPseudo() || index == kRootState) && (decl.onEnter || decl.onExit)) {
     throw SourceError((decl.onEnter ? decl.onEnter : decl.onExit)->opening,
                       "only a state has `on-enter` and `on-exit`; move this into one");
@@ -48,6 +52,8 @@ void checkState(Unit& unit, ComponentInfo& info, Machine& machine, Index index) 
     throw SourceError(decl.name.span,
                       "a history remembers the states beside it, and there are none; move it among them");
   }
+
+  // An `initial` may name a state at any depth inside this one.
   if (!decl.initial) return;
   if (state.kind != StateKind::Compound) {
     throw SourceError(decl.initial->span, state.kind == StateKind::Parallel

@@ -1,4 +1,5 @@
-// The states of a machine, and the names that they go by.
+// Finds a state for a transition, a `goto` or a test plan. The rule for its name is the StateTree's; this notes the
+// use.
 #pragma once
 
 #include "engine/compile/unit.h"

@@ -1,3 +1,4 @@
+// Checks a `symbol` line when compiling, so that a slip in it is an error and not a silently plain box.
 #include "engine/compile/components/symbols.h"
 
 #include <algorithm>

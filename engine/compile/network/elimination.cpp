@@ -1,3 +1,4 @@
+// Picks each pivot for safety first and sparsity second.
 #include "engine/compile/network/elimination.h"
 
 #include <algorithm>

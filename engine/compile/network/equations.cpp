@@ -1,3 +1,4 @@
+// What the stages share: derivatives of unknowns and inputs, and the wording of errors in terms of the model's parts.
 #include "engine/compile/network/equations.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Every node is simplified and looked up as it is made, so the later stages need no pass of their own to tidy the
+// graph.
 #include "engine/compile/network/graph.h"
 
 #include <algorithm>
@@ -147,6 +149,7 @@ std::vector<Index> Graph::unknownsIn(Node node) {
 }
 
 Node Graph::substitute(Node node, const std::function<Node(Index)>& replacement) {
+  // Only the nodes that depend on an unknown can change. They come operands first, so one pass rebuilds them all.
   const std::vector<Node> affected =
       cone({&node, 1}, [this](Node n) { return (nodes_[n].dependence & kOnUnknowns) != 0; });
   std::vector<Node> results;

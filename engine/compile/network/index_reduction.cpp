@@ -38,6 +38,7 @@ class IndexReduction {
   }
 
   void chooseDependentStates() {
+    // Each linear constraint becomes a row. A nonlinear one is left for the solver to project onto.
     Elimination elimination;
     std::vector<Index> equationOfRow;
     for (Index index = 0; index < equations_.list.size(); ++index) {
@@ -51,9 +52,13 @@ class IndexReduction {
       elimination.addRow(terms);
       equationOfRow.push_back(index);
     }
+
+    // Eliminate rank by rank. Each pivot is a state that the constraints decide.
     for (int rank = 0; rank <= kGiven; ++rank)
       elimination.eliminate([&](Index unknown) { return rankOf(unknown) == rank; });
     for (const Elimination::Pivot& pivot : elimination.pivots()) equations_.unknowns[pivot.column].isDependent = true;
+
+    // A row with no pivot repeats or contradicts the others.
     for (Index row = 0; row < equationOfRow.size(); ++row) {
       if (elimination.isPivot(row)) continue;
       std::vector<Index> ingredients = elimination.ingredientsOf(row);

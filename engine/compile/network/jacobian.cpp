@@ -1,3 +1,5 @@
+// Differentiates the graph symbolically, so that Newton's method has exact slopes, and orders the columns to keep the
+// factors sparse.
 #include "engine/compile/network/jacobian.h"
 
 #include <set>

@@ -1,3 +1,4 @@
+// A bipartite matching by augmenting paths, and Tarjan's strongly connected components over it.
 #include "engine/compile/network/matching.h"
 
 #include <algorithm>
@@ -55,6 +56,7 @@ void Matching::retire(Index unknown) {
 }
 
 bool Matching::augment(Index equation) {
+  // Search breadth first for a free unknown, going on from each taken one to the equation that has it.
   for (const Index unknown : visitedUnknowns_) reachedFrom_[unknown] = kNone;
   visitedUnknowns_.clear();
   visitedEquations_ = {equation};
@@ -69,6 +71,7 @@ bool Matching::augment(Index equation) {
         visitedEquations_.push_back(equationOf_[unknown]);
         continue;
       }
+      // This one is free. Each equation on the way back takes the unknown that it reached, and hands on its own.
       while (unknown != kNone) {
         const Index taker = reachedFrom_[unknown];
         match(taker, std::exchange(unknown, unknownOf(taker)));
@@ -89,6 +92,8 @@ std::vector<std::vector<Index>> Matching::blocks() const {
   std::vector<std::pair<Index, Index>> path;  // each equation, and how many of its unknowns are done
   std::vector<std::vector<Index>> found;
   Index numbered = 0;
+
+  // The search keeps its own stack. An equation that reaches nothing earlier than itself closes a block.
   const auto enter = [&](Index equation) {
     number[equation] = lowest[equation] = numbered++;
     unplaced.push_back(equation);
@@ -105,6 +110,9 @@ std::vector<std::vector<Index>> Matching::blocks() const {
     }
     std::ranges::sort(block);
   };
+
+  // An equation needs those that give its other unknowns, so blocks are closed in the order in which they can be
+  // solved.
   for (Index root = 0; root < count; ++root) {
     if (number[root] == kNone) enter(root);
     while (!path.empty()) {

@@ -1,3 +1,4 @@
+// Runs the stages of the equation compiler in order, and chooses a step when the model gives none.
 #include "engine/compile/network/network.h"
 
 #include <algorithm>
@@ -27,6 +28,7 @@ void declarePhysicalPort(Unit& unit, ComponentInfo& info, Index index) {
     throw SourceError(connector.name.span,
                       "a connector has a flow for each potential, as in `{ potential v  flow i }`");
   }
+  // Each potential and flow becomes a variable of the part, under a name such as `p.v`.
   for (const bool isFlow : {false, true}) {
     for (const Name& name : isFlow ? connector.flows : connector.potentials) {
       const Name full{joinPath(port.name.text, name.text), port.name.span};

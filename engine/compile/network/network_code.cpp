@@ -128,6 +128,7 @@ class NetworkWriter {
 
   // With a Solve step for each loop that they need.
   Steps codeFor(std::vector<Node> roots) {
+    // Gather the nodes by the last loop that they wait for. Writing a loop may ask for more nodes, so this repeats.
     std::map<Index, std::vector<Node>> byLevel;
     std::set<Index> solvedLevels;
     while (!roots.empty()) {
@@ -142,6 +143,7 @@ class NetworkWriter {
         writeLoop(level, roots);
       }
     }
+    // Each level's nodes follow the solving of its loop.
     Steps code;
     for (const auto& [level, nodes] : byLevel) {
       if (solvedLevels.contains(level)) code.push_back({.formula = Formula::Solve, .a = level - 1});
@@ -155,6 +157,7 @@ class NetworkWriter {
   EquationSystem systemFor(const std::vector<Node>& residuals, const std::vector<Node>& unknowns,
                            const Jacobian& jacobian, const std::function<bool(Node)>& isOwn,
                            std::vector<Node>& needed) {
+    // Lay the Jacobian out by rows. If no entry depends on the system's own nodes, the system is linear.
     EquationSystem system{.columnCount = jacobian.columnCount, .rowStarts = {0}};
     for (const Node unknown : unknowns) system.unknowns.push_back(at(unknown));
     for (const Node residual : residuals) system.residuals.push_back(at(residual));
@@ -169,6 +172,7 @@ class NetworkWriter {
     }
     system.isLinear = std::ranges::none_of(entries, isOwn);
 
+    // The Jacobian's code runs after the residuals', so it leaves out the nodes that they share.
     const auto isOwnElseNeeded = [&](Node node) {
       if (!isOwn(node)) needed.push_back(node);
       return isOwn(node);

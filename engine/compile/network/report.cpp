@@ -1,4 +1,4 @@
-// What `archec physics` prints.
+// What `archec physics` prints: the network as the compiler solved it, so that a user can check it by hand.
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>

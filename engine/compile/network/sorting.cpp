@@ -109,6 +109,8 @@ class BlockSolver {
 
 void sortAndSolve(const Assembly& assembly, Equations& equations) {
   const Blame blame(assembly, equations);
+
+  // The integrator gives the states, so each equation is solved for one of its other unknowns.
   Incidence incidence;
   std::vector<Index> equationOfRow;
   for (Index index = 0; index < equations.list.size(); ++index) {
@@ -121,6 +123,8 @@ void sortAndSolve(const Assembly& assembly, Equations& equations) {
     for (Index& row : rows) row = equationOfRow[row];
     return rows;
   };
+
+  // Give each equation an unknown of its own, then solve together those that need each other.
   Matching matching(incidence, sizeOf(equations.unknowns));
   for (Index row = 0; row < incidence.size(); ++row) {
     if (matching.unknownOf(row) == kNone && !matching.augment(row))
@@ -131,6 +135,8 @@ void sortAndSolve(const Assembly& assembly, Equations& equations) {
     for (const Index row : rows) block.unknowns.push_back(matching.unknownOf(row));
     BlockSolver(equations, blame, block).solve();
   }
+
+  // An alias may stand for an unknown that has just been solved.
   for (Unknown& unknown : equations.unknowns) {
     if (unknown.isAlias) unknown.value = equations.resolved(unknown.value);
   }

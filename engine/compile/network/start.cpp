@@ -67,10 +67,12 @@ class StartFinder {
   // away, and then brings back to 0 each omitted value that can be.
   bool solveFromNearby(NetworkPoint& point) {
     const std::vector<Index>& states = network_.constraints.unknowns;
+    // The offsets differ from state to state, so that no symmetry keeps the constraint flat.
     for (const Index state : states) {
       if (!binds(states_[state])) point.values[state] = -0.1 - 0.01 * (state % 7);
     }
     if (!solve(point)) return false;
+    // Try each at 0 in turn, and keep it there only if those before it stay at 0 too.
     const std::vector<double> weights = weights_;
     std::vector<Index> zeroed;
     for (Index i = 0; i < states.size(); ++i) {

@@ -65,6 +65,8 @@ class StructureCheck {
       elimination.addRow(terms);
       equationOfRow.push_back(i);
     }
+
+    // Eliminate the sought values. A row that is left with no pivot is such a combination.
     elimination.eliminate([this](Node node) { return isSought(node); });
     std::vector<std::pair<Index, Node>> constraints;
     for (Index row = 0; row < equationOfRow.size(); ++row) {
@@ -81,6 +83,7 @@ class StructureCheck {
   }
 
   SourceError explain(const std::vector<Index>& ingredients, bool isRepetition) {
+    // The kinds of variable in the equations tell which mistake it is.
     std::string flow;
     bool hasPotential = false;
     for (const Index equation : ingredients) {
@@ -139,6 +142,7 @@ class StructureCheck {
 
   // A variable and its derivatives count as one here; if this succeeds, index reduction ends.
   void requireMatching() {
+    // Try to give each equation a variable of its own.
     Incidence incidence;
     for (const Equation& equation : equations_.list) {
       std::vector<Index>& variables = incidence.emplace_back(graph_.unknownsIn(equation.residual));
@@ -154,9 +158,12 @@ class StructureCheck {
     while (surplus < incidence.size() && matching.unknownOf(surplus) != kNone) ++surplus;
     if (undetermined_.empty() && surplus == incidence.size()) return;
 
+    // That failed. A part that is unbalanced by itself is the most useful thing to blame.
     std::vector<Index> everyPart(assembly_.program.parts.size());
     for (Index part = 0; part < everyPart.size(); ++part) everyPart[part] = part;
     refuseUnbalancedPart(everyPart);
+
+    // Otherwise name the equations that compete, and the variables that none gives.
     std::vector<Index> parts;
     std::string problem;
     if (surplus < incidence.size()) {

@@ -207,9 +207,12 @@ class Translator {
     if (own == nullptr) return expr.isName("time") ? Graph::kTime : constant(expr);
     indexPath(unit_, info_, expr);
     if (own->kind == Member::Kind::Broken) throw SourceError::alreadyReported();
+
+    // Without a system, inner parts do not exist yet, and the equation is only being checked.
     const bool isInner = own->kind == Member::Kind::Part || own->kind == Member::Kind::Delegation;
     if (assembly_ == nullptr && isInner) return placeholder();
 
+    // Follow the path to the part that owns the name. It ends at an actuator's output or at a variable.
     std::span<const Expr* const> steps = all;
     const Index part = isInner ? followParts(*assembly_, part_, constants_, steps) : part_;
     ComponentInfo& owner = isInner ? assembly_->infoOf(part) : info_;
@@ -229,6 +232,7 @@ class Translator {
   }
 
   Node variable(Index part, ComponentInfo& owner, Index index, std::span<const Expr* const> rest, const Span& span) {
+    // Find the one number that the path names inside the variable.
     const Variable& declared = unit_.component(owner).variables[index];
     const std::string suffix = suffixOf(rest);
     Index type = declared.type;
@@ -240,6 +244,8 @@ class Translator {
     }
     requireScalar(type, span);
     warnOfSlip(unit_, {.slip = slipKeptByName(unit_, owner.variables[index])});
+
+    // While the component is being checked, note the vars that equations read, so that stores to them wake the network.
     if (assembly_ == nullptr) {
       if (declared.kind == VariableKind::Var) owner.feedsNetwork[index] = true;
       return placeholder();
@@ -247,6 +253,8 @@ class Translator {
     if (declared.kind == VariableKind::Var && !owner.feedsNetwork[index]) {
       throw SourceError(span, "a part's vars are its own; give it an `out y: signal` that carries this one");
     }
+
+    // The number is an unknown, a param that is fixed for the run, or an input that may change between steps.
     const Part& instance = unit_.program.parts[part];
     slot += instance.data;
     if (const auto found = equations_.unknownAtSlot.find(slot); found != equations_.unknownAtSlot.end())

@@ -1,4 +1,5 @@
-// Links as written: their ends, through delegated ports and `for` loops, and their latency, jitter and loss.
+// Links as written: their ends, through delegated ports and `for` loops, and their latency, jitter and loss. Loops and
+// delegations are resolved here, so the Program has only links between real ports.
 #include <algorithm>
 
 #include "engine/base/limits.h"
@@ -145,6 +146,7 @@ class LinkBuilder {
       const VariableKind kind = component.variables[member->index].kind;
       if (kind == VariableKind::InSignal || kind == VariableKind::OutSignal) return {part, *member};
     }
+    // It is nothing that a link can end at, so offer all that is.
     std::vector<std::string> names =
         info.memberNames({Member::Kind::Port, Member::Kind::Delegation, Member::Kind::PhysicalPort});
     for (const Variable& variable : component.variables) {

@@ -1,4 +1,5 @@
-// Flattens the tree of parts, and gives each its data and its ports.
+// Flattens the tree of parts, and gives each its data and its ports. A part's values are set before its inner parts are
+// made, since its params may decide how many there are.
 #include <algorithm>
 
 #include "engine/base/limits.h"
@@ -23,6 +24,7 @@ class PartBuilder {
 
  private:
   Index create(Part part, const Span& span) {
+    // Check the limits before anything grows.
     const Component& component = program_.components[part.component];
     const std::size_t ports =
         component.ports.empty() ? 0 : component.ports.back().firstPort + component.ports.back().length;
@@ -106,6 +108,7 @@ class PartBuilder {
   // them.
   void setFirstValues(Index part, const PartDecl* decl, std::optional<Slot> element) {
     const ComponentInfo& info = assembly_.infoOf(part);
+    // The declaration's values are written in the parent, so they read the parent's params.
     std::vector<bool> given(info.variables.size());
     if (decl != nullptr && !decl->properties.empty()) {
       Constants outer = assembly_.constantsIn(program_.parts[part].parent);
@@ -118,6 +121,7 @@ class PartBuilder {
         });
       }
     }
+    // The component's own values may read those that are set before them.
     std::vector<bool> ready(given.size());
     Constants own = assembly_.constantsIn(part);
     own.scope().ready = &ready;
@@ -174,6 +178,7 @@ Index followParts(Assembly& assembly, Index part, Constants& constants, std::spa
                                        : "` is one part, so it takes no index"));
     }
     const Slot element = isArray ? constants.integer(steps[1]->operands[1]) : 0;
+    // With no elements after an error, the part is missing because of that error.
     if (elements.empty() && assembly.unit.diagnostics.hasErrors()) throw SourceError::alreadyReported();
     if (element < 0 || element >= sizeOf(elements)) {
       throw SourceError(steps[1]->span, concat("the index ", element, " is out of range; `", name.text, "` has ",

@@ -14,6 +14,7 @@ namespace {
 // This calls `use` with each number that has a value, and that value.
 template <typename Use>
 void forEachNumber(const std::vector<PortMessage>& list, const Expr& value, const std::string& field, const Use& use) {
+  // Braces and brackets narrow the field that a value is for.
   if (value.kind == ExprKind::Record || value.kind == ExprKind::Array) {
     for (std::size_t i = 0; i < value.operands.size(); ++i) {
       const std::string inner =
@@ -22,6 +23,8 @@ void forEachNumber(const std::vector<PortMessage>& list, const Expr& value, cons
     }
     return;
   }
+
+  // A plain value goes to every number in that field.
   bool found = false;
   for (const PortMessage& portMessage : list) {
     for (const DeviceNumber& number : portMessage.numbers) {
@@ -46,12 +49,15 @@ void setUpPort(Assembly& assembly, Index portIndex, const PortDecl& decl) {
   const Port& port = program.ports[portIndex];
   const PortDefinition& definition = program.definitionOf(portIndex);
   Slot* data = program.data.data() + port.data;
+
+  // A device starts with a random stream of its own, or with a plain drive.
   if (definition.stream != kNone) assembly.addStream(port.data + definition.stream, concat("port ", port.path));
   for (const PortMessage& portMessage : definition.receives) {
     for (const DeviceNumber& number : portMessage.numbers) Drive().store(data + number.inPort);
   }
   if (decl.properties.empty()) return;
 
+  // Then the properties change those defaults.
   Constants constants = assembly.constantsIn(port.part);
   if (definition.isArray) constants.scope().locals.add({"index", Value::scalar(kInt64, port.element)});
   const auto setNoise = [&](const DeviceNumber& number, const Expr& value) {

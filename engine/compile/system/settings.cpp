@@ -56,6 +56,8 @@ std::vector<Slot> valueOf(Assembly& assembly, const Setting& setting, Index type
 bool setCommand(Assembly& assembly, const Probe& probe, const Setting& setting, bool takesEffect) {
   Program& program = assembly.program;
   bool found = false;
+
+  // The probe may cover several numbers of a message, and each has a drive of its own.
   for (Index index = program.parts[probe.part].firstPort;
        index < program.ports.size() && program.ports[index].part == probe.part; ++index) {
     const Index data = program.ports[index].data;
@@ -99,6 +101,8 @@ void finishSetting(Assembly& assembly, const Names& names, const Setting& settin
 void gatherSettings(Assembly& assembly, const Selection& selection) {
   Unit& unit = assembly.unit;
   const ComponentDecl& system = *unit.components[assembly.system].decl;
+
+  // The keyframe's settings come first, so that those of the command line win.
   std::vector<std::string> keyframes;
   std::set<std::string_view> seen;
   for (const KeyframeDecl& keyframe : system.keyframes) {
@@ -125,6 +129,8 @@ void applySettings(Assembly& assembly, Index part, Index variable) {
   Program& program = assembly.program;
   const Variable& target = program.componentOf(part).variables[variable];
   const std::string path = joinPath(program.parts[part].path, target.name);
+
+  // A setting may name the variable or anything inside it. They apply in the order given, so the last wins.
   std::vector<Index> matching;
   for (auto entry = assembly.settingsByName.lower_bound(path);
        entry != assembly.settingsByName.end() && entry->first.starts_with(path); ++entry) {

@@ -1,4 +1,5 @@
-// A deployment's periodic threads.
+// A deployment's periodic threads. Only the period and the step are simulated; the other properties are accepted and
+// listed as not simulated, so that a real deployment can be written down whole.
 #include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/system/assembly.h"
@@ -7,6 +8,7 @@ namespace arche {
 namespace {
 
 void findStep(Assembly& assembly, const Expr& step, Thread& thread) {
+  // The path leads through parts, and its last step is a function of the part that it reaches.
   const std::vector<const Expr*> all = pathSteps(step);
   std::span<const Expr* const> steps = all;
   Constants constants = assembly.constantsIn(0);

@@ -153,6 +153,7 @@ Expr Parser::inversion() {
 }
 
 Expr Parser::comparison() {
+  // Python chains comparisons: `a < b < c` reads `b` once.
   Expr chain{.kind = ExprKind::Chain, .span = peek().span};
   chain.adopt(arithmetic());
   for (;;) {
@@ -169,6 +170,8 @@ Expr Parser::comparison() {
       break;
     }
   }
+
+  // Most have one operator, and become a plain Binary.
   if (chain.operands.size() == 1) return std::move(chain.operands[0]);
   if (chain.operands.size() > 2) return chain;
   Expr single{.kind = ExprKind::Binary, .op = chain.operands[1].op, .span = chain.span, .name = chain.operands[1].name};

@@ -1,4 +1,4 @@
-// Python's number literals.
+// Python's number literals. Those outside the subset, such as complex numbers, are read too and marked as unsupported.
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -69,12 +69,15 @@ bool mayTouchNumber(std::string_view word) {
 std::optional<Token> readNumber(const Sources& sources, const Span& range, PythonText text) {
   const std::string_view rest = sources.text(range);
   if (!isDigitAt(rest, rest.starts_with('.') ? 1 : 0)) return std::nullopt;
+
+  // Find where the digits end, and what letters touch them.
   const int base = baseOf(rest);
   const std::size_t whole = skipDigits(rest, base == 10 ? 0 : 2, base);
   const std::size_t end = base == 10 ? skipFraction(rest, whole) : whole;
   const std::string_view number = rest.substr(0, end);
   const std::string_view suffix = rest.substr(end, nameLength(rest.substr(end)));
 
+  // The letters decide what it is. Only Python that stands in the model's own syntax may have a duration.
   Token token{end == whole ? TokenKind::Integer : TokenKind::Float};
   token.text = rest.substr(0, mayTouchNumber(suffix) ? end : end + suffix.size());
   token.span = {range.file, range.begin, range.begin + sizeOf(token.text)};

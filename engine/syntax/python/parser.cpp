@@ -1,4 +1,4 @@
-// The cursor over tokens, and the two ways in.
+// The cursor over Python's tokens, and the entry points for a whole body and for one expression.
 #include "engine/syntax/python/parser.h"
 
 #include <algorithm>

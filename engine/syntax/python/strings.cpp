@@ -82,6 +82,7 @@ class StringReader {
   void readEscape() {
     constexpr std::string_view kLetters = "\\'\"abfnrtv";
     constexpr std::string_view kMeanings = "\\'\"\a\b\f\n\r\t\v";
+    // A backslash before a line break joins the lines, and one before a brace leaves the brace its meaning.
     if (accept("\n")) {
       if (has('r')) token_.unsupported = "a multi-line string";
       return;
@@ -103,6 +104,7 @@ class StringReader {
       while (take() != '}') continue;
       return;
     }
+    // Python keeps an escape that it does not know, backslash and all.
     append(piece(), '\\', c);
   }
 

@@ -1,3 +1,4 @@
+// Reads all of a body's tokens at once, since an indent or a dedent depends on every line before it.
 #include "engine/syntax/python/tokens.h"
 
 #include <algorithm>

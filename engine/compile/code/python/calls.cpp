@@ -64,6 +64,8 @@ Value Expressions::ownCall(const Expr& call) {
   if (function == kNone) throw SourceError::alreadyReported();
   const std::vector<Field>& parameters = unit().functions[function].parameters;
   requireArguments(call, parameters.size(), parameters.size());
+
+  // Match the arguments to the parameters, by position or by keyword.
   std::map<std::string_view, Index> positions;
   for (const Field& next : parameters) positions.emplace(next.name, sizeOf(positions));
   const std::vector<Index> matched = matchArguments(call, parameters, "parameter", [&](const Name& keyword) {
@@ -72,6 +74,8 @@ Value Expressions::ownCall(const Expr& call) {
     unit().noteUse(keyword, unit().functions[function].decl->parameters[found->second].name.span);
     return found->second;
   });
+
+  // They are worked out in the order written, each straight into the callee's frame.
   const Operand frame = beginCall(function, call.span);
   const Index top = emitter().top();
   for (std::size_t i = 0; i < matched.size(); ++i) {
@@ -84,6 +88,8 @@ Value Expressions::ownCall(const Expr& call) {
 
 Dynamic Expressions::anyCall(const Expr& call, Reach reach) {
   const std::string& name = call.name.text;
+
+  // The model's own names come first: a local, which cannot be called, a `fn`, and a record or a message.
   if (locals_.has(name.substr(0, name.find('.')))) refuseCall(call);
   if (isOwnCall(call)) {
     const Value result = ownCall(call);
@@ -96,6 +102,8 @@ Dynamic Expressions::anyCall(const Expr& call, Reach reach) {
     if (type == kNone || unit().type(type).kind != TypeKind::Record) refuseCall(call);
     return construct(call, type);
   }
+
+  // The rest are built in.
   if (name == "now" || name == "rand" || name == "gauss") return operators_.seen(fromRun(call));
   if (isExtreme(call)) return pick(call);
   if (name == "pow") {

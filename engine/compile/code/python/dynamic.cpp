@@ -1,3 +1,4 @@
+// Stores, merges and branches on values that may have one of several types, by testing their tag at run time.
 #include "engine/compile/code/python/dynamic.h"
 
 #include <algorithm>

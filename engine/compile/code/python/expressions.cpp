@@ -1,4 +1,5 @@
-// Names and operators.
+// Python's names and operators. A name that Python knows and the model does not is outside the subset, not an error, so
+// that real code can stand in a model.
 #include "engine/compile/code/python/expressions.h"
 
 #include <algorithm>

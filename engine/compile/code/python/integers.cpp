@@ -1,3 +1,4 @@
+// Chooses, for each operation on integers, the cheapest instruction that still gives Python's exact result.
 #include "engine/compile/code/python/integers.h"
 
 #include <algorithm>

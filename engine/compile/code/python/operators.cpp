@@ -1,3 +1,4 @@
+// Applies each of Python's operators to every type that its operands may have. Integers are handed on to integers.cpp.
 #include "engine/compile/code/python/operators.h"
 
 #include <algorithm>

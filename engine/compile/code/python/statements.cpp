@@ -399,6 +399,8 @@ class Pass {
 std::optional<Unsupported> compileStatements(Unit& unit, ComponentInfo& component, const BodyContext& context,
                                              Block statements, const Span& span) {
   constexpr int kMostPasses = 100;
+
+  // Find the locals, and the integers that need more than 64 bits until their mask.
   FunctionInfo& function = unit.functions[context.function];
   Locals locals;
   Emitter unused(unit, 0);
@@ -411,6 +413,7 @@ std::optional<Unsupported> compileStatements(Unit& unit, ComponentInfo& componen
   joinMaskedUpdates(statements, typeOf);
   const std::set<const Statement*> maskedLater = findMaskedLater(statements, typeOf, function.result);
 
+  // A pass that learns a new type for a local has compiled its earlier uses wrongly, so it is thrown away.
   const std::size_t formats = unit.program.formats.size();
   const auto forgetPass = [&] {
     unit.program.formats.resize(formats);

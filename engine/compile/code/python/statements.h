@@ -1,4 +1,4 @@
-// Compiles the statements of a Python body.
+// Compiles a Python body to the same bytecode as the action language, so that it runs as fast and can be snapshotted.
 #pragma once
 
 #include "engine/compile/code/statements.h"

@@ -1,3 +1,4 @@
+// Describes each name to the prelude as a small JavaScript object, from which it makes the value that the body sees.
 #include "engine/compile/code/typescript/bindings.h"
 
 #include <algorithm>

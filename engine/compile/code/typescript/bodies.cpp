@@ -1,3 +1,5 @@
+// The compiler does not parse TypeScript. It asks the translator for the JavaScript and for the names that the body
+// uses, and checks what it can from those.
 #include "engine/compile/code/typescript/bodies.h"
 
 #include <algorithm>
@@ -102,6 +104,7 @@ void emitCall(Unit& unit, const BodyContext& context, bool usesGlobals, const Sp
 
 void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& code,
                  const Span& opening) {
+  // Strip the types. The translator also reports what the body uses, by line.
   const Lines lines(unit.sources, code);
   const Json translation = translate(unit, context.function, code);
   if (const auto error = translation.find("error"); error != translation.end()) {
@@ -116,6 +119,7 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
   for (const Json& use : translation.at("members"))
     noteMember(unit, component, info, use.at("name"), lines.at(use.at("line")));
 
+  // Each name that the model or the API gives a meaning becomes a parameter of a function around the body.
   std::string bindings;
   std::string names;
   bool usesGlobals = false;
@@ -133,6 +137,7 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
     append(names, name.text, ',');
   }
 
+  // Add the body to the script, with the model's place for each of its lines, for errors in a run.
   const auto& function = translation.at("code").get_ref<const std::string&>();
   Scripts& scripts = unit.program.scripts;
   append(scripts.source, context.function, ":{isAsync:", translation.at("isAsync").get<bool>() ? "true" : "false",

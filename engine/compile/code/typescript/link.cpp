@@ -1,4 +1,5 @@
-// The description is a `Model` of engine/script/prelude/model.ts.
+// Writes the description of the model that the prelude builds `self`, ports and messages from. It is a `Model` of
+// engine/script/prelude/model.ts.
 #include "engine/compile/code/typescript/link.h"
 
 #include <algorithm>
