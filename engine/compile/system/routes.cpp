@@ -26,7 +26,8 @@ std::vector<Index> linksAsWritten(const Assembly& assembly) {
   using Position = std::pair<Index, Index>;
   const auto positionOf = [](const Span& span) { return Position(kNone - span.file, span.begin); };
   std::set<Position> components;
-  for (const ComponentInfo& info : assembly.unit.components) components.insert(positionOf(info.decl->name.span));
+  for (Index part = 0; part < assembly.program.parts.size(); ++part)
+    components.insert(positionOf(assembly.infoOf(part).decl->name.span));
   std::vector<Position> owners;
   owners.reserve(assembly.linkSpans.size());
   for (const Span& span : assembly.linkSpans) owners.push_back(*std::prev(components.upper_bound(positionOf(span))));
