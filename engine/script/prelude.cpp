@@ -2,8 +2,8 @@
 // compiler needs no file beside it.
 #include <span>
 
+#include "engine/base/embedded_file.h"
 #include "engine/script/translator.h"
-#include "engine/std/embedded_file.h"
 
 namespace arche {
 

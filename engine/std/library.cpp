@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/std/embedded_file.h"
+#include "engine/base/embedded_file.h"
 
 namespace arche {
 

@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <span>
 
+#include "engine/base/embedded_file.h"
 #include "engine/base/json_writer.h"
 #include "engine/base/text.h"
 #include "engine/compile/unit.h"
 #include "engine/drive/plant/bindings_json.h"
-#include "engine/std/embedded_file.h"
 #include "tools/archec/commands.h"
 #include "tools/host/console.h"
 #include "tools/host/files.h"

@@ -2,8 +2,8 @@
 // elsewhere.
 #include "tools/store/html.h"
 
+#include "engine/base/embedded_file.h"
 #include "engine/base/text.h"
-#include "engine/std/embedded_file.h"
 #include "tools/store/site_folder.h"
 
 namespace arche {

@@ -1,10 +1,10 @@
 // Runs the translator in a QuickJS of its own, so that archec needs no Node.js.
 #include <span>
 
+#include "engine/base/embedded_file.h"
 #include "engine/base/text.h"
 #include "engine/script/native/quickjs_host.h"
 #include "engine/script/translator.h"
-#include "engine/std/embedded_file.h"
 
 namespace arche {
 
