@@ -159,7 +159,7 @@ constexpr Slot threeWay(Number a, Number b) {
     case Op::RoundEven: return real(std::rint(x));
     case Op::RoundDigits: return real(python::roundToDigits(x, c));
     // c is an array's length.
-    case Op::FromEnd: return integer(b < 0 && b >= -c ? b + c : b);
+    case Op::FromEnd: return integer(b < 0 && static_cast<Slot>(ub + uc) >= 0 ? ub + uc : ub);
     // b is the result of a function of c.
     case Op::CheckDomain: return std::isfinite(x) || python::domainFault(x, y) == Fault::None ? real(x) : python::domainFault(x, y);
     default: return Fault::None;

@@ -32,7 +32,7 @@ void joinProduct(DecodedInstruction& product, const DecodedInstruction& next) {
 std::vector<DecodedInstruction> decode(std::span<const Instruction> code) {
   std::vector<bool> isJumpedTo(code.size());
   for (const Instruction& instruction : code) {
-    if (instruction.op >= Op::Jump && instruction.op <= Op::CountUp) isJumpedTo[instruction.n] = true;
+    if (isJump(instruction.op)) isJumpedTo[instruction.n] = true;
   }
   std::vector<DecodedInstruction> result;
   result.reserve(code.size());

@@ -18,7 +18,7 @@ constexpr Handler handlerOf(Op op) { return static_cast<Handler>(op); }
 // Float arithmetic on the result of the instruction before, which the interpreter still has in a register. Reading it
 // back from memory would take longer than the arithmetic. The other operand is `c`.
 enum FusedHandler : Handler {
-  kAddToLast = handlerOf(Op::TouchNetwork) + 1,
+  kAddToLast = kOpcodes.size(),
   kMultiplyLast,
   kSubtractFromLast,
   kSubtractLast,

@@ -172,7 +172,8 @@ Outcome Interpreter::execute(Host& host, Stack& stack, Index start, Index frameS
         last = 0;
         ARCHE_NEXT(host.message() == i->plainC() ? i + 1 : code + i->n);
       case handlerOf(Op::CountUp):
-        if (++a() >= b()) {
+        compute(Op::AddInt, a(), a(), 1);
+        if (a() >= b()) {
           ARCHE_NEXT(i + 1);
         }
         [[fallthrough]];

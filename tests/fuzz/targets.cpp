@@ -1,3 +1,4 @@
+// Each target reads its bytes and then uses what it has read, since a reader that accepts too much only fails later.
 #include "tests/fuzz/targets.h"
 
 #include <algorithm>
