@@ -135,6 +135,8 @@ void appendNumber(std::string& out, double value) {
   if (std::isinf(value)) return append(out, "Infinity");
   if (value < 1e15 && value == std::floor(value)) return appendInteger(out, static_cast<std::int64_t>(value));
 
+  // Take the shortest digits from fmt, and lay them out as JavaScript does: with an exponent only past 21 digits before
+  // the point or 6 zeros after it.
   fmt::memory_buffer buffer;
   fmt::format_to(fmt::appender(buffer), FMT_COMPILE("{}"), value);
   std::string_view shortest(buffer.data(), buffer.size());
@@ -231,6 +233,7 @@ Time parseDuration(std::string_view text) {
   if (rest.starts_with(',')) throw refuse(concat("has a decimal comma; write ", written, '.', rest.substr(1)));
   if (!unit) throw refuse("has an unknown unit; the units are ns, us, ms, s, min and h");
 
+  // Multiply the digits by the unit in 128 bits, and then move the point, refusing any digit that would be lost.
   constexpr std::string_view kTooLong = "is too long; a duration holds 292 years at most";
   constexpr std::string_view kTooFine = "is not a whole number of nanoseconds";
   if (number.digits.size() > 24) throw refuse(number.point > 19 ? kTooLong : kTooFine);

@@ -170,6 +170,7 @@ std::string formatNumber(const Spec& spec, const Type& type, Slot value) {
   std::string digits =
       asFloat ? floatDigits(spec, std::fabs(number)) : integerDigits(spec, number < 0 ? 0 - bits : bits);
 
+  // The sign and the prefix go in front. A number that rounds to zero may lose its minus.
   const bool isZero = std::isfinite(number) && digits.find_first_of("123456789") >= digits.find('e');
   const bool isPlain = spec.style == 0 && spec.precision < 0;
   const bool isNegative = !std::isnan(number) && std::signbit(number) && !(isZero && (spec.dropsZeroSign || isPlain));
@@ -179,6 +180,8 @@ std::string formatNumber(const Spec& spec, const Type& type, Slot value) {
   if (isOneOf(spec.style, "EFGX")) {
     for (char& letter : digits) letter = letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
   }
+
+  // Grouping comes before padding, since zeros that fill the width are grouped too.
   char align = spec.align;
   if (align == 0) align = spec.padsWithZeros ? '=' : '>';
   if (spec.grouping != 0) {

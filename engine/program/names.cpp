@@ -170,6 +170,8 @@ Probe Names::portProbe(Index port, std::string_view rest, std::string_view name)
   const Port& owner = program_.ports[port];
   const PortDefinition& definition = program_.definitionOf(port);
   const std::string_view word = rest.starts_with('.') ? firstWord(rest.substr(1)) : "";
+
+  // Several messages of the port may have the field. The probe lists them all, and a run reads the latest to pass.
   Probe probe{Probe::Kind::PortField, owner.part, kNone, 0, {}};
   std::vector<std::string> fieldNames;
   for (const auto* list : {&definition.sends, &definition.receives}) {

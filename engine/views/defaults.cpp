@@ -50,6 +50,7 @@ bool hasNetwork(const Program& program) {
 }
 
 Pace paceOf(const Program& program, Time end) {
+  // Take the first kind of time that the model has: periods and timeouts, then waits, then latencies.
   Shortest shortest;
   for (const Thread& thread : program.threads) shortest.consider(thread.period);
   for (const Part& part : program.parts) {
@@ -79,6 +80,8 @@ std::vector<std::string> defaultPlots(const Program& program) {
     states.resize(std::min(states.size(), kPlottedStates));
     return states;
   }
+
+  // With no network to show, take the first machine's state and the first number that can change.
   std::string state;
   std::string variable;
   for (Index part = 1; part < program.parts.size(); ++part) {
@@ -93,6 +96,8 @@ std::vector<std::string> defaultPlots(const Program& program) {
   }
   std::vector<std::string> names{state, variable};
   std::erase(names, "");
+
+  // Actuators' outputs fill any place that is left.
   for (Index part = 1; part < program.parts.size() && names.size() < 2; ++part) {
     for (const NamedProbe& named : finalProbes(program, part)) {
       if (named.probe.kind == Probe::Kind::Output && names.size() < 2) names.push_back(named.name);

@@ -42,6 +42,7 @@ bool TraceSearch::count(const Timeline& timeline, std::int64_t& work) {
   return counted_.at == all;
 }
 
+// When the counts outgrow their budget, every other one goes, so a run of any length takes the same memory.
 void TraceSearch::keepCount() {
   counts_.push_back(counted_.passed);
   if (counts_.size() <= budget_.counts) return;
@@ -77,6 +78,7 @@ bool TraceSearch::moveTo(const Timeline& timeline, Place& place, EventNumber eve
 }
 
 bool TraceSearch::find(const Timeline& timeline, Place& place, Rank rank, std::int64_t& work, const Found& found) {
+  // Start from the last kept count at or below the rank, unless the caller is already between that and the rank.
   const auto position = static_cast<std::size_t>(std::ranges::upper_bound(counts_, rank) - counts_.begin()) - 1;
   const Place kept = allPass_ ? Place{rank, rank} : keptPlace(position);
   if (place.passed > rank || place.at < kept.at) place = kept;

@@ -30,6 +30,7 @@ bool TraceView::search(const Timeline& timeline, std::int64_t work) {
 
 // Among the events that have been counted so far.
 bool TraceView::findRows(const Timeline& timeline, std::int64_t work) {
+  // Find how many events pass before now, and before the event that the rows are to be around.
   const TraceSearch::Place counted = search_.counted();
   const auto moveTo = [&](TraceSearch::Place& place, EventNumber event) {
     return search_.moveTo(timeline, place, std::min(event, counted.at), work);
@@ -38,12 +39,15 @@ bool TraceView::findRows(const Timeline& timeline, std::int64_t work) {
     rows_.clear();
     return false;
   }
+
+  // That gives the ranks that are wanted. Rows that are still among them are kept from the last frame.
   const Rank middle = (request_.around ? around_ : now_).passed;
   first_ = std::max<Rank>(middle - request_.rowsBefore, 0);
   end_ = std::min(middle + request_.rowsAfter, counted.passed);
   const auto isWanted = [&](Rank rank) { return rank >= first_ && rank < end_; };
   std::erase_if(rows_, [&](const auto& row) { return !isWanted(row.first); });
 
+  // Read the missing ones.
   const TraceSearch::Found keep = [&](Rank rank, EventNumber number, const TraceEvent& event,
                                       const ValuePrinter& printer) {
     if (isWanted(rank)) rows_[rank] = describeRow(timeline.program(), printer, event, number);
@@ -78,6 +82,8 @@ std::string TraceView::describe(const Timeline& timeline, const RowRequest& requ
   }
   request_ = request;
   follow(timeline);
+
+  // Counting and finding each get the whole budget, so that rows appear while a long count goes on.
   std::int64_t countingWork = work;
   const bool isCounted = search_.count(timeline, countingWork);
   const bool hasRows = findRows(timeline, work);

@@ -92,6 +92,8 @@ void Wiring::addDelegation(const Delegation& delegation) {
     // The verifier does not follow names, so a damaged Program may name a port that is not inside, or one name twice.
     if (found == byPath_.end() || found->second.part <= delegation.part) return false;
     if (byPath_.contains(joinPath(program_.parts[delegation.part].path, delegation.name + element))) return false;
+
+    // The part gets a copy of the inner port, with a wire between the two that points the way that messages go.
     DrawnPort port = ports_[found->second.part][found->second.port];
     const DrawnEnd inner = outermost(found->second, delegation.part);
     const DrawnEnd outer{delegation.part, sizeOf(ports_[delegation.part])};
@@ -105,6 +107,7 @@ void Wiring::addDelegation(const Delegation& delegation) {
     addPort(delegation.part, std::move(port));
     return true;
   };
+  // A name for a whole array of ports stands for each of its elements.
   if (add("")) return;
   Index element = 0;
   while (add(concat('[', element, ']'))) ++element;

@@ -118,6 +118,7 @@ bool Evaluator::complete(NetworkPoint& point, std::span<const double> constraint
   for (Index i = 0; i < network.stateCount; i += 2) sum += values[i] + values[i + 1];
   if (!std::isfinite(sum) && !areFinite(0, network.stateCount)) return false;
 
+  // Move the states onto their constraints, and work out the rest from there.
   if (constraintWeights.empty()) constraintWeights = network.constraintWeights;
   if (!network.constraints.residuals.empty() &&
       !newton_.solve(NetworkEquations(network, network.constraints), values, {}, constraintWeights)) {
@@ -133,6 +134,7 @@ bool Evaluator::settle(NetworkPoint& point, std::span<const double> constraintWe
   constexpr Index kRoundsOfAll = 12;
   const Index rounds = kRoundsOfAll + std::min<Index>(4 * sizeOf(network_->conditions), 200);
   for (Index round = 0;; ++round) {
+    // Work everything out with the conditions as they are held, and then hold each to what it has come out as.
     run(network_->heldCode, point.values.data());
     const std::vector<double> guesses =
         network_->loops.empty() || network_->conditions.empty() ? std::vector<double>() : point.values;
@@ -189,6 +191,8 @@ double Evaluator::powerIteration(double* values, double nearly) {
   Slot stream = 1;
   for (Index i = 0; i < states; ++i) direction_[i] = random::uniform(stream) - 0.4;
 
+  // The first few products still show the starting vector, so they are not counted. A rough answer is enough when it
+  // is far from `nearly`; otherwise the average starts again, over many more.
   constexpr int kSkipped = 4;
   constexpr int kRough = 12;
   constexpr int kFine = 100;
