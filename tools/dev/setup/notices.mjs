@@ -15,7 +15,7 @@ import { root } from "./paths.mjs";
 
 /** @type {Contents} */
 export const inPage = {
-  conda: ["emscripten", "fmt", "nlohmann_json"],
+  conda: ["emscripten", "fmt", "nlohmann_json", "utfcpp"],
   npm: ["@jitl/quickjs-wasmfile-release-sync", "preact", "uplot"],
   emscripten: ["libc/musl"],
 };
@@ -44,6 +44,21 @@ function readNotice(title, folder) {
   return { title, text: texts.join("\n\n").replaceAll("\r\n", "\n") };
 }
 
+/**
+ * conda-forge's utfcpp comes with no licence file, so its terms are read from the comments that open its header.
+ * @param {string} toolchain
+ * @param {string} name
+ * @returns {Notice}
+ */
+function condaNotice(toolchain, name) {
+  const title = `${name} ${installedVersion(toolchain, name)}`;
+  if (name !== "utfcpp") return readNotice(title, join(toolchain, "licences", name));
+  const header = join(toolchain, "include", "utf8.h");
+  const terms = /^\/\/ (Copyright .*)\s+\/\*([\s\S]+?)\*\//.exec(readFileSync(header, "utf8"));
+  if (!terms) throw new Failure(`${title} is embedded, but ${header} does not open with its licence`);
+  return { title, text: `${terms[1]}\n\n${terms[2]?.trim()}` };
+}
+
 /** @param {string[]} names */
 function npmNotices(names) {
   const locked = lockedPackages();
@@ -67,9 +82,7 @@ function npmNotices(names) {
 export function notices(toolchain, { conda, npm, emscripten }) {
   const libraries = join(emscriptenFolder(toolchain), "system", "lib");
   const all = [
-    ...conda.map((name) =>
-      readNotice(`${name} ${installedVersion(toolchain, name)}`, join(toolchain, "licences", name)),
-    ),
+    ...conda.map((name) => condaNotice(toolchain, name)),
     ...emscripten.map((name) => readNotice(`${name}, from Emscripten`, join(libraries, name))),
     ...npmNotices(npm),
   ];
