@@ -49,6 +49,25 @@ Index fallbackOf(const Machine& machine, Index history) {
   return kNone;
 }
 
+void addPath(const Machine& machine, Index index, MachineTables& tables) {
+  const Index parent = machine.states[index].parent;
+  const bool sharesWord = parent != kNone && wordOf(parent) == wordOf(index);
+  StateRow& row = tables.states[index];
+  row.path = bitOf(index) | (sharesWord ? tables.states[parent].path : 0);
+  row.pathGoesOn = sharesWord ? tables.states[parent].pathGoesOn : parent;
+}
+
+TransitionRow rowOf(const Machine& machine, const Transition& transition, const MachineTables& tables) {
+  if (transition.target == kNone) return {.action = transition.action};
+  const State& target = machine.states[transition.target];
+  return {
+      .exits = tables.states[transition.domain].inside,
+      .target = transition.target,
+      .action = transition.action,
+      .leadsToHistory = target.isHistory(),
+      .actsOnEntry = transition.action != kNone && machine.states[transition.source].isHistory() && !target.isPseudo()};
+}
+
 void addToMasks(const Machine& machine, Index index, MachineTables& tables) {
   const State& state = machine.states[index];
   const StateRow& row = tables.states[index];
@@ -70,7 +89,9 @@ void addToMasks(const Machine& machine, Index index, MachineTables& tables) {
 }  // namespace
 
 StateRange rangeOf(Index first, Index end) {
-  return {wordOf(first), wordOf(end - 1), bitsFrom(first), bitsUpTo(end - 1)};
+  StateRange range{wordOf(first), wordOf(end - 1), bitsFrom(first), bitsUpTo(end - 1)};
+  if (range.wordCount() == 1) range.firstMask = range.lastMask = range.firstMask & range.lastMask;
+  return range;
 }
 
 MachineTables tabulate(const Machine& machine) {
@@ -88,8 +109,12 @@ MachineTables tabulate(const Machine& machine) {
     }
     if (state.end > i + 1) row.inside = rangeOf(i + 1, state.end);
     if (state.isHistory()) row.fallback = fallbackOf(machine, i);
+    addPath(machine, i, tables);
     addToMasks(machine, i, tables);
   }
+  tables.transitions.reserve(machine.transitions.size());
+  for (const Transition& transition : machine.transitions)
+    tables.transitions.push_back(rowOf(machine, transition, tables));
   const auto isAnywhere = [&](Occasion occasion) {
     return std::ranges::any_of(tables.masks, [&](const StateMasks& masks) {
       return masks.leavesWithCandidates[static_cast<std::size_t>(occasion)] != 0;

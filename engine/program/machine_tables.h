@@ -34,7 +34,7 @@ struct CandidateList {
   bool isShared = false;  // `source` has regions inside it, so several active leaves may lead to it
 };
 
-// The states inside one state, as a run of words in a set of states.
+// The states inside one state, as a run of words in a set of states. When that is one word, the masks are the same.
 struct StateRange {
   Index firstWord = 0;
   Index lastWord = 0;
@@ -43,17 +43,33 @@ struct StateRange {
 
   [[nodiscard]] Index wordCount() const { return lastWord + 1 - firstWord; }
   [[nodiscard]] std::uint64_t maskOf(Index word) const {
-    return (word == firstWord ? firstMask : ~std::uint64_t{0}) & (word == lastWord ? lastMask : ~std::uint64_t{0});
+    if (word == firstWord) [[likely]]
+      return firstMask;
+    return word == lastWord ? lastMask : ~std::uint64_t{0};
   }
 };
 
 // The states from `first` up to `end`, of which there is at least one.
 StateRange rangeOf(Index first, Index end);
 
-struct StateRow {
+struct alignas(128) StateRow {
   std::array<CandidateList, kOccasions> candidates;
-  StateRange inside;       // of a state that has any
+  StateRange inside;  // of a state that has any
+  // The state and those around it, as far as they are in its word; and the next state around it, in an earlier word.
+  std::uint64_t path = 0;
+  Index pathGoesOn = kNone;
   Index fallback = kNone;  // of a history: what it leads to while it remembers nothing
+};
+
+// What taking a transition comes to.
+struct alignas(64) TransitionRow {
+  StateRange exits;  // the inside of its domain; no state at all when it has no target
+  Index target = kNone;
+  Index action = kNone;
+  bool leadsToHistory = false;
+  // As in SCXML, the action of a history's default runs after its parent's `on-enter`. A default that leads to a choice
+  // is the exception, since the choice's guards must see its effects.
+  bool actsOnEntry = false;
 };
 
 // One word of each of the machine's constant sets of states. With these, 64 states are entered or left at a stroke, and
@@ -69,6 +85,7 @@ struct StateMasks {
 struct MachineTables {
   std::vector<StateMasks> masks;  // as many as a set of states has words
   std::vector<StateRow> states;
+  std::vector<TransitionRow> transitions;
   std::vector<Candidate> candidates;
   Index wordCount = 0;
   bool hasWhens = false;

@@ -6,7 +6,7 @@
 
 namespace arche {
 
-vm::Outcome Bodies::call(PartState& part, TaskKind task, Index function) {
+vm::Outcome Bodies::call(PartState& part, Index function, TaskKind task) {
   bind(part, task, state().dataOf(part), function);
   std::int64_t fuel = limits::kBodyFuel;
   const vm::Outcome outcome = interpreter().call(*this, stack(), function, fuel);
@@ -14,17 +14,27 @@ vm::Outcome Bodies::call(PartState& part, TaskKind task, Index function) {
   return outcome;
 }
 
-vm::Outcome Bodies::resume(PartState& part, TaskKind task, Index body) {
+bool Bodies::isOver(const vm::Outcome& outcome) {
+  if (outcome.isOver()) [[likely]]
+    return true;
+  outcome_ = outcome;
+  return false;
+}
+
+bool Bodies::run(PartState& part, Index function, TaskKind task) {
+  return function == kNone || isOver(call(part, function, task));
+}
+
+bool Bodies::resume(PartState& part, Index body, TaskKind task) {
   bind(part, task, state().dataOf(part), kNone);
   std::int64_t fuel = limits::kBodyFuel;
   const vm::Outcome outcome = resumeOn(stack(), body, fuel);
   charge(limits::kBodyFuel - fuel);
-  return outcome;
+  return isOver(outcome);
 }
 
 std::optional<Slot> Bodies::evaluate(PartState& part, Index function) {
-  if (call(part, TaskKind::Job, function).kind != vm::Outcome::Kind::Returned) return std::nullopt;
-  return stack()[vm::kFirstFrame];
+  return resultOf(call(part, function, TaskKind::Job));
 }
 
 // A cycle of long bodies must use up the instant's budget as soon as a cycle of many short ones.
@@ -43,7 +53,7 @@ void Bodies::failAsRunaway(Index place) {
 // Every message passes through here, so all that it calls is inlined.
 [[gnu::flatten]] void Bodies::send(Index port, Index element, Index entry, const Slot* values) {
   const PortDefinition& definition = part().component->ports[port];
-  transport_.send(part().index, part().firstPort + definition.firstPort + element, definition.sends[entry], values);
+  transport_.send(part().firstPort + definition.firstPort + element, definition.sends[entry], values);
   findPayload();
 }
 

@@ -14,15 +14,19 @@ class Bodies final : private BodyHost {
          Transport& transport)
       : BodyHost(executable, state, tracer, storage, state.stack), scheduler_(scheduler), transport_(transport) {}
 
-  // A body that stops is left on the run's stack, until the next one runs.
-  vm::Outcome call(PartState& part, TaskKind task, Index function);
-  vm::Outcome resume(PartState& part, TaskKind task, Index body);
+  // These give true when the body is over, or there is none. Otherwise it has stopped to wait or to run `goto`:
+  // `outcome` says which, and the body is left on the run's stack until the next one runs.
+  bool run(PartState& part, Index function, TaskKind task = TaskKind::Job);
+  bool resume(PartState& part, Index body, TaskKind task);
+  [[nodiscard]] const vm::Outcome& outcome() const { return outcome_; }
 
-  // For guards and delays, which cannot wait. One that fails gives false, or nothing.
-  bool holds(PartState& part, Index guard) { return returnedTrue(call(part, TaskKind::Job, guard)); }
+  // For guards and delays, which cannot wait. Gives nothing when the function fails.
   std::optional<Slot> evaluate(PartState& part, Index function);
 
  private:
+  vm::Outcome call(PartState& part, Index function, TaskKind task);
+  bool isOver(const vm::Outcome& outcome);
+
   [[nodiscard]] Time now() const override { return state().now; }
   void fail(Index place, std::string_view text) override { tracer().error(part().index, place, text); }
   void failAsRunaway(Index place) override;
@@ -42,6 +46,7 @@ class Bodies final : private BodyHost {
 
   Scheduler& scheduler_;
   Transport& transport_;
+  vm::Outcome outcome_;
 };
 
 }  // namespace arche

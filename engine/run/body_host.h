@@ -45,9 +45,9 @@ class BodyHost : public vm::Host {
 
   // Goes on with a suspended body, and releases its block.
   vm::Outcome resumeOn(vm::Stack& stack, Index body, std::int64_t& fuel);
-  // Whether what the bound function returned is true.
-  [[nodiscard]] bool returnedTrue(const vm::Outcome& outcome) const {
-    return outcome.kind == vm::Outcome::Kind::Returned && stack_[vm::kFirstFrame] != 0;
+  // What the bound function returned, unless it failed.
+  [[nodiscard]] std::optional<Slot> resultOf(const vm::Outcome& outcome) const {
+    return outcome.kind == vm::Outcome::Kind::Returned ? std::optional(stack_[vm::kFirstFrame]) : std::nullopt;
   }
 
   // Counts burnt fuel as work, so that a run can pause between costly bodies.

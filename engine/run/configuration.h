@@ -19,6 +19,9 @@ class Configuration {
   template <typename State>
   Configuration(State& state, const PartState& part) : machine_(part.machine()), data_(state.dataOf(part)) {}
 
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  [[nodiscard]] const MachineTables& tables() const { return machine_.tables; }
+
   // States that have been entered and not yet left. In the middle of a transition, these are not a whole configuration.
   [[nodiscard]] Set active() const { return setAt(machine_.active); }
   // The leaves that the trace last reported, which always are. They change at one stroke, before any `on-enter`.
@@ -35,6 +38,9 @@ class Configuration {
   [[nodiscard]] Word* selected() const { return data_ + machine_.selected; }
   [[nodiscard]] const Transition& selected(Index i) const {
     return machine_.transitions[static_cast<Index>(selected()[i])];
+  }
+  [[nodiscard]] const TransitionRow& selectedRow(Index i) const {
+    return tables().transitions[static_cast<std::size_t>(selected()[i])];
   }
   // The transitions that led to the branch under way, a bit each.
   [[nodiscard]] Set approach() const { return {data_ + machine_.approach, machine_.approachWords()}; }

@@ -46,12 +46,12 @@ class EventPool {
 
   void append(EventList& list, Index event) {
     events_[event].next = kNone;
-    linkAfter(list, list.empty() ? kNone : list.last) = event;
+    linkAtEnd(list) = event;
     list.last = event;
   }
   // `more` is not empty.
   void append(EventList& list, const EventList& more) {
-    linkAfter(list, list.empty() ? kNone : list.last) = more.first;
+    linkAtEnd(list) = more.first;
     list.last = more.last;
   }
 
@@ -71,6 +71,7 @@ class EventPool {
   }
 
  private:
+  Index& linkAtEnd(EventList& list) { return list.empty() ? list.first : events_[list.last].next; }
   Index& linkAfter(EventList& list, Index previous) { return previous == kNone ? list.first : events_[previous].next; }
 
   [[gnu::noinline]] void grow() {

@@ -13,7 +13,18 @@ void Jobs::offer(PartState& part, Index event) {
   work(part);
 }
 
-void Jobs::work(PartState& part) {
+void Jobs::offerMessage(PartState& part, Index event, const event::Arrival& arrival, const PortMessage* listed) {
+  if (part.isBusy()) [[unlikely]]
+    return part.mailbox.put(state_.events, event);
+  beginMessage(part, event, arrival, listed);
+  if (!carryOn(part)) [[unlikely]]
+    return;
+  finishMessage(part);
+  // Nothing can have reached the mailbox, since the job never waited.
+  if (part.machine().tables.hasWhens) work(part);
+}
+
+[[gnu::noinline, gnu::flatten]] void Jobs::work(PartState& part) {
   do {
     // Finishing a job may begin another at once, when `main` goes on and runs `goto` again.
     while (part.isBusy()) {
@@ -35,15 +46,13 @@ bool Jobs::beginNext(PartState& part) {
   return true;
 }
 
-void Jobs::begin(PartState& part, Index event) {
-  Job& job = part.job;
-  job.event = event;
+[[gnu::noinline]] void Jobs::begin(PartState& part, Index event) {
   const Event& begun = state_.events[event];
   if (const auto* arrival = begun.as<event::Arrival>()) {
-    job.payload = arrival->payload;
-    job.listed = executable_.listedAt(arrival->port, arrival->message);
-    job.stage = job.listed != nullptr ? Stage::OnReceive : Stage::Offer;
-  } else if (const auto* timeout = begun.as<event::Timeout>()) {
+    return beginMessage(part, event, *arrival, executable_.listedAt(arrival->port, arrival->message));
+  }
+  part.job.event = event;
+  if (const auto* timeout = begun.as<event::Timeout>()) {
     // Its state may have been left while it was in the mailbox.
     if (!isCancelled(state_, begun)) machines_.timeOut(part, timeout->transition);
   } else if (const auto* going = begun.as<event::GotoFromMain>()) {
@@ -51,53 +60,60 @@ void Jobs::begin(PartState& part, Index event) {
   } else if (begun.as<event::StartMachine>() != nullptr) {
     machines_.start(part);
   } else {
-    job.stage = Stage::ThreadStep;
+    part.job.stage = Stage::ThreadStep;
   }
+}
+
+void Jobs::beginMessage(PartState& part, Index event, const event::Arrival& arrival, const PortMessage* listed) {
+  Job& job = part.job;
+  job.event = event;
+  job.payload = arrival.payload;
+  job.payloadSize = listed != nullptr ? listed->size : program_.messages[arrival.message].size;
+  job.listed = listed;
+  job.stage = listed != nullptr ? Stage::OnReceive : Stage::Offer;
 }
 
 // Runs the job's bodies, one after another. Gives false when one of them waits, and true when none is left.
 bool Jobs::carryOn(PartState& part) {
+  // A transition comes first, then the bodies that began it by `goto`, then the rest of the job.
   for (;;) {
-    // A transition comes first, then the bodies that began it by `goto`, then the rest of the job.
-    Index function = kNone;
+    bool isOver = true;
     if (part.transition.phase != TransitionProgress::Phase::Settled) {
-      function = machines_.nextBody(part);
-    } else if (part.job.heldAtGoto != kNone) {
-      if (!resumeAfterGoto(part)) return false;
+      isOver = machines_.advance(part);
+    } else if (part.job.heldAtGoto != kNone) [[unlikely]] {
+      isOver = resumeAfterGoto(part);
     } else if (part.job.stage != Stage::Finished) {
-      function = nextStage(part);
+      isOver = runStages(part);
     } else {
       return true;
     }
-    if (function == kNone) continue;
-    const vm::Outcome outcome = bodies_.call(part, TaskKind::Job, function);
-    if (!outcome.isOver() && !followJobBody(part, outcome)) return false;
+    if (!isOver && !followJobBody(part)) [[unlikely]]
+      return false;
   }
 }
 
-// Moves the job on, and gives the function to run, if there is one. A message goes to its port's `on-receive`, then to
-// its handler, then to the machine.
-Index Jobs::nextStage(PartState& part) {
+// A message goes to its port's `on-receive`, then to its handler, then to the machine. Each stage moves the job on
+// before it runs a body, and gives false if that body stops.
+bool Jobs::runStages(PartState& part) {
   Job& job = part.job;
-  if (job.stage == Stage::OnReceive) {
-    job.stage = Stage::Handler;
-    if (job.listed->onReceive != kNone) return job.listed->onReceive;
+  if (job.stage == Stage::OnReceive) [[likely]] {
+    if (job.listed->onReceive != kNone && !runBefore(part, Stage::Handler, job.listed->onReceive)) return false;
+  } else if (job.stage == Stage::ThreadStep) {
+    return runBefore(part, Stage::Finished,
+                     program_.threads[state_.events[job.event].as<event::ThreadStep>()->thread].function);
   }
-  if (job.stage == Stage::Handler) {
-    job.stage = Stage::Offer;
-    if (job.listed->handler != kNone) return job.listed->handler;
-  }
-  if (std::exchange(job.stage, Stage::Finished) == Stage::ThreadStep) {
-    return program_.threads[state_.events[job.event].as<event::ThreadStep>()->thread].function;
-  }
-  offerToMachine(part);
-  return kNone;
+  if (job.stage != Stage::Offer && job.listed->handler != kNone && !runBefore(part, Stage::Offer, job.listed->handler))
+    return false;
+  job.stage = Stage::Finished;
+  const bool isTaken =
+      job.listed != nullptr && (machines_.offerMessage(part, job.listed->message) || job.listed->isTakenByPort());
+  if (!isTaken) traceIgnored(part);
+  return true;
 }
 
-void Jobs::offerToMachine(PartState& part) {
-  const PortMessage* listed = part.job.listed;
-  if (listed == nullptr) return traceIgnored(part);
-  if (!machines_.offerMessage(part, listed->message) && !listed->isTakenByPort()) traceIgnored(part);
+[[gnu::noinline, gnu::flatten]] bool Jobs::runBefore(PartState& part, Stage next, Index function) {
+  part.job.stage = next;
+  return bodies_.run(part, function);
 }
 
 [[gnu::noinline]] void Jobs::traceIgnored(const PartState& part) {
@@ -112,46 +128,53 @@ void Jobs::offerToMachine(PartState& part) {
 }
 
 void Jobs::finish(PartState& part) {
-  const Index event = std::exchange(part.job.event, kNone);
-  const Event& finished = state_.events[event];
-  const bool wasGotoFromMain = finished.as<event::GotoFromMain>() != nullptr;
-  if (const auto* arrival = finished.as<event::Arrival>()) storage_.releasePayload(*arrival);
+  const Event& finished = state_.events[part.job.event];
+  if (finished.as<event::Arrival>() != nullptr) return finishMessage(part);
   if (const auto* step = finished.as<event::ThreadStep>()) state_.threads[step->thread].isUnfinished = false;
-  state_.events.release(event);
-  tracer_.endStep(part);
+  const bool wasGotoFromMain = finished.as<event::GotoFromMain>() != nullptr;
+  setFree(part);
   if (wasGotoFromMain) resumeMain(part);
 }
 
-// Acts on how a body of the job has stopped. Gives false when the job must wait.
-[[gnu::noinline]] bool Jobs::followJobBody(PartState& part, const vm::Outcome& outcome) {
+void Jobs::finishMessage(PartState& part) {
+  state_.heap.release(part.job.payload, part.job.payloadSize);
+  setFree(part);
+}
+
+void Jobs::setFree(PartState& part) {
+  state_.events.release(std::exchange(part.job.event, kNone));
+  tracer_.endStep(part);
+}
+
+// Acts on a body of the job that has stopped. Gives false when the job must wait.
+[[gnu::noinline]] bool Jobs::followJobBody(PartState& part) {
+  const vm::Outcome& outcome = bodies_.outcome();
   if (outcome.kind == vm::Outcome::Kind::Waits) {
     const Index body = storage_.suspend(part.index, state_.stack, outcome.rest);
     scheduler_.waitUntil(part, TaskKind::Job, body, later(state_.now, outcome.delay));
     return false;
   }
-  if (outcome.kind == vm::Outcome::Kind::Goes) {
-    Index& held = part.job.heldAtGoto;
-    if (outcome.rest.exists()) held = storage_.suspend(part.index, state_.stack, outcome.rest, held);
-    machines_.goTo(part, outcome.state);
-  }
+  Index& held = part.job.heldAtGoto;
+  if (outcome.rest.exists()) held = storage_.suspend(part.index, state_.stack, outcome.rest, held);
+  machines_.goTo(part, outcome.state);
   return true;
 }
 
 [[gnu::noinline]] bool Jobs::resumeAfterGoto(PartState& part) {
   const Index body = part.job.heldAtGoto;
   part.job.heldAtGoto = SuspendedBody::bodyBelow(state_.heap.at(body));
-  return followJobBody(part, bodies_.resume(part, TaskKind::Job, body));
+  return bodies_.resume(part, body, TaskKind::Job);
 }
 
 void Jobs::startMain(PartState& part) {
   const bool wasBusy = part.isBusy();
-  followMain(part, bodies_.call(part, TaskKind::Main, part.component->main));
+  followMain(part, bodies_.run(part, part.component->main, TaskKind::Main));
   if (!wasBusy) work(part);
 }
 
 void Jobs::resume(PartState& part, TaskKind task) {
   if (task == TaskKind::Job) {
-    if (followJobBody(part, bodies_.resume(part, task, Scheduler::endWait(part.task(task))))) work(part);
+    if (bodies_.resume(part, Scheduler::endWait(part.task(task)), task) || followJobBody(part)) work(part);
     return;
   }
   // A job that is under way is waiting, and must not be carried on. Otherwise `main` may have given the part work.
@@ -160,25 +183,25 @@ void Jobs::resume(PartState& part, TaskKind task) {
   if (!wasBusy) work(part);
 }
 
-[[gnu::noinline]] void Jobs::resumeMain(PartState& part) {
+[[gnu::noinline, gnu::flatten]] void Jobs::resumeMain(PartState& part) {
   // Nothing is left of a `main` whose last act was a `goto`.
   const Index body = Scheduler::endWait(part.task(TaskKind::Main));
-  if (body != kNone) followMain(part, bodies_.resume(part, TaskKind::Main, body));
+  if (body != kNone) followMain(part, bodies_.resume(part, body, TaskKind::Main));
 }
 
 // Acts on how `main` has stopped.
-void Jobs::followMain(PartState& part, const vm::Outcome& outcome) {
+void Jobs::followMain(PartState& part, bool isOver) {
+  if (isOver) return tracer_.endStep(part);
+  const vm::Outcome& outcome = bodies_.outcome();
   const Index body = storage_.suspend(part.index, state_.stack, outcome.rest);
-  if (outcome.kind == vm::Outcome::Kind::Goes) {
-    Scheduler::waitForTransition(part.task(TaskKind::Main), body);
-    const Index event = state_.events.create(part.index, event::GotoFromMain{outcome.state});
-    const bool isFree = !part.isBusy() && part.mailbox.empty();
-    return isFree ? begin(part, event) : part.mailbox.put(state_.events, event);
-  }
-  tracer_.endStep(part);
   if (outcome.kind == vm::Outcome::Kind::Waits) {
-    scheduler_.waitUntil(part, TaskKind::Main, body, later(state_.now, outcome.delay));
+    tracer_.endStep(part);
+    return scheduler_.waitUntil(part, TaskKind::Main, body, later(state_.now, outcome.delay));
   }
+  Scheduler::waitForTransition(part.task(TaskKind::Main), body);
+  const Index event = state_.events.create(part.index, event::GotoFromMain{outcome.state});
+  const bool isFree = !part.isBusy() && part.mailbox.empty();
+  isFree ? begin(part, event) : part.mailbox.put(state_.events, event);
 }
 
 void Jobs::releaseThread(PartState& part, Index thread) {

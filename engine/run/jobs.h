@@ -25,6 +25,8 @@ class Jobs {
 
   // Makes the event the part's job, now or when its turn comes. The job releases it.
   void offer(PartState& part, Index event);
+  // Likewise for a message. `listed` is its port's entry for it, if there is one.
+  void offerMessage(PartState& part, Index event, const event::Arrival& arrival, const PortMessage* listed);
   void startMain(PartState& part);
   void resume(PartState& part, TaskKind task);
   void releaseThread(PartState& part, Index thread);
@@ -37,15 +39,18 @@ class Jobs {
   void work(PartState& part);
   bool beginNext(PartState& part);
   void begin(PartState& part, Index event);
+  void beginMessage(PartState& part, Index event, const event::Arrival& arrival, const PortMessage* listed);
   bool carryOn(PartState& part);
-  Index nextStage(PartState& part);
-  void offerToMachine(PartState& part);
+  bool runStages(PartState& part);
+  bool runBefore(PartState& part, Stage next, Index function);
   void traceIgnored(const PartState& part);
   void finish(PartState& part);
+  void finishMessage(PartState& part);
+  void setFree(PartState& part);
 
-  bool followJobBody(PartState& part, const vm::Outcome& outcome);
+  bool followJobBody(PartState& part);
   bool resumeAfterGoto(PartState& part);
-  void followMain(PartState& part, const vm::Outcome& outcome);
+  void followMain(PartState& part, bool isOver);
   void resumeMain(PartState& part);
 
   const Executable& executable_;

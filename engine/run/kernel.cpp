@@ -6,7 +6,8 @@
 namespace arche {
 
 Kernel::Kernel(const Executable& executable, RunState& state, TraceSink* sink)
-    : program_(executable.program),
+    : executable_(executable),
+      program_(executable.program),
       state_(state),
       tracer_(program_, state, sink),
       storage_(executable, state, tracer_),
@@ -63,40 +64,46 @@ bool Kernel::advance(Time until, std::int64_t workLimit, const GoesOn* goesOn) {
   }
   do {
     ++state_.counts.work;
-    const Index event = scheduler_.takeNext();
-    isCancelled(state_, state_.events[event]) ? state_.events.release(event) : handle(event);
+    handle(scheduler_.takeNext());
   } while (state_.queue.hasPresent() && state_.counts.work < workLimit);
 }
 
 void Kernel::handle(Index event) {
   const Event& due = state_.events[event];
   PartState& part = state_.parts[due.part];
+  const auto* arrival = due.as<event::Arrival>();
+  if (arrival == nullptr && isCancelled(state_, due)) [[unlikely]]
+    return state_.events.release(event);
+
   ++state_.counts.eventsHandled;
   scheduler_.countStep(part.index);
   // Whatever the part does may change when its conditions on the network come true.
-  if (part.watchesNetwork) state_.network.crossing = NetworkState::kUnknown;
-
-  if (const auto* arrival = due.as<event::Arrival>()) {
-    // A message passes its port at once, however busy the part is. If a plant stands in for the part, that is all.
-    transport_.receive(part, *arrival);
-    if (part.isStoodIn) [[unlikely]] {
-      storage_.releasePayload(*arrival);
-      return state_.events.release(event);
-    }
-  } else if (due.as<event::Timeout>() == nullptr && due.as<event::StartMachine>() == nullptr) {
-    const Event copy = due;
-    state_.events.release(event);
-    return handleWithoutJob(part, copy);
-  }
-  // A message, a timeout and a machine's start are jobs, which wait until the part is free.
-  jobs_.offer(part, event);
+  if (part.watchesNetwork) [[unlikely]]
+    state_.network.crossing = NetworkState::kUnknown;
+  arrival != nullptr ? handleArrival(part, event, *arrival) : handleOther(part, event);
 }
 
-// These do not wait for the part to be free.
-[[gnu::noinline]] void Kernel::handleWithoutJob(PartState& part, const Event& event) {
-  if (const auto* resume = event.as<event::Resume>()) return jobs_.resume(part, resume->task);
-  if (const auto* release = event.as<event::ThreadRelease>()) return jobs_.releaseThread(part, release->thread);
-  if (event.as<event::StartMain>() != nullptr) return jobs_.startMain(part);
+// A message passes its port at once, however busy the part is. Then it is a job, unless a plant stands in for the part.
+void Kernel::handleArrival(PartState& part, Index event, const event::Arrival& arrival) {
+  const PortMessage* listed = executable_.listedAt(arrival.port, arrival.message);
+  if (part.isStoodIn) [[unlikely]] {
+    transport_.handToPlant(arrival, listed);
+    return state_.events.release(event);
+  }
+  if (listed != nullptr) transport_.receive(arrival, *listed);
+  jobs_.offerMessage(part, event, arrival, listed);
+}
+
+[[gnu::noinline]] void Kernel::handleOther(PartState& part, Index event) {
+  // These two are jobs, which wait until the part is free.
+  const Event due = state_.events[event];
+  if (due.as<event::Timeout>() != nullptr || due.as<event::StartMachine>() != nullptr) return jobs_.offer(part, event);
+
+  // The rest happen at once.
+  state_.events.release(event);
+  if (const auto* resume = due.as<event::Resume>()) return jobs_.resume(part, resume->task);
+  if (const auto* release = due.as<event::ThreadRelease>()) return jobs_.releaseThread(part, release->thread);
+  if (due.as<event::StartMain>() != nullptr) return jobs_.startMain(part);
   jobs_.testWhens(part);
 }
 
@@ -116,8 +123,8 @@ void Kernel::apply(const Input& input) {
   const std::vector<Slot> payload = slotsOf(part, literal);
   if (input.is<InjectInput>()) return transport_.inject(port, message, payload.data());
   const PortMessage& listed = *findPortMessage(program_.definitionOf(port).sends, message);
-  if (input.is<EmitInput>()) return transport_.send(part, port, listed, payload.data());
-  transport_.sendReading(part, port, listed, payload.data());
+  if (input.is<EmitInput>()) return transport_.send(port, listed, payload.data());
+  transport_.sendReading(port, listed, payload.data());
 }
 
 // A value from outside, with its strings made the run's own.

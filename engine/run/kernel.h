@@ -25,9 +25,11 @@ class Kernel {
  private:
   void runInstant(std::int64_t workLimit);
   void handle(Index event);
-  void handleWithoutJob(PartState& part, const Event& event);
+  void handleArrival(PartState& part, Index event, const event::Arrival& arrival);
+  void handleOther(PartState& part, Index event);
   std::vector<Slot> slotsOf(Index part, const Literal& literal);
 
+  const Executable& executable_;
   const Program& program_;
   RunState& state_;
 

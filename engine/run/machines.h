@@ -1,9 +1,8 @@
 // The transition engine: one for every machine, flat or nested, with regions and history or without. It follows the
 // tables in program/machine_tables.h.
 //
-// Any `on-exit`, action or `on-enter` may wait or run `goto`, so the engine never runs one. It hands each back from
-// `nextBody`, with its progress saved in the part, and can be asked to go on at any later time. Guards and delays
-// answer at once, so it runs those itself.
+// Any `on-exit`, action or `on-enter` may wait or run `goto`. So before each body the engine saves its progress in the
+// part, and it can be asked to go on from there at any later time.
 #pragma once
 
 #include <span>
@@ -27,9 +26,9 @@ class Machines {
   // Abandons any transition under way.
   void goTo(PartState& part, Index target);
 
-  // Takes the transition under way as far as its next body, and gives that function. Gives kNone once the machine has
-  // settled, which is after any transitions with no trigger that follow.
-  Index nextBody(PartState& part);
+  // Takes the transition under way to its end, or gives false when one of its bodies stops to wait or to run `goto`.
+  // By its end another may have begun: a pseudostate's branch, or a transition with no trigger.
+  bool advance(PartState& part);
 
   // Those whose guards declined the last message offered. They are kept only for a sink that wants everything.
   [[nodiscard]] std::span<const Slot> declined() const { return declined_; }
@@ -39,45 +38,83 @@ class Machines {
  private:
   using Phase = TransitionProgress::Phase;
 
+  // The common steps hand a Sets on, so that they need not find the part's data again.
+  using Sets = Configuration<Slot>;
+
+  // The engine loops over the words of a set of states, and over the transitions under way. Nearly always there is one
+  // of each. So it is compiled twice, and with UsualSizes the compiler takes the loops out.
+  struct AnySizes {
+    static Index words(Sets sets) { return sets.tables().wordCount; }
+    static Index word(Index which) { return which; }
+    static Index selected(const PartState& part) { return part.transition.selectedCount; }
+  };
+  struct UsualSizes {
+    static Index words(Sets /*sets*/) { return 1; }
+    static Index word(Index /*which*/) { return 0; }
+    static Index selected(const PartState& /*part*/) { return 1; }
+  };
+
   // selection.cpp: which transitions fire.
-  template <Occasion Why>
+  template <Occasion Why, typename Sizes = AnySizes>
   bool select(PartState& part, Index message = kNone);
   template <Occasion Why>
-  void selectFromLeaf(PartState& part, Index leaf, Index message);
+  Index selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message);
   template <Occasion Why>
-  Index firstEnabled(PartState& part, const CandidateList& list, Index message);
+  Index firstEnabled(PartState& part, Sets sets, const CandidateList& list, Index message);
+  bool offerToLargeMachine(PartState& part, Index message);
   bool isFirstTry(const Machine& machine, Index state);
-  bool guardHolds(PartState& part, const Transition& transition);
-  bool winsConflicts(PartState& part, const Transition& added);
+  bool guardHolds(PartState& part, Index transition);
+  void addAmongOthers(PartState& part, Index transition);
   void armFalseWhens(PartState& part);
   void selectOnly(PartState& part, Index transition);
-  void fireSelected(PartState& part);
   bool selectBranch(PartState& part, Index pseudostate);
   void selectUntriggered(PartState& part);
 
   // transition.cpp: exits, actions and entries.
   static void beginExits(TransitionProgress& progress);
-  Index nextExit(PartState& part);
-  Index nextExitInside(PartState& part, Index domain);
-  void fillHistories(const PartState& part, Index state);
-  Index nextAction(PartState& part);
-  void commitLeaves(PartState& part);
-  Index nextEntry(PartState& part);
-  Index enter(PartState& part, Index state);
+  template <typename Sizes>
+  bool advance(PartState& part);
+  bool advanceAnySize(PartState& part);
+  template <typename Sizes>
+  bool exitStates(PartState& part, Sets sets);
+  template <typename Sizes>
+  bool exitRange(PartState& part, Sets sets, const StateRange& range);
+  bool exit(PartState& part, Index state);
+  template <typename Sizes>
+  bool runActions(PartState& part, Sets sets);
+  template <typename Sizes>
+  bool markTargets(PartState& part, Sets sets);
+  template <typename Sizes>
+  static bool hasOnlyLeavesMarked(Sets sets);
+  template <typename Sizes>
+  void commitLeaves(PartState& part, Sets sets);
+  void listLeaves(const PartState& part, std::vector<Slot>& leaves);
+  trace::StateChange describeChange(const PartState& part);
+  template <typename Sizes>
+  bool enterStates(PartState& part, Sets sets);
+  bool enter(PartState& part, Index state);
   void startTriggers(PartState& part, Index entered, Index source);
   void startTimer(PartState& part, Index entered, Index transition);
   void finish(PartState& part);
 
   // targets.cpp: what a transition enters.
-  void resolveTargets(PartState& part);
   void markGoto(PartState& part);
   void markTarget(PartState& part, Index target);
   void markHistory(PartState& part, Index history);
-  void markPath(PartState& part, Index state);
+  // Marks the state and those around it that are not active.
+  template <typename Sizes = AnySizes>
+  static void markPath(Sets sets, Index state) {
+    do {
+      const StateRow& row = sets.tables().states[state];
+      const Index word = Sizes::word(wordOf(state));
+      sets.entering().word(word) |= row.path & ~sets.active().word(word);
+      state = row.pathGoesOn;
+    } while (Sizes::words(sets) > 1 && state != kNone);
+  }
+  bool completeTargets(PartState& part);
   Index markDefaults(PartState& part);
   Index markDefaultsInside(PartState& part, Index state);
   void unmarkInside(PartState& part, Index outer);
-  bool passThrough(PartState& part, Index pseudostate);
   void recoverFromChoice(PartState& part, Index choice);
 
   const Program& program_;

@@ -20,7 +20,7 @@ Rehearsal::Verdict Rehearsal::tryGuard(PartState& part, Index guard, Time time) 
   ++state().counts.work;
 
   if (owesNote_) return Verdict::OwesNote;
-  return returnedTrue(outcome) ? Verdict::True : Verdict::False;
+  return resultOf(outcome).value_or(0) != 0 ? Verdict::True : Verdict::False;
 }
 
 void Rehearsal::noteUnsimulated(Index thing) {

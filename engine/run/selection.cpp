@@ -6,53 +6,62 @@
 
 namespace arche {
 
-template <Occasion Why>
+// Gives whether any transition is selected, and if so begins it. The part has a machine.
+template <Occasion Why, typename Sizes>
 bool Machines::select(PartState& part, Index message) {
-  const MachineTables& tables = part.machine().tables;
-  const StateSet leaves = Configuration(state_, part).currentLeaves();
-  part.transition.selectedCount = 0;
+  const Sets sets(state_, part);
+  TransitionProgress& progress = part.transition;
+  progress.selectedCount = 0;
   hasTried_ = false;
-  for (Index word = 0; word < tables.wordCount; ++word) {
-    std::uint64_t bits = leaves.word(word) & tables.masks[word].leavesWithCandidates[static_cast<std::size_t>(Why)];
-    for (; bits != 0; bits &= bits - 1) selectFromLeaf<Why>(part, firstIn(word, bits), message);
-  }
-  return part.transition.selectedCount > 0;
-}
-
-template <Occasion Why>
-void Machines::selectFromLeaf(PartState& part, Index leaf, Index message) {
-  const Machine& machine = part.machine();
-  for (Index from = leaf; from != kNone;) {
-    const CandidateList& list = machine.tables.states[from].candidates[static_cast<std::size_t>(Why)];
-    // Regions share the states around them, whose guards must be read only once.
-    if (list.isShared && !isFirstTry(machine, list.source)) return;
-    if (const Index found = firstEnabled<Why>(part, list, message); found != kNone) {
-      TransitionProgress& progress = part.transition;
-      if (progress.selectedCount > 0 && !winsConflicts(part, machine.transitions[found])) return;
-      Configuration(state_, part).selected()[progress.selectedCount++] = found;
-      return;
+  Index word = 0;
+  do {
+    const StateMasks& masks = sets.tables().masks[word];
+    std::uint64_t leaves = sets.currentLeaves().word(word) & masks.leavesWithCandidates[static_cast<std::size_t>(Why)];
+    for (; leaves != 0; leaves &= leaves - 1) {
+      const Index found = selectFromLeaf<Why>(part, sets, firstIn(word, leaves), message);
+      if (found == kNone) continue;
+      if (progress.selectedCount > 0) [[unlikely]] {
+        addAmongOthers(part, found);
+        continue;
+      }
+      sets.selected()[progress.selectedCount++] = found;
+      ++sets.firings(found);
     }
-    from = list.outer;
-  }
+  } while (++word < Sizes::words(sets));
+  if (progress.selectedCount == 0) return false;
+  beginExits(progress);
+  return true;
 }
 
 template <Occasion Why>
-Index Machines::firstEnabled(PartState& part, const CandidateList& list, Index message) {
-  const Machine& machine = part.machine();
-  const Configuration configuration(state_, part);
+Index Machines::selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message) {
+  Index from = leaf;
+  do {
+    const CandidateList& list = sets.tables().states[from].candidates[static_cast<std::size_t>(Why)];
+    // Regions share the states around them, whose guards must be read only once.
+    if (list.isShared && !isFirstTry(sets.machine(), list.source)) return kNone;
+    if (const Index found = firstEnabled<Why>(part, sets, list, message); found != kNone) return found;
+    from = list.outer;
+  } while (from != kNone);
+  return kNone;
+}
+
+template <Occasion Why>
+Index Machines::firstEnabled(PartState& part, Sets sets, const CandidateList& list, Index message) {
   if constexpr (Why == Occasion::Entry) {
     // A transition with no trigger has one chance for each entry of its source.
-    if (!configuration.untested().has(list.source)) return kNone;
-    configuration.untested().remove(list.source);
+    if (!sets.untested().has(list.source)) return kNone;
+    sets.untested().remove(list.source);
   }
-  for (Index i = list.first; i != list.end; ++i) {
-    const Candidate& candidate = machine.tables.candidates[i];
+  Index i = list.first;
+  do {
+    const Candidate& candidate = sets.tables().candidates[i];
     if (Why == Occasion::Message && candidate.message != message) continue;
-    const Transition& transition = machine.transitions[candidate.transition];
-    if (Why == Occasion::When && configuration.latch(transition) != kArmed) continue;
-    if (!candidate.isConditional || guardHolds(part, transition)) return candidate.transition;
+    if (Why == Occasion::When && sets.latch(sets.machine().transitions[candidate.transition]) != kArmed) continue;
+    if (!candidate.isConditional || guardHolds(part, candidate.transition)) [[likely]]
+      return candidate.transition;
     if (Why == Occasion::Message && tracer_.wantsEverything()) declined_.push_back(candidate.transition);
-  }
+  } while (++i != list.end);
   return kNone;
 }
 
@@ -64,99 +73,93 @@ Index Machines::firstEnabled(PartState& part, const CandidateList& list, Index m
   return true;
 }
 
-[[gnu::noinline]] bool Machines::guardHolds(PartState& part, const Transition& transition) {
-  if (transition.guard != kNone && !bodies_.holds(part, transition.guard)) return false;
+[[gnu::noinline]] bool Machines::guardHolds(PartState& part, Index index) {
+  const Transition& transition = part.machine().transitions[index];
+  if (transition.guard != kNone && bodies_.evaluate(part, transition.guard).value_or(0) == 0) return false;
   if (transition.unsimulated == kNone) return true;
   tracer_.noteUnsimulated(part.index, transition.unsimulated);
   return false;
 }
 
 // Two transitions conflict when they would exit a common state. The one from the inner source wins, else the earlier.
-// A loser that was selected earlier is taken out.
-[[gnu::noinline]] bool Machines::winsConflicts(PartState& part, const Transition& added) {
-  if (added.target == kNone) return true;
+[[gnu::noinline]] void Machines::addAmongOthers(PartState& part, Index transition) {
   const Machine& machine = part.machine();
-  const Configuration configuration(state_, part);
+  const Transition& added = machine.transitions[transition];
+  const Sets sets(state_, part);
   Index& count = part.transition.selectedCount;
 
   // Those selected so far have domains that lie apart, in order, so any conflicts are with the last of them.
   Index loser = kNone;
-  for (Index i = count; i-- > 0;) {
-    const Transition& earlier = configuration.selected(i);
+  for (Index i = count; added.target != kNone && i-- > 0;) {
+    const Transition& earlier = sets.selected(i);
     if (earlier.target == kNone) continue;
     const bool conflicts = added.domain == earlier.domain || machine.isInside(added.domain, earlier.domain) ||
                            machine.isInside(earlier.domain, added.domain);
     if (!conflicts) break;
-    if (!machine.isInside(added.source, earlier.source)) return false;
+    if (!machine.isInside(added.source, earlier.source)) return;
     loser = i;
   }
 
   // There is one at most, since the new source cannot be inside two that lie apart.
+  Slot* const selected = sets.selected();
   if (loser != kNone) {
-    Slot* const selected = configuration.selected();
+    --sets.firings(static_cast<Index>(selected[loser]));
     std::copy(selected + loser + 1, selected + count, selected + loser);
     --count;
   }
-  return true;
-}
-
-void Machines::fireSelected(PartState& part) {
-  const Configuration configuration(state_, part);
-  const Index count = part.transition.selectedCount;
-  for (Index i = 0; i < count; ++i) ++configuration.firings(static_cast<Index>(configuration.selected()[i]));
+  selected[count++] = transition;
+  ++sets.firings(transition);
   // The event has paid for one transition. Each further one has its own selection, exit, action and entry.
-  state_.counts.work += 4 * (count - 1);
-  beginExits(part.transition);
+  state_.counts.work += 4;
 }
 
 void Machines::selectOnly(PartState& part, Index transition) {
-  Configuration(state_, part).selected()[0] = transition;
+  const Sets sets(state_, part);
+  sets.selected()[0] = transition;
+  ++sets.firings(transition);
   part.transition.selectedCount = 1;
-  fireSelected(part);
+  beginExits(part.transition);
 }
 
 bool Machines::offerMessage(PartState& part, Index message) {
-  declined_.clear();
-  if (!select<Occasion::Message>(part, message)) return false;
-  fireSelected(part);
-  return true;
+  if (tracer_.wantsEverything()) [[unlikely]]
+    declined_.clear();
+  if (part.machine().tables.wordCount == 1) return select<Occasion::Message, UsualSizes>(part, message);
+  return part.machine().exists() && offerToLargeMachine(part, message);
+}
+
+[[gnu::noinline]] bool Machines::offerToLargeMachine(PartState& part, Index message) {
+  return select<Occasion::Message>(part, message);
 }
 
 void Machines::timeOut(PartState& part, Index transition) {
-  if (guardHolds(part, part.machine().transitions[transition])) selectOnly(part, transition);
+  if (guardHolds(part, transition)) selectOnly(part, transition);
 }
 
 [[gnu::noinline]] void Machines::selectUntriggered(PartState& part) {
-  if (!select<Occasion::Entry>(part)) return;
-  fireSelected(part);
-  scheduler_.countStep(part.index);
+  if (select<Occasion::Entry>(part)) scheduler_.countStep(part.index);
 }
 
 [[gnu::noinline]] bool Machines::testWhens(PartState& part) {
   const bool fires = select<Occasion::When>(part);
   armFalseWhens(part);
-  if (!fires) return false;
-  const Configuration configuration(state_, part);
-  for (Index i = 0; i < part.transition.selectedCount; ++i) {
-    configuration.latch(configuration.selected(i)) = part.transition.serial;
-  }
-  fireSelected(part);
-  return true;
+  const Sets sets(state_, part);
+  for (Index i = 0; i < part.transition.selectedCount; ++i) sets.latch(sets.selected(i)) = part.transition.serial;
+  return fires;
 }
 
 // Each `when` that has fired must see its condition go false, even while another one takes precedence.
 void Machines::armFalseWhens(PartState& part) {
-  const Configuration configuration(state_, part);
+  const Sets sets(state_, part);
   for (const Index index : activeWhens(part)) {
-    const Transition& transition = part.machine().transitions[index];
-    Slot& latch = configuration.latch(transition);
-    if (latch != kArmed && !guardHolds(part, transition)) latch = kArmed;
+    Slot& latch = sets.latch(part.machine().transitions[index]);
+    if (latch != kArmed && !guardHolds(part, index)) latch = kArmed;
   }
 }
 
 std::span<const Index> Machines::activeWhens(const PartState& part) {
   const MachineTables& tables = part.machine().tables;
-  const StateSet active = Configuration(state_, part).active();
+  const StateSet active = Sets(state_, part).active();
   whens_.clear();
   for (Index word = 0; word < tables.wordCount; ++word) {
     for (std::uint64_t bits = active.word(word) & tables.masks[word].withWhens; bits != 0; bits &= bits - 1) {
@@ -174,16 +177,16 @@ std::span<const Index> Machines::activeWhens(const PartState& part) {
 bool Machines::selectBranch(PartState& part, Index pseudostate) {
   const Machine& machine = part.machine();
   const std::vector<Index>& branches = machine.states[pseudostate].transitions;
-  const auto branch = std::ranges::find_if(branches, [&](Index i) { return guardHolds(part, machine.transitions[i]); });
+  const auto branch = std::ranges::find_if(branches, [&](Index i) { return guardHolds(part, i); });
   if (branch == branches.end()) return false;
 
   // The transitions that led here are kept, so that a chart can show the whole way.
-  const Configuration configuration(state_, part);
-  const Slot* const selected = configuration.selected();
+  const Sets sets(state_, part);
+  const Slot* const selected = sets.selected();
   const Index count = part.transition.selectedCount;
   const bool followsBranch = count > 0 && machine.isBranch(static_cast<Index>(selected[0]));
-  if (!followsBranch) configuration.approach().removeRange(0, kNone);
-  for (Index i = 0; i < count; ++i) configuration.approach().add(static_cast<Index>(selected[i]));
+  if (!followsBranch) sets.approach().removeRange(0, kNone);
+  for (Index i = 0; i < count; ++i) sets.approach().add(static_cast<Index>(selected[i]));
 
   selectOnly(part, *branch);
   return true;

@@ -40,13 +40,14 @@ struct Job {
   Index event = kNone;                  // kNone when the part is free
   Index payload = 0;                    // of its message, in the heap
   const PortMessage* listed = nullptr;  // the port's entry for that message, if it has one
-  Index heldAtGoto = kNone;             // the innermost body that goes on when its `goto` is done; they form a list
+  Index payloadSize = 0;
+  Index heldAtGoto = kNone;  // the innermost body that goes on when its `goto` is done; they form a list
   Stage stage = Stage::Finished;
 };
 
 // How far a machine has got with the transitions that it is taking. The sets of states are in the part's data.
 struct TransitionProgress {
-  enum class Phase : std::uint8_t { Settled, Exit, Action, Resolve, Enter, Finish };
+  enum class Phase : std::uint8_t { Settled, Exit, Action, Enter };
 
   Phase phase = Phase::Settled;
   // The transitions under way. With none, this is a `goto` or the machine's start.

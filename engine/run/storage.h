@@ -35,9 +35,6 @@ class Storage {
     copySlots(state_.heap.at(block), values, size);
     return block;
   }
-  void releasePayload(const event::Arrival& arrival) {
-    state_.heap.release(arrival.payload, program_.messages[arrival.message].size);
-  }
 
   // Copies a body that has stopped from its stack to the heap. Gives kNone when nothing of it is left to run.
   // `below` links it to another, to make a list.

@@ -23,9 +23,17 @@ class Tracer {
   // Counts a record. `makeRecord` is called only if the sink wants it.
   template <typename MakeRecord>
   [[gnu::always_inline]] void write(Index part, MakeRecord makeRecord) {
+    if (count()) [[unlikely]]
+      writeCounted(part, makeRecord());
+  }
+  // The same in two halves: `count` gives whether the sink wants the record.
+  bool count() {
     ++state_.counts.eventsTraced;
-    if (wantsEverything_) [[unlikely]]
-      sink_->write({state_.now, part, makeRecord()});
+    return wantsEverything_;
+  }
+  template <typename Record>
+  void writeCounted(Index part, const Record& record) {
+    sink_->write({state_.now, part, record});
   }
 
   void endStep(const PartState& part) {

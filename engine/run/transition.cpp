@@ -1,5 +1,5 @@
-// A transition, phase by phase: exits, actions, the `state` record, entries. Each `next…` function goes as far as a
-// body and gives it, or gives kNone when its phase is over.
+// A transition, phase by phase: exits, actions, the `state` record, entries. A function here that gives a bool gives
+// false when a body has stopped to wait or to run `goto`.
 #include <algorithm>
 
 #include "engine/base/text.h"
@@ -8,12 +8,7 @@
 namespace arche {
 namespace {
 
-// As in SCXML, the action of a history's default runs after its parent's `on-enter`. Until then the history stays in
-// the `untested` set. A default that leads to a choice cannot wait, since the choice's guards must see its effects.
-bool actsOnEntry(const Machine& machine, const Transition& transition) {
-  return machine.states[transition.source].isHistory() && !machine.states[transition.target].isPseudo();
-}
-
+// A history stays in the `untested` set until the action of its default has run.
 Index takeEntryAction(const Machine& machine, const StateSet& untested, Index parent) {
   for (const Index history : machine.states[parent].histories) {
     if (!untested.has(history)) continue;
@@ -25,23 +20,39 @@ Index takeEntryAction(const Machine& machine, const StateSet& untested, Index pa
 
 }  // namespace
 
-Index Machines::nextBody(PartState& part) {
-  // One pass takes a transition to its end. A branch, or a transition with no trigger, begins another.
-  const Phase& phase = part.transition.phase;
-  do {
-    if (phase == Phase::Exit) {
-      if (const Index body = nextExit(part); body != kNone) return body;
+bool Machines::advance(PartState& part) {
+  const bool isUsual = part.transition.selectedCount == 1 && part.machine().tables.wordCount == 1;
+  return isUsual ? advance<UsualSizes>(part) : advanceAnySize(part);
+}
+
+[[gnu::noinline]] bool Machines::advanceAnySize(PartState& part) { return advance<AnySizes>(part); }
+
+template <typename Sizes>
+bool Machines::advance(PartState& part) {
+  const Sets sets(state_, part);
+  TransitionProgress& progress = part.transition;
+  if (progress.phase == Phase::Exit) [[likely]] {
+    if (!exitStates<Sizes>(part, sets)) return false;
+    progress.phase = Phase::Action;
+    progress.doneCount = 0;
+  }
+  if (progress.phase == Phase::Action) [[likely]] {
+    if (!runActions<Sizes>(part, sets)) return false;
+
+    // With no target, no state changes. Otherwise the way down may lead through a pseudostate. Its branch then begins
+    // as a transition of its own, and the entries are left to that one.
+    if (!markTargets<Sizes>(part, sets)) {
+      finish(part);
+      return true;
     }
-    if (phase == Phase::Action) {
-      if (const Index body = nextAction(part); body != kNone) return body;
-    }
-    if (phase == Phase::Resolve) resolveTargets(part);
-    if (phase == Phase::Enter) {
-      if (const Index body = nextEntry(part); body != kNone) return body;
-    }
-    if (phase == Phase::Finish) finish(part);
-  } while (phase != Phase::Settled);
-  return kNone;
+    if (!hasOnlyLeavesMarked<Sizes>(sets) && !completeTargets(part)) return true;
+    commitLeaves<Sizes>(part, sets);
+    progress.phase = Phase::Enter;
+    progress.word = 0;
+  }
+  if (!enterStates<Sizes>(part, sets)) return false;
+  finish(part);
+  return true;
 }
 
 void Machines::beginExits(TransitionProgress& progress) {
@@ -51,136 +62,160 @@ void Machines::beginExits(TransitionProgress& progress) {
 }
 
 // States are left in the reverse of the order written, so the last domain comes first.
-Index Machines::nextExit(PartState& part) {
+template <typename Sizes>
+bool Machines::exitStates(PartState& part, Sets sets) {
   TransitionProgress& progress = part.transition;
-  const Index count = progress.selectedCount;
-  do {
-    const Index domain =
-        count == 0 ? progress.gotoDomain : Configuration(state_, part).selected(count - 1 - progress.doneCount).domain;
-    if (domain == kNone) continue;
-    if (const Index body = nextExitInside(part, domain); body != kNone) return body;
-  } while (++progress.doneCount < count);
-  progress.phase = Phase::Action;
-  progress.doneCount = 0;
-  return kNone;
+  const Index count = Sizes::selected(part);
+  if (count == 0) return exitRange<Sizes>(part, sets, sets.tables().states[progress.gotoDomain].inside);
+  for (; progress.doneCount + 1 < count && count > 1; ++progress.doneCount) {
+    if (!exitRange<Sizes>(part, sets, sets.selectedRow(count - 1 - progress.doneCount).exits)) return false;
+  }
+  return exitRange<Sizes>(part, sets, sets.selectedRow(0).exits);
 }
 
-Index Machines::nextExitInside(PartState& part, Index domain) {
-  const Machine& machine = part.machine();
-  const StateSet active = Configuration(state_, part).active();
-  const StateRange& range = machine.tables.states[domain].inside;
-  for (Index word = std::min(range.lastWord, part.transition.word);;) {
-    const std::uint64_t leaving = active.word(word) & range.maskOf(word);
-    const std::uint64_t withWork = leaving & machine.tables.masks[word].withExitWork;
-    if (withWork == 0) {
-      active.word(word) &= ~leaving;
-      if (word-- == range.firstWord) return kNone;
+template <typename Sizes>
+bool Machines::exitRange(PartState& part, Sets sets, const StateRange& range) {
+  for (Index word = Sizes::word(std::min(range.lastWord, part.transition.word));;) {
+    const bool isFirstWord = word == Sizes::word(range.firstWord);
+    std::uint64_t& active = sets.active().word(word);
+    const std::uint64_t leaving = active & (isFirstWord ? range.firstMask : range.maskOf(word));
+    const std::uint64_t withWork = leaving & sets.tables().masks[word].withExitWork;
+    if (withWork == 0) [[likely]] {
+      active ^= leaving;
+      if (isFirstWord) return true;
+      --word;
       continue;
     }
 
     // Leave the last state that has something to do, along with all those after it.
-    const Index index = lastIn(word, withWork);
-    active.word(word) &= ~(leaving & bitsFrom(index));
-    const State& state = machine.states[index];
-    if (!state.histories.empty()) fillHistories(part, index);
+    const Index state = lastIn(word, withWork);
+    active ^= leaving & bitsFrom(state);
     part.transition.word = word;
-    if (state.onExit != kNone) return state.onExit;
+    if (!exit(part, state)) return false;
   }
 }
 
-[[gnu::noinline]] void Machines::fillHistories(const PartState& part, Index state) {
+// Has the state's histories remember its leaves, and runs its `on-exit`.
+[[gnu::noinline]] bool Machines::exit(PartState& part, Index state) {
   const Machine& machine = part.machine();
-  const Configuration configuration(state_, part);
+  const Sets sets(state_, part);
   const StateRange& range = machine.tables.states[state].inside;
   for (const Index history : machine.states[state].histories) {
-    const StateSet remembered = configuration.remembered(machine.states[history]);
+    const StateSet remembered = sets.remembered(machine.states[history]);
     for (Index word = range.firstWord; word <= range.lastWord; ++word) {
-      remembered.word(word - range.firstWord) = configuration.currentLeaves().word(word) & range.maskOf(word);
+      remembered.word(word - range.firstWord) = sets.currentLeaves().word(word) & range.maskOf(word);
     }
   }
+  return bodies_.run(part, machine.states[state].onExit);
 }
 
-Index Machines::nextAction(PartState& part) {
+template <typename Sizes>
+bool Machines::runActions(PartState& part, Sets sets) {
   TransitionProgress& progress = part.transition;
-  const Configuration configuration(state_, part);
-  while (progress.doneCount < progress.selectedCount) {
-    const Transition& transition = configuration.selected(progress.doneCount++);
-    if (transition.action == kNone) continue;
-    if (!actsOnEntry(part.machine(), transition)) return transition.action;
-    configuration.untested().add(transition.source);
+  for (Index i = progress.doneCount; i < Sizes::selected(part); ++i) {
+    const TransitionRow& row = sets.selectedRow(i);
+    progress.doneCount = i + 1;
+    if (row.actsOnEntry) [[unlikely]] {
+      sets.untested().add(sets.selected(i).source);
+    } else if (!bodies_.run(part, row.action)) {
+      return false;
+    }
   }
-  progress.phase = Phase::Resolve;
-  return kNone;
+  return true;
+}
+
+// Marks the way down to each target, and gives whether there is any.
+template <typename Sizes>
+bool Machines::markTargets(PartState& part, Sets sets) {
+  const Index count = Sizes::selected(part);
+  bool hasTarget = count == 0;
+  if (count == 0) markGoto(part);
+  for (Index i = 0; i < count; ++i) {
+    const TransitionRow& row = sets.selectedRow(i);
+    if (row.target == kNone) continue;
+    hasTarget = true;
+    row.leadsToHistory ? markHistory(part, row.target) : markPath<Sizes>(sets, row.target);
+  }
+  return hasTarget;
+}
+
+template <typename Sizes>
+bool Machines::hasOnlyLeavesMarked(Sets sets) {
+  for (Index word = 0; word < Sizes::words(sets); ++word) {
+    if ((sets.entering().word(word) & ~sets.tables().masks[word].leaves) != 0) return false;
+  }
+  return true;
 }
 
 // The targets are known, so the machine now counts as being in them, and the trace says so.
-void Machines::commitLeaves(PartState& part) {
-  const MachineTables& tables = part.machine().tables;
-  const Configuration configuration(state_, part);
-  const auto listLeaves = [&](std::vector<Slot>& leaves) {
-    leaves.clear();
-    configuration.appendCurrentLeaves(leaves);
-    return std::span<const Slot>(leaves);
-  };
+template <typename Sizes>
+void Machines::commitLeaves(PartState& part, Sets sets) {
   if (tracer_.wantsEverything()) [[unlikely]]
-    listLeaves(leavesBefore_);
-  for (Index word = 0; word < tables.wordCount; ++word) {
-    configuration.currentLeaves().word(word) =
-        (configuration.active().word(word) | configuration.entering().word(word)) & tables.masks[word].leaves;
+    listLeaves(part, leavesBefore_);
+  for (Index word = 0; word < Sizes::words(sets); ++word) {
+    sets.currentLeaves().word(word) =
+        (sets.active().word(word) | sets.entering().word(word)) & sets.tables().masks[word].leaves;
   }
-  state_.counts.work += tables.wordCount - 1;
-  tracer_.write(part.index, [&] {
-    return trace::StateChange{
-        leavesBefore_, listLeaves(leavesAfter_), {configuration.selected(), part.transition.selectedCount}};
-  });
-  part.transition.phase = Phase::Enter;
-  part.transition.word = 0;
+  state_.counts.work += Sizes::words(sets) - 1;
+  tracer_.write(part.index, [&] { return describeChange(part); });
+}
+
+[[gnu::noinline]] void Machines::listLeaves(const PartState& part, std::vector<Slot>& leaves) {
+  leaves.clear();
+  Sets(state_, part).appendCurrentLeaves(leaves);
+}
+
+[[gnu::noinline]] trace::StateChange Machines::describeChange(const PartState& part) {
+  listLeaves(part, leavesAfter_);
+  return {leavesBefore_, leavesAfter_, {Sets(state_, part).selected(), part.transition.selectedCount}};
 }
 
 // States are entered in the order written.
-Index Machines::nextEntry(PartState& part) {
-  const MachineTables& tables = part.machine().tables;
-  const Configuration configuration(state_, part);
-  for (Index word = part.transition.word; word < tables.wordCount;) {
-    // Enter every state before the first that has something to do. With none, that is the whole word.
-    std::uint64_t& entering = configuration.entering().word(word);
-    const std::uint64_t withWork = entering & tables.masks[word].withEntryWork;
-    const std::uint64_t before = entering & (withWork - 1) & ~withWork;
-    configuration.active().word(word) |= before;
-    entering &= ~before;
-    if (withWork == 0) {
+template <typename Sizes>
+bool Machines::enterStates(PartState& part, Sets sets) {
+  for (Index word = Sizes::word(part.transition.word); word < Sizes::words(sets);) {
+    std::uint64_t& entering = sets.entering().word(word);
+    const std::uint64_t withWork = entering & sets.tables().masks[word].withEntryWork;
+    if (withWork == 0) [[likely]] {
+      sets.active().word(word) |= std::exchange(entering, 0);
       ++word;
       continue;
     }
+
+    // Enter all the states before the first that has something to do, and then that one.
+    const Index state = firstIn(word, withWork);
+    sets.active().word(word) |= entering & ~bitsFrom(state);
+    entering &= bitsFrom(state);
     part.transition.word = word;
-    if (const Index body = enter(part, firstIn(word, withWork)); body != kNone) return body;
+    if (!enter(part, state)) return false;
   }
-  part.transition.phase = Phase::Finish;
-  return kNone;
+  return true;
 }
 
-// Enters a state and gives its `on-enter`. If the action of a history's default must run first, it gives that instead.
-Index Machines::enter(PartState& part, Index index) {
+// Enters a state and runs its `on-enter`. If the action of a history's default must come first, it runs only that, and
+// the state stays marked.
+[[gnu::noinline, gnu::flatten]] bool Machines::enter(PartState& part, Index index) {
   const Machine& machine = part.machine();
-  const Configuration configuration(state_, part);
+  const Sets sets(state_, part);
   const State& state = machine.states[index];
-  if (const Index action = takeEntryAction(machine, configuration.untested(), state.parent); action != kNone)
-    return action;
-  configuration.entering().remove(index);
-  configuration.active().add(index);
+  if (const Index action = takeEntryAction(machine, sets.untested(), state.parent); action != kNone)
+    return bodies_.run(part, action);
+  sets.entering().remove(index);
+  sets.active().add(index);
   if (state.startsTriggers) {
     // Counting the entry cancels the timeouts of the one before.
-    if (state.entryCount != kNone) ++configuration.entryCount(index);
+    if (state.entryCount != kNone) ++sets.entryCount(index);
     startTriggers(part, index, index);
     // `*` stands for the present top-level state.
-    if (state.parent == kRootState) startTriggers(part, index, kRootState);
+    if (state.parent == kRootState && !machine.states[kRootState].transitions.empty())
+      startTriggers(part, index, kRootState);
   }
-  return state.onEnter;
+  return bodies_.run(part, state.onEnter);
 }
 
-[[gnu::noinline]] void Machines::startTriggers(PartState& part, Index entered, Index source) {
+void Machines::startTriggers(PartState& part, Index entered, Index source) {
   const Machine& machine = part.machine();
-  const Configuration configuration(state_, part);
+  const Sets sets(state_, part);
   for (const Index index : machine.states[source].transitions) {
     const Transition& transition = machine.transitions[index];
     switch (transition.trigger) {
@@ -188,10 +223,10 @@ Index Machines::enter(PartState& part, Index index) {
         startTimer(part, entered, index);
         break;
       case Trigger::When:
-        if (Slot& latch = configuration.latch(transition); latch != part.transition.serial) latch = kArmed;
+        if (Slot& latch = sets.latch(transition); latch != part.transition.serial) latch = kArmed;
         break;
       case Trigger::None:
-        configuration.untested().add(source);
+        sets.untested().add(source);
         break;
       case Trigger::Never:
         tracer_.noteUnsimulated(part.index, transition.unsimulated);
@@ -212,7 +247,7 @@ void Machines::startTimer(PartState& part, Index entered, Index transition) {
     return tracer_.error(part.index, after.place,
                          concat("the delay of this `after` is negative: ", durationText(*delay)));
   }
-  const auto generation = static_cast<Index>(Configuration(state_, part).entryCount(entered));
+  const auto generation = static_cast<Index>(Sets(state_, part).entryCount(entered));
   scheduler_.schedule(later(state_.now, *delay), part.index, event::Timeout{transition, entered, generation});
 }
 

@@ -8,23 +8,35 @@
 
 namespace arche {
 
-void Transport::send(Index part, Index port, const PortMessage& listed, const Slot* values) {
-  transmit(part, port, listed, listed.numbers.empty() ? values : measure(port, listed, values));
+void Transport::send(Index port, const PortMessage& listed, const Slot* values) {
+  if (!listed.numbers.empty()) [[unlikely]]
+    return sendMeasured(port, listed, values);
+  transmit(port, listed, values);
 }
 
-void Transport::sendReading(Index part, Index port, const PortMessage& listed, const Slot* values) {
-  tracer_.write(part, [&] { return trace::Input{{port, kNone, listed.message, 0, {values, listed.size}}}; });
-  transmit(part, port, listed, values);
+[[gnu::noinline]] void Transport::sendMeasured(Index port, const PortMessage& listed, const Slot* values) {
+  transmit(port, listed, measure(port, listed, values));
 }
 
-void Transport::transmit(Index part, Index port, const PortMessage& listed, const Slot* values) {
+void Transport::sendReading(Index port, const PortMessage& listed, const Slot* values) {
+  tracer_.write(program_.ports[port].part,
+                [&] { return trace::Input{{port, kNone, listed.message, 0, {values, listed.size}}}; });
+  transmit(port, listed, values);
+}
+
+void Transport::transmit(Index port, const PortMessage& listed, const Slot* values) {
   recordPassing(port, listed, values);
   const Executable::PortRow& sender = executable_.ports[port];
-  const Outgoing outgoing{port, part, listed.message, {values, listed.size}};
-  if (sender.routeCount == 0) [[unlikely]]
-    return dropForWantOfRoute(outgoing);
-  const Index end = sender.firstRoute + sender.routeCount;
-  for (Index route = sender.firstRoute; route != end; ++route) travel(outgoing, route, false);
+  if (sender.routeCount != 1) [[unlikely]]
+    return fanOut(port, listed, values);
+  travel(sender.firstRoute, Way::Forward, listed.message, {values, listed.size});
+}
+
+[[gnu::noinline, gnu::flatten]] void Transport::fanOut(Index port, const PortMessage& listed, const Slot* values) {
+  const Executable::PortRow& sender = executable_.ports[port];
+  if (sender.routeCount == 0) dropForWantOfRoute(port, listed, values);
+  for (Index i = 0; i < sender.routeCount; ++i)
+    travel(sender.firstRoute + i, Way::Forward, listed.message, {values, listed.size});
 }
 
 std::optional<std::string> Transport::reply(event::Arrival trigger, Index message, const Slot* values) {
@@ -36,50 +48,66 @@ std::optional<std::string> Transport::reply(event::Arrival trigger, Index messag
   }
   if (!listed->numbers.empty()) values = measure(trigger.port, *listed, values);
   recordPassing(trigger.port, *listed, values);
-  const Outgoing outgoing{trigger.port, port.part, message, {values, listed->size}};
-  trigger.route == kNone ? dropForWantOfRoute(outgoing) : travel(outgoing, trigger.route, !trigger.isReply);
+  if (trigger.route == kNone) {
+    dropForWantOfRoute(trigger.port, *listed, values);
+  } else {
+    travel(trigger.route, trigger.isReply ? Way::Forward : Way::Back, message, {values, listed->size});
+  }
   return std::nullopt;
 }
 
 void Transport::inject(Index port, Index message, const Slot* values) {
   const Port& entry = program_.ports[port];
-  const Outgoing outgoing{kNone, kNone, message, {values, program_.messages[message].size}};
+  const std::span payload(values, program_.messages[message].size);
   if (!entry.onlyForwards) {
-    tracer_.write(entry.part, [&] { return trace::Send{{kNone, port, message, state_.now, outgoing.values}}; });
-    post(state_.now, entry.part, {port, message}, outgoing.values);
+    tracer_.write(entry.part, [&] { return trace::Send{{kNone, port, message, state_.now, payload}}; });
+    post(state_.now, entry.part, {port, message}, payload);
   }
   if (!program_.definitionOf(port).isInput) return;
-  for (Index i = 0; i < entry.routeCount; ++i) travel(outgoing, entry.firstRoute + i, false);
+  for (Index i = 0; i < entry.routeCount; ++i) travel(entry.firstRoute + i, Way::FromUser, message, payload);
 }
 
 // Takes a message along one route.
-void Transport::travel(const Outgoing& outgoing, Index route, bool isReply) {
+void Transport::travel(Index route, Way way, Index message, std::span<const Slot> values) {
   const Executable::RouteRow& row = executable_.routes[route];
-  const Executable::RouteRow::End to = row.destination(isReply);
-  Time delay = row.latency;
-  const bool isLost = row.isRandom && !crossHops(program_.routes[route], delay);
-  const Time arrival = later(state_.now, delay);
+  Time arrival = later(state_.now, row.latency);
+  if (row.isRandom) [[unlikely]] {
+    const Crossing crossing = crossHops(program_.routes[route]);
+    arrival = later(arrival, crossing.jitter);
+    if (crossing.isLost) {
+      if (tracer_.count()) traceOnRoute(route, way, {.message = message, .arrival = arrival, .payload = values}, true);
+      return;
+    }
+  }
+  if (tracer_.count()) [[unlikely]]
+    traceOnRoute(route, way, {.message = message, .arrival = arrival, .payload = values}, false);
 
-  // A message from the user has no sender, so it is traced at its receiver, and no reply can go back.
-  const bool isFromUser = outgoing.from == kNone;
-  const Index tracedPart = isFromUser ? to.part : outgoing.part;
-  const auto record = [&] {
-    return trace::Message{outgoing.from, to.port, outgoing.message, arrival, outgoing.values};
-  };
-  if (isLost) [[unlikely]]
-    return tracer_.write(tracedPart, [&] { return trace::Drop{record()}; });
-  tracer_.write(tracedPart, [&] { return trace::Send{record()}; });
-  post(arrival, to.part, {to.port, outgoing.message, 0, isFromUser ? kNone : route, isReply}, outgoing.values);
+  // A message from the user has no sender, so no reply can go back.
+  const Executable::RouteRow::End& to = row.destination(way == Way::Back);
+  post(arrival, to.part, {to.port, message, 0, way == Way::FromUser ? kNone : route, way == Way::Back}, values);
 }
 
-// Adds each hop's jitter to `delay`. Gives false when a hop loses the message. A reply draws in the same order.
-[[gnu::noinline]] bool Transport::crossHops(const Route& route, Time& delay) {
+// Each hop in turn may lose the message, or delay it further. A reply draws in the same order.
+[[gnu::noinline]] Transport::Crossing Transport::crossHops(const Route& route) {
+  Crossing crossing;
   for (const Index hop : std::span(program_.hops).subspan(route.firstHop, route.hopCount)) {
     const Link& link = program_.links[hop];
-    if (link.loss > 0 && random::uniform(state_.data[link.stream]) < link.loss) return false;
-    if (link.jitter > 0) delay = later(delay, random::upTo(state_.data[link.stream], link.jitter));
+    crossing.isLost = link.loss > 0 && random::uniform(state_.data[link.stream]) < link.loss;
+    if (crossing.isLost) break;
+    if (link.jitter > 0) crossing.jitter = later(crossing.jitter, random::upTo(state_.data[link.stream], link.jitter));
   }
-  return true;
+  return crossing;
+}
+
+// A record belongs to the sender's part, or to the receiver's when the user sent the message.
+[[gnu::noinline]] void Transport::traceOnRoute(Index route, Way way, trace::Message record, bool isLost) {
+  const Executable::RouteRow& row = executable_.routes[route];
+  const Executable::RouteRow::End& from = row.destination(way != Way::Back);
+  const Executable::RouteRow::End& to = row.destination(way == Way::Back);
+  record.from = way == Way::FromUser ? kNone : from.port;
+  record.to = to.port;
+  const Index part = way == Way::FromUser ? to.part : from.part;
+  isLost ? tracer_.writeCounted(part, trace::Drop{record}) : tracer_.writeCounted(part, trace::Send{record});
 }
 
 // Gives the arrival a copy of the payload, and schedules it.
@@ -88,26 +116,26 @@ void Transport::post(Time time, Index part, event::Arrival arrival, std::span<co
   scheduler_.schedule(time, part, arrival);
 }
 
-void Transport::dropForWantOfRoute(const Outgoing& outgoing) {
-  tracer_.write(outgoing.part,
-                [&] { return trace::Drop{{outgoing.from, kNone, outgoing.message, 0, outgoing.values}}; });
+void Transport::dropForWantOfRoute(Index port, const PortMessage& listed, const Slot* values) {
+  tracer_.write(program_.ports[port].part,
+                [&] { return trace::Drop{{port, kNone, listed.message, 0, {values, listed.size}}}; });
 }
 
-void Transport::receive(const PartState& part, const event::Arrival& arrival) {
-  const PortMessage* listed = executable_.listedAt(arrival.port, arrival.message);
-  if (listed == nullptr) [[unlikely]]
-    return;
+void Transport::receive(const event::Arrival& arrival, const PortMessage& listed) {
   Slot* const values = state_.heap.at(arrival.payload);
-  if (part.isStoodIn) [[unlikely]] {
-    keepForPlant(arrival, {values, listed->size});
-  } else if (!listed->numbers.empty()) {
-    drive(arrival.port, *listed, values);
-  }
-  recordPassing(arrival.port, *listed, values);
+  if (!listed.numbers.empty()) [[unlikely]]
+    drive(arrival.port, listed, values);
+  recordPassing(arrival.port, listed, values);
 }
 
-[[gnu::noinline]] void Transport::keepForPlant(const event::Arrival& arrival, std::span<const Slot> values) {
-  state_.plantCommands.push_back({state_.now, arrival.port, arrival.message, {values.begin(), values.end()}});
+[[gnu::noinline]] void Transport::handToPlant(const event::Arrival& arrival, const PortMessage* listed) {
+  const Slot* const values = state_.heap.at(arrival.payload);
+  const Index size = program_.messages[arrival.message].size;
+  if (listed != nullptr) {
+    recordPassing(arrival.port, *listed, values);
+    state_.plantCommands.push_back({state_.now, arrival.port, arrival.message, {values, values + size}});
+  }
+  state_.heap.release(arrival.payload, size);
 }
 
 // A port keeps the last message of each kind, for plots and test plans to read.

@@ -23,34 +23,38 @@ class Transport {
         storage_(storage),
         scheduler_(scheduler) {}
 
-  // From one of the part's ports to all its receivers.
-  void send(Index part, Index port, const PortMessage& listed, const Slot* values);
+  // From a port to all its receivers.
+  void send(Index port, const PortMessage& listed, const Slot* values);
   // As `send`, for a plant's reading, which has been measured already.
-  void sendReading(Index part, Index port, const PortMessage& listed, const Slot* values);
+  void sendReading(Index port, const PortMessage& listed, const Slot* values);
   // Back the way that `trigger` came. Gives the problem, if there is one.
   std::optional<std::string> reply(event::Arrival trigger, Index message, const Slot* values);
   // From the user to a port, and on to any inner parts that it is linked to.
   void inject(Index port, Index message, const Slot* values);
 
-  // Does what happens at the receiving port, which does not wait for the part to be free. A message for a part that a
-  // plant stands in for is kept for the plant.
-  void receive(const PartState& part, const event::Arrival& arrival);
+  // Does what happens at the receiving port: it keeps the message for plots, and an actuator takes its command.
+  void receive(const event::Arrival& arrival, const PortMessage& listed);
+  // For a part that a plant stands in for. It releases the payload. A message that the port does not list is dropped.
+  void handToPlant(const event::Arrival& arrival, const PortMessage* listed);
 
  private:
-  // A message that is being sent.
-  struct Outgoing {
-    Index from = kNone;  // a port; kNone for the user
-    Index part = kNone;  // the sender
-    Index message = kNone;
-    std::span<const Slot> values;
+  // Who sends a message along a route: its sender, its receiver in reply, or the user from outside.
+  enum class Way : std::uint8_t { Forward, Back, FromUser };
+
+  // What chance does to a message on a route.
+  struct Crossing {
+    Time jitter = 0;
+    bool isLost = false;
   };
 
-  void transmit(Index part, Index port, const PortMessage& listed, const Slot* values);
-  void travel(const Outgoing& outgoing, Index route, bool isReply);
-  bool crossHops(const Route& route, Time& delay);
+  void sendMeasured(Index port, const PortMessage& listed, const Slot* values);
+  void transmit(Index port, const PortMessage& listed, const Slot* values);
+  void fanOut(Index port, const PortMessage& listed, const Slot* values);
+  void travel(Index route, Way way, Index message, std::span<const Slot> values);
+  Crossing crossHops(const Route& route);
+  void traceOnRoute(Index route, Way way, trace::Message record, bool isLost);
   void post(Time time, Index part, event::Arrival arrival, std::span<const Slot> values);
-  void dropForWantOfRoute(const Outgoing& outgoing);
-  void keepForPlant(const event::Arrival& arrival, std::span<const Slot> values);
+  void dropForWantOfRoute(Index port, const PortMessage& listed, const Slot* values);
   void recordPassing(Index port, const PortMessage& listed, const Slot* values);
   const Slot* measure(Index port, const PortMessage& listed, const Slot* values);
   void drive(Index port, const PortMessage& listed, Slot* values);

@@ -32,7 +32,7 @@ struct Outcome {
 
   Kind kind = Kind::Returned;
   Continuation rest;
-  Index state = kNone;
+  Index state = 0;
   Time delay = 0;
 
   [[nodiscard]] bool isOver() const { return kind <= Kind::Failed; }
