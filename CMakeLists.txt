@@ -29,9 +29,9 @@ arche_library(arche_views engine/views USES arche_replay)
 arche_library(arche_drive engine/drive EXCEPT core USES arche_compile arche_drive_core)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  # GCC would pack an event's fields into vectors and merge the tails of the VM's cases, and both cost time.
+  # GCC would pack an event's fields into vectors, merge the tails of the VM's cases and guess at its host. Each costs time.
   foreach(target IN ITEMS arche_numerics arche_vm arche_run)
-    target_compile_options(${target} PRIVATE -O3 "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize;-fno-crossjumping>")
+    target_compile_options(${target} PRIVATE -O3 "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize;-fno-crossjumping;-fno-devirtualize-speculatively>")
   endforeach()
 endif()
 

@@ -282,6 +282,7 @@ std::string disassemble(const Program& program) {
       const Function& function = program.functions[index];
       const std::vector<const EntryPoint*>& entries = entriesOf[index];
       std::vector<std::string> roles;
+      roles.reserve(entries.size());
       for (const EntryPoint* entry : entries) roles.push_back(roleText(program, *entry));
       std::erase(roles, "");
       append(out, "\n  #", index, ' ', function.name, roles.empty() ? "" : " ");

@@ -32,10 +32,8 @@ ARCHE_FIELDS(Transition, trigger, message, source, target, domain, guard, action
 template <typename T>
   requires std::same_as<std::remove_const_t<T>, Machine>
 auto fieldsOf(T& row) {
-  auto& [states, transitions, hasRegions, active, entering, currentLeaves, untested, selected, firings, approach,
-         tables] = row;
-  return std::tie(states, transitions, hasRegions, active, entering, currentLeaves, untested, selected, firings,
-                  approach);
+  auto& [states, transitions, hasRegions, sets, firings, approach, tables] = row;
+  return std::tie(states, transitions, hasRegions, sets, firings, approach);
 }
 ARCHE_FIELDS(Place, file, line, column)
 ARCHE_FIELDS(Message, name, type, size)

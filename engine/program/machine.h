@@ -60,16 +60,15 @@ struct Transition {
 };
 
 struct Machine {
+  static constexpr Index kStateSets = 4;
+
   std::vector<State> states;  // empty when the component has no machine
   std::vector<Transition> transitions;
   bool hasRegions = false;
-  // Offsets in the part's data. The first four are sets of states, which run/configuration.h explains.
-  Index active = 0;
-  Index entering = 0;
-  Index currentLeaves = 0;
-  Index untested = 0;
-  Index selected = 0;  // the transitions under way
-  Index firings = 0;   // how often each transition has fired
+  // Offsets in the part's data. At `sets` lie kStateSets sets of states, and then the transitions under way.
+  // run/configuration.h says what each is for.
+  Index sets = 0;
+  Index firings = 0;  // how often each transition has fired
   // With a pseudostate: the transitions that led to the branch under way, a bit each.
   Index approach = kNone;
   MachineTables tables;

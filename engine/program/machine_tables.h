@@ -74,7 +74,7 @@ struct alignas(64) TransitionRow {
 
 // One word of each of the machine's constant sets of states. With these, 64 states are entered or left at a stroke, and
 // only those that have something to do are visited.
-struct StateMasks {
+struct alignas(64) StateMasks {
   std::uint64_t leaves = 0;
   std::array<std::uint64_t, kOccasions> leavesWithCandidates{};
   std::uint64_t withExitWork = 0;   // an `on-exit`, or a history to fill

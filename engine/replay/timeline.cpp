@@ -86,7 +86,7 @@ bool Timeline::step(std::int64_t work) {
   RecordingSink sink(errors_, &window_);
   const Network& network = program_.network;
   if (network.stateCount > 0 && network.watchers.empty() && !hasScheduled()) return seek(cursor_.run.nextSolverTime());
-  // A void timeout is scheduled like an event, but handling it does nothing, so it does not count as a step.
+  // A cancelled timeout is scheduled like an event, but handling it does nothing, so it does not count as a step.
   const auto thingsDone = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.inputsTaken()); };
   const auto before = thingsDone();
   const std::int64_t limit = cursor_.effort() + work;

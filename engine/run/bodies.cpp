@@ -6,35 +6,27 @@
 
 namespace arche {
 
-vm::Outcome Bodies::call(PartState& part, Index function, TaskKind task) {
-  bind(part, task, state().dataOf(part), function);
-  std::int64_t fuel = limits::kBodyFuel;
-  const vm::Outcome outcome = interpreter().call(*this, stack(), function, fuel);
-  charge(limits::kBodyFuel - fuel);
-  return outcome;
-}
-
-bool Bodies::isOver(const vm::Outcome& outcome) {
-  if (outcome.isOver()) [[likely]]
-    return true;
-  outcome_ = outcome;
-  return false;
-}
-
 bool Bodies::run(PartState& part, Index function, TaskKind task) {
-  return function == kNone || isOver(call(part, function, task));
+  if (function == kNone) return true;
+  bind(part, task, state().dataOf(part), function);
+  return settle(interpreter().call(*this, function));
 }
 
 bool Bodies::resume(PartState& part, Index body, TaskKind task) {
   bind(part, task, state().dataOf(part), kNone);
-  std::int64_t fuel = limits::kBodyFuel;
-  const vm::Outcome outcome = resumeOn(stack(), body, fuel);
-  charge(limits::kBodyFuel - fuel);
-  return isOver(outcome);
+  return settle(resumeSuspended(body));
 }
 
 std::optional<Slot> Bodies::evaluate(PartState& part, Index function) {
-  return resultOf(call(part, function, TaskKind::Job));
+  run(part, function);
+  return resultOf(outcome_);
+}
+
+// Pays for a body that has stopped, and gives whether it is over.
+bool Bodies::settle(vm::Outcome outcome) {
+  outcome_ = outcome;
+  charge(limits::kBodyFuel - registers.fuel);
+  return vm::isOver(outcome);
 }
 
 // A cycle of long bodies must use up the instant's budget as soon as a cycle of many short ones.

@@ -12,20 +12,22 @@ class Bodies final : private BodyHost {
  public:
   Bodies(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage, Scheduler& scheduler,
          Transport& transport)
-      : BodyHost(executable, state, tracer, storage, state.stack), scheduler_(scheduler), transport_(transport) {}
+      : BodyHost(executable, state, tracer, storage), scheduler_(scheduler), transport_(transport) {
+    useStack(state.stack);
+  }
 
   // These give true when the body is over, or there is none. Otherwise it has stopped to wait or to run `goto`:
   // `outcome` says which, and the body is left on the run's stack until the next one runs.
   bool run(PartState& part, Index function, TaskKind task = TaskKind::Job);
   bool resume(PartState& part, Index body, TaskKind task);
-  [[nodiscard]] const vm::Outcome& outcome() const { return outcome_; }
+  [[nodiscard]] vm::Outcome outcome() const { return outcome_; }
+  [[nodiscard]] const vm::Registers& stopped() const { return registers; }
 
   // For guards and delays, which cannot wait. Gives nothing when the function fails.
   std::optional<Slot> evaluate(PartState& part, Index function);
 
  private:
-  vm::Outcome call(PartState& part, Index function, TaskKind task);
-  bool isOver(const vm::Outcome& outcome);
+  bool settle(vm::Outcome outcome);
 
   [[nodiscard]] Time now() const override { return state().now; }
   void fail(Index place, std::string_view text) override { tracer().error(part().index, place, text); }
@@ -46,7 +48,7 @@ class Bodies final : private BodyHost {
 
   Scheduler& scheduler_;
   Transport& transport_;
-  vm::Outcome outcome_;
+  vm::Outcome outcome_ = vm::Outcome::Returned;
 };
 
 }  // namespace arche

@@ -31,24 +31,25 @@ Slot BodyHost::makeString(Index format, const Slot* values) {
   return storage_.intern(part_->index, text);
 }
 
-vm::Outcome BodyHost::runScript(Index position, Slot* frame, std::int64_t& fuel) {
+vm::Outcome BodyHost::runScript(Index position) {
   collectStringsIfDue();
-  const vm::Outcome outcome = ScriptTurn::take(*this, position, frame, fuel);
+  const vm::Outcome outcome = ScriptTurn::take(*this, position);
   findPayload();
   return outcome;
 }
 
 // A script keeps slots of its own, which cannot be searched, so nothing is collected while one is under way.
 void BodyHost::collectStringsIfDue() {
-  if (!isInScript()) storage_.collectStringsIfDue({stack_, {partData, part_->component->size}});
+  if (!isInScript())
+    storage_.collectStringsIfDue({*registers.stack, {registers.start(Space::Part), part_->component->size}});
 }
 
-vm::Outcome BodyHost::resumeOn(vm::Stack& stack, Index body, std::int64_t& fuel) {
+vm::Outcome BodyHost::resumeSuspended(Index body) {
   const Slot* block = state_.heap.at(body);
   const vm::Continuation rest = SuspendedBody::continuationOf(block);
   // The block is released first, so that the body can have it again at its next wait. That spoils only the header.
   storage_.releaseBody(body);
-  return interpreter_.resume(*this, stack, rest, block + SuspendedBody::kHeaderSize, fuel);
+  return interpreter_.resume(*this, rest, block + SuspendedBody::kHeaderSize);
 }
 
 void BodyHost::charge(std::int64_t fuel) {

@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "engine/base/limits.h"
 #include "engine/run/executable.h"
 #include "engine/run/storage.h"
 
@@ -18,36 +19,38 @@ class BodyHost : public vm::Host {
   [[nodiscard]] Index portElement() const final;
   std::optional<std::string> reply(Index message, const Slot* values) override;
   Slot makeString(Index format, const Slot* values) final;
-  vm::Outcome runScript(Index position, Slot* frame, std::int64_t& fuel) override;
+  vm::Outcome runScript(Index position) override;
 
  protected:
-  BodyHost(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage, vm::Stack& stack)
+  BodyHost(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage)
       : interpreter_(executable.interpreter),
         program_(executable.program),
         state_(state),
         tracer_(tracer),
-        storage_(storage),
-        stack_(stack) {}
+        storage_(storage) {}
   ~BodyHost() = default;
 
-  // Says whose body is about to run, and on which data. `function` is kNone when the body goes on after a wait.
+  void useStack(vm::Stack& stack) { interpreter_.attach(*this, stack, program_.largestFrame); }
+  // Says whose body is about to run, and on which data, and gives it full fuel. `function` is kNone when the body goes
+  // on after a wait.
   void bind(PartState& part, TaskKind task, Slot* data, Index function) {
     part_ = &part;
     task_ = task;
     entered_ = function;
-    partData = data;
+    registers.start(Space::Part) = data;
+    registers.fuel = limits::kBodyFuel;
     findPayload();
   }
   // The heap moves when it grows.
-  void findPayload() { payload = state_.heap.at(part_->job.payload); }
+  void findPayload() { registers.start(Space::Message) = state_.heap.at(part_->job.payload); }
   // The message of the body's job, or null. It lasts until an event is next created.
   [[nodiscard]] const event::Arrival* trigger() const;
 
   // Goes on with a suspended body, and releases its block.
-  vm::Outcome resumeOn(vm::Stack& stack, Index body, std::int64_t& fuel);
+  vm::Outcome resumeSuspended(Index body);
   // What the bound function returned, unless it failed.
-  [[nodiscard]] std::optional<Slot> resultOf(const vm::Outcome& outcome) const {
-    return outcome.kind == vm::Outcome::Kind::Returned ? std::optional(stack_[vm::kFirstFrame]) : std::nullopt;
+  [[nodiscard]] std::optional<Slot> resultOf(vm::Outcome outcome) const {
+    return outcome == vm::Outcome::Returned ? std::optional((*registers.stack)[vm::kFirstFrame]) : std::nullopt;
   }
 
   // Counts burnt fuel as work, so that a run can pause between costly bodies.
@@ -64,7 +67,6 @@ class BodyHost : public vm::Host {
   [[nodiscard]] RunState& state() const { return state_; }
   [[nodiscard]] Tracer& tracer() const { return tracer_; }
   [[nodiscard]] const vm::Interpreter& interpreter() const { return interpreter_; }
-  [[nodiscard]] vm::Stack& stack() const { return stack_; }
   [[nodiscard]] const PartState& part() const { return *part_; }
   [[nodiscard]] bool isInScript() const { return script_ != nullptr; }
 
@@ -79,7 +81,6 @@ class BodyHost : public vm::Host {
   RunState& state_;
   Tracer& tracer_;
   Storage& storage_;
-  vm::Stack& stack_;
 
   PartState* part_ = nullptr;
   TaskKind task_ = TaskKind::Job;

@@ -17,25 +17,34 @@ class Configuration {
   using Set = BasicStateSet<Word>;
 
   template <typename State>
-  Configuration(State& state, const PartState& part) : machine_(part.machine()), data_(state.dataOf(part)) {}
+  Configuration(State& state, const PartState& part) : Configuration(state, part, part.machine().tables.wordCount) {}
+  // For a caller that has the count of words as a constant, which makes every offset below a constant too.
+  template <typename State>
+  Configuration(State& state, const PartState& part, Index wordCount)
+      : machine_(part.machine()), data_(state.dataOf(part)), sets_(data_ + machine_.sets), wordCount_(wordCount) {}
 
+  [[nodiscard]] Index wordCount() const { return wordCount_; }
   [[nodiscard]] const Machine& machine() const { return machine_; }
   [[nodiscard]] const MachineTables& tables() const { return machine_.tables; }
 
   // States that have been entered and not yet left. In the middle of a transition, these are not a whole configuration.
-  [[nodiscard]] Set active() const { return setAt(machine_.active); }
+  [[nodiscard]] Set active() const { return setAt(0); }
   // The leaves that the trace last reported, which always are. They change at one stroke, before any `on-enter`.
-  [[nodiscard]] Set currentLeaves() const { return setAt(machine_.currentLeaves); }
+  [[nodiscard]] Set currentLeaves() const { return setAt(2); }
   // What the transition under way has yet to enter.
-  [[nodiscard]] Set entering() const { return setAt(machine_.entering); }
+  [[nodiscard]] Set entering() const { return setAt(1); }
+  // One word of the leaves that will be active when those have been entered.
+  [[nodiscard]] std::uint64_t leavesToCome(Index word) const {
+    return (active().word(word) | entering().word(word)) & tables().masks[word].leaves;
+  }
   // States whose transitions with no trigger are yet to be tried, and histories whose default has yet to act.
-  [[nodiscard]] Set untested() const { return setAt(machine_.untested); }
+  [[nodiscard]] Set untested() const { return setAt(3); }
   // The leaves that a history remembers. It keeps only the words of its parent's range.
   [[nodiscard]] Set remembered(const State& history) const {
     return {data_ + history.remembered, machine_.tables.states[history.parent].inside.wordCount()};
   }
 
-  [[nodiscard]] Word* selected() const { return data_ + machine_.selected; }
+  [[nodiscard]] Word* selected() const { return sets_ + Machine::kStateSets * wordCount_; }
   [[nodiscard]] const Transition& selected(Index i) const {
     return machine_.transitions[static_cast<Index>(selected()[i])];
   }
@@ -55,10 +64,12 @@ class Configuration {
   }
 
  private:
-  [[nodiscard]] Set setAt(Index offset) const { return {data_ + offset, machine_.tables.wordCount}; }
+  [[nodiscard]] Set setAt(Index position) const { return {sets_ + position * wordCount_, wordCount_}; }
 
   const Machine& machine_;
   Word* data_;
+  Word* sets_;
+  Index wordCount_;
 };
 
 template <typename State>

@@ -6,6 +6,11 @@
 #include "engine/base/text.h"
 
 namespace arche {
+namespace {
+
+bool isSettled(const PartState& part) { return part.transition.phase == TransitionProgress::Phase::Settled; }
+
+}  // namespace
 
 void Jobs::offer(PartState& part, Index event) {
   if (part.isBusy()) return part.mailbox.put(state_.events, event);
@@ -17,11 +22,14 @@ void Jobs::offerMessage(PartState& part, Index event, const event::Arrival& arri
   if (part.isBusy()) [[unlikely]]
     return part.mailbox.put(state_.events, event);
   beginMessage(part, event, arrival, listed);
-  if (!carryOn(part)) [[unlikely]]
+
+  // The usual job runs straight through. Whatever else it comes to is left to `work`, which can go on from any point.
+  const bool isOver = runStages(part) && (isSettled(part) || machines_.advance(part));
+  if (!isOver && !followJobBody(part)) [[unlikely]]
     return;
+  if (!isSettled(part) || part.machine().tables.hasWhens) [[unlikely]]
+    return work(part);
   finishMessage(part);
-  // Nothing can have reached the mailbox, since the job never waited.
-  if (part.machine().tables.hasWhens) work(part);
 }
 
 [[gnu::noinline, gnu::flatten]] void Jobs::work(PartState& part) {
@@ -78,7 +86,7 @@ bool Jobs::carryOn(PartState& part) {
   // A transition comes first, then the bodies that began it by `goto`, then the rest of the job.
   for (;;) {
     bool isOver = true;
-    if (part.transition.phase != TransitionProgress::Phase::Settled) {
+    if (!isSettled(part)) {
       isOver = machines_.advance(part);
     } else if (part.job.heldAtGoto != kNone) [[unlikely]] {
       isOver = resumeAfterGoto(part);
@@ -148,15 +156,15 @@ void Jobs::setFree(PartState& part) {
 
 // Acts on a body of the job that has stopped. Gives false when the job must wait.
 [[gnu::noinline]] bool Jobs::followJobBody(PartState& part) {
-  const vm::Outcome& outcome = bodies_.outcome();
-  if (outcome.kind == vm::Outcome::Kind::Waits) {
-    const Index body = storage_.suspend(part.index, state_.stack, outcome.rest);
-    scheduler_.waitUntil(part, TaskKind::Job, body, later(state_.now, outcome.delay));
+  const vm::Registers& stopped = bodies_.stopped();
+  if (bodies_.outcome() == vm::Outcome::Waits) {
+    const Index body = storage_.suspend(part.index, state_.stack, stopped.rest);
+    scheduler_.waitUntil(part, TaskKind::Job, body, later(state_.now, stopped.delay));
     return false;
   }
   Index& held = part.job.heldAtGoto;
-  if (outcome.rest.exists()) held = storage_.suspend(part.index, state_.stack, outcome.rest, held);
-  machines_.goTo(part, outcome.state);
+  if (stopped.rest.exists()) held = storage_.suspend(part.index, state_.stack, stopped.rest, held);
+  machines_.goTo(part, stopped.state);
   return true;
 }
 
@@ -192,14 +200,14 @@ void Jobs::resume(PartState& part, TaskKind task) {
 // Acts on how `main` has stopped.
 void Jobs::followMain(PartState& part, bool isOver) {
   if (isOver) return tracer_.endStep(part);
-  const vm::Outcome& outcome = bodies_.outcome();
-  const Index body = storage_.suspend(part.index, state_.stack, outcome.rest);
-  if (outcome.kind == vm::Outcome::Kind::Waits) {
+  const vm::Registers& stopped = bodies_.stopped();
+  const Index body = storage_.suspend(part.index, state_.stack, stopped.rest);
+  if (bodies_.outcome() == vm::Outcome::Waits) {
     tracer_.endStep(part);
-    return scheduler_.waitUntil(part, TaskKind::Main, body, later(state_.now, outcome.delay));
+    return scheduler_.waitUntil(part, TaskKind::Main, body, later(state_.now, stopped.delay));
   }
   Scheduler::waitForTransition(part.task(TaskKind::Main), body);
-  const Index event = state_.events.create(part.index, event::GotoFromMain{outcome.state});
+  const Index event = state_.events.create(part.index, event::GotoFromMain{stopped.state});
   const bool isFree = !part.isBusy() && part.mailbox.empty();
   isFree ? begin(part, event) : part.mailbox.put(state_.events, event);
 }

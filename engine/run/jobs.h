@@ -56,7 +56,7 @@ class Jobs {
   const Executable& executable_;
   const Program& program_;
   RunState& state_;
-  Tracer& tracer_;
+  Tracer tracer_;
   Storage& storage_;
   Scheduler& scheduler_;
   Bodies& bodies_;

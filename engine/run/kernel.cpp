@@ -71,16 +71,23 @@ bool Kernel::advance(Time until, std::int64_t workLimit, const GoesOn* goesOn) {
 void Kernel::handle(Index event) {
   const Event& due = state_.events[event];
   PartState& part = state_.parts[due.part];
-  const auto* arrival = due.as<event::Arrival>();
-  if (arrival == nullptr && isCancelled(state_, due)) [[unlikely]]
-    return state_.events.release(event);
+  if (const auto* arrival = due.as<event::Arrival>()) [[likely]] {
+    countEvent(part);
+    handleArrival(part, event, *arrival);
+  } else if (isCancelled(state_, due)) {
+    state_.events.release(event);
+  } else {
+    countEvent(part);
+    handleOther(part, event);
+  }
+}
 
+void Kernel::countEvent(const PartState& part) {
   ++state_.counts.eventsHandled;
   scheduler_.countStep(part.index);
   // Whatever the part does may change when its conditions on the network come true.
   if (part.watchesNetwork) [[unlikely]]
     state_.network.crossing = NetworkState::kUnknown;
-  arrival != nullptr ? handleArrival(part, event, *arrival) : handleOther(part, event);
 }
 
 // A message passes its port at once, however busy the part is. Then it is a job, unless a plant stands in for the part.
@@ -90,7 +97,8 @@ void Kernel::handleArrival(PartState& part, Index event, const event::Arrival& a
     transport_.handToPlant(arrival, listed);
     return state_.events.release(event);
   }
-  if (listed != nullptr) transport_.receive(arrival, *listed);
+  if (listed != nullptr) [[likely]]
+    transport_.receive(arrival, *listed);
   jobs_.offerMessage(part, event, arrival, listed);
 }
 

@@ -25,6 +25,7 @@ class Kernel {
  private:
   void runInstant(std::int64_t workLimit);
   void handle(Index event);
+  void countEvent(const PartState& part);
   void handleArrival(PartState& part, Index event, const event::Arrival& arrival);
   void handleOther(PartState& part, Index event);
   std::vector<Slot> slotsOf(Index part, const Literal& literal);

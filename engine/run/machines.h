@@ -44,14 +44,21 @@ class Machines {
   // The engine loops over the words of a set of states, and over the transitions under way. Nearly always there is one
   // of each. So it is compiled twice, and with UsualSizes the compiler takes the loops out.
   struct AnySizes {
-    static Index words(Sets sets) { return sets.tables().wordCount; }
+    static Sets setsOf(RunState& state, const PartState& part) { return {state, part}; }
     static Index word(Index which) { return which; }
-    static Index selected(const PartState& part) { return part.transition.selectedCount; }
+
+    AnySizes(const PartState& part, Sets /*sets*/) : count(part.transition.selectedCount) {}
+    static const TransitionRow& row(Sets sets, Index i) { return sets.selectedRow(i); }
+    Index count;
   };
   struct UsualSizes {
-    static Index words(Sets /*sets*/) { return 1; }
+    static Sets setsOf(RunState& state, const PartState& part) { return {state, part, 1}; }
     static Index word(Index /*which*/) { return 0; }
-    static Index selected(const PartState& /*part*/) { return 1; }
+
+    UsualSizes(const PartState& /*part*/, Sets sets) : only(sets.selectedRow(0)) {}
+    [[nodiscard]] const TransitionRow& row(Sets /*sets*/, Index /*i*/) const { return only; }
+    const TransitionRow& only;
+    Index count = 1;
   };
 
   // selection.cpp: which transitions fire.
@@ -63,7 +70,8 @@ class Machines {
   Index firstEnabled(PartState& part, Sets sets, const CandidateList& list, Index message);
   bool offerToLargeMachine(PartState& part, Index message);
   bool isFirstTry(const Machine& machine, Index state);
-  bool guardHolds(PartState& part, Index transition);
+  bool guardHolds(PartState& part, Index index);
+  void add(PartState& part, Sets sets, Index transition);
   void addAmongOthers(PartState& part, Index transition);
   void armFalseWhens(PartState& part);
   void selectOnly(PartState& part, Index transition);
@@ -76,23 +84,20 @@ class Machines {
   bool advance(PartState& part);
   bool advanceAnySize(PartState& part);
   template <typename Sizes>
-  bool exitStates(PartState& part, Sets sets);
+  bool exitStates(PartState& part, Sets sets, Sizes sizes);
   template <typename Sizes>
   bool exitRange(PartState& part, Sets sets, const StateRange& range);
   bool exit(PartState& part, Index state);
   template <typename Sizes>
-  bool runActions(PartState& part, Sets sets);
+  bool runActions(PartState& part, Sets sets, Sizes sizes);
   template <typename Sizes>
-  bool markTargets(PartState& part, Sets sets);
-  template <typename Sizes>
+  bool markTargets(PartState& part, Sets sets, Sizes sizes);
   static bool hasOnlyLeavesMarked(Sets sets);
-  template <typename Sizes>
   void commitLeaves(PartState& part, Sets sets);
-  void listLeaves(const PartState& part, std::vector<Slot>& leaves);
-  trace::StateChange describeChange(const PartState& part);
+  void traceChange(const PartState& part);
   template <typename Sizes>
   bool enterStates(PartState& part, Sets sets);
-  bool enter(PartState& part, Index state);
+  bool enter(PartState& part, Index index);
   void startTriggers(PartState& part, Index entered, Index source);
   void startTimer(PartState& part, Index entered, Index transition);
   void finish(PartState& part);
@@ -109,17 +114,17 @@ class Machines {
       const Index word = Sizes::word(wordOf(state));
       sets.entering().word(word) |= row.path & ~sets.active().word(word);
       state = row.pathGoesOn;
-    } while (Sizes::words(sets) > 1 && state != kNone);
+    } while (sets.wordCount() > 1 && state != kNone);
   }
   bool completeTargets(PartState& part);
   Index markDefaults(PartState& part);
-  Index markDefaultsInside(PartState& part, Index state);
+  Index markDefaultsInside(PartState& part, Index index);
   void unmarkInside(PartState& part, Index outer);
   void recoverFromChoice(PartState& part, Index choice);
 
   const Program& program_;
   RunState& state_;
-  Tracer& tracer_;
+  Tracer tracer_;
   Scheduler& scheduler_;
   Bodies& bodies_;
 

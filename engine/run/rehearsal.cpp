@@ -12,11 +12,10 @@ Rehearsal::Verdict Rehearsal::tryGuard(PartState& part, Index guard, Time time) 
   time_ = time;
   owesNote_ = false;
 
-  interpreter().prepare(ownStack_);
+  useStack(ownStack_);
   bind(part, TaskKind::Job, ownData_.data(), guard);
-  std::int64_t fuel = limits::kBodyFuel;
-  const vm::Outcome outcome = interpreter().call(*this, ownStack_, guard, fuel);
-  charge(limits::kBodyFuel - fuel);
+  const vm::Outcome outcome = interpreter().call(*this, guard);
+  charge(limits::kBodyFuel - registers.fuel);
   ++state().counts.work;
 
   if (owesNote_) return Verdict::OwesNote;
@@ -29,10 +28,10 @@ void Rehearsal::noteUnsimulated(Index thing) {
 
 // JavaScript's memory is too large to copy for every try. It is copied only when the compiler has seen that the
 // function may change a global.
-vm::Outcome Rehearsal::runScript(Index position, Slot* frame, std::int64_t& fuel) {
-  if (isInScript() || program().code[position].c == 0) return BodyHost::runScript(position, frame, fuel);
+vm::Outcome Rehearsal::runScript(Index position) {
+  if (isInScript() || program().code[position].c == 0) return BodyHost::runScript(position);
   ScriptState before = state().scripts;
-  const vm::Outcome outcome = BodyHost::runScript(position, frame, fuel);
+  const vm::Outcome outcome = BodyHost::runScript(position);
   state().scripts = std::move(before);
   return outcome;
 }

@@ -19,7 +19,7 @@ class Rehearsal final : private BodyHost {
   };
 
   Rehearsal(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage)
-      : BodyHost(executable, state, tracer, storage, ownStack_) {}
+      : BodyHost(executable, state, tracer, storage) {}
 
   // `time` is within the solver's planned step.
   Verdict tryGuard(PartState& part, Index guard, Time time);
@@ -28,7 +28,7 @@ class Rehearsal final : private BodyHost {
   [[nodiscard]] Time now() const override { return time_; }
   void fail(Index /*place*/, std::string_view /*text*/) override {}
   void noteUnsimulated(Index thing) override;
-  vm::Outcome runScript(Index position, Slot* frame, std::int64_t& fuel) override;
+  vm::Outcome runScript(Index position) override;
 
   vm::Stack ownStack_;
   std::vector<Slot> ownData_;

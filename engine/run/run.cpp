@@ -24,7 +24,6 @@ Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::
   }
   for (const Index part : standIns) state_.parts[part].isStoodIn = true;
   for (const Index part : program().network.watchers) state_.parts[part].watchesNetwork = true;
-  executable_->interpreter.prepare(state_.stack);
   Kernel(*executable_, state_, nullptr).start();
 }
 

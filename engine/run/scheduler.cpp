@@ -31,7 +31,6 @@ std::string listParts(const Program& program, std::vector<Index> parts) {
 // In a large model, each event is for a part that has left the nearest cache. Fetching it can overlap the event before.
 [[gnu::always_inline]] inline void prefetchFor(const RunState& state, const Event& event) {
   const PartState& part = state.parts[event.part];
-  if (event.next != kNone) prefetchLine(&state.events[event.next], 0);
   prefetchLine(&part, 1);
   for (std::size_t line = 0; line < 3; ++line) prefetchLine(state.dataOf(part), line);
 }

@@ -9,28 +9,33 @@ namespace arche {
 // Gives whether any transition is selected, and if so begins it. The part has a machine.
 template <Occasion Why, typename Sizes>
 bool Machines::select(PartState& part, Index message) {
-  const Sets sets(state_, part);
+  const Sets sets = Sizes::setsOf(state_, part);
   TransitionProgress& progress = part.transition;
   progress.selectedCount = 0;
   hasTried_ = false;
-  Index word = 0;
-  do {
+  for (Index word = 0; word < sets.wordCount(); ++word) {
     const StateMasks& masks = sets.tables().masks[word];
     std::uint64_t leaves = sets.currentLeaves().word(word) & masks.leavesWithCandidates[static_cast<std::size_t>(Why)];
-    for (; leaves != 0; leaves &= leaves - 1) {
+    if (leaves == 0) continue;
+    do {
       const Index found = selectFromLeaf<Why>(part, sets, firstIn(word, leaves), message);
-      if (found == kNone) continue;
-      if (progress.selectedCount > 0) [[unlikely]] {
-        addAmongOthers(part, found);
-        continue;
-      }
-      sets.selected()[progress.selectedCount++] = found;
-      ++sets.firings(found);
-    }
-  } while (++word < Sizes::words(sets));
-  if (progress.selectedCount == 0) return false;
+      if (found != kNone) [[likely]]
+        add(part, sets, found);
+      leaves &= leaves - 1;
+    } while (__builtin_expect(leaves != 0, 0));
+  }
+  if (progress.selectedCount == 0) [[unlikely]]
+    return false;
   beginExits(progress);
   return true;
+}
+
+void Machines::add(PartState& part, Sets sets, Index transition) {
+  if (part.transition.selectedCount > 0) [[unlikely]]
+    return addAmongOthers(part, transition);
+  sets.selected()[0] = transition;
+  ++sets.firings(transition);
+  part.transition.selectedCount = 1;
 }
 
 template <Occasion Why>
@@ -39,8 +44,11 @@ Index Machines::selectFromLeaf(PartState& part, Sets sets, Index leaf, Index mes
   do {
     const CandidateList& list = sets.tables().states[from].candidates[static_cast<std::size_t>(Why)];
     // Regions share the states around them, whose guards must be read only once.
-    if (list.isShared && !isFirstTry(sets.machine(), list.source)) return kNone;
-    if (const Index found = firstEnabled<Why>(part, sets, list, message); found != kNone) return found;
+    if (list.isShared) [[unlikely]] {
+      if (!isFirstTry(sets.machine(), list.source)) return kNone;
+    }
+    if (const Index found = firstEnabled<Why>(part, sets, list, message); found != kNone) [[likely]]
+      return found;
     from = list.outer;
   } while (from != kNone);
   return kNone;
@@ -56,10 +64,12 @@ Index Machines::firstEnabled(PartState& part, Sets sets, const CandidateList& li
   Index i = list.first;
   do {
     const Candidate& candidate = sets.tables().candidates[i];
-    if (Why == Occasion::Message && candidate.message != message) continue;
+    if (Why == Occasion::Message && candidate.message != message) [[unlikely]]
+      continue;
     if (Why == Occasion::When && sets.latch(sets.machine().transitions[candidate.transition]) != kArmed) continue;
-    if (!candidate.isConditional || guardHolds(part, candidate.transition)) [[likely]]
+    if (!candidate.isConditional) [[likely]]
       return candidate.transition;
+    if (guardHolds(part, candidate.transition)) return candidate.transition;
     if (Why == Occasion::Message && tracer_.wantsEverything()) declined_.push_back(candidate.transition);
   } while (++i != list.end);
   return kNone;
@@ -114,17 +124,16 @@ Index Machines::firstEnabled(PartState& part, Sets sets, const CandidateList& li
 }
 
 void Machines::selectOnly(PartState& part, Index transition) {
-  const Sets sets(state_, part);
-  sets.selected()[0] = transition;
-  ++sets.firings(transition);
-  part.transition.selectedCount = 1;
+  part.transition.selectedCount = 0;
+  add(part, Sets(state_, part), transition);
   beginExits(part.transition);
 }
 
 bool Machines::offerMessage(PartState& part, Index message) {
   if (tracer_.wantsEverything()) [[unlikely]]
     declined_.clear();
-  if (part.machine().tables.wordCount == 1) return select<Occasion::Message, UsualSizes>(part, message);
+  if (part.machine().tables.wordCount == 1) [[likely]]
+    return select<Occasion::Message, UsualSizes>(part, message);
   return part.machine().exists() && offerToLargeMachine(part, message);
 }
 

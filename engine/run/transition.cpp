@@ -22,31 +22,36 @@ Index takeEntryAction(const Machine& machine, const StateSet& untested, Index pa
 
 bool Machines::advance(PartState& part) {
   const bool isUsual = part.transition.selectedCount == 1 && part.machine().tables.wordCount == 1;
-  return isUsual ? advance<UsualSizes>(part) : advanceAnySize(part);
+  if (isUsual) [[likely]]
+    return advance<UsualSizes>(part);
+  return advanceAnySize(part);
 }
 
 [[gnu::noinline]] bool Machines::advanceAnySize(PartState& part) { return advance<AnySizes>(part); }
 
 template <typename Sizes>
 bool Machines::advance(PartState& part) {
-  const Sets sets(state_, part);
+  const Sets sets = Sizes::setsOf(state_, part);
+  const Sizes sizes(part, sets);
   TransitionProgress& progress = part.transition;
   if (progress.phase == Phase::Exit) [[likely]] {
-    if (!exitStates<Sizes>(part, sets)) return false;
+    if (!exitStates(part, sets, sizes)) return false;
     progress.phase = Phase::Action;
     progress.doneCount = 0;
   }
   if (progress.phase == Phase::Action) [[likely]] {
-    if (!runActions<Sizes>(part, sets)) return false;
+    if (!runActions(part, sets, sizes)) return false;
 
     // With no target, no state changes. Otherwise the way down may lead through a pseudostate. Its branch then begins
     // as a transition of its own, and the entries are left to that one.
-    if (!markTargets<Sizes>(part, sets)) {
+    if (!markTargets(part, sets, sizes)) [[unlikely]] {
       finish(part);
       return true;
     }
-    if (!hasOnlyLeavesMarked<Sizes>(sets) && !completeTargets(part)) return true;
-    commitLeaves<Sizes>(part, sets);
+    if (!hasOnlyLeavesMarked(sets)) [[unlikely]] {
+      if (!completeTargets(part)) return true;
+    }
+    commitLeaves(part, sets);
     progress.phase = Phase::Enter;
     progress.word = 0;
   }
@@ -63,14 +68,14 @@ void Machines::beginExits(TransitionProgress& progress) {
 
 // States are left in the reverse of the order written, so the last domain comes first.
 template <typename Sizes>
-bool Machines::exitStates(PartState& part, Sets sets) {
+bool Machines::exitStates(PartState& part, Sets sets, Sizes sizes) {
   TransitionProgress& progress = part.transition;
-  const Index count = Sizes::selected(part);
+  const Index count = sizes.count;
   if (count == 0) return exitRange<Sizes>(part, sets, sets.tables().states[progress.gotoDomain].inside);
   for (; progress.doneCount + 1 < count && count > 1; ++progress.doneCount) {
-    if (!exitRange<Sizes>(part, sets, sets.selectedRow(count - 1 - progress.doneCount).exits)) return false;
+    if (!exitRange<Sizes>(part, sets, sizes.row(sets, count - 1 - progress.doneCount).exits)) return false;
   }
-  return exitRange<Sizes>(part, sets, sets.selectedRow(0).exits);
+  return exitRange<Sizes>(part, sets, sizes.row(sets, 0).exits);
 }
 
 template <typename Sizes>
@@ -110,14 +115,14 @@ bool Machines::exitRange(PartState& part, Sets sets, const StateRange& range) {
 }
 
 template <typename Sizes>
-bool Machines::runActions(PartState& part, Sets sets) {
+bool Machines::runActions(PartState& part, Sets sets, Sizes sizes) {
   TransitionProgress& progress = part.transition;
-  for (Index i = progress.doneCount; i < Sizes::selected(part); ++i) {
-    const TransitionRow& row = sets.selectedRow(i);
+  for (Index i = progress.doneCount; i < sizes.count; ++i) {
+    const TransitionRow& row = sizes.row(sets, i);
     progress.doneCount = i + 1;
     if (row.actsOnEntry) [[unlikely]] {
       sets.untested().add(sets.selected(i).source);
-    } else if (!bodies_.run(part, row.action)) {
+    } else if (!bodies_.run(part, row.action)) [[unlikely]] {
       return false;
     }
   }
@@ -126,54 +131,55 @@ bool Machines::runActions(PartState& part, Sets sets) {
 
 // Marks the way down to each target, and gives whether there is any.
 template <typename Sizes>
-bool Machines::markTargets(PartState& part, Sets sets) {
-  const Index count = Sizes::selected(part);
+bool Machines::markTargets(PartState& part, Sets sets, Sizes sizes) {
+  const Index count = sizes.count;
   bool hasTarget = count == 0;
   if (count == 0) markGoto(part);
   for (Index i = 0; i < count; ++i) {
-    const TransitionRow& row = sets.selectedRow(i);
+    const TransitionRow& row = sizes.row(sets, i);
     if (row.target == kNone) continue;
     hasTarget = true;
-    row.leadsToHistory ? markHistory(part, row.target) : markPath<Sizes>(sets, row.target);
+    if (row.leadsToHistory) [[unlikely]] {
+      markHistory(part, row.target);
+    } else {
+      markPath<Sizes>(sets, row.target);
+    }
   }
   return hasTarget;
 }
 
-template <typename Sizes>
 bool Machines::hasOnlyLeavesMarked(Sets sets) {
-  for (Index word = 0; word < Sizes::words(sets); ++word) {
+  for (Index word = 0; word < sets.wordCount(); ++word) {
     if ((sets.entering().word(word) & ~sets.tables().masks[word].leaves) != 0) return false;
   }
   return true;
 }
 
 // The targets are known, so the machine now counts as being in them, and the trace says so.
-template <typename Sizes>
 void Machines::commitLeaves(PartState& part, Sets sets) {
-  if (tracer_.wantsEverything()) [[unlikely]]
-    listLeaves(part, leavesBefore_);
-  for (Index word = 0; word < Sizes::words(sets); ++word) {
-    sets.currentLeaves().word(word) =
-        (sets.active().word(word) | sets.entering().word(word)) & sets.tables().masks[word].leaves;
+  if (tracer_.count()) [[unlikely]]
+    traceChange(part);
+  for (Index word = 0; word < sets.wordCount(); ++word) sets.currentLeaves().word(word) = sets.leavesToCome(word);
+  state_.counts.work += sets.wordCount() - 1;
+}
+
+[[gnu::noinline]] void Machines::traceChange(const PartState& part) {
+  const Sets sets(state_, part);
+  leavesBefore_.clear();
+  sets.appendCurrentLeaves(leavesBefore_);
+  leavesAfter_.clear();
+  for (Index word = 0; word < sets.wordCount(); ++word) {
+    for (std::uint64_t bits = sets.leavesToCome(word); bits != 0; bits &= bits - 1)
+      leavesAfter_.push_back(firstIn(word, bits));
   }
-  state_.counts.work += Sizes::words(sets) - 1;
-  tracer_.write(part.index, [&] { return describeChange(part); });
-}
-
-[[gnu::noinline]] void Machines::listLeaves(const PartState& part, std::vector<Slot>& leaves) {
-  leaves.clear();
-  Sets(state_, part).appendCurrentLeaves(leaves);
-}
-
-[[gnu::noinline]] trace::StateChange Machines::describeChange(const PartState& part) {
-  listLeaves(part, leavesAfter_);
-  return {leavesBefore_, leavesAfter_, {Sets(state_, part).selected(), part.transition.selectedCount}};
+  tracer_.writeCounted(
+      part.index, trace::StateChange{leavesBefore_, leavesAfter_, {sets.selected(), part.transition.selectedCount}});
 }
 
 // States are entered in the order written.
 template <typename Sizes>
 bool Machines::enterStates(PartState& part, Sets sets) {
-  for (Index word = Sizes::word(part.transition.word); word < Sizes::words(sets);) {
+  for (Index word = Sizes::word(part.transition.word); word < sets.wordCount();) {
     std::uint64_t& entering = sets.entering().word(word);
     const std::uint64_t withWork = entering & sets.tables().masks[word].withEntryWork;
     if (withWork == 0) [[likely]] {
@@ -257,7 +263,8 @@ void Machines::finish(PartState& part) {
   progress.lastCount = progress.selectedCount;
   ++progress.serial;
   tracer_.endStep(part);
-  if (part.machine().tables.hasUntriggered) selectUntriggered(part);
+  if (part.machine().tables.hasUntriggered) [[unlikely]]
+    selectUntriggered(part);
 }
 
 }  // namespace arche

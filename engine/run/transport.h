@@ -62,9 +62,9 @@ class Transport {
   const Executable& executable_;
   const Program& program_;
   RunState& state_;
-  Tracer& tracer_;
-  Storage& storage_;
-  Scheduler& scheduler_;
+  Tracer tracer_;
+  Storage storage_;
+  Scheduler scheduler_;
   std::vector<Slot> measured_;
 };
 

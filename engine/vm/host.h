@@ -2,10 +2,12 @@
 // same code serves a body in a run, a guard that is only being tried, and an expression in a test plan.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/program/bytecode.h"
 
@@ -21,21 +23,32 @@ struct Continuation {
   [[nodiscard]] bool exists() const { return slots > 0; }
 };
 
-// Why a body stopped.
-struct Outcome {
-  enum class Kind : std::uint8_t {
-    Returned,  // its result is at the start of the first frame
-    Failed,    // the host has been told why
-    Goes,      // to `state`
-    Waits,     // for `delay`
-  };
+using Stack = std::vector<Slot>;
 
-  Kind kind = Kind::Returned;
+// Why a body stopped.
+enum class Outcome : std::uint8_t {
+  Returned,  // its result is at the start of the first frame
+  Failed,    // the host has been told why
+  Goes,      // to a state
+  Waits,     // for a delay
+};
+
+constexpr bool isOver(Outcome outcome) { return outcome <= Outcome::Failed; }
+
+// What the interpreter works with while it runs a body. Most bodies are a few instructions long, so this is kept from
+// one to the next, and a call sets only what differs.
+struct Registers {
+  Stack* stack = nullptr;
+  // Where each Space starts. The host sets the part's data and the message, and may move the message during any effect.
+  std::array<Slot*, 4> spaces{};
+  std::int64_t fuel = 0;  // what the body may still burn; see limits::kBodyFuel
+
+  // These tell of a body that has stopped for a `goto` or a wait.
   Continuation rest;
-  Index state = 0;
+  Index state = kNone;
   Time delay = 0;
 
-  [[nodiscard]] bool isOver() const { return kind <= Kind::Failed; }
+  Slot*& start(Space space) { return spaces[static_cast<std::size_t>(space)]; }
 };
 
 // A host must answer questions and hear of failures. Effects do nothing unless it overrides them.
@@ -46,10 +59,7 @@ class Host {
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
-  // Where operands in Space::Part and Space::Message lie. The interpreter reads `payload` again after each effect, so a
-  // host may move it then.
-  Slot* partData = nullptr;
-  Slot* payload = nullptr;
+  Registers registers;
 
   [[nodiscard]] virtual Time now() const = 0;
   [[nodiscard]] virtual const std::string& string(Slot number) const = 0;
@@ -74,8 +84,8 @@ class Host {
   // Before reading a quantity or a signal, and after storing to a variable that equations read.
   virtual void readNetwork() {}
   virtual void touchNetwork() {}
-  // Gives a TypeScript function its turn, for the Op::Script at `position`. The interpreter fills in `Outcome::rest`.
-  virtual Outcome runScript(Index /*position*/, Slot* /*frame*/, std::int64_t& /*fuel*/) { return {}; }
+  // Gives a TypeScript function its turn, for the Op::Script at `position`. The interpreter fills in `Registers::rest`.
+  virtual Outcome runScript(Index /*position*/) { return Outcome::Returned; }
 
  protected:
   ~Host() = default;

@@ -3,8 +3,8 @@
 #include "engine/vm/interpreter.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <limits>
 
 #include "engine/base/limits.h"
 #include "engine/vm/arithmetic.h"
@@ -43,47 +43,46 @@ void reserveStack(Stack& stack, std::size_t slots) {
 
 }  // namespace
 
-void Interpreter::prepareFrame(Stack& stack, Index frameSize) {
-  reserveStack(stack, kFirstFrame + frameSize + 1);
-  stack[0] = kNoCaller;
+Interpreter::Interpreter(const Program& program) : program_(program), code_(decode(program.code)) {
+  entries_.reserve(program.functions.size());
+  for (const Function& function : program.functions) entries_.push_back(code_.data() + function.entry);
 }
 
-Outcome Interpreter::resume(Host& host, Stack& stack, const Continuation& rest, const Slot* saved,
-                            std::int64_t& fuel) const {
+void Interpreter::attach(Host& host, Stack& stack, Index frameSize) const {
+  reserveStack(stack, kFirstFrame + frameSize + 1);
+  stack[0] = kNoCaller;
+  host.registers.stack = &stack;
+  // No instruction writes to a constant.
+  host.registers.start(Space::Constant) = const_cast<Slot*>(program_.constants.data());
+}
+
+Outcome Interpreter::resume(Host& host, const Continuation& rest, const Slot* saved) const {
+  Stack& stack = *host.registers.stack;
   reserveStack(stack, rest.slots + program_.largestFrame);
   copySlots(stack.data(), saved, rest.slots);
-  return execute(host, stack, rest.next, rest.frameStart, fuel);
+  host.registers.start(Space::Frame) = stack.data() + rest.frameStart;
+  return execute(host, &code_[rest.next]);
 }
 
 // One switch, however long: splitting it would put a call into every instruction.
 // NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size)
-Outcome Interpreter::execute(Host& host, Stack& stack, Index start, Index frameStart, std::int64_t& fuelLeft) const {
-  // Where each space starts, in the order of Space. No instruction writes to a constant.
-  std::array<Slot*, 4> bases{stack.data() + frameStart, host.partData, const_cast<Slot*>(program_.constants.data()),
-                             host.payload};
-  Slot*& frame = bases[static_cast<std::size_t>(Space::Frame)];
-  Slot*& message = bases[static_cast<std::size_t>(Space::Message)];
+Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
+  Registers& registers = host.registers;
+  Slot*& frame = registers.start(Space::Frame);
+  std::int64_t& fuel = registers.fuel;
 
-  // The present instruction and its operands.
+  // The operands of the present instruction, and where it stands.
+  const auto a = [&]() ARCHE_INLINE -> Slot& { return registers.start(i->aSpace)[i->a]; };
+  const auto b = [&]() ARCHE_INLINE -> Slot& { return registers.start(i->bSpace)[i->b]; };
+  const auto c = [&]() ARCHE_INLINE -> Slot& { return registers.start(i->cSpace)[i->c]; };
   const DecodedInstruction* const code = code_.data();
-  const DecodedInstruction* i = code + start;
-  const auto a = [&]() ARCHE_INLINE -> Slot& { return bases[static_cast<std::size_t>(i->aSpace)][i->a]; };
-  const auto b = [&]() ARCHE_INLINE -> Slot& { return bases[static_cast<std::size_t>(i->bSpace)][i->b]; };
-  const auto c = [&]() ARCHE_INLINE -> Slot& { return bases[static_cast<std::size_t>(i->cSpace)][i->c]; };
   const auto here = [&]() ARCHE_INLINE { return static_cast<Index>(i - code); };
-  const auto frameOffset = [&]() ARCHE_INLINE { return static_cast<Index>(frame - stack.data()); };
+  const auto frameOffset = [&]() ARCHE_INLINE { return static_cast<Index>(frame - registers.stack->data()); };
   const auto continuation = [&](Index next, Index liveSlots)
                                 ARCHE_INLINE { return Continuation{next, frameOffset(), frameOffset() + liveSlots}; };
-
-  // The fuel is counted in a local, which can stay in a register, and is handed back on the way out.
-  std::int64_t fuel = fuelLeft;
-  const auto leave = [&](const Outcome& outcome) ARCHE_INLINE {
-    fuelLeft = fuel;
-    return outcome;
-  };
   const auto runAway = [&]() ARCHE_INLINE {
     host.failAsRunaway(program_.codePlaces[here()]);
-    return leave({Outcome::Kind::Failed});
+    return Outcome::Failed;
   };
 
   // `last` is the latest float result, for the fused instructions. It is cleared after every C++ call: a value that
@@ -185,47 +184,43 @@ Outcome Interpreter::execute(Host& host, Stack& stack, Index start, Index frameS
         const Function& callee = program_.functions[i->n];
         const Index calleeStart = frameOffset() + i->a;
         if (calleeStart + callee.frameSize > limits::kStackSlots) break;
-        reserveStack(stack, calleeStart + callee.frameSize + 1);
-        frame = stack.data() + calleeStart;
+        reserveStack(*registers.stack, calleeStart + callee.frameSize + 1);
+        frame = registers.stack->data() + calleeStart;
         frame[-1] = wayBack(here() + 1, i->a);
         last = 0;
         ARCHE_NEXT(code + callee.entry);
       }
       case handlerOf(Op::Return): {
         const Slot way = frame[-1];
-        if (way == kNoCaller) return leave({Outcome::Kind::Returned});
+        if (way == kNoCaller) return Outcome::Returned;
         frame -= distanceOf(way);
         ARCHE_NEXT(code + nextOf(way));
       }
       case handlerOf(Op::Script): {
-        fuelLeft = fuel;
-        Outcome outcome = host.runScript(here(), frame, fuelLeft);
-        fuel = fuelLeft;
-        message = host.payload;
+        const Outcome outcome = host.runScript(here());
         last = 0;
-        if (outcome.kind == Outcome::Kind::Returned) {
+        if (outcome == Outcome::Returned) {
           ARCHE_NEXT(i + 1);
         }
         // While its JavaScript has more to do, the body comes back to this instruction.
         const bool comesBack = a() != 0;
-        if (outcome.kind != Outcome::Kind::Failed && (comesBack || !onlyReturnsFollow(code, i + 1, frame))) {
-          outcome.rest = continuation(comesBack ? here() : here() + 1, i->a + 1);
-        }
-        return leave(outcome);
+        const bool isLast = !comesBack && onlyReturnsFollow(code, i + 1, frame);
+        registers.rest = isLast ? Continuation{} : continuation(comesBack ? here() : here() + 1, i->a + 1);
+        return outcome;
       }
 
       case handlerOf(Op::Wait):
         if (b() < 0) break;
-        return leave({.kind = Outcome::Kind::Waits, .rest = continuation(here() + 1, i->n), .delay = b()});
-      case handlerOf(Op::Goto): {
-        const Continuation rest =
-            onlyReturnsFollow(code, i + 1, frame) ? Continuation{} : continuation(here() + 1, i->n);
-        return leave({.kind = Outcome::Kind::Goes, .rest = rest, .state = i->plainC()});
-      }
+        registers.rest = continuation(here() + 1, i->n);
+        registers.delay = b();
+        return Outcome::Waits;
+      case handlerOf(Op::Goto):
+        registers.rest = onlyReturnsFollow(code, i + 1, frame) ? Continuation{} : continuation(here() + 1, i->n);
+        registers.state = i->plainC();
+        return Outcome::Goes;
       case handlerOf(Op::Send):
         fuel -= limits::kEffectFuel;
         host.send(i->n, static_cast<Index>(c()), i->a, &b());
-        message = host.payload;
         last = 0;
         ARCHE_NEXT(i + 1);
       case handlerOf(Op::Reply):
@@ -233,6 +228,9 @@ Outcome Interpreter::execute(Host& host, Stack& stack, Index start, Index frameS
       case handlerOf(Op::Format):
         fuel -= limits::kEffectFuel;
         break;
+      // No instruction has this one. With it the switch spans every byte, so the compiler checks no range.
+      case std::numeric_limits<Handler>::max():
+        return Outcome::Failed;
       default:
         break;
 #undef ARCHE_PURE_CASE
@@ -240,8 +238,7 @@ Outcome Interpreter::execute(Host& host, Stack& stack, Index start, Index frameS
 #undef ARCHE_FLOAT_CASE
 #undef ARCHE_NEXT
     }
-    if (!executeRare(host, here(), frame)) return leave({Outcome::Kind::Failed});
-    message = host.payload;
+    if (!executeRare(host, here())) return Outcome::Failed;
     last = 0;
     ++i;
   }

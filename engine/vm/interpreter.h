@@ -1,5 +1,5 @@
 // Runs bytecode. An Interpreter is constant, so any number of runs and threads share one; all that changes is in the
-// stack and the host that each call is given. Frames link to each other by distance and code position, never by
+// host that each call is given. Frames link to each other by distance and code position, never by
 // pointer, so a stopped body can be copied anywhere and go on from there.
 #pragma once
 
@@ -12,35 +12,33 @@
 
 namespace arche::vm {
 
-using Stack = std::vector<Slot>;
-
 // Where a body's first frame starts in its stack: its result, then its arguments.
 constexpr Index kFirstFrame = 1;
 
 class Interpreter {
  public:
   // The Program must outlive it.
-  explicit Interpreter(const Program& program) : program_(program), code_(decode(program.code)) {}
+  explicit Interpreter(const Program& program);
+  Interpreter(const Interpreter&) = delete;
+  Interpreter& operator=(const Interpreter&) = delete;
 
-  // Makes room for a first frame of any function. A stack needs this once, before it is used or given arguments.
-  void prepare(Stack& stack) const { prepareFrame(stack, program_.largestFrame); }
-  // Likewise, for a stack that will only ever start this one function.
-  void prepare(Stack& stack, Index function) const { prepareFrame(stack, program_.functions[function].frameSize); }
+  // Has the host's bodies run on `stack`, and makes room there for a first frame of `frameSize` slots.
+  void attach(Host& host, Stack& stack, Index frameSize) const;
 
-  // `fuel` is what the body may still burn; see limits::kBodyFuel.
-  Outcome call(Host& host, Stack& stack, Index function, std::int64_t& fuel) const {
-    return execute(host, stack, program_.functions[function].entry, kFirstFrame, fuel);
+  Outcome call(Host& host, Index function) const {
+    host.registers.start(Space::Frame) = host.registers.stack->data() + kFirstFrame;
+    return execute(host, entries_[function]);
   }
   // `saved` is a copy of the stack's first `rest.slots` from when the body stopped. It is read before any code runs.
-  Outcome resume(Host& host, Stack& stack, const Continuation& rest, const Slot* saved, std::int64_t& fuel) const;
+  Outcome resume(Host& host, const Continuation& rest, const Slot* saved) const;
 
  private:
-  static void prepareFrame(Stack& stack, Index frameSize);
-  Outcome execute(Host& host, Stack& stack, Index start, Index frameStart, std::int64_t& fuelLeft) const;
-  bool executeRare(Host& host, Index position, Slot* frame) const;
+  Outcome execute(Host& host, const DecodedInstruction* i) const;
+  bool executeRare(Host& host, Index position) const;
 
   const Program& program_;
   std::vector<DecodedInstruction> code_;
+  std::vector<const DecodedInstruction*> entries_;  // of each function
 };
 
 }  // namespace arche::vm

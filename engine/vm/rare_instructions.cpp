@@ -1,6 +1,5 @@
 // The instructions that are too rare or too slow to gain from a place in the interpreter's loop, and every way to fail.
 #include <algorithm>
-#include <array>
 
 #include "engine/base/encoding.h"
 #include "engine/base/random.h"
@@ -13,12 +12,9 @@
 namespace arche::vm {
 
 // False when the instruction has failed, and the host has been told.
-[[gnu::noinline]] bool Interpreter::executeRare(Host& host, Index position, Slot* frame) const {
+[[gnu::noinline]] bool Interpreter::executeRare(Host& host, Index position) const {
   const Instruction& i = program_.code[position];
-  const std::array<Slot*, 4> bases{frame, host.partData, const_cast<Slot*>(program_.constants.data()), host.payload};
-  const auto at = [&bases](Operand place) -> Slot& {
-    return bases[static_cast<std::size_t>(spaceOf(place))][offsetOf(place)];
-  };
+  const auto at = [&host](Operand place) -> Slot& { return host.registers.start(spaceOf(place))[offsetOf(place)]; };
   const auto fail = [&](std::string_view text) {
     host.fail(program_.codePlaces[position], text);
     return false;

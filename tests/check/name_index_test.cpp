@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "tests/check/marked_model.h"
@@ -188,8 +189,8 @@ TEST(NameIndex, RenamingEveryNameLeavesTheCodeAsItWas) {
       ends.insert(declaration.span.end);
       for (const Span& use : model.checked().names.usesOf(declaration)) ends.insert(use.end);
     }
-    for (auto end = ends.rbegin(); end != ends.rend(); ++end) {
-      if (*end <= text.size()) text.insert(*end, "_2");
+    for (const Index end : std::views::reverse(ends)) {
+      if (end <= text.size()) text.insert(end, "_2");
     }
     EXPECT_EQ(diagnosticsOf(text), Lines()) << path;
     EXPECT_EQ(compileFiles({{"main.arche", text}}).components().code.size(), model.components().code.size()) << path;

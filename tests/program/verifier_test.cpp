@@ -81,7 +81,7 @@ TEST(Verifier, KeepsOperandsInTheirSpaces) {
               [](Program& p) { firstIn(p, "answer", Op::JumpUnlessMessage).c = findNamed(p.messages, "TELL"); });
   expectFault("writes to", [](Program& p) { firstIn(p, "tick", Op::AddInt).a = operand(Space::Constant, 0); });
   expectFault("writes to",
-              [](Program& p) { firstIn(p, "tick", Op::AddInt).a = operand(Space::Part, workerOf(p).machine.active); });
+              [](Program& p) { firstIn(p, "tick", Op::AddInt).a = operand(Space::Part, workerOf(p).machine.sets); });
   expectFault("a callee's frame", [](Program& p) { firstIn(p, "answer", Op::Call).a = operand(Space::Frame, 0); });
 }
 
@@ -127,9 +127,9 @@ TEST(Verifier, RefusesTablesThatWouldLoopOrOverlap) {
   expectFault("the tree of states", [](Program& p) { workerOf(p).machine.states[4].parent = 4; });
   expectFault("a thread", [](Program& p) { p.threads[0].period = 0; });
   expectFault("a route's end", [](Program& p) { p.routes[0].latency = -1; });
-  expectFault("layout", [](Program& p) { workerOf(p).variables[0].offset = workerOf(p).machine.active; });
+  expectFault("layout", [](Program& p) { workerOf(p).variables[0].offset = workerOf(p).machine.sets; });
   expectFault("the engine keeps",
-              [](Program& p) { p.data[p.parts[Names(p).part("board.worker")].data + workerOf(p).machine.active] = 1; });
+              [](Program& p) { p.data[p.parts[Names(p).part("board.worker")].data + workerOf(p).machine.sets] = 1; });
 }
 
 TEST(Verifier, PrintsAStringOrAnEnumThatNamesNothingAsEmpty) {

@@ -10,7 +10,7 @@ function typesIn(text: string): string[] {
     const namespace = /^namespace ?([\w:]*) ?\{/.exec(line);
     if (namespace) open.push(namespace[1]);
     if (line.startsWith("}  // namespace")) open.pop();
-    const name = /^(?:struct|class|enum class) ([\w:<>]+)[^;]*\{/.exec(line)?.[1];
+    const name = /^(?:struct|class|enum class) (?:alignas\(\d+\) )?([\w:<>]+)[^;]*\{/.exec(line)?.[1];
     return name && !open.includes("") ? [[...open, name].join("::")] : [];
   });
 }

@@ -84,6 +84,7 @@ RunSpec specOf(const Program& program, const SimOptions& options, const TestCase
 
 std::vector<std::string> plotsOf(const SimOptions& options) {
   std::vector<std::string> plots;
+  plots.reserve(options.series.watch.size());
   for (const std::string& name : options.series.watch) plots.emplace_back(trimmed(name));
   return plots;
 }

@@ -77,10 +77,8 @@ void layOut(Unit& unit, Component& component, const Span& span) {
     const StateRange siblings = rangeOf(state.parent + 1, machine.states[state.parent].end);
     state.remembered = reserveData(unit, component, siblings.wordCount(), span);
   }
-  for (Index* set : {&machine.active, &machine.entering, &machine.currentLeaves, &machine.untested}) {
-    *set = reserveData(unit, component, words, span);
-  }
-  machine.selected = reserveData(unit, component, machine.hasRegions ? leafCount : 1, span);
+  // With regions, each active leaf may select a transition.
+  machine.sets = reserveData(unit, component, Machine::kStateSets * words + (machine.hasRegions ? leafCount : 1), span);
 }
 
 }  // namespace

@@ -61,13 +61,13 @@ class ReadOnlyHost final : public vm::Host {
 
 std::span<const Slot> evaluate(const PlanExpression& expression, Run& run, vm::Stack& stack) {
   const vm::Interpreter& interpreter = run.executable()->interpreter;
-  interpreter.prepare(stack, expression.function);
+  ReadOnlyHost host(run);
+  interpreter.attach(host, stack, run.program().functions[expression.function].frameSize);
   for (const Observed& observed : expression.reads) {
     observe(observed, run, stack.data() + vm::kFirstFrame + observed.inFrame);
   }
-  ReadOnlyHost host(run);
-  std::int64_t fuel = limits::kBodyFuel;
-  interpreter.call(host, stack, expression.function, fuel);
+  host.registers.fuel = limits::kBodyFuel;
+  interpreter.call(host, expression.function);
   return std::span(stack).subspan(vm::kFirstFrame, run.program().types[expression.type].size);
 }
 

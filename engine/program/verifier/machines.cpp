@@ -141,10 +141,7 @@ std::vector<Extent> checkMachine(const Program& program, const Component& compon
   for (const Transition& transition : machine.transitions) {
     if (transition.trigger == Trigger::When) slots.push_back({transition.latch, 1});
   }
-  for (const Index set : {machine.active, machine.entering, machine.currentLeaves, machine.untested}) {
-    slots.push_back({set, words});
-  }
-  slots.push_back({machine.selected, hasRegions ? leafCount : 1});
+  slots.push_back({machine.sets, Machine::kStateSets * words + (hasRegions ? leafCount : 1)});
   slots.push_back({machine.firings, machine.transitions.size()});
   if (hasPseudostates) slots.push_back({machine.approach, machine.approachWords()});
   return slots;

@@ -42,9 +42,9 @@ ScriptValue ScriptTurn::serve(ScriptAsk ask, const ScriptRequest& request) {
     case ScriptAsk::Now:
       return static_cast<double>(body_.now());
     case ScriptAsk::Uniform:
-      return random::uniform(body_.partData[part_.component->stream]);
+      return random::uniform(body_.registers.start(Space::Part)[part_.component->stream]);
     case ScriptAsk::Gauss:
-      return random::gauss(body_.partData[part_.component->stream]);
+      return random::gauss(body_.registers.start(Space::Part)[part_.component->stream]);
     case ScriptAsk::Maths: {
       const ScriptMaths& function = kScriptMaths[below(request.first, kScriptMaths.size())];
       const double x = request.second;
@@ -89,18 +89,20 @@ void ScriptTurn::endTurn(ScriptAsk ask, const ScriptRequest& request) {
   if (ask == ScriptAsk::Finish) {
     if (signature.result != kNone) std::ranges::copy(takePushed({&signature.result, 1}), frame_);
     isOver_ = true;
-    outcome_ = vm::Outcome{};
+    outcome_ = vm::Outcome::Returned;
   } else if (ask == ScriptAsk::Wait) {
     if (limit == ScriptAction::StartInGuard || !(request.first >= 0)) throw BadRequest{};
     // kNever itself is no double.
     const Time delay = request.first > 0x1p53 ? kNever : static_cast<Time>(request.first);
-    outcome_ = {.kind = vm::Outcome::Kind::Waits, .delay = delay};
+    body_.registers.delay = delay;
+    outcome_ = vm::Outcome::Waits;
   } else {
     const Index state = below(request.first, part_.component->machine.states.size());
     isOver_ = request.second != 0;
     if (limit != ScriptAction::Start || state == kRootState || (isOver_ && signature.result != kNone))
       throw BadRequest{};
-    outcome_ = {.kind = vm::Outcome::Kind::Goes, .state = state};
+    body_.registers.state = state;
+    outcome_ = vm::Outcome::Goes;
   }
 }
 
@@ -111,10 +113,10 @@ ScriptValue ScriptTurn::accessVariable(const ScriptRequest& request, bool writes
   const Type& type = scalarAt(variable.type, slot);
   if (!writes) {
     if (variable.isContinuous()) body_.readNetwork();
-    return toScript(type, body_.partData[variable.offset + slot]);
+    return toScript(type, body_.registers.start(Space::Part)[variable.offset + slot]);
   }
   if (variable.kind != VariableKind::Var) throw BadRequest{};
-  body_.partData[variable.offset + slot] = fromScript(type, request.value);
+  body_.registers.start(Space::Part)[variable.offset + slot] = fromScript(type, request.value);
   if (std::ranges::binary_search(program_.scripts.networkInputs[program_.parts[part_.index].component], index))
     body_.touchNetwork();
   return 0.0;
@@ -127,7 +129,8 @@ double ScriptTurn::output(const ScriptRequest& request) {
   Index which = below(numberIn(request.value), kNone);
   for (const PortMessage& listed : port.receives) {
     if (which < listed.numbers.size())
-      return Drive::load(body_.partData + data + listed.numbers[which].inPort).outputAt(body_.now());
+      return Drive::load(body_.registers.start(Space::Part) + data + listed.numbers[which].inPort)
+          .outputAt(body_.now());
     which -= sizeOf(listed.numbers);
   }
   throw BadRequest{};
@@ -181,25 +184,29 @@ double ScriptTurn::runBytecode(const Signature& callee, Index suspended) {
     const std::vector<Slot> arguments = takePushed(callee.parameters);
     stack.resize(vm::kFirstFrame + (callee.result == kNone ? 0 : program_.types[callee.result].size));
     stack.insert(stack.end(), arguments.begin(), arguments.end());
-    body_.interpreter_.prepare(stack, callee.function);
   }
-  body_.findPayload();
+  vm::Registers& registers = body_.registers;
+  vm::Stack* const callersStack = registers.stack;
   const std::int64_t fuelBefore = fuel_;
-  const vm::Outcome outcome = suspended == kNone ? body_.interpreter_.call(body_, stack, callee.function, fuel_)
-                                                 : body_.resumeOn(stack, suspended, fuel_);
+  body_.interpreter_.attach(body_, stack, program_.functions[callee.function].frameSize);
+  body_.findPayload();
+  const vm::Outcome outcome =
+      suspended == kNone ? body_.interpreter_.call(body_, callee.function) : body_.resumeSuspended(suspended);
+  registers.stack = callersStack;
+  registers.start(Space::Frame) = frame_;
   body_.charge(fuelBefore - fuel_);
 
-  if (outcome.kind == vm::Outcome::Kind::Failed) fail(Failure::AlreadyReported);
-  if (outcome.isOver()) {
+  if (outcome == vm::Outcome::Failed) fail(Failure::AlreadyReported);
+  if (vm::isOver(outcome)) {
     if (failure_ == Failure::None && callee.result != kNone) offer({&callee.result, 1}, &stack[vm::kFirstFrame]);
     return static_cast<double>(CallOutcome::Returned);
   }
 
   // The callee has stopped. JavaScript is told where it is kept, and waits or runs `goto` on its behalf.
-  const Index kept = body_.storage_.suspend(part_.index, stack, outcome.rest);
+  const Index kept = body_.storage_.suspend(part_.index, stack, registers.rest);
   if (kept != kNone) scripts_.callees[kept] = {activation_, callee.function};
-  const bool waits = outcome.kind == vm::Outcome::Kind::Waits;
-  offered_ = {kept == kNone ? -1.0 : kept, waits ? static_cast<double>(outcome.delay) : outcome.state};
+  const bool waits = outcome == vm::Outcome::Waits;
+  offered_ = {kept == kNone ? -1.0 : kept, waits ? static_cast<double>(registers.delay) : registers.state};
   taken_ = 0;
   return static_cast<double>(waits ? CallOutcome::Waits : CallOutcome::Goes);
 }

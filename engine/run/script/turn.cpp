@@ -30,21 +30,21 @@ class NoServices final : public ScriptServices {
 
 }  // namespace
 
-ScriptTurn::ScriptTurn(BodyHost& body, Index position, Slot* frame, std::int64_t& fuel)
+ScriptTurn::ScriptTurn(BodyHost& body, Index position)
     : body_(body),
       program_(body.program_),
       part_(body.part()),
       scripts_(body.state_.scripts),
       position_(position),
       instruction_(program_.code[position]),
-      frame_(frame),
-      fuel_(fuel),
+      frame_(body.registers.start(Space::Frame)),
+      fuel_(body.registers.fuel),
       outer_(std::exchange(body.script_, this)),
       depth_(outer_ == nullptr ? 0 : outer_->depth_ + 1) {}
 
-vm::Outcome ScriptTurn::take(BodyHost& body, Index position, Slot* frame, std::int64_t& fuel) {
-  fuel -= limits::kEffectFuel;
-  ScriptTurn turn(body, position, frame, fuel);
+vm::Outcome ScriptTurn::take(BodyHost& body, Index position) {
+  body.registers.fuel -= limits::kEffectFuel;
+  ScriptTurn turn(body, position);
   try {
     const ScriptMemory::Turn lease(turn.scripts_.memory, turn.program_.scripts.source);
     turn.host_ = &lease.host();
@@ -88,7 +88,7 @@ vm::Outcome ScriptTurn::run() {
   if (!isOver_ && outer_ != nullptr) scripts_.callers[activation_] = outer_->activation_;
   // One that another reached through bytecode is woken through that other.
   const bool mayBeWoken = outer_ == nullptr && instruction_.c != 0;
-  if (!isOver_ && mayBeWoken && outcome_->kind == vm::Outcome::Kind::Waits)
+  if (!isOver_ && mayBeWoken && outcome_ == vm::Outcome::Waits)
     scripts_.sleepers[activation_] = {part_.index, body_.task_};
   if (ending_) std::rethrow_exception(ending_);
   return failure_ == Failure::None ? *outcome_ : reportFailure();
@@ -149,7 +149,7 @@ vm::Outcome ScriptTurn::reportFailure() {
   if (failure_ == Failure::OutOfMemory) return failForMemory();
   if (failure_ == Failure::Runaway) body_.failAsRunaway(placeOf(trace_));
   if (failure_ == Failure::Error) body_.fail(placeOf(trace_), problem_);
-  return {vm::Outcome::Kind::Failed};
+  return vm::Outcome::Failed;
 }
 
 // Stopping the body helps only if it is the one that keeps too much. Each try takes a whole collection.
@@ -174,7 +174,7 @@ vm::Outcome ScriptTurn::failForMemory() {
   host_->collectGarbage();
   host_->ranOutOfMemory();
   body_.fail(place, concat("this body is out of memory: ", limit, "; keep less"));
-  return {vm::Outcome::Kind::Failed};
+  return vm::Outcome::Failed;
 }
 
 // The innermost line of the stack trace that is in a body; failing that, where this body begins.

@@ -16,7 +16,7 @@ namespace arche {
 class ScriptTurn final : public ScriptServices {
  public:
   // Carries out the Op::Script at `position`. An activation that ends is cleared from the frame.
-  static vm::Outcome take(BodyHost& body, Index position, Slot* frame, std::int64_t& fuel);
+  static vm::Outcome take(BodyHost& body, Index position);
 
   ScriptTurn(const ScriptTurn&) = delete;
   ScriptTurn& operator=(const ScriptTurn&) = delete;
@@ -31,7 +31,7 @@ class ScriptTurn final : public ScriptServices {
   // Thrown at a request that the prelude would never make.
   struct BadRequest {};
 
-  ScriptTurn(BodyHost& body, Index position, Slot* frame, std::int64_t& fuel);
+  ScriptTurn(BodyHost& body, Index position);
 
   // turn.cpp: the turn.
   vm::Outcome run();
