@@ -168,13 +168,8 @@ Lines testModels() {
   return paths;
 }
 
-std::string testName(const testing::TestParamInfo<std::string>& info) {
-  std::string name = std::filesystem::path(info.param).lexically_relative("tests/models").replace_extension();
-  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-  return name;
-}
-
-INSTANTIATE_TEST_SUITE_P(, Models, testing::ValuesIn(testModels()), testName);
+INSTANTIATE_TEST_SUITE_P(, Models, testing::ValuesIn(testModels()),
+                         [](const testing::TestParamInfo<std::string>& each) { return testNameOf(each.param); });
 
 }  // namespace
 }  // namespace arche::test

@@ -1,9 +1,12 @@
-// However a run is stepped, copied, watched or carried, it is the same run. Examples and test models are the samples.
+// However a run is stepped, watched or carried, it is the same run. The beginnings of the examples and test models are
+// the samples. snapshot_test.cpp runs them whole.
 #include <gtest/gtest.h>
 
 #include <filesystem>
 #include <random>
+#include <regex>
 
+#include "engine/base/text.h"
 #include "engine/program/program_json.h"
 #include "tests/support/model.h"
 #include "tools/host/files.h"
@@ -64,22 +67,6 @@ TEST(SameRun, InAnyStepsWithPausesInsideInstantsAndReadsBetween) {
   }
 }
 
-TEST(SameRun, FromASnapshotTakenAnywhereWhileTheOriginalGoesOn) {
-  std::mt19937_64 random(2);
-  for (Sample& sample : samples()) {
-    const std::int64_t work = sample.straight.run().workDone();
-    for (int round = 0; round < 4; ++round) {
-      Simulation original(sample.program);
-      original.advance(sample.end, random() % (work + 1));
-      Simulation restored = original;
-      for (Simulation* simulation : {&original, &restored}) {
-        simulation->advance(sample.end);
-        expectSameRun(*simulation, sample);
-      }
-    }
-  }
-}
-
 TEST(SameRun, WithNobodyReadingItsTrace) {
   for (Sample& sample : samples()) {
     Simulation unread(sample.program);
@@ -89,7 +76,7 @@ TEST(SameRun, WithNobodyReadingItsTrace) {
   }
 }
 
-TEST(SameRun, WhenEveryJobGoesTheGeneralWayOrIsObserved) {
+TEST(SameRun, WhenEveryPartIsObserved) {
   Lines folders{"examples"};
   for (const auto& entry : std::filesystem::directory_iterator(projectPath("tests/models"))) {
     // The models that probe the limits take long by design.
@@ -101,11 +88,29 @@ TEST(SameRun, WhenEveryJobGoesTheGeneralWayOrIsObserved) {
   for (Sample& sample : all) {
     Simulation observed(sample.program);
     for (Index part = 0; part < sample.program.parts.size(); ++part) observed.run().observe(part);
-    for (Simulation* simulation : {&observed}) {
-      simulation->advance(sample.end);
-      expectSameRun(*simulation, sample);
-    }
+    observed.advance(sample.end);
+    expectSameRun(observed, sample);
   }
+}
+
+// A set of states has a word for every 64. Choices that nothing leads to push each machine across the end of its first.
+TEST(SameRun, WhenItsMachinesNeedMoreThanOneWord) {
+  std::string padding = "states {";
+  for (int i = 0; i < 61; ++i) append(padding, " pseudo choice Pad", i, " Pad", i, " -> Pad", i);
+  int padded = 0;
+  for (Sample& sample : loadSamples({"tests/models/machines", "tests/models/kernel"}, 20'000)) {
+    const auto readPadded = [&](const std::string& path) {
+      SourceFile file = readSourceFile(path);
+      file.bytes = std::regex_replace(file.bytes, std::regex("\\bstates \\{"), padding);
+      return file;
+    };
+    Simulation large(compile(Model(projectPath(sample.path), readPadded)));
+    large.advance(sample.end);
+    expectSameRun(large, sample);
+    padded += std::ranges::any_of(large.program().components,
+                                  [](const Component& each) { return each.machine.tables.wordCount > 1; });
+  }
+  EXPECT_GT(padded, 25);
 }
 
 TEST(SameRun, FromAProgramThatWentThroughJson) {

@@ -62,6 +62,14 @@ Lines modelsUnder(const std::string& folder) {
   return paths;
 }
 
+std::string testNameOf(const std::string& path) {
+  constexpr std::string_view kModels = "tests/models/";
+  std::string name = path.starts_with(kModels) ? path.substr(kModels.size()) : "root/" + path;
+  name = std::filesystem::path(name).replace_extension();
+  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return name;
+}
+
 class Simulation::Recorder : public TraceSink {
  public:
   explicit Recorder(Simulation& owner) : owner_(owner) {}

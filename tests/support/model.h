@@ -32,6 +32,9 @@ std::string projectPath(const std::string& path);
 // The `.arche` files in a folder of the project and below it, sorted, from the project's root.
 Lines modelsUnder(const std::string& folder);
 
+// A name for the test of one of those, such as `machines_history`.
+std::string testNameOf(const std::string& path);
+
 // A run that keeps its trace. A copy is a snapshot.
 class Simulation {
  public:
