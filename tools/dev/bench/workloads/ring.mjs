@@ -2,7 +2,18 @@
 import { compare } from "../compare.mjs";
 import { archec, cppPeer, nodePeer, system, systemCPeer, total } from "../contenders.mjs";
 
-const node = `message TOKEN { hops: int64 }
+const step = "on TOKEN do ```arche seen += 1; send tx TOKEN { hops: hops + 1 } ```";
+const parity = `state Even
+    state Odd
+    Even -> Odd ${step}
+    Odd -> Even ${step}`;
+
+/**
+ * @param {string} fields Of the token.
+ * @param {string} states
+ */
+function node(fields, states) {
+  return `message TOKEN { ${fields} }
 component Node {
   param first: bool = false
   in rx: data receives TOKEN
@@ -10,19 +21,36 @@ component Node {
   var seen: int64 = 0
   fn main() \`\`\`arche if first { send tx TOKEN } \`\`\`
   states {
-    state Even
-    state Odd
-    Even -> Odd on TOKEN do \`\`\`arche seen += 1; send tx TOKEN { hops: hops + 1 } \`\`\`
-    Odd -> Even on TOKEN do \`\`\`arche seen += 1; send tx TOKEN { hops: hops + 1 } \`\`\`
+    ${states}
   }
 }
 `;
+}
 
-export function ringModel(size = 1000) {
+/** @param {number} size */
+function ringSystem(size) {
   const indices = Array.from({ length: size }, (_, index) => index);
   const parts = indices.map((index) => `part n${index}: Node { first: ${index % 10 === 0} }`);
   const links = indices.map((index) => `n${index}.tx -> n${(index + 1) % size}.rx { latency: ${1 + (index % 7)}us }`);
-  return node + system([...parts, ...links]);
+  return system([...parts, ...links]);
+}
+
+export function ringModel(size = 1000) {
+  return node("hops: int64", parity) + ringSystem(size);
+}
+
+/** The same deliveries, with a second field in the token and a second region in the machine. */
+export function ringWithRegions() {
+  const regions = `parallel state Both { state Lamp { state Dark } state Parity { ${parity} } }`;
+  return node("hops: int64, weight: float64", regions) + ringSystem(1000);
+}
+
+/**
+ * @param {string} name
+ * @param {string} model
+ */
+export function ringContender(name, model) {
+  return archec(name, model, (final) => ({ work: total(final, "seen") }));
 }
 
 export default function ring() {
@@ -30,7 +58,7 @@ export default function ring() {
     title: "ring: 1,000 state machines pass 100 tokens for 400 ms",
     unit: "deliveries",
     milliseconds: 400,
-    ours: archec("ring", ringModel(), (final) => ({ work: total(final, "seen") })),
+    ours: ringContender("ring", ringModel()),
     peers: [
       systemCPeer("ring_systemc.cpp"),
       nodePeer("JavaScript by hand", "ring_generators.mjs"),
