@@ -57,11 +57,21 @@ void addPath(const Machine& machine, Index index, MachineTables& tables) {
   row.pathGoesOn = sharesWord ? tables.states[parent].pathGoesOn : parent;
 }
 
+std::uint64_t knownEntriesOf(const Machine& machine, const Transition& transition, const MachineTables& tables) {
+  const bool leadsToLeaf = machine.states[transition.target].kind == StateKind::Leaf;
+  if (tables.wordCount > 1 || !leadsToLeaf || machine.states[transition.source].isPseudo()) return 0;
+  for (Index state = transition.target; state > transition.domain; state = machine.states[state].parent) {
+    if (machine.states[state].kind == StateKind::Parallel) return 0;
+  }
+  return tables.states[transition.target].path & ~tables.states[transition.domain].path;
+}
+
 TransitionRow rowOf(const Machine& machine, const Transition& transition, const MachineTables& tables) {
   if (transition.target == kNone) return {.action = transition.action};
   const State& target = machine.states[transition.target];
   return {
       .exits = tables.states[transition.domain].inside,
+      .knownEntries = knownEntriesOf(machine, transition, tables),
       .target = transition.target,
       .action = transition.action,
       .leadsToHistory = target.isHistory(),

@@ -64,6 +64,9 @@ struct alignas(128) StateRow {
 // What taking a transition comes to.
 struct alignas(64) TransitionRow {
   StateRange exits;  // the inside of its domain; no state at all when it has no target
+  // What it enters, where that needs no working out: a leaf and the states on the way to it, with no regions or
+  // pseudostates among them, in a machine of one word. Otherwise none.
+  std::uint64_t knownEntries = 0;
   Index target = kNone;
   Index action = kNone;
   bool leadsToHistory = false;

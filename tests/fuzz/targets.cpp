@@ -89,6 +89,7 @@ bool acceptsModel(std::string_view bytes) {
   if (const std::optional<std::string> fault = verify(built.instance.program())) throw std::logic_error(*fault);
   runBriefly(built.instance.program());
   std::vector<const CheckedCase*> cases;
+  cases.reserve(built.cases.size());
   for (const CheckedCase& decl : built.cases) cases.push_back(&decl);
   compileCases(model, cases, {});
   return true;
