@@ -25,7 +25,9 @@ std::optional<Slot> Bodies::evaluate(PartState& part, Index function) {
 // Pays for a body that has stopped, and gives whether it is over.
 bool Bodies::settle(vm::Outcome outcome) {
   outcome_ = outcome;
-  charge(limits::kBodyFuel - registers.fuel);
+  // The event has paid for a short body.
+  if (registers.fuel <= limits::kBodyFuel - limits::kFuelPerStep) [[unlikely]]
+    charge(limits::kBodyFuel - registers.fuel);
   return vm::isOver(outcome);
 }
 
@@ -44,8 +46,7 @@ void Bodies::failAsRunaway(Index place) {
 
 // Every message passes through here, so all that it calls is inlined.
 [[gnu::flatten]] void Bodies::send(Index port, Index element, Index entry, const Slot* values) {
-  const PortDefinition& definition = part().component->ports[port];
-  transport_.send(part().firstPort + definition.firstPort + element, definition.sends[entry], values);
+  transport_.send(part().firstPort + part().component->ports[port].firstPort + element, entry, values);
   findPayload();
 }
 

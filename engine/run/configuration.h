@@ -31,6 +31,10 @@ class Configuration {
   [[nodiscard]] Set active() const { return setAt(0); }
   // The leaves that the trace last reported, which always are. They change at one stroke, before any `on-enter`.
   [[nodiscard]] Set currentLeaves() const { return setAt(2); }
+  // One word of those that have transitions to try, their own or those of a state around them.
+  [[nodiscard]] std::uint64_t leavesToAsk(Index word, Occasion why) const {
+    return currentLeaves().word(word) & tables().masks[word].leavesWithCandidates[static_cast<std::size_t>(why)];
+  }
   // What the transition under way has yet to enter.
   [[nodiscard]] Set entering() const { return setAt(1); }
   // One word of the leaves that will be active when those have been entered.

@@ -2,7 +2,9 @@
 // one takes time in proportion to the Program, so every run of it shares one, whatever its seed or its thread.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <span>
 #include <vector>
 
 #include "engine/program/program.h"
@@ -16,7 +18,8 @@ struct Executable {
     Index data = 0;
     Index firstRoute = 0;
     Index routeCount = 0;
-    const std::vector<PortMessage>* receives = nullptr;
+    Index firstOutlet = 0;
+    std::span<const PortMessage> receives;
   };
 
   struct RouteRow {
@@ -32,18 +35,31 @@ struct Executable {
     [[nodiscard]] const End& destination(bool isReply) const { return ends[isReply ? 1 : 0]; }
   };
 
+  // All that sending one message from one port needs, in one cache line. It is left empty for a sensor, and for a
+  // port that has several routes or none.
+  struct Outlet {
+    RouteRow onlyRoute;
+    Index route = kNone;  // the number of that
+    Index record = 0;     // in the run's data
+    Index message = kNone;
+    Index size = 0;
+  };
+
   // The Program must outlive it.
   explicit Executable(const Program& source);
 
   // The port's entry for a message that it receives, or null.
   [[nodiscard]] const PortMessage* listedAt(Index port, Index message) const {
-    return findPortMessage(*ports[port].receives, message);
+    const std::span<const PortMessage> receives = ports[port].receives;
+    const auto listed = std::ranges::find(receives, message, &PortMessage::message);
+    return listed == receives.end() ? nullptr : &*listed;
   }
 
   const Program& program;
   vm::Interpreter interpreter;
   std::vector<PortRow> ports;
   std::vector<RouteRow> routes;
+  std::vector<Outlet> outlets;
   StringNumbers strings;  // the Program's
 };
 

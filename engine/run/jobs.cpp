@@ -24,9 +24,10 @@ void Jobs::offerMessage(PartState& part, Index event, const event::Arrival& arri
   beginMessage(part, event, arrival, listed);
 
   // The usual job runs straight through. Whatever else it comes to is left to `work`, which can go on from any point.
-  const bool isOver = runStages(part) && (isSettled(part) || machines_.advance(part));
-  if (!isOver && !followJobBody(part)) [[unlikely]]
+  if (!runStages(part)) [[unlikely]] {
+    if (followJobBody(part)) work(part);
     return;
+  }
   if (!isSettled(part) || part.machine().tables.hasWhens) [[unlikely]]
     return work(part);
   finishMessage(part);
@@ -113,10 +114,10 @@ bool Jobs::runStages(PartState& part) {
   if (job.stage != Stage::Offer && job.listed->handler != kNone && !runBefore(part, Stage::Offer, job.listed->handler))
     return false;
   job.stage = Stage::Finished;
-  const bool isTaken =
-      job.listed != nullptr && (machines_.offerMessage(part, job.listed->message) || job.listed->isTakenByPort());
-  if (!isTaken) traceIgnored(part);
-  return true;
+  using Reaction = Machines::Reaction;
+  const Reaction reaction = job.listed == nullptr ? Reaction::None : machines_.offerMessage(part, job.listed->message);
+  if (reaction == Reaction::None && (job.listed == nullptr || !job.listed->isTakenByPort())) traceIgnored(part);
+  return reaction != Reaction::BodyStopped;
 }
 
 [[gnu::noinline, gnu::flatten]] bool Jobs::runBefore(PartState& part, Stage next, Index function) {

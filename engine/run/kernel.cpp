@@ -11,7 +11,7 @@ Kernel::Kernel(const Executable& executable, RunState& state, TraceSink* sink)
       state_(state),
       tracer_(program_, state, sink),
       storage_(executable, state, tracer_),
-      scheduler_(program_, state, tracer_),
+      scheduler_(executable, state, tracer_),
       transport_(executable, state, tracer_, storage_, scheduler_),
       bodies_(executable, state, tracer_, storage_, scheduler_, transport_),
       rehearsal_(executable, state, tracer_, storage_),
@@ -130,9 +130,10 @@ void Kernel::apply(const Input& input) {
   const Index part = program_.ports[port].part;
   const std::vector<Slot> payload = slotsOf(part, literal);
   if (input.is<InjectInput>()) return transport_.inject(port, message, payload.data());
-  const PortMessage& listed = *findPortMessage(program_.definitionOf(port).sends, message);
-  if (input.is<EmitInput>()) return transport_.send(port, listed, payload.data());
-  transport_.sendReading(port, listed, payload.data());
+  const std::vector<PortMessage>& sends = program_.definitionOf(port).sends;
+  const PortMessage* listed = findPortMessage(sends, message);
+  if (input.is<EmitInput>()) return transport_.send(port, static_cast<Index>(listed - sends.data()), payload.data());
+  transport_.sendReading(port, *listed, payload.data());
 }
 
 // A value from outside, with its strings made the run's own.

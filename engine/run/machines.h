@@ -18,9 +18,8 @@ class Machines {
   Machines(const Program& program, RunState& state, Tracer& tracer, Scheduler& scheduler, Bodies& bodies)
       : program_(program), state_(state), tracer_(tracer), scheduler_(scheduler), bodies_(bodies) {}
 
-  // These begin a transition. Those that give a bool say whether one was enabled.
+  // These begin a transition, if one is enabled. `testWhens` gives whether one was.
   void start(PartState& part);
-  bool offerMessage(PartState& part, Index message);
   void timeOut(PartState& part, Index transition);
   bool testWhens(PartState& part);
   // Abandons any transition under way.
@@ -29,6 +28,10 @@ class Machines {
   // Takes the transition under way to its end, or gives false when one of its bodies stops to wait or to run `goto`.
   // By its end another may have begun: a pseudostate's branch, or a transition with no trigger.
   bool advance(PartState& part);
+
+  // Selects the transitions that a message fires, and may go on to `advance` them.
+  enum class Reaction : std::uint8_t { None, Fired, BodyStopped };
+  Reaction offerMessage(PartState& part, Index message);
 
   // Those whose guards declined the last message offered. They are kept only for a sink that wants everything.
   [[nodiscard]] std::span<const Slot> declined() const { return declined_; }
@@ -44,44 +47,42 @@ class Machines {
   // The engine loops over the words of a set of states, and over the transitions under way. Nearly always there is one
   // of each. So it is compiled twice, and with UsualSizes the compiler takes the loops out.
   struct AnySizes {
-    static Sets setsOf(RunState& state, const PartState& part) { return {state, part}; }
-    static Index word(Index which) { return which; }
+    Index count;  // of the transitions
 
-    AnySizes(const PartState& part, Sets /*sets*/) : count(part.transition.selectedCount) {}
+    static Index word(Index which) { return which; }
     static const TransitionRow& row(Sets sets, Index i) { return sets.selectedRow(i); }
-    Index count;
+    static std::uint64_t knownEntries() { return 0; }
   };
   struct UsualSizes {
-    static Sets setsOf(RunState& state, const PartState& part) { return {state, part, 1}; }
-    static Index word(Index /*which*/) { return 0; }
-
-    UsualSizes(const PartState& /*part*/, Sets sets) : only(sets.selectedRow(0)) {}
-    [[nodiscard]] const TransitionRow& row(Sets /*sets*/, Index /*i*/) const { return only; }
     const TransitionRow& only;
     Index count = 1;
+
+    static Index word(Index /*which*/) { return 0; }
+    [[nodiscard]] const TransitionRow& row(Sets /*sets*/, Index /*i*/) const { return only; }
+    [[nodiscard]] std::uint64_t knownEntries() const { return only.knownEntries; }
   };
 
   // selection.cpp: which transitions fire.
-  template <Occasion Why, typename Sizes = AnySizes>
+  template <Occasion Why>
   bool select(PartState& part, Index message = kNone);
   template <Occasion Why>
-  Index selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message);
+  Index selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message, bool hasRivals);
   template <Occasion Why>
   Index firstEnabled(PartState& part, Sets sets, const CandidateList& list, Index message);
-  bool offerToLargeMachine(PartState& part, Index message);
+  bool offerToEveryLeaf(PartState& part, Index message);
   bool isFirstTry(const Machine& machine, Index state);
   bool guardHolds(PartState& part, Index index);
-  void add(PartState& part, Sets sets, Index transition);
-  void addAmongOthers(PartState& part, Index transition);
+  void add(PartState& part, Index transition);
   void armFalseWhens(PartState& part);
-  void selectOnly(PartState& part, Index transition);
+  static void selectOnly(PartState& part, Sets sets, Index transition);
   bool selectBranch(PartState& part, Index pseudostate);
   void selectUntriggered(PartState& part);
 
   // transition.cpp: exits, actions and entries.
   static void beginExits(TransitionProgress& progress);
   template <typename Sizes>
-  bool advance(PartState& part);
+  bool advance(PartState& part, Sets sets, Sizes sizes);
+  bool advanceUsual(PartState& part, Sets sets, Index transition);
   bool advanceAnySize(PartState& part);
   template <typename Sizes>
   bool exitStates(PartState& part, Sets sets, Sizes sizes);
@@ -92,7 +93,6 @@ class Machines {
   bool runActions(PartState& part, Sets sets, Sizes sizes);
   template <typename Sizes>
   bool markTargets(PartState& part, Sets sets, Sizes sizes);
-  static bool hasOnlyLeavesMarked(Sets sets);
   void commitLeaves(PartState& part, Sets sets);
   void traceChange(const PartState& part);
   template <typename Sizes>
@@ -106,16 +106,7 @@ class Machines {
   void markGoto(PartState& part);
   void markTarget(PartState& part, Index target);
   void markHistory(PartState& part, Index history);
-  // Marks the state and those around it that are not active.
-  template <typename Sizes = AnySizes>
-  static void markPath(Sets sets, Index state) {
-    do {
-      const StateRow& row = sets.tables().states[state];
-      const Index word = Sizes::word(wordOf(state));
-      sets.entering().word(word) |= row.path & ~sets.active().word(word);
-      state = row.pathGoesOn;
-    } while (sets.wordCount() > 1 && state != kNone);
-  }
+  void markPath(PartState& part, Index state);
   bool completeTargets(PartState& part);
   Index markDefaults(PartState& part);
   Index markDefaultsInside(PartState& part, Index index);

@@ -21,6 +21,8 @@ Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::
   for (Index i = 0; i < state_.parts.size(); ++i) {
     const Part& part = program().parts[i];
     state_.parts[i] = {&program().componentOf(i), i, part.data, part.firstPort};
+    if (part.firstPort < program().ports.size())
+      state_.parts[i].firstOutlet = executable_->ports[part.firstPort].firstOutlet;
   }
   for (const Index part : standIns) state_.parts[part].isStoodIn = true;
   for (const Index part : program().network.watchers) state_.parts[part].watchesNetwork = true;

@@ -28,11 +28,18 @@ std::string listParts(const Program& program, std::vector<Index> parts) {
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start) + line * kLineBytes));
 }
 
-// In a large model, each event is for a part that has left the nearest cache. Fetching it can overlap the event before.
-[[gnu::always_inline]] inline void prefetchFor(const RunState& state, const Event& event) {
-  const PartState& part = state.parts[event.part];
-  prefetchLine(&part, 1);
+// In a large model, each event is for a part that has left the nearest cache. Fetching it can overlap the events
+// before. An event says where its part is, and the part where its data is, so each is asked for one event before the
+// next.
+[[gnu::always_inline]] inline void prefetchFor(const Executable& executable, const RunState& state, const Event& next) {
+  const PartState& part = state.parts[next.part];
   for (std::size_t line = 0; line < 3; ++line) prefetchLine(state.dataOf(part), line);
+  prefetchLine(executable.ports.data() + part.firstPort, 0);
+  prefetchLine(executable.outlets.data() + part.firstOutlet, 0);
+  if (next.next == kNone) return;
+  const Event& second = state.events[next.next];
+  for (std::size_t line = 0; line < 2; ++line) prefetchLine(&state.parts[second.part], line);
+  if (second.next != kNone) prefetchLine(&state.events[second.next], 0);
 }
 
 }  // namespace
@@ -49,14 +56,15 @@ bool isCancelled(const RunState& state, const Event& event) {
 
 void Scheduler::beginInstant(Time time) {
   state_.now = time;
-  state_.budgets.instantSteps = limits::kInstantSteps + limits::kInstantStepsPerPart * sizeOf(program_.parts);
+  state_.budgets.instantSteps =
+      limits::kInstantSteps + limits::kInstantStepsPerPart * sizeOf(executable_.program.parts) - kWatchedSteps;
   state_.budgets.watchedParts.clear();
 }
 
 Index Scheduler::takeNext() {
   Queue& queue = state_.queue;
   const Index event = queue.takePresent(state_.events);
-  if (queue.hasPresent()) prefetchFor(state_, state_.events[queue.nextPresent()]);
+  if (queue.hasPresent()) prefetchFor(executable_, state_, state_.events[queue.nextPresent()]);
   return event;
 }
 
@@ -84,11 +92,11 @@ Index Scheduler::endWait(Task& task) {
 
 [[gnu::noinline]] void Scheduler::watchInstant(Index part) {
   state_.budgets.watchedParts.push_back(part);
-  if (state_.budgets.instantSteps > 0) return;
-  tracer_.endRun(
-      part,
-      concat("the instant at ", timeText(state_.now), " never ends: time does not pass in a cycle through ",
-             listParts(program_, state_.budgets.watchedParts), "; give the cycle a latency, a wait or an `after`"));
+  if (state_.budgets.instantSteps > -kWatchedSteps) return;
+  tracer_.endRun(part,
+                 concat("the instant at ", timeText(state_.now), " never ends: time does not pass in a cycle through ",
+                        listParts(executable_.program, state_.budgets.watchedParts),
+                        "; give the cycle a latency, a wait or an `after`"));
 }
 
 // A watchdog that is kicked often leaves a cancelled timeout behind each time. They must not count as load. Sweeping
@@ -113,9 +121,9 @@ void Scheduler::endForFullQueue(Index part) {
   for (Index i = 0; i < counts.size(); ++i) {
     if (counts[i] > most / 10) busiest.push_back(i);
   }
-  tracer_.endRun(part,
-                 concat("the queue has outgrown its limit of ", limits::kQueuedEvents, " events, waiting mostly for ",
-                        listParts(program_, busiest), "; send more slowly, or take less time over each message"));
+  tracer_.endRun(
+      part, concat("the queue has outgrown its limit of ", limits::kQueuedEvents, " events, waiting mostly for ",
+                   listParts(executable_.program, busiest), "; send more slowly, or take less time over each message"));
 }
 
 }  // namespace arche

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/base/limits.h"
+#include "engine/run/executable.h"
 #include "engine/run/tracer.h"
 
 namespace arche {
@@ -13,14 +14,14 @@ bool isCancelled(const RunState& state, const Event& event);
 
 class Scheduler {
  public:
-  Scheduler(const Program& program, RunState& state, Tracer& tracer)
-      : program_(program), state_(state), tracer_(tracer) {}
+  Scheduler(const Executable& executable, RunState& state, Tracer& tracer)
+      : executable_(executable), state_(state), tracer_(tracer) {}
 
   // Moves the clock on, and gives the instant a fresh budget.
   void beginInstant(Time time);
   // Counts a step against that budget. Whatever can go round in a cycle without time passing must count.
   void countStep(Index part) {
-    if (--state_.budgets.instantSteps < kWatchedSteps) [[unlikely]]
+    if (--state_.budgets.instantSteps < 0) [[unlikely]]
       watchInstant(part);
   }
 
@@ -50,7 +51,7 @@ class Scheduler {
   void sweep(Index part);
   [[noreturn]] void endForFullQueue(Index part);
 
-  const Program& program_;
+  const Executable& executable_;
   RunState& state_;
   Tracer& tracer_;
 };

@@ -6,47 +6,31 @@
 
 namespace arche {
 
-// Gives whether any transition is selected, and if so begins it. The part has a machine.
-template <Occasion Why, typename Sizes>
+// Gives whether any transition is selected, and if so begins it.
+template <Occasion Why>
 bool Machines::select(PartState& part, Index message) {
-  const Sets sets = Sizes::setsOf(state_, part);
-  TransitionProgress& progress = part.transition;
-  progress.selectedCount = 0;
+  const Sets sets(state_, part);
+  part.transition.selectedCount = 0;
   hasTried_ = false;
   for (Index word = 0; word < sets.wordCount(); ++word) {
-    const StateMasks& masks = sets.tables().masks[word];
-    std::uint64_t leaves = sets.currentLeaves().word(word) & masks.leavesWithCandidates[static_cast<std::size_t>(Why)];
-    if (leaves == 0) continue;
-    do {
-      const Index found = selectFromLeaf<Why>(part, sets, firstIn(word, leaves), message);
-      if (found != kNone) [[likely]]
-        add(part, sets, found);
-      leaves &= leaves - 1;
-    } while (__builtin_expect(leaves != 0, 0));
+    for (std::uint64_t leaves = sets.leavesToAsk(word, Why); leaves != 0; leaves &= leaves - 1) {
+      const Index found = selectFromLeaf<Why>(part, sets, firstIn(word, leaves), message, true);
+      if (found != kNone) add(part, found);
+    }
   }
-  if (progress.selectedCount == 0) [[unlikely]]
-    return false;
-  beginExits(progress);
+  if (part.transition.selectedCount == 0) return false;
+  beginExits(part.transition);
   return true;
 }
 
-void Machines::add(PartState& part, Sets sets, Index transition) {
-  if (part.transition.selectedCount > 0) [[unlikely]]
-    return addAmongOthers(part, transition);
-  sets.selected()[0] = transition;
-  ++sets.firings(transition);
-  part.transition.selectedCount = 1;
-}
-
+// `hasRivals` says that other leaves may be asked too.
 template <Occasion Why>
-Index Machines::selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message) {
+Index Machines::selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message, bool hasRivals) {
   Index from = leaf;
   do {
     const CandidateList& list = sets.tables().states[from].candidates[static_cast<std::size_t>(Why)];
     // Regions share the states around them, whose guards must be read only once.
-    if (list.isShared) [[unlikely]] {
-      if (!isFirstTry(sets.machine(), list.source)) return kNone;
-    }
+    if (hasRivals && list.isShared && !isFirstTry(sets.machine(), list.source)) return kNone;
     if (const Index found = firstEnabled<Why>(part, sets, list, message); found != kNone) [[likely]]
       return found;
     from = list.outer;
@@ -92,7 +76,7 @@ Index Machines::firstEnabled(PartState& part, Sets sets, const CandidateList& li
 }
 
 // Two transitions conflict when they would exit a common state. The one from the inner source wins, else the earlier.
-[[gnu::noinline]] void Machines::addAmongOthers(PartState& part, Index transition) {
+void Machines::add(PartState& part, Index transition) {
   const Machine& machine = part.machine();
   const Transition& added = machine.transitions[transition];
   const Sets sets(state_, part);
@@ -120,29 +104,38 @@ Index Machines::firstEnabled(PartState& part, Sets sets, const CandidateList& li
   selected[count++] = transition;
   ++sets.firings(transition);
   // The event has paid for one transition. Each further one has its own selection, exit, action and entry.
-  state_.counts.work += 4;
+  if (count > 1) state_.counts.work += 4;
 }
 
-void Machines::selectOnly(PartState& part, Index transition) {
-  part.transition.selectedCount = 0;
-  add(part, Sets(state_, part), transition);
+void Machines::selectOnly(PartState& part, Sets sets, Index transition) {
+  sets.selected()[0] = transition;
+  ++sets.firings(transition);
+  part.transition.selectedCount = 1;
   beginExits(part.transition);
 }
 
-bool Machines::offerMessage(PartState& part, Index message) {
+Machines::Reaction Machines::offerMessage(PartState& part, Index message) {
   if (tracer_.wantsEverything()) [[unlikely]]
     declined_.clear();
-  if (part.machine().tables.wordCount == 1) [[likely]]
-    return select<Occasion::Message, UsualSizes>(part, message);
-  return part.machine().exists() && offerToLargeMachine(part, message);
+
+  // Mostly just one of the active leaves has any transitions on messages, so there can be no conflict to settle.
+  const Sets sets(state_, part, 1);
+  const std::uint64_t leaves = sets.tables().wordCount == 1 ? sets.leavesToAsk(0, Occasion::Message) : 0;
+  if (leaves == 0 || (leaves & (leaves - 1)) != 0) [[unlikely]]
+    return part.machine().exists() && offerToEveryLeaf(part, message) ? Reaction::Fired : Reaction::None;
+  const Index found = selectFromLeaf<Occasion::Message>(part, sets, firstIn(0, leaves), message, false);
+  if (found == kNone) [[unlikely]]
+    return Reaction::None;
+  selectOnly(part, sets, found);
+  return advanceUsual(part, sets, found) ? Reaction::Fired : Reaction::BodyStopped;
 }
 
-[[gnu::noinline]] bool Machines::offerToLargeMachine(PartState& part, Index message) {
+[[gnu::noinline, gnu::flatten]] bool Machines::offerToEveryLeaf(PartState& part, Index message) {
   return select<Occasion::Message>(part, message);
 }
 
 void Machines::timeOut(PartState& part, Index transition) {
-  if (guardHolds(part, transition)) selectOnly(part, transition);
+  if (guardHolds(part, transition)) selectOnly(part, Sets(state_, part), transition);
 }
 
 [[gnu::noinline]] void Machines::selectUntriggered(PartState& part) {
@@ -197,7 +190,7 @@ bool Machines::selectBranch(PartState& part, Index pseudostate) {
   if (!followsBranch) sets.approach().removeRange(0, kNone);
   for (Index i = 0; i < count; ++i) sets.approach().add(static_cast<Index>(selected[i]));
 
-  selectOnly(part, *branch);
+  selectOnly(part, sets, *branch);
   return true;
 }
 

@@ -61,19 +61,20 @@ struct TransitionProgress {
   Slot serial = 1;  // goes up as each finishes or is abandoned
 };
 
-// What every event needs comes first, so that it shares a cache line.
+// It fills two cache lines, and what every event needs comes first.
 struct alignas(64) PartState {
-  // These four are constant. They are copied from the Program to be near at hand.
+  // These five are constant. They are copied from the Executable to be near at hand.
   const Component* component = nullptr;
   Index index = kNone;
   Index data = 0;
   Index firstPort = 0;
+  Index firstOutlet = 0;
 
-  bool isStoodIn = false;       // a plant takes its place
-  bool watchesNetwork = false;  // one of its `when` conditions reads the network
-  bool isObserved = false;      // the sink hears of each of its steps
+  [[no_unique_address]] Job job;  // the flags fit in its padding
+  bool isStoodIn = false;         // a plant takes its place
+  bool watchesNetwork = false;    // one of its `when` conditions reads the network
+  bool isObserved = false;        // the sink hears of each of its steps
 
-  Job job;
   Mailbox mailbox;
   TransitionProgress transition;
   std::array<Task, 2> tasks;
@@ -83,6 +84,8 @@ struct alignas(64) PartState {
   Task& task(TaskKind kind) { return tasks[static_cast<std::size_t>(kind)]; }
   [[nodiscard]] const Task& task(TaskKind kind) const { return tasks[static_cast<std::size_t>(kind)]; }
 };
+
+static_assert(sizeof(PartState) <= 128);
 
 struct ThreadState {
   bool isUnfinished = false;
@@ -119,7 +122,7 @@ struct RunCounts {
 
 // What stops an instant or a queue from growing for ever.
 struct RunBudgets {
-  std::int64_t instantSteps = 0;    // left in this instant
+  std::int64_t instantSteps = 0;    // left in this instant, before its last ones
   std::vector<Index> watchedParts;  // those that took its last steps
   Index nextSweep = 0;              // the count of events at which cancelled ones are cleared out
 };

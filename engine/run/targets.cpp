@@ -50,20 +50,20 @@ namespace arche {
 [[gnu::noinline]] void Machines::markGoto(PartState& part) {
   // An abandoned transition may have left other regions half way. They go back to, or on to, their current leaves.
   Sets(state_, part).currentLeaves().forEach([&](Index leaf) {
-    if (!part.machine().isInside(leaf, part.transition.gotoDomain)) markPath(Sets(state_, part), leaf);
+    if (!part.machine().isInside(leaf, part.transition.gotoDomain)) markPath(part, leaf);
   });
   markTarget(part, part.transition.gotoTarget);
 }
 
-void Machines::markTarget(PartState& part, Index target) {
-  part.machine().states[target].isHistory() ? markHistory(part, target) : markPath(Sets(state_, part), target);
+[[gnu::noinline]] void Machines::markTarget(PartState& part, Index target) {
+  part.machine().states[target].isHistory() ? markHistory(part, target) : markPath(part, target);
 }
 
 [[gnu::noinline]] void Machines::markHistory(PartState& part, Index history) {
   const Machine& machine = part.machine();
   const State& state = machine.states[history];
   const StateSet remembered = Sets(state_, part).remembered(state);
-  if (remembered.empty()) return markPath(Sets(state_, part), machine.tables.states[history].fallback);
+  if (remembered.empty()) return markPath(part, machine.tables.states[history].fallback);
 
   const Index firstState = machine.tables.states[state.parent].inside.firstWord * 64;
   remembered.forEach([&](Index offset) {
@@ -72,8 +72,16 @@ void Machines::markTarget(PartState& part, Index target) {
     while (state.kind == StateKind::ShallowHistory && machine.states[target].parent != state.parent) {
       target = machine.states[target].parent;
     }
-    markPath(Sets(state_, part), target);
+    markPath(part, target);
   });
+}
+
+// Marks the state and those around it that are not active.
+void Machines::markPath(PartState& part, Index state) {
+  const Sets sets(state_, part);
+  for (; state != kNone; state = sets.tables().states[state].pathGoesOn) {
+    sets.entering().word(wordOf(state)) |= sets.tables().states[state].path & ~sets.active().word(wordOf(state));
+  }
 }
 
 // Completes the marked states down to leaves. Gives the first pseudostate that is in the way, or kNone.
@@ -133,8 +141,7 @@ void Machines::recoverFromChoice(PartState& part, Index choice) {
   Index around = choice;
   while (!sets.active().has(around)) around = machine.states[around].parent;
   unmarkInside(part, around);
-  sets.currentLeaves().forEach(around, machine.states[around].end,
-                               [&](Index leaf) { markPath(Sets(state_, part), leaf); });
+  sets.currentLeaves().forEach(around, machine.states[around].end, [&](Index leaf) { markPath(part, leaf); });
 }
 
 }  // namespace arche

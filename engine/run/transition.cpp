@@ -21,40 +21,47 @@ Index takeEntryAction(const Machine& machine, const StateSet& untested, Index pa
 }  // namespace
 
 bool Machines::advance(PartState& part) {
-  const bool isUsual = part.transition.selectedCount == 1 && part.machine().tables.wordCount == 1;
-  if (isUsual) [[likely]]
-    return advance<UsualSizes>(part);
-  return advanceAnySize(part);
+  if (part.transition.selectedCount != 1 || part.machine().tables.wordCount != 1) return advanceAnySize(part);
+  const Sets sets(state_, part, 1);
+  return advanceUsual(part, sets, static_cast<Index>(sets.selected()[0]));
 }
 
-[[gnu::noinline]] bool Machines::advanceAnySize(PartState& part) { return advance<AnySizes>(part); }
+bool Machines::advanceUsual(PartState& part, Sets sets, Index transition) {
+  return advance(part, sets, UsualSizes{sets.tables().transitions[transition]});
+}
 
+[[gnu::noinline, gnu::flatten]] bool Machines::advanceAnySize(PartState& part) {
+  return advance(part, Sets(state_, part), AnySizes{part.transition.selectedCount});
+}
+
+// The phases, in order. A transition that has stopped at a body comes back in at its phase.
 template <typename Sizes>
-bool Machines::advance(PartState& part) {
-  const Sets sets = Sizes::setsOf(state_, part);
-  const Sizes sizes(part, sets);
+bool Machines::advance(PartState& part, Sets sets, Sizes sizes) {
   TransitionProgress& progress = part.transition;
   if (progress.phase == Phase::Exit) [[likely]] {
     if (!exitStates(part, sets, sizes)) return false;
     progress.phase = Phase::Action;
     progress.doneCount = 0;
   }
+
   if (progress.phase == Phase::Action) [[likely]] {
     if (!runActions(part, sets, sizes)) return false;
 
-    // With no target, no state changes. Otherwise the way down may lead through a pseudostate. Its branch then begins
-    // as a transition of its own, and the entries are left to that one.
-    if (!markTargets(part, sets, sizes)) [[unlikely]] {
+    // Mark what is to be entered. With no target, no state changes. If the way down leads through a pseudostate, its
+    // branch begins as a transition of its own, and the entries are left to that one.
+    if (sizes.knownEntries() != 0) [[likely]] {
+      sets.entering().word(0) = sizes.knownEntries();
+    } else if (!markTargets(part, sets, sizes)) {
       finish(part);
       return true;
-    }
-    if (!hasOnlyLeavesMarked(sets)) [[unlikely]] {
-      if (!completeTargets(part)) return true;
+    } else if (!completeTargets(part)) {
+      return true;
     }
     commitLeaves(part, sets);
     progress.phase = Phase::Enter;
     progress.word = 0;
   }
+
   if (!enterStates<Sizes>(part, sets)) return false;
   finish(part);
   return true;
@@ -139,20 +146,9 @@ bool Machines::markTargets(PartState& part, Sets sets, Sizes sizes) {
     const TransitionRow& row = sizes.row(sets, i);
     if (row.target == kNone) continue;
     hasTarget = true;
-    if (row.leadsToHistory) [[unlikely]] {
-      markHistory(part, row.target);
-    } else {
-      markPath<Sizes>(sets, row.target);
-    }
+    markTarget(part, row.target);
   }
   return hasTarget;
-}
-
-bool Machines::hasOnlyLeavesMarked(Sets sets) {
-  for (Index word = 0; word < sets.wordCount(); ++word) {
-    if ((sets.entering().word(word) & ~sets.tables().masks[word].leaves) != 0) return false;
-  }
-  return true;
 }
 
 // The targets are known, so the machine now counts as being in them, and the trace says so.

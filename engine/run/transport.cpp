@@ -8,14 +8,18 @@
 
 namespace arche {
 
-void Transport::send(Index port, const PortMessage& listed, const Slot* values) {
-  if (!listed.numbers.empty()) [[unlikely]]
-    return sendMeasured(port, listed, values);
-  transmit(port, listed, values);
+void Transport::send(Index port, Index entry, const Slot* values) {
+  const Executable::Outlet& outlet = executable_.outlets[executable_.ports[port].firstOutlet + entry];
+  if (outlet.route == kNone) [[unlikely]]
+    return measureAndTransmit(port, entry, values);
+  const std::span payload(values, outlet.size);
+  travel(outlet.onlyRoute, outlet.route, Way::Forward, outlet.message, payload);
+  recordPassing(outlet.record, payload);
 }
 
-[[gnu::noinline]] void Transport::sendMeasured(Index port, const PortMessage& listed, const Slot* values) {
-  transmit(port, listed, measure(port, listed, values));
+[[gnu::noinline, gnu::flatten]] void Transport::measureAndTransmit(Index port, Index entry, const Slot* values) {
+  const PortMessage& listed = program_.definitionOf(port).sends[entry];
+  transmit(port, listed, listed.numbers.empty() ? values : measure(port, listed, values));
 }
 
 void Transport::sendReading(Index port, const PortMessage& listed, const Slot* values) {
@@ -27,16 +31,10 @@ void Transport::sendReading(Index port, const PortMessage& listed, const Slot* v
 void Transport::transmit(Index port, const PortMessage& listed, const Slot* values) {
   recordPassing(port, listed, values);
   const Executable::PortRow& sender = executable_.ports[port];
-  if (sender.routeCount != 1) [[unlikely]]
-    return fanOut(port, listed, values);
-  travel(sender.firstRoute, Way::Forward, listed.message, {values, listed.size});
-}
-
-[[gnu::noinline, gnu::flatten]] void Transport::fanOut(Index port, const PortMessage& listed, const Slot* values) {
-  const Executable::PortRow& sender = executable_.ports[port];
   if (sender.routeCount == 0) dropForWantOfRoute(port, listed, values);
-  for (Index i = 0; i < sender.routeCount; ++i)
-    travel(sender.firstRoute + i, Way::Forward, listed.message, {values, listed.size});
+  for (Index route = sender.firstRoute; route < sender.firstRoute + sender.routeCount; ++route) {
+    travel(executable_.routes[route], route, Way::Forward, listed.message, {values, listed.size});
+  }
 }
 
 std::optional<std::string> Transport::reply(event::Arrival trigger, Index message, const Slot* values) {
@@ -51,7 +49,8 @@ std::optional<std::string> Transport::reply(event::Arrival trigger, Index messag
   if (trigger.route == kNone) {
     dropForWantOfRoute(trigger.port, *listed, values);
   } else {
-    travel(trigger.route, trigger.isReply ? Way::Forward : Way::Back, message, {values, listed->size});
+    travel(executable_.routes[trigger.route], trigger.route, trigger.isReply ? Way::Forward : Way::Back, message,
+           {values, listed->size});
   }
   return std::nullopt;
 }
@@ -64,13 +63,18 @@ void Transport::inject(Index port, Index message, const Slot* values) {
     post(state_.now, entry.part, {port, message}, payload);
   }
   if (!program_.definitionOf(port).isInput) return;
-  for (Index i = 0; i < entry.routeCount; ++i) travel(entry.firstRoute + i, Way::FromUser, message, payload);
+  for (Index route = entry.firstRoute; route < entry.firstRoute + entry.routeCount; ++route) {
+    travel(executable_.routes[route], route, Way::FromUser, message, payload);
+  }
 }
 
 // Takes a message along one route.
-void Transport::travel(Index route, Way way, Index message, std::span<const Slot> values) {
-  const Executable::RouteRow& row = executable_.routes[route];
-  Time arrival = later(state_.now, row.latency);
+void Transport::travel(const Executable::RouteRow& row, Index route, Way way, Index message,
+                       std::span<const Slot> values) {
+  // Neither is past kNever, so their sum cannot overflow.
+  Time arrival = state_.now + row.latency;
+  if (arrival > kNever) [[unlikely]]
+    arrival = kNever;
   if (row.isRandom) [[unlikely]] {
     const Crossing crossing = crossHops(program_.routes[route]);
     arrival = later(arrival, crossing.jitter);
@@ -140,10 +144,14 @@ void Transport::receive(const event::Arrival& arrival, const PortMessage& listed
 
 // A port keeps the last message of each kind, for plots and test plans to read.
 void Transport::recordPassing(Index port, const PortMessage& listed, const Slot* values) {
-  Slot* const record = &state_.data[executable_.ports[port].data + listed.record];
+  recordPassing(executable_.ports[port].data + listed.record, {values, listed.size});
+}
+
+void Transport::recordPassing(Index at, std::span<const Slot> values) {
+  Slot* const record = &state_.data[at];
   ++record[PortMessage::kCount];
   record[PortMessage::kStamp] = ++state_.counts.passings;
-  copySlots(record + PortMessage::kPayload, values, listed.size);
+  copySlots(record + PortMessage::kPayload, values.data(), sizeOf(values));
 }
 
 // Gives the payload as a sensor reports it, with its noise, range and resolution.

@@ -23,8 +23,8 @@ class Transport {
         storage_(storage),
         scheduler_(scheduler) {}
 
-  // From a port to all its receivers.
-  void send(Index port, const PortMessage& listed, const Slot* values);
+  // From a port to all its receivers. `entry` is the message's position in the port's `sends`.
+  void send(Index port, Index entry, const Slot* values);
   // As `send`, for a plant's reading, which has been measured already.
   void sendReading(Index port, const PortMessage& listed, const Slot* values);
   // Back the way that `trigger` came. Gives the problem, if there is one.
@@ -47,15 +47,15 @@ class Transport {
     bool isLost = false;
   };
 
-  void sendMeasured(Index port, const PortMessage& listed, const Slot* values);
+  void measureAndTransmit(Index port, Index entry, const Slot* values);
   void transmit(Index port, const PortMessage& listed, const Slot* values);
-  void fanOut(Index port, const PortMessage& listed, const Slot* values);
-  void travel(Index route, Way way, Index message, std::span<const Slot> values);
+  void travel(const Executable::RouteRow& row, Index route, Way way, Index message, std::span<const Slot> values);
   Crossing crossHops(const Route& route);
   void traceOnRoute(Index route, Way way, trace::Message record, bool isLost);
   void post(Time time, Index part, event::Arrival arrival, std::span<const Slot> values);
   void dropForWantOfRoute(Index port, const PortMessage& listed, const Slot* values);
   void recordPassing(Index port, const PortMessage& listed, const Slot* values);
+  void recordPassing(Index at, std::span<const Slot> values);
   const Slot* measure(Index port, const PortMessage& listed, const Slot* values);
   void drive(Index port, const PortMessage& listed, Slot* values);
 

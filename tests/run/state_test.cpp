@@ -77,7 +77,7 @@ TEST(Scheduler, MovesAWaitEitherWayAndItsOldEndIsPassedOver) {
     Simulation simulation(busyModel());
     RunState state = simulation.runTo("1.5ms").run().state();
     Tracer tracer(simulation.program(), state, nullptr);
-    Scheduler(simulation.program(), state, tracer).moveWait(state.parts[kServer], TaskKind::Job, end);
+    Scheduler(*simulation.run().executable(), state, tracer).moveWait(state.parts[kServer], TaskKind::Job, end);
 
     // The second message is taken, and leaves Working, only when the wait in `on-enter` is over.
     const auto leftWorkingBy = [&](Time time) {
