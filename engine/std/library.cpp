@@ -1,3 +1,4 @@
+// Looks a standard library up among the embedded files, so that importing one needs no disk.
 #include "engine/std/library.h"
 
 #include <string>

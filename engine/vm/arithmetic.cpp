@@ -1,3 +1,4 @@
+// The messages for faults in arithmetic. They stand apart from arithmetic.h, which is inlined into the VM's loop.
 #include "engine/vm/arithmetic.h"
 
 #include "engine/base/text.h"

@@ -1,3 +1,4 @@
+// The operations on Python's long integers. Each works out the low bits, and how many of them can still be trusted.
 #include "engine/vm/long_integers.h"
 
 #include <algorithm>

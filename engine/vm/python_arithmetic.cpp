@@ -1,3 +1,4 @@
+// Python's division and rounding, where they differ from C++'s in sign or in the last bit.
 #include <fmt/format.h>
 
 #include <cstdlib>

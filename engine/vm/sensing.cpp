@@ -1,3 +1,4 @@
+// A sensor's noise, range and resolution, and an actuator's range, applied to a payload number by number.
 #include "engine/vm/sensing.h"
 
 #include <algorithm>

@@ -73,24 +73,24 @@ void checkProperties(const ComponentDecl& component, const PortDecl& decl) {
 
 // Parameters take the field of their name; the rest take the remaining fields, in order.
 std::vector<const Field*> bindParameters(const Unit& unit, const HandlerDecl& handler, Index message, Index function) {
-  const Message& portMessage = unit.program.messages[message];
-  const std::vector<Field>& fields = unit.type(portMessage.type).fields;
+  const Message& declared = unit.program.messages[message];
+  const std::vector<Field>& fields = unit.type(declared.type).fields;
   const std::vector<Field>& parameters = unit.functions[function].parameters;
   std::set<std::string_view> taken;
   for (const Field& parameter : parameters) taken.insert(parameter.name);
   std::vector<const Field*> bound;
   auto unnamed = fields.begin();
   for (const Field& parameter : parameters) {
-    if (const Index named = unit.fieldNamed(portMessage.type, parameter.name); named != kNone) {
+    if (const Index named = unit.fieldNamed(declared.type, parameter.name); named != kNone) {
       bound.push_back(&fields[named]);
-    } else if (parameter.type == portMessage.type) {
+    } else if (parameter.type == declared.type) {
       // A parameter of the message's own type takes the whole message.
       bound.push_back(nullptr);
     } else {
       unnamed = std::find_if(unnamed, fields.end(), [&](const Field& f) { return !taken.contains(f.name); });
       if (unnamed == fields.end()) {
         throw SourceError(handler.function.span,
-                          concat(portMessage.name, " has no field for the parameter `", parameter.name, "` of ",
+                          concat(declared.name, " has no field for the parameter `", parameter.name, "` of ",
                                  handler.function.text, "; add the field, or drop the parameter"));
       }
       bound.push_back(&*unnamed++);

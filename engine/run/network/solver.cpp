@@ -1,3 +1,5 @@
+// Planning a step, finding where in it a condition changes, and pushes. A crossing is found by halving whole
+// nanoseconds, so its time is the same on every machine.
 #include "engine/run/network/solver.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The two methods of integration, and the test of stiffness that chooses between them at each step.
 #include "engine/run/network/stepper.h"
 
 #include <algorithm>
