@@ -44,12 +44,18 @@ Actions::Outlet Actions::outlet(const Expr& written) {
   return {index, emitter_.read(element, span)};
 }
 
+// Sending may move the body's own message in memory, so that is sent on from a copy.
+Operand Actions::readPayload(const Value& payload, const Span& span) {
+  const Operand at = emitter_.read(payload, span);
+  return spaceOf(at) == Space::Message ? emitter_.pinned(payload, span).at : at;
+}
+
 void Actions::send(const Outlet& outlet, const Name& message, const Value& payload, const Span& span) {
   const PortDefinition& port = unit_.component(component_).ports[outlet.port];
   const PortMessage* portMessage = findPortMessage(port.sends, resolveMessage(unit_, message));
   if (portMessage == nullptr) throw notListed(port, message);
   const auto entry = static_cast<Index>(portMessage - port.sends.data());
-  emitter_.emit({Op::Send, outlet.port, entry, emitter_.read(payload, span), outlet.element}, span);
+  emitter_.emit({Op::Send, outlet.port, entry, readPayload(payload, span), outlet.element}, span);
 }
 
 void Actions::reply(const Name& message, const Value& payload, const Span& span) {
@@ -60,7 +66,7 @@ void Actions::reply(const Name& message, const Value& payload, const Span& span)
   // With no port that receives, there is never anything to reply to, which the run reports.
   const auto answering = std::ranges::find_if(ports, &PortDefinition::isInput);
   if (answering != ports.end() && std::ranges::none_of(ports, lists)) throw notListed(*answering, message);
-  emitter_.emit({.op = Op::Reply, .n = index, .b = emitter_.read(payload, span)}, span);
+  emitter_.emit({.op = Op::Reply, .n = index, .b = readPayload(payload, span)}, span);
 }
 
 void Actions::wait(const Expr& delay, const Span& span) {

@@ -26,6 +26,7 @@ class Actions {
 
  private:
   [[nodiscard]] Index portNamed(const Name& name) const;
+  Operand readPayload(const Value& payload, const Span& span);
 
   Unit& unit_;
   Emitter& emitter_;
