@@ -1,5 +1,5 @@
-// Where a run enters the bytecode. A Function does not say whose it is or what starts it, since running needs neither.
-// The verifier and the disassembler do, and work it out from the tables that name the function.
+// Where a run enters the bytecode. A Function does not say whose it is or what starts it. The verifier, the decoder and
+// the disassembler work that out from the tables that name the function.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Makes a machine's tables, in one pass over its states. Parents come first, so each state builds on its parent's row.
+// Makes a machine's tables. Parents come first, so each state builds on its parent's row.
 #include "engine/program/machine_tables.h"
 
 #include <algorithm>
@@ -28,9 +28,8 @@ CandidateList listCandidates(const Machine& machine, Index index, std::size_t oc
       state.parent == kNone ? CandidateList{} : tables.states[state.parent].candidates[occasion];
   const Index first = sizeOf(tables.candidates);
   for (const Index i : state.transitions) {
-    const Transition& transition = machine.transitions[i];
-    if (transition.trigger != kTriggerOfOccasion[occasion]) continue;
-    tables.candidates.push_back({i, transition.message, transition.guard != kNone || transition.unsimulated != kNone});
+    if (machine.transitions[i].trigger == kTriggerOfOccasion[occasion])
+      tables.candidates.push_back(tables.transitions[i]);
   }
   if (first == tables.candidates.size()) return around;
   return {index, first, sizeOf(tables.candidates), around.source};
@@ -66,16 +65,19 @@ std::uint64_t knownEntriesOf(const Machine& machine, const Transition& transitio
   return tables.states[transition.target].path & ~tables.states[transition.domain].path;
 }
 
-TransitionRow rowOf(const Machine& machine, const Transition& transition, const MachineTables& tables) {
-  if (transition.target == kNone) return {.action = transition.action};
-  const State& target = machine.states[transition.target];
-  return {
-      .exits = tables.states[transition.domain].inside,
-      .knownEntries = knownEntriesOf(machine, transition, tables),
-      .target = transition.target,
-      .action = transition.action,
-      .leadsToHistory = target.isHistory(),
-      .actsOnEntry = transition.action != kNone && machine.states[transition.source].isHistory() && !target.isPseudo()};
+TransitionRow rowOf(const Machine& machine, Index index, const MachineTables& tables) {
+  const Transition& transition = machine.transitions[index];
+  TransitionRow row{.number = index,
+                    .message = transition.message,
+                    .target = transition.target,
+                    .action = transition.action,
+                    .isConditional = transition.guard != kNone || transition.unsimulated != kNone};
+  if (transition.target == kNone) return row;
+  row.exits = tables.states[transition.domain].inside;
+  row.knownEntries = knownEntriesOf(machine, transition, tables);
+  row.actsOnEntry = transition.action != kNone && machine.states[transition.source].isHistory() &&
+                    !machine.states[transition.target].isPseudo();
+  return row;
 }
 
 void addToMasks(const Machine& machine, Index index, MachineTables& tables) {
@@ -109,22 +111,28 @@ MachineTables tabulate(const Machine& machine) {
   tables.wordCount = wordsFor(sizeOf(machine.states));
   tables.masks.resize(tables.wordCount);
   tables.states.resize(machine.states.size());
-  const std::vector<bool> hasRegions = findStatesWithRegions(machine);
+
+  // Where each state lies.
   for (Index i = 0; i < machine.states.size(); ++i) {
     const State& state = machine.states[i];
-    StateRow& row = tables.states[i];
+    if (state.end > i + 1) tables.states[i].inside = rangeOf(i + 1, state.end);
+    if (state.isHistory()) tables.states[i].fallback = fallbackOf(machine, i);
+    addPath(machine, i, tables);
+  }
+
+  // What each transition does.
+  tables.transitions.reserve(machine.transitions.size());
+  for (Index i = 0; i < machine.transitions.size(); ++i) tables.transitions.push_back(rowOf(machine, i, tables));
+
+  // Which transitions each state tries.
+  const std::vector<bool> hasRegions = findStatesWithRegions(machine);
+  for (Index i = 0; i < machine.states.size(); ++i) {
     for (std::size_t occasion = 0; occasion < kOccasions; ++occasion) {
-      CandidateList& list = row.candidates[occasion] = listCandidates(machine, i, occasion, tables);
+      CandidateList& list = tables.states[i].candidates[occasion] = listCandidates(machine, i, occasion, tables);
       if (list.source == i) list.isShared = hasRegions[i];
     }
-    if (state.end > i + 1) row.inside = rangeOf(i + 1, state.end);
-    if (state.isHistory()) row.fallback = fallbackOf(machine, i);
-    addPath(machine, i, tables);
     addToMasks(machine, i, tables);
   }
-  tables.transitions.reserve(machine.transitions.size());
-  for (const Transition& transition : machine.transitions)
-    tables.transitions.push_back(rowOf(machine, transition, tables));
   const auto isAnywhere = [&](Occasion occasion) {
     return std::ranges::any_of(tables.masks, [&](const StateMasks& masks) {
       return masks.leavesWithCandidates[static_cast<std::size_t>(occasion)] != 0;

@@ -17,13 +17,6 @@ struct Machine;
 enum class Occasion : std::uint8_t { Message, When, Entry };
 constexpr std::size_t kOccasions = 3;
 
-// A transition, with what is needed to pass it over.
-struct Candidate {
-  Index transition = kNone;
-  Index message = kNone;
-  bool isConditional = false;  // it has a guard, or is never taken
-};
-
 // The transitions to try first from a state, on one occasion. They are those of `source`, which is the nearest state
 // around it, itself included, that has any.
 struct CandidateList {
@@ -61,15 +54,17 @@ struct alignas(128) StateRow {
   Index fallback = kNone;  // of a history: what it leads to while it remembers nothing
 };
 
-// What taking a transition comes to.
+// When a transition is taken, and what that comes to.
 struct alignas(64) TransitionRow {
+  Index number = kNone;  // in the machine's transitions
+  Index message = kNone;
   StateRange exits;  // the inside of its domain; no state at all when it has no target
   // What it enters, where that needs no working out: a leaf and the states on the way to it, with no regions or
   // pseudostates among them, in a machine of one word. Otherwise none.
   std::uint64_t knownEntries = 0;
   Index target = kNone;
   Index action = kNone;
-  bool leadsToHistory = false;
+  bool isConditional = false;  // it has a guard, or is never taken
   // As in SCXML, the action of a history's default runs after its parent's `on-enter`. A default that leads to a choice
   // is the exception, since the choice's guards must see its effects.
   bool actsOnEntry = false;
@@ -89,7 +84,7 @@ struct MachineTables {
   std::vector<StateMasks> masks;  // as many as a set of states has words
   std::vector<StateRow> states;
   std::vector<TransitionRow> transitions;
-  std::vector<Candidate> candidates;
+  std::vector<TransitionRow> candidates;  // copies of those, in the order that they are tried
   Index wordCount = 0;
   bool hasWhens = false;
   bool hasUntriggered = false;

@@ -83,12 +83,17 @@ struct PortDefinition {
   bool isArray = false;
   bool takesAny = false;  // it has no `receives` list, so `receives` holds every message
   Index length = 1;
-  Index firstPort = 0;  // among the part's ports
+  Index firstPort = 0;    // among the part's ports
+  Index firstOutlet = 0;  // among the part's outlets
   Index data = 0;
   Index stride = 0;      // the data of one element
   Index stream = kNone;  // in the port's data: a sensor's random stream
   std::vector<PortMessage> sends;
   std::vector<PortMessage> receives;
+
+  // An outlet is one way to send: one entry of `sends`, from one element.
+  [[nodiscard]] Index outletOf(Index entry, Index element) const { return firstOutlet + entry * length + element; }
+  [[nodiscard]] Index endOfOutlets() const { return outletOf(sizeOf(sends), 0); }
 };
 
 struct Component {

@@ -45,8 +45,8 @@ void Bodies::failAsRunaway(Index place) {
 }
 
 // Every message passes through here, so all that it calls is inlined.
-[[gnu::flatten]] void Bodies::send(Index port, Index element, Index entry, const Slot* values) {
-  transport_.send(part().firstPort + part().component->ports[port].firstPort + element, entry, values);
+[[gnu::flatten]] void Bodies::send(Index outlet, const Slot* values) {
+  transport_.send(part().firstOutlet + outlet, values);
   findPayload();
 }
 

@@ -32,7 +32,7 @@ class Bodies final : private BodyHost {
   [[nodiscard]] Time now() const override { return state().now; }
   void fail(Index place, std::string_view text) override { tracer().error(part().index, place, text); }
   void failAsRunaway(Index place) override;
-  void send(Index port, Index element, Index entry, const Slot* values) override;
+  void send(Index outlet, const Slot* values) override;
   std::optional<std::string> reply(Index message, const Slot* values) override;
   void log(Index format, const Slot* values) override;
   void noteUnsimulated(Index thing) override { tracer().noteUnsimulated(part().index, thing); }

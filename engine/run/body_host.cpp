@@ -10,10 +10,7 @@ const event::Arrival* BodyHost::trigger() const {
   return task_ == TaskKind::Job && part_->isBusy() ? state_.events[part_->job.event].as<event::Arrival>() : nullptr;
 }
 
-Index BodyHost::message() const {
-  const event::Arrival* arrival = trigger();
-  return arrival == nullptr ? kNone : arrival->message;
-}
+Index BodyHost::message() const { return trigger() == nullptr ? kNone : part_->job.inlet->message; }
 
 Index BodyHost::portElement() const {
   const event::Arrival* arrival = trigger();

@@ -17,7 +17,7 @@ namespace event {
 // A message reaches a port.
 struct Arrival {
   Index port = kNone;
-  Index message = kNone;
+  Index inlet = kNone;   // which message it is, and what the port does with it (executable.h)
   Index payload = 0;     // a block of the heap
   Index route = kNone;   // the way it came; kNone when it came from outside the model
   bool isReply = false;  // it went along that route backwards

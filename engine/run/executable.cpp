@@ -8,27 +8,66 @@ namespace arche {
 
 Executable::Executable(const Program& source) : program(source), interpreter(source) {
   for (Index i = 0; i < program.strings.size(); ++i) strings.try_emplace(program.strings[i], i);
-  const auto endAt = [this](Index port) { return RouteRow::End{port, program.ports[port].part}; };
-  const auto isRandom = [this](Index link) { return program.links[link].stream != kNone; };
-  routes.reserve(program.routes.size());
+  const auto hasStream = [this](Index link) { return program.links[link].stream != kNone; };
+  routes_.reserve(program.routes.size());
   for (const Route& route : program.routes) {
     const auto hops = std::span(program.hops).subspan(route.firstHop, route.hopCount);
-    routes.push_back(
-        {{endAt(route.to), endAt(route.from)}, std::min(route.latency, kNever), std::ranges::any_of(hops, isRandom)});
+    routes_.push_back({route.from, route.to, route.latency, std::ranges::any_of(hops, hasStream)});
   }
+  addInlets();
+  for (const Part& part : program.parts) {
+    firstOutlets.push_back(sizeOf(outlets));
+    for (const PortDefinition& definition : program.components[part.component].ports) addOutlets(part, definition);
+  }
+}
 
-  ports.reserve(program.ports.size());
+void Executable::addInlets() {
+  for (Index i = 0; i < program.messages.size(); ++i) inlets.push_back({i, program.messages[i].size});
+  std::vector<const Part*> firstParts(program.components.size());
+  ports_.reserve(program.ports.size());
   for (Index i = 0; i < program.ports.size(); ++i) {
+    // A component's first part makes the inlets, and the others use them.
     const Port& port = program.ports[i];
-    const PortDefinition& definition = program.definitionOf(i);
-    ports.push_back({port.data, port.firstRoute, port.routeCount, sizeOf(outlets), definition.receives});
-    for (const PortMessage& listed : definition.sends) {
-      const bool isPlain = port.routeCount == 1 && listed.numbers.empty();
-      outlets.push_back(isPlain ? Outlet{routes[port.firstRoute], port.firstRoute, port.data + listed.record,
-                                         listed.message, listed.size}
-                                : Outlet{});
+    const Part& part = program.parts[port.part];
+    const Part*& first = firstParts[part.component];
+    if (first == nullptr) first = &part;
+    const Index firstInlet = first == &part ? sizeOf(inlets) : ports_[first->firstPort + i - part.firstPort].firstInlet;
+    const std::vector<PortMessage>& receives = program.definitionOf(i).receives;
+    ports_.push_back({port.part, firstInlet, sizeOf(receives)});
+    if (first != &part) continue;
+    for (const PortMessage& listed : receives) {
+      inlets.push_back({listed.message, listed.size, port.data - part.data + listed.record, listed.onReceive,
+                        listed.handler, !listed.numbers.empty(), &listed});
     }
   }
+}
+
+// In the order of `PortDefinition::outletOf`.
+void Executable::addOutlets(const Part& part, const PortDefinition& definition) {
+  const Index firstPort = part.firstPort + definition.firstPort;
+  for (const PortMessage& listed : definition.sends) {
+    for (Index i = firstPort; i < firstPort + definition.length; ++i) {
+      const Port& port = program.ports[i];
+      const bool isKnown = port.routeCount == 1 && !isRandom(port.firstRoute) && listed.numbers.empty();
+      const Destination destination = isKnown ? destinationOf(port.firstRoute, listed.message, false) : Destination{};
+      outlets.push_back({destination, port.data + listed.record, listed.size});
+      senders.push_back({i, &listed});
+    }
+  }
+}
+
+Index Executable::inletOf(Index port, Index message) const {
+  const PortRow& row = ports_[port];
+  for (Index i = row.firstInlet; i < row.firstInlet + row.inletCount; ++i) {
+    if (inlets[i].message == message) return i;
+  }
+  return message;
+}
+
+Destination Executable::destinationOf(Index route, Index message, bool isReply) const {
+  const RouteRow& row = routes_[route];
+  const Index port = isReply ? row.from : row.to;
+  return {row.latency, ports_[port].part, port, inletOf(port, message), route};
 }
 
 }  // namespace arche

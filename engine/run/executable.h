@@ -1,10 +1,8 @@
-// A Program made ready to run: its code decoded, and its ports and routes laid out to take less of the cache. Making
-// one takes time in proportion to the Program, so every run of it shares one, whatever its seed or its thread.
+// A Program made ready to run: its code decoded, and what a message needs at each end of its way gathered into one
+// small row. Making one takes time in proportion to the Program, so every run of it shares one, whatever its seed or
+// its thread.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <span>
 #include <vector>
 
 #include "engine/program/program.h"
@@ -13,54 +11,80 @@
 
 namespace arche {
 
-struct Executable {
-  struct PortRow {
-    Index data = 0;
-    Index firstRoute = 0;
-    Index routeCount = 0;
-    Index firstOutlet = 0;
-    std::span<const PortMessage> receives;
-  };
+// One message at one port that it comes in by. The parts of a component share these.
+struct alignas(32) Inlet {
+  Index message = kNone;
+  Index size = 0;
+  // The rest is for a message that the port lists.
+  Index record = kNone;     // in the part's data
+  Index onReceive = kNone;  // functions
+  Index handler = kNone;
+  bool drives = false;  // it is an actuator's command
+  const PortMessage* listed = nullptr;
+};
 
-  struct RouteRow {
-    struct End {
-      Index port = kNone;
-      Index part = kNone;
-    };
+// Where one message on one route ends up, and how long that takes before any jitter.
+struct Destination {
+  Time latency = 0;
+  Index part = kNone;
+  Index port = kNone;
+  Index inlet = kNone;
+  Index route = kNone;
+};
 
-    std::array<End, 2> ends;  // the receiver's, then the sender's
-    Time latency = 0;
-    bool isRandom = false;  // one of its hops has jitter or loss
+// One message at one port that it goes out by. Its destination is known beforehand only if there is just one, and
+// neither a sensor nor chance has a say on the way.
+struct alignas(32) Outlet {
+  Destination destination;
+  Index record = 0;  // in the run's data
+  Index size = 0;
 
-    [[nodiscard]] const End& destination(bool isReply) const { return ends[isReply ? 1 : 0]; }
-  };
+  [[nodiscard]] bool hasKnownDestination() const { return destination.route != kNone; }
+};
 
-  // All that sending one message from one port needs, in one cache line. It is left empty for a sensor, and for a
-  // port that has several routes or none.
-  struct Outlet {
-    RouteRow onlyRoute;
-    Index route = kNone;  // the number of that
-    Index record = 0;     // in the run's data
-    Index message = kNone;
-    Index size = 0;
+class Executable {
+ public:
+  // What an outlet stands for.
+  struct Sender {
+    Index port = kNone;
+    const PortMessage* listed = nullptr;
   };
 
   // The Program must outlive it.
   explicit Executable(const Program& source);
 
-  // The port's entry for a message that it receives, or null.
-  [[nodiscard]] const PortMessage* listedAt(Index port, Index message) const {
-    const std::span<const PortMessage> receives = ports[port].receives;
-    const auto listed = std::ranges::find(receives, message, &PortMessage::message);
-    return listed == receives.end() ? nullptr : &*listed;
-  }
+  [[nodiscard]] Index inletOf(Index port, Index message) const;
+  // A reply goes along its route backwards.
+  [[nodiscard]] Destination destinationOf(Index route, Index message, bool isReply) const;
+  // Whether one of its hops has jitter or loss.
+  [[nodiscard]] bool isRandom(Index route) const { return routes_[route].isRandom; }
 
   const Program& program;
   vm::Interpreter interpreter;
-  std::vector<PortRow> ports;
-  std::vector<RouteRow> routes;
+  std::vector<Inlet> inlets;  // first one for each message, for the ports that do not list it
   std::vector<Outlet> outlets;
-  StringNumbers strings;  // the Program's
+  std::vector<Sender> senders;      // beside `outlets`
+  std::vector<Index> firstOutlets;  // of each part
+  StringNumbers strings;            // the Program's
+
+ private:
+  struct PortRow {
+    Index part = kNone;
+    Index firstInlet = 0;
+    Index inletCount = 0;
+  };
+  struct RouteRow {
+    Index from = kNone;
+    Index to = kNone;
+    Time latency = 0;
+    bool isRandom = false;
+  };
+
+  void addInlets();
+  void addOutlets(const Part& part, const PortDefinition& definition);
+
+  std::vector<PortRow> ports_;
+  std::vector<RouteRow> routes_;
 };
 
 }  // namespace arche

@@ -11,8 +11,8 @@ namespace {
 
 class InvariantChecker {
  public:
-  InvariantChecker(const Program& program, const RunState& state)
-      : program_(program), state_(state), resumes_(state.parts.size()) {}
+  InvariantChecker(const Executable& executable, const RunState& state)
+      : executable_(executable), state_(state), resumes_(state.parts.size()) {}
 
   std::optional<std::string> check() {
     state_.queue.forEach(state_.events, [this](Time time, const Event& event) {
@@ -40,13 +40,14 @@ class InvariantChecker {
  private:
   void require(bool holds, Index part, std::string_view otherwise) {
     if (holds || broken_) return;
-    broken_ = concat("at ", timeText(state_.now), part == 0 ? "" : " in ", program_.parts[part].path, ", ", otherwise);
+    broken_ = concat("at ", timeText(state_.now), part == 0 ? "" : " in ", executable_.program.parts[part].path, ", ",
+                     otherwise);
   }
 
   void count(const Event& event) {
     ++events_;
     if (const auto* arrival = event.as<event::Arrival>())
-      heapSlots_ += Heap::blockSize(program_.messages[arrival->message].size);
+      heapSlots_ += Heap::blockSize(executable_.inlets[arrival->inlet].size);
   }
 
   void countBodies(Index body) {
@@ -111,7 +112,7 @@ class InvariantChecker {
     });
   }
 
-  const Program& program_;
+  const Executable& executable_;
   const RunState& state_;
   std::vector<std::array<Index, 2>> resumes_;  // for each part's tasks
   Index events_ = 0;
@@ -121,8 +122,8 @@ class InvariantChecker {
 
 }  // namespace
 
-std::optional<std::string> findBrokenInvariant(const Program& program, const RunState& state) {
-  return InvariantChecker(program, state).check();
+std::optional<std::string> findBrokenInvariant(const Executable& executable, const RunState& state) {
+  return InvariantChecker(executable, state).check();
 }
 
 }  // namespace arche

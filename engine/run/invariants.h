@@ -11,6 +11,6 @@ namespace arche {
 
 // Describes the first that does not hold. A run that an error has ended was cut off in the middle of an event, and need
 // not meet them.
-std::optional<std::string> findBrokenInvariant(const Program& program, const RunState& state);
+std::optional<std::string> findBrokenInvariant(const Executable& executable, const RunState& state);
 
 }  // namespace arche

@@ -18,10 +18,10 @@ void Jobs::offer(PartState& part, Index event) {
   work(part);
 }
 
-void Jobs::offerMessage(PartState& part, Index event, const event::Arrival& arrival, const PortMessage* listed) {
+void Jobs::offerMessage(PartState& part, Index event, const event::Arrival& arrival, const Inlet& inlet) {
   if (part.isBusy()) [[unlikely]]
     return part.mailbox.put(state_.events, event);
-  beginMessage(part, event, arrival, listed);
+  beginMessage(part, event, arrival, inlet);
 
   // The usual job runs straight through. Whatever else it comes to is left to `work`, which can go on from any point.
   if (!runStages(part)) [[unlikely]] {
@@ -58,7 +58,7 @@ bool Jobs::beginNext(PartState& part) {
 [[gnu::noinline]] void Jobs::begin(PartState& part, Index event) {
   const Event& begun = state_.events[event];
   if (const auto* arrival = begun.as<event::Arrival>()) {
-    return beginMessage(part, event, *arrival, executable_.listedAt(arrival->port, arrival->message));
+    return beginMessage(part, event, *arrival, executable_.inlets[arrival->inlet]);
   }
   part.job.event = event;
   if (const auto* timeout = begun.as<event::Timeout>()) {
@@ -73,13 +73,12 @@ bool Jobs::beginNext(PartState& part) {
   }
 }
 
-void Jobs::beginMessage(PartState& part, Index event, const event::Arrival& arrival, const PortMessage* listed) {
+void Jobs::beginMessage(PartState& part, Index event, const event::Arrival& arrival, const Inlet& inlet) {
   Job& job = part.job;
   job.event = event;
   job.payload = arrival.payload;
-  job.payloadSize = listed != nullptr ? listed->size : program_.messages[arrival.message].size;
-  job.listed = listed;
-  job.stage = listed != nullptr ? Stage::OnReceive : Stage::Offer;
+  job.inlet = &inlet;
+  job.stage = Stage::OnReceive;
 }
 
 // Runs the job's bodies, one after another. Gives false when one of them waits, and true when none is left.
@@ -105,18 +104,19 @@ bool Jobs::carryOn(PartState& part) {
 // before it runs a body, and gives false if that body stops.
 bool Jobs::runStages(PartState& part) {
   Job& job = part.job;
-  if (job.stage == Stage::OnReceive) [[likely]] {
-    if (job.listed->onReceive != kNone && !runBefore(part, Stage::Handler, job.listed->onReceive)) return false;
-  } else if (job.stage == Stage::ThreadStep) {
+  if (job.stage == Stage::ThreadStep) {
     return runBefore(part, Stage::Finished,
                      program_.threads[state_.events[job.event].as<event::ThreadStep>()->thread].function);
   }
-  if (job.stage != Stage::Offer && job.listed->handler != kNone && !runBefore(part, Stage::Offer, job.listed->handler))
+  const Inlet& inlet = *job.inlet;
+  if (job.stage == Stage::OnReceive && inlet.onReceive != kNone && !runBefore(part, Stage::Handler, inlet.onReceive))
+    return false;
+  if (job.stage != Stage::Offer && inlet.handler != kNone && !runBefore(part, Stage::Offer, inlet.handler))
     return false;
   job.stage = Stage::Finished;
   using Reaction = Machines::Reaction;
-  const Reaction reaction = job.listed == nullptr ? Reaction::None : machines_.offerMessage(part, job.listed->message);
-  if (reaction == Reaction::None && (job.listed == nullptr || !job.listed->isTakenByPort())) traceIgnored(part);
+  const Reaction reaction = inlet.listed == nullptr ? Reaction::None : machines_.offerMessage(part, inlet.message);
+  if (reaction == Reaction::None && (inlet.listed == nullptr || !inlet.listed->isTakenByPort())) traceIgnored(part);
   return reaction != Reaction::BodyStopped;
 }
 
@@ -130,8 +130,8 @@ bool Jobs::runStages(PartState& part) {
     const event::Arrival& arrival = *state_.events[part.job.event].as<event::Arrival>();
     leaves_.clear();
     Configuration(state_, part).appendCurrentLeaves(leaves_);
-    const bool wasOffered = part.job.listed != nullptr;
-    return trace::Ignored{arrival.port, arrival.message, leaves_,
+    const bool wasOffered = part.job.inlet->listed != nullptr;
+    return trace::Ignored{arrival.port, part.job.inlet->message, leaves_,
                           wasOffered ? machines_.declined() : std::span<const Slot>()};
   });
 }
@@ -146,7 +146,7 @@ void Jobs::finish(PartState& part) {
 }
 
 void Jobs::finishMessage(PartState& part) {
-  state_.heap.release(part.job.payload, part.job.payloadSize);
+  state_.heap.release(part.job.payload, part.job.inlet->size);
   setFree(part);
 }
 

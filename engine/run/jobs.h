@@ -25,8 +25,8 @@ class Jobs {
 
   // Makes the event the part's job, now or when its turn comes. The job releases it.
   void offer(PartState& part, Index event);
-  // Likewise for a message. `listed` is its port's entry for it, if there is one.
-  void offerMessage(PartState& part, Index event, const event::Arrival& arrival, const PortMessage* listed);
+  // Likewise for a message.
+  void offerMessage(PartState& part, Index event, const event::Arrival& arrival, const Inlet& inlet);
   void startMain(PartState& part);
   void resume(PartState& part, TaskKind task);
   void releaseThread(PartState& part, Index thread);
@@ -39,7 +39,7 @@ class Jobs {
   void work(PartState& part);
   bool beginNext(PartState& part);
   void begin(PartState& part, Index event);
-  void beginMessage(PartState& part, Index event, const event::Arrival& arrival, const PortMessage* listed);
+  void beginMessage(PartState& part, Index event, const event::Arrival& arrival, const Inlet& inlet);
   bool carryOn(PartState& part);
   bool runStages(PartState& part);
   bool runBefore(PartState& part, Stage next, Index function);

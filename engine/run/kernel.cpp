@@ -92,14 +92,13 @@ void Kernel::countEvent(const PartState& part) {
 
 // A message passes its port at once, however busy the part is. Then it is a job, unless a plant stands in for the part.
 void Kernel::handleArrival(PartState& part, Index event, const event::Arrival& arrival) {
-  const PortMessage* listed = executable_.listedAt(arrival.port, arrival.message);
+  const Inlet& inlet = executable_.inlets[arrival.inlet];
   if (part.isStoodIn) [[unlikely]] {
-    transport_.handToPlant(arrival, listed);
+    transport_.handToPlant(part, arrival, inlet);
     return state_.events.release(event);
   }
-  if (listed != nullptr) [[likely]]
-    transport_.receive(arrival, *listed);
-  jobs_.offerMessage(part, event, arrival, listed);
+  transport_.receive(part, arrival, inlet);
+  jobs_.offerMessage(part, event, arrival, inlet);
 }
 
 [[gnu::noinline]] void Kernel::handleOther(PartState& part, Index event) {
@@ -130,10 +129,9 @@ void Kernel::apply(const Input& input) {
   const Index part = program_.ports[port].part;
   const std::vector<Slot> payload = slotsOf(part, literal);
   if (input.is<InjectInput>()) return transport_.inject(port, message, payload.data());
-  const std::vector<PortMessage>& sends = program_.definitionOf(port).sends;
-  const PortMessage* listed = findPortMessage(sends, message);
-  if (input.is<EmitInput>()) return transport_.send(port, static_cast<Index>(listed - sends.data()), payload.data());
-  transport_.sendReading(port, *listed, payload.data());
+  const PortMessage& listed = *findPortMessage(program_.definitionOf(port).sends, message);
+  if (input.is<EmitInput>()) return transport_.send(port, listed, payload.data());
+  transport_.sendReading(port, listed, payload.data());
 }
 
 // A value from outside, with its strings made the run's own.

@@ -66,9 +66,9 @@ class Machines {
   template <Occasion Why>
   bool select(PartState& part, Index message = kNone);
   template <Occasion Why>
-  Index selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message, bool hasRivals);
+  const TransitionRow* selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message, bool hasRivals);
   template <Occasion Why>
-  Index firstEnabled(PartState& part, Sets sets, const CandidateList& list, Index message);
+  const TransitionRow* firstEnabled(PartState& part, Sets sets, const CandidateList& list, Index message);
   bool offerToEveryLeaf(PartState& part, Index message);
   bool isFirstTry(const Machine& machine, Index state);
   bool guardHolds(PartState& part, Index index);
@@ -82,7 +82,7 @@ class Machines {
   static void beginExits(TransitionProgress& progress);
   template <typename Sizes>
   bool advance(PartState& part, Sets sets, Sizes sizes);
-  bool advanceUsual(PartState& part, Sets sets, Index transition);
+  bool advanceUsual(PartState& part, Sets sets, const TransitionRow& only);
   bool advanceAnySize(PartState& part);
   template <typename Sizes>
   bool exitStates(PartState& part, Sets sets, Sizes sizes);

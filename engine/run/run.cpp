@@ -19,10 +19,7 @@ Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::
     : executable_(std::move(executable)), state_(program(), startingData.empty() ? program().data : startingData) {
   for (const Stream& stream : program().streams) state_.data[stream.slot] = random::seededStream(seed, stream.key);
   for (Index i = 0; i < state_.parts.size(); ++i) {
-    const Part& part = program().parts[i];
-    state_.parts[i] = {&program().componentOf(i), i, part.data, part.firstPort};
-    if (part.firstPort < program().ports.size())
-      state_.parts[i].firstOutlet = executable_->ports[part.firstPort].firstOutlet;
+    state_.parts[i] = {&program().componentOf(i), i, program().parts[i].data, executable_->firstOutlets[i]};
   }
   for (const Index part : standIns) state_.parts[part].isStoodIn = true;
   for (const Index part : program().network.watchers) state_.parts[part].watchesNetwork = true;
@@ -61,7 +58,8 @@ void Run::checkInvariantsIfDue() {
 #endif
   if (!kChecks || workDone() < nextCheck_) return;
   nextCheck_ = workDone() + static_cast<std::int64_t>(bytes() / 256);
-  if (const std::optional<std::string> broken = findBrokenInvariant(program(), state_)) throw std::logic_error(*broken);
+  if (const std::optional<std::string> broken = findBrokenInvariant(*executable_, state_))
+    throw std::logic_error(*broken);
 }
 
 Time Run::nextSolverTime() const {
@@ -139,7 +137,7 @@ std::vector<Index> Run::lastTransitions(Index part) const {
 
 std::uint64_t Run::hash() {
   if (program().network.exists) showNetwork();
-  return hashState(program(), state_);
+  return hashState(*executable_, state_);
 }
 
 }  // namespace arche

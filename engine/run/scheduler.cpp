@@ -34,7 +34,6 @@ std::string listParts(const Program& program, std::vector<Index> parts) {
 [[gnu::always_inline]] inline void prefetchFor(const Executable& executable, const RunState& state, const Event& next) {
   const PartState& part = state.parts[next.part];
   for (std::size_t line = 0; line < 3; ++line) prefetchLine(state.dataOf(part), line);
-  prefetchLine(executable.ports.data() + part.firstPort, 0);
   prefetchLine(executable.outlets.data() + part.firstOutlet, 0);
   if (next.next == kNone) return;
   const Event& second = state.events[next.next];

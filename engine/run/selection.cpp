@@ -14,8 +14,8 @@ bool Machines::select(PartState& part, Index message) {
   hasTried_ = false;
   for (Index word = 0; word < sets.wordCount(); ++word) {
     for (std::uint64_t leaves = sets.leavesToAsk(word, Why); leaves != 0; leaves &= leaves - 1) {
-      const Index found = selectFromLeaf<Why>(part, sets, firstIn(word, leaves), message, true);
-      if (found != kNone) add(part, found);
+      const TransitionRow* found = selectFromLeaf<Why>(part, sets, firstIn(word, leaves), message, true);
+      if (found != nullptr) add(part, found->number);
     }
   }
   if (part.transition.selectedCount == 0) return false;
@@ -25,38 +25,38 @@ bool Machines::select(PartState& part, Index message) {
 
 // `hasRivals` says that other leaves may be asked too.
 template <Occasion Why>
-Index Machines::selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message, bool hasRivals) {
+const TransitionRow* Machines::selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message, bool hasRivals) {
   Index from = leaf;
   do {
     const CandidateList& list = sets.tables().states[from].candidates[static_cast<std::size_t>(Why)];
     // Regions share the states around them, whose guards must be read only once.
-    if (hasRivals && list.isShared && !isFirstTry(sets.machine(), list.source)) return kNone;
-    if (const Index found = firstEnabled<Why>(part, sets, list, message); found != kNone) [[likely]]
+    if (hasRivals && list.isShared && !isFirstTry(sets.machine(), list.source)) return nullptr;
+    if (const TransitionRow* found = firstEnabled<Why>(part, sets, list, message)) [[likely]]
       return found;
     from = list.outer;
   } while (from != kNone);
-  return kNone;
+  return nullptr;
 }
 
 template <Occasion Why>
-Index Machines::firstEnabled(PartState& part, Sets sets, const CandidateList& list, Index message) {
+const TransitionRow* Machines::firstEnabled(PartState& part, Sets sets, const CandidateList& list, Index message) {
   if constexpr (Why == Occasion::Entry) {
     // A transition with no trigger has one chance for each entry of its source.
-    if (!sets.untested().has(list.source)) return kNone;
+    if (!sets.untested().has(list.source)) return nullptr;
     sets.untested().remove(list.source);
   }
   Index i = list.first;
   do {
-    const Candidate& candidate = sets.tables().candidates[i];
+    const TransitionRow& candidate = sets.tables().candidates[i];
     if (Why == Occasion::Message && candidate.message != message) [[unlikely]]
       continue;
-    if (Why == Occasion::When && sets.latch(sets.machine().transitions[candidate.transition]) != kArmed) continue;
+    if (Why == Occasion::When && sets.latch(sets.machine().transitions[candidate.number]) != kArmed) continue;
     if (!candidate.isConditional) [[likely]]
-      return candidate.transition;
-    if (guardHolds(part, candidate.transition)) return candidate.transition;
-    if (Why == Occasion::Message && tracer_.wantsEverything()) declined_.push_back(candidate.transition);
+      return &candidate;
+    if (guardHolds(part, candidate.number)) return &candidate;
+    if (Why == Occasion::Message && tracer_.wantsEverything()) declined_.push_back(candidate.number);
   } while (++i != list.end);
-  return kNone;
+  return nullptr;
 }
 
 [[gnu::noinline]] bool Machines::isFirstTry(const Machine& machine, Index state) {
@@ -123,11 +123,11 @@ Machines::Reaction Machines::offerMessage(PartState& part, Index message) {
   const std::uint64_t leaves = sets.tables().wordCount == 1 ? sets.leavesToAsk(0, Occasion::Message) : 0;
   if (leaves == 0 || (leaves & (leaves - 1)) != 0) [[unlikely]]
     return part.machine().exists() && offerToEveryLeaf(part, message) ? Reaction::Fired : Reaction::None;
-  const Index found = selectFromLeaf<Occasion::Message>(part, sets, firstIn(0, leaves), message, false);
-  if (found == kNone) [[unlikely]]
+  const TransitionRow* found = selectFromLeaf<Occasion::Message>(part, sets, firstIn(0, leaves), message, false);
+  if (found == nullptr) [[unlikely]]
     return Reaction::None;
-  selectOnly(part, sets, found);
-  return advanceUsual(part, sets, found) ? Reaction::Fired : Reaction::BodyStopped;
+  selectOnly(part, sets, found->number);
+  return advanceUsual(part, sets, *found) ? Reaction::Fired : Reaction::BodyStopped;
 }
 
 [[gnu::noinline, gnu::flatten]] bool Machines::offerToEveryLeaf(PartState& part, Index message) {
@@ -167,7 +167,7 @@ std::span<const Index> Machines::activeWhens(const PartState& part) {
     for (std::uint64_t bits = active.word(word) & tables.masks[word].withWhens; bits != 0; bits &= bits - 1) {
       const CandidateList& list =
           tables.states[firstIn(word, bits)].candidates[static_cast<std::size_t>(Occasion::When)];
-      for (Index i = list.first; i != list.end; ++i) whens_.push_back(tables.candidates[i].transition);
+      for (Index i = list.first; i != list.end; ++i) whens_.push_back(tables.candidates[i].number);
     }
   }
   // Guards may have effects, so the order in which they are read shows.

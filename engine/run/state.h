@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/program/program.h"
+#include "engine/run/executable.h"
 #include "engine/run/heap.h"
 #include "engine/run/mailbox.h"
 #include "engine/run/network/solver.h"
@@ -37,11 +38,10 @@ struct Job {
   // What comes next. A message goes through the first three in turn.
   enum class Stage : std::uint8_t { OnReceive, Handler, Offer, ThreadStep, Finished };
 
-  Index event = kNone;                  // kNone when the part is free
-  Index payload = 0;                    // of its message, in the heap
-  const PortMessage* listed = nullptr;  // the port's entry for that message, if it has one
-  Index payloadSize = 0;
-  Index heldAtGoto = kNone;  // the innermost body that goes on when its `goto` is done; they form a list
+  Index event = kNone;           // kNone when the part is free
+  Index payload = 0;             // of its message, in the heap
+  const Inlet* inlet = nullptr;  // by which that message came
+  Index heldAtGoto = kNone;      // the innermost body that goes on when its `goto` is done; they form a list
   Stage stage = Stage::Finished;
 };
 
@@ -63,11 +63,10 @@ struct TransitionProgress {
 
 // It fills two cache lines, and what every event needs comes first.
 struct alignas(64) PartState {
-  // These five are constant. They are copied from the Executable to be near at hand.
+  // These four are constant. They are copied from the Executable to be near at hand.
   const Component* component = nullptr;
   Index index = kNone;
   Index data = 0;
-  Index firstPort = 0;
   Index firstOutlet = 0;
 
   [[no_unique_address]] Job job;  // the flags fit in its padding

@@ -13,8 +13,8 @@ namespace {
 
 class StateHasher {
  public:
-  StateHasher(const Program& program, const RunState& state)
-      : program_(program), state_(state), strings_(program, state.strings.made()) {}
+  StateHasher(const Executable& executable, const RunState& state)
+      : executable_(executable), state_(state), strings_(executable.program, state.strings.made()) {}
 
   std::uint64_t hash() {
     const RunCounts& counts = state_.counts;
@@ -93,8 +93,9 @@ class StateHasher {
   void addEvent(const Event& event) {
     add(event.part, event.what.index());
     if (const auto* arrival = event.as<event::Arrival>()) {
-      add(arrival->port, arrival->message, arrival->route, arrival->isReply);
-      addValues({state_.heap.at(arrival->payload), program_.messages[arrival->message].size});
+      const Inlet& inlet = executable_.inlets[arrival->inlet];
+      add(arrival->port, inlet.message, arrival->route, arrival->isReply);
+      addValues({state_.heap.at(arrival->payload), inlet.size});
     }
     if (const auto* timeout = event.as<event::Timeout>()) add(timeout->transition, timeout->state, timeout->generation);
     if (const auto* resume = event.as<event::Resume>()) add(resume->task);
@@ -103,7 +104,7 @@ class StateHasher {
     if (const auto* going = event.as<event::GotoFromMain>()) add(going->state);
   }
 
-  const Program& program_;
+  const Executable& executable_;
   const RunState& state_;
   ValuePrinter strings_;
   Slot hash_ = 0;
@@ -111,6 +112,8 @@ class StateHasher {
 
 }  // namespace
 
-std::uint64_t hashState(const Program& program, const RunState& state) { return StateHasher(program, state).hash(); }
+std::uint64_t hashState(const Executable& executable, const RunState& state) {
+  return StateHasher(executable, state).hash();
+}
 
 }  // namespace arche

@@ -11,6 +11,6 @@
 namespace arche {
 
 // The quantities in the state's data must be those of its present time.
-std::uint64_t hashState(const Program& program, const RunState& state);
+std::uint64_t hashState(const Executable& executable, const RunState& state);
 
 }  // namespace arche

@@ -23,11 +23,11 @@ Index takeEntryAction(const Machine& machine, const StateSet& untested, Index pa
 bool Machines::advance(PartState& part) {
   if (part.transition.selectedCount != 1 || part.machine().tables.wordCount != 1) return advanceAnySize(part);
   const Sets sets(state_, part, 1);
-  return advanceUsual(part, sets, static_cast<Index>(sets.selected()[0]));
+  return advanceUsual(part, sets, sets.selectedRow(0));
 }
 
-bool Machines::advanceUsual(PartState& part, Sets sets, Index transition) {
-  return advance(part, sets, UsualSizes{sets.tables().transitions[transition]});
+bool Machines::advanceUsual(PartState& part, Sets sets, const TransitionRow& only) {
+  return advance(part, sets, UsualSizes{only});
 }
 
 [[gnu::noinline, gnu::flatten]] bool Machines::advanceAnySize(PartState& part) {

@@ -8,17 +8,16 @@
 
 namespace arche {
 
-void Transport::send(Index port, Index entry, const Slot* values) {
-  const Executable::Outlet& outlet = executable_.outlets[executable_.ports[port].firstOutlet + entry];
-  if (outlet.route == kNone) [[unlikely]]
-    return measureAndTransmit(port, entry, values);
-  const std::span payload(values, outlet.size);
-  travel(outlet.onlyRoute, outlet.route, Way::Forward, outlet.message, payload);
-  recordPassing(outlet.record, payload);
+void Transport::send(Index outlet, const Slot* values) {
+  const Outlet& row = executable_.outlets[outlet];
+  if (!row.hasKnownDestination()) [[unlikely]]
+    return send(executable_.senders[outlet].port, *executable_.senders[outlet].listed, values);
+  const std::span payload(values, row.size);
+  recordPassing(row.record, payload);
+  post(row.destination, Way::Forward, later(state_.now, row.destination.latency), payload);
 }
 
-[[gnu::noinline, gnu::flatten]] void Transport::measureAndTransmit(Index port, Index entry, const Slot* values) {
-  const PortMessage& listed = program_.definitionOf(port).sends[entry];
+[[gnu::noinline, gnu::flatten]] void Transport::send(Index port, const PortMessage& listed, const Slot* values) {
   transmit(port, listed, listed.numbers.empty() ? values : measure(port, listed, values));
 }
 
@@ -30,10 +29,10 @@ void Transport::sendReading(Index port, const PortMessage& listed, const Slot* v
 
 void Transport::transmit(Index port, const PortMessage& listed, const Slot* values) {
   recordPassing(port, listed, values);
-  const Executable::PortRow& sender = executable_.ports[port];
+  const Port& sender = program_.ports[port];
   if (sender.routeCount == 0) dropForWantOfRoute(port, listed, values);
   for (Index route = sender.firstRoute; route < sender.firstRoute + sender.routeCount; ++route) {
-    travel(executable_.routes[route], route, Way::Forward, listed.message, {values, listed.size});
+    travel(route, Way::Forward, listed.message, {values, listed.size});
   }
 }
 
@@ -49,8 +48,7 @@ std::optional<std::string> Transport::reply(event::Arrival trigger, Index messag
   if (trigger.route == kNone) {
     dropForWantOfRoute(trigger.port, *listed, values);
   } else {
-    travel(executable_.routes[trigger.route], trigger.route, trigger.isReply ? Way::Forward : Way::Back, message,
-           {values, listed->size});
+    travel(trigger.route, trigger.isReply ? Way::Forward : Way::Back, message, {values, listed->size});
   }
   return std::nullopt;
 }
@@ -59,36 +57,21 @@ void Transport::inject(Index port, Index message, const Slot* values) {
   const Port& entry = program_.ports[port];
   const std::span payload(values, program_.messages[message].size);
   if (!entry.onlyForwards) {
-    tracer_.write(entry.part, [&] { return trace::Send{{kNone, port, message, state_.now, payload}}; });
-    post(state_.now, entry.part, {port, message}, payload);
+    post({0, entry.part, port, executable_.inletOf(port, message)}, Way::FromUser, state_.now, payload);
   }
   if (!program_.definitionOf(port).isInput) return;
   for (Index route = entry.firstRoute; route < entry.firstRoute + entry.routeCount; ++route) {
-    travel(executable_.routes[route], route, Way::FromUser, message, payload);
+    travel(route, Way::FromUser, message, payload);
   }
 }
 
 // Takes a message along one route.
-void Transport::travel(const Executable::RouteRow& row, Index route, Way way, Index message,
-                       std::span<const Slot> values) {
-  // Neither is past kNever, so their sum cannot overflow.
-  Time arrival = state_.now + row.latency;
-  if (arrival > kNever) [[unlikely]]
-    arrival = kNever;
-  if (row.isRandom) [[unlikely]] {
-    const Crossing crossing = crossHops(program_.routes[route]);
-    arrival = later(arrival, crossing.jitter);
-    if (crossing.isLost) {
-      if (tracer_.count()) traceOnRoute(route, way, {.message = message, .arrival = arrival, .payload = values}, true);
-      return;
-    }
-  }
-  if (tracer_.count()) [[unlikely]]
-    traceOnRoute(route, way, {.message = message, .arrival = arrival, .payload = values}, false);
-
-  // A message from the user has no sender, so no reply can go back.
-  const Executable::RouteRow::End& to = row.destination(way == Way::Back);
-  post(arrival, to.part, {to.port, message, 0, way == Way::FromUser ? kNone : route, way == Way::Back}, values);
+void Transport::travel(Index route, Way way, Index message, std::span<const Slot> values) {
+  const Destination to = executable_.destinationOf(route, message, way == Way::Back);
+  const Crossing crossing = executable_.isRandom(route) ? crossHops(program_.routes[route]) : Crossing{};
+  const Time arrival = later(later(state_.now, to.latency), crossing.jitter);
+  if (!crossing.isLost) return post(to, way, arrival, values);
+  if (tracer_.count()) traceOnRoute(to, way, arrival, values, true);
 }
 
 // Each hop in turn may lose the message, or delay it further. A reply draws in the same order.
@@ -103,21 +86,24 @@ void Transport::travel(const Executable::RouteRow& row, Index route, Way way, In
   return crossing;
 }
 
-// A record belongs to the sender's part, or to the receiver's when the user sent the message.
-[[gnu::noinline]] void Transport::traceOnRoute(Index route, Way way, trace::Message record, bool isLost) {
-  const Executable::RouteRow& row = executable_.routes[route];
-  const Executable::RouteRow::End& from = row.destination(way != Way::Back);
-  const Executable::RouteRow::End& to = row.destination(way == Way::Back);
-  record.from = way == Way::FromUser ? kNone : from.port;
-  record.to = to.port;
-  const Index part = way == Way::FromUser ? to.part : from.part;
-  isLost ? tracer_.writeCounted(part, trace::Drop{record}) : tracer_.writeCounted(part, trace::Send{record});
+// Traces the message, and schedules its arrival with a copy of the payload.
+void Transport::post(const Destination& to, Way way, Time arrival, std::span<const Slot> values) {
+  if (tracer_.count()) [[unlikely]]
+    traceOnRoute(to, way, arrival, values, false);
+  const Index payload = storage_.storePayload(to.part, values.data(), sizeOf(values));
+  // A message from the user has no sender, so no reply can go back.
+  const Index route = way == Way::FromUser ? kNone : to.route;
+  scheduler_.schedule(arrival, to.part, event::Arrival{to.port, to.inlet, payload, route, way == Way::Back});
 }
 
-// Gives the arrival a copy of the payload, and schedules it.
-void Transport::post(Time time, Index part, event::Arrival arrival, std::span<const Slot> values) {
-  arrival.payload = storage_.storePayload(part, values.data(), sizeOf(values));
-  scheduler_.schedule(time, part, arrival);
+// A record belongs to the sender's part, or to the receiver's when the user sent the message.
+[[gnu::noinline]] void Transport::traceOnRoute(const Destination& to, Way way, Time arrival,
+                                               std::span<const Slot> values, bool isLost) {
+  trace::Message record{kNone, to.port, executable_.inlets[to.inlet].message, arrival, values};
+  if (way != Way::FromUser)
+    record.from = way == Way::Back ? program_.routes[to.route].to : program_.routes[to.route].from;
+  const Index part = way == Way::FromUser ? to.part : program_.ports[record.from].part;
+  isLost ? tracer_.writeCounted(part, trace::Drop{record}) : tracer_.writeCounted(part, trace::Send{record});
 }
 
 void Transport::dropForWantOfRoute(Index port, const PortMessage& listed, const Slot* values) {
@@ -125,26 +111,28 @@ void Transport::dropForWantOfRoute(Index port, const PortMessage& listed, const 
                 [&] { return trace::Drop{{port, kNone, listed.message, 0, {values, listed.size}}}; });
 }
 
-void Transport::receive(const event::Arrival& arrival, const PortMessage& listed) {
+void Transport::receive(const PartState& part, const event::Arrival& arrival, const Inlet& inlet) {
+  if (inlet.listed == nullptr) [[unlikely]]
+    return;
   Slot* const values = state_.heap.at(arrival.payload);
-  if (!listed.numbers.empty()) [[unlikely]]
-    drive(arrival.port, listed, values);
-  recordPassing(arrival.port, listed, values);
+  if (inlet.drives) [[unlikely]]
+    drive(arrival.port, *inlet.listed, values);
+  recordPassing(part.data + inlet.record, {values, inlet.size});
 }
 
-[[gnu::noinline]] void Transport::handToPlant(const event::Arrival& arrival, const PortMessage* listed) {
+[[gnu::noinline]] void Transport::handToPlant(const PartState& part, const event::Arrival& arrival,
+                                              const Inlet& inlet) {
   const Slot* const values = state_.heap.at(arrival.payload);
-  const Index size = program_.messages[arrival.message].size;
-  if (listed != nullptr) {
-    recordPassing(arrival.port, *listed, values);
-    state_.plantCommands.push_back({state_.now, arrival.port, arrival.message, {values, values + size}});
+  if (inlet.listed != nullptr) {
+    recordPassing(part.data + inlet.record, {values, inlet.size});
+    state_.plantCommands.push_back({state_.now, arrival.port, inlet.message, {values, values + inlet.size}});
   }
-  state_.heap.release(arrival.payload, size);
+  state_.heap.release(arrival.payload, inlet.size);
 }
 
 // A port keeps the last message of each kind, for plots and test plans to read.
 void Transport::recordPassing(Index port, const PortMessage& listed, const Slot* values) {
-  recordPassing(executable_.ports[port].data + listed.record, {values, listed.size});
+  recordPassing(program_.ports[port].data + listed.record, {values, listed.size});
 }
 
 void Transport::recordPassing(Index at, std::span<const Slot> values) {

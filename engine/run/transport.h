@@ -23,8 +23,9 @@ class Transport {
         storage_(storage),
         scheduler_(scheduler) {}
 
-  // From a port to all its receivers. `entry` is the message's position in the port's `sends`.
-  void send(Index port, Index entry, const Slot* values);
+  // From a port to all its receivers, by the number of the outlet or by what that stands for.
+  void send(Index outlet, const Slot* values);
+  void send(Index port, const PortMessage& listed, const Slot* values);
   // As `send`, for a plant's reading, which has been measured already.
   void sendReading(Index port, const PortMessage& listed, const Slot* values);
   // Back the way that `trigger` came. Gives the problem, if there is one.
@@ -33,9 +34,9 @@ class Transport {
   void inject(Index port, Index message, const Slot* values);
 
   // Does what happens at the receiving port: it keeps the message for plots, and an actuator takes its command.
-  void receive(const event::Arrival& arrival, const PortMessage& listed);
+  void receive(const PartState& part, const event::Arrival& arrival, const Inlet& inlet);
   // For a part that a plant stands in for. It releases the payload. A message that the port does not list is dropped.
-  void handToPlant(const event::Arrival& arrival, const PortMessage* listed);
+  void handToPlant(const PartState& part, const event::Arrival& arrival, const Inlet& inlet);
 
  private:
   // Who sends a message along a route: its sender, its receiver in reply, or the user from outside.
@@ -47,12 +48,11 @@ class Transport {
     bool isLost = false;
   };
 
-  void measureAndTransmit(Index port, Index entry, const Slot* values);
   void transmit(Index port, const PortMessage& listed, const Slot* values);
-  void travel(const Executable::RouteRow& row, Index route, Way way, Index message, std::span<const Slot> values);
+  void travel(Index route, Way way, Index message, std::span<const Slot> values);
   Crossing crossHops(const Route& route);
-  void traceOnRoute(Index route, Way way, trace::Message record, bool isLost);
-  void post(Time time, Index part, event::Arrival arrival, std::span<const Slot> values);
+  void post(const Destination& to, Way way, Time arrival, std::span<const Slot> values);
+  void traceOnRoute(const Destination& to, Way way, Time arrival, std::span<const Slot> values, bool isLost);
   void dropForWantOfRoute(Index port, const PortMessage& listed, const Slot* values);
   void recordPassing(Index port, const PortMessage& listed, const Slot* values);
   void recordPassing(Index at, std::span<const Slot> values);

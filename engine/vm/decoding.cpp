@@ -1,5 +1,8 @@
-// Takes operands apart, and fuses neighbouring float instructions where no jump leads between them.
+// Takes operands apart, finds the outlet of each send, and fuses neighbouring float instructions where no jump leads
+// between them.
 #include "engine/vm/decoding.h"
+
+#include "engine/program/entry_points.h"
 
 namespace arche::vm {
 namespace {
@@ -27,9 +30,21 @@ void joinProduct(DecodedInstruction& product, const DecodedInstruction& next) {
   if (product.handler == kMultiplyLast) product.handler = adds ? kAddProductOfLast : kSubtractProductOfLast;
 }
 
+void findOutlets(const Program& program, std::vector<DecodedInstruction>& code) {
+  const std::vector<Index> owners = ownersOf(program, entryPointsOf(program));
+  for (Index function = 0; function < owners.size(); ++function) {
+    if (owners[function] == kNone) continue;
+    for (Index at = program.functions[function].entry; at < program.functions[function].end; ++at) {
+      const Instruction& i = program.code[at];
+      if (i.op == Op::Send) code[at].n = program.components[owners[function]].ports[i.n].outletOf(i.a, 0);
+    }
+  }
+}
+
 }  // namespace
 
-std::vector<DecodedInstruction> decode(std::span<const Instruction> code) {
+std::vector<DecodedInstruction> decode(const Program& program) {
+  const std::vector<Instruction>& code = program.code;
   std::vector<bool> isJumpedTo(code.size());
   for (const Instruction& instruction : code) {
     if (isJump(instruction.op)) isJumpedTo[instruction.n] = true;
@@ -41,9 +56,9 @@ std::vector<DecodedInstruction> decode(std::span<const Instruction> code) {
     const bool follows = at > 0 && !isJumpedTo[at] && keepsResult(i.op) && keepsResult(code[at - 1].op);
     const bool chains = follows && (i.b == code[at - 1].a || i.c == code[at - 1].a);
     result.push_back(chains ? fusedWithLast(i, code[at - 1].a) : decoded(handlerOf(i.op), i.n, i.a, i.b, i.c));
-    if (i.op == Op::Send) result.back().a = i.a;
     if (chains) joinProduct(result[at - 1], result[at]);
   }
+  findOutlets(program, result);
   return result;
 }
 

@@ -3,10 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "engine/program/bytecode.h"
+#include "engine/program/program.h"
 
 namespace arche::vm {
 
@@ -35,8 +34,8 @@ struct DecodedInstruction {
   Space aSpace = Space::Frame;
   Space bSpace = Space::Frame;
   Space cSpace = Space::Frame;
-  Index n = 0;
-  Index a = 0;  // offsets in their spaces; a Send's `a` stays whole
+  Index n = 0;  // for a Send, the outlet of its port's first element
+  Index a = 0;  // offsets in their spaces
   Index b = 0;
   Index c = 0;
 
@@ -44,6 +43,6 @@ struct DecodedInstruction {
   [[nodiscard]] Index plainC() const { return operand(cSpace, c); }
 };
 
-std::vector<DecodedInstruction> decode(std::span<const Instruction> code);
+std::vector<DecodedInstruction> decode(const Program& program);
 
 }  // namespace arche::vm

@@ -73,8 +73,8 @@ class Host {
     fail(place, "this loop never waits, so time cannot pass; put a `wait` in it, or end it");
   }
 
-  // `port` is one of the component's, and `entry` a position in its `sends`.
-  virtual void send(Index /*port*/, Index /*element*/, Index /*entry*/, const Slot* /*values*/) {}
+  // `outlet` is one of the component's; see `PortDefinition::outletOf`.
+  virtual void send(Index /*outlet*/, const Slot* /*values*/) {}
   // Gives the problem, if there is one.
   virtual std::optional<std::string> reply(Index /*message*/, const Slot* /*values*/) { return std::nullopt; }
   virtual void log(Index /*format*/, const Slot* /*values*/) {}

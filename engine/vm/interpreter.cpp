@@ -43,7 +43,7 @@ void reserveStack(Stack& stack, std::size_t slots) {
 
 }  // namespace
 
-Interpreter::Interpreter(const Program& program) : program_(program), code_(decode(program.code)) {
+Interpreter::Interpreter(const Program& program) : program_(program), code_(decode(program)) {
   entries_.reserve(program.functions.size());
   for (const Function& function : program.functions) entries_.push_back(code_.data() + function.entry);
 }
@@ -220,7 +220,7 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
         return Outcome::Goes;
       case handlerOf(Op::Send):
         fuel -= limits::kEffectFuel;
-        host.send(i->n, static_cast<Index>(c()), i->a, &b());
+        host.send(i->n + static_cast<Index>(c()), &b());
         last = 0;
         ARCHE_NEXT(i + 1);
       case handlerOf(Op::Reply):

@@ -134,7 +134,7 @@ void exercise(const Program& program) {
   run.advance(program.duration, &sink, kWork, &givesUp);
   readValues(run);
   if (run.hasEnded()) return;
-  if (const auto broken = findBrokenInvariant(program, run.state())) throw std::logic_error(*broken);
+  if (const auto broken = findBrokenInvariant(*run.executable(), run.state())) throw std::logic_error(*broken);
 }
 
 }  // namespace arche::test

@@ -51,7 +51,7 @@ void runBriefly(const Program& program) {
   Run run(program, program.seed);
   traceBriefly(run);
   if (run.hasEnded()) return;
-  if (const auto broken = findBrokenInvariant(program, run.state())) throw std::logic_error(*broken);
+  if (const auto broken = findBrokenInvariant(*run.executable(), run.state())) throw std::logic_error(*broken);
 }
 
 template <typename Refused, typename Read>

@@ -79,6 +79,10 @@ TEST(Verifier, KeepsOperandsInTheirSpaces) {
   expectFault("an operand's range", [](Program& p) { firstIn(p, "tick", Op::Wait).b = operand(Space::Message, 0); });
   expectFault("an operand's range",
               [](Program& p) { firstIn(p, "answer", Op::JumpUnlessMessage).c = findNamed(p.messages, "TELL"); });
+  expectFault("where a payload lies", [](Program& p) {
+    Instruction& readsField = (&firstIn(p, "answer", Op::JumpUnlessMessage))[1];
+    readsField = {.op = Op::Reply, .n = findNamed(p.messages, "TELL"), .b = readsField.b};
+  });
   expectFault("writes to", [](Program& p) { firstIn(p, "tick", Op::AddInt).a = operand(Space::Constant, 0); });
   expectFault("writes to",
               [](Program& p) { firstIn(p, "tick", Op::AddInt).a = operand(Space::Part, workerOf(p).machine.sets); });
@@ -125,6 +129,8 @@ TEST(Verifier, RefusesTablesThatWouldLoopOrOverlap) {
     array->element = static_cast<Index>(array - p.types.begin());
   });
   expectFault("the tree of states", [](Program& p) { workerOf(p).machine.states[4].parent = 4; });
+  expectFault("a function", [](Program& p) { p.functions.push_back(functionNamed(p, "tick")); });
+  expectFault("a port's outlets", [](Program& p) { ++workerOf(p).ports[1].firstOutlet; });
   expectFault("a thread", [](Program& p) { p.threads[0].period = 0; });
   expectFault("a route's end", [](Program& p) { p.routes[0].latency = -1; });
   expectFault("layout", [](Program& p) { workerOf(p).variables[0].offset = workerOf(p).machine.sets; });

@@ -56,7 +56,7 @@ void expectSnapshotsToGoOn(const Program& program, const RunSpec& spec) {
     ASSERT_TRUE(actual.json == expected.json) << "up to " << timeText(original.run.now());
     ASSERT_EQ(snapshot.run.hash(), original.run.hash()) << "at " << timeText(original.run.now());
     if (progress != Progress::Ended) {
-      ASSERT_EQ(findBrokenInvariant(program, snapshot.run.state()), std::nullopt);
+      ASSERT_EQ(findBrokenInvariant(*snapshot.run.executable(), snapshot.run.state()), std::nullopt);
     }
     original = std::move(snapshot);
   }

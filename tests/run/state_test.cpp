@@ -55,11 +55,11 @@ TEST(StateHash, TellsApartRunsThatDifferInOnePayloadStringOrWait) {
 TEST(Invariants, NameEachKindOfDamage) {
   Simulation simulation(busyModel());
   const RunState& sound = simulation.runTo("1.5ms").run().state();
-  ASSERT_EQ(findBrokenInvariant(simulation.program(), sound), std::nullopt);
+  ASSERT_EQ(findBrokenInvariant(*simulation.run().executable(), sound), std::nullopt);
   const auto after = [&](auto damage) {
     RunState state = sound;
     damage(state, state.parts[kServer]);
-    return findBrokenInvariant(simulation.program(), state).value_or("");
+    return findBrokenInvariant(*simulation.run().executable(), state).value_or("");
   };
   using testing::HasSubstr;
   EXPECT_THAT(after([](RunState& state, PartState&) { state.now = kSecond; }), HasSubstr("in the past"));
@@ -82,7 +82,7 @@ TEST(Scheduler, MovesAWaitEitherWayAndItsOldEndIsPassedOver) {
     // The second message is taken, and leaves Working, only when the wait in `on-enter` is over.
     const auto leftWorkingBy = [&](Time time) {
       Kernel(*simulation.run().executable(), state, nullptr).advance(time, Run::kUnlimitedWork, nullptr);
-      EXPECT_EQ(findBrokenInvariant(simulation.program(), state), std::nullopt);
+      EXPECT_EQ(findBrokenInvariant(*simulation.run().executable(), state), std::nullopt);
       return Configuration(state, state.parts[kServer]).firings(1) > 0;
     };
     EXPECT_FALSE(leftWorkingBy(end - 1));
@@ -112,7 +112,7 @@ TEST(Rehearsal, LeavesNoAssignmentDrawOrMessageBehind) {
       component Listener { in rx: data receives PING }
       system S { part tank: Tank  part far: Listener  tank.tx -> far.rx { jitter: 1s }  solver { step: 100ms } })"));
     simulation.runTo("2s");
-    EXPECT_EQ(findBrokenInvariant(simulation.program(), simulation.run().state()), std::nullopt);
+    EXPECT_EQ(findBrokenInvariant(*simulation.run().executable(), simulation.run().state()), std::nullopt);
     return simulation;
   };
   Simulation rehearsed = afterCrossing("when [isFull()]");

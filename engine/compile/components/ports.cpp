@@ -192,6 +192,7 @@ void declarePort(Unit& unit, ComponentInfo& info, const PortDecl& decl) {
 
   component.hasBehaviour = component.hasBehaviour || isDriven || decl.onReceive;
   port.firstPort = component.ports.empty() ? 0 : component.ports.back().firstPort + component.ports.back().length;
+  port.firstOutlet = component.ports.empty() ? 0 : component.ports.back().endOfOutlets();
   port.data = reserveData(unit, component, std::uint64_t{port.stride} * port.length, decl.name.span);
   member = {Member::Kind::Port, sizeOf(component.ports), decl.name.span};
   component.ports.push_back(std::move(port));

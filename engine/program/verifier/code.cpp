@@ -190,6 +190,8 @@ class FunctionChecker {
     const Index payloadSlots = payloads_.empty() ? context_.payloadSlots : payloads_.back().slots;
     const std::array spaceSizes{function_.frameSize, component_.size, sizeOf(program_.constants), payloadSlots};
     require(extent.end() <= spaceSizes[static_cast<std::size_t>(space)], "an operand's range");
+    // Sending takes a block of the heap, which may move the message.
+    require(kind != FieldKind::Payload || space != Space::Message, "where a payload lies");
     if (!isWritten(kind) || space == Space::Frame) return;
 
     const auto after = std::ranges::upper_bound(rights_.writable, extent.first, {}, &Extent::first);
@@ -286,12 +288,16 @@ void checkOutline(const Program& program) {
     require(opcodeOf(i.op).n != FieldKind::Function || i.n < program.functions.size(), "a callee");
   }
   require(program.largestFrame < limits::kStackSlots, "the largest frame");
-  Wide length = 0;
+  std::vector<bool> isTaken(program.code.size());
   for (const Function& function : program.functions) {
-    length += function.end - function.entry;
-    require(function.entry <= function.end && function.end <= program.code.size() && length <= program.code.size() &&
+    require(function.entry <= function.end && function.end <= program.code.size() &&
                 function.frameSize <= program.largestFrame,
             "a function");
+    // An instruction is decoded for one component, so no two functions may share it.
+    for (Index at = function.entry; at < function.end; ++at) {
+      require(!isTaken[at], "a function");
+      isTaken[at] = true;
+    }
   }
 }
 

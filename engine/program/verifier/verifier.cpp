@@ -120,10 +120,13 @@ std::vector<Extent> checkComponent(const Program& program, const Component& comp
     extents.push_back({variable.offset, program.types[variable.type].size});
   }
   Wide ports = 0;
+  Index outlets = 0;
   for (const PortDefinition& port : component.ports) {
     checkPortDefinition(program, port);
     require(port.firstPort == ports && ports + port.length <= limits::kPorts, "a port's number");
+    require(port.firstOutlet == outlets, "a port's outlets");
     ports += port.length;
+    outlets = port.endOfOutlets();
     extents.push_back({port.data, Wide{port.stride} * port.length});
   }
 

@@ -139,7 +139,7 @@ double ScriptTurn::output(const ScriptRequest& request) {
 double ScriptTurn::offerMessage() {
   const event::Arrival* arrival = body_.trigger();
   if (arrival == nullptr) return -1;
-  const Index type = program_.messages[arrival->message].type;
+  const Index type = program_.messages[body_.message()].type;
   offer({&type, 1}, body_.state_.heap.at(arrival->payload));
   return type;
 }
@@ -157,11 +157,11 @@ ScriptValue ScriptTurn::transmit(const ScriptRequest& request, bool replies) {
     return problem ? ScriptValue(*problem) : 0.0;
   }
   const std::vector<PortDefinition>& ports = part_.component->ports;
-  const Index index = below(request.first, ports.size());
-  const PortDefinition& port = ports[index];
+  const PortDefinition& port = ports[below(request.first, ports.size())];
   const PortMessage* listed = findPortMessage(port.sends, message);
   if (port.isInput || listed == nullptr) throw BadRequest{};
-  body_.send(index, below(request.second, port.length), static_cast<Index>(listed - port.sends.data()), payload.data());
+  const auto entry = static_cast<Index>(listed - port.sends.data());
+  body_.send(port.outletOf(entry, below(request.second, port.length)), payload.data());
   return 0.0;
 }
 
