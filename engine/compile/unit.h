@@ -71,6 +71,7 @@ struct ComponentInfo {
   std::map<std::string, Index, std::less<>> functions;
   std::vector<const VariableDecl*> variables;  // beside the component's; null for a connector's
   std::vector<bool> feedsNetwork;              // likewise: equations read it
+  std::vector<bool> isUnderDer;                // likewise: its equations differentiate it
   std::vector<const PortDecl*> ports;          // beside the component's
   std::vector<Index> connectors;               // beside the declaration's physical ports
   std::vector<Index> partComponents;           // beside the declaration's parts; kNone after an error

@@ -60,7 +60,7 @@ class WiringIndexer {
       addProperties(delegation.properties);
     }
     for (const WireDecl& wire : decl.wires) addWire(wire);
-    for (const Assignment& equation : decl.equations) {
+    for (const EquationDecl& equation : decl.equations) {
       addIndices(equation.left);
       addIndices(equation.right);
     }

@@ -171,6 +171,8 @@ class FunctionPrinter {
         return quotedText(program_.strings[number]);
       case FieldKind::Message:
         return program_.messages[number].name;
+      case FieldKind::Table:
+        return program_.tables[number].name;
       case FieldKind::Format:
         return formatText(program_, program_.formats[number]);
       case FieldKind::Unsimulated:

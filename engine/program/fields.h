@@ -39,6 +39,7 @@ ARCHE_FIELDS(Place, file, line, column)
 ARCHE_FIELDS(Message, name, type, size)
 ARCHE_FIELDS(Function, entry, end, frameSize, name, answersAtOnce)
 ARCHE_FIELDS(Format, pieces, types, size, specs)
+ARCHE_FIELDS(Table, name, method, x, y, values)
 ARCHE_FIELDS(Signature, function, component, result, parameters)
 ARCHE_FIELDS(Scripts, source, linePlaces, signatures, networkInputs)
 ARCHE_FIELDS(Variable, name, kind, type, offset)
@@ -68,7 +69,7 @@ ARCHE_FIELDS(Connection, fromPart, fromPort, toPart, toPort, isSignal)
 ARCHE_FIELDS(Network, exists, step, choosesStep, variesInTime, hasJumps, place, stateCount, timeAt, steppedCount, start,
              terms, rates, heldCode, rateCode, checkCode, outputCode, loops, whole, constraints, constraintWeights,
              inputs, conditions, outputs, checked, sources, watchers, stateNames, connections)
-ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats, code,
+ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats, tables, code,
              codePlaces, functions, largestFrame, components, scripts, parts, ports, delegations, links, routes, hops,
              threads, streams, data, network, unsimulated, listedUnsimulated)
 

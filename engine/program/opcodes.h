@@ -45,6 +45,7 @@ enum class FieldKind : std::uint8_t {
   String,
   Message,
   Format,
+  Table,
   Unsimulated,
   State,  // a row of the component's table of that name
   Port,
@@ -197,11 +198,15 @@ constexpr unsigned kAnything = kFails | kBurnsFuel | kSuspends | kReadsRun | kCh
   /* a = the next draw from the random stream b, evenly or normally distributed */ \
   OTHER(X, Uniform,           Out,         Stream,       Unused,  Unused,      0) \
   OTHER(X, Gauss,             Out,         Stream,       Unused,  Unused,      0) \
+  /* a = table n at b, or at b and c */ \
+  OTHER(X, LookUp,            Out,         In,           In,      Table,       0) \
   /* a = the present output of an actuator */ \
   OTHER(X, Output,            Out,         Drive,        Unused,  Unused,      kReadsRun) \
   /* Brings quantities and signals up to now; follows a store to a variable that equations read */ \
   OTHER(X, ReadNetwork,       Unused,      Unused,       Unused,  Unused,      kReadsRun | kChangesRun) \
-  OTHER(X, TouchNetwork,      Unused,      Unused,       Unused,  Unused,      kChangesRun)
+  OTHER(X, TouchNetwork,      Unused,      Unused,       Unused,  Unused,      kChangesRun) \
+  /* Follows a store to quantities: the states in the n slots from b + c take the values that are now there */ \
+  OTHER(X, AssignStates,      Unused,      InArray,      In,      Count,       kChangesRun)
 // clang-format on
 
 #define ARCHE_OPCODE_APPLY(X, name, ...) X(name)

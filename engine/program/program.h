@@ -12,6 +12,7 @@
 #include "engine/program/machine.h"
 #include "engine/program/network.h"
 #include "engine/program/scripts.h"
+#include "engine/program/table.h"
 #include "engine/program/types.h"
 
 namespace arche {
@@ -194,6 +195,7 @@ struct Program {
   std::vector<std::string> strings;  // the first is empty
   std::vector<Slot> constants;
   std::vector<Format> formats;
+  std::vector<Table> tables;
   std::vector<Instruction> code;
   std::vector<Index> codePlaces;  // beside `code`
   std::vector<Function> functions;

@@ -42,6 +42,7 @@ enum class ExprKind : std::uint8_t {
   Record,       // name { labels[i]: operands[i] }; the name may be empty
   Array,        // [operands...]
   Range,        // operands[0]..operands[1]
+  Sum,          // sum(operands[0] for name in operands[1]..operands[2])
   Format,       // labels[0].text {operands[0]} labels[1].text ...
 
   // Only Python has these. Its Call has a dotted name, and labels[i] is the keyword of operands[i], or empty.

@@ -117,6 +117,14 @@ struct Assignment {
   Expr right;
 };
 
+// `left = right`; or, with a counter, `for counter in left..right { body }`.
+struct EquationDecl {
+  Expr left;
+  Expr right;
+  std::optional<Name> counter;
+  std::vector<EquationDecl> body;
+};
+
 struct KeyframeDecl : Named {
   std::vector<Assignment> settings;
 };
@@ -176,7 +184,8 @@ struct ComponentDecl : Named {
   std::vector<PartDecl> parts;
   std::vector<WireDecl> wires;
   std::optional<StateDecl> machine;
-  std::vector<Assignment> equations;
+  std::vector<EquationDecl> equations;
+  std::vector<EquationDecl> initialEquations;
   std::vector<KeyframeDecl> keyframes;
   std::optional<Properties> solver;
   std::optional<PlantDecl> plant;

@@ -27,6 +27,8 @@ enum FusedHandler : Handler {
   kSubtractProduct,
   kAddProductOfLast,
   kSubtractProductOfLast,
+  // Not a fused form: the interpreter tells its host of the operands first.
+  kProbed,
 };
 
 struct DecodedInstruction {

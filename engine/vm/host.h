@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -84,6 +85,10 @@ class Host {
   // Before reading a quantity or a signal, and after storing to a variable that equations read.
   virtual void readNetwork() {}
   virtual void touchNetwork() {}
+  // After storing to quantities, which lie in the part's data.
+  virtual void assignStates(std::span<const Slot> /*stored*/) {}
+  // Only a probing interpreter tells of these: an instruction whose result turns or jumps as its operands move.
+  virtual void probe(Index /*position*/, double /*left*/, double /*right*/) {}
   // Gives a TypeScript function its turn, for the Op::Script at `position`. The interpreter fills in `Registers::rest`.
   virtual Outcome runScript(Index /*position*/) { return Outcome::Returned; }
 

@@ -71,7 +71,15 @@ namespace arche::vm {
     case Op::TouchNetwork:
       host.touchNetwork();
       break;
+    case Op::AssignStates:
+      host.assignStates({&at(i.b) + at(i.c), i.n});
+      break;
+    case Op::LookUp:
+      host.probe(position, asFloat(at(i.b)), asFloat(at(i.c)));
+      at(i.a) = floatSlot(lookUp(program_.tables[i.n], asFloat(at(i.b)), asFloat(at(i.c))));
+      break;
     default:
+      if (code_[position].handler == kProbed) host.probe(position, asFloat(at(i.b)), asFloat(at(i.c)));
       if (const Fault fault = compute(i, &at(i.a), &at(i.b), &at(i.c)); fault != Fault::None) {
         return fail(describeFault(fault, at(i.b), at(i.c)));
       }

@@ -221,6 +221,7 @@ Index addVariable(Unit& unit, ComponentInfo& info, const Name& name, VariableKin
   component.variables.push_back({name.text, kind, type, reserveData(unit, component, unit.type(type).size, name.span)});
   info.variables.push_back(decl);
   info.feedsNetwork.push_back(false);
+  info.isUnderDer.push_back(false);
   return index;
 }
 

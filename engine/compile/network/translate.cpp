@@ -27,7 +27,7 @@ class Translator {
         graph_(equations.graph),
         constants_(assembly == nullptr ? Constants(unit, {.component = &info}) : assembly->constantsIn(part)) {}
 
-  void add(const Assignment& equation) {
+  void add(const EquationDecl& equation) {
     const Span span = equation.left.span.through(equation.right.span);
     const Node left = value(equation.left);
     const Node residual = graph_.subtract(left, value(equation.right));
@@ -159,7 +159,12 @@ class Translator {
 
   Node call(const Expr& expr) {
     const std::string& name = expr.name.text;
-    if (name == "der") return equations_.differentiate(arguments(expr, 1)[0]);
+    if (name == "der") {
+      const bool wasUnderDer = std::exchange(isUnderDer_, true);
+      const Node argument = arguments(expr, 1)[0];
+      isUnderDer_ = wasUnderDer;
+      return equations_.differentiate(argument);
+    }
     if (name == "seconds" || name == "float") return arguments(expr, 1)[0];
     if (const std::optional<Time> unit = name == "min" || name == "h" ? std::nullopt : durationUnit(name)) {
       return graph_.scaled(arguments(expr, 1)[0], inSeconds(*unit));
@@ -248,6 +253,7 @@ class Translator {
     // While the component is being checked, note the vars that equations read, so that stores to them wake the network.
     if (assembly_ == nullptr) {
       if (declared.kind == VariableKind::Var) owner.feedsNetwork[index] = true;
+      if (isUnderDer_ && declared.kind == VariableKind::Quantity) owner.isUnderDer[index] = true;
       return placeholder();
     }
     if (declared.kind == VariableKind::Var && !owner.feedsNetwork[index]) {
@@ -297,13 +303,14 @@ class Translator {
   Graph& graph_;
   Constants constants_;
   bool readsContinuous_ = false;
+  bool isUnderDer_ = false;
   bool isGuarded_ = false;  // inside an `if` whose condition can cross within a step
 };
 
 }  // namespace
 
 void addOwnEquations(Unit& unit, ComponentInfo& info, Assembly* assembly, Index part, Equations& equations) {
-  for (const Assignment& equation : info.decl->equations) {
+  for (const EquationDecl& equation : info.decl->equations) {
     unit.diagnostics.attempt([&] { Translator(unit, info, assembly, part, equations).add(equation); });
   }
 }

@@ -35,7 +35,8 @@ Rights rightsOf(const Program& program, const Component& component) {
   Rights rights;
   for (const Variable& variable : component.variables) {
     const Index size = program.types[variable.type].size;
-    if (variable.kind == VariableKind::Var && size > 0) rights.writable.push_back({variable.offset, size});
+    const bool isWritable = variable.kind == VariableKind::Var || variable.kind == VariableKind::Quantity;
+    if (isWritable && size > 0) rights.writable.push_back({variable.offset, size});
     rights.readsNetwork = rights.readsNetwork || variable.isContinuous();
   }
   if (component.stream != kNone) rights.writable.push_back({component.stream, 1});
@@ -142,6 +143,8 @@ class FunctionChecker {
         return number < program_.messages.size();
       case FieldKind::Format:
         return number < program_.formats.size();
+      case FieldKind::Table:
+        return number < program_.tables.size();
       case FieldKind::Unsimulated:
         return number < program_.unsimulated.size();
       case FieldKind::State:
@@ -213,6 +216,8 @@ class FunctionChecker {
         return require(context_.mayGo, "a body that must not change state");
       case Op::ReadNetwork:
         return require(rights_.readsNetwork, "a read of the network");
+      case Op::AssignStates:
+        return require(spaceOf(i.b) == Space::Part, "an assignment to a state");
       case Op::Script: {
         // A task slot that is not 0 resumes a task, so only the engine may have filled it.
         const Signature* signature = findSignature(program_, index_);

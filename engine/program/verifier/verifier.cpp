@@ -150,6 +150,10 @@ void checkAll(const Program& program) {
   std::vector<std::vector<Extent>> machineSlots;
   machineSlots.reserve(program.components.size());
   for (const Component& component : program.components) machineSlots.push_back(checkComponent(program, component));
+  for (const Table& table : program.tables) {
+    require(!table.x.empty() && table.values.size() == Wide{sizeOf(table.x)} * std::max<Index>(sizeOf(table.y), 1),
+            "a table's shape");
+  }
   checkNetwork(program, checkSystem(program, machineSlots));
   checkCode(program);
 }
