@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,6 +35,9 @@ constexpr std::size_t kMostTraceBytes = 200U << 20U;
 
 Index asPartOrState(int number) { return fromView(static_cast<Index>(number)); }
 
+// Several times may round up to one number, and a range that starts at that number holds them all.
+Time earliestTimeOf(double nanoseconds) { return nanoseconds > 0 ? asTime(std::nextafter(nanoseconds, 0.0)) + 1 : 0; }
+
 }  // namespace
 
 class Engine : public LoadedRun {
@@ -50,16 +54,19 @@ class Engine : public LoadedRun {
     });
   }
 
-  double now() const { return static_cast<double>(timeline_->now()); }
-  double end() const { return static_cast<double>(timeline_->spec().end); }
-  double reached() const { return static_cast<double>(timeline_->reached()); }
+  double now() const { return timeAsNumber(timeline_->now()); }
+  double end() const { return timeAsNumber(timeline_->spec().end); }
+  double reached() const { return timeAsNumber(timeline_->reached()); }
   double eventCount() const { return static_cast<double>(timeline_->eventCount()); }
   bool isFinished() const { return timeline_->isFinished(); }
   bool hasScheduled() const { return timeline_->hasScheduled(); }
-  double nextScheduled() const { return static_cast<double>(timeline_->cursor().nextTime(timeline_->spec().inputs)); }
+  double nextScheduled() const {
+    const Time next = timeline_->cursor().nextTime(timeline_->spec().inputs);
+    return next == kNever ? std::numeric_limits<double>::infinity() : timeAsNumber(next);
+  }
   bool hasInputsAhead() const { return timeline_->cursor().inputsTaken() < timeline_->spec().inputs.size(); }
   bool autoplays() const { return autoplays_; }
-  double endAfter(double time) const { return static_cast<double>(timeline_->endAfter(asTime(time))); }
+  double endAfter(double time) const { return timeAsNumber(timeline_->endAfter(asTime(time))); }
   Answer setEnd(double time) {
     return attempt([&] { timeline_->setEnd(asTime(time)); });
   }
@@ -132,7 +139,7 @@ class Engine : public LoadedRun {
     return attempt([&] {
       JsonWriter json;
       json.beginArray();
-      timeline_->replay(asTime(from), asTime(to), [&](const TraceEvent& event, const ValuePrinter& printer) {
+      timeline_->replay(earliestTimeOf(from), asTime(to), [&](const TraceEvent& event, const ValuePrinter& printer) {
         writeEvent(json, event, printer);
       });
       json.endArray();
@@ -166,7 +173,8 @@ class Engine : public LoadedRun {
   std::string status() const { return describeStatus(*timeline_); }
   std::string rows(int part, unsigned kinds, const std::string& text, double around, int before, int after) {
     RowRequest request{{asPartOrState(part), kinds, text}, {}, before, after};
-    if (around >= 0) request.around = static_cast<EventNumber>(std::min(around, static_cast<double>(kLongestRun)));
+    if (around >= 0)
+      request.around = static_cast<EventNumber>(std::min(around, static_cast<double>(kLargestExactInteger)));
     return traceView_.describe(*timeline_, request);
   }
   bool lacksRows() const { return traceView_.isSearching(); }

@@ -62,7 +62,7 @@ class Plots {
   val continueFile(double work) {
     val piece = val::object();
     piece.set("text", file_->next(asWork(work)));
-    piece.set("reached", static_cast<double>(file_->reached()));
+    piece.set("reached", timeAsNumber(file_->reached()));
     piece.set("isLast", file_->isComplete());
     return piece;
   }

@@ -17,14 +17,22 @@ using Index = std::uint32_t;
 using Slot = std::int64_t;
 
 constexpr Index kNone = ~Index{0};
-// Beyond this a JavaScript number could not hold a time exactly.
-constexpr Time kLongestRun = Time{1} << 53;
-// Later than any run.
-constexpr Time kNever = kLongestRun + 1;
+// Beyond this a JavaScript number cannot hold every integer. As a time, it is about 104 days.
+constexpr std::int64_t kLargestExactInteger = std::int64_t{1} << 53;
 
 constexpr Time kMicrosecond = 1'000;
 constexpr Time kMillisecond = 1'000'000;
 constexpr Time kSecond = 1'000'000'000;
+constexpr Time kMinute = 60 * kSecond;
+constexpr Time kHour = 60 * kMinute;
+constexpr Time kDay = 24 * kHour;
+
+// 100 years.
+constexpr Time kLongestRun = 36'525 * kDay;
+// Later than any run.
+constexpr Time kNever = kLongestRun + 1;
+// So the sum of two times fits, as does a time that is rounded up to a multiple of another. That of three does not.
+static_assert(kNever <= std::numeric_limits<Time>::max() / 2);
 
 constexpr double asFloat(Slot slot) { return std::bit_cast<double>(slot); }
 constexpr Slot floatSlot(double value) { return std::bit_cast<Slot>(value); }
@@ -35,6 +43,12 @@ constexpr Slot canonicalSlot(double value) {
   return (floatSlot(value) & std::numeric_limits<Slot>::max()) > kInfinity ? kQuietNaN : floatSlot(value);
 }
 constexpr double inSeconds(Time time) { return static_cast<double>(time) / 1e9; }
+
+// A time of a run, for JavaScript. One that no double holds is rounded up, so that going to it never falls short.
+constexpr double timeAsNumber(Time time) {
+  const auto nearest = static_cast<double>(time);
+  return static_cast<Time>(nearest) < time ? asFloat(floatSlot(nearest) + 1) : nearest;
+}
 
 // Adds two times that are not negative, stopping at kNever.
 constexpr Time later(Time time, Time delay) { return delay >= kNever - time ? kNever : time + delay; }

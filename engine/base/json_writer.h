@@ -55,8 +55,8 @@ class JsonWriter {
   // A string when a JavaScript number could not hold it exactly.
   template <std::integral Integer>
   void exactInteger(Integer number) {
-    constexpr std::int64_t kLargestExact = std::int64_t{1} << 53;
-    const bool fits = std::cmp_less_equal(number, kLargestExact) && std::cmp_greater_equal(number, -kLargestExact);
+    const bool fits =
+        std::cmp_less_equal(number, kLargestExactInteger) && std::cmp_greater_equal(number, -kLargestExactInteger);
     fits ? value(number) : value(concat(number));
   }
   // kNone is -1.

@@ -20,8 +20,9 @@ struct Unit {
 };
 
 // Largest first. Both the micro sign and the Greek mu are in use.
-constexpr std::array kUnits{Unit{"h", 3600 * kSecond},
-                            Unit{"min", 60 * kSecond},
+constexpr std::array kUnits{Unit{"d", kDay},
+                            Unit{"h", kHour},
+                            Unit{"min", kMinute},
                             Unit{"s", kSecond},
                             Unit{"ms", kMillisecond},
                             Unit{"us", kMicrosecond},
@@ -192,12 +193,20 @@ void appendPrintable(std::string& out, std::string_view text) {
 
 void appendTime(std::string& out, Time time) {
   const Time unit = time < kSecond ? kMillisecond : kSecond;
-  appendInteger(out, time / unit);
+  const bool countsDays = time > kLargestExactInteger;
+  if (countsDays) {
+    const auto twoDigits = [](Time count) { return concat(count / 10, count % 10); };
+    append(out, time / kDay, "d ", twoDigits(time % kDay / kHour), ':', twoDigits(time % kHour / kMinute), ':',
+           twoDigits(time % kMinute / kSecond));
+  } else {
+    appendInteger(out, time / unit);
+  }
   // Adding the unit keeps the fraction's leading zeros.
   const fmt::format_int padded(unit + time % unit);
   std::string_view fraction(padded.data() + 1, padded.size() - 1);
   while (fraction.size() > 3 && fraction.back() == '0') fraction.remove_suffix(1);
-  append(out, '.', fraction, unit == kSecond ? " s" : " ms");
+  append(out, '.', fraction);
+  if (!countsDays) out += unit == kSecond ? " s" : " ms";
 }
 
 std::string timeText(Time time) {
@@ -208,7 +217,9 @@ std::string timeText(Time time) {
 
 std::string durationText(Time duration) {
   if (duration == 0) return "0s";
-  const auto* unit = std::ranges::find_if(kUnits, [&](const Unit& u) { return duration % u.nanoseconds == 0; });
+  const bool countsDays = duration > kLargestExactInteger || duration < -kLargestExactInteger;
+  const auto* unit = std::ranges::find_if(
+      kUnits, [&](const Unit& u) { return duration % u.nanoseconds == 0 && (countsDays || u.nanoseconds < kDay); });
   return concat(duration / unit->nanoseconds, unit->name);
 }
 
@@ -231,7 +242,7 @@ Time parseDuration(std::string_view text) {
   if (!unit && durationUnit(trimmed(rest)))
     throw refuse(concat("has a space before its unit; write ", written, trimmed(rest)));
   if (rest.starts_with(',')) throw refuse(concat("has a decimal comma; write ", written, '.', rest.substr(1)));
-  if (!unit) throw refuse("has an unknown unit; the units are ns, us, ms, s, min and h");
+  if (!unit) throw refuse("has an unknown unit; the units are ns, us, ms, s, min, h and d");
 
   // Multiply the digits by the unit in 128 bits, and then move the point, refusing any digit that would be lost.
   constexpr std::string_view kTooLong = "is too long; a duration holds 292 years at most";

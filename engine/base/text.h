@@ -12,6 +12,9 @@
 
 namespace arche {
 
+// Why a time past kLongestRun is refused.
+constexpr std::string_view kLongestRunRule = "a run lasts 100 years (36525d) at most";
+
 void appendInteger(std::string& out, std::int64_t value);
 void appendUnsigned(std::string& out, std::uint64_t value);
 // As JavaScript prints it: the shortest digits that read back, `1e-7`, `NaN`, `Infinity`.
@@ -22,11 +25,11 @@ void appendJsonNumber(std::string& out, double value);
 void appendJsonString(std::string& out, std::string_view text);
 // Keeps a user's text on one line and away from the terminal's control codes.
 void appendPrintable(std::string& out, std::string_view text);
-// `500.000 ms` or `1.000 s`, with more digits only when they are needed.
+// `500.000 ms`, `1.000 s` or, past 2^53 ns, `365d 06:00:00.000`, with more digits only when they are needed.
 void appendTime(std::string& out, Time time);
 
 std::string timeText(Time time);
-// As a model would write it: `25ms`, `2s`.
+// As a model would write it: `25ms`, `2s`, `48h` or, past 2^53 ns, `365d`.
 std::string durationText(Time duration);
 // Reads `1.5ms` exactly. Throws a Refusal that says how to write it.
 Time parseDuration(std::string_view text);

@@ -63,7 +63,7 @@ std::string stringMember(const Json& object, const std::string& key) {
 
 Time timeMember(const Program& program, const Json& object, const std::string& key) {
   const Time time = readLiteral(program, kDuration, member(object, key), concat('`', key, '`')).slots[0];
-  if (time < 0 || time > kLongestRun) throw Refusal(concat('`', key, "` must be from 0 to 2^53 ns, not ", time));
+  if (time < 0 || time > kLongestRun) throw Refusal(concat('`', key, "` must be from 0 to 100 years, not ", time));
   return time;
 }
 
@@ -116,7 +116,7 @@ void writePush(JsonWriter& json, const PushInput& push) {
   json.key("name").value(push.name);
   json.key("amount").value(push.amount);
   json.key("duration");
-  push.duration == kNever ? json.null() : json.value(push.duration);
+  push.duration == kNever ? json.null() : json.exactInteger(push.duration);
 }
 
 }  // namespace
@@ -182,7 +182,7 @@ std::string writeInputs(const Program& program, std::span<const Input> inputs) {
     const auto* push = std::get_if<PushInput>(&input.action);
     if (inject == nullptr && push == nullptr) return;
     json.beginObject();
-    json.key("t").value(input.time);
+    json.key("t").exactInteger(input.time);
     inject != nullptr ? writeInject(json, program, *inject) : writePush(json, *push);
     json.endObject();
   });

@@ -1,4 +1,4 @@
-// One value over time, as two packed columns. Their length is bounded, so that a plot of a long run takes no more
+// One value over time, as a list of samples. Its length is bounded, so that a plot of a long run takes no more
 // memory than one of a short run.
 #pragma once
 
@@ -9,7 +9,7 @@
 
 namespace arche {
 
-// Times are doubles because that is how they leave the engine. Every time of a run fits one exactly.
+// Times are doubles because that is how they leave the engine. Past 2^53 ns, neighbours may round to one.
 struct Points {
   std::vector<double> times;
   std::vector<double> values;
@@ -17,10 +17,6 @@ struct Points {
   void add(double time, double value) {
     times.push_back(time);
     values.push_back(value);
-  }
-  void resize(std::size_t size) {
-    times.resize(size);
-    values.resize(size);
   }
 };
 
@@ -42,14 +38,20 @@ class Series {
   [[nodiscard]] bool isThinned() const { return thinned_; }
 
  private:
+  // The time is exact, since a jump is two samples that are a nanosecond apart.
+  struct Sample {
+    Time time = 0;
+    double value = 0;
+  };
+
   [[nodiscard]] std::size_t countUpTo(Time time) const;
-  [[nodiscard]] Points extremes(std::size_t first, std::size_t end, Time grain) const;
+  [[nodiscard]] std::vector<Sample> extremes(std::size_t first, std::size_t end, Time grain) const;
   void thin();
 
   bool stepped_;
   bool thinned_ = false;
   std::size_t mostPoints_;
-  Points points_;
+  std::vector<Sample> samples_;
 };
 
 }  // namespace arche

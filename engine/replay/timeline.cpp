@@ -282,10 +282,10 @@ Points Timeline::points(Watch& watch, Time from, Time to, Time grain) {
   const bool isClose = hasCloseUp(from, to) && watch.series().isThinned();
   const Watch& sampled = isClose ? closeUp_->watches[static_cast<std::size_t>(&watch - watches_.data())] : watch;
   Points points = sampled.series().between(from, to, now(), grain);
-  const auto present = static_cast<double>(now());
+  const auto present = timeAsNumber(now());
   // The line goes on to the present, unless a point beyond `to` already ends it.
   if (watch.covered >= now() && !points.times.empty() && points.times.back() < present &&
-      points.times.back() <= static_cast<double>(to)) {
+      points.times.back() <= timeAsNumber(to)) {
     points.add(present, watch.number(cursor_.run));
   }
   return points;

@@ -50,8 +50,8 @@ class Queue {
  private:
   static constexpr unsigned kDigitBits = 6;
   static constexpr unsigned kDigits = 1U << kDigitBits;
-  static constexpr unsigned kLevels = 9;
-  static_assert(kNever >> (kLevels * kDigitBits) == 0);
+  static constexpr unsigned kLevels = 11;
+  static_assert(std::bit_width(static_cast<std::uint64_t>(kNever)) <= kLevels * kDigitBits);
   static constexpr unsigned kCacheBits = 8;
 
   struct Batch {

@@ -33,7 +33,7 @@ class RecordJson : RecordNames {
     if (record.to != kNone) json_.key("to").value(portPath(record.to));
     json_.key("msg").value(message.name);
     values.appendJson(json_.key("payload").next(), message.type, record.payload.data());
-    if (event.kind() == TraceKind::Send) json_.key("arrive").value(record.arrival);
+    if (event.kind() == TraceKind::Send) json_.key("arrive").exactInteger(record.arrival);
   }
 
   void operator()(const trace::StateChange& record) {
@@ -72,7 +72,7 @@ class RecordJson : RecordNames {
     json_.key("name").value(record.source);
     json_.key("amount").value(record.amount);
     json_.key("duration");
-    record.until == kNever ? json_.null() : json_.value(record.until - event.time);
+    record.until == kNever ? json_.null() : json_.exactInteger(record.until - event.time);
   }
 
  private:
@@ -143,7 +143,7 @@ void appendEventJson(std::string& out, const Program& program, const ValuePrinte
       "send", "state", "ignored", "drop", "input", "log", "note", "error", "drive", "push"};
   JsonWriter json(out);
   json.beginObject();
-  json.key("t").value(event.time);
+  json.key("t").exactInteger(event.time);
   json.key("kind").value(kKindNames[event.what.index()]);
   std::visit(RecordJson(json, {program, values, event}), event.what);
   json.endObject();

@@ -146,7 +146,11 @@ Expr Parser::literal() {
       durationUnit(token_.text)) {
     // The word may also begin the next property or setting, as in `gain: 2  s: 1`.
     const Token next = peekAfter(token_);
-    if (!next.is(":") && !next.is(".") && !next.is("[") && !next.is("=") && !next.is("->")) {
+    const bool beginsNext = next.is(":") || next.is(".") || next.is("[") || next.is("=") || next.is("->");
+    // `d` is such a common name that it counts as a unit only where it can begin nothing at all.
+    const bool standsAlone = next.kind == TokenKind::End || (next.kind == TokenKind::Name && next.startsLine) ||
+                             next.is(")") || next.is("]") || next.is("}") || next.is(",") || next.is(";");
+    if (token_.is("d") ? standsAlone : !beginsNext) {
       throw SourceError(taken.span.through(token_.span),
                         concat("a unit must touch its number; write ", taken.text, token_.text));
     }

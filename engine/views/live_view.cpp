@@ -80,8 +80,8 @@ std::string describeFlights(const Timeline& timeline, Time longest, EventNumber 
     writeEndpoint(json.key("from"), program, sent->from);
     writeEndpoint(json.key("to"), program, sent->to);
     json.key("msg").value(program.messages[sent->message].name);
-    json.key("t").value(event.time);
-    json.key("arrive").value(sent->arrival);
+    json.key("t").value(timeAsNumber(event.time));
+    json.key("arrive").value(timeAsNumber(sent->arrival));
     json.key("lost").value(event.kind() == TraceKind::Drop);
     json.key("fresh").value(isFresh);
     json.endObject();

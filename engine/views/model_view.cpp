@@ -106,7 +106,7 @@ class ModelDescriber {
     json_.key("system").value(program_.system);
     json_.key("title").value(program_.title);
     json_.key("seed").value(concat(spec.seed));
-    json_.key("end").value(spec.end);
+    json_.key("end").value(timeAsNumber(spec.end));
     json_.key("readOnly").value(spec.isRecording);
     json_.key("hasNetwork").value(hasNetwork(program_));
     pace(spec.end);
@@ -124,7 +124,7 @@ class ModelDescriber {
   void pace(Time end) {
     const Pace found = paceOf(program_, end);
     json_.key("pace").beginObject();
-    json_.key("ns").value(found.time);
+    json_.key("ns").value(timeAsNumber(found.time));
     json_.key("reason").value(found.reason);
     json_.endObject();
   }

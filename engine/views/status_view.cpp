@@ -16,7 +16,7 @@ void writeError(JsonWriter& json, const std::optional<ErrorLog::Entry>& entry) {
   if (!entry) return json.null();
   json.beginObject();
   json.key("index").value(entry->number);
-  json.key("t").value(entry->time);
+  json.key("t").value(timeAsNumber(entry->time));
   json.key("text").value(entry->text);
   json.endObject();
 }
@@ -43,12 +43,12 @@ std::string describeStatus(const Timeline& timeline) {
   writeError(json.key("firstError"), errors.first());
   writeError(json.key("fatalError"), errors.fatal());
   json.key("errorTimes").beginArray();
-  forEachMark(errors.times(), timeline.reached(), std::identity(), [&](Time time) { json.value(time); });
+  forEachMark(errors.times(), timeline.reached(), std::identity(), [&](Time time) { json.value(timeAsNumber(time)); });
   json.endArray();
   json.key("inputTimes").beginArray();
   forEachMark(timeline.spec().inputs, timeline.reached(), &Input::time, [&](const Input& input) {
     // A plant's readings come all the time, and would say nothing.
-    if (!input.is<ReadingInput>()) json.value(input.time);
+    if (!input.is<ReadingInput>()) json.value(timeAsNumber(input.time));
   });
   json.endArray();
   json.endObject();

@@ -73,7 +73,7 @@ std::string describeRow(const Program& program, const ValuePrinter& printer, con
   JsonWriter json;
   json.beginObject();
   json.key("index").value(number);
-  json.key("t").value(event.time);
+  json.key("t").value(timeAsNumber(event.time));
   json.key("kind").value(static_cast<int>(event.kind()));
   json.key("text").value(text);
   if (const auto* ignored = event.as<trace::Ignored>())

@@ -54,9 +54,11 @@ test("from the tarball, the command and `load` run a model", () => expectMainJob
 
 test("its types need nothing else, and catch a wrong call", () => {
   const use = `
-    import { type ArcheSim, check, load } from "arche-sim";
+    import { type ArcheSim, check, load, type LongTime } from "arche-sim";
     const sim: ArcheSim = await load("", { seed: 1 });
     export const line: number | undefined = (await check("")).diagnostics[0]?.start.line;
+    const long: ArcheSim<LongTime> = await load("", { duration: "365d" });
+    for (const { t } of long.trace) long.seek(t);
     // @ts-expect-error
     sim.seek("1s");`;
   writeFileSync(join(project, "use.ts"), use);

@@ -91,7 +91,7 @@ test.each([
   [{ seed: 1.5 }, "`seed` must be"],
   [{ seed: 2n ** 64n }, "`seed` must be"],
   [{ duration: "5" }, "`duration`: "],
-  [{ duration: 1e17 }, "`duration`: "],
+  [{ duration: 4e18 }, "`duration`: "],
   [{ duration: Number.NaN }, "`duration` must be"],
   [{ system: "Crosing" }, "did you mean `Crossing`?"],
   [{ set: { "controller.cycles": [1] } }, 'set["controller.cycles"]'],
@@ -137,4 +137,14 @@ test.each([
 ])("an import that cannot be read is an error at its line", async (reader, message) => {
   const { diagnostics } = await check('\nimport "absent.arche"', { readFile: reader });
   expect(diagnostics).toMatchObject([{ start: { line: 2 }, message: expect.stringContaining(message) }]);
+});
+
+test("a duration may be years, and a time past 2^53 ns is a string", async () => {
+  const file = "tests/page/models/seasons.arche";
+  const inputs = [{ t: "31536000000000001", kind: "send", part: "barrel", port: "inlet", msg: "WATER", payload: {} }];
+  const sim = await loadFile(file, { duration: "730d", inputs });
+  sim.seek(sim.end);
+  const flags = ["--for", "730d", "--send", "31536000000000001ns barrel.inlet WATER"];
+  expect(sim.trace).toEqual(runNatively(file, flags).events);
+  await expect(loadFile(file, { duration: "36526d" })).rejects.toThrow("100 years");
 });

@@ -67,7 +67,7 @@ describe("the page equals the native run", () => {
   test("with a 64-bit seed, a value set and a length given", () =>
     expectParity(pageModel("busy"), 1, ["--seed", "18446744073709551557", "--for", "3ms", "--set", "source.count=7"]));
 
-  test("at the longest run, where a time fills a JavaScript number", () => {
+  test("where a time just fills a JavaScript number", () => {
     const model = temporaryModel(`
       component Slow {
         var big: int64 = 9007199254740993

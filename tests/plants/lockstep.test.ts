@@ -56,6 +56,26 @@ describe("lockstep", () => {
     ]);
   });
 
+  test("a time past 2^53 ns is a string, in both directions", () => {
+    const cwd = temporaryFolder({
+      "slow.arche": `message GO {}
+        component Control { out cmd: data sends GO  fn main() \`\`\`arche wait 200d; send cmd GO {} \`\`\` }
+        component Pump { in cmd: data receives GO }
+        system S { part control: Control  part pump: Pump  control.cmd -> pump.cmd }`,
+      "slow.py": [
+        "import sys",
+        "for line in sys.stdin:",
+        "    sys.stderr.write(line)",
+        `    print('{"period": "15552000000000000", "actuators": ["pump.cmd"]}', flush=True)`,
+      ].join("\n"),
+    });
+    const { stderr } = simulate(["slow.arche", "--plant", "slow.py", "--for", "365d"], { cwd });
+    expect(stderr.split("\n").filter((line) => line.includes('"step"'))).toEqual([
+      '{"op":"step","t":0,"until":"15552000000000000","commands":[]}',
+      '{"op":"step","t":"15552000000000000","until":"31104000000000000","commands":[{"to":"pump.cmd","msg":"GO","payload":{},"arrive":"17280000000000000"}]}',
+    ]);
+  });
+
   test.each([
     ["0s", "0s", [0, 1, 2, 3], 0],
     ["1ms", "999999ns", [0, 1, 2, 3], 2 * ms - 1],

@@ -34,6 +34,16 @@ TEST(Series, ALineKeepsBothEndsOfALevelStretch) {
   EXPECT_THAT(all(series).times, ElementsAre(0, 7, 8, 9));
 }
 
+TEST(Series, AJumpKeepsBothItsEndsWhereTheirTimesRoundToOne) {
+  Series series(false);
+  constexpr Time kJump = 30'000 * kDay;
+  series.add(0, 0);
+  series.add(kJump - 1, 1);
+  series.add(kJump, 5);
+  EXPECT_THAT(all(series).times, ElementsAre(0, static_cast<double>(kJump), static_cast<double>(kJump)));
+  EXPECT_THAT(all(series).values, ElementsAre(0, 1, 5));
+}
+
 TEST(Series, ThinningStaysInItsBudgetAndKeepsEveryLonePeak) {
   Series series(true, 800);
   constexpr Time kPoints = 200'000;

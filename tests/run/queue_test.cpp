@@ -25,7 +25,7 @@ void compareWithStableSort(unsigned seed) {
     ASSERT_EQ(queue.nextTime(), sorted.empty() ? kNever : sorted.begin()->first);
     if (turn < 2000 && (sorted.empty() || random() % 5 < 3)) {
       // Delays of every magnitude, and often a time that is in the queue already.
-      Time time = later(now, static_cast<Time>(random() % (Time{1} << (random() % (seed % 54 + 1)))));
+      Time time = later(now, static_cast<Time>(random() % (Time{1} << (random() % (seed % 62 + 1)))));
       if (const auto tie = sorted.lower_bound(time); tie != sorted.end() && random() % 2 == 0) time = tie->first;
       times.resize(turn + 1, std::min(time, kLongestRun));
       queue.schedule(pool, pool.create(turn, event::TestWhens{}), times[turn]);
@@ -46,7 +46,7 @@ void compareWithStableSort(unsigned seed) {
 }
 
 TEST(Queue, GivesEventsInOrderOfTimeThenOfScheduling) {
-  for (unsigned seed = 0; seed < 54; ++seed) ASSERT_NO_FATAL_FAILURE(compareWithStableSort(seed)) << "seed " << seed;
+  for (unsigned seed = 0; seed < 62; ++seed) ASSERT_NO_FATAL_FAILURE(compareWithStableSort(seed)) << "seed " << seed;
 }
 
 TEST(Mailbox, GivesTheEarliestThatIsWantedAndKeepsTheRestInOrder) {

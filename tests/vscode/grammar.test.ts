@@ -68,6 +68,7 @@ test.each([
     "{ «force-range»: «0»«..»«0xF_F» lag: «1.5»«µs» }",
     "variable.other.property constant.numeric keyword.operator constant.numeric constant.numeric keyword.other.unit",
   ],
+  ["{ duration: «365»«d» }", "constant.numeric keyword.other.unit"],
   ["«pseudo deep-history» «H»", "storage.type entity.name.type"],
   [
     "A -> B «on» GO [«msg».n > 1] «do» ~~~arche «wait» 1s ~~~",

@@ -107,11 +107,11 @@ test("times are read and written without rounding", () => {
     2 ** 53 - 1,
   ]);
   expect(["", "5", "1,5ms", "0.5ns", "ms", "1e9h"].map(parseDuration)).toEqual(Array(6).fill(null));
-  expect([0, 5e8, 1e9, 2 ** 53 - 1].map(formatTime)).toEqual([
+  expect([0, 5e8, 1e9, 2 ** 53 - 1].map((ns) => formatTime(ns))).toEqual([
     "0.000 ms",
     "500.000 ms",
     "1.000 s",
     "9007199.254740991 s",
   ]);
-  expect([250, 1500, 2e9].map(formatDuration)).toEqual(["250 ns", "1.5 µs", "2 s"]);
+  expect([250, 1500, 2e9].map((ns) => formatDuration(ns))).toEqual(["250 ns", "1.5 µs", "2 s"]);
 });

@@ -11,7 +11,7 @@ import {
   timeAxis,
   widest,
 } from "../../player/src/plots/axes.ts";
-import { parseDuration } from "../../web/src/view/index.ts";
+import { DAY, parseDuration } from "../../web/src/view/index.ts";
 
 function faultOf({ range, ticks, labels }: Axis, length: number, leastGap: number): string | null {
   const places = ticks.map((tick) => shareOf(tick, range) * length);
@@ -71,6 +71,31 @@ test("time axes", () => {
     }
   }
   expect(faults.slice(0, 5)).toEqual([]);
+});
+
+test("time axes of a long run", () => {
+  const end = 36_525 * DAY;
+  const timeOf = (label: string): number => {
+    const [, days, hours, minutes, seconds = "0"] = /^(\d+)d (\d\d):(\d\d)(?::(.*))?$/.exec(label) ?? [];
+    if (days === undefined) return parseDuration(label);
+    const parts = [`${days}d`, `${hours}h`, `${minutes}min`, `${seconds}s`];
+    return Number(parts.reduce((sum, part) => sum + BigInt(parseDuration(part)), 0n));
+  };
+  const faults = [];
+  for (const from of [0, DAY - 7, 2 ** 53 - 5e4, 365 * DAY, 30_000 * DAY + 1e9]) {
+    for (let span = 1e5; from + span <= end; span = Math.round(span * 1.37)) {
+      for (const width of [280, 1300]) {
+        const axis = timeAxis([from, from + span], width, end);
+        const isTrue = axis.labels.every((label, index) => timeOf(label) === axis.ticks[index]);
+        const fault = faultOf(axis, width, widest(axis.labels)) ?? (isTrue ? null : "false");
+        if (fault) faults.push([fault, from, span, width, axis.labels.join()]);
+      }
+    }
+  }
+  expect(faults.slice(0, 5)).toEqual([]);
+  expect(timeAxis([0, 365 * DAY], 280, end).labels).toEqual(["0", "100 d", "200 d", "300 d"]);
+  expect(timeAxis([200 * DAY, 200.6 * DAY], 280, end).labels).toEqual(["200d 00:00", "200d 06:00", "200d 12:00"]);
+  expect(timeAxis([0, 3 * DAY], 200, 100 * DAY).labels).toEqual(["0", "100000 s", "200000 s"]);
 });
 
 test("axes of names", () => {

@@ -11,8 +11,7 @@ namespace arche {
 
 Time readRunTime(const std::string& text) {
   const Time time = parseDuration(trimmed(decodeText(text).text));
-  if (time > kLongestRun)
-    throw Refusal(concat('`', text, "` is too long; a run lasts 2^53 ns, about 104 days, at most"));
+  if (time > kLongestRun) throw Refusal(concat('`', text, "` is too long; ", kLongestRunRule));
   return time;
 }
 

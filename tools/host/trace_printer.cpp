@@ -55,7 +55,7 @@ void TracePrinter::finish(std::span<const NamedProbe> watched) {
   std::string& out = output_.text();
   if (style_.json) {
     json_.endArray();
-    json_.newLine().key("end").value(run_.now());
+    json_.newLine().key("end").exactInteger(run_.now());
     json_.newLine().key("final");
     writeFinalValues(watched);
     json_.endObject();

@@ -140,7 +140,7 @@ def check_fit(device: Device, size: int) -> None:
 class Plant:
     def __init__(self, bindings: Json, seed: int, keyframe: str | None) -> None:
         self._world = world = World(HERE / bindings["file"])
-        self._set_period(bindings["period"])
+        self._set_period(int(bindings["period"]))
         self._sensors = [SensorPort(spec, seed, world.sensor) for spec in bindings["sensors"]]
         self._actuators = {spec["port"]: ActuatorPort(spec) for spec in bindings["actuators"]}
         self._controls: dict[int, Drive] = {}
@@ -177,7 +177,7 @@ class Plant:
 
     def _drive(self, time: int, waiting: deque[Json]) -> None:
         """Takes the commands that have arrived by `time`, and sets the controls for that time."""
-        while waiting and waiting[0]["arrive"] <= time:
+        while waiting and int(waiting[0]["arrive"]) <= time:
             command = waiting.popleft()
             self._actuators[command["to"]].take(command)
         controls = self._world.data.ctrl
@@ -237,7 +237,7 @@ def main() -> int:
                 plant = start_plant(request)
                 answer = plant.start()
             elif plant is not None:
-                answer = plant.step(request["t"], request["until"], request["commands"])
+                answer = plant.step(int(request["t"]), int(request["until"]), request["commands"])
             else:
                 raise PlantError("the first request must be `start`")
         except PlantError as fault:

@@ -151,7 +151,7 @@ class SensorPort:
 
     def __init__(self, spec: Json, seed: int, source: Callable[[Device], Callable[[], float]]) -> None:
         self.name: str = spec["port"]
-        self._period: int = spec["period"]
+        self._period = int(spec["period"])
         self._stream = Stream(seed, int(spec["stream"]))
         self._messages = [
             (message["msg"], copy.deepcopy(message["zero"]), [SensedNumber(n, source) for n in message["numbers"]])
@@ -223,4 +223,4 @@ class ActuatorPort:
     def take(self, command: Json) -> None:
         for number, drive in self._numbers.get(command["msg"], []):
             asked = float(number.holder(command["payload"])[number.path[-1]])
-            drive.follow(float(number.stored(asked)), command["arrive"])
+            drive.follow(float(number.stored(asked)), int(command["arrive"]))

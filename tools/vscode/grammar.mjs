@@ -98,7 +98,7 @@ const groups = {
     ...include("comment", "string"),
     rule(r`\b0[xX][\h_]+|\b0b[01_]+`, "constant.numeric"),
     rule(
-      r`\b(\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?)(${anyOf("ns us µs μs ms s min h")}\b)?`,
+      r`\b(\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?)(${anyOf("ns us µs μs ms s min h d")}\b)?`,
       "constant.numeric",
       "keyword.other.unit",
     ),

@@ -1,6 +1,6 @@
 // What the package takes and gives, beside the simulator itself.
 
-import type { Input } from "../src/types.ts";
+import type { Input, LongTime } from "../src/types.ts";
 
 /** Bytes may be UTF-8, or UTF-16 with a byte-order mark. */
 export type Source = string | Uint8Array;
@@ -20,10 +20,10 @@ export interface LoadOptions extends SourceOptions {
   set?: Record<string, boolean | number | bigint | string>;
   /** By default the model's, else 1. */
   seed?: number | bigint;
-  /** Nanoseconds, or text such as `"500ms"`. By default the model's, else 10 s. */
+  /** Nanoseconds, or text such as `"500ms"` or `"365d"`. By default the model's, else 10 s. */
   duration?: number | string;
   /** To replay: the `inputs` of another run. */
-  inputs?: readonly Input[];
+  inputs?: readonly Input<LongTime>[];
   /** Hears the warnings and notes of a model that loads. */
   onDiagnostic?(diagnostic: Diagnostic): void;
 }

@@ -2,7 +2,7 @@
 
 import type { Simulator } from "./simulator.ts";
 import type { ArcheSim } from "./types.ts";
-import { MAX_SPEED, MIN_SPEED, PACES } from "./view/index.ts";
+import { LONGEST_EXACT, MAX_SPEED, MIN_SPEED, movedBy, PACES } from "./view/index.ts";
 
 export function refuse(name: string, wanted: string, given: unknown): never {
   const shown = typeof given === "string" ? JSON.stringify(given) : Array.isArray(given) ? "an array" : String(given);
@@ -13,9 +13,16 @@ export function text(name: string, given: unknown): string {
   return typeof given === "string" && given !== "" ? given : refuse(name, "a name", given);
 }
 
-/** Rounded to a whole nanosecond. */
+/** Rounded up, as the engine's times are, so that going to an event's time does not fall short of the event. */
+function numberFrom(exact: bigint): number {
+  const nearest = Number(exact);
+  return nearest < exact ? movedBy(nearest, 1) : nearest;
+}
+
+/** Rounded to a whole nanosecond. Past 2^53 it may be a string, as in the trace. */
 export function nanoseconds(name: string, given: unknown, least = -Infinity): number {
-  const value = typeof given === "bigint" ? Number(given) : given;
+  const isLongTime = typeof given === "string" && /^\d+$/.test(given) && BigInt(given) > LONGEST_EXACT;
+  const value = typeof given === "bigint" || isLongTime ? numberFrom(BigInt(given)) : given;
   if (typeof value === "number" && Number.isFinite(value) && Math.round(value) >= least) return Math.round(value);
   return refuse(name, `a number of nanoseconds${least === -Infinity ? "" : `, at least ${least}`}`, given);
 }
@@ -39,7 +46,7 @@ export function createApi(simulator: Simulator): ArcheSim {
     },
 
     step: () => simulator.step(),
-    stepBy: (ns) => simulator.seek(Math.max(native.now() + nanoseconds("ns", ns), 0)),
+    stepBy: (ns) => simulator.seek(Math.max(movedBy(native.now(), nanoseconds("ns", ns)), 0)),
     seek: (ns) => simulator.seek(nanoseconds("ns", ns, 0)),
     reset: () => simulator.reset(),
     undo() {

@@ -20,7 +20,8 @@ function readValues(engine: Engine, part: number, digits: number, indices?: numb
   const { name, component = -1 } = engine.model.parts[part] ?? {};
   const all = engine.model.components[component]?.values ?? [];
   const chosen = indices ? indices.flatMap((index) => all[index] ?? []) : all;
-  return chosen.map((value) => valueText(engine.get(`${name}.${value.name}`), value.isDuration, digits));
+  const end = engine.native.end();
+  return chosen.map((value) => valueText(engine.get(`${name}.${value.name}`), value.isDuration, digits, end));
 }
 
 function partFrame(engine: Engine, part: number): PartFrame[] {

@@ -111,7 +111,7 @@ export class Plots {
       rough: thinned && plotRange !== null && (native.hasLateWatches() || native.lacksCloseUp(from, to)),
       t: Array.from(t),
       v: Array.from(v, (value) => (Number.isFinite(value) ? value : null)),
-      current: valueText(engine.get(watched.name), watched.isDuration, DIGITS.elsewhere),
+      current: valueText(engine.get(watched.name), watched.isDuration, DIGITS.elsewhere, engine.native.end()),
     };
   }
 
@@ -129,6 +129,9 @@ export class Plots {
       return { t, values: null };
     }
     const values = plots.valuesThen();
-    return { t, values: watches.map(({ isDuration }, at) => valueText(values[at] ?? "", isDuration, DIGITS.exact)) };
+    const texts = watches.map(({ isDuration }, at) =>
+      valueText(values[at] ?? "", isDuration, DIGITS.exact, native.end()),
+    );
+    return { t, values: texts };
   }
 }

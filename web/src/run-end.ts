@@ -1,6 +1,7 @@
 // Where a run ends. The end only says where to stop, so it can move on, by request or by itself.
 
 import type { Engine } from "./engine.ts";
+import { LONGEST_RUN, movedBy } from "./view/index.ts";
 
 export class RunEnd {
   constructor(
@@ -16,19 +17,20 @@ export class RunEnd {
   /** Whether the run is over, and more time is all that it lacks. */
   get isOutOfTime(): boolean {
     const { engine } = this;
-    return engine.native.isFinished() && !engine.model.readOnly && engine.status().fatalError === null;
+    const mayGoOn = !engine.model.readOnly && engine.native.end() < LONGEST_RUN;
+    return engine.native.isFinished() && mayGoOn && engine.status().fatalError === null;
   }
 
   /** Whether an event or an input is still to come. */
   get hasScheduled(): boolean {
     const { native } = this.engine;
-    return this.isEndless ? native.nextScheduled() <= Number.MAX_SAFE_INTEGER : native.hasScheduled();
+    return this.isEndless ? Number.isFinite(native.nextScheduled()) : native.hasScheduled();
   }
 
   /** By this long, or with null by the run's first length. */
   moveOn(length: number | null): void {
     const { native } = this.engine;
-    this.engine.setEnd(native.end() + (length ?? native.endAfter(0)));
+    this.engine.setEnd(movedBy(native.end(), length ?? native.endAfter(0)));
   }
 
   /** These two do nothing unless the run is endless. */

@@ -1,4 +1,5 @@
 // What wasm/bindings.cpp exports. Parts and states are numbered as in the views, and -1 is none.
+// A time that no number holds is rounded up.
 
 import type { Answer } from "./answer.ts";
 import type { NativePlots } from "./plot-engine.ts";
@@ -20,7 +21,7 @@ export interface NativeEngine {
   eventCount(): number;
   isFinished(): boolean;
   hasScheduled(): boolean;
-  /** The time of the next event or input, whatever the end. With none, it is past any time that a run can have. */
+  /** The time of the next event or input, whatever the end. With none, it is infinite. */
   nextScheduled(): number;
   hasInputsAhead(): boolean;
   /** Whether a page is to start playing by itself. */

@@ -63,7 +63,7 @@ export class SeriesExport {
     job.size += text.length;
     if (job.size > MOST_MEGABYTES * 1e6) {
       this.cancel();
-      this.emit({ type: "notice", tone: "error", text: tooLarge(job.reached) });
+      this.emit({ type: "notice", tone: "error", text: tooLarge(job) });
     } else if (isLast) {
       this.cancel();
       this.emit({ type: "file", name: `${model.system}-series.csv`, mediaType: "text/csv", text: job.pieces.join("") });
@@ -73,9 +73,9 @@ export class SeriesExport {
   }
 }
 
-function tooLarge(lastFitting: number): string {
+function tooLarge({ reached, end }: Job): string {
   return (
-    `The series were not saved: they pass ${MOST_MEGABYTES} MB after ${formatTime(lastFitting)}. ` +
+    `The series were not saved: they pass ${MOST_MEGABYTES} MB after ${formatTime(reached, end)}. ` +
     "Go back to that time, plot fewer values, or use `archec sim --csv`."
   );
 }

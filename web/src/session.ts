@@ -15,6 +15,8 @@ import {
   MAX_SPEED,
   MIN_SPEED,
   type ModelView,
+  movedBy,
+  roundLength,
   type Update,
 } from "./view/index.ts";
 
@@ -32,7 +34,7 @@ const FIRST_FOCUS: Focus = {
 /** What 1× shows in a second, but fine enough that the run takes at least twenty steps. */
 function firstStepSize({ pace, end }: ModelView): number {
   const longest = Math.max(end / 20, 1);
-  return pace.ns <= longest ? pace.ns : 10 ** Math.floor(Math.log10(longest));
+  return pace.ns <= longest ? pace.ns : roundLength(longest, end);
 }
 
 export class Session implements Connection {
@@ -87,7 +89,7 @@ export class Session implements Connection {
         this.step();
         break;
       case "stepFixed":
-        simulator.beginSeek(Math.max(simulator.heading + command.direction * this.stepSize, 0));
+        simulator.beginSeek(Math.max(movedBy(simulator.heading, command.direction * this.stepSize), 0));
         break;
       case "seek":
         simulator.beginSeek(command.t);
@@ -105,7 +107,10 @@ export class Session implements Connection {
       case "undo":
       case "redo":
         if (!simulator.beginTakingBack(command.type)) this.inform(`There is nothing to ${command.type}.`);
-        else this.inform(`Back at ${formatTime(simulator.heading)}, with ${counted(api.inputs.length, "input")}.`);
+        else
+          this.inform(
+            `Back at ${formatTime(simulator.heading, api.end)}, with ${counted(api.inputs.length, "input")}.`,
+          );
         break;
       case "showError":
         this.showFirstError();
@@ -173,7 +178,8 @@ export class Session implements Connection {
     const { firstError } = this.simulator.engine.status();
     if (!firstError) return;
     this.simulator.beginSeek(firstError.t);
-    this.emit({ type: "notice", tone: "error", text: `At ${formatTime(firstError.t)}, ${firstError.text}` });
+    const time = formatTime(firstError.t, this.simulator.api.end);
+    this.emit({ type: "notice", tone: "error", text: `At ${time}, ${firstError.text}` });
   }
 
   private setBreakpoints(breakpoints: Breakpoint[]): void {

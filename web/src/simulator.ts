@@ -50,7 +50,7 @@ export class Simulator {
   private readonly chores: Chore[] = [];
   private motion: Motion | null = null;
   private lastFrame = 0;
-  /** The fraction of a nanosecond that playing has yet to go. */
+  /** What playing has yet to go, since it was too little to change the time as a number. */
   private owed = 0;
   private framePending = false;
   private readonly listeners = new Set<() => void>();
@@ -259,8 +259,10 @@ export class Simulator {
     const elapsed = Math.min(now - this.lastFrame, LONGEST_FRAME_MS);
     this.lastFrame = now;
     const wanted = this.owed + (elapsed / 1000) * this.paceNs * this.speed;
-    this.owed = wanted % 1;
-    const goal = type === "rush" ? native.endAfter(native.now()) : native.now() + Math.floor(wanted);
+    const from = native.now();
+    const paced = from + Math.max(Math.floor(wanted), 0);
+    this.owed = wanted - (paced - from);
+    const goal = type === "rush" ? native.endAfter(from) : paced;
     this.end.keepPast(goal);
     const until = type === "rush" && !this.end.isEndless ? native.end() : Math.min(goal, native.end());
     const keptUp = this.workFor(WORK_MS[type], (work) => {

@@ -7,20 +7,23 @@ export type Payload = { [field: string]: Value };
 /** A value that a caller gives. It may also hold big integers. */
 export type Argument = boolean | number | bigint | string | Argument[] | { [field: string]: Argument };
 
-export type TraceEvent = { t: number } & (
-  | { kind: "send"; from: string; to: string; msg: string; payload: Payload; arrive: number }
+/** A time in the trace or the inputs. Past 2^53 ns, about 104 days, it is a string of digits, as in JSON results. */
+export type LongTime = number | string;
+
+export type TraceEvent<Time = number> = { t: Time } & (
+  | { kind: "send"; from: string; to: string; msg: string; payload: Payload; arrive: Time }
   | { kind: "state"; part: string; from: string | null; to: string }
   | { kind: "ignored"; part: string; port: string; msg: string; state: string | null }
   | { kind: "drop" | "input"; from: string; to?: string; msg: string; payload: Payload }
   | { kind: "log"; part: string; text: string }
   | { kind: "note" | "error"; part: string; text: string; at: string }
   | { kind: "drive"; part: string; port: string; field: string; command: Value; target: Value }
-  | { kind: "push"; name: string; amount: number; duration: number | null }
+  | { kind: "push"; name: string; amount: number; duration: Time | null }
 );
 
-export type Input = { t: number } & (
+export type Input<Time = number> = { t: Time } & (
   | { kind: "send"; part: string; port: string; msg: string; payload: Payload }
-  | { kind: "push"; name: string; amount: number; duration: number | null }
+  | { kind: "push"; name: string; amount: number; duration: Time | null }
 );
 
 export interface Series {
@@ -31,8 +34,11 @@ export interface Series {
 /** What 1× shows in a second: what the model suggests, one second, or a twentieth of the run. */
 export type Pace = "model" | "real" | "whole";
 
-/** A live run. Every call is synchronous. A bad argument throws and changes nothing. */
-export interface ArcheSim {
+/**
+ * A live run. Every call is synchronous. A bad argument throws and changes nothing.
+ * Hold a run that passes 104 days as an `ArcheSim<LongTime>`.
+ */
+export interface ArcheSim<Time = number> {
   /** Sends a message to a port now, and finishes the instant. Drops the inputs after now. */
   inject(part: string, port: string, msg: string, payload?: { [field: string]: Argument }): void;
   /** Adds to a source: from now on, or for `ns` nanoseconds. Drops the inputs after now. */
@@ -40,7 +46,7 @@ export interface ArcheSim {
   /** Goes to the next instant at which anything happens, or to the end. */
   step(): void;
   stepBy(ns: number): void;
-  seek(ns: number): void;
+  seek(ns: number | Time): void;
   /** Starts again from 0 with no inputs. */
   reset(): void;
   /** Takes back the last reset, or input given while back, and says whether there was one. */
@@ -49,6 +55,7 @@ export interface ArcheSim {
   runOn(ns?: number): void;
   play(): void;
   pause(): void;
+  /** Past 2^53 ns these two are rounded up, by less than a microsecond. */
   readonly now: number;
   readonly end: number;
   readonly playing: boolean;
@@ -57,14 +64,14 @@ export interface ArcheSim {
   /** Setting it puts the speed back to 1. */
   pace: Pace;
   /** The events up to now: the last 100,000 at most. */
-  readonly trace: TraceEvent[];
+  readonly trace: TraceEvent<Time>[];
   /** The events from `from` to `to`, both included, made again from a snapshot. */
-  traceRange(from: number, to: number): TraceEvent[];
+  traceRange(from: number | Time, to: number | Time): TraceEvent<Time>[];
   get(name: string): Value;
   watch(name: string): void;
   unwatch(name: string): void;
   /** What is watched, from 0 to now. */
   readonly series: Record<string, Series>;
   /** What was sent and pushed. As JSON, it is what `archec sim --inputs` reads. */
-  readonly inputs: Input[];
+  readonly inputs: Input<Time>[];
 }

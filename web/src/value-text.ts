@@ -1,15 +1,16 @@
 // A value as the views print it.
 
 import type { Value } from "./types.ts";
-import { formatDuration, shortNumber } from "./view/index.ts";
+import { formatDays, formatDuration, shortNumber } from "./view/index.ts";
 
 /** Seventeen digits tell any two floats apart. */
 export const DIGITS = { box: 5, elsewhere: 8, exact: 17 };
 
 /** A float is rounded to `digits`. An integer keeps every digit wherever there is room: everywhere but in a box. */
-export function valueText(value: Value, isDuration: boolean, digits: number): string {
+export function valueText(value: Value, isDuration: boolean, digits: number, end = 0): string {
+  if (isDuration && typeof value === "string" && /^-?\d+$/.test(value)) return formatDays(BigInt(value));
   if (typeof value !== "number") return `${value ?? ""}${isDuration ? " ns" : ""}`;
-  if (isDuration) return formatDuration(value);
+  if (isDuration) return formatDuration(value, end);
   const largestWhole = digits === DIGITS.box ? 1e9 - 1 : 2 ** 53;
   return Number.isInteger(value) && Math.abs(value) <= largestWhole ? String(value) : shortNumber(value, digits);
 }

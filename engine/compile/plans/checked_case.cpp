@@ -24,7 +24,7 @@ CheckedLine checkLine(Unit& unit, const LineDecl& decl, Time& lastAt) {
 
   const CheckedLine line = decl.timing == LineDecl::Timing::Within ? CheckedLine{&decl, lastAt, later(lastAt, times[0])}
                                                                    : CheckedLine{&decl, times.front(), times.back()};
-  if (line.to > kLongestRun) throw SourceError(decl.span, "a run lasts 2^53 ns, about 104 days, at most");
+  if (line.to > kLongestRun) throw SourceError(decl.span, std::string(kLongestRunRule));
   return line;
 }
 

@@ -73,8 +73,7 @@ void readSimulationBlocks(Unit& unit) {
     }
     if (const Expr* duration = findProperty(properties, "duration")) {
       unit.program.duration = constants.duration(*duration, "a run's length");
-      if (unit.program.duration > kLongestRun)
-        throw SourceError(duration->span, "a run lasts 2^53 ns, about 104 days, at most");
+      if (unit.program.duration > kLongestRun) throw SourceError(duration->span, std::string(kLongestRunRule));
     }
   }
 }

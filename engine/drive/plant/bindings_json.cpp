@@ -59,7 +59,7 @@ class PortWriter {
     // With the stream's key, the plant draws the noise that the engine would. It has 64 bits, so it goes as text.
     if (!definition.isInput) {
       const auto stream = std::ranges::find(program_.streams, port.data + definition.stream, &Stream::slot);
-      json_.key("period").value(port.period);
+      json_.key("period").exactInteger(port.period);
       json_.key("stream").value(concat(stream->key));
     }
     json_.key("messages").array(definition.isInput ? definition.receives : definition.sends, [&](const PortMessage& m) {
@@ -103,7 +103,7 @@ class PortWriter {
     }
     const Drive drive = Drive::load(data);
     json_.key("gain").value(drive.gain);
-    json_.key("lag").value(drive.lag);
+    json_.key("lag").exactInteger(drive.lag);
     writeRange(json_.key("forceRange"), drive.limit);
     json_.key("command").value(drive.command);
     if (tellsPresets_ && drive.isPreset != 0) json_.key("preset").value(true);
@@ -150,7 +150,7 @@ std::string bindingsJson(const Program& program, const PlantBindings& bindings, 
   JsonWriter json;
   json.beginObject();
   json.key("file").value(file);
-  json.key("period").value(bindings.period);
+  json.key("period").exactInteger(bindings.period);
   PortWriter(json.key("sensors"), program, data, bindings.sensors).write();
   PortWriter(json.key("actuators"), program, data, bindings.actuators, !bindings.isWebots).write();
   json.key("joints").array(bindings.joints, [&](const JointSetting& setting) { writeJoint(json, setting); });

@@ -101,15 +101,15 @@ class LinePlant : public Plant {
     JsonWriter json(request_);
     json.beginObject();
     json.key("op").value("step");
-    json.key("t").value(step.from);
-    json.key("until").value(step.until);
+    json.key("t").exactInteger(step.from);
+    json.key("until").exactInteger(step.until);
     json.key("commands").array(step.commands, [&](const PlantCommand& command) {
       const Message& message = program_.messages[command.message];
       json.beginObject();
       json.key("to").value(program_.ports[command.port].path);
       json.key("msg").value(message.name);
       step.values.appendJson(json.key("payload").next(), message.type, command.payload.data());
-      json.key("arrive").value(command.arrival);
+      json.key("arrive").exactInteger(command.arrival);
       json.endObject();
     });
     json.endObject();
@@ -159,7 +159,8 @@ class LinePlant : public Plant {
   [[nodiscard]] Time readPeriod(const Json& answer) const {
     const Time period =
         readLiteral(program_, kDuration, requiredMember(answer, "period"), "`period`, in nanoseconds,").slots[0];
-    if (period <= 0 || period > kLongestRun) throw Refusal(concat("`period` must be from 1 to 2^53 ns, not ", period));
+    if (period <= 0 || period > kLongestRun)
+      throw Refusal(concat("`period` must be from 1 ns to 100 years, not ", period));
     return period;
   }
 

@@ -93,7 +93,7 @@ void ScriptTurn::endTurn(ScriptAsk ask, const ScriptRequest& request) {
   } else if (ask == ScriptAsk::Wait) {
     if (limit == ScriptAction::StartInGuard || !(request.first >= 0)) throw BadRequest{};
     // kNever itself is no double.
-    const Time delay = request.first > 0x1p53 ? kNever : static_cast<Time>(request.first);
+    const Time delay = request.first > static_cast<double>(kLongestRun) ? kNever : static_cast<Time>(request.first);
     body_.registers.delay = delay;
     outcome_ = vm::Outcome::Waits;
   } else {

@@ -41,9 +41,11 @@ ScriptValue ScriptTurn::toScript(const Type& type, Slot slot) const {
   }
   // A typed array would show a NaN's bits, which depend on the processor.
   if (type.kind == TypeKind::Float) return asFloat(canonicalSlot(asFloat(slot)));
-  constexpr Slot kLargestExact = Slot{1} << 53;
+  // `now()` is always a number, and one that was stored must not come back as a bigint, which would not mix with it.
+  if (type.kind == TypeKind::Duration && body_.now() > kLargestExactInteger) return static_cast<double>(slot);
   const bool isUnsigned = type.kind == TypeKind::Unsigned;
-  if (slot <= kLargestExact && slot >= (isUnsigned ? 0 : -kLargestExact)) return static_cast<double>(slot);
+  if (slot <= kLargestExactInteger && slot >= (isUnsigned ? 0 : -kLargestExactInteger))
+    return static_cast<double>(slot);
   return isUnsigned ? concat(static_cast<std::uint64_t>(slot)) : concat(slot);
 }
 

@@ -72,7 +72,7 @@ export class Task implements Owner {
   startTimer(delay: number): Timer {
     if (this.start === Action.StartInGuard)
       stop("this waits, but a guard or a delay must answer at once; move it to the action");
-    return this.timers.start(askNumber(Ask.Now) + delay);
+    return this.timers.start(askNumber(Ask.Now), delay);
   }
 
   goTo(state: number, isLast: boolean): Promise<void> {
@@ -188,7 +188,7 @@ export class Task implements Owner {
       fail("this body awaits a promise that nothing will settle; only `wait` lets time pass", "");
       return this.drop();
     }
-    ask(Ask.Wait, next ? Math.max(0, next.due - askNumber(Ask.Now)) : Number.POSITIVE_INFINITY);
+    ask(Ask.Wait, next ? Math.max(0, next.due - askNumber(Ask.Now) + next.rest) : Number.POSITIVE_INFINITY);
     this.state = "asleep";
     Task.latestAsleep = this;
     return false;

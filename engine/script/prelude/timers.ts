@@ -2,6 +2,8 @@
 
 export interface Timer {
   readonly due: number;
+  /** What rounding took from `due`, which happens past 2^53 ns. Without it a loop of waits would drift. */
+  readonly rest: number;
   readonly order: number;
   readonly promise: Promise<void>;
   fire(): void;
@@ -24,8 +26,17 @@ export class Timers {
   readonly heap: Timer[] = [];
   private made = 0;
 
-  start(due: number): Timer {
-    const timer = { due, order: this.made++, promise: new Promise<void>(keepResolve), fire: latestResolve, at: 0 };
+  start(now: number, delay: number): Timer {
+    const due = now + delay;
+    const rest = delay - (due - now);
+    const timer = {
+      due,
+      rest,
+      order: this.made++,
+      promise: new Promise<void>(keepResolve),
+      fire: latestResolve,
+      at: 0,
+    };
     if (this.heap.length === 0) this.heap[0] = timer;
     else this.settle(timer, this.heap.length);
     return timer;

@@ -89,7 +89,7 @@ std::optional<Token> readNumber(const Sources& sources, const Span& range, Pytho
     token.kind = TokenKind::Duration;
     token.number = duration.number;
   } else if (durationUnit(suffix)) {
-    const std::string cure = suffix == "min" || suffix == "h" ? "use s(x)" : concat("write ", suffix, '(', number, ')');
+    const std::string cure = durationUnit(suffix) > kSecond ? "use s(x)" : concat("write ", suffix, '(', number, ')');
     throw SourceError(token.span, concat("Python has no durations such as `", token.text, "`; ", cure));
   } else if (!mayTouchNumber(suffix)) {
     throw SourceError(token.span, concat('`', token.text, "` is neither a number nor a name"));

@@ -1,6 +1,6 @@
 // The ticks of a plot's axes. Each axis has at least two, and no two read the same.
 
-import { decimal, formatDuration } from "../../../web/src/view/index.ts";
+import { DAY, decimal, formatDays, formatDuration, showsDays } from "../../../web/src/view/index.ts";
 import { clip, textWidth } from "../layout/text.ts";
 
 export type Range = [from: number, to: number];
@@ -37,22 +37,44 @@ interface Spacing {
   length: number;
   roomy: number;
   isWhole: boolean;
+  /** Whether the ticks are times that show their days. */
+  inDays: boolean;
   /** The pixels between ticks below which their labels would touch. */
   least(ticks: number[]): number;
 }
 
-/** Multiples of 1, 2 or 5 times a power of ten. Where a roomy step gives fewer than two, finer ones are tried. */
-function roundTicks(range: Range, { length, roomy, isWhole, least }: Spacing): number[] {
+/** `digit` times ten to the `power`. */
+interface Step {
+  digit: number;
+  power: number;
+}
+
+/** 1, 2 or 5 times each power of ten from `top` down. */
+function decimalSteps(top: number, powers: number): Step[] {
+  return Array.from({ length: powers }, (_, down) => [5, 2, 1].map((digit) => ({ digit, power: top - down }))).flat();
+}
+
+/** Round numbers of days, then what divides a day, an hour, a minute and a second, down to a microsecond. */
+const CLOCK_STEPS: Step[] = [
+  ...decimalSteps(4, 5).map(({ digit, power }) => ({ digit: (digit * DAY) / 1e9, power: power + 9 })),
+  ...[12, 6, 3, 2, 1].map((hours) => ({ digit: hours * 3600, power: 9 })),
+  ...[60, 1].flatMap((unit) => [30, 15, 10, 5, 2, 1].map((count) => ({ digit: count * unit, power: 9 }))),
+  ...decimalSteps(8, 6),
+];
+/** Each finer step makes more ticks to look at. */
+const MOST_STEPS_TRIED = 15;
+
+/** Multiples of a round step. Where a roomy step gives fewer than two, finer ones are tried. */
+function roundTicks(range: Range, { length, roomy, isWhole, inDays, least }: Spacing): number[] {
   const [from, to] = range;
   const halfSpan = to / 2 - from / 2;
   const top = Math.ceil(Math.log10(halfSpan)) + 1;
-  const steps = [0, 1, 2, 3, 4]
-    .flatMap((down) => [5, 2, 1].map((digit) => ({ digit, power: top - down })))
+  const steps = (inDays ? CLOCK_STEPS : decimalSteps(top, 5))
     .map((step) => ({ ...step, size: Number(`${step.digit}e${step.power}`) }))
     .filter(({ size }) => size >= (isWhole ? 1 : Number.MIN_VALUE))
     .map((step) => ({ ...step, pixels: (step.size / 2 / halfSpan) * length }));
   const first = steps.findLastIndex(({ pixels }) => pixels >= roomy);
-  for (const { digit, power, size, pixels } of steps.slice(Math.max(first, 0))) {
+  for (const { digit, power, size, pixels } of steps.slice(Math.max(first, 0)).slice(0, MOST_STEPS_TRIED)) {
     const all = new Set<number>();
     const start = BigInt(Math.floor(from / size));
     for (let index = 0; index <= length / pixels + 1; index++) {
@@ -73,21 +95,32 @@ function timeLabels(ticks: number[]): string[] {
   return ticks.map((tick) => (tick === 0 ? "0" : `${decimal(tick, places)} ${unit}`));
 }
 
+/** Without the seconds, or the time of day, if they are 0 at every tick. */
+function dayLabels(ticks: number[]): string[] {
+  const labels = ticks.map((tick) => formatDays(tick));
+  const allEndIn = (zeros: string): boolean => labels.every((label) => label.endsWith(zeros));
+  if (allEndIn(" 00:00:00")) return ticks.map((tick) => (tick === 0 ? "0" : `${Math.round(tick / DAY)} d`));
+  return allEndIn(":00") ? labels.map((label) => label.slice(0, -3)) : labels;
+}
+
 export function widest(labels: string[]): number {
   return Math.max(0, ...labels.map((label) => textWidth(label, FONT_SIZE)));
 }
 
-export function timeAxis(range: Range, width: number): Axis {
+/** In a run that ends at `end`. */
+export function timeAxis(range: Range, width: number, end = 0): Axis {
   const [from, to] = range;
-  const spacing = { roomy: 64, isWhole: true, least: (at: number[]) => widest(timeLabels(at)) + 10 };
+  const inDays = showsDays(to, end);
+  const labelsOf = inDays ? dayLabels : timeLabels;
+  const spacing = { roomy: 64, isWhole: true, inDays, least: (at: number[]) => widest(labelsOf(at)) + 10 };
   let ticks = roundTicks(range, { ...spacing, length: width });
   // A label is centred on its tick, so a long one must stay clear of the panel's edge.
-  const overhang = widest(timeLabels(ticks)) / 2 - RIGHT_MARGIN + 2;
+  const overhang = widest(labelsOf(ticks)) / 2 - RIGHT_MARGIN + 2;
   if (overhang > (1 - shareOf(ticks.at(-1) ?? to, range)) * width) {
     const length = Math.max(width - overhang - FONT_SIZE, width / 2);
     ticks = roundTicks([from, from + Math.floor(((to - from) * length) / width)], { ...spacing, length });
   }
-  return { range, ticks, labels: timeLabels(ticks) };
+  return { range, ticks, labels: labelsOf(ticks) };
 }
 
 /** With every digit, and all in one style: plain, unless an exponent is much shorter. */
@@ -110,8 +143,11 @@ export function numberAxis(values: number[], height: number, isDuration: boolean
   const margin = Math.max(moves ? high / 10 - low / 10 : levelMargin, LEAST_MARGIN);
   const range: Range = [Math.max(low - margin, -Number.MAX_VALUE), Math.min(high + margin, Number.MAX_VALUE)];
   const roomy = Math.min(Math.max(height / 6, 20), 48);
-  const ticks = roundTicks(range, { length: height, roomy, isWhole: isWhole || isDuration, least: () => LABEL_HEIGHT });
-  return { range, ticks, labels: isDuration ? ticks.map(formatDuration) : numberLabels(ticks) };
+  const inDays = isDuration && showsDays(size, 0);
+  const least = (): number => LABEL_HEIGHT;
+  const ticks = roundTicks(range, { length: height, roomy, isWhole: isWhole || isDuration, inDays, least });
+  if (inDays) return { range, ticks, labels: dayLabels(ticks) };
+  return { range, ticks, labels: isDuration ? ticks.map((tick) => formatDuration(tick)) : numberLabels(ticks) };
 }
 
 /** As many of the names as there is room for, at 0, 1, 2… */

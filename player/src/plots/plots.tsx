@@ -30,16 +30,16 @@ export function Plots({ frame, theme }: { frame: Frame; theme: string }): VNode 
 
   // While the run is back in time the axis stays still, so that the scrubber is easy to follow.
   const whole: Range = [0, Math.max(frame.reached, Math.min(model.pace.ns, frame.end), 10)];
-  const zoom = useZoom(whole, frame.now, frame.restarts);
+  const zoom = useZoom(whole, frame);
   const { range } = zoom;
-  const time = useMemo(() => timeAxis(range, width), [...range, width]);
+  const time = useMemo(() => timeAxis(range, width, frame.end), [...range, width, frame.end]);
   const { pointer, anchor, leave, handlers } = useGestures(zoom, look.axisWidth, width);
   // A press elsewhere ends the reading that a finger left.
   useDismiss<HTMLDivElement>(pointer !== null, leave).current = list.current;
   useFocus({
     plotRange: zoom.fitted ? null : range,
     plotColumns: Math.round(width),
-    plotCursor: pointer === null ? null : roundTimeAt(range, pointer, width),
+    plotCursor: pointer === null ? null : roundTimeAt(zoom, pointer, width),
   });
 
   // The time and the values come from one frame, so they belong together even when frames lag behind the pointer.
@@ -66,7 +66,7 @@ export function Plots({ frame, theme }: { frame: Frame; theme: string }): VNode 
   }, [places.join(), adding]);
   const tools = (
     <>
-      {read && <span class="tally cursor-time">at {formatTime(read.t)}</span>}
+      {read && <span class="tally cursor-time">at {formatTime(read.t, frame.end)}</span>}
       {adder}
       <ZoomButtons control={zoom} />
     </>

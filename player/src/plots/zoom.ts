@@ -2,9 +2,11 @@
 
 import type { HTMLAttributes } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { type Frame, LONGEST_EXACT, roundLength } from "../../../web/src/view/index.ts";
 import type { Range } from "./axes.ts";
 
-const LEAST_SPAN_NS = 10;
+/** Where times are rounded, a shorter span would have too few to draw with. */
+const LEAST_SPAN_NS = { exact: 10, rounded: 100_000 };
 /** A press that moves less is a click or a tap. */
 const DRAG_PIXELS = { mouse: 4, finger: 12 };
 const DOUBLE_TAP_MS = 350;
@@ -13,6 +15,8 @@ const KEY_PAN = 0.15;
 
 export interface Zoom {
   range: Range;
+  /** Of the run. */
+  end: number;
   fitted: boolean;
   /** Shows this much time, with `time` at this share of the width. */
   place(span: number, time: number, share: number): void;
@@ -24,20 +28,21 @@ export interface Zoom {
 }
 
 /** The zoom is dropped whenever `restarts` changes. */
-export function useZoom(whole: Range, now: number, restarts: number): Zoom {
+export function useZoom(whole: Range, { now, end, restarts }: Frame): Zoom {
   const [chosen, setChosen] = useState<{ range: Range; restarts: number } | null>(null);
   const fitted = chosen?.restarts !== restarts || chosen.range[0] >= whole[1];
   const range = fitted ? whole : chosen.range;
   const span = range[1] - range[0];
 
   function place(wanted: number, time: number, share: number): void {
-    const length = Math.round(Math.max(wanted, LEAST_SPAN_NS));
+    const length = Math.round(Math.max(wanted, LEAST_SPAN_NS[time > LONGEST_EXACT ? "rounded" : "exact"]));
     const start = Math.round(Math.min(Math.max(time - share * length, whole[0]), whole[1] - length));
     setChosen(length < whole[1] - whole[0] ? { range: [start, start + length], restarts } : null);
   }
 
   return {
     range,
+    end,
     fitted,
     place,
     zoom: (factor, share = withinUnit((now - range[0]) / span)) => place(span / factor, timeAt(range, share), share),
@@ -55,8 +60,8 @@ function timeAt([from, to]: Range, share: number): number {
 }
 
 /** The time at a share of the width, with no more digits than a pixel can tell. */
-export function roundTimeAt(range: Range, share: number, width: number): number {
-  const quantum = 10 ** Math.max(Math.floor(Math.log10((range[1] - range[0]) / width)), 0);
+export function roundTimeAt({ range, end }: Zoom, share: number, width: number): number {
+  const quantum = roundLength((range[1] - range[0]) / width, end);
   return Math.min(Math.max(Math.round(timeAt(range, share) / quantum) * quantum, range[0]), range[1]);
 }
 
@@ -133,7 +138,7 @@ export function useGestures(zoom: Zoom, left: number, width: number): Gestures {
     setAnchor(null);
     if (isDrag(event, press)) {
       const [start, end] = [press.start, press.share].map((share) =>
-        roundTimeAt(zoom.range, withinUnit(share), width),
+        roundTimeAt(zoom, withinUnit(share), width),
       ) as Range;
       if (start !== end) zoom.place(Math.abs(end - start), Math.min(start, end), 0);
       if (event.pointerType === "touch") leave();

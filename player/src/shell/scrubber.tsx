@@ -2,42 +2,42 @@
 
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Frame, formatTime } from "../../../web/src/view/index.ts";
-import { useConnection } from "./context.ts";
+import { type Frame, formatTime, roundLength, showsDays } from "../../../web/src/view/index.ts";
+import { classes, useConnection } from "./context.ts";
 
 const STOPS = 1000;
 
 export function Scrubber({ frame }: { frame: Frame }): VNode {
   const { send } = useConnection();
-  const { now, reached, status } = frame;
+  const { now, reached, end, status } = frame;
   const share = reached > 0 ? now / reached : 0;
 
   function scrub(slider: HTMLInputElement): void {
     if (reached === 0) slider.value = "0";
     const stop = slider.valueAsNumber;
     // Round times read better, and less than a pixel is never missed.
-    const quantum = 10 ** Math.max(Math.floor(Math.log10(reached / STOPS)), 0);
+    const quantum = roundLength(reached / STOPS, end);
     const rounded = Math.round((reached * stop) / STOPS / quantum) * quantum;
     send({ type: "seek", t: stop === STOPS ? reached : Math.min(rounded, reached) });
   }
 
   return (
-    <div class="scrubber" style={{ "--now": share }}>
+    <div class={classes("scrubber", showsDays(now, end) && "in-days")} style={{ "--now": share }}>
       <small aria-hidden="true">Time</small>
       <div class="track">
         <input
           type="range"
           aria-label="Time scrubber"
-          aria-valuetext={formatTime(now)}
-          title={`Scrub over what has run: 0 to ${formatTime(reached)} (Home goes to 0)\nErrors are marked above the line, and inputs below it.`}
+          aria-valuetext={formatTime(now, end)}
+          title={`Scrub over what has run: 0 to ${formatTime(reached, end)} (Home goes to 0)\nErrors are marked above the line, and inputs below it.`}
           min={0}
           max={STOPS}
           value={Math.round(share * STOPS)}
           onInput={(event) => scrub(event.currentTarget)}
         />
         <div class="scrubber-marks" style={{ "--reached": String(Math.max(reached, 1)) }}>
-          <Marks kind="error" name="Error" times={status.errorTimes} />
-          <Marks kind="input" name="Input" times={status.inputTimes} />
+          <Marks kind="error" name="Error" times={status.errorTimes} end={end} />
+          <Marks kind="input" name="Input" times={status.inputTimes} end={end} />
         </div>
       </div>
     </div>
@@ -45,7 +45,7 @@ export function Scrubber({ frame }: { frame: Frame }): VNode {
 }
 
 /** The style places them, so that a run which only grows draws none of them again. */
-function Marks({ kind, name, times }: { kind: string; name: string; times: number[] }): VNode {
+function Marks({ kind, name, times, end }: { kind: string; name: string; times: number[]; end: number }): VNode {
   return useMemo(
     () => (
       <>
@@ -54,12 +54,12 @@ function Marks({ kind, name, times }: { kind: string; name: string; times: numbe
             key={time}
             class={`${kind}-mark`}
             role="img"
-            aria-label={`${name} at ${formatTime(time)}`}
+            aria-label={`${name} at ${formatTime(time, end)}`}
             style={{ "--at": String(time) }}
           />
         ))}
       </>
     ),
-    [times.join()],
+    [times.join(), end],
   );
 }

@@ -1,7 +1,14 @@
 // What a header keeps saying about the run: how many errors it has had, and why it has ended.
 
 import type { VNode } from "preact";
-import { counted, type ErrorRow, type Frame, formatDuration, formatTime } from "../../../web/src/view/index.ts";
+import {
+  counted,
+  type ErrorRow,
+  type Frame,
+  formatDuration,
+  formatTime,
+  LONGEST_RUN,
+} from "../../../web/src/view/index.ts";
 import { classes, useConnection } from "./context.ts";
 import { Icon } from "./icons.tsx";
 
@@ -21,7 +28,7 @@ export function RunStatus({ frame, onShowError }: RunStatusProps): VNode | null 
         <button
           type="button"
           class="error-count"
-          title={`Go to the first error, at ${formatTime(firstError.t)}`}
+          title={`Go to the first error, at ${formatTime(firstError.t, frame.end)}`}
           onClick={() => {
             send({ type: "showError" });
             onShowError?.({ ...firstError });
@@ -40,12 +47,12 @@ function Ending({ frame }: { frame: Frame }): VNode {
   const { model } = useConnection();
   const { fatalError } = frame.status;
   const reason = fatalError
-    ? `An error ended the run at ${formatTime(fatalError.t)}. ${fatalError.text}`
+    ? `An error ended the run at ${formatTime(fatalError.t, frame.end)}. ${fatalError.text}`
     : `The run has ended: ${model.readOnly ? "its recording stops at" : "it reached its duration of"} ${formatDuration(frame.end)}.`;
   return (
     <>
       <p class={classes("ending", fatalError && "fatal")}>{reason}</p>
-      {!fatalError && !model.readOnly && <RunOnButton />}
+      {!fatalError && !model.readOnly && frame.end < LONGEST_RUN && <RunOnButton />}
     </>
   );
 }

@@ -5,11 +5,13 @@ import { useState } from "preact/hooks";
 import {
   decimal,
   type Frame,
+  formatDays,
   formatDuration,
   formatTime,
   PACES,
   type Pace,
   parseDuration,
+  showsDays,
   WHOLE_RUN_SECONDS,
 } from "../../../web/src/view/index.ts";
 import { classes, useConnection } from "./context.ts";
@@ -21,7 +23,7 @@ import { SPEEDS, speedStop } from "./speed.ts";
 export function Transport({ frame }: { frame: Frame }): VNode {
   const { send } = useConnection();
   const { playing, finished, now } = frame;
-  const step = formatDuration(frame.stepSize);
+  const step = formatDuration(frame.stepSize, frame.end);
   return (
     <section class="transport" aria-label="Time">
       <div class="transport-buttons">
@@ -58,7 +60,7 @@ export function Transport({ frame }: { frame: Frame }): VNode {
           disabled={now === 0}
           onClick={() => send({ type: "stepFixed", direction: -1 })}
         />
-        <StepSize ns={frame.stepSize} />
+        <StepSize shown={step} />
         <IconButton
           icon="forward"
           label={`Step forward by ${step}`}
@@ -81,15 +83,16 @@ export function Transport({ frame }: { frame: Frame }): VNode {
 }
 
 /** While playing, a fixed number of digits: as many as can be seen to change. */
-function clockText({ now, playing, pace }: Frame): string {
-  if (!playing) return formatTime(now);
+function clockText({ now, end, playing, pace }: Frame): string {
+  if (!playing) return formatTime(now, end);
   const places = now < 1e9 ? 6 : 9;
   const decimals = Math.min(Math.max(places + 2 - Math.floor(Math.log10(pace.ns)), 3), places);
   const quantum = 10 ** (places - decimals);
+  if (showsDays(now, end)) return formatDays(BigInt(now) - (BigInt(now) % BigInt(quantum)), decimals);
   return `${decimal(now - (now % quantum), places, decimals)} ${places === 6 ? "ms" : "s"}`;
 }
 
-function StepSize({ ns }: { ns: number }): VNode {
+function StepSize({ shown }: { shown: string }): VNode {
   const { send } = useConnection();
   const [draft, setDraft] = useState<string | null>(null);
   const invalid = draft !== null && !((parseDuration(draft) ?? 0) > 0);
@@ -108,7 +111,7 @@ function StepSize({ ns }: { ns: number }): VNode {
       title="How far a fixed step goes, such as 20 ms"
       autocomplete="off"
       spellcheck={false}
-      value={draft ?? formatDuration(ns)}
+      value={draft ?? shown}
       onInput={(event) => edit(event.currentTarget.value)}
       onBlur={() => setDraft(null)}
       onKeyDown={(event) => event.key === "Enter" && !invalid && event.currentTarget.blur()}
@@ -122,11 +125,11 @@ const PACE_NAMES: Record<Pace, string> = {
   whole: `Whole run in ${WHOLE_RUN_SECONDS} s`,
 };
 
-function PacePicker({ frame: { pace, endless } }: { frame: Frame }): VNode {
+function PacePicker({ frame: { pace, end, endless } }: { frame: Frame }): VNode {
   const { send } = useConnection();
   const offered = PACES.filter((name) => name !== "whole" || !endless || name === pace.name);
   return (
-    <div class="pace" title={`At 1×, a second shows ${formatDuration(pace.ns)}`}>
+    <div class="pace" title={`At 1×, a second shows ${formatDuration(pace.ns, end)}`}>
       <Choice
         label="Pace"
         options={offered.map((name, place) => [place, PACE_NAMES[name]])}
@@ -139,12 +142,12 @@ function PacePicker({ frame: { pace, endless } }: { frame: Frame }): VNode {
 
 function Speed({ frame }: { frame: Frame }): VNode {
   const { send, model } = useConnection();
-  const { speed, lagging, rushing } = frame;
+  const { speed, lagging, rushing, end } = frame;
   const { ns, name } = frame.pace;
   const reason = name === "model" ? model.pace.reason : PACE_NAMES[name].toLowerCase();
-  const rate = `${speed}× shows ${formatDuration(ns * speed)} a second`;
+  const rate = `${speed}× shows ${formatDuration(ns * speed, end)} a second`;
   const behind = lagging ? "\nThis machine cannot keep up, so the run is slower." : "";
-  const title = `${rate}. 1× is ${formatDuration(ns)}: ${reason}. (+ and −)${behind}`;
+  const title = `${rate}. 1× is ${formatDuration(ns, end)}: ${reason}. (+ and −)${behind}`;
   const stop = speedStop(speed);
   return (
     <div class={classes("speed", lagging && "lagging")} title={title} style={{ "--now": stop / (SPEEDS.length - 1) }}>

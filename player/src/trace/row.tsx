@@ -2,19 +2,20 @@
 
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { formatTime, type TraceRow } from "../../../web/src/view/index.ts";
+import type { TraceRow } from "../../../web/src/view/index.ts";
 import { classes } from "../shell/context.ts";
 import { Sentence } from "../shell/texts.tsx";
 
 interface RowProps {
   row: TraceRow;
+  time: string;
   ahead: boolean;
   opensInstant: boolean;
   tabStop: boolean;
   onPick(row: TraceRow, button: HTMLElement): void;
 }
 
-export function Row({ row, ahead, opensInstant, tabStop, onPick }: RowProps): VNode {
+export function Row({ row, time, ahead, opensInstant, tabStop, onPick }: RowProps): VNode {
   return useMemo(
     () => (
       <li>
@@ -25,7 +26,7 @@ export function Row({ row, ahead, opensInstant, tabStop, onPick }: RowProps): VN
           tabIndex={tabStop ? 0 : -1}
           onClick={(event) => onPick(row, event.currentTarget)}
         >
-          <span class="row-time">{formatTime(row.t)}</span>
+          <span class="row-time">{time}</span>
           <span class="row-kind" title={row.kind} />
           <span class="row-text">
             <RowText row={row} />
@@ -38,7 +39,7 @@ export function Row({ row, ahead, opensInstant, tabStop, onPick }: RowProps): VN
         </button>
       </li>
     ),
-    [row.index, row.t, row.text, row.why, ahead, opensInstant, tabStop],
+    [row.index, row.t, time, row.text, row.why, ahead, opensInstant, tabStop],
   );
 }
 

@@ -53,7 +53,8 @@ export function Trace({ frame, revealed }: { frame: Frame; revealed: ErrorRow | 
     if (playing && follows && last) turnTo({ traceBefore: last.index + 1 });
   }
 
-  const timeWidth = Math.max(10, ...rows.map((row) => formatTime(row.t).length));
+  const times = rows.map((row) => formatTime(row.t, frame.end));
+  const timeWidth = Math.max(10, ...times.map((time) => time.length));
   const filters = useMemo(() => <Filters filter={filter} onChange={changeFilter} />, [filter]);
   return (
     <Panel area="trace" title="Trace" tools={<span class="tally">{tally(trace, isFiltered)}</span>}>
@@ -79,6 +80,7 @@ export function Trace({ frame, revealed }: { frame: Frame; revealed: ErrorRow | 
             <Row
               key={place}
               row={row}
+              time={times[place] ?? ""}
               ahead={row.index >= count}
               opensInstant={row.t !== rows[place - 1]?.t}
               tabStop={row.index < count ? (rows[place + 1]?.index ?? count) >= count : place === 0}
@@ -93,7 +95,7 @@ export function Trace({ frame, revealed }: { frame: Frame; revealed: ErrorRow | 
         )}
         {isFiltered && hasUnsearchedFuture(frame) && (
           <button type="button" class="more" onClick={() => connection.send({ type: "rush" })}>
-            Only {formatDuration(frame.reached)} has run. Run and search the rest
+            Only {formatDuration(frame.reached, frame.end)} has run. Run and search the rest
           </button>
         )}
       </div>

@@ -16,10 +16,10 @@ void writeCheck(JsonWriter& json, const CheckResult& result) {
   json.beginObject();
   json.key("text").value(check.text);
   json.key("ok").value(result.ok);
-  json.key("t").value(result.time);
+  json.key("t").exactInteger(result.time);
   if (check.kind != Expectation::At) {
-    json.key("from").value(check.from);
-    json.key("to").value(check.to);
+    json.key("from").exactInteger(check.from);
+    json.key("to").exactInteger(check.to);
   }
   json.key("at").valueOrNull(check.place);
   json.key("values").beginObject();

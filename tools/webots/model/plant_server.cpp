@@ -213,7 +213,7 @@ std::string PlantServer::start(Robot& robot, const Json& request) {
   period_ = opening.period;
   now_ = 0;
   return answerLine([&](JsonWriter& json) {
-    json.key("period").value(period_);
+    json.key("period").exactInteger(period_);
     writePaths(json.key("sensors"), *program_, opening.sensors);
     writePaths(json.key("actuators"), *program_, opening.actuators);
     writeReadings(json, *program_, opening.readings);
