@@ -4,11 +4,13 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/check/inheritance.h"
 
 namespace arche {
 namespace {
 
-constexpr std::array<std::string_view, 5> kNouns{"constant", "type", "connector", "component", "system"};
+constexpr std::array<std::string_view, 6> kNouns{"constant",  "type",   "connector",
+                                                 "component", "system", "function or table"};
 
 DeclaredType withPositions(DeclaredType type, std::size_t count) {
   type.positions.reserve(count);
@@ -21,6 +23,7 @@ DeclaredType withPositions(DeclaredType type, std::size_t count) {
 void Declarations::declare(const std::deque<FileTree>& files, const Sources& sources, Diagnostics& diagnostics) {
   for (const FileTree& file : files) libraries_.emplace_back(file.library);
   for (const FileTree& file : files) declareFile(file, sources, diagnostics);
+  mergeWithBases(*this, merged_, sources, diagnostics);
   for (const ComponentDecl* component : components)
     machines.push_back(component->machine ? StateTree(*component->machine, sources, diagnostics) : StateTree());
 }
@@ -35,6 +38,10 @@ void Declarations::declareFile(const FileTree& file, const Sources& sources, Dia
   for (const RecordDecl& decl : file.records)
     add(Namespace::Type, decl.name, types, withPositions({.record = &decl}, decl.fields.size()));
   for (const ConnectorDecl& decl : file.connectors) add(Namespace::Connector, decl.name, connectors, &decl);
+  for (const TableDecl& decl : file.tables)
+    add(Namespace::Callable, decl.name, callables, DeclaredCallable{.table = &decl});
+  for (const FunctionDecl& decl : file.functions)
+    add(Namespace::Callable, decl.name, callables, DeclaredCallable{.function = &decl});
   for (const ComponentDecl& decl : file.components)
     add(decl.kind == ComponentKind::System ? Namespace::System : Namespace::Component, decl.name, components, &decl);
 }
@@ -81,6 +88,7 @@ Index Declarations::find(Namespace space, const Name& name) const {
 const Name& Declarations::nameOf(Namespace space, Index row) const {
   if (space == Namespace::Constant) return constants[row]->name;
   if (space == Namespace::Type) return types[row].name();
+  if (space == Namespace::Callable) return callables[row].name();
   return space == Namespace::Connector ? connectors[row]->name : components[row]->name;
 }
 

@@ -18,7 +18,7 @@
 namespace arche {
 
 // One name may be declared once in each of these.
-enum class Namespace : std::uint8_t { Constant, Type, Connector, Component, System };
+enum class Namespace : std::uint8_t { Constant, Type, Connector, Component, System, Callable };
 
 // The names of the built-in types, in the order in which a Program numbers them.
 constexpr std::array<std::string_view, 13> kBuiltInTypeNames{"bool",    "int8",   "int16",   "int32",  "int64",
@@ -36,6 +36,14 @@ struct DeclaredType {
   [[nodiscard]] const Name& nameAt(Index position) const {
     return record != nullptr ? record->fields[position].name : enumeration->values[position];
   }
+};
+
+// A table or a top-level function. They are called alike, so they share their names.
+struct DeclaredCallable {
+  const TableDecl* table = nullptr;
+  const FunctionDecl* function = nullptr;
+
+  [[nodiscard]] const Name& name() const { return table != nullptr ? table->name : function->name; }
 };
 
 class Declarations {
@@ -56,16 +64,18 @@ class Declarations {
   std::vector<const ConstDecl*> constants;
   std::vector<DeclaredType> types;
   std::vector<const ConnectorDecl*> connectors;
-  std::vector<const ComponentDecl*> components;
-  std::vector<StateTree> machines;  // beside `components`; empty for one with no `states` block
+  std::vector<DeclaredCallable> callables;
+  std::vector<const ComponentDecl*> components;  // each with all that it inherits
+  std::vector<StateTree> machines;               // beside `components`; empty for one with no `states` block
 
  private:
   void declareFile(const FileTree& file, const Sources& sources, Diagnostics& diagnostics);
   void claim(Namespace space, const Name& name, Index row, const Sources& sources);
 
   // For each namespace, the rows that go by each name: one for each library, at most.
-  std::array<std::map<std::string_view, std::vector<Index>>, 5> rows_;
+  std::array<std::map<std::string_view, std::vector<Index>>, 6> rows_;
   std::vector<std::string_view> libraries_;  // of each file
+  std::deque<ComponentDecl> merged_;
 };
 
 }  // namespace arche

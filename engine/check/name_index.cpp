@@ -86,6 +86,8 @@ void NameIndex::Builder::addFile(const FileTree& file) {
     for (const Name& potential : connector.potentials) add(NameKind::Quantity, potential);
     for (const Name& flow : connector.flows) add(NameKind::Quantity, flow);
   }
+  for (const TableDecl& table : file.tables) add(NameKind::Function, table.name);
+  for (const FunctionDecl& function : file.functions) addFunction(function);
   for (const ComponentDecl& component : file.components) addComponent(component);
 }
 
@@ -96,12 +98,16 @@ void NameIndex::Builder::addComponent(const ComponentDecl& component) {
   for (const PhysicalPortDecl& port : component.physicalPorts) add(NameKind::Port, port.name);
   for (const DelegationDecl& port : component.delegations) add(NameKind::Port, port.name);
   for (const PartDecl& part : component.parts) add(NameKind::Part, part.name);
-  for (const FunctionDecl& function : component.functions) {
-    add(NameKind::Function, function.name);
-    for (const FieldDecl& parameter : function.parameters) add(NameKind::Parameter, parameter.name);
-  }
+  for (const FunctionDecl& function : component.functions) addFunction(function);
   if (component.machine) addStates(*component.machine);
   addCounters(component.wires);
+  addCounters(component.equations);
+  addCounters(component.initialEquations);
+}
+
+void NameIndex::Builder::addFunction(const FunctionDecl& function) {
+  add(NameKind::Function, function.name);
+  for (const FieldDecl& parameter : function.parameters) add(NameKind::Parameter, parameter.name);
 }
 
 void NameIndex::Builder::addStates(const StateDecl& parent) {
@@ -116,6 +122,25 @@ void NameIndex::Builder::addCounters(const std::vector<WireDecl>& wires) {
     if (wire.kind == WireDecl::Kind::Loop) addLocal(wire.counter);
     addCounters(wire.body);
   }
+}
+
+void NameIndex::Builder::addCounters(const std::vector<EquationDecl>& equations) {
+  for (const EquationDecl& equation : equations) {
+    if (equation.counter) addLocal(*equation.counter);
+    addCounters(equation.left);
+    addCounters(equation.right);
+    addCounters(equation.body);
+  }
+}
+
+void NameIndex::Builder::addCounters(const Expr& expr) {
+  if (expr.kind == ExprKind::Sum) addLocal(expr.name);
+  for (const Expr& operand : expr.operands) addCounters(operand);
+}
+
+void NameIndex::Builder::addRedeclaration(const Name& name, const Span& original) {
+  addUse(name, original);
+  redeclarations_.insert({name.span.file, name.span.begin});
 }
 
 void NameIndex::Builder::addUse(const Name& use, const Span& declaration) { addPath(use, {&declaration, 1}); }
@@ -137,6 +162,7 @@ void NameIndex::Builder::addPath(const Name& use, std::span<const Span> declarat
 
 NameIndex NameIndex::Builder::finish() {
   std::vector<Declaration>& declarations = index_.declarations_;
+  std::erase_if(declarations, [this](const Declaration& next) { return redeclarations_.contains(startOf(next)); });
   std::ranges::sort(declarations, {}, startOf);
   declarations.erase(std::ranges::unique(declarations, {}, startOf).begin(), declarations.end());
   std::vector<Use>& uses = index_.uses_;

@@ -8,6 +8,7 @@
 #include <compare>
 #include <cstdint>
 #include <deque>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -31,7 +32,7 @@ enum class NameKind : std::uint8_t {
   Port,
   Part,
   State,
-  Function,
+  Function,  // or a table
   Parameter,
   Local,  // or a loop's counter
 };
@@ -86,6 +87,8 @@ class NameIndex::Builder {
   void addLocal(const Name& name) { add(NameKind::Local, name); }
   // The last step of `use`, as in `electrical.Pin` or `"Idle"`, means the name declared at `declaration`.
   void addUse(const Name& use, const Span& declaration);
+  // The name declares again what a base has, so it is a use of that, and no declaration.
+  void addRedeclaration(const Name& name, const Span& original);
   // Each step of `use` means one of `declarations`, from the last step backwards.
   void addPath(const Name& use, std::span<const Span> declarations);
 
@@ -95,11 +98,15 @@ class NameIndex::Builder {
   void add(NameKind kind, const Name& name) { index_.declarations_.push_back({kind, name.span}); }
   void addFile(const FileTree& file);
   void addComponent(const ComponentDecl& component);
+  void addFunction(const FunctionDecl& function);
   void addStates(const StateDecl& parent);
   void addCounters(const std::vector<WireDecl>& wires);
+  void addCounters(const std::vector<EquationDecl>& equations);
+  void addCounters(const Expr& expr);
 
   const Sources& sources_;
   NameIndex index_;
+  std::set<Position> redeclarations_;
 };
 
 }  // namespace arche

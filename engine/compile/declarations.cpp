@@ -9,24 +9,10 @@
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/compile/code/constants.h"
+#include "engine/compile/tables.h"
 
 namespace arche {
 namespace {
-
-// Runs `work` once, and turns a declaration that needs itself into an error.
-template <typename Work>
-void resolveOnce(Unit& unit, Resolution& resolution, const Name& use, Work work) {
-  if (resolution == Resolution::UnderWay) {
-    throw SourceError(use.span, concat('`', use.text, "` is defined in terms of itself; break the cycle"));
-  }
-  if (resolution == Resolution::Pending) {
-    constexpr Index kLevels = 4;
-    const Unit::Deeper deeper(unit, use.span, kLevels);
-    resolution = Resolution::UnderWay;
-    resolution = unit.diagnostics.attempt(work) ? Resolution::Done : Resolution::Failed;
-  }
-  if (resolution == Resolution::Failed) throw SourceError::alreadyReported();
-}
 
 void requireDistinct(std::set<std::string_view>& seen, const Name& name) {
   if (!seen.insert(name.text).second)
@@ -48,8 +34,7 @@ Index compileEnum(Unit& unit, const DeclaredType& declared) {
 Field compileField(Unit& unit, const FieldDecl& decl) {
   Field field{.name = decl.name.text, .type = resolveType(unit, decl.type)};
   requireKnown(decl.properties, {"range", "resolution", "unit"}, "a field");
-  Index leaf = field.type;
-  while (unit.type(leaf).kind == TypeKind::Array) leaf = unit.type(leaf).element;
+  const Index leaf = unit.innermostType(field.type);
   Constants constants(unit);
   for (const auto& [name, value] : decl.properties) {
     if (name.text == "unit") {
@@ -131,9 +116,13 @@ SourceError noSuchType(const Unit& unit, const Name& name) {
 void resolveDeclarations(Unit& unit) {
   for (const ConstDecl* decl : unit.declared.constants) unit.constants.push_back({decl});
   for (const DeclaredType& type : unit.declared.types) unit.types.push_back({&type});
+  for (const DeclaredCallable& callable : unit.declared.callables) unit.callables.push_back({&callable});
   for (const ComponentDecl* decl : unit.declared.components) unit.components.push_back({decl, sizeOf(unit.components)});
   for (ConstantInfo& info : unit.constants) unit.diagnostics.attempt([&] { resolve(unit, info, info.decl->name); });
   for (TypeInfo& info : unit.types) unit.diagnostics.attempt([&] { resolve(unit, info, info.decl->name()); });
+  for (const CallableInfo& info : unit.callables) {
+    if (info.decl->table != nullptr) unit.diagnostics.attempt([&] { findTable(unit, info.decl->name()); });
+  }
 }
 
 Index findDeclaredType(Unit& unit, const Name& name) {

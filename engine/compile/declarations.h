@@ -4,11 +4,27 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/text.h"
 #include "engine/compile/unit.h"
 
 namespace arche {
 
-// Gives the unit a row for each declaration, then works out each type and constant.
+// Runs `work` once, and turns a declaration that needs itself into an error.
+template <typename Work>
+void resolveOnce(Unit& unit, Resolution& resolution, const Name& use, Work work) {
+  if (resolution == Resolution::UnderWay) {
+    throw SourceError(use.span, concat('`', use.text, "` is defined in terms of itself; break the cycle"));
+  }
+  if (resolution == Resolution::Pending) {
+    constexpr Index kLevels = 4;
+    const Unit::Deeper deeper(unit, use.span, kLevels);
+    resolution = Resolution::UnderWay;
+    resolution = unit.diagnostics.attempt(work) ? Resolution::Done : Resolution::Failed;
+  }
+  if (resolution == Resolution::Failed) throw SourceError::alreadyReported();
+}
+
+// Gives the unit a row for each declaration, then works out each type, constant and table.
 void resolveDeclarations(Unit& unit);
 
 Index resolveType(Unit& unit, const TypeExpr& written);

@@ -9,9 +9,11 @@
 namespace arche {
 
 std::vector<std::string> ComponentInfo::memberNames(std::initializer_list<Member::Kind> kinds) const {
-  std::vector<std::pair<Index, std::string>> found;
+  std::vector<std::pair<std::pair<bool, Index>, std::string>> found;
   for (const auto& [name, member] : members) {
-    if (std::ranges::find(kinds, member.kind) != kinds.end()) found.emplace_back(member.span.begin, name);
+    if (std::ranges::find(kinds, member.kind) == kinds.end()) continue;
+    // What it inherits from another file comes first.
+    found.emplace_back(std::pair(member.span.file == decl->span.file, member.span.begin), name);
   }
   std::ranges::sort(found);
   std::vector<std::string> names;
@@ -38,6 +40,8 @@ Unit::Unit(const CheckedModel& model) : files(model.files), declared(model.decla
   builtIn(TypeKind::String);
   builtIn(TypeKind::Duration);
   string("");
+  static const ComponentDecl kNoComponent;
+  noPart.decl = &kNoComponent;
 }
 
 Index Unit::find(Namespace space, const Name& name) const {
@@ -138,7 +142,9 @@ Index Unit::arrayType(Index element, Slot length, const Span& span) {
 
 Index Unit::unsimulated(ComponentInfo* owner, const Span& span, std::string text) {
   const Index at = place(span);
-  const auto [entry, isNew] = unsimulatedAt_.try_emplace(at, sizeOf(program.unsimulated));
+  // A base's text belongs to each component that inherits it, too.
+  const auto [entry, isNew] =
+      unsimulatedAt_.try_emplace({at, owner == nullptr ? kNone : owner->index}, sizeOf(program.unsimulated));
   if (isNew) program.unsimulated.push_back({at, std::move(text)});
   if (isNew && owner != nullptr) owner->unsimulated.push_back(entry->second);
   return entry->second;

@@ -41,6 +41,13 @@ struct TypeInfo {
   Index message = kNone;
 };
 
+// A table or a top-level function. Beside `Declarations::callables`.
+struct CallableInfo {
+  const DeclaredCallable* decl = nullptr;
+  Resolution resolution = Resolution::Pending;
+  Index row = kNone;  // among the Program's tables or its functions
+};
+
 // What a body may do that some of its callers cannot allow.
 enum class Effect : std::uint8_t { Waits, Goes, ReadsClock, ReadsNetwork };
 
@@ -78,6 +85,8 @@ struct ComponentInfo {
   std::vector<Index> unsimulated;
   std::vector<const StateDecl*> states;  // beside the machine's
 
+  // Only `Unit::noPart` is not.
+  [[nodiscard]] bool isComponent() const { return index != kNone; }
   [[nodiscard]] const Member* member(const std::string& name) const {
     const auto found = members.find(name);
     return found == members.end() ? nullptr : &found->second;
@@ -107,10 +116,17 @@ struct Unit {
 
   std::deque<ConstantInfo> constants;
   std::deque<TypeInfo> types;
+  std::deque<CallableInfo> callables;
   std::deque<ComponentInfo> components;
+  // What a top-level function has for its component: no members, and no row in the Program.
+  ComponentInfo noPart;
   std::deque<FunctionInfo> functions;
 
   [[nodiscard]] const Type& type(Index index) const { return program.types[index]; }
+  // Of an array, however many dimensions it has; any other type is its own.
+  [[nodiscard]] Index innermostType(Index index) const {
+    return type(index).kind == TypeKind::Array ? innermostType(type(index).element) : index;
+  }
   [[nodiscard]] const Component& component(const ComponentInfo& info) const { return program.components[info.index]; }
   Component& component(const ComponentInfo& info) { return program.components[info.index]; }
   // The standard library that the text is in, or nothing.
@@ -159,7 +175,7 @@ struct Unit {
   std::unordered_map<std::string, Index> strings_;
   std::map<std::vector<Slot>, Index> pool_;
   std::map<std::pair<Index, Slot>, Index> arrayTypes_;
-  std::map<Index, Index> unsimulatedAt_;
+  std::map<std::pair<Index, Index>, Index> unsimulatedAt_;  // by place and owner
   // Beside the Program's types.
   std::vector<Index> typeDepths_;
   std::vector<const DeclaredType*> typeDeclarations_;

@@ -43,7 +43,7 @@ void indexConnectorName(const Unit& unit, const ConnectorDecl& connector, const 
 bool hasNames(const Expr& expr) {
   // A string may stand for an enum's value.
   return expr.kind == ExprKind::Name || expr.kind == ExprKind::Record || expr.kind == ExprKind::String ||
-         std::ranges::any_of(expr.operands, hasNames);
+         expr.kind == ExprKind::Call || std::ranges::any_of(expr.operands, hasNames);
 }
 
 class WiringIndexer {
@@ -53,6 +53,7 @@ class WiringIndexer {
   void addComponent(const ComponentInfo& info) {
     enter(&info);
     const ComponentDecl& decl = *info.decl;
+    if (decl.base) addBase(decl);
     for (Index i = 0; i < decl.parts.size(); ++i) addPart(decl.parts[i], info.partComponents[i]);
     for (Index i = 0; i < info.ports.size(); ++i) addPort(*info.ports[i], unit_.component(info).ports[i]);
     for (const DelegationDecl& delegation : decl.delegations) {
@@ -60,10 +61,8 @@ class WiringIndexer {
       addProperties(delegation.properties);
     }
     for (const WireDecl& wire : decl.wires) addWire(wire);
-    for (const EquationDecl& equation : decl.equations) {
-      addIndices(equation.left);
-      addIndices(equation.right);
-    }
+    addEquations(decl.equations);
+    addEquations(decl.initialEquations);
     for (const KeyframeDecl& keyframe : decl.keyframes) {
       for (const Assignment& setting : keyframe.settings) addValue(setting.right, addPath(setting.left));
     }
@@ -91,6 +90,12 @@ class WiringIndexer {
   void enter(const ComponentInfo* component) {
     component_ = component;
     scope_ = {};
+  }
+
+  void addBase(const ComponentDecl& decl) const {
+    const Index base = unit_.declared.find(Namespace::Component, *decl.base);
+    unit_.noteUse(*decl.base, unit_.declared.nameOf(Namespace::Component, base).span);
+    for (const auto& [name, original] : decl.redeclared) unit_.nameIndex->addRedeclaration(name, original);
   }
 
   void addPart(const PartDecl& part, Index component) {
@@ -133,10 +138,28 @@ class WiringIndexer {
       addPath(wire.to);
       return addProperties(wire.properties);
     }
-    addValue(wire.from);
-    addValue(wire.to);
-    addCounter(wire.counter);
-    for (const WireDecl& inner : wire.body) addWire(inner);
+    addLoop(wire.counter, wire.from, wire.to, [&] {
+      for (const WireDecl& inner : wire.body) addWire(inner);
+    });
+  }
+
+  void addEquations(const std::vector<EquationDecl>& equations) {
+    for (const EquationDecl& equation : equations) {
+      if (equation.counter) {
+        addLoop(*equation.counter, equation.left, equation.right, [&] { addEquations(equation.body); });
+      } else {
+        addIndices(equation.left);
+        addIndices(equation.right);
+      }
+    }
+  }
+
+  template <typename AddBody>
+  void addLoop(const Name& counter, const Expr& from, const Expr& to, AddBody addBody) {
+    addValue(from);
+    addValue(to);
+    addCounter(counter);
+    addBody();
     scope_.locals.truncate(scope_.locals.size() - 1);
   }
 
@@ -159,7 +182,12 @@ class WiringIndexer {
     return indexPath(unit_, *component_, path);
   }
 
+  // Also the counters and the bounds of sums, which the compiler of equations may never reach.
   void addIndices(const Expr& expr) {
+    if (expr.kind == ExprKind::Sum)
+      return addLoop(expr.name, expr.operands[1], expr.operands[2], [&] { addIndices(expr.operands[0]); });
+    if (const Local* counter = expr.kind == ExprKind::Name ? scope_.locals.find(expr.name.text) : nullptr)
+      unit_.noteUse(expr.name, counter->declaration);
     for (std::size_t i = 0; i < expr.operands.size(); ++i)
       expr.kind == ExprKind::Element&& i == 1 ? addValue(expr.operands[i]) : addIndices(expr.operands[i]);
   }

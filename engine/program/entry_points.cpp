@@ -35,7 +35,7 @@ std::vector<EntryPoint> entryPointsOf(const Program& program) {
     add({Role::Step, thread.function, program.parts[thread.part].component, row});
   }
   for (const Signature& signature : program.scripts.signatures) {
-    add({Role::Script, signature.function, signature.component});
+    if (signature.component != kNone) add({Role::Script, signature.function, signature.component});
   }
   return found;
 }

@@ -11,7 +11,7 @@ namespace arche {
 // The types of a function that is in TypeScript, or that TypeScript may call.
 struct Signature {
   Index function = kNone;
-  Index component = kNone;
+  Index component = kNone;  // kNone for a top-level function
   Index result = kNone;
   std::vector<Index> parameters;
 };

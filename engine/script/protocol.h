@@ -42,6 +42,7 @@ enum class ScriptAsk : std::uint8_t {
   Part,              // -> the part whose body this is
   Wake,              // task; it is resumed in this instant, if it sleeps
   Stray,             // part, -, a stack trace; a callback of that part's has run after its body returned
+  LookUp,            // table, x, y -> its value there
   Convert,           // type; what was pushed is there to take, as that type holds it
   ConvertArguments,  // function; likewise
   Call,              // function -> a CallOutcome

@@ -12,8 +12,15 @@ class ComponentParser {
 
   void parse() {
     parser_.heading(component_, "the component's name");
+    if (parser_.accept("extends")) {
+      component_.base = parser_.dottedName("the component that it extends");
+      component_.title += parser_.optionalTitle();
+      if (parser_.at(","))
+        throw SourceError(parser_.peek().span, "a component extends only one; make the other a part");
+    }
     parser_.forgetLanguages();
     parser_.braces(";", [this] { member(); });
+    component_.span = parser_.since(component_.name.span);
     component_.guardLanguage = parser_.firstForeignLanguage();
   }
 
@@ -28,7 +35,7 @@ class ComponentParser {
     }
     if (parser_.atKeyword("in") || parser_.atKeyword("out")) return directedPort(parser_.take().is("in"));
     if (parser_.acceptKeyword("port")) return otherPort();
-    if (parser_.acceptKeyword("fn")) return function();
+    if (parser_.acceptKeyword("fn")) return component_.functions.push_back(parseFunction(parser_));
     if (parser_.acceptKeyword("part")) return part();
     if (parser_.acceptKeyword("keyframe")) return keyframe();
     if (parser_.acceptKeyword("symbol")) return symbol();
@@ -36,6 +43,7 @@ class ComponentParser {
     if (atBlock("equations")) return equations();
     if (atBlock("solver")) return once(component_.solver, [this] { return solver(); });
     const Token next = parser_.peekAfter(parser_.peek());
+    if (parser_.at("initial") && next.is("equations")) return equations();
     if (parser_.at("plant") && (next.kind == TokenKind::String || next.is("webots"))) {
       return once(component_.plant, [this] { return parsePlant(parser_); });
     }
@@ -142,28 +150,6 @@ class ComponentParser {
     component_.delegations.push_back({named, std::move(target), parser_.optionalProperties()});
   }
 
-  void function() {
-    FunctionDecl declared;
-    parser_.heading(declared, "the function's name");
-    parser_.expect("(");
-    while (!parser_.accept(")")) {
-      FieldDecl& parameter = declared.parameters.emplace_back();
-      parameter.name = parser_.name("a parameter's name or `)`");
-      parser_.expect(":", "and a type");
-      parameter.type = parser_.type();
-      if (!parser_.at(")")) parser_.expect(",", "or `)`");
-    }
-    declared.title += parser_.optionalTitle();
-    if (parser_.accept("->")) declared.result = parser_.type();
-    if (const Token inside = parser_.peekAfter(parser_.peek());
-        parser_.at("{") && !inside.is("}") && !parser_.peekAfter(inside).is(":")) {
-      throw SourceError(parser_.peek().span, "a body stands between ```arche and ```, not in braces");
-    }
-    declared.properties = parser_.optionalProperties();
-    declared.body = parser_.body();
-    component_.functions.push_back(std::move(declared));
-  }
-
   void part() {
     PartDecl declared;
     declared.length = arrayHeading(declared, "the part's name");
@@ -216,13 +202,9 @@ class ComponentParser {
   }
 
   void equations() {
+    const bool isInitial = parser_.accept("initial");
     parser_.take();
-    parser_.braces(";", [&] {
-      Expr left = parser_.expression();
-      parser_.expect("=", "between the two sides of an equation");
-      component_.equations.push_back({std::move(left), parser_.expression()});
-      parser_.endLine("the equation");
-    });
+    parseEquations(parser_, isInitial ? component_.initialEquations : component_.equations);
   }
 
   void symbol() {
@@ -242,6 +224,28 @@ class ComponentParser {
 };
 
 }  // namespace
+
+FunctionDecl parseFunction(Parser& parser) {
+  FunctionDecl declared;
+  parser.heading(declared, "the function's name");
+  parser.expect("(");
+  while (!parser.accept(")")) {
+    FieldDecl& parameter = declared.parameters.emplace_back();
+    parameter.name = parser.name("a parameter's name or `)`");
+    parser.expect(":", "and a type");
+    parameter.type = parser.type();
+    if (!parser.at(")")) parser.expect(",", "or `)`");
+  }
+  declared.title += parser.optionalTitle();
+  if (parser.accept("->")) declared.result = parser.type();
+  if (const Token inside = parser.peekAfter(parser.peek());
+      parser.at("{") && !inside.is("}") && !parser.peekAfter(inside).is(":")) {
+    throw SourceError(parser.peek().span, "a body stands between ```arche and ```, not in braces");
+  }
+  declared.properties = parser.optionalProperties();
+  declared.body = parser.body();
+  return declared;
+}
 
 ComponentDecl parseComponent(Parser& parser, ComponentKind kind) {
   ComponentDecl component;

@@ -56,8 +56,8 @@ Expr Parser::binary(int weakest, Mode mode) {
     left = unary(mode);
   }
   bool compared = false;
-  for (const Infix* infix = infixFor(token_); infix != nullptr && infix->strength >= weakest && continues(mode);
-       infix = infixFor(token_)) {
+  for (const Infix* infix = infixFor(token_);
+       infix != nullptr && infix->strength >= weakest && continuesAtOperator(mode); infix = infixFor(token_)) {
     if (infix->strength == kComparisonStrength && std::exchange(compared, true)) {
       throw SourceError(token_.span, "comparisons cannot be chained; write `a < x and x < b`");
     }
@@ -162,11 +162,30 @@ Expr Parser::named(Mode mode) {
   }
   if (atRecordLiteral(mode)) return fields(std::move(word));
   Expr value{.kind = ExprKind::Name, .span = word.span, .name = std::move(word)};
-  if (continues(mode) && accept("(")) {
-    value.kind = ExprKind::Call;
-    list(value, ")");
-  }
+  if (continues(mode) && accept("(")) return call(std::move(value));
   return value;
+}
+
+// From its first argument on. Only a `for` after that tells a sum over a range from a call of `sum`.
+Expr Parser::call(Expr callee) {
+  callee.kind = ExprKind::Call;
+  if (callee.name.text == "sum" && !at(")")) {
+    callee.adopt(bracketed());
+    if (accept("for")) {
+      callee.kind = ExprKind::Sum;
+      callee.name = name("the name of the counter");
+      expect("in");
+      callee.adopt(bracketed());
+      expect("..", "between the first value and the end");
+      callee.adopt(bracketed());
+      expect(")");
+      callee.span = since(callee.span);
+      return callee;
+    }
+    if (!accept(",") && !at(")")) throw unexpected("`for`, `,` or `)`");
+  }
+  list(callee, ")");
+  return callee;
 }
 
 // No statement starts with `name:`, so only an empty pair of braces could be either a literal or a block.

@@ -27,6 +27,8 @@ class FileParser : Parser {
     if (accept("enum")) return enumeration();
     if (at("record") || at("message")) return record(take().is("message"));
     if (accept("connector")) return connector();
+    if (accept("table")) return table();
+    if (accept("fn")) return tree_.functions.push_back(parseFunction(*this));
     if (accept("component")) return component(ComponentKind::Component);
     if (accept("sensor")) return component(ComponentKind::Sensor);
     if (accept("actuator")) return component(ComponentKind::Actuator);
@@ -98,6 +100,14 @@ class FileParser : Parser {
       optionalTitle();
     });
     tree_.connectors.push_back(std::move(declared));
+  }
+
+  void table() {
+    TableDecl declared;
+    heading(declared, "the table's name");
+    if (!at("{")) throw unexpected("`{`");
+    declared.properties = optionalProperties();
+    tree_.tables.push_back(std::move(declared));
   }
 
   void deployment() {

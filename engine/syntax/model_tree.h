@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/syntax/body_tree.h"
@@ -60,6 +61,7 @@ struct VariableDecl : Named {
   bool isSource = false;
   std::optional<TypeExpr> type;
   std::optional<Expr> value;
+  const VariableDecl* original = nullptr;  // the base's, when this gives it a new default
 };
 
 struct HandlerDecl {
@@ -91,6 +93,12 @@ struct FunctionDecl : Named {
   std::optional<TypeExpr> result;
   Properties properties;
   Body body;
+  const FunctionDecl* original = nullptr;  // the base's, when this overrides it
+};
+
+struct TableDecl : Named {
+  Properties properties;
+  Index file = kNone;  // the source that its `file` names, once that is read
 };
 
 struct PartDecl : Named {
@@ -176,6 +184,8 @@ struct PlantDecl {
 
 struct ComponentDecl : Named {
   ComponentKind kind = ComponentKind::Component;
+  Span span;
+  std::optional<Name> base;  // what it extends
   std::vector<VariableDecl> variables;
   std::vector<PortDecl> ports;
   std::vector<PhysicalPortDecl> physicalPorts;
@@ -192,6 +202,8 @@ struct ComponentDecl : Named {
   std::optional<Name> symbol;
   // The language of its first body that is not `arche`, which its guards may use.
   Language guardLanguage = Language::Arche;
+  // Once it is merged with its base: each name that it declares again, and where that was first declared.
+  std::vector<std::pair<Name, Span>> redeclared;
 };
 
 struct ThreadDecl : Named {
@@ -230,11 +242,14 @@ struct Damage {
 struct FileTree {
   Index file = kNone;
   std::string library;  // `electrical` for std.electrical; empty for a user's file
+  bool isData = false;  // it holds a table's numbers, and declares nothing
   std::vector<ImportDecl> imports;
   std::vector<ConstDecl> constants;
   std::vector<EnumDecl> enums;
   std::vector<RecordDecl> records;
   std::vector<ConnectorDecl> connectors;
+  std::vector<TableDecl> tables;
+  std::vector<FunctionDecl> functions;
   std::vector<ComponentDecl> components;
   std::vector<DeploymentDecl> deployments;
   std::vector<TestPlanDecl> testPlans;

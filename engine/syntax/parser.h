@@ -17,7 +17,7 @@ namespace arche {
 
 constexpr auto kDeclarationKeywords =
     std::to_array<std::string_view>({"import", "const", "enum", "record", "message", "connector", "component", "sensor",
-                                     "actuator", "system", "active", "deployment", "simulation", "test-plan"});
+                                     "actuator", "system", "active", "deployment", "simulation", "test-plan", "table"});
 
 class Parser {
  public:
@@ -79,6 +79,8 @@ class Parser {
   Expr headExpression();
   // Where line breaks mean nothing: inside brackets, and in a declaration.
   Expr bracketed();
+  // `left = right`, which may go on over lines that start with an operator.
+  EquationDecl equation();
   // `name`, `name.field` or `name[i]`, and so on.
   Expr path(std::string_view what);
   // `{ field: value, ... }` as a Record called `name`.
@@ -108,6 +110,10 @@ class Parser {
   struct Mode {
     bool inBrackets = false;
     bool inHead = false;
+    // An equation also goes on at an operator that starts a line. One that could start an equation of its own must lie
+    // before `equationEnd`.
+    bool inEquation = false;
+    Index equationEnd = 0;
   };
 
   // recovery.cpp
@@ -119,6 +125,10 @@ class Parser {
   [[nodiscard]] bool findsClosingBrace() const;
   [[nodiscard]] bool atEndOfOpenBlocks() const { return token_.span.begin == blocksEndAt_; }
 
+  // equation_parser.cpp
+  Index findEquationEnd(const Span& first);
+  [[nodiscard]] bool atDoubtfulOperator() const;
+
   // expression_parser.cpp
   Expr binary(int weakest, Mode mode);
   Expr unary(Mode mode);
@@ -127,9 +137,13 @@ class Parser {
   Expr literal();
   Expr named(Mode mode);
   Expr conditional(Mode mode);
+  Expr call(Expr callee);
   void list(Expr& owner, std::string_view closer);
   [[nodiscard]] bool atRecordLiteral(Mode mode) const;
   [[nodiscard]] bool continues(Mode mode) const { return mode.inBrackets || !token_.startsLine; }
+  [[nodiscard]] bool continuesAtOperator(Mode mode) const {
+    return continues(mode) || (mode.inEquation && (token_.span.begin < mode.equationEnd || !atDoubtfulOperator()));
+  }
 
   const Sources& sources_;
   Diagnostics* diagnostics_;
@@ -147,6 +161,9 @@ class Parser {
 // This fills `tree` from the file `tree.file`, so that what was read is kept even if the parser gives up.
 void parseFile(const Sources& sources, Diagnostics& diagnostics, FileTree& tree);
 ComponentDecl parseComponent(Parser& parser, ComponentKind kind);
+// From its name on.
+FunctionDecl parseFunction(Parser& parser);
+void parseEquations(Parser& parser, std::vector<EquationDecl>& equations);
 StateDecl parseMachine(Parser& parser);
 PlantDecl parsePlant(Parser& parser);
 TestPlanDecl parseTestPlan(Parser& parser);

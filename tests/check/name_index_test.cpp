@@ -44,6 +44,51 @@ component A {
 )");
 }
 
+TEST(NameIndex, FindsTablesAndTopLevelFunctions) {
+  expectIndexed(R"(
+const TOP@top = 2
+table CURVE@curve { x: [0, TOP#top]  y: [0, 1] }
+fn twice@twice(x@x: float64) -> float64 ```arche return 2 * CURVE#curve(x#x) ```
+component A {
+  param p = CURVE#curve(1)
+  fn f() ```arche let y = twice#twice(1) ```
+  fn g() ```python y = twice#twice(x#x=CURVE#curve(1)) ```
+}
+system S { part a: A { p: CURVE#curve(0) } }
+)");
+}
+
+TEST(NameIndex, TakesARedeclarationForAUseOfTheBase) {
+  expectIndexed(R"(
+component Base@base {
+  param gain@gain = 1
+  fn f@f() ```arche let x = gain#gain ```
+}
+component Derived extends Base#base {
+  param gain#gain = 2
+  fn f#f() ```arche let x = gain#gain ```
+  fn main() ```arche f#f() ```
+}
+system S { part d: Derived { gain#gain: 3 } }
+)");
+}
+
+TEST(NameIndex, FindsTheCountersOfEquations) {
+  const MarkedModel marked(R"(
+const N@n = 3
+component A {
+  quantity T: float64[N#n][N#n]
+  equations {
+    for i@i in 0..N#n {
+      for j@j in 0..i#i { T[i#i][j#j] = j#j * sum(T[k#k][i#i] * k#k for k@k in j#j..N#n) }
+    }
+  }
+  initial equations { for i@first in 0..N#n { T[i#first][0] = i#first } }
+}
+)");
+  expectIndexed(compileFiles({{"main.arche", marked.text}}), marked);
+}
+
 TEST(NameIndex, FindsNamesInPython) {
   expectIndexed(R"(
 const LIMIT@limit = 3

@@ -79,7 +79,7 @@ const ESCAPE = rule(r`\\(?:["\\/bfnrt]|u\h{4})`, "constant.character.escape");
 const BAD_ESCAPE = rule(r`\\.`, "invalid.illegal.escape");
 const BUILT_INS = [
   "abs min max clamp round floor ceil sqrt exp ln log10 pow sin cos tan asin acos atan atan2 tanh",
-  "int float len now seconds s ms us ns rand gauss der",
+  "int float len now seconds s ms us ns rand gauss der sign sum",
 ].join(" ");
 
 /** @type {Record<string, object[]>} */
@@ -140,7 +140,13 @@ const groups = {
     keyword("in", "keyword.control", r`[\p{L}\p{N}_(-]`),
     ...include("expression"),
   ],
-  equations: [nested("equations"), keyword("time", "variable.language"), ...include("expression")],
+  equations: [
+    nested("equations"),
+    keyword("time", "variable.language"),
+    keyword("for", "keyword.control", r`${NAME}\s+in\b`),
+    keyword("in", "keyword.control", r`[\p{L}\p{N}_(-]`),
+    ...include("expression"),
+  ],
   plan: [
     nested("plan"),
     declaration("case", "entity.name.type", HYPHENATED),
@@ -158,6 +164,8 @@ const groups = {
     declaration(r`pseudo\s+(?:choice|history|deep-history)`, "entity.name.type"),
     declaration("deployment thread keyframe cpu bus memory fault fmu", "entity.name.type", HYPHENATED),
     declaration("fn", "entity.name.function"),
+    declaration("table", "entity.name.function", r`${NAME}(?=\s*(?:".*?"\s*)?(?:\{|$))`),
+    keyword("extends", "storage.modifier", r`${NAME}(?:\.${NAME})*\s*(?:".*?"\s*)?(?:\{|$)`),
     declaration("const", "variable.other.constant"),
     declaration("var param quantity part port potential flow", "variable.other"),
     declaration("in out", "variable.other", r`${NAME}(?=\s*(?:\[.*?\]\s*)?(?:".*?"\s*)?:)`),

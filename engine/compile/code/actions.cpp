@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/components/states.h"
 #include "engine/compile/declarations.h"
+#include "engine/compile/shared_functions.h"
 
 namespace arche {
 namespace {
@@ -30,6 +31,7 @@ Index Actions::portNamed(const Name& name) const {
 }
 
 Actions::Outlet Actions::outlet(const Expr& written) {
+  requirePart(component_, "send", written.span);
   const std::vector<const Expr*> steps = pathSteps(written);
   const Span& span = written.span;
   const Index index = portNamed(steps.empty() ? Name{"", span} : steps[0]->name);
@@ -59,6 +61,7 @@ void Actions::send(const Outlet& outlet, const Name& message, const Value& paylo
 }
 
 void Actions::reply(const Name& message, const Value& payload, const Span& span) {
+  requirePart(component_, "reply", span);
   const Index index = resolveMessage(unit_, message);
   const std::vector<PortDefinition>& ports = unit_.component(component_).ports;
   const auto lists = [&](const PortDefinition& port) { return findPortMessage(port.sends, index) != nullptr; };
@@ -70,6 +73,7 @@ void Actions::reply(const Name& message, const Value& payload, const Span& span)
 }
 
 void Actions::wait(const Expr& delay, const Span& span) {
+  requirePart(component_, "wait", span);
   const Index live = emitter_.top();
   const Operand at = emitter_.read(expressions_.valueAs(delay, kDuration), span);
   emitter_.emit({.op = Op::Wait, .n = live, .b = at}, span);
@@ -77,6 +81,7 @@ void Actions::wait(const Expr& delay, const Span& span) {
 }
 
 void Actions::goTo(const Name& state, const Span& span) {
+  requirePart(component_, "run `goto`", span);
   emitter_.emit({.op = Op::Goto, .n = emitter_.top(), .c = findState(unit_, component_, state, kRootState)}, span);
   expressions_.noteEffect(Effect::Goes, span);
 }

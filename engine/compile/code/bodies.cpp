@@ -3,11 +3,13 @@
 #include "engine/compile/code/bodies.h"
 
 #include <algorithm>
+#include <set>
 
 #include "engine/base/text.h"
 #include "engine/compile/code/guard_language.h"
 #include "engine/compile/code/python/statements.h"
 #include "engine/compile/code/typescript/bodies.h"
+#include "engine/compile/declarations.h"
 #include "engine/syntax/parser.h"
 
 namespace arche {
@@ -49,7 +51,36 @@ Index compilePython(Unit& unit, ComponentInfo& component, const BodyContext& con
              ", which is outside the Python subset", construct.substr(cure)));
 }
 
+// The result's type or kNone, and then each parameter's.
+std::vector<Index> typesOf(Unit& unit, const FunctionDecl& decl) {
+  std::vector<Index> types{kNone};
+  for (const FieldDecl& parameter : decl.parameters) types.push_back(resolveType(unit, parameter.type));
+  if (decl.result) types[0] = resolveType(unit, *decl.result);
+  return types;
+}
+
 }  // namespace
+
+Index declareWrittenFunction(Unit& unit, const FunctionDecl& decl) {
+  const std::vector<Index> types = typesOf(unit, decl);
+  if (decl.original != nullptr && types != typesOf(unit, *decl.original)) {
+    throw SourceError(decl.body.opening,
+                      concat('`', decl.name.text, "` overrides the base's function of that name; give ",
+                             "it the same types of parameters and result, or rename it"));
+  }
+  std::vector<Field> parameters;
+  std::set<std::string_view> seen;
+  for (const FieldDecl& parameter : decl.parameters) {
+    if (!seen.insert(parameter.name.text).second) {
+      throw SourceError(parameter.name.span,
+                        concat("there is already a parameter `", parameter.name.text, "`; rename one"));
+    }
+    parameters.push_back({parameter.name.text, types[parameters.size() + 1]});
+  }
+  const Index function = declareFunction(unit, decl.name.text, types[0], std::move(parameters));
+  unit.functions[function].decl = &decl;
+  return function;
+}
 
 Index compileBody(Unit& unit, ComponentInfo& component, const BodyContext& context, const Body& body) {
   if (body.language == Language::Python)

@@ -5,6 +5,9 @@
 
 namespace arche {
 
+// Adds a `fn` with no code yet to the Program.
+Index declareWrittenFunction(Unit& unit, const FunctionDecl& decl);
+
 // These give kNone, or the number under which the text is listed as not simulated. Such a function writes its note
 // and returns zero.
 Index compileBody(Unit& unit, ComponentInfo& component, const BodyContext& context, const Body& body);

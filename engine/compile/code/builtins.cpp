@@ -9,6 +9,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/slips.h"
+#include "engine/compile/shared_functions.h"
 #include "engine/program/maths_functions.h"
 
 namespace arche {
@@ -25,8 +26,8 @@ bool isRounding(Op op) { return op == Op::Round || op == Op::Floor || op == Op::
 
 const std::vector<std::string>& builtInNames() {
   static const std::vector<std::string> kNames = [] {
-    std::vector<std::string> names{"clamp", "int", "float", "len",  "now",   "ms",
-                                   "us",    "ns",  "s",     "rand", "gauss", "seconds"};
+    std::vector<std::string> names{"clamp", "int", "float", "len",   "now",     "ms",  "us",
+                                   "ns",    "s",   "rand",  "gauss", "seconds", "sign"};
     for (const MathsFunction& function : kMaths) names.emplace_back(function.name);
     return names;
   }();
@@ -78,7 +79,8 @@ std::vector<Value> Expressions::arguments(const Expr& call, std::size_t fewest, 
 Value Expressions::builtIn(const Expr& call) {
   const std::string& name = call.name.text;
   if (std::ranges::count(builtInNames(), name) == 0) {
-    std::vector<std::string> names = builtInNames();
+    std::vector<std::string> names = unit_.declared.names(Namespace::Callable);
+    names.insert(names.end(), builtInNames().begin(), builtInNames().end());
     if (scope_.component != nullptr) {
       for (const auto& entry : scope_.component->functions) names.insert(names.begin(), entry.first);
     }
@@ -127,22 +129,37 @@ Value Expressions::extreme(const Expr& call) {
   return result;
 }
 
+Value Expressions::secondsOf(const Value& duration, const Span& span) {
+  const Value nanoseconds = typing_.toFloat(duration, span);
+  return emitter_.apply(Op::DivideFloat, kFloat64, nanoseconds, Value::real(static_cast<double>(kSecond)), span);
+}
+
+// It is made of comparisons, so a `when` finds its jumps as it finds theirs.
+Value Expressions::signOf(const Value& number, const Span& span) {
+  const bool isFloat = typing_.kindOf(number) == TypeKind::Float;
+  const Value zero = Value::scalar(number.type, 0);
+  const Name symbol{"sign", span};
+  const Value above = typing_.binary(Operator::Less, zero, number, symbol);
+  const Value below = typing_.binary(Operator::Less, number, zero, symbol);
+  const Value sign = emitter_.apply(Op::SubtractInt, kInt64, above, below, span);
+  return isFloat ? typing_.toFloat(sign, span) : sign;
+}
+
 Value Expressions::ofOneValue(const Expr& call, const Value& argument) {
   const std::string& name = call.name.text;
   const Span& span = call.operands[0].span;
   const bool isFloat = typing_.kindOf(argument) == TypeKind::Float;
   if (name == "len") return length(argument, span);
-  if (name == "seconds") {
-    const Value nanoseconds = typing_.toFloat(typing_.convert(argument, kDuration, span), span);
-    return emitter_.apply(Op::DivideFloat, kFloat64, nanoseconds, Value::real(static_cast<double>(kSecond)), span);
-  }
+  if (name == "seconds") return secondsOf(typing_.convert(argument, kDuration, span), span);
 
-  // The rest take a number. `int` and `float` also take a bool, an enum or a duration, and `abs` a duration.
+  // The rest take a number. `int` and `float` also take a bool, an enum or a duration, and `abs` and `sign` a duration.
   const bool converts = name == "int" || name == "float";
   const bool isCountable = converts && (argument.type == kBool || typing_.kindOf(argument) == TypeKind::Enum);
-  if (!typing_.isNumber(argument) && !isCountable && !(argument.type == kDuration && (converts || name == "abs"))) {
+  if (!typing_.isNumber(argument) && !isCountable &&
+      !(argument.type == kDuration && (converts || name == "abs" || name == "sign"))) {
     throw SourceError(span, concat(name, " takes a number, but this is ", typing_.aType(argument.type)));
   }
+  if (name == "sign") return signOf(argument, call.span);
   if (name == "float") return emitter_.pinned(typing_.toFloat(argument, span), span);
 
   // An `or` with 0 copies an integer under a new type.
@@ -176,6 +193,7 @@ Value Expressions::fromRun(const Expr& call) {
   if (scope_.function == kNone) {
     throw SourceError(call.span, concat(call.name.text, "() has no value before the run starts; call it in `fn main`"));
   }
+  requirePart(*scope_.component, concat("call ", call.name.text, "()"), call.span);
   if (call.name.text == "now") {
     noteEffect(Effect::ReadsClock, call.span);
     return emitter_.produce({Op::Now}, kDuration, call.span);

@@ -11,7 +11,11 @@
 
 namespace arche {
 
-Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
+Index typeToConvertTo(const Unit& unit, Index written, Index wanted, OneNumber oneNumber) {
+  return oneNumber == OneNumber::FillsArray && unit.type(written).isNumber() ? unit.innermostType(wanted) : wanted;
+}
+
+Constant Constants::evaluate(const Expr& expr, Index type, Loss loss, OneNumber oneNumber) {
   // Compile it with an emitter that refuses to emit: whatever needs no code is a constant.
   Emitter emitter(unit_, 0, true);
   Expressions expressions(unit_, emitter, scope_);
@@ -19,7 +23,8 @@ Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
   const Expr* slip = type == kNone ? slipKeptByName(written) : nullptr;
   if (type == kNone) type = expressions.typing().commonType(written.type, written.type);
   if (type == kDuration && loss == Loss::IsRefused) expressions.typing().refuseBareNumber(written, expr.span);
-  Value stored = expressions.typing().convert(written, type, expr.span);
+  Value stored =
+      expressions.typing().convert(written, typeToConvertTo(unit_, written.type, type, oneNumber), expr.span);
   if (!stored.isConstant) {
     throw SourceError(expr.span,
                       "this is the same for every part of a component, so it may use constants but not params");
@@ -36,6 +41,7 @@ Constant Constants::evaluate(const Expr& expr, Index type, Loss loss) {
     printer.appendText(problem, type, stored.slots.data());
     unit_.diagnostics.warning(expr.span, problem);
   }
+  if (stored.slots.size() < wanted.size) stored.slots.resize(wanted.size, Slot{stored.slots[0]});
   return {type, std::move(stored.slots), slip};
 }
 

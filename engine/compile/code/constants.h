@@ -7,6 +7,15 @@
 
 namespace arche {
 
+// What one number means where an array is wanted. Only a quantity takes it for every element.
+enum class OneNumber : bool { IsItself, FillsArray };
+
+inline OneNumber oneNumberFor(const Variable& variable) {
+  return variable.isContinuous() ? OneNumber::FillsArray : OneNumber::IsItself;
+}
+// `wanted`, or the type of its elements when a value of the type `written` is to fill it.
+Index typeToConvertTo(const Unit& unit, Index written, Index wanted, OneNumber oneNumber);
+
 class Constants {
  public:
   explicit Constants(Unit& unit, Scope scope = {}) : unit_(unit), scope_(std::move(scope)) {}
@@ -15,7 +24,7 @@ class Constants {
   enum class Loss : bool { Warns, IsRefused };
 
   // With no type, a number is an int64 or a float64.
-  Constant evaluate(const Expr& expr, Index type, Loss loss = Loss::Warns);
+  Constant evaluate(const Expr& expr, Index type, Loss loss = Loss::Warns, OneNumber oneNumber = OneNumber::IsItself);
   Slot integer(const Expr& expr);
   // Finite.
   double number(const Expr& expr);

@@ -96,6 +96,10 @@ void Emitter::store(const Value& place, const Value& value, const Span& span) {
     emit({size == 1 ? Op::Move : Op::Copy, size, place.at, read(value, span)}, span);
   }
   if (place.feedsNetwork) emit({Op::TouchNetwork}, span);
+  if (place.isState) {
+    const Operand offset = place.offset ? *place.offset : read(Value::scalar(kInt64, 0), span);
+    emit({.op = Op::AssignStates, .n = size, .b = place.at, .c = offset}, span);
+  }
 }
 
 Value Emitter::pinned(const Value& value, const Span& span) {

@@ -19,6 +19,7 @@ struct Value {
   // Why it cannot be stored to; empty when it can.
   std::string_view readOnly = "this is a computed value";
   bool feedsNetwork = false;
+  bool isState = false;        // a quantity that a store sets anew
   bool isWhole = false;        // a float from `round`, `floor` or `ceil`, which may serve as an index
   Index producer = kNone;      // the instruction that alone wrote this temporary
   const Expr* slip = nullptr;  // see slips.h

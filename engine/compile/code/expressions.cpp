@@ -8,6 +8,8 @@
 #include "engine/base/text.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
+#include "engine/compile/shared_functions.h"
+#include "engine/compile/tables.h"
 
 namespace arche {
 namespace {
@@ -66,6 +68,8 @@ Value Expressions::compile(const Expr& expr, Index hint) {
     }
     case ExprKind::Range:
       throw SourceError(expr.span, "expected one value, but this is a range");
+    case ExprKind::Sum:
+      throw SourceError(expr.span, "`sum(… for …)` has a meaning only in equations; in a body, add up in a `for` loop");
     default:
       throw SourceError(expr.span, "this has a meaning only in a Python body");
   }
@@ -77,7 +81,8 @@ Value Expressions::place(const Expr& expr) {
       expr.kind == ExprKind::Name && scope_.locals.find(expr.name.text) == nullptr && isBareField(expr.name);
   Value target = isField ? messageField(expr.name, true) : compile(expr, kNone);
   if (target.readOnly.empty()) return target;
-  throw SourceError(expr.span, concat("cannot change `", unit_.sources.text(expr.span), "`: ", target.readOnly));
+  throw SourceError(expr.span, concat("cannot change `", unit_.sources.text(expr.span),
+                                      "`: ", explainReadOnly(unit_, *scope_.component, target.readOnly)));
 }
 
 Value Expressions::heldAcross(const Value& held, const Expr& later) {
@@ -122,6 +127,7 @@ Value Expressions::element(const Expr& expr) {
   result.offset = offset.at;
   result.readOnly = array.readOnly;
   result.feedsNetwork = array.feedsNetwork;
+  result.isState = array.isState;
   return result;
 }
 
@@ -291,10 +297,46 @@ std::pair<Index, Operand> Expressions::format(const Expr& expr) {
 }
 
 Value Expressions::call(const Expr& expr) {
-  if (scope_.component == nullptr || !scope_.component->functions.contains(expr.name.text)) return builtIn(expr);
-  const Index function = scope_.component->functions.at(expr.name.text);
-  unit_.noteCall(expr.name, function);
-  if (function == kNone) throw SourceError::alreadyReported();
+  // The nearest meaning wins: the component's own function, a table or a top-level function, and then a built-in.
+  const Name& name = expr.name;
+  if (scope_.component != nullptr && scope_.component->functions.contains(name.text)) {
+    const Index function = scope_.component->functions.at(name.text);
+    unit_.noteCall(name, function);
+    if (function == kNone) throw SourceError::alreadyReported();
+    return callFunction(expr, function);
+  }
+  if (const Index table = findTable(unit_, name); table != kNone) return callTable(expr, table);
+  const Index shared = findSharedCode(unit_, name);
+  if (shared == kNone) return builtIn(expr);
+  if (scope_.function != kNone) return callFunction(expr, shared);
+  throw SourceError(expr.span, concat(name.text, " is a function, which cannot be called before the run starts; write ",
+                                      "its formula here, or call it in `fn main`"));
+}
+
+// A duration counts seconds, as it does among a table's points.
+Value Expressions::callTable(const Expr& expr, Index table) {
+  requireTableArguments(unit_.program.tables[table], expr);
+  std::vector<Value> values = arguments(expr, 0, expr.operands.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Span& span = expr.operands[i].span;
+    values[i] = values[i].type == kDuration ? secondsOf(values[i], span) : typing_.convert(values[i], kFloat64, span);
+  }
+  return readTable(table, values, expr.span);
+}
+
+Value Expressions::readTable(Index table, const std::vector<Value>& coordinates, const Span& span) {
+  const Value& x = coordinates[0];
+  const Value y = coordinates.size() > 1 ? coordinates[1] : Value::real(0);
+  if (x.isConstant && y.isConstant) {
+    const double value = lookUp(unit_.program.tables[table], asFloat(x.slots[0]), asFloat(y.slots[0]));
+    return Value::scalar(kFloat64, canonicalSlot(value));
+  }
+  const Operand b = emitter_.read(x, span);
+  const Operand c = emitter_.read(y, span);
+  return emitter_.produce({.op = Op::LookUp, .n = table, .b = b, .c = c}, kFloat64, span);
+}
+
+Value Expressions::callFunction(const Expr& expr, Index function) {
   const std::vector<Field>& parameters = unit_.functions[function].parameters;
   if (parameters.size() != expr.operands.size()) {
     const std::string names = parameters.empty() ? "" : concat(" (", listed(namesOf(parameters)), ')');

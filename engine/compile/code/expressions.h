@@ -55,9 +55,14 @@ class Expressions {
   [[nodiscard]] Scope& scope() const { return scope_; }
   Value length(const Value& argument, const Span& span);
   Value fromRun(const Expr& call);
+  Value signOf(const Value& number, const Span& span);
+  // The coordinates are floats.
+  Value readTable(Index table, const std::vector<Value>& coordinates, const Span& span);
 
  private:
   // expressions.cpp
+  Value callFunction(const Expr& expr, Index function);
+  Value callTable(const Expr& expr, Index table);
   Value element(const Expr& expr);
   Value unary(const Expr& expr);
   Value binary(const Expr& expr);
@@ -88,6 +93,7 @@ class Expressions {
   // builtins.cpp
   Value builtIn(const Expr& call);
   Value extreme(const Expr& call);
+  Value secondsOf(const Value& duration, const Span& span);
   Value ofOneValue(const Expr& call, const Value& argument);
   std::vector<Value> arguments(const Expr& call, std::size_t fewest, std::size_t most);
 
@@ -99,6 +105,8 @@ class Expressions {
 };
 
 // Empty for a variable that can be stored to.
-std::string_view whyReadOnly(VariableKind kind);
+std::string_view whyReadOnly(const ComponentInfo& component, const Variable& variable, Index index);
+// Adds the cure to a reason whose cure depends on the component.
+std::string explainReadOnly(const Unit& unit, const ComponentInfo& component, std::string_view why);
 
 }  // namespace arche

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::string_view kMessageIsReadOnly =
     "a message's field is read-only; copy it with `let`, or write `self.` before the part's own name";
+constexpr std::string_view kGivenByEquations = "the equations give its value";
 
 Value readOnly(Value value, std::string_view why) {
   value.readOnly = why;
@@ -31,10 +32,21 @@ Value fieldValue(const Field& field) {
 
 }  // namespace
 
-std::string_view whyReadOnly(VariableKind kind) {
-  if (kind == VariableKind::Var) return "";
-  if (kind == VariableKind::Param) return "a param is constant for a run; declare it with `var`";
-  return "the equations give its value; change a var that they read";
+std::string_view whyReadOnly(const ComponentInfo& component, const Variable& variable, Index index) {
+  if (variable.kind == VariableKind::Var || component.isUnderDer[index]) return "";
+  if (variable.kind == VariableKind::Param) return "a param is constant for a run; declare it with `var`";
+  return kGivenByEquations;
+}
+
+std::string explainReadOnly(const Unit& unit, const ComponentInfo& component, std::string_view why) {
+  if (why != kGivenByEquations) return std::string(why);
+  std::vector<std::string> states;
+  for (Index i = 0; i < component.isUnderDer.size(); ++i) {
+    if (component.isUnderDer[i]) states.push_back(concat('`', unit.component(component).variables[i].name, '`'));
+  }
+  const std::string reason = concat(why, "; change a var that they read");
+  if (states.empty()) return reason;
+  return concat(reason, ", or assign to ", states.size() == 1 ? "the state " : "one of the states ", listed(states));
 }
 
 // Whether the expression is this word, and no local or variable has taken it for its name.
@@ -63,7 +75,7 @@ Value Expressions::name(const Name& name, Index hint) {
     const Index type = unit_.program.messages[scope_.message.known].type;
     return readOnly(Value::located(type, operand(Space::Message, 0)), kMessageIsReadOnly);
   }
-  if (name.text == "index" && scope_.function != kNone &&
+  if (name.text == "index" && scope_.function != kNone && scope_.component->isComponent() &&
       std::ranges::any_of(unit_.component(*scope_.component).ports, &PortDefinition::isArray)) {
     return emitter_.produce({Op::PortIndex}, kInt64, name.span);
   }
@@ -111,10 +123,11 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
   }
 
   // In a body it is a place in the part's data. If the network gives its value, that must be brought up to date.
-  Value result =
-      readOnly(Value::located(variable.type, operand(Space::Part, variable.offset)), whyReadOnly(variable.kind));
+  Value result = readOnly(Value::located(variable.type, operand(Space::Part, variable.offset)),
+                          whyReadOnly(*scope_.component, variable, own->index));
   result.slip = slip;
   result.feedsNetwork = scope_.component->feedsNetwork[own->index];
+  result.isState = scope_.component->isUnderDer[own->index];
   if (variable.isContinuous()) {
     noteEffect(Effect::ReadsNetwork, name.span);
     emitter_.emit({Op::ReadNetwork}, name.span);
@@ -328,12 +341,17 @@ SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
         return because(concat("needs its enum; write ", type.name, '.', name.text));
     }
     candidates.insert(candidates.end(), {"PI", "true", "false"});
-    if (std::ranges::count(builtInNames(), name.text) > 0)
+    const Index callable = unit_.declared.find(Namespace::Callable, name);
+    if (callable != kNone && unit_.declared.callables[callable].table != nullptr)
+      return because(concat("is a table; read it at a point, as in ", name.text, "(x)"));
+    if (callable != kNone || std::ranges::count(builtInNames(), name.text) > 0)
       return because(concat("is a function; call it, as in ", name.text, "()"));
   }
   const std::optional<std::string> near = nearestName(name.text, candidates);
-  const std::string_view declare =
+  std::string_view declare =
       scope_.function == kNone ? "declare it with `const` or `param`" : "declare it with `var` or `let`";
+  if (scope_.component != nullptr && !scope_.component->isComponent())
+    declare = "a top-level function has no part, so pass it as a parameter";
   return {name.span, concat("unknown name `", name.text, "`; ",
                             near ? concat("did you mean `", *near, "`?") : std::string(declare))};
 }

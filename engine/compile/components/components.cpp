@@ -16,35 +16,49 @@
 #include "engine/compile/components/symbols.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
+#include "engine/compile/shared_functions.h"
 
 namespace arche {
 namespace {
 
 // Checks a first value, which only a part can give its number, and gives its type.
-Index checkFirstValue(Unit& unit, ComponentInfo& info, const Expr& value, Index type) {
+Index checkFirstValue(Unit& unit, ComponentInfo& info, const Expr& value, Index type,
+                      OneNumber oneNumber = OneNumber::IsItself) {
   Emitter unused(unit, 0);
   Scope scope{.component = &info};
   Expressions expressions(unit, unused, scope);
-  if (type != kNone) return expressions.valueAs(value, type).type;
-  const Index natural = expressions.value(value).type;
-  return expressions.typing().commonType(natural, natural);
+  const Value written = expressions.value(value, type);
+  if (type == kNone) return expressions.typing().commonType(written.type, written.type);
+  expressions.typing().convert(written, typeToConvertTo(unit, written.type, type, oneNumber), value.span);
+  return type;
+}
+
+Index typeOfVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) {
+  const bool isFloat = decl.isSource || (decl.kind != VariableKind::Param && decl.kind != VariableKind::Var);
+  Index type = decl.type ? resolveType(unit, *decl.type) : kNone;
+  if (decl.original != nullptr) {
+    const Index inherited = typeOfVariable(unit, info, *decl.original);
+    if (type != kNone && type != inherited) {
+      throw SourceError(decl.type->name.span, concat("the base gives `", decl.name.text, "` the type ",
+                                                     unit.type(inherited).name, "; write that, or no type"));
+    }
+    type = inherited;
+  }
+  if (type == kNone) return isFloat ? Index{kFloat64} : checkFirstValue(unit, info, *decl.value, kNone);
+  if (!isFloat || (decl.kind == VariableKind::Quantity ? unit.innermostType(type) : type) == kFloat64) return type;
+  const bool isArray = unit.type(type).kind == TypeKind::Array && decl.kind != VariableKind::Quantity;
+  throw SourceError(
+      decl.type ? decl.type->name.span : decl.value->span,
+      isArray ? "a push adds to one number; write float64" : "the network works in floats; write float64");
 }
 
 void declareVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) {
-  const bool isContinuous = decl.kind != VariableKind::Param && decl.kind != VariableKind::Var;
-  Index type = isContinuous || decl.isSource ? Index{kFloat64} : kNone;
+  Index type = kNone;
   const bool hasType = unit.diagnostics.attempt([&] {
     if (decl.name.text == "state" && info.decl->machine) {
       throw SourceError(decl.name.span, "`part.state` names the machine's state; give this another name");
     }
-    if (!decl.type) {
-      if (type == kNone && decl.value) type = checkFirstValue(unit, info, *decl.value, kNone);
-      return;
-    }
-    const Index written = resolveType(unit, *decl.type);
-    if (type != kNone && written != type)
-      throw SourceError(decl.type->name.span, "the network works in floats; write float64");
-    type = written;
+    type = typeOfVariable(unit, info, decl);
   });
   if (hasType) {
     addVariable(unit, info, decl.name, decl.kind, type, &decl);
@@ -86,21 +100,10 @@ void declareOwnFunction(Unit& unit, ComponentInfo& info, const FunctionDecl& dec
   if (!isNew)
     throw SourceError(decl.name.span, concat("there is already a function `", decl.name.text, "`; rename one"));
   requireKnown(decl.properties, {"wcet"}, "a function");
-  std::vector<Field> parameters;
-  std::set<std::string_view> seen;
-  for (const FieldDecl& parameter : decl.parameters) {
-    if (!seen.insert(parameter.name.text).second) {
-      throw SourceError(parameter.name.span,
-                        concat("there is already a parameter `", parameter.name.text, "`; rename one"));
-    }
-    parameters.push_back({parameter.name.text, resolveType(unit, parameter.type)});
-  }
   const bool isMain = decl.name.text == "main";
-  if (isMain && !parameters.empty())
+  if (isMain && !decl.parameters.empty())
     throw SourceError(decl.name.span, "`main` takes no parameters; use params of the component");
-  const Index result = decl.result ? resolveType(unit, *decl.result) : kNone;
-  entry->second = declareFunction(unit, decl.name.text, result, std::move(parameters));
-  unit.functions.back().decl = &decl;
+  entry->second = declareWrittenFunction(unit, decl);
   if (isMain) unit.component(info).main = entry->second;
 }
 
@@ -173,7 +176,8 @@ void compileCode(Unit& unit, ComponentInfo& info) {
   for (Index i = 0; i < info.variables.size(); ++i) {
     const VariableDecl* decl = info.variables[i];
     if (decl == nullptr || !decl->value) continue;
-    diagnostics.attempt([&] { checkFirstValue(unit, info, *decl->value, unit.component(info).variables[i].type); });
+    const Variable& variable = unit.component(info).variables[i];
+    diagnostics.attempt([&] { checkFirstValue(unit, info, *decl->value, variable.type, oneNumberFor(variable)); });
   }
 
   // Ports come before functions, so that a function knows which messages it handles.
@@ -235,6 +239,7 @@ MessageContext anyMessage(const Component& component) {
 
 void compileComponents(Unit& unit) {
   for (ComponentInfo& info : unit.components) declareComponent(unit, info);
+  compileSharedFunctions(unit);
   for (ComponentInfo& info : unit.components) compileCode(unit, info);
   typescript::link(unit);
 }

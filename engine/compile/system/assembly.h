@@ -1,6 +1,7 @@
 // What the steps of building a system share. Each step is in the file named beside it.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -59,6 +60,11 @@ struct Assembly {
   // An evaluator that reads the part's params.
   [[nodiscard]] Constants constantsIn(Index part) const {
     return Constants(unit, {.component = &infoOf(part), .partData = program.parts[part].data});
+  }
+  // Stores a first value, and notes which of the network's numbers it gives.
+  void setFirstValue(Index slot, const std::vector<Slot>& value, bool isContinuous) {
+    std::ranges::copy(value, program.data.begin() + slot);
+    for (Index i = 0; isContinuous && i < value.size(); ++i) givenSlots.insert(slot + i);
   }
   // Seeds the stream at `slot` from a name that does not depend on what else is in the system.
   void addStream(Index slot, std::string_view name);

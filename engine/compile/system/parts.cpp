@@ -91,8 +91,8 @@ class PartBuilder {
   void store(Index part, Index variable, Constants& constants, const Expr& value) {
     const Variable& target = program_.componentOf(part).variables[variable];
     const Index slot = program_.parts[part].data + target.offset;
-    std::ranges::copy(constants.evaluate(value, target.type).slots, program_.data.begin() + slot);
-    if (target.isContinuous()) assembly_.givenSlots.insert(slot);
+    const Constant first = constants.evaluate(value, target.type, Constants::Loss::Warns, oneNumberFor(target));
+    assembly_.setFirstValue(slot, first.slots, target.isContinuous());
   }
 
   Index variableFor(Index part, const Name& name) const {

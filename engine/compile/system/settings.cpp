@@ -42,14 +42,16 @@ Setting readSetting(Unit& unit, const std::string& written) {
   return {{std::string(trimmed(text.substr(0, split))), {file, 0, split}}, {file, split + 1, sizeOf(text)}};
 }
 
-std::vector<Slot> valueOf(Assembly& assembly, const Setting& setting, Index type) {
+std::vector<Slot> valueOf(Assembly& assembly, const Setting& setting, Index type,
+                          OneNumber oneNumber = OneNumber::IsItself) {
   Unit& unit = assembly.unit;
-  if (setting.value != nullptr) return assembly.constantsIn(0).evaluate(*setting.value, type).slots;
+  if (setting.value != nullptr)
+    return assembly.constantsIn(0).evaluate(*setting.value, type, Constants::Loss::Warns, oneNumber).slots;
   // A shell takes the quotes off a string.
   const std::string text(unit.sources.text(setting.valueText));
   if (type == kString && !text.starts_with('"')) return {unit.string(text)};
   const Expr value = parseExpression(unit.sources, unit.diagnostics, setting.valueText);
-  return Constants(unit).evaluate(value, type, Constants::Loss::IsRefused).slots;
+  return Constants(unit).evaluate(value, type, Constants::Loss::IsRefused, oneNumber).slots;
 }
 
 // A command is clamped like one that arrives, and its filter has settled.
@@ -90,10 +92,10 @@ void finishSetting(Assembly& assembly, const Names& names, const Setting& settin
         setting.name.span,
         concat('`', setting.name.text, "` cannot be set; a param, a var, a quantity or an actuator's command can"));
   }
-  const std::vector<Slot> slots = valueOf(assembly, setting, probe.type);
-  if (!takesEffect) return;
-  std::ranges::copy(slots, assembly.program.data.begin() + probe.slot);
-  if (kind == Probe::Kind::Continuous) assembly.givenSlots.insert(probe.slot);
+  const bool isContinuous = kind == Probe::Kind::Continuous;
+  const std::vector<Slot> slots =
+      valueOf(assembly, setting, probe.type, isContinuous ? OneNumber::FillsArray : OneNumber::IsItself);
+  if (takesEffect) assembly.setFirstValue(probe.slot, slots, isContinuous);
 }
 
 }  // namespace
@@ -145,8 +147,7 @@ void applySettings(Assembly& assembly, Index part, Index variable) {
       Index type = target.type;
       Index slot = program.parts[part].data + target.offset;
       refusingAt(setting.name.span, [&] { descend(program, type, slot, name.substr(path.size()), name); });
-      std::ranges::copy(valueOf(assembly, setting, type), program.data.begin() + slot);
-      if (target.isContinuous()) assembly.givenSlots.insert(slot);
+      assembly.setFirstValue(slot, valueOf(assembly, setting, type, oneNumberFor(target)), target.isContinuous());
     });
   }
 }

@@ -17,6 +17,9 @@
 namespace arche::verifier {
 namespace {
 
+// The component of a function that several may run. It is checked against one that has nothing.
+constexpr Index kAnyComponent = kNone - 1;
+
 // What holds for every way in which a function can be started.
 struct Context {
   Index component = kNone;
@@ -62,11 +65,12 @@ Wide slotsOf(const Program& program, const Signature& signature) {
 
 class FunctionChecker {
  public:
-  FunctionChecker(const Program& program, Index index, const Context& context, const Rights& rights)
+  FunctionChecker(const Program& program, Index index, const Context& context, const Component& component,
+                  const Rights& rights)
       : program_(program),
         index_(index),
         function_(program.functions[index]),
-        component_(program.components[context.component]),
+        component_(component),
         context_(context),
         rights_(rights),
         earliestJumps_(function_.end - function_.entry, kNone) {}
@@ -224,6 +228,8 @@ class FunctionChecker {
         require(i.n == index_ && signature != nullptr && i.a == operand(Space::Frame, function_.frameSize - 1) &&
                     slotsOf(program_, *signature) < function_.frameSize && at_ > function_.entry && !isJumpedTo,
                 "a call of TypeScript");
+        require(signature->component == (context_.component == kAnyComponent ? kNone : context_.component),
+                "a function's component");
         const Instruction& before = program_.code[at_ - 1];
         return require(before.op == Op::Clear && before.a == i.a && before.n == 1, "a call of TypeScript");
       }
@@ -313,8 +319,9 @@ void checkSignatures(const Program& program) {
     require(signature.function >= next && signature.function < program.functions.size() &&
                 slotsOf(program, signature) <= program.functions[signature.function].frameSize,
             "a signature");
-    require(signature.component < program.components.size() && signature.component < scripts.networkInputs.size() &&
-                program.components[signature.component].stream != kNone,
+    require(scripts.networkInputs.size() >= program.components.size() &&
+                (signature.component == kNone || (signature.component < program.components.size() &&
+                                                  program.components[signature.component].stream != kNone)),
             "a signature's component");
     next = Wide{signature.function} + 1;
   }
@@ -328,10 +335,11 @@ std::vector<Context> contextsOf(const Program& program) {
   const auto reach = [&](Index function, const Context& from) {
     require(function < contexts.size(), "a body's function");
     Context& context = contexts[function];
-    require(context.component == kNone || context.component == from.component, "a function's component");
+    const bool isShared = context.component != kNone && context.component != from.component;
+    const Index component = isShared ? kAnyComponent : from.component;
     const bool callsChange =
-        context.component == kNone || (context.mayWait && !from.mayWait) || (context.mayGo && !from.mayGo);
-    context = {from.component, std::min(context.payloadSlots, from.payloadSlots), context.mayWait && from.mayWait,
+        context.component != component || (context.mayWait && !from.mayWait) || (context.mayGo && !from.mayGo);
+    context = {component, std::min(context.payloadSlots, from.payloadSlots), context.mayWait && from.mayWait,
                context.mayGo && from.mayGo};
     if (callsChange) open.push_back(function);
   };
@@ -341,6 +349,9 @@ std::vector<Context> contextsOf(const Program& program) {
                            !answersAtOnce, !answersAtOnce && entry.role != EntryPoint::Role::OnExit});
     const Function& function = program.functions[entry.function];
     require(!answersAtOnce || (function.answersAtOnce && function.frameSize > 0), "a guard or a delay");
+  }
+  for (const Signature& signature : program.scripts.signatures) {
+    if (signature.component == kNone) reach(signature.function, {kAnyComponent, 0});
   }
   while (!open.empty()) {
     const Function& caller = program.functions[open.back()];
@@ -365,7 +376,12 @@ void checkCode(const Program& program) {
   const std::vector<Context> contexts = contextsOf(program);
   for (Index function = 0; function < contexts.size(); ++function) {
     const Context& context = contexts[function];
-    if (context.component != kNone) FunctionChecker(program, function, context, rights[context.component]).check();
+    if (context.component == kAnyComponent) {
+      FunctionChecker(program, function, context, Component{}, Rights{}).check();
+    } else if (context.component != kNone) {
+      FunctionChecker(program, function, context, program.components[context.component], rights[context.component])
+          .check();
+    }
   }
 }
 

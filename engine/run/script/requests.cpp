@@ -42,9 +42,13 @@ ScriptValue ScriptTurn::serve(ScriptAsk ask, const ScriptRequest& request) {
     case ScriptAsk::Now:
       return static_cast<double>(body_.now());
     case ScriptAsk::Uniform:
-      return random::uniform(body_.registers.start(Space::Part)[part_.component->stream]);
+      return random::uniform(stream());
     case ScriptAsk::Gauss:
-      return random::gauss(body_.registers.start(Space::Part)[part_.component->stream]);
+      return random::gauss(stream());
+    case ScriptAsk::LookUp: {
+      const Table& table = program_.tables[below(request.first, program_.tables.size())];
+      return asFloat(canonicalSlot(lookUp(table, request.second, numberIn(request.value))));
+    }
     case ScriptAsk::Maths: {
       const ScriptMaths& function = kScriptMaths[below(request.first, kScriptMaths.size())];
       const double x = request.second;
@@ -106,17 +110,23 @@ void ScriptTurn::endTurn(ScriptAsk ask, const ScriptRequest& request) {
   }
 }
 
+// A top-level function draws from its caller's.
+Slot& ScriptTurn::stream() {
+  if (part_.component->stream == kNone) throw BadRequest{};
+  return body_.registers.start(Space::Part)[part_.component->stream];
+}
+
 ScriptValue ScriptTurn::accessVariable(const ScriptRequest& request, bool writes) {
   const Index index = below(request.first, part_.component->variables.size());
   const Variable& variable = part_.component->variables[index];
   const Index slot = below(request.second, program_.types[variable.type].size);
   const Type& type = scalarAt(variable.type, slot);
-  if (!writes) {
-    if (variable.isContinuous()) body_.readNetwork();
-    return toScript(type, body_.registers.start(Space::Part)[variable.offset + slot]);
-  }
-  if (variable.kind != VariableKind::Var) throw BadRequest{};
-  body_.registers.start(Space::Part)[variable.offset + slot] = fromScript(type, request.value);
+  if (variable.isContinuous()) body_.readNetwork();
+  Slot& stored = body_.registers.start(Space::Part)[variable.offset + slot];
+  if (!writes) return toScript(type, stored);
+  if (variable.kind != VariableKind::Var && variable.kind != VariableKind::Quantity) throw BadRequest{};
+  stored = fromScript(type, request.value);
+  if (variable.kind == VariableKind::Quantity) body_.assignStates({&stored, 1});
   if (std::ranges::binary_search(program_.scripts.networkInputs[program_.parts[part_.index].component], index))
     body_.touchNetwork();
   return 0.0;
@@ -170,7 +180,7 @@ const Signature& ScriptTurn::signatureOf(double function) const {
   const Index wanted = below(function, kNone);
   const auto found = std::ranges::lower_bound(signatures, wanted, {}, &Signature::function);
   if (found == signatures.end() || found->function != wanted ||
-      found->component != program_.parts[part_.index].component) {
+      (found->component != kNone && found->component != program_.parts[part_.index].component)) {
     throw BadRequest{};
   }
   return *found;

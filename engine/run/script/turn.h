@@ -46,6 +46,7 @@ class ScriptTurn final : public ScriptServices {
   ScriptValue serve(ScriptAsk ask, const ScriptRequest& request);
   ScriptValue serveCall(ScriptAsk ask, const ScriptRequest& request);
   void endTurn(ScriptAsk ask, const ScriptRequest& request);
+  Slot& stream();
   ScriptValue accessVariable(const ScriptRequest& request, bool writes);
   double output(const ScriptRequest& request);
   double offerMessage();

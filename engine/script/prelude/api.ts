@@ -94,6 +94,15 @@ export function makeType(type: Type): object {
   return branded(construct, type);
 }
 
+export function makeTable(name: string, table: number, axes: number): (...point: unknown[]) => number {
+  return (...point) => {
+    if (point.length !== axes)
+      throw new TypeError(`${name} takes ${axes} argument${axes === 1 ? "" : "s"}, not ${point.length}`);
+    const [x, y] = point.map((value) => (typeof value === "number" ? value : requireNumber(value, name)));
+    return askNumber(Ask.LookUp, table, x, y);
+  };
+}
+
 /** Of a body's own enum. Only a number leads back to its name. */
 function addMember(members: Record<string, unknown>, name: string, value: unknown): void {
   members[name] = value;

@@ -1,6 +1,6 @@
 // Calls of bodies, from the engine and from each other. `self.f(x)` gives f's result at once if f does not wait, and
 // a promise of it if f does.
-import { api, makeGoto, makeType } from "./api.ts";
+import { api, makeGoto, makeTable, makeType } from "./api.ts";
 import { Ask, askNumber, CallOutcome, host, pushAll, type Scalar, takeScalar } from "./engine.ts";
 import { unsimulated } from "./globals.ts";
 import { type Binding, type Component, model, row, type Signature, type Type, typeAt } from "./model.ts";
@@ -36,7 +36,9 @@ function always(value: unknown): Supplier {
   return () => value;
 }
 
-function supplierOfApi(name: string, component: Component): Supplier {
+function supplierOfApi(name: string, component: Component | undefined): Supplier {
+  // A top-level function has no component.
+  if (!component) return always(api[name]);
   switch (name) {
     case "self":
       return always(selfOf(component, false));
@@ -58,7 +60,7 @@ function supplierOfApi(name: string, component: Component): Supplier {
   }
 }
 
-function supplierOf(binding: Binding, component: Component): Supplier {
+function supplierOf(binding: Binding, component: Component | undefined): Supplier {
   switch (binding.kind) {
     case "api":
       return supplierOfApi(binding.name, component);
@@ -68,6 +70,10 @@ function supplierOf(binding: Binding, component: Component): Supplier {
       return always(unsimulated(binding.name));
     case "type":
       return always(makeType(typeAt(binding.type)));
+    case "table":
+      return always(makeTable(binding.name, binding.table, binding.axes));
+    case "function":
+      return always((...values: unknown[]) => call(binding.callee, values, false));
     case "constant": {
       let next = 0;
       return always(build(typeAt(binding.type), () => row(binding.scalars, next++), Object.freeze));
@@ -82,7 +88,7 @@ export function bodyOf(callee: number, isLast: boolean): (...values: unknown[]) 
   const { bindings, make } = row(model.bodies, callee);
   let supplied = suppliers.get(callee);
   if (!supplied) {
-    const component = row(model.components, row(model.signatures, callee).component);
+    const component = model.components[row(model.signatures, callee).component];
     supplied = bindings.map((binding) => supplierOf(binding, component));
     suppliers.set(callee, supplied);
   }

@@ -28,6 +28,7 @@ export enum Ask {
   Part,
   Wake,
   Stray,
+  LookUp,
   Convert,
   ConvertArguments,
   Call,

@@ -46,6 +46,7 @@ export interface Component {
 
 export interface Signature {
   name: string;
+  /** -1 for a top-level function. */
   component: number;
   /** -1 for none. */
   result: number;
@@ -56,6 +57,8 @@ export interface Signature {
 export type Binding =
   | { kind: "api" | "field" | "unsimulated"; name: string }
   | { kind: "type"; type: number }
+  | { kind: "table"; name: string; table: number; axes: number }
+  | { kind: "function"; callee: number }
   | { kind: "constant"; type: number; scalars: Scalar[] };
 
 export interface Body {

@@ -6,6 +6,8 @@
 #include "engine/base/text.h"
 #include "engine/compile/code/python/expressions.h"
 #include "engine/compile/declarations.h"
+#include "engine/compile/shared_functions.h"
+#include "engine/compile/tables.h"
 #include "engine/syntax/python/python.h"
 
 namespace arche::python {
@@ -14,7 +16,8 @@ namespace {
 constexpr std::string_view kSelf = "self.";
 constexpr std::string_view kMath = "math.";
 
-bool isBuiltIn(const std::string& name) { return std::ranges::count(builtInNames(), name) > 0; }
+// Those that a component's function or a record of the name cannot hide. `sign` gives way to both.
+bool isBuiltIn(const std::string& name) { return name != "sign" && std::ranges::count(builtInNames(), name) > 0; }
 
 bool isAction(std::string_view name) {
   return name == "log" || name == "print" || name == "send" || name == "reply" || name == "wait" || name == "goto";
@@ -50,16 +53,25 @@ void Expressions::requirePositional(const Expr& call, std::size_t fewest, std::s
   requireArguments(call, fewest, most);
 }
 
-bool Expressions::isOwnCall(const Expr& call) const {
+Index Expressions::recordCalled(const Expr& call) const {
   const std::string& name = call.name.text;
+  const Index type =
+      isBuiltIn(name) || name.find('.') != std::string::npos ? kNone : findDeclaredType(unit(), call.name);
+  return type != kNone && unit().type(type).kind == TypeKind::Record ? type : kNone;
+}
+
+std::optional<Index> Expressions::functionCalled(const Expr& call) const {
+  const std::string& name = call.name.text;
+  if (isAction(name)) return std::nullopt;
   const auto& functions = scope().component->functions;
-  if (name.starts_with(kSelf)) return functions.contains(name.substr(kSelf.size()));
-  return functions.contains(name) && !isBuiltIn(name) && !isAction(name);
+  const auto own = functions.find(name.substr(name.starts_with(kSelf) ? kSelf.size() : 0));
+  if (own != functions.end() && !isBuiltIn(name)) return own->second;
+  const Index shared = recordCalled(call) == kNone ? findSharedCode(unit(), call.name) : kNone;
+  return shared == kNone ? std::nullopt : std::optional(shared);
 }
 
 Value Expressions::ownCall(const Expr& call) {
-  const std::string& name = call.name.text;
-  const Index function = scope().component->functions.at(name.substr(name.starts_with(kSelf) ? kSelf.size() : 0));
+  const Index function = *functionCalled(call);
   unit().noteCall(call.name, function);
   if (function == kNone) throw SourceError::alreadyReported();
   const std::vector<Field>& parameters = unit().functions[function].parameters;
@@ -89,7 +101,7 @@ Value Expressions::ownCall(const Expr& call) {
 Dynamic Expressions::anyCall(const Expr& call, Reach reach) {
   const std::string& name = call.name.text;
 
-  // The model's own names come first: a local, which cannot be called, a `fn`, and a record or a message.
+  // The model's own names come first: a local, which cannot be called, a `fn`, a record or a message, and a table.
   if (locals_.has(name.substr(0, name.find('.')))) refuseCall(call);
   if (isOwnCall(call)) {
     const Value result = ownCall(call);
@@ -97,13 +109,11 @@ Dynamic Expressions::anyCall(const Expr& call, Reach reach) {
     throw SourceError(call.span, concat(name, " returns nothing; give it a result, as in `-> int32`"));
   }
   if (name.starts_with(kMath)) return fromMath(call, std::string_view(name).substr(kMath.size()), reach);
-  if (!isBuiltIn(name)) {
-    const Index type = name.find('.') == std::string::npos ? findDeclaredType(unit(), call.name) : kNone;
-    if (type == kNone || unit().type(type).kind != TypeKind::Record) refuseCall(call);
-    return construct(call, type);
-  }
+  if (const Index type = recordCalled(call); type != kNone) return construct(call, type);
+  if (const Index table = findTable(unit(), call.name); table != kNone) return tableAt(call, table);
 
   // The rest are built in.
+  if (std::ranges::count(builtInNames(), name) == 0) refuseCall(call);
   if (name == "now" || name == "rand" || name == "gauss") return operators_.seen(fromRun(call));
   if (isExtreme(call)) return pick(call);
   if (name == "pow") {
@@ -121,6 +131,18 @@ Dynamic Expressions::anyCall(const Expr& call, Reach reach) {
                          [&](const Value& next) { return length(next, call.operands[0].span); });
 }
 
+Value Expressions::tableAt(const Expr& call, Index table) {
+  requireTableArguments(unit().program.tables[table], call);
+  std::vector<Value> coordinates;
+  for (const Dynamic& next : evaluateArguments(call, 0, call.operands.size())) {
+    const Expr& written = call.operands[coordinates.size()];
+    if (written.kind == ExprKind::Call && written.name.text == "now")
+      throw SourceError(written.span, "in Python this counts nanoseconds, and a table seconds; write seconds(now())");
+    coordinates.push_back(operators_.convert(next, kFloat64, written.span));
+  }
+  return readTable(table, coordinates, call.span);
+}
+
 void Expressions::refuseCall(const Expr& call) const {
   const std::string& name = call.name.text;
   if (isAction(name)) {
@@ -129,6 +151,7 @@ void Expressions::refuseCall(const Expr& call) const {
   }
   const std::vector<std::string> functions = scope().component->functionNames();
   if (name.starts_with(kSelf) && name.rfind('.') + 1 == kSelf.size()) {
+    requirePart(*scope().component, "use `self`", call.name.span);
     const std::string own = name.substr(kSelf.size());
     throw SourceError(call.name.span,
                       withCure(concat(scope().component->decl->name.text, " has no function `", own, '`'),
@@ -137,6 +160,7 @@ void Expressions::refuseCall(const Expr& call) const {
   std::vector<std::string> known = unit().declared.names(Namespace::Type);
   known.insert(known.end(), builtInNames().begin(), builtInNames().end());
   known.insert(known.end(), functions.begin(), functions.end());
+  for (std::string& callable : unit().declared.names(Namespace::Callable)) known.push_back(std::move(callable));
   known.insert(known.end(), {"send", "reply", "wait", "goto", "print"});
   constexpr std::size_t kLongestCommonName = 4;  // `str`, `sum` and `bool` are no slips
   const std::optional<std::string> near = name.size() > kLongestCommonName ? nearestName(name, known) : std::nullopt;
@@ -214,6 +238,7 @@ Dynamic Expressions::ofOneNumber(const Expr& call, std::string_view name) {
   return operators_.each(argument, span, [&](const Value& next) {
     if (name == "float") return typing().toFloat(convertible(call, next), span);
     Value x = operators_.number(next, name, span);
+    if (name == "sign") return signOf(x, call.span);
     if (name == "abs")
       return x.type == kUint64 ? x
                                : emitter().apply(x.type == kFloat64 ? Op::AbsFloat : Op::AbsChecked, x.type, x, span);

@@ -26,8 +26,8 @@ class Expressions final : public arche::Expressions {
   Operators& operators() { return operators_; }
 
   // calls.cpp
-  // Whether the call is of a `fn` of the component. The result of one that returns nothing has no type.
-  [[nodiscard]] bool isOwnCall(const Expr& call) const;
+  // Whether the call is of a `fn` of the model's. The result of one that returns nothing has no type.
+  [[nodiscard]] bool isOwnCall(const Expr& call) const { return functionCalled(call).has_value(); }
   Value ownCall(const Expr& call);
   void requirePositional(const Expr& call, std::size_t fewest, std::size_t most) const;
 
@@ -45,6 +45,10 @@ class Expressions final : public arche::Expressions {
   Value chain(const Expr& expr);
 
   // calls.cpp
+  // It holds kNone for a function whose heading has an error.
+  [[nodiscard]] std::optional<Index> functionCalled(const Expr& call) const;
+  [[nodiscard]] Index recordCalled(const Expr& call) const;
+  Value tableAt(const Expr& call, Index table);
   Dynamic anyCall(const Expr& call, Reach reach);
   Value construct(const Expr& call, Index type);
   std::vector<Dynamic> evaluateArguments(const Expr& call, std::size_t fewest, std::size_t most);

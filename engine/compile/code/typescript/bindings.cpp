@@ -7,6 +7,8 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/declarations.h"
+#include "engine/compile/shared_functions.h"
+#include "engine/compile/tables.h"
 
 namespace arche::typescript {
 namespace {
@@ -82,6 +84,13 @@ std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Nam
   }
   if (const Index type = findDeclaredType(unit, name); type != kNone)
     return Binding{concat("{kind:'type',type:", type, '}'), true};
+  if (const Index table = findTable(unit, name); table != kNone) {
+    return Binding{concat("{kind:'table',name:'", name.text, "',table:", table,
+                          ",axes:", unit.program.tables[table].argumentCount(), '}'),
+                   true};
+  }
+  if (const Index function = findSharedCode(unit, name); function != kNone)
+    return Binding{concat("{kind:'function',callee:", function, '}'), true};
   if (isApi) return Binding{named("api", name)};
   if (isUnsimulated(name.text)) return Binding{named("unsimulated", name)};
   return std::nullopt;

@@ -3,6 +3,7 @@
 #include "engine/compile/code/typescript/bodies.h"
 
 #include <algorithm>
+#include <array>
 
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
@@ -11,6 +12,7 @@
 #include "engine/compile/code/slips.h"
 #include "engine/compile/code/typescript/bindings.h"
 #include "engine/compile/code/typescript/link.h"
+#include "engine/compile/shared_functions.h"
 #include "engine/script/translator.h"
 #include "engine/syntax/lexer.h"
 
@@ -69,6 +71,7 @@ Json translate(const Unit& unit, Index function, const Span& code) {
 // What the checks on guards and on `on-exit` need to know. What a body hides from this, the run refuses.
 void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, const std::string& name,
                 const Span& span) {
+  requirePart(component, "use `self`", span);
   if (const auto callee = component.functions.find(name);
       callee != component.functions.end() && callee->second != kNone)
     info.calls.emplace_back(callee->second, span);
@@ -83,6 +86,10 @@ void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, 
 }
 
 void noteFreeName(Unit& unit, ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
+  constexpr auto kOfParts = std::to_array<std::string_view>(
+      {"self", "msg", "index", "wait", "goto", "send", "reply", "now", "rand", "gauss"});
+  const std::string_view written = std::string_view(name).substr(name.starts_with('$') ? 1 : 0);
+  if (std::ranges::count(kOfParts, written) > 0) requirePart(component, concat("use `", written, '`'), span);
   if (name == "now") info.effects.try_emplace(Effect::ReadsClock, span);
   if (name == "goto") info.effects.try_emplace(Effect::Goes, span);
   if (!isUnsimulated(name)) return;

@@ -61,9 +61,10 @@ std::vector<std::string> statePaths(const ComponentInfo& info, const Machine& ma
 void appendComponent(std::string& out, const Unit& unit, const ComponentInfo& info) {
   const Component& component = unit.component(info);
   append(out, info.index, ":{name:", jsonString(component.name));
-  appendList(out += ",variables:", component.variables, [](std::string& to, const Variable& variable) {
+  appendList(out += ",variables:", component.variables, [&](std::string& to, const Variable& variable) {
+    const auto index = static_cast<Index>(&variable - component.variables.data());
     append(to, "{name:", jsonString(variable.name), ",type:", variable.type,
-           ",readOnly:", jsonString(whyReadOnly(variable.kind)), '}');
+           ",readOnly:", jsonString(explainReadOnly(unit, info, whyReadOnly(info, variable, index))), '}');
   });
   appendList(out += ",ports:", component.ports,
              [&](std::string& to, const PortDefinition& port) { appendPort(to, unit.program, port); });
@@ -83,9 +84,9 @@ std::string describe(const Unit& unit, const std::set<Index>& components, bool u
   for (const Index component : components) appendComponent(out, unit, unit.components[component]);
   out += "},signatures:{";
   for (const Signature& signature : program.scripts.signatures) {
-    append(out, signature.function, ":{name:", jsonString(program.functions[signature.function].name),
-           ",component:", signature.component, ",result:");
-    appendIndex(out, signature.result);
+    append(out, signature.function, ":{name:", jsonString(program.functions[signature.function].name), ",component:");
+    appendIndex(out, signature.component);
+    appendIndex(out += ",result:", signature.result);
     appendList(out += ",parameters:", signature.parameters, appendIndex);
     out += "},";
   }
@@ -121,6 +122,10 @@ void link(Unit& unit) {
   const bool usesGlobals = spreadUseOfGlobals(unit.program.code);
   std::set<Index> components;
   for (const Signature& signature : scripts.signatures) components.insert(signature.component);
+  components.erase(kNone);
+  for (const CallableInfo& callable : unit.callables) {
+    if (callable.decl->function != nullptr) addSignature(unit, unit.noPart, callable.row);
+  }
   scripts.networkInputs.resize(unit.components.size());
   for (const Index component : components) {
     const ComponentInfo& info = unit.components[component];
