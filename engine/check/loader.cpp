@@ -2,6 +2,7 @@
 #include "engine/check/loader.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "engine/base/encoding.h"
@@ -31,6 +32,7 @@ class Loader {
         if (!diagnostics_.attempt([&] { import.isStandard ? importLibrary(import.path) : importFile(import.path); }))
           files_[next].damage.lacksText = true;
       }
+      for (TableDecl& table : files_[next].tables) diagnostics_.attempt([&] { readFileOf(table); });
     }
   }
 
@@ -46,16 +48,48 @@ class Loader {
     if (libraries_.insert(library.text).second) parse(concat("std.", library.text), *text, library.text);
   }
 
-  void importFile(const Name& written) {
+  std::string pathOfNextFile(const Name& written) {
     if (files_.size() >= limits::kFiles) {
       diagnostics_.fatal(written.span, concat("a model may have ", limits::kFiles, " files at most"));
     }
-    const std::string path = pathBeside(sources_.name(written.span.file), written.text);
+    return pathBeside(sources_.name(written.span.file), written.text);
+  }
+
+  void importFile(const Name& written) {
+    const std::string path = pathOfNextFile(written);
     try {
       addFile(path, read_(path));
     } catch (const Refusal& refusal) {
       throw SourceError(written.span, concat("cannot import ", path, ": ", refusal.what()));
     }
+  }
+
+  void readFileOf(TableDecl& table) {
+    const auto named = std::ranges::find(table.properties, "file", [](const Property& next) { return next.name.text; });
+    if (named == table.properties.end() || named->value.kind != ExprKind::String) return;
+    const Name& written = named->value.name;
+    const std::string path = pathOfNextFile(written);
+    try {
+      table.file = addData(path, read_(path));
+    } catch (const Refusal& refusal) {
+      throw SourceError(written.span, concat("cannot read ", path, ": ", refusal.what()));
+    }
+  }
+
+  // It is a source like the others, so that a fault in it is shown with its line.
+  Index addData(const std::string& path, const SourceFile& file) {
+    if (const auto known = dataFiles_.find(file.identity); known != dataFiles_.end()) return known->second;
+    if (file.bytes.size() > limits::kFileBytes)
+      throw Refusal(concat("the file is larger than ", limits::kFileBytes >> 20U, " MB; keep fewer rows or columns"));
+    const bool isUtf16 = file.bytes.starts_with("\xFF\xFE") || file.bytes.starts_with("\xFE\xFF");
+    DecodedText decoded = decodeText(file.bytes);
+    // Bytes that are not UTF-8 may stay, since numbers are the same in Windows-1252.
+    if (isUtf16 ? decoded.firstFault.has_value() : file.bytes.find('\0') != std::string::npos)
+      throw Refusal("it is not text, or it is damaged; save it from a spreadsheet as CSV in UTF-8");
+    const Index added = sources_.add(decodeText(path).text, std::move(decoded.text));
+    files_.push_back({.file = added, .isData = true});
+    dataFiles_.emplace(file.identity, added);
+    return added;
   }
 
   void addFile(const std::string& path, const SourceFile& file) {
@@ -82,6 +116,7 @@ class Loader {
   Diagnostics& diagnostics_;
   std::set<std::string> identities_;
   std::set<std::string> libraries_;
+  std::map<std::string, Index> dataFiles_;  // by identity
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
-// Points are never sorted: one that is out of order is more likely a slip, or a sweep up and back, than a meaning.
+// The points of an axis are never sorted: one that is out of order is more likely a slip, or a sweep up and back, than
+// a meaning.
 #include "engine/compile/table_points.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/base/text.h"
 #include "engine/syntax/diagnostics.h"
@@ -35,7 +37,38 @@ bool readAxis(const std::vector<WrittenNumber>& written, std::string_view name, 
   return falls;
 }
 
+std::vector<WrittenNumber> distinctPoints(std::vector<WrittenNumber> numbers) {
+  std::ranges::stable_sort(numbers, {}, &WrittenNumber::value);
+  numbers.erase(std::ranges::unique(numbers, {}, &WrittenNumber::value).begin(), numbers.end());
+  return numbers;
+}
+
 }  // namespace
+
+TablePoints gridOf(const std::vector<WrittenNumber>& x, const std::vector<WrittenNumber>& y,
+                   const std::vector<WrittenNumber>& z) {
+  const auto pairAt = [&](Index row) { return std::pair(x[row].value, y[row].value); };
+  std::vector<Index> rows(x.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::stable_sort(rows, {}, pairAt);
+  if (const auto twice = std::ranges::adjacent_find(rows, {}, pairAt); twice != rows.end()) {
+    throw SourceError(x[twice[1]].span, concat("an earlier row also has x = ", x[*twice].value,
+                                               " and y = ", y[*twice].value, "; keep one"));
+  }
+
+  TablePoints points{distinctPoints(x), distinctPoints(y)};
+  for (const WrittenNumber& across : points.x) {
+    for (const WrittenNumber& down : points.y) {
+      const std::size_t next = points.values.size();
+      if (next == rows.size() || pairAt(rows[next]) != std::pair(across.value, down.value)) {
+        throw SourceError(across.span, concat("no row has x = ", across.value, " and y = ", down.value,
+                                              "; a table of two dimensions needs a row for every pair"));
+      }
+      points.values.push_back(z[rows[next]].value);
+    }
+  }
+  return points;
+}
 
 void fillTable(Table& table, const TablePoints& points) {
   const bool xFalls = readAxis(points.x, "x", table.x);

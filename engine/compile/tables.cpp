@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/base/limits.h"
 #include "engine/compile/code/builtins.h"
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/slips.h"
@@ -91,6 +92,8 @@ TablePoints writtenPoints(Unit& unit, const TableDecl& decl) {
     throw SourceError(decl.name.span,
                       R"(a table needs its points; write `x: [0, 1]  y: [2, 3]`, or `file: "points.csv"`)");
   }
+  if (const Expr* mark = findProperty(decl.properties, "decimal"))
+    throw SourceError(mark->span, "only a table from a `file` has a decimal mark; remove this");
   TablePoints points{.x = listOf(unit, *x)};
   const auto addValues = [&](const Numbers& numbers) {
     for (const WrittenNumber& number : numbers) points.values.push_back(number.value);
@@ -110,11 +113,50 @@ TablePoints writtenPoints(Unit& unit, const TableDecl& decl) {
   return points;
 }
 
+std::vector<Name> columnNames(const TableDecl& decl) {
+  std::vector<Name> names;
+  std::size_t wanted = 0;
+  for (const std::string_view axis : {"x", "y", "z"}) {
+    const Expr* name = findProperty(decl.properties, axis);
+    if (name == nullptr) continue;
+    if (name->kind != ExprKind::String || trimmed(name->name.text).empty())
+      throw SourceError(name->span, R"(with a `file`, this is a column's name; write it in quotes, as in "Time")");
+    names.push_back(name->name);
+    wanted = axis == "z" ? 3 : 2;
+  }
+  if (names.size() == wanted) return names;
+  throw SourceError(names[0].span, "name the columns of both x and y, or no columns at all");
+}
+
+std::optional<char> decimalMarkOf(const TableDecl& decl) {
+  const Expr* mark = findProperty(decl.properties, "decimal");
+  if (mark == nullptr) return std::nullopt;
+  if (mark->kind == ExprKind::String && (mark->name.text == "." || mark->name.text == ",")) return mark->name.text[0];
+  throw SourceError(mark->span, R"(a decimal mark is "." or ",")");
+}
+
+TablePoints pointsInFile(const Unit& unit, const TableDecl& decl, const Expr& path) {
+  if (path.kind != ExprKind::String)
+    throw SourceError(path.span, R"(write the file's path in quotes, as in "load.csv")");
+  if (decl.file == kNone) throw SourceError::alreadyReported();
+  std::vector<Numbers> columns = csv::readColumns(unit.sources, decl.file, columnNames(decl), decimalMarkOf(decl));
+  if (columns.size() == 3) return gridOf(columns[0], columns[1], columns[2]);
+  TablePoints points{.x = std::move(columns[0])};
+  for (const WrittenNumber& number : columns[1]) points.values.push_back(number.value);
+  return points;
+}
+
 Index compileTable(Unit& unit, const TableDecl& decl) {
-  requireKnown(decl.properties, {"x", "y", "z", "method"}, "a table");
+  requireKnown(decl.properties, {"x", "y", "z", "method", "file", "decimal"}, "a table");
   Table table{.name = decl.name.text};
   if (const Expr* method = findProperty(decl.properties, "method")) table.method = methodOf(*method);
-  fillTable(table, writtenPoints(unit, decl));
+  const Expr* path = findProperty(decl.properties, "file");
+  fillTable(table, path == nullptr ? writtenPoints(unit, decl) : pointsInFile(unit, decl, *path));
+  unit.tablePoints += table.values.size();
+  if (unit.tablePoints > limits::kDataSlots) {
+    unit.diagnostics.fatal(decl.name.span, concat("with this, the model's tables have more than ", limits::kDataSlots,
+                                                  " points; that is the limit"));
+  }
   unit.program.tables.push_back(std::move(table));
   return sizeOf(unit.program.tables) - 1;
 }

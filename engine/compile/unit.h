@@ -74,6 +74,7 @@ struct Member {
 struct ComponentInfo {
   const ComponentDecl* decl = nullptr;
   Index index = kNone;
+  Index row = kNone;  // of its declaration; not `index` in a copy for other array lengths
   std::unordered_map<std::string, Member> members;
   std::map<std::string, Index, std::less<>> functions;
   std::vector<const VariableDecl*> variables;  // beside the component's; null for a connector's
@@ -84,6 +85,10 @@ struct ComponentInfo {
   std::vector<Index> partComponents;           // beside the declaration's parts; kNone after an error
   std::vector<Index> unsimulated;
   std::vector<const StateDecl*> states;  // beside the machine's
+
+  // See components/sized_copies.h: the variables whose lengths read params, and in a copy the types that they have.
+  std::vector<std::pair<Index, const TypeExpr*>> sizedByParams;
+  std::map<const VariableDecl*, Index> sizedTypes;
 
   // Only `Unit::noPart` is not.
   [[nodiscard]] bool isComponent() const { return index != kNone; }
@@ -113,6 +118,13 @@ struct Unit {
 
   // The signed and the unsigned one, added when Python first needs them.
   std::array<Index, 2> pythonLongTypes{kNone, kNone};
+
+  std::size_t tablePoints = 0;
+  // By the declared component and then the types that depend on its params.
+  std::map<std::vector<Index>, Index> sizedCopies;
+  // The TypeScript bodies so far, and the place of each of their lines. Linking makes the Program's script of them.
+  std::string scriptBodies;
+  std::vector<Index> scriptLinePlaces;
 
   std::deque<ConstantInfo> constants;
   std::deque<TypeInfo> types;

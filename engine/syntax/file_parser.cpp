@@ -107,6 +107,8 @@ class FileParser : Parser {
     heading(declared, "the table's name");
     if (!at("{")) throw unexpected("`{`");
     declared.properties = optionalProperties();
+    // It may be inside a comment, and must then have no file read.
+    if (isGuessing()) std::erase_if(declared.properties, [](const Property& next) { return next.name.text == "file"; });
     tree_.tables.push_back(std::move(declared));
   }
 

@@ -80,8 +80,8 @@ bool driveHost(std::vector<Input> inputs, Plant* plant) {
   return harness.plantFailure().empty();
 }
 
-bool acceptsModel(std::string_view bytes) {
-  const Model model = compileFiles({{"main.arche", std::string(bytes)}});
+bool acceptsFiles(Files files) {
+  const Model model = compileFiles(std::move(files));
   const BuiltSystem built = buildWholeModel(model, {});
   for (const Diagnostic& diagnostic : built.instance.diagnostics())
     renderDiagnostic(built.instance.sources(), diagnostic);
@@ -93,6 +93,20 @@ bool acceptsModel(std::string_view bytes) {
   for (const CheckedCase& decl : built.cases) cases.push_back(&decl);
   compileCases(model, cases, {});
   return true;
+}
+
+bool acceptsModel(std::string_view bytes) { return acceptsFiles({{"main.arche", std::string(bytes)}}); }
+
+// By its first two columns, and by named ones.
+bool acceptsCsv(std::string_view bytes) {
+  const auto accepts = [&](std::string_view columns, std::string_view point) {
+    const std::string model =
+        concat(R"(table T { file: "t.csv" method: smooth )", columns, " }\n",
+               "component C { var u = 0.5  fn main() ```arche u = T(", point, ") ``` }\n", "system S { part c: C }");
+    return acceptsFiles({{"main.arche", model}, {"t.csv", std::string(bytes)}});
+  };
+  const bool asCurve = accepts("", "u");
+  return accepts(R"(x: "a" y: "b" z: "c")", "u, u") || asCurve;
 }
 
 bool acceptsBody(std::string_view language, std::string_view body) {
@@ -192,12 +206,14 @@ std::string busSample() {
 }  // namespace
 
 std::span<const FuzzTarget> fuzzTargets() {
-  static constexpr std::array<FuzzTarget, 10> kTargets{{
+  static constexpr std::array<FuzzTarget, 11> kTargets{{
       {"model", acceptsModel, hostText},
       {"action", [](std::string_view body) { return acceptsBody("arche", body); },
        [] { return std::string(kActionSample); }},
       {"python", [](std::string_view body) { return acceptsBody("python", body); },
        [] { return std::string(kPythonSample); }},
+      {"csv", acceptsCsv,
+       [] { return std::string("Title\r\n\"a\";b;c\r\ns;V;A\r\n0;1,5;-2e3\r\n1;1,5;1.000,25\r\n"); }},
       {"program", acceptsProgram, [] { return writeProgram(host()); }},
       {"restamped", [](std::string_view bytes) { return acceptsProgram(restamped(bytes)); },
        [] { return writeProgram(host()); }},

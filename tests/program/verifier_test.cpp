@@ -72,6 +72,16 @@ TEST(Verifier, StandsBetweenARightChecksumAndARun) {
   EXPECT_THROW(readProgram(writeProgram(program)), Refusal);
 }
 
+TEST(Verifier, KeepsASharedFunctionOutOfItsCallersParts) {
+  const Program program = compile(R"(
+fn twice(n: int64) -> int64 ```arche return n + n ```
+component A { var n = 1  fn main() ```arche n = twice(n) ``` }
+component B { var n = 1  fn main() ```arche n = twice(n) ``` }
+system S { part a: A  part b: B })");
+  expectFault(
+      "an operand's range", [](Program& p) { firstIn(p, "twice", Op::AddInt).b = operand(Space::Part, 0); }, program);
+}
+
 TEST(Verifier, KeepsOperandsInTheirSpaces) {
   expectFault("an operand's range", [](Program& p) { functionNamed(p, "answer").frameSize = 4; });
   expectFault("an operand's range", [](Program& p) { p.constants.pop_back(); });

@@ -167,7 +167,8 @@ std::vector<OfferedFile> gatherFiles(const PackagesFolder& packages, const Packa
   const Unit& unit = model.unit();
   FileGatherer gatherer(packages);
   for (const FileTree& file : unit.files) {
-    if (file.library.empty()) gatherer.add(file.file == 0 ? listing.id.mainFile() : unit.sources.name(file.file), true);
+    if (file.library.empty())
+      gatherer.add(file.file == 0 ? listing.id.mainFile() : unit.sources.name(file.file), !file.isData);
   }
   for (const ComponentInfo& info : unit.components) {
     const std::optional<PlantDecl>& plant = info.decl->plant;

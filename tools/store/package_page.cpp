@@ -68,7 +68,7 @@ std::string renderFiles(const PackageName& id, std::span<const OfferedFile> file
 std::string renderSources(const Unit& unit) {
   std::string html = "<h2>Source</h2>\n";
   for (const FileTree& file : unit.files) {
-    if (!file.library.empty()) continue;
+    if (!file.library.empty() || file.isData) continue;
     const std::string name = escapeHtml(shownPath(unit.sources.name(file.file)));
     append(html, R"(<section class="file" aria-label=")", name, "\"><h3>", name, "</h3>\n<pre tabindex=\"0\"><code>",
            renderSource(unit.sources, file.file), "</code></pre></section>\n");

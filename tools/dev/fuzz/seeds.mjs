@@ -7,6 +7,7 @@ export const targets = [
   "model",
   "action",
   "python",
+  "csv",
   "program",
   "restamped",
   "tables",
