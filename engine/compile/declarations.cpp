@@ -117,7 +117,8 @@ void resolveDeclarations(Unit& unit) {
   for (const ConstDecl* decl : unit.declared.constants) unit.constants.push_back({decl});
   for (const DeclaredType& type : unit.declared.types) unit.types.push_back({&type});
   for (const DeclaredCallable& callable : unit.declared.callables) unit.callables.push_back({&callable});
-  for (const ComponentDecl* decl : unit.declared.components) unit.components.push_back({decl, sizeOf(unit.components)});
+  for (const ComponentDecl* decl : unit.declared.components)
+    unit.components.push_back({decl, sizeOf(unit.components), sizeOf(unit.components)});
   for (ConstantInfo& info : unit.constants) unit.diagnostics.attempt([&] { resolve(unit, info, info.decl->name); });
   for (TypeInfo& info : unit.types) unit.diagnostics.attempt([&] { resolve(unit, info, info.decl->name()); });
   for (const CallableInfo& info : unit.callables) {
@@ -138,11 +139,15 @@ Index findEnum(Unit& unit, const Name& name) {
 }
 
 Index resolveType(Unit& unit, const TypeExpr& written) {
+  return resolveType(unit, written, [&](const Expr& length) { return Constants(unit).integer(length); });
+}
+
+Index resolveType(Unit& unit, const TypeExpr& written, const std::function<Slot(const Expr&)>& lengthOf) {
   Index type = findBuiltInType(unit, written.name.text);
   if (type == kNone) type = findDeclaredType(unit, written.name);
   if (type == kNone) throw noSuchType(unit, written.name);
   for (std::size_t i = written.lengths.size(); i-- > 0;) {
-    type = unit.arrayType(type, Constants(unit).integer(written.lengths[i]), written.lengths[i].span);
+    type = unit.arrayType(type, lengthOf(written.lengths[i]), written.lengths[i].span);
   }
   return type;
 }

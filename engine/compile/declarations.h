@@ -1,6 +1,7 @@
 // The top-level declarations: types, messages and constants. Each lookup throws a SourceError when it fails.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ void resolveOnce(Unit& unit, Resolution& resolution, const Name& use, Work work)
 void resolveDeclarations(Unit& unit);
 
 Index resolveType(Unit& unit, const TypeExpr& written);
+Index resolveType(Unit& unit, const TypeExpr& written, const std::function<Slot(const Expr&)>& lengthOf);
 // An enum, a record or a message by name, or kNone.
 Index findDeclaredType(Unit& unit, const Name& name);
 Index findEnum(Unit& unit, const Name& name);

@@ -13,6 +13,7 @@
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/typescript/link.h"
+#include "engine/compile/components/sized_copies.h"
 #include "engine/compile/components/symbols.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
@@ -35,7 +36,12 @@ Index checkFirstValue(Unit& unit, ComponentInfo& info, const Expr& value, Index 
 
 Index typeOfVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) {
   const bool isFloat = decl.isSource || (decl.kind != VariableKind::Param && decl.kind != VariableKind::Var);
-  Index type = decl.type ? resolveType(unit, *decl.type) : kNone;
+  if (const auto sized = info.sizedTypes.find(&decl); sized != info.sizedTypes.end()) return sized->second;
+  Index type = kNone;
+  if (decl.type) {
+    const bool isSized = typeSizedByParams(*info.decl, decl) != nullptr;
+    type = isSized ? typeAtDefaults(unit, *info.decl, *decl.type) : resolveType(unit, *decl.type);
+  }
   if (decl.original != nullptr) {
     const Index inherited = typeOfVariable(unit, info, *decl.original);
     if (type != kNone && type != inherited) {
@@ -61,7 +67,8 @@ void declareVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) 
     type = typeOfVariable(unit, info, decl);
   });
   if (hasType) {
-    addVariable(unit, info, decl.name, decl.kind, type, &decl);
+    const Index variable = addVariable(unit, info, decl.name, decl.kind, type, &decl);
+    if (const TypeExpr* sized = typeSizedByParams(*info.decl, decl)) info.sizedByParams.emplace_back(variable, sized);
   } else {
     declareMember(unit, info, decl.name);
   }
@@ -235,6 +242,11 @@ MessageContext anyMessage(const Component& component) {
     for (const PortMessage& portMessage : port.receives) received.insert(portMessage.message);
   }
   return {.candidates = {received.begin(), received.end()}};
+}
+
+void compileCopy(Unit& unit, ComponentInfo& copy) {
+  declareComponent(unit, copy);
+  compileCode(unit, copy);
 }
 
 void compileComponents(Unit& unit) {

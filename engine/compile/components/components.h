@@ -6,6 +6,8 @@
 namespace arche {
 
 void compileComponents(Unit& unit);
+// The last of the unit's components, which was added after the rest were compiled. TypeScript must be linked again.
+void compileCopy(Unit& unit, ComponentInfo& copy);
 
 // The steps, each in the file of its name.
 void declarePort(Unit& unit, ComponentInfo& info, const PortDecl& decl);

@@ -87,7 +87,7 @@ Index findState(const Unit& unit, const ComponentInfo& info, const Name& name, I
   const Machine& machine = unit.component(info).machine;
   if (!machine.exists())
     throw SourceError(name.span, concat(info.decl->name.text, " has no states; add a `states` block"));
-  const StateTree& tree = unit.declared.machines[info.index];
+  const StateTree& tree = unit.declared.machines[info.row];
   const Index found = tree.find(name, scope);
   if (unit.nameIndex == nullptr) return found;
   // The steps of the path name the state, and then each state around it.
@@ -102,7 +102,7 @@ void declareStates(Unit& unit, ComponentInfo& info) {
   const StateDecl& root = *info.decl->machine;
   Component& component = unit.component(info);
   Machine& machine = component.machine;
-  addStates(unit.declared.machines[info.index], info, machine);
+  addStates(unit.declared.machines[info.row], info, machine);
   if (machine.states[kRootState].kind == StateKind::Leaf) {
     machine = {};
     return unit.diagnostics.error(root.name.span, "a machine needs at least one state; add `state Idle`");

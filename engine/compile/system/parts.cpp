@@ -4,6 +4,8 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/compile/code/typescript/link.h"
+#include "engine/compile/components/sized_copies.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/system/assembly.h"
 
@@ -19,30 +21,39 @@ class PartBuilder {
 
   void addSystem() {
     const Span& span = unit_.components[assembly_.system].decl->name.span;
+    const std::size_t components = unit_.components.size();
     fill(create({.component = assembly_.system}, span), nullptr, std::nullopt, 0);
+    if (unit_.components.size() > components) typescript::link(unit_);
   }
 
  private:
+  enum class Round : bool { Params, Rest };
+
+  void require(bool holds, std::size_t limit, std::string_view what, const Span& span) const {
+    if (holds) return;
+    unit_.diagnostics.fatal(span,
+                            concat("with this, the system has more than ", limit, ' ', what, "; that is the limit"));
+  }
+
+  void addData(const Component& component, const Span& span) {
+    require(program_.data.size() + component.size <= limits::kDataSlots, limits::kDataSlots, "numbers in its parts",
+            span);
+    program_.data.resize(program_.data.size() + component.size);
+  }
+
   Index create(Part part, const Span& span) {
     // Check the limits before anything grows.
     const Component& component = program_.components[part.component];
     const std::size_t ports =
         component.ports.empty() ? 0 : component.ports.back().firstPort + component.ports.back().length;
     pathBytes_ += (ports + 1) * part.path.size();
-    const auto require = [&](bool holds, std::size_t limit, std::string_view what) {
-      if (!holds)
-        unit_.diagnostics.fatal(
-            span, concat("with this, the system has more than ", limit, ' ', what, "; that is the limit"));
-    };
-    require(program_.parts.size() <= limits::kParts, limits::kParts, "parts");
-    require(program_.ports.size() + ports <= limits::kPorts, limits::kPorts, "ports");
-    require(program_.data.size() + component.size <= limits::kDataSlots, limits::kDataSlots, "numbers in its parts");
-    require(pathBytes_ <= kPathBytes, kPathBytes >> 20U, "MB of names for its parts and ports");
+    require(program_.parts.size() <= limits::kParts, limits::kParts, "parts", span);
+    require(program_.ports.size() + ports <= limits::kPorts, limits::kPorts, "ports", span);
+    require(pathBytes_ <= kPathBytes, kPathBytes >> 20U, "MB of names for its parts and ports", span);
 
     part.data = sizeOf(program_.data);
     part.firstPort = sizeOf(program_.ports);
-    program_.data.resize(program_.data.size() + component.size);
-    if (component.stream != kNone) assembly_.addStream(part.data + component.stream, concat("part ", part.path));
+    addData(component, span);
     program_.parts.push_back(std::move(part));
     assembly_.partSpans.push_back(span);
     assembly_.children.emplace_back();
@@ -50,12 +61,39 @@ class PartBuilder {
   }
 
   void fill(Index part, const PartDecl* decl, std::optional<Slot> element, Index depth) {
-    setFirstValues(part, decl, element);
+    // Params go first, so that array lengths and all other values may read them.
+    setFirstValues(part, decl, element, Round::Params);
+    if (!assembly_.infoOf(part).sizedByParams.empty()) unit_.diagnostics.attempt([&] { sizeArrays(part); });
+    setFirstValues(part, decl, element, Round::Rest);
+    if (const Index stream = program_.componentOf(part).stream; stream != kNone)
+      assembly_.addStream(program_.parts[part].data + stream, concat("part ", program_.parts[part].path));
     addPorts(part);
     const ComponentInfo& info = assembly_.infoOf(part);
     assembly_.children[part].resize(info.decl->parts.size());
     for (Index i = 0; i < info.decl->parts.size(); ++i) {
       if (info.partComponents[i] != kNone) unit_.diagnostics.attempt([&] { addChildren(part, i, depth + 1); });
+    }
+  }
+
+  // The part is the last so far, so its data can be laid out anew.
+  void sizeArrays(Index part) {
+    Constants values = assembly_.constantsIn(part);
+    const Index declared = program_.parts[part].component;
+    const Index sized = componentSizedFor(unit_, assembly_.infoOf(part), values,
+                                          {program_.parts[part].path, assembly_.partSpans[part]});
+    const std::vector<Variable>& from = program_.components[declared].variables;
+    const std::vector<Variable>& to = program_.components[sized].variables;
+    if (from.size() != to.size()) throw SourceError::alreadyReported();
+
+    const Index start = program_.parts[part].data;
+    const std::vector<Slot> old(program_.data.begin() + start, program_.data.end());
+    program_.data.resize(start);
+    addData(program_.components[sized], assembly_.partSpans[part]);
+    program_.parts[part].component = sized;
+    for (Index i = 0; i < from.size(); ++i) {
+      if (from[i].kind != VariableKind::Param) continue;
+      std::copy_n(old.begin() + from[i].offset, unit_.type(from[i].type).size,
+                  program_.data.begin() + start + to[i].offset);
     }
   }
 
@@ -81,7 +119,7 @@ class PartBuilder {
 
   [[noreturn]] void refuseDepth(Index parent, Index component, const PartDecl& decl) const {
     for (Index outer = parent; outer != kNone; outer = program_.parts[outer].parent) {
-      if (program_.parts[outer].component != component) continue;
+      if (assembly_.infoOf(outer).row != component) continue;
       unit_.diagnostics.fatal(decl.component.span,
                               concat(decl.component.text, " contains itself, without end; remove this part"));
     }
@@ -104,16 +142,22 @@ class PartBuilder {
                                           suggestion(name.text, info.memberNames({Member::Kind::Variable}))));
   }
 
-  // What the declaration gives, else the component's own value; then any setting. Params go first, so all may read
-  // them.
-  void setFirstValues(Index part, const PartDecl* decl, std::optional<Slot> element) {
+  // What the declaration gives, else the component's own value; then any setting.
+  void setFirstValues(Index part, const PartDecl* decl, std::optional<Slot> element, Round round) {
     const ComponentInfo& info = assembly_.infoOf(part);
+    const auto roundOf = [&](Index variable) {
+      return program_.componentOf(part).variables[variable].kind == VariableKind::Param ? Round::Params : Round::Rest;
+    };
     // The declaration's values are written in the parent, so they read the parent's params.
     std::vector<bool> given(info.variables.size());
     if (decl != nullptr && !decl->properties.empty()) {
       Constants outer = assembly_.constantsIn(program_.parts[part].parent);
       if (element) outer.scope().locals.add({"index", Value::scalar(kInt64, *element)});
       for (const Property& property : decl->properties) {
+        // A wrong name is reported once, with the params.
+        const Member* member = info.member(property.name.text);
+        const bool isVariable = member != nullptr && member->kind == Member::Kind::Variable;
+        if ((isVariable ? roundOf(member->index) : Round::Params) != round) continue;
         unit_.diagnostics.attempt([&] {
           const Index variable = variableFor(part, property.name);
           given[variable] = true;
@@ -123,17 +167,16 @@ class PartBuilder {
     }
     // The component's own values may read those that are set before them.
     std::vector<bool> ready(given.size());
+    for (Index i = 0; i < ready.size(); ++i) ready[i] = roundOf(i) < round;
     Constants own = assembly_.constantsIn(part);
     own.scope().ready = &ready;
-    for (const bool params : {true, false}) {
-      for (Index i = 0; i < given.size(); ++i) {
-        if ((program_.componentOf(part).variables[i].kind == VariableKind::Param) != params) continue;
-        const VariableDecl* variable = info.variables[i];
-        if (!given[i] && variable != nullptr && variable->value)
-          unit_.diagnostics.attempt([&] { store(part, i, own, *variable->value); });
-        if (!assembly_.settings.empty()) applySettings(assembly_, part, i);
-        ready[i] = true;
-      }
+    for (Index i = 0; i < given.size(); ++i) {
+      if (roundOf(i) != round) continue;
+      const VariableDecl* variable = info.variables[i];
+      if (!given[i] && variable != nullptr && variable->value)
+        unit_.diagnostics.attempt([&] { store(part, i, own, *variable->value); });
+      if (!assembly_.settings.empty()) applySettings(assembly_, part, i);
+      ready[i] = true;
     }
   }
 

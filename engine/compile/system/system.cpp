@@ -176,7 +176,9 @@ void checkEverySystem(Unit& unit) {
     for (const DeploymentDecl& deployment : file.deployments)
       deployments[deployment.system.text].push_back(&deployment);
   }
-  for (const ComponentInfo& info : unit.components) {
+  // Building a system may add copies of components to the list.
+  for (Index row = 0; row < unit.declared.components.size(); ++row) {
+    const ComponentInfo& info = unit.components[row];
     if (info.decl->kind != ComponentKind::System) continue;
     unit.diagnostics.attempt([&] { assemble(unit, info.index, {}, deployments[info.decl->name.text]); });
   }

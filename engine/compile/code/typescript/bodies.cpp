@@ -146,11 +146,10 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
 
   // Add the body to the script, with the model's place for each of its lines, for errors in a run.
   const auto& function = translation.at("code").get_ref<const std::string&>();
-  Scripts& scripts = unit.program.scripts;
-  append(scripts.source, context.function, ":{isAsync:", translation.at("isAsync").get<bool>() ? "true" : "false",
+  append(unit.scriptBodies, context.function, ":{isAsync:", translation.at("isAsync").get<bool>() ? "true" : "false",
          ",bindings:[", bindings, "],make:(", names, ")=>", function, "},\n");
   const auto lineCount = static_cast<std::size_t>(std::ranges::count(function, '\n')) + 1;
-  for (std::size_t line = 0; line < lineCount; ++line) scripts.linePlaces.push_back(unit.place(lines.at(line)));
+  for (std::size_t line = 0; line < lineCount; ++line) unit.scriptLinePlaces.push_back(unit.place(lines.at(line)));
   addSignature(unit, component, context.function);
   emitCall(unit, context, usesGlobals, opening);
 }

@@ -118,15 +118,15 @@ void addSignature(Unit& unit, const ComponentInfo& component, Index function) {
 
 void link(Unit& unit) {
   Scripts& scripts = unit.program.scripts;
-  if (scripts.source.empty() || unit.diagnostics.hasErrors()) return;
+  if (unit.scriptBodies.empty() || unit.diagnostics.hasErrors()) return;
   const bool usesGlobals = spreadUseOfGlobals(unit.program.code);
   std::set<Index> components;
   for (const Signature& signature : scripts.signatures) components.insert(signature.component);
   components.erase(kNone);
   for (const CallableInfo& callable : unit.callables) {
-    if (callable.decl->function != nullptr) addSignature(unit, unit.noPart, callable.row);
+    if (callable.decl->function != nullptr && callable.row != kNone) addSignature(unit, unit.noPart, callable.row);
   }
-  scripts.networkInputs.resize(unit.components.size());
+  scripts.networkInputs.assign(unit.components.size(), {});
   for (const Index component : components) {
     const ComponentInfo& info = unit.components[component];
     for (const auto& entry : info.functions) addSignature(unit, info, entry.second);
@@ -136,7 +136,8 @@ void link(Unit& unit) {
   }
   const std::string head =
       concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components, usesGlobals), ",{\n");
-  scripts.source = concat(head, scripts.source, "})");
+  scripts.source = concat(head, unit.scriptBodies, "})");
+  scripts.linePlaces = unit.scriptLinePlaces;
   scripts.linePlaces.insert(scripts.linePlaces.begin(), static_cast<std::size_t>(std::ranges::count(head, '\n')),
                             kNone);
 }

@@ -7,7 +7,7 @@
 
 namespace arche::typescript {
 
-// After every component is compiled. It does nothing to a model with no TypeScript.
+// After every component is compiled, and again after any copies. It does nothing to a model with no TypeScript.
 void link(Unit& unit);
 
 void addSignature(Unit& unit, const ComponentInfo& component, Index function);
