@@ -57,6 +57,12 @@ function marked(source: string): string[] {
 
 test.each([
   ['«component» «Tür» "A door" {', "storage.type entity.name.type"],
+  ["component Heater «extends» electrical.TwoPin {", "storage.modifier"],
+  ['«table» «OCV» "Cell" { x: [0] }', "storage.type entity.name.function"],
+  [
+    "«initial» equations { «for» i «in» 0..3 { x = «sum»(y «for» j in 0..i) } }",
+    "storage.modifier keyword.control keyword.control support.function keyword.control",
+  ],
   ["«import» «std.electrical»", "keyword.control.import entity.name.type"],
   [
     "«in» «rx»[2]: «data» «receives» «PING»",
