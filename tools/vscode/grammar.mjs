@@ -137,14 +137,14 @@ const groups = {
       ],
     },
     keyword("while loop for break continue return send reply wait goto log", "keyword.control"),
-    keyword("in", "keyword.control", r`[\p{L}\p{N}_(-]`),
+    keyword("in", "keyword.control", r`[\p{L}\p{N}_\(-]`),
     ...include("expression"),
   ],
   equations: [
     nested("equations"),
     keyword("time", "variable.language"),
     keyword("for", "keyword.control", r`${NAME}\s+in\b`),
-    keyword("in", "keyword.control", r`[\p{L}\p{N}_(-]`),
+    keyword("in", "keyword.control", r`[\p{L}\p{N}_\(-]`),
     ...include("expression"),
   ],
   plan: [

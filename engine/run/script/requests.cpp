@@ -110,7 +110,7 @@ void ScriptTurn::endTurn(ScriptAsk ask, const ScriptRequest& request) {
   }
 }
 
-// A top-level function draws from its caller's.
+// The verifier cannot vouch for the part that a top-level function runs in.
 Slot& ScriptTurn::stream() {
   if (part_.component->stream == kNone) throw BadRequest{};
   return body_.registers.start(Space::Part)[part_.component->stream];
