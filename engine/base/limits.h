@@ -42,4 +42,12 @@ constexpr Index kHeapSlots = 1U << 25U;
 // Strings made during a run, that something still refers to.
 constexpr std::size_t kStringBytes = 64U << 20U;
 
+constexpr double kFinestTolerance = 1e-12;
+constexpr double kCoarsestTolerance = 0.01;
+// What one physical network may do before its time moves on, and what a `delay` may remember.
+constexpr Index kStepsInANanosecond = 100'000;
+constexpr Index kDelayedSteps = 1'000'000;
+// Each turn of a `for` or a `sum` in equations counts, and each call of a function there.
+constexpr Index kEquationTurns = 4'000'000;
+
 }  // namespace arche::limits

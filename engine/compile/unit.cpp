@@ -85,6 +85,7 @@ void Unit::noteLocal(const Name& name) const {
 
 Index Unit::place(const Span& span) {
   const auto [entry, isNew] = places_.try_emplace({span.file, span.begin}, sizeOf(program.places));
+  if (isNew) placeSpans_.push_back(span);
   if (isNew) program.places.push_back(sources.place(span.file, span.begin));
   return entry->second;
 }

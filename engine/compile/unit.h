@@ -158,6 +158,7 @@ struct Unit {
 
   // These add a row to one of the Program's tables, unless it is there already.
   Index place(const Span& span);
+  [[nodiscard]] Span spanOf(Index place) const { return placeSpans_[place]; }
   Index string(const std::string& text);
   Operand constant(std::span<const Slot> slots);
   Index arrayType(Index element, Slot length, const Span& span);
@@ -184,6 +185,7 @@ struct Unit {
   [[nodiscard]] Index positionIn(Index type, TypeKind kind, std::string_view name) const;
 
   std::map<std::pair<Index, Index>, Index> places_;
+  std::vector<Span> placeSpans_;  // beside the Program's places
   std::unordered_map<std::string, Index> strings_;
   std::map<std::vector<Slot>, Index> pool_;
   std::map<std::pair<Index, Slot>, Index> arrayTypes_;

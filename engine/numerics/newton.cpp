@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/base/maths.h"
 
@@ -18,29 +19,28 @@ constexpr double kTinyValue = 1e-4;
 }  // namespace
 
 bool Newton::evaluate(const Problem& problem) {
-  const auto& [system, values, stage] = problem;
+  const auto& [system, values, options] = problem;
+  const auto& [base, seconds] = options.step;
   system.computeResiduals(values);
   bool isFinite = true;
   for (Index i = 0; i < system.residuals.size(); ++i) {
     const double value = values[system.residuals[i]];
-    residuals_[i] = i < stage.base.size() ? values[i] - stage.base[i] - stage.length * value : value;
+    residuals_[i] = i < base.size() ? values[i] - base[i] - seconds * value : value;
     isFinite = isFinite && std::isfinite(residuals_[i]);
   }
   return isFinite;
 }
 
-bool Newton::factor(const NewtonSystem& system, double* values, const ImplicitStage& stage,
-                    std::span<const double> weights) {
-  system.computeJacobian(values);
-  entries_.resize(system.entries.size());
-  for (Index row = 0; row < system.pattern.rowCount(); ++row) {
-    for (Index i = system.pattern.rowStarts[row]; i < system.pattern.rowStarts[row + 1]; ++i) {
-      // The slope of a square root at 0 is no use as a guide.
-      const double slope = std::isfinite(values[system.entries[i]]) ? values[system.entries[i]] : 0;
-      entries_[i] = row < stage.base.size() ? (system.pattern.columns[i] == row ? 1 : 0) - stage.length * slope : slope;
-    }
+bool Newton::factor(const SparseEquations& system, double* values, const NewtonOptions& options) {
+  const auto& [base, seconds] = options.step;
+  system.gatherJacobian(values, entries_);
+  if (base.empty()) return lu_.factor(system.pattern, entries_, {options.weights, options.weights.empty()});
+  const Pivoting pivoting = system.weighColumns(entries_, sizeOf(base), seconds, weights_);
+  for (Index row = 0; row < base.size(); ++row) {
+    for (Index i = system.pattern.rowStarts[row]; i < system.pattern.rowStarts[row + 1]; ++i)
+      entries_[i] = (system.pattern.columns[i] == row ? 1 : 0) - seconds * entries_[i];
   }
-  return lu_.factor(system.pattern, entries_, weights);
+  return lu_.factor(system.pattern, entries_, pivoting);
 }
 
 void Newton::move(const Problem& problem, double fraction) {
@@ -75,7 +75,7 @@ double Newton::sizeOfStep(const std::vector<double>& step) const {
 // Shortens the step until the one that would follow it, by the same matrix, is smaller. That test, unlike one on the
 // residuals, does not depend on the units of the equations.
 bool Newton::takeDampedStep(const Problem& problem) {
-  const NewtonSystem& system = problem.system;
+  const SparseEquations& system = problem.system;
   for (Index i = 0; i < origin_.size(); ++i) origin_[i] = problem.values[system.unknowns[i]];
   for (Index i = 0; i < exponents_.size(); ++i) exponents_[i] = problem.values[system.exponents[i]];
   move(problem, 1);
@@ -111,62 +111,87 @@ bool Newton::isSmall(const Problem& problem, const std::vector<double>& step, do
 
 // A floating node between blocking diodes makes a rounding error in a current into a large step of its voltage, so
 // the steps never get small. The residuals are then as small as the terms that they are made of allow.
-bool Newton::isLostInRounding(const Problem& problem) const {
-  const NewtonSystem& system = problem.system;
-  for (Index row = 0; row < system.residuals.size(); ++row) {
-    double magnitude = 0;
-    for (Index i = system.pattern.rowStarts[row]; i < system.pattern.rowStarts[row + 1]; ++i) {
-      const Index column = system.pattern.columns[i];
-      if (column < system.unknowns.size())
-        magnitude += std::fabs(entries_[i] * problem.values[system.unknowns[column]]);
-    }
-    if (!(std::fabs(residuals_[row]) <= 2e-15 * magnitude)) return false;
+bool Newton::isLostInRounding(const Problem& problem) {
+  problem.system.measureRows(problem.values, entries_, sizes_);
+  for (Index row = 0; row < problem.system.residuals.size(); ++row) {
+    if (!(std::fabs(residuals_[row]) <= 2e-15 * sizes_[row])) return false;
   }
   return true;
 }
 
-bool Newton::solve(const NewtonSystem& system, double* values, const ImplicitStage& stage,
-                   std::span<const double> weights) {
-  const Problem problem{system, values, stage};
-  residuals_.assign(system.pattern.rowCount(), 0);
-  step_.resize(system.pattern.columnCount);
-  nextStep_.resize(system.pattern.columnCount);
-  origin_.resize(system.unknowns.size());
-  exponents_.resize(system.exponents.size());
-  const auto finishWith = [&](const std::vector<double>& step) {
-    for (Index i = 0; i < system.unknowns.size(); ++i) values[system.unknowns[i]] -= step[i];
-    return true;
-  };
-  // A guess of 0 is often just where a curve is flat, or has no value.
-  int nudges = 0;
-  const auto nudge = [&] {
-    for (Index i = 0; i < system.unknowns.size(); ++i) values[system.unknowns[i]] += 0.1 * (1 + nudges) / (1 + i % 7);
-    return ++nudges <= 3 && !system.isLinear && stage.base.empty() && weights.empty();
-  };
+// `step` is the factors' last solution.
+Solution Newton::finish(const Problem& problem, const std::vector<double>& step) {
+  const auto& [system, values, options] = problem;
+  for (Index i = 0; i < system.unknowns.size(); ++i) values[system.unknowns[i]] -= step[i];
+  if (!lu_.hasDependentRows()) return Solution::Single;
+  // A residual also carries the rounding of the terms that the step has taken away.
+  evaluate(problem);
+  lu_.solve(residuals_, nextStep_);
+  return system.areConsistent(values, entries_, lu_) ? Solution::Several : Solution::Contradiction;
+}
 
-  bool isFinite = evaluate(problem);
+Solution Newton::solveLinear(const Problem& problem) {
+  const auto& [system, values, options] = problem;
+  if (!evaluate(problem) || !factor(system, values, options)) return Solution::NotFound;
+  // From 0, one step is exact, however far away the last solution was.
+  bool hasMoved = false;
+  for (Index i = sizeOf(options.step.base); i < system.unknowns.size() && options.weights.empty(); ++i) {
+    if (lu_.isPivot(i)) hasMoved = std::exchange(values[system.unknowns[i]], 0) != 0 || hasMoved;
+  }
+  if (hasMoved) evaluate(problem);
+  lu_.solve(residuals_, step_);
+  return finish(problem, step_);
+}
+
+Solution Newton::iterate(const Problem& problem) {
+  if (!evaluate(problem)) return Solution::NotFound;
   double tolerance = kTolerance;
   for (int iteration = 1; iteration <= kMostIterations; ++iteration) {
-    // With no usable matrix there is no step to take: either this is the answer already, or another guess is needed.
-    if (!isFinite || !(stage.sameMatrix || factor(system, values, stage, weights))) {
-      if (isFinite && !system.isLinear && stage.base.empty() &&
-          std::ranges::all_of(residuals_, [](double residual) { return residual == 0; }))
-        return true;
-      if (!nudge()) return false;
-      isFinite = evaluate(problem);
-      continue;
-    }
-
+    if (!factor(problem.system, problem.values, problem.options)) break;
     // Take the step, and stop as soon as it, or the one that would follow it, is too small to matter.
     lu_.solve(residuals_, step_);
-    if (system.isLinear || isSmall(problem, step_, tolerance)) return finishWith(step_);
-    if (isLostInRounding(problem)) return true;
-    if (!takeDampedStep(problem)) return false;
-    if (isSmall(problem, nextStep_, tolerance)) return finishWith(nextStep_);
+    if (isSmall(problem, step_, tolerance)) return finish(problem, step_);
+    if (isLostInRounding(problem)) return lu_.hasDependentRows() ? Solution::Several : Solution::Single;
+    if (!takeDampedStep(problem)) break;
+    if (!lu_.hasDependentRows() && isSmall(problem, nextStep_, tolerance)) return finish(problem, nextStep_);
     // A badly conditioned system may stall a little short of both tests.
     if (iteration % 8 == 0 && iteration <= 48) tolerance *= 10;
   }
-  return false;
+  return Solution::NotFound;
+}
+
+Solution Newton::solve(const SparseEquations& system, double* values, const NewtonOptions& options) {
+  const Problem problem{system, values, options};
+  residuals_.assign(system.pattern.rowCount(), 0);
+  step_.resize(system.pattern.columnCount);
+  nextStep_.resize(system.pattern.columnCount);
+  if (system.isLinear) return solveLinear(problem);
+
+  origin_.resize(system.unknowns.size());
+  exponents_.resize(system.exponents.size());
+  guess_.resize(system.unknowns.size());
+  for (Index i = 0; i < guess_.size(); ++i) guess_[i] = values[system.unknowns[i]];
+  const Solution first = iterate(problem);
+  if (first <= Solution::Several || !options.triesOtherGuesses) return first;
+
+  // A guess of 0 is often just where a curve is flat, or has no value. Where a branch of solutions has ended, the next
+  // often lies on the other side.
+  struct OtherGuess {
+    double factor;
+    double offset;
+  };
+  const auto startFrom = [&](const OtherGuess& other) {
+    for (Index i = 0; i < guess_.size(); ++i) {
+      values[system.unknowns[i]] =
+          i < options.step.base.size() ? guess_[i] : other.factor * guess_[i] + other.offset / (1 + i % 7);
+    }
+    return iterate(problem);
+  };
+  for (const OtherGuess& other : {OtherGuess{1, 0.1}, {1, 0.6}, {-2, -0.1}, {3, 10}}) {
+    if (const Solution found = startFrom(other); found <= Solution::Several) return found;
+  }
+  // The caller may want the factors of the contradiction.
+  return first == Solution::Contradiction ? startFrom({1, 0}) : first;
 }
 
 }  // namespace arche

@@ -1,70 +1,69 @@
-// Newton's method on a sparse system: an algebraic loop, constraints, or a stage of an implicit method. It works in
-// place on the caller's array of values, so that the code which computes the residuals needs nothing copied in or out.
+// Newton's method on a sparse system: an algebraic loop, constraints, or a backward Euler step.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "engine/numerics/sparse_lu.h"
+#include "engine/numerics/equations.h"
 
 namespace arche {
 
-// Equations over an array of values. The lists hold positions in that array. The matrix may have further rows and
-// columns, past the residuals and the unknowns, whose right side is 0.
-class NewtonSystem {
- public:
-  // Each brings its values up to date with the unknowns. The residuals are computed first.
-  virtual void computeResiduals(double* values) const = 0;
-  virtual void computeJacobian(double* values) const = 0;
-
-  std::span<const Index> unknowns;
-  std::span<const Index> residuals;
-  SparsePattern pattern;
-  std::span<const Index> entries;    // of the Jacobian, beside `pattern.columns`
-  std::span<const Index> exponents;  // arguments of `exp`, which the steps must raise gently
-  bool isLinear = false;
-
- protected:
-  ~NewtonSystem() = default;
+// From the best to the worst.
+enum class Solution : std::uint8_t {
+  Single,
+  Several,        // some equations repeat others; the unknowns that this leaves free keep their values
+  Contradiction,  // some contradict others, and only the rest are met
+  NotFound,
 };
 
-// With this, the first residuals are not the rates but `state - base - length * rate`.
-struct ImplicitStage {
+// With this, the first residuals are not the rates but `state - base - seconds * rate`.
+struct BackwardStep {
   std::span<const double> base;
-  double length = 0;
-  bool sameMatrix = false;  // as at the last call
+  double seconds = 0;
 };
 
-// It remembers nothing from one solution to the next but a matrix that the caller vouches for.
+struct NewtonOptions {
+  BackwardStep step;
+  // With more unknowns than equations, how readily each is solved for.
+  std::span<const double> weights;
+  bool triesOtherGuesses = true;
+};
+
+// It remembers nothing from one solution to the next.
 class Newton {
  public:
   // Starts from the unknowns in `values` and leaves the solution there. What depends on them is not brought up to date.
-  bool solve(const NewtonSystem& system, double* values, const ImplicitStage& stage = {},
-             std::span<const double> weights = {});
+  Solution solve(const SparseEquations& system, double* values, const NewtonOptions& options = {});
 
   // Works out the matrix at `values`, whose residuals are up to date, and factors it.
-  bool factor(const NewtonSystem& system, double* values, const ImplicitStage& stage,
-              std::span<const double> weights = {});
-  SparseLu& factors() { return lu_; }
+  bool factor(const SparseEquations& system, double* values, const NewtonOptions& options);
+  // Those of the last matrix.
+  SparseLu<double>& factors() { return lu_; }
 
  private:
   struct Problem {
-    const NewtonSystem& system;
+    const SparseEquations& system;
     double* values;
-    const ImplicitStage& stage;
+    const NewtonOptions& options;
   };
 
+  Solution solveLinear(const Problem& problem);
+  Solution iterate(const Problem& problem);
+  Solution finish(const Problem& problem, const std::vector<double>& step);
   bool evaluate(const Problem& problem);
   void move(const Problem& problem, double fraction);
   [[nodiscard]] double gentleFraction(const Problem& problem) const;
   bool takeDampedStep(const Problem& problem);
   [[nodiscard]] bool isSmall(const Problem& problem, const std::vector<double>& step, double tolerance) const;
-  [[nodiscard]] bool isLostInRounding(const Problem& problem) const;
+  bool isLostInRounding(const Problem& problem);
   [[nodiscard]] double sizeOfStep(const std::vector<double>& step) const;
 
-  SparseLu lu_;
+  SparseLu<double> lu_;
   std::vector<double> entries_;
+  std::vector<double> weights_;
   std::vector<double> residuals_;
+  std::vector<double> sizes_;
+  std::vector<double> guess_;
   std::vector<double> origin_;
   std::vector<double> step_;
   std::vector<double> nextStep_;

@@ -57,21 +57,29 @@ ARCHE_FIELDS(Thread, name, period, part, function, place)
 ARCHE_FIELDS(Stream, slot, key)
 ARCHE_FIELDS(Unsimulated, place, text, isCode)
 ARCHE_FIELDS(Term, at, factor)
-ARCHE_FIELDS(Step, formula, result, a, b, c)
+ARCHE_FIELDS(Step, formula, result, a, b, c, detail)
 ARCHE_FIELDS(EquationSystem, unknowns, residuals, residualCode, jacobianCode, columnCount, rowStarts, columns, entries,
-             rowOrder, exponents, isLinear, parts)
-ARCHE_FIELDS(NetworkInput, slot, type, at)
-ARCHE_FIELDS(Condition, held, actual, part)
-ARCHE_FIELDS(NetworkOutput, at, slot)
+             rowOrder, exponents, isLinear, parts, drifts, driftCode)
+ARCHE_FIELDS(NetworkInput, part, slot, type, at)
+ARCHE_FIELDS(Delay, part, argument, length, at)
+ARCHE_FIELDS(Condition, kind, at, argument, axis, column, moves, readsStates, readsLoop, part, place)
+ARCHE_FIELDS(Dependent, at, group)
+ARCHE_FIELDS(Tie, dependents, value, rate, gaps)
+ARCHE_FIELDS(NetworkOutput, at, slot, part)
 ARCHE_FIELDS(CheckedValue, at, part, name)
-ARCHE_FIELDS(Source, name, slot)
+ARCHE_FIELDS(Island, variesInTime, isLinear, hasJumps, statesMayJump, guardsReadLoops, startsSingular, stateCount,
+             timeAt, steppedCount, start, terms, heldCode, rateCode, checkCode, outputCode, loops, whole, sliding,
+             constraints, constraintWeights, inputs, delays, conditions, phases, ties, dependents, stateGroups, outputs,
+             checked, watchers)
+ARCHE_FIELDS(Total::Share, island, at, factor)
+ARCHE_FIELDS(Total, slot, part, shares)
+ARCHE_FIELDS(Source, name, slot, part)
 ARCHE_FIELDS(Connection, fromPart, fromPort, toPart, toPort, isSignal)
-ARCHE_FIELDS(Network, exists, step, choosesStep, variesInTime, hasJumps, place, stateCount, timeAt, steppedCount, start,
-             terms, rates, heldCode, rateCode, checkCode, outputCode, loops, whole, constraints, constraintWeights,
-             inputs, conditions, outputs, checked, sources, watchers, stateNames, connections)
-ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats, tables, code,
-             codePlaces, functions, largestFrame, components, scripts, parts, ports, delegations, links, routes, hops,
-             threads, streams, data, network, unsimulated, listedUnsimulated)
+ARCHE_FIELDS(Network, exists, step, tolerance, longestStep, lookPeriod, place, islands, totals, sources, watchers,
+             stateNames, connections)
+ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats,
+             tables, code, codePlaces, functions, largestFrame, components, scripts, parts, ports, delegations, links,
+             routes, hops, threads, streams, data, network, unsimulated, listedUnsimulated)
 
 #undef ARCHE_FIELDS
 

@@ -82,13 +82,16 @@ Pauser::Stop Pauser::firstStop(Time after, Stop known) const {
   const std::vector<Input>& inputs = timeline_.spec().inputs;
   Cursor before = timeline_.cursor();
   before.advance(inputs, after, nullptr);
-  known.time = firstTimeWhen(after, known.time, [&](Time time) {
+  while (known.time - after > 1) {
+    const Time middle = after + (known.time - after) / 2;
     Cursor trial = before;
-    trial.advance(inputs, time, nullptr);
-    const std::optional<std::size_t> position = turnedTrue(trial.run);
-    known.position = position.value_or(known.position);
-    return position.has_value();
-  });
+    trial.advance(inputs, middle, nullptr);
+    if (const std::optional<std::size_t> position = turnedTrue(trial.run)) {
+      known = {middle, *position};
+    } else {
+      after = middle;
+    }
+  }
   return known;
 }
 

@@ -72,16 +72,20 @@ SeriesTable::SeriesTable(const Program& program, const Names& names, std::span<c
                          std::optional<Time> every)
     : every_(every) {
   for (const NamedProbe& value : values) addColumns(program, names, value, columns_);
-  isContinuous_ = std::ranges::any_of(columns_, [](const Column& column) {
-    return column.source.probe.kind == Probe::Kind::Continuous || column.source.probe.kind == Probe::Kind::Output;
-  });
 }
 
 Time SeriesTable::nextTime(const Run& run, Time nextInput) const {
   if (sampled_ < 0) return 0;
   if (every_) return later(sampled_ - sampled_ % *every_, *every_);
   if (run.now() > sampled_) return run.now();
-  return std::min({run.nextEventTime(), nextInput, isContinuous_ ? run.nextSolverTime() : kNever});
+  Time next = std::min({run.nextEventTime(), nextInput, run.solver().nextLookAt(kNone, run.now()).time});
+  for (const Column& column : columns_) {
+    const Probe& probe = column.source.probe;
+    if (probe.kind == Probe::Kind::Continuous)
+      next = std::min(next, run.solver().nextLookAt(probe.slot, run.now()).time);
+    if (probe.kind == Probe::Kind::Output) next = std::min(next, run.solver().nextRegularLook(run.now()));
+  }
+  return next;
 }
 
 bool SeriesTable::sample(Run& run, bool isLast) {

@@ -34,7 +34,6 @@ class SeriesTable {
  private:
   std::vector<Column> columns_;
   std::optional<Time> every_;
-  bool isContinuous_ = false;
   Time sampled_ = -1;
   Time written_ = -1;
 };

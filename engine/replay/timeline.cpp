@@ -85,7 +85,8 @@ void Timeline::restoreNear(Time time) {
 bool Timeline::step(std::int64_t work) {
   RecordingSink sink(errors_, &window_);
   const Network& network = program_.network;
-  if (network.stateCount > 0 && network.watchers.empty() && !hasScheduled()) return seek(cursor_.run.nextSolverTime());
+  const bool moves = std::ranges::any_of(network.islands, [](const Island& island) { return island.stateCount > 0; });
+  if (moves && network.watchers.empty() && !hasScheduled()) return seek(cursor_.run.nextSolverTime());
   // A cancelled timeout is scheduled like an event, but handling it does nothing, so it does not count as a step.
   const auto thingsDone = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.inputsTaken()); };
   const auto before = thingsDone();

@@ -21,11 +21,12 @@ bool isStepped(const Probe& probe) {
   return probe.kind != Probe::Kind::Output && probe.kind != Probe::Kind::Continuous;
 }
 
-// A state is integrated, so only a constraint or an impulse can move it at once.
+// A state is integrated, so only a constraint, an impulse or an assignment can move it at once.
 bool isFreeState(const Network& network, const Probe& probe) {
-  const auto output = std::ranges::find(network.outputs, probe.slot, &NetworkOutput::slot);
-  return output != network.outputs.end() && output->at < network.stateCount && !network.hasJumps &&
-         network.constraints.residuals.empty();
+  return std::ranges::any_of(network.islands, [&](const Island& island) {
+    const auto output = std::ranges::find(island.outputs, probe.slot, &NetworkOutput::slot);
+    return output != island.outputs.end() && output->at < island.stateCount && !island.statesMayJump;
+  });
 }
 
 Time nextOutputSample(Run& run, const Probe& probe) {
@@ -63,14 +64,12 @@ Watch::Watch(const Program& program, std::string name, Probe probe)
 }
 
 Time Watch::nextSample(Run& run, Time nextEvent) const {
-  const Network& network = run.program().network;
   // The solver finds the times at which a `when` fires and a pulse ends, which are not in the queue beforehand.
-  const bool followsSolver =
-      probe_.kind == Probe::Kind::Continuous || probe_.kind == Probe::Kind::Param || !network.watchers.empty();
-  const Time next = std::min(nextEvent, followsSolver ? run.nextSolverTime() : kNever);
+  const Look look = run.solver().nextLookAt(probe_.kind == Probe::Kind::Continuous ? probe_.slot : kNone, run.now());
+  const Time next = std::min(nextEvent, look.time);
   if (series_.isStepped()) return next;
   // Anything but a plain step may make the value jump, so the line is pinned just before it.
-  const bool pins = mayJump_ && next != kNever && (next == nextEvent || next % network.step != 0);
+  const bool pins = mayJump_ && next != kNever && (next == nextEvent || look.mayJump);
   const Time pinned = pins && next - 1 > run.now() ? next - 1 : next;
   return probe_.kind == Probe::Kind::Output ? std::min(pinned, nextOutputSample(run, probe_)) : pinned;
 }

@@ -36,8 +36,11 @@ class Bodies final : private BodyHost {
   std::optional<std::string> reply(Index message, const Slot* values) override;
   void log(Index format, const Slot* values) override;
   void noteUnsimulated(Index thing) override { tracer().noteUnsimulated(part().index, thing); }
-  void readNetwork() override { state().network.solver.show(state().now, state().data.data()); }
-  void touchNetwork() override { state().network.solver.touch(); }
+  void readNetwork() override { state().network.solver.show(part().index, state().now, state().data.data()); }
+  void touchNetwork() override { state().network.solver.touch(part().index); }
+  void assignStates(std::span<const Slot> stored) override {
+    state().network.solver.assign(static_cast<Index>(stored.data() - state().data.data()), stored);
+  }
 
   void charge(std::int64_t fuel) override;
   void logText(std::string_view text) override;

@@ -23,11 +23,10 @@ class BodyHost : public vm::Host {
 
  protected:
   BodyHost(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage)
-      : interpreter_(executable.interpreter),
-        program_(executable.program),
-        state_(state),
-        tracer_(tracer),
-        storage_(storage) {}
+      : BodyHost(executable.program, executable.interpreter, state, tracer, storage) {}
+  BodyHost(const Program& program, const vm::Interpreter& interpreter, RunState& state, Tracer& tracer,
+           Storage& storage)
+      : interpreter_(interpreter), program_(program), state_(state), tracer_(tracer), storage_(storage) {}
   ~BodyHost() = default;
 
   void useStack(vm::Stack& stack) { interpreter_.attach(*this, stack, program_.largestFrame); }

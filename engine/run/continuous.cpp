@@ -1,4 +1,4 @@
-// The network's steps, its changes, and the times at which a `when` on it comes true.
+// Only the islands that have been touched, or whose steps have run out, are looked at in an instant.
 #include "engine/run/continuous.h"
 
 #include <algorithm>
@@ -8,25 +8,17 @@
 
 namespace arche {
 
-[[gnu::noinline]] bool Continuous::advance(Time limit, std::int64_t workLimit, const GoesOn* goesOn) {
+[[gnu::noinline]] bool Continuous::advance(Time limit, std::int64_t workLimit) {
   std::int64_t& work = state_.counts.work;
-  Time& crossing = state_.network.crossing;
-  std::int64_t effort = solver_.effort();
-  while (settle()) {
-    // Plan the next step even when it lies past the limit, so that `Run::nextSolverTime` knows of any crossing in it.
+  while (takeChanges()) {
+    // Steps are planned even when they lie past the limit, so that readers know of any crossing in them.
     const bool hadWorkLeft = work < workLimit;
-    const Time planned = std::min(solver_.plan(goesOn), solver_.nextPulseEnd());
-    if (crossing == NetworkState::kUnknown) crossing = findCrossing(planned);
-    const Time stop = std::min(planned, crossing);
+    for (const Index island : solver_.pending_) plan(island);
+    solver_.pending_.clear();
 
-    // The solver counts the values that it has computed, and so many of those take about as long as an event.
-    constexpr Index kValuesPerEvent = 16;
-    const std::int64_t effortBefore = std::exchange(effort, solver_.effort());
-    work += (effort - effortBefore) / kValuesPerEvent;
-
+    const Time stop = std::min(solver_.agenda_.earliest(), solver_.nextPulseEnd());
     if (stop > limit) break;
     if (!hadWorkLeft) return false;
-    ++work;
     stepTo(stop);
     if (state_.queue.nextTime() == state_.now) break;
   }
@@ -34,84 +26,99 @@ namespace arche {
 }
 
 // Ends the instant for the network. Gives false when that gives a part something to do.
-bool Continuous::settle() {
-  NetworkState& network = state_.network;
-  // Take in what the instant's bodies have stored. If values jump, a condition may have changed with no crossing.
-  if (solver_.isTouched()) {
-    const std::int64_t jumps = solver_.jumps();
-    const bool wasStiff = solver_.wasStiff();
-    reportOnSolver(solver_.takeInputs(state_.now, state_.data.data()), wasStiff);
-    network.mayHaveWhenDue = network.mayHaveWhenDue || solver_.jumps() != jumps;
+bool Continuous::takeChanges() {
+  parts_.clear();
+  for (const Index island : solver_.pending_) {
+    // Take in what the instant's bodies have stored. If values jump, a condition may have changed with no crossing.
+    IslandRun& run = solver_.islands_[island];
+    Solver::Standing& standing = solver_.standings_[island];
+    const std::int64_t breaks = run.breaks();
+    report(island, run.takeChanges(solver_.memory_, state_.now, state_.data.data()));
+    if (!std::exchange(standing.mayHaveWhenDue, false) && run.breaks() == breaks) continue;
+    standing.crossing = Solver::Standing::kUnknown;
+    for (const Index part : program_.network.islands[island].watchers) {
+      if (whens_.isDue(part, state_.now)) parts_.push_back(part);
+    }
   }
-  if (!std::exchange(network.mayHaveWhenDue, false)) return true;
 
   // Have each part whose condition has changed test it in earnest.
-  network.crossing = NetworkState::kUnknown;
-  const std::vector<Index>& watchers = program_.network.watchers;
-  for (Index i = 0; i < watchers.size(); ++i) {
-    if (!hasWhenDue(i, state_.now)) continue;
-    solver_.chatter().noteChange(conditionOf(i), state_.now);
-    scheduler_.schedule(state_.now, watchers[i], event::TestWhens{});
+  std::ranges::sort(parts_);
+  for (const Index part : parts_) {
+    Chatter& chatter = state_.network.chatter;
+    chatter.noteChange(part, state_.now);
+    scheduler_.schedule(state_.now, part, event::TestWhens{});
+    if (!chatter.affects(part, state_.now) || state_.network.isNoted[static_cast<std::size_t>(Notice::Kind::Chatter)])
+      continue;
+    write({Notice::Kind::Chatter, part, program_.componentOf(part).place,
+           concat("a `when` chatters, so it is tested only every ",
+                  durationText(chatterPeriod(program_.network, state_.now)),
+                  " while that lasts, and the result may drift; hysteresis, or a state of rest, would cure it")});
   }
-  return state_.queue.nextTime() != state_.now;
+  return parts_.empty();
+}
+
+void Continuous::plan(Index island) {
+  IslandRun& run = solver_.islands_[island];
+  Solver::Standing& standing = solver_.standings_[island];
+  run.plan(solver_.memory_);
+  if (standing.crossing == Solver::Standing::kUnknown) standing.crossing = findCrossing(island);
+  standing.isPending = false;
+  solver_.agenda_.set(island, std::min(run.due(), standing.crossing));
+
+  // An island counts the values that it has computed, and so many of those take about as long as an event.
+  constexpr Index kValuesPerEvent = 16;
+  const std::int64_t effortBefore = std::exchange(standing.effort, run.effort());
+  state_.counts.work += (standing.effort - effortBefore) / kValuesPerEvent;
+}
+
+Time Continuous::findCrossing(Index island) {
+  const Time horizon = solver_.islands_[island].horizon();
+  parts_.clear();
+  Time nextTest = kNever;
+  for (const Index part : program_.network.islands[island].watchers) {
+    if (state_.network.chatter.affects(part, state_.now)) {
+      const Time period = chatterPeriod(program_.network, state_.now);
+      nextTest = later(state_.now, period - state_.now % period);
+    } else {
+      parts_.push_back(part);
+    }
+  }
+  if (parts_.empty() || !program_.network.islands[island].moves()) return nextTest;
+  return std::min(nextTest, whens_.find(parts_, std::min(horizon, nextTest)));
 }
 
 void Continuous::stepTo(Time stop) {
-  NetworkState& network = state_.network;
   scheduler_.beginInstant(stop);
-  const std::int64_t jumps = solver_.jumps();
-  const bool wasStiff = solver_.wasStiff();
-  reportOnSolver(solver_.commit(stop), wasStiff);
+  ++state_.counts.work;
+  while (solver_.agenda_.earliest() == stop) {
+    const Index island = solver_.agenda_.firstIsland();
+    IslandRun& run = solver_.islands_[island];
+    Solver::Standing& standing = solver_.standings_[island];
+    const std::int64_t breaks = run.breaks();
+    report(island, run.advanceTo(solver_.memory_, stop));
+    standing.mayHaveWhenDue = stop == standing.crossing || run.breaks() != breaks;
+    standing.crossing = Solver::Standing::kUnknown;
+    solver_.agenda_.set(island, kNever);
+    solver_.makePending(island);
+  }
   if (stop == solver_.nextPulseEnd()) solver_.endPulses(stop, state_.data.data());
-  network.mayHaveWhenDue = stop == network.crossing || solver_.jumps() != jumps || solver_.chatter().affectsAny(stop);
-  network.crossing = NetworkState::kUnknown;
 }
 
-void Continuous::reportOnSolver(bool isSound, bool wasStiff) {
-  const Network& network = program_.network;
-  if (!isSound) {
-    // A library's component is no help as a place, so the error then stands at the network's own.
-    const Evaluator::Failure failure = solver_.failure();
-    const Index place = program_.componentOf(failure.part).place;
-    const bool isInModel = program_.places[place].file == program_.places[network.place].file;
-    tracer_.endRun(failure.part, isInModel ? place : network.place, failure.text);
-  }
-  if (solver_.wasStiff() && !wasStiff) {
-    tracer_.note(0, network.place,
-                 concat("the network is stiff: RK4 would be unstable at a step of ", durationText(network.step),
-                        ", so an implicit method takes over wherever that is so"));
-  }
-  if (solver_.chatter().affectsAny(state_.now) && !std::exchange(state_.network.hasNotedChatter, true)) {
-    tracer_.note(0, network.place,
-                 "a condition changes back and forth without pause, so it is tested 32 times a step while that lasts; "
-                 "hysteresis would cure it");
-  }
+void Continuous::write(const Notice& notice) {
+  if (std::exchange(state_.network.isNoted[static_cast<std::size_t>(notice.kind)], true)) return;
+  tracer_.note(notice.part, notice.place == kNone ? program_.network.place : notice.place, notice.text);
 }
 
-// Gives kNever when no `when` is due by `until`.
-Time Continuous::findCrossing(Time until) {
-  const auto isAnyDue = [&](Time time) {
-    for (Index i = 0; i < program_.network.watchers.size(); ++i) {
-      if (!solver_.chatter().affects(conditionOf(i), state_.now) && hasWhenDue(i, time)) return true;
-    }
-    return false;
-  };
-  return until <= kLongestRun && isAnyDue(until) ? firstTimeWhen(state_.now, until, isAnyDue) : kNever;
-}
-
-// Whether, at `time`, one of the part's conditions would fire, or would be false again after firing.
-// A busy part tests its conditions itself, when its job ends.
-bool Continuous::hasWhenDue(Index watcher, Time time) {
-  PartState& part = state_.parts[program_.network.watchers[watcher]];
-  if (part.isBusy() || part.isStoodIn) return false;
-  return std::ranges::any_of(machines_.activeWhens(part), [&](Index index) {
-    const Transition& transition = part.machine().transitions[index];
-    if (!transition.readsNetwork) return false;
-    if (transition.unsimulated != kNone && state_.notedUnsimulated[transition.unsimulated]) return false;
-    const Rehearsal::Verdict verdict = rehearsal_.tryGuard(part, transition.guard, time);
-    const bool isArmed = Configuration(state_, part).latch(transition) == kArmed;
-    return verdict == Rehearsal::Verdict::OwesNote || (verdict == Rehearsal::Verdict::True) == isArmed;
-  });
+void Continuous::report(Index island, bool isSound) {
+  IslandRun& run = solver_.islands_[island];
+  for (const Notice& notice : run.notices()) write(notice);
+  run.notices().clear();
+  if (isSound) return;
+  // A library's component is no help as a place, so the error then stands at the network's own.
+  const NetworkFailure& failure = run.failure();
+  const Index place = program_.componentOf(failure.part).place;
+  const bool isInModel = program_.places[place].file == program_.places[program_.network.place].file;
+  tracer_.endRun(failure.part, isInModel ? place : program_.network.place, failure.text);
 }
 
 void Continuous::push(const PushInput& input) {

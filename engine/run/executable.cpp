@@ -6,7 +6,8 @@
 
 namespace arche {
 
-Executable::Executable(const Program& source) : program(source), interpreter(source) {
+Executable::Executable(const Program& source) : program(source), interpreter(source), networkMap(source) {
+  if (!program.network.watchers.empty()) probingInterpreter.emplace(program, vm::Probing::On);
   for (Index i = 0; i < program.strings.size(); ++i) strings.try_emplace(program.strings[i], i);
   const auto hasStream = [this](Index link) { return program.links[link].stream != kNone; };
   routes_.reserve(program.routes.size());

@@ -3,9 +3,11 @@
 // its thread.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "engine/program/program.h"
+#include "engine/run/network/network_map.h"
 #include "engine/run/strings.h"
 #include "engine/vm/interpreter.h"
 
@@ -61,6 +63,8 @@ class Executable {
 
   const Program& program;
   vm::Interpreter interpreter;
+  std::optional<vm::Interpreter> probingInterpreter;  // if any `when` reads the network
+  NetworkMap networkMap;
   std::vector<Inlet> inlets;  // first one for each message, for the ports that do not list it
   std::vector<Outlet> outlets;
   std::vector<Sender> senders;      // beside `outlets`

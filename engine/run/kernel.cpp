@@ -33,14 +33,14 @@ void Kernel::start() {
   }
 }
 
-bool Kernel::advance(Time until, std::int64_t workLimit, const GoesOn* goesOn) {
+bool Kernel::advance(Time until, std::int64_t workLimit) {
   const Queue& queue = state_.queue;
   for (;;) {
     // Between instants the physical network moves on. It stops early, and schedules an event, where a `when` comes
     // true.
     Time next = queue.nextTime();
     if (program_.network.exists && next != state_.now) {
-      if (!continuous_.advance(std::min(next, until), workLimit, goesOn)) return false;
+      if (!continuous_.advance(std::min(next, until), workLimit)) return false;
       next = queue.nextTime();
     }
 
@@ -87,7 +87,7 @@ void Kernel::countEvent(const PartState& part) {
   scheduler_.countStep(part.index);
   // Whatever the part does may change when its conditions on the network come true.
   if (part.watchesNetwork) [[unlikely]]
-    state_.network.crossing = NetworkState::kUnknown;
+    state_.network.solver.forgetCrossing(part.index);
 }
 
 // A message passes its port at once, however busy the part is. Then it is a job, unless a plant stands in for the part.
@@ -121,7 +121,7 @@ void Kernel::apply(const Input& input) {
 
   if (const auto* assign = std::get_if<AssignInput>(&input.action)) {
     std::ranges::copy(slotsOf(assign->part, assign->value), state_.data.begin() + assign->slot);
-    state_.network.solver.touch();
+    state_.network.solver.touch(assign->part);
     return scheduler_.schedule(state_.now, assign->part, event::TestWhens{});
   }
 

@@ -19,7 +19,7 @@ class Kernel {
   // Schedules what a model does by itself: its machines, its `main`s and its threads.
   void start();
   // Runs everything up to and including `until`. Gives false when the run's work reaches `workLimit` first.
-  bool advance(Time until, std::int64_t workLimit, const GoesOn* goesOn);
+  bool advance(Time until, std::int64_t workLimit);
   void apply(const Input& input);
 
  private:

@@ -18,22 +18,37 @@ class Rehearsal final : private BodyHost {
     OwesNote,
   };
 
+  // An instruction that the guard ran, whose result turns or jumps as these operands move.
+  struct Probe {
+    Index position = 0;
+    double left = 0;
+    double right = 0;
+  };
+
   Rehearsal(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage)
-      : BodyHost(executable, state, tracer, storage) {}
+      : BodyHost(executable.program,
+                 executable.probingInterpreter ? *executable.probingInterpreter : executable.interpreter, state, tracer,
+                 storage) {}
 
   // `time` is within the solver's planned step.
   Verdict tryGuard(PartState& part, Index guard, Time time);
+  // Those of the last guard, in the order that they ran. TypeScript has none.
+  [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
+  [[nodiscard]] bool ranScript() const { return ranScript_; }
 
  private:
   [[nodiscard]] Time now() const override { return time_; }
   void fail(Index /*place*/, std::string_view /*text*/) override {}
   void noteUnsimulated(Index thing) override;
   vm::Outcome runScript(Index position) override;
+  void probe(Index position, double left, double right) override;
 
   vm::Stack ownStack_;
   std::vector<Slot> ownData_;
   Time time_ = 0;
   bool owesNote_ = false;
+  bool ranScript_ = false;
+  std::vector<Probe> probes_;
 };
 
 }  // namespace arche

@@ -16,7 +16,7 @@ namespace arche {
 
 Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::span<const Index> standIns,
          std::span<const Slot> startingData)
-    : executable_(std::move(executable)), state_(program(), startingData.empty() ? program().data : startingData) {
+    : executable_(std::move(executable)), state_(*executable_, startingData.empty() ? program().data : startingData) {
   for (const Stream& stream : program().streams) state_.data[stream.slot] = random::seededStream(seed, stream.key);
   for (Index i = 0; i < state_.parts.size(); ++i) {
     state_.parts[i] = {&program().componentOf(i), i, program().parts[i].data, executable_->firstOutlets[i]};
@@ -26,17 +26,14 @@ Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::
   Kernel(*executable_, state_, nullptr).start();
 }
 
-Progress Run::advance(Time until, TraceSink* sink, std::int64_t work, const GoesOn* goesOn) {
+Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
   if (hasEnded()) return Progress::Ended;
   try {
-    const bool reached =
-        Kernel(*executable_, state_, sink).advance(std::min(until, kLongestRun), workDone() + work, goesOn);
+    const bool reached = Kernel(*executable_, state_, sink).advance(std::min(until, kLongestRun), workDone() + work);
     checkInvariantsIfDue();
     return reached ? Progress::Reached : Progress::Paused;
   } catch (const RunEnded&) {
     return Progress::Ended;
-  } catch (const StepAbandoned&) {
-    return Progress::Paused;
   }
 }
 
@@ -62,24 +59,11 @@ void Run::checkInvariantsIfDue() {
     throw std::logic_error(*broken);
 }
 
-Time Run::nextSolverTime() const {
-  const Network& network = program().network;
-  if (!network.exists) return kNever;
-  const Solver& solver = state_.network.solver;
-  Time next = later(now() - now() % network.step, network.step);
-  for (const Time known : {solver.plannedEnd(), solver.nextPulseEnd(), state_.network.crossing}) {
-    if (known > now()) next = std::min(next, known);
-  }
-  return next;
-}
-
 std::size_t Run::bytes() const {
   return sizeof(Run) + (state_.data.size() + state_.heap.size() + state_.stack.size()) * sizeof(Slot) +
          state_.parts.size() * sizeof(PartState) + state_.events.bytes() + state_.queue.bytes() +
          state_.network.solver.bytes() + 2 * state_.strings.bytes() + state_.scripts.memory.bytes();
 }
-
-void Run::showNetwork() { state_.network.solver.show(now(), state_.data.data()); }
 
 Reading Run::read(const Probe& probe) {
   const std::vector<Slot>& data = state_.data;
@@ -87,7 +71,7 @@ Reading Run::read(const Probe& probe) {
     output_ = floatSlot(Drive::load(&data[probe.slot]).outputAt(now()));
     return {kFloat64, &output_};
   }
-  if (probe.kind == Probe::Kind::Continuous) showNetwork();
+  if (probe.kind == Probe::Kind::Continuous) state_.network.solver.show(probe.part, now(), state_.data.data());
 
   // Several of a port's messages may have a field of the probe's name. The one that passed last is read.
   Reading reading{probe.type, data.data() + probe.slot};
@@ -136,7 +120,7 @@ std::vector<Index> Run::lastTransitions(Index part) const {
 }
 
 std::uint64_t Run::hash() {
-  if (program().network.exists) showNetwork();
+  state_.network.solver.showAll(now(), state_.data.data());
   return hashState(*executable_, state_);
 }
 

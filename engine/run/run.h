@@ -44,9 +44,8 @@ class Run {
       : Run(std::make_shared<const Executable>(program), seed, standIns) {}
 
   // Runs everything up to and including `until`. A unit of work is about one event. The sink may be null.
-  // Where and how often a run pauses changes nothing in it. One step of a large stiff network can take seconds, so
-  // `goesOn` may pause the run inside it; the step then starts again.
-  Progress advance(Time until, TraceSink* sink, std::int64_t work = kUnlimitedWork, const GoesOn* goesOn = nullptr);
+  // Where and how often a run pauses changes nothing in it.
+  Progress advance(Time until, TraceSink* sink, std::int64_t work = kUnlimitedWork);
   // Takes an input at the present time, whose instant must be finished. `advance(now())` then finishes it again.
   void apply(const Input& input, TraceSink* sink);
   // From now on the sink hears of each of the part's steps, by `afterStepOf`. It changes nothing in the run.
@@ -61,8 +60,9 @@ class Run {
   [[nodiscard]] std::int64_t errorCount() const { return state_.counts.errors; }
   // kNever when nothing is scheduled. The event may be a cancelled one, which leaves `eventsHandled` as it is.
   [[nodiscard]] Time nextEventTime() const { return state_.queue.nextTime(); }
-  // The solver's next stop after now: a point of its grid, a crossing or a pulse's end. kNever with no network.
-  [[nodiscard]] Time nextSolverTime() const;
+  // When to look next at any value that moves between events. kNever with no network.
+  [[nodiscard]] Time nextSolverTime() const { return solver().nextLook(now()); }
+  [[nodiscard]] const Solver& solver() const { return state_.network.solver; }
   [[nodiscard]] std::int64_t eventsHandled() const { return state_.counts.eventsHandled; }
   // How many records the trace has so far, whether or not a sink took them.
   [[nodiscard]] std::int64_t eventsTraced() const { return state_.counts.eventsTraced; }
@@ -87,7 +87,6 @@ class Run {
   std::uint64_t hash();
 
  private:
-  void showNetwork();
   void checkInvariantsIfDue();
 
   std::shared_ptr<const Executable> executable_;

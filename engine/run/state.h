@@ -11,6 +11,7 @@
 #include "engine/run/executable.h"
 #include "engine/run/heap.h"
 #include "engine/run/mailbox.h"
+#include "engine/run/network/chatter.h"
 #include "engine/run/network/solver.h"
 #include "engine/run/queue.h"
 #include "engine/run/script/state.h"
@@ -100,14 +101,12 @@ struct PlantCommand {
 };
 
 struct NetworkState {
-  static constexpr Time kUnknown = -1;
-
-  NetworkState(const Program& program, const Slot* startingData) : solver(program, startingData) {}
+  NetworkState(const Executable& executable, const Slot* startingData)
+      : solver(executable.program, executable.networkMap, startingData), chatter(executable.program.network) {}
 
   Solver solver;
-  Time crossing = kUnknown;  // when a `when` is next due within the planned step
-  bool mayHaveWhenDue = false;
-  bool hasNotedChatter = false;
+  Chatter chatter;
+  std::array<bool, Notice::kKinds> isNoted{};
 };
 
 struct RunCounts {
@@ -127,12 +126,12 @@ struct RunBudgets {
 };
 
 struct RunState {
-  RunState(const Program& program, std::span<const Slot> startingData)
+  RunState(const Executable& executable, std::span<const Slot> startingData)
       : data(startingData.begin(), startingData.end()),
-        parts(program.parts.size()),
-        threads(program.threads.size()),
-        notedUnsimulated(program.unsimulated.size()),
-        network(program, startingData.data()) {}
+        parts(executable.program.parts.size()),
+        threads(executable.program.threads.size()),
+        notedUnsimulated(executable.program.unsimulated.size()),
+        network(executable, startingData.data()) {}
 
   Slot* dataOf(const PartState& part) { return data.data() + part.data; }
   [[nodiscard]] const Slot* dataOf(const PartState& part) const { return data.data() + part.data; }

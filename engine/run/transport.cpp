@@ -158,7 +158,7 @@ void Transport::recordPassing(Index at, std::span<const Slot> values) {
     Drive response = Drive::load(slots);
     response.follow(clampCommand(program_, number, values), state_.now);
     response.store(slots);
-    state_.network.solver.touch();
+    state_.network.solver.touch(owner.part);
     tracer_.write(owner.part, [&] { return trace::Drive{port, number.name, response.command, response.target()}; });
   }
 }

@@ -3,6 +3,7 @@
 #include "engine/vm/decoding.h"
 
 #include "engine/program/entry_points.h"
+#include "engine/vm/float_shapes.h"
 
 namespace arche::vm {
 namespace {
@@ -43,7 +44,7 @@ void findOutlets(const Program& program, std::vector<DecodedInstruction>& code) 
 
 }  // namespace
 
-std::vector<DecodedInstruction> decode(const Program& program) {
+std::vector<DecodedInstruction> decode(const Program& program, Probing probing) {
   const std::vector<Instruction>& code = program.code;
   std::vector<bool> isJumpedTo(code.size());
   for (const Instruction& instruction : code) {
@@ -56,6 +57,7 @@ std::vector<DecodedInstruction> decode(const Program& program) {
     const bool follows = at > 0 && !isJumpedTo[at] && keepsResult(i.op) && keepsResult(code[at - 1].op);
     const bool chains = follows && (i.b == code[at - 1].a || i.c == code[at - 1].a);
     result.push_back(chains ? fusedWithLast(i, code[at - 1].a) : decoded(handlerOf(i.op), i.n, i.a, i.b, i.c));
+    if (probing == Probing::On && shapeOf(i.op) != FloatShape::Smooth) result[at].handler = kProbed;
     if (chains) joinProduct(result[at - 1], result[at]);
   }
   findOutlets(program, result);

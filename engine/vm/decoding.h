@@ -45,6 +45,9 @@ struct DecodedInstruction {
   [[nodiscard]] Index plainC() const { return operand(cSpace, c); }
 };
 
-std::vector<DecodedInstruction> decode(const Program& program);
+// Whether the host hears of each instruction that compares floats, or whose result turns or jumps as they move.
+enum class Probing : bool { Off, On };
+
+std::vector<DecodedInstruction> decode(const Program& program, Probing probing);
 
 }  // namespace arche::vm

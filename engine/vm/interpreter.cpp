@@ -43,7 +43,7 @@ void reserveStack(Stack& stack, std::size_t slots) {
 
 }  // namespace
 
-Interpreter::Interpreter(const Program& program) : program_(program), code_(decode(program)) {
+Interpreter::Interpreter(const Program& program, Probing probing) : program_(program), code_(decode(program, probing)) {
   entries_.reserve(program.functions.size());
   for (const Function& function : program.functions) entries_.push_back(code_.data() + function.entry);
 }

@@ -18,7 +18,7 @@ constexpr Index kFirstFrame = 1;
 class Interpreter {
  public:
   // The Program must outlive it.
-  explicit Interpreter(const Program& program);
+  explicit Interpreter(const Program& program, Probing probing = Probing::Off);
   Interpreter(const Interpreter&) = delete;
   Interpreter& operator=(const Interpreter&) = delete;
 

@@ -20,6 +20,7 @@ namespace arche::vm {
     return false;
   };
 
+  if (code_[position].handler == kProbed) host.probe(position, asFloat(at(i.b)), asFloat(at(i.c)));
   switch (i.op) {
     // The loop sends these here only when they fail.
     case Op::CheckIndex:
@@ -75,11 +76,9 @@ namespace arche::vm {
       host.assignStates({&at(i.b) + at(i.c), i.n});
       break;
     case Op::LookUp:
-      host.probe(position, asFloat(at(i.b)), asFloat(at(i.c)));
       at(i.a) = floatSlot(lookUp(program_.tables[i.n], asFloat(at(i.b)), asFloat(at(i.c))));
       break;
     default:
-      if (code_[position].handler == kProbed) host.probe(position, asFloat(at(i.b)), asFloat(at(i.c)));
       if (const Fault fault = compute(i, &at(i.a), &at(i.b), &at(i.c)); fault != Fault::None) {
         return fail(describeFault(fault, at(i.b), at(i.c)));
       }

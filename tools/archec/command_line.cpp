@@ -225,7 +225,8 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
       options.file);
   const auto physics = [&] { return describePhysics(options.file, options.selection); };
   addSelection(
-      addCommand("physics", "Print the physical network: its states, equations, loops, sources and step", physics),
+      addCommand("physics", "Print the physical network: its states, equations, loops and sources, and count its steps",
+                 physics),
       options.file, options.selection);
   CLI::App& dump = addCommand("dump", "Print the bytecode that the model's bodies and guards compile to",
                               [&] { return dumpBytecode(options.file, options.selection); });

@@ -93,7 +93,7 @@ TracePrinter::Style styleOf(const SimOptions& options) {
   if (options.runsTests()) return {.quiet = true};
   const bool seriesTakesOutput = options.series.csv == "-" || options.series.vcd == "-";
   const bool onlyWritesPage = !options.html.empty() && !options.json && !options.recordsSeries();
-  return {options.json, options.quiet || seriesTakesOutput || onlyWritesPage};
+  return {options.json, options.quiet || seriesTakesOutput || onlyWritesPage, true};
 }
 
 // As text, a watched value is printed only when it has nowhere else to go.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/base/text.h"
+#include "engine/run/network/statistics.h"
 #include "engine/run/trace_printing.h"
 #include "engine/syntax/diagnostics.h"
 #include "tools/host/unsimulated.h"
@@ -53,11 +54,13 @@ void TracePrinter::reportProblem(const TraceEvent& event) {
 
 void TracePrinter::finish(std::span<const NamedProbe> watched) {
   std::string& out = output_.text();
+  const std::optional<SolverStatistics> statistics = statisticsOf(run_.program(), run_.solver());
   if (style_.json) {
     json_.endArray();
     json_.newLine().key("end").exactInteger(run_.now());
     json_.newLine().key("final");
     writeFinalValues(watched);
+    if (statistics) statistics->write(json_.newLine().key("solver"));
     json_.endObject();
     out += '\n';
   } else {
@@ -68,6 +71,7 @@ void TracePrinter::finish(std::span<const NamedProbe> watched) {
     }
   }
   output_.flush();
+  if (statistics && !style_.json && style_.reportsSolver) printError(concat("solver: ", statistics->text(), '\n'));
 }
 
 // Every part's values, then the watched ones that are not among them, such as a field of a port.

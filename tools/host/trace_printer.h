@@ -16,6 +16,7 @@ class TracePrinter : public TraceSink {
   struct Style {
     bool json = false;
     bool quiet = false;
+    bool reportsSolver = false;  // on standard error; JSON always has it
   };
 
   TracePrinter(Run& run, const Sources& sources, Style style, std::uint64_t seed);

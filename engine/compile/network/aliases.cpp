@@ -26,7 +26,6 @@ class AliasRemover {
       if (isDone) break;
     }
     for (Equation& equation : equations_.list) equation.residual = withoutAliases(equation.residual);
-    for (ConditionInfo& condition : equations_.conditions) condition.actual = withoutAliases(condition.actual);
     for (Index unknown = 0; unknown < equations_.unknowns.size(); ++unknown) finalValue(unknown);
   }
 

@@ -7,43 +7,51 @@
 
 namespace arche {
 
-Node Equations::inputFor(InputInfo input) {
-  const auto [entry, isNew] = inputAtSlot.try_emplace(input.slot, sizeOf(inputs));
-  if (isNew) inputs.push_back(std::move(input));
-  return graph.input(entry->second, 0, inputs[entry->second].variesInTime);
+Index Equations::addInput(InputInfo input) {
+  if ((input.dependence & kOnData) != 0) {
+    const auto [entry, isNew] = inputAtSlot.try_emplace(input.slot, sizeOf(inputs));
+    if (!isNew) return entry->second;
+  }
+  inputs.push_back(std::move(input));
+  return sizeOf(inputs) - 1;
 }
 
-Node Equations::conditionFor(Node actual, Index part) {
-  if (graph.constantOf(actual)) return actual;
-  const auto [entry, isNew] = conditionOfNode.try_emplace(actual, sizeOf(conditions));
-  if (isNew) conditions.push_back({actual, part});
-  return graph.condition(entry->second);
+Node Equations::input(Index number, Index order) {
+  inputs[number].highestOrder = std::max(inputs[number].highestOrder, order);
+  return graph.input(number, order, inputs[number].dependence);
+}
+
+Index Equations::addCondition(const ConditionInfo& condition) {
+  const auto [entry, isNew] = knownConditions.try_emplace(
+      {condition.argument, condition.kind, condition.axis, condition.part}, sizeOf(conditions));
+  if (isNew) conditions.push_back(condition);
+  return entry->second;
 }
 
 Index Equations::derivativeOf(Index unknown) {
   if (unknowns[unknown].derivative == kNone) {
     unknowns[unknown].derivative = sizeOf(unknowns);
-    unknowns.push_back({unknowns[unknown].part, unknowns[unknown].variable, unknowns[unknown].order + 1});
+    const Unknown& lower = unknowns[unknown];
+    unknowns.push_back({lower.part, lower.variable, lower.slot, lower.order + 1});
   }
   return unknowns[unknown].derivative;
 }
 
-Node Equations::differentiate(Node node) {
+Node Equations::differentiate(Node node, Through through) {
+  const unsigned moving = through == Through::Unknowns ? kOnUnknowns | kOnTime | kOnGaps : kOnTime;
   std::map<Node, Node> derivatives;
-  for (const Node inner : graph.cone({&node, 1}, [](Node /*any*/) { return true; })) {
+  const auto derivativeOfOperand = [&](Node operand) {
+    return graph.dependsOn(operand, moving) ? derivatives[operand] : Graph::kZero;
+  };
+  for (const Node inner : graph.cone({&node, 1}, [&](Node any) { return graph.dependsOn(any, moving); })) {
     const NodeKind kind = graph[inner].kind;
-    const Index number = graph[inner].a;
-    Node derivative = kind == NodeKind::Clock ? Graph::kOne : Graph::kZero;
-    if (kind == NodeKind::Unknown) derivative = graph.unknown(derivativeOf(number));
-    // A held input's first derivative is 0 too, except for the moment in which it jumps.
-    if (kind == NodeKind::Input && (inputs[number].variesInTime || graph[inner].b == 0)) {
-      derivative = graph.input(number, graph[inner].b + 1, inputs[number].variesInTime);
-    }
-    if (!graph.isLeaf(inner))
-      derivative = graph.differentiate(inner, [&](Node operand) { return derivatives[operand]; });
+    Node derivative = Graph::kOne;
+    if (kind == NodeKind::Unknown) derivative = graph.unknown(derivativeOf(graph[inner].a));
+    if (kind == NodeKind::Input) derivative = input(graph[inner].a, graph[inner].b + 1);
+    if (!graph.isLeaf(inner)) derivative = graph.differentiate(inner, derivativeOfOperand);
     derivatives[inner] = derivative;
   }
-  return derivatives[node];
+  return derivativeOfOperand(node);
 }
 
 Node Equations::resolved(Node node) {
@@ -57,7 +65,15 @@ const Variable& Blame::variableOf(Index unknown) const {
 
 std::string Blame::nameOf(Index unknown) const {
   const Unknown& which = equations_.unknowns[unknown];
-  std::string name = joinPath(assembly_.program.parts[which.part].path, variableOf(unknown).name);
+  const Program& program = assembly_.program;
+  const Variable& variable = variableOf(unknown);
+  std::string name = joinPath(program.parts[which.part].path, variable.name);
+  Index offset = which.slot - program.parts[which.part].data - variable.offset;
+  for (Index type = variable.type; program.types[type].kind == TypeKind::Array; type = program.types[type].element) {
+    const Index stride = program.types[program.types[type].element].size;
+    append(name, '[', offset / stride, ']');
+    offset %= stride;
+  }
   for (Index i = 0; i < which.order; ++i) name = concat("der(", name, ')');
   return name;
 }

@@ -70,11 +70,13 @@ class Flattener {
       const VariableDecl* decl = assembly_.infoOf(part).variables[i];
       const bool isUnlinked = variables[i].kind == VariableKind::InSignal && !linkedSlots_.contains(slot);
       if (isUnlinked || (decl != nullptr && decl->isSource)) {
-        program_.network.sources.push_back({joinPath(instance.path, variables[i].name), slot});
+        program_.network.sources.push_back({joinPath(instance.path, variables[i].name), slot, part});
       } else if (variables[i].isContinuous()) {
-        equations_.unknownAtSlot[slot] = sizeOf(equations_.unknowns);
-        equations_.unknowns.push_back({part, i});
-        if (assembly_.givenSlots.contains(slot)) equations_.unknowns.back().given = asFloat(program_.data[slot]);
+        for (Index at = slot; at < slot + program_.types[variables[i].type].size; ++at) {
+          equations_.unknownAtSlot[at] = sizeOf(equations_.unknowns);
+          equations_.unknowns.push_back({part, i, at});
+          if (assembly_.givenSlots.contains(at)) equations_.unknowns.back().given = asFloat(program_.data[at]);
+        }
       }
     }
   }
@@ -82,7 +84,7 @@ class Flattener {
   Node signalValue(const Endpoint& end) {
     const auto found = equations_.unknownAtSlot.find(slotOf(end));
     if (found != equations_.unknownAtSlot.end()) return graph_.unknown(found->second);
-    return equations_.inputFor({slotOf(end), kFloat64, end.part, pathOf(end)});
+    return equations_.input(equations_.addInput({kOnData, end.part, pathOf(end), slotOf(end), kFloat64}));
   }
 
   void addSignalLink(const Wire& link) {

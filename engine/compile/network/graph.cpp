@@ -29,7 +29,7 @@ Graph::Graph() {
 
 Node Graph::intern(NodeData data) {
   std::string key{static_cast<char>(data.kind), static_cast<char>(data.formula)};
-  for (const Index operand : {data.a, data.b, data.c}) appendBytes(key, operand);
+  for (const Index operand : {data.a, data.b, data.c, data.detail}) appendBytes(key, operand);
   for (const Term& term : data.terms) {
     appendBytes(key, term.at);
     appendBytes(key, term.factor);
@@ -39,13 +39,6 @@ Node Graph::intern(NodeData data) {
   nodes_.push_back(std::move(data));
   for (const Node operand : operandsOf(entry->second)) nodes_.back().dependence |= nodes_[operand].dependence;
   return entry->second;
-}
-
-Node Graph::input(Index number, Index order, bool variesInTime) {
-  return intern({.kind = NodeKind::Input,
-                 .dependence = static_cast<std::uint8_t>(variesInTime ? kOnTime : 0),
-                 .a = number,
-                 .b = order});
 }
 
 Node Graph::sum(const std::vector<Term>& terms) {
@@ -75,6 +68,7 @@ std::optional<Node> Graph::simplified(Formula formula, Node a, Node b, Node c) {
   const std::optional<double> y = b == kNone ? 0 : constantOf(b);
   if (formula == Formula::Select) {
     if (x) return *x != 0 ? b : c;
+    if (b == kOne && c == kZero) return a;
     return b == c ? std::optional(b) : std::nullopt;
   }
   if (x && y) return constant(applyFormula(formula, *x, *y, 0));
@@ -98,7 +92,14 @@ Node Graph::apply(Formula formula, Node a, Node b, Node c) {
 
 Node Graph::compact(Node node) {
   constexpr std::size_t kLongestMerged = 3;
-  return nodes_[node].terms.size() <= kLongestMerged ? node : intern({.kind = NodeKind::Kept, .a = node});
+  // A few gaps, which are nearly always 0, are no reason to round a sum differently.
+  constexpr std::ptrdiff_t kMostFreeGaps = 6;
+  const std::vector<Term>& terms = nodes_[node].terms;
+  const auto gaps =
+      std::ranges::count_if(terms, [this](const Term& term) { return nodes_[term.at].dependence == kOnGaps; });
+  return terms.size() <= kLongestMerged + static_cast<std::size_t>(std::min(gaps, kMostFreeGaps))
+             ? node
+             : intern({.kind = NodeKind::Kept, .a = node});
 }
 
 std::optional<double> Graph::constantOf(Node node) const {
@@ -162,6 +163,8 @@ Node Graph::substitute(Node node, const std::function<Node(Index)>& replacement)
     if (data.kind == NodeKind::Unknown) {
       const Node replaced = replacement(data.a);
       results.push_back(replaced == kNone ? old : replaced);
+    } else if (data.formula == Formula::Table) {
+      results.push_back(table(data.detail, resultFor(data.a), resultFor(data.b), data.c));
     } else if (data.kind == NodeKind::Formula) {
       results.push_back(apply(data.formula, resultFor(data.a), resultFor(data.b), resultFor(data.c)));
     } else if (data.kind == NodeKind::Kept) {
@@ -225,8 +228,15 @@ Node Graph::differentiate(Node node, const std::function<Node(Node)>& derivative
       return apply(Formula::Select, apply(Formula::Less, b, a), db, da);
     case Formula::Max:
       return apply(Formula::Select, apply(Formula::Less, a, b), db, da);
-    case Formula::Select:
-      return apply(Formula::Select, a, db, derivativeOf(data.c));
+    case Formula::Select: {
+      const Node ofArms = apply(Formula::Select, a, db, derivativeOf(data.c));
+      return da == kZero ? ofArms : add(ofArms, multiply(da, subtract(b, data.c)));
+    }
+    case Formula::Table: {
+      // A cubic has no fourth derivative.
+      const Node byA = da == kZero || data.detail / 4 % 4 == 3 ? kZero : table(data.detail + 4, a, b, data.c);
+      return combine(byA, db == kZero || data.detail % 4 == 3 ? kZero : table(data.detail + 1, a, b, data.c));
+    }
     case Formula::Pow: {
       const Node byBase = multiply(b, apply(Formula::Pow, a, subtract(b, kOne)));
       return combine(byBase, db == kZero ? kZero : multiply(node, apply(Formula::Ln, a)));

@@ -21,14 +21,22 @@ enum class NodeKind : std::uint8_t {
   Clock,
   Unknown,    // number a
   Input,      // number a, differentiated b times
-  Condition,  // number a, as it is held
+  Condition,  // value b of number a, as it is held
   Sum,
   Formula,
   Kept,  // node a, which is worked out once and not merged into the sums that use it
 };
 
 // What a node depends on.
-enum Dependence : std::uint8_t { kOnUnknowns = 1, kOnTime = 2, kOnFormulas = 4 };
+enum Dependence : std::uint8_t {
+  kOnUnknowns = 1,
+  kOnTime = 2,
+  kOnFormulas = 4,
+  kOnConditions = 8,
+  kOnData = 16,  // a var, a source or an actuator
+  kOnGaps = 32,
+  kOnDelays = 64,
+};
 
 struct NodeData {
   NodeKind kind = NodeKind::One;
@@ -37,6 +45,7 @@ struct NodeData {
   Index a = kNone;
   Index b = kNone;
   Index c = kNone;
+  Index detail = 0;         // as in a Step
   std::vector<Term> terms;  // a sum's, by node
 };
 
@@ -53,8 +62,15 @@ class Graph {
 
   Node constant(double value) { return sum({{kOne, value}}); }
   Node unknown(Index number) { return intern({.kind = NodeKind::Unknown, .dependence = kOnUnknowns, .a = number}); }
-  Node input(Index number, Index order, bool variesInTime);
-  Node condition(Index number) { return intern({.kind = NodeKind::Condition, .a = number}); }
+  Node input(Index number, Index order, std::uint8_t dependence) {
+    return intern({.kind = NodeKind::Input, .dependence = dependence, .a = number, .b = order});
+  }
+  Node condition(Index number, Index value = Condition::kCell) {
+    return intern({.kind = NodeKind::Condition, .dependence = kOnConditions, .a = number, .b = value});
+  }
+  Node table(Index detail, Node x, Node y, Node cell) {
+    return intern({NodeKind::Formula, Formula::Table, kOnFormulas, x, y, cell, detail});
+  }
   // Any of the terms may itself be a sum.
   Node sum(const std::vector<Term>& terms);
   Node scaled(Node node, double factor) { return sum({{node, factor}}); }
@@ -71,6 +87,7 @@ class Graph {
   [[nodiscard]] std::vector<Term> termsOf(Node node) const;
   [[nodiscard]] std::vector<Node> operandsOf(Node node) const;
   [[nodiscard]] bool isLeaf(Node node) const { return nodes_[node].kind < NodeKind::Sum; }
+  [[nodiscard]] bool dependsOn(Node node, unsigned any) const { return (nodes_[node].dependence & any) != 0; }
   // It cannot change within a step.
   [[nodiscard]] bool isHeld(Node node) const { return (nodes_[node].dependence & (kOnUnknowns | kOnTime)) == 0; }
 

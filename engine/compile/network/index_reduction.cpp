@@ -84,7 +84,6 @@ class IndexReduction {
     std::erase_if(unknowns, [this](Index unknown) { return equations_.unknowns[unknown].derivative != kNone; });
     incidence_.push_back(std::move(unknowns));
     derivativeOf_.push_back(kNone);
-    orders_.resize(incidence_.size());
   }
 
   void differentiateVisited(Matching& matching) {
@@ -93,13 +92,16 @@ class IndexReduction {
       matching.retire(unknown);
     }
     for (const Index index : matching.visitedEquations()) {
-      if (orders_[index] >= kHighestOrder) throw blame_.notIndependent(matching.visitedEquations());
-      Equation derivative = equations_.list[index];
+      Equation& constraint = equations_.list[index];
+      if (constraint.order >= kHighestOrder) throw blame_.notIndependent(matching.visitedEquations());
+      if (constraint.order == 0) constraint.gap = equations_.addInput({kOnGaps});
+      Equation derivative = constraint;
       derivative.residual = equations_.differentiate(derivative.residual);
+      if (++derivative.order == 1)
+        derivative.residual = graph_.add(derivative.residual, equations_.input(derivative.gap, 1));
       derivativeOf_[index] = sizeOf(equations_.list);
       equations_.list.push_back(derivative);
       addIncidence(derivativeOf_[index]);
-      orders_.back() = orders_[index] + 1;
     }
     for (const Index unknown : matching.visitedUnknowns()) {
       matching.match(derivativeOf_[matching.equationOf(unknown)], equations_.unknowns[unknown].derivative);
@@ -112,7 +114,6 @@ class IndexReduction {
   // Beside the equations.
   Incidence incidence_;
   std::vector<Index> derivativeOf_;
-  std::vector<Index> orders_;
 };
 
 }  // namespace

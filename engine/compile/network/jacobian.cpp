@@ -2,7 +2,10 @@
 // factors sparse.
 #include "engine/compile/network/jacobian.h"
 
+#include <algorithm>
+#include <iterator>
 #include <set>
+#include <tuple>
 #include <unordered_map>
 
 namespace arche {
@@ -60,29 +63,38 @@ Jacobian jacobianOf(Graph& graph, const std::vector<Node>& residuals, const std:
   return jacobian;
 }
 
-std::vector<Index> sparseOrder(const Jacobian& jacobian) {
-  std::vector<std::set<Index>> neighbours(jacobian.rows.size());
+std::vector<Index> sparseOrder(const Jacobian& jacobian, const std::vector<bool>& goFirst) {
+  std::vector<std::vector<Index>> neighbours(jacobian.rows.size());  // each in order
   for (Index row = 0; row < jacobian.rows.size(); ++row) {
     for (const auto& entry : jacobian.rows[row]) {
       if (entry.first == row) continue;
-      neighbours[row].insert(entry.first);
-      neighbours[entry.first].insert(row);
+      neighbours[row].push_back(entry.first);
+      neighbours[entry.first].push_back(row);
     }
   }
-  std::set<std::pair<std::size_t, Index>> open;
-  for (Index row = 0; row < neighbours.size(); ++row) open.emplace(neighbours[row].size(), row);
+  const auto rankOf = [&](Index row) {
+    return std::tuple(row >= goFirst.size() || !goFirst[row], neighbours[row].size(), row);
+  };
+  std::set<std::tuple<bool, std::size_t, Index>> open;
+  for (Index row = 0; row < neighbours.size(); ++row) {
+    std::ranges::sort(neighbours[row]);
+    neighbours[row].erase(std::unique(neighbours[row].begin(), neighbours[row].end()), neighbours[row].end());
+    open.insert(rankOf(row));
+  }
   std::vector<Index> order;
+  std::vector<Index> joined;
   while (!open.empty()) {
-    const Index row = order.emplace_back(open.extract(open.begin()).value().second);
+    const Index row = order.emplace_back(std::get<2>(open.extract(open.begin()).value()));
     // What is left by then is nearly dense in any order.
     constexpr std::size_t kMostTracked = 200;
     if (neighbours[row].size() > kMostTracked) continue;
     for (const Index other : neighbours[row]) {
-      if (open.erase({neighbours[other].size(), other}) == 0) continue;
-      neighbours[other].insert(neighbours[row].begin(), neighbours[row].end());
-      neighbours[other].erase(other);
-      neighbours[other].erase(row);
-      open.emplace(neighbours[other].size(), other);
+      if (neighbours[other].size() > 10 * kMostTracked || open.erase(rankOf(other)) == 0) continue;
+      joined.clear();
+      std::ranges::set_union(neighbours[other], neighbours[row], std::back_inserter(joined));
+      std::erase_if(joined, [&](Index any) { return any == other || any == row; });
+      neighbours[other].swap(joined);
+      open.insert(rankOf(other));
     }
   }
   return order;

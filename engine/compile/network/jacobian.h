@@ -21,6 +21,7 @@ Jacobian jacobianOf(Graph& graph, const std::vector<Node>& residuals, const std:
                     const std::function<bool(Node)>& varies);
 
 // An order for the rows of a square matrix in which its factors stay sparse: the least connected first.
-std::vector<Index> sparseOrder(const Jacobian& jacobian);
+// Those that `goFirst` marks come before all others.
+std::vector<Index> sparseOrder(const Jacobian& jacobian, const std::vector<bool>& goFirst = {});
 
 }  // namespace arche

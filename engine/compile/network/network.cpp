@@ -1,14 +1,14 @@
-// Runs the stages of the equation compiler in order, and chooses a step when the model gives none.
+// Runs the stages of the equation compiler in order.
 #include "engine/compile/network/network.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "engine/base/text.h"
 #include "engine/compile/components/components.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/equations.h"
-#include "engine/vm/network/evaluator.h"
+#include "engine/compile/network/solver_settings.h"
+#include "engine/vm/actuator.h"
 
 namespace arche {
 namespace {
@@ -41,25 +41,6 @@ void declarePhysicalPort(Unit& unit, ComponentInfo& info, Index index) {
   member = {Member::Kind::PhysicalPort, index, port.name.span};
 }
 
-// The system's own `solver`, else the finest of its parts'.
-std::optional<Time> writtenStep(Assembly& assembly) {
-  std::optional<Time> finest;
-  for (Index part = 0; part < assembly.program.parts.size(); ++part) {
-    const std::optional<Properties>& solver = assembly.infoOf(part).decl->solver;
-    if (!solver) continue;
-    requireKnown(*solver, {"step"}, "`solver`");
-    const Expr* written = findProperty(*solver, "step");
-    if (written == nullptr) continue;
-    const Time step = assembly.constantsIn(part).positiveDuration(*written, "a step");
-    finest = std::min(step, finest.value_or(step));
-    if (part == 0) {
-      assembly.program.network.place = assembly.unit.place(written->span);
-      break;
-    }
-  }
-  return finest;
-}
-
 // kNever when no actuator has a lag.
 Time shortestLag(const Program& program) {
   Time shortest = kNever;
@@ -74,37 +55,13 @@ Time shortestLag(const Program& program) {
   return shortest;
 }
 
-// In radians a second: the fastest `sin(w * time)`.
-double fastestForcing(const Graph& graph) {
-  double fastest = 0;
-  for (Node node = 0; node < graph.size(); ++node) {
-    if (graph[node].formula != Formula::Sin && graph[node].formula != Formula::Cos) continue;
-    for (const Term& term : graph.termsOf(graph[node].a)) {
-      if (term.at == Graph::kTime) fastest = std::max(fastest, std::fabs(term.factor));
-    }
+// At least four looks to the shortest lag, in round numbers from 1 ms down.
+Time lookPeriodFor(Time lag) {
+  for (const Time period : {1000 * kMicrosecond, 500 * kMicrosecond, 200 * kMicrosecond, 100 * kMicrosecond,
+                            50 * kMicrosecond, 20 * kMicrosecond}) {
+    if (period <= lag / 4) return period;
   }
-  return fastest;
-}
-
-// About 20 steps to the fastest time constant, in round numbers from 1 ms down.
-Time chooseStep(const Program& program, const Graph& graph) {
-  constexpr double kRateTimesStep = 0.05;
-  // Anything faster than this is a parasitic, such as an open switch, which the implicit method steps over.
-  constexpr double kFastestFollowed = 1e6;
-  constexpr double kRateBesideParasitics = 500;
-  constexpr double kFastestLag = 5e3;
-  NetworkPoint start{0, program.network.start};
-  Evaluator evaluator(program);
-  const double rough = evaluator.fastestRate(start, 1);
-  double rate = rough > 0 && rough < kFastestFollowed ? evaluator.fastestRate(start, rough) : rough;
-  if (!(rate < kFastestFollowed)) rate = kRateBesideParasitics;
-  rate = std::max({rate, fastestForcing(graph), std::min(kFastestLag, 0.2 / inSeconds(shortestLag(program)))});
-  for (Time decade = kMillisecond; decade > 1; decade /= 10) {
-    for (const Time step : {decade, decade / 2, decade / 5}) {
-      if (rate * inSeconds(step) <= kRateTimesStep * 1.01) return step;
-    }
-  }
-  return 1;
+  return 10 * kMicrosecond;
 }
 
 }  // namespace
@@ -116,7 +73,7 @@ void declarePhysicalPorts(Unit& unit, ComponentInfo& info) {
 }
 
 void checkEquations(Unit& unit, ComponentInfo& info) {
-  if (info.decl->equations.empty()) return;
+  if (info.decl->equations.empty() && info.decl->initialEquations.empty()) return;
   Equations unused;
   addOwnEquations(unit, info, nullptr, kNone, unused);
 }
@@ -125,7 +82,7 @@ void buildNetwork(Assembly& assembly) {
   Program& program = assembly.program;
   Network& network = program.network;
   network.place = program.components[assembly.system].place;
-  const std::optional<Time> step = writtenStep(assembly);
+  const bool startsSteady = readSolverSettings(assembly);
   // A part or a join that is missing would only show as more faults.
   if (assembly.unit.diagnostics.hasErrors()) return;
   Equations equations;
@@ -139,14 +96,13 @@ void buildNetwork(Assembly& assembly) {
     removeAliases(assembly, equations);
     reduceIndex(assembly, equations);
     sortAndSolve(assembly, equations);
-    generateCode(assembly, equations);
-    findStart(assembly, equations);
-    network.choosesStep = !step;
-    network.step = step ? *step : chooseStep(program, equations.graph);
+    network.lookPeriod = network.step != 0 ? network.step : lookPeriodFor(shortestLag(program));
     for (Index part = 0; part < program.parts.size(); ++part) {
       if (std::ranges::any_of(program.componentOf(part).machine.transitions, &Transition::readsNetwork))
         network.watchers.push_back(part);
     }
+    warnOfEqualities(assembly, equations);
+    buildIslands(assembly, equations, startsSteady);
   }
   if (assembly.unit.networkReport) assembly.unit.networkReport = describeNetwork(assembly, equations);
 }

@@ -40,10 +40,17 @@ class Reporter {
   std::string report() {
     if (equations_.unknowns.empty()) return concat(program_.system, " has no physical network.\n");
     const auto aliases = std::ranges::count_if(equations_.unknowns, &Unknown::isAlias);
-    append(out_, "Network of ", program_.system, ": ", network_.outputs.size(), " unknowns, of which ", aliases,
+    append(out_, "Network of ", program_.system, ": ", equations_.unknownAtSlot.size(), " unknowns, of which ", aliases,
            " only copy another or a constant\n");
-    append(out_, "\nStep: ", durationText(network_.step),
-           network_.choosesStep ? " (chosen from the network's rates)" : " (from `solver`)", '\n');
+    if (network_.step != 0) {
+      append(out_, "\nStep: ", durationText(network_.step), " (from `solver`)\n");
+    } else {
+      append(out_, "\nSteps: chosen for a tolerance of ", network_.tolerance,
+             network_.longestStep == kNever ? "" : concat(", and ", durationText(network_.longestStep), " at most"),
+             '\n');
+    }
+    if (const auto moving = std::ranges::count_if(network_.islands, &Island::moves); moving > 1)
+      append(out_, "It falls into ", moving, " networks that step apart\n");
     states();
     sources();
     sortedEquations();
@@ -62,8 +69,7 @@ class Reporter {
     std::vector<std::string> dependent;
     for (Index index = 0; index < equations_.unknowns.size(); ++index) {
       const Unknown& unknown = equations_.unknowns[index];
-      if (unknown.isState())
-        independent.push_back(concat(blame_.nameOf(index), " starts at ", tidy(network_.start[independent.size()])));
+      if (unknown.isState()) independent.push_back(concat(blame_.nameOf(index), " starts at ", tidy(unknown.start)));
       if (unknown.isDependent && unknown.isUnderDer) dependent.push_back(blame_.nameOf(index));
     }
     section("States", independent);
@@ -112,8 +118,8 @@ class Reporter {
       std::string how = "linear, solved when compiling";
       if (block->loop != kNone) {
         const std::string unknowns = listed(blame_.namesOf(equations_.loops[block->loop].unknowns));
-        how = concat(network_.loops[block->loop].isLinear ? "linear with changing coefficients, solved for "
-                                                          : "nonlinear, solved by Newton's method for ",
+        how = concat(equations_.loops[block->loop].isLinear ? "linear with changing coefficients, solved for "
+                                                            : "nonlinear, solved by Newton's method for ",
                      unknowns);
       }
       lines.push_back(concat("loop ", lines.size() + 1, ", of ", listed(blame_.namesOf(block->unknowns)), ": ", how));
@@ -132,6 +138,7 @@ class Reporter {
   std::string sumText(const std::vector<Term>& terms) {
     std::string sum;
     for (const Term& term : terms) {
+      if (graph_[term.at].dependence == kOnGaps) continue;
       const double size = tidy(std::fabs(term.factor));
       if (term.factor < 0) sum += sum.empty() ? "-" : " - ";
       if (term.factor > 0 && !sum.empty()) sum += " + ";
@@ -146,10 +153,31 @@ class Reporter {
   std::string formulaText(const NodeData& data) {
     if (data.formula == Formula::Select)
       return concat("if ", text(data.a), " then ", text(data.b), " else ", text(data.c));
+    if (data.formula == Formula::Table) {
+      const Table& table = program_.tables[data.detail / kTableDetails];
+      return concat(table.name, std::string(data.detail / 4 % 4 + data.detail % 4, '\''), '(', text(data.a),
+                    table.y.empty() ? "" : concat(", ", text(data.b)), ')');
+    }
     const std::span<const MathsFunction> functions = mathsFunctions();
     const auto function = std::ranges::find(functions, data.formula, &MathsFunction::formula);
     if (function == functions.end()) return concat(operand(data.a), ' ', symbolOf(data.formula), ' ', operand(data.b));
     return concat(function->name, '(', text(data.a), data.b == kNone ? "" : concat(", ", text(data.b)), ')');
+  }
+
+  std::string inputText(Index number, Index order) {
+    const InputInfo& input = equations_.inputs[number];
+    if (input.dependence == kOnGaps) return "0";
+    if (order > 0) return concat("der(", inputText(number, order - 1), ')');
+    return input.delay == 0 ? input.name : concat("delay(", text(input.argument), ", ", durationText(input.delay), ')');
+  }
+
+  std::string conditionText(const ConditionInfo& condition, Index value) {
+    const std::string argument = text(condition.argument);
+    if (value == Condition::kIsAtZero) return concat(argument, " == 0");
+    if (condition.kind == ConditionKind::Floor) return concat("floor(", argument, ')');
+    if (condition.kind == ConditionKind::Round) return concat("round(", argument, ')');
+    if (condition.kind == ConditionKind::Truncate) return concat("int(", argument, ')');
+    return concat(argument, condition.asksAbove ? " > 0" : " >= 0");
   }
 
   std::string text(Node node) {
@@ -165,12 +193,9 @@ class Reporter {
       case NodeKind::Unknown:
         return blame_.nameOf(data.a);
       case NodeKind::Input:
-        return data.b == 0
-                   ? equations_.inputs[data.a].name
-                   : concat("der(", text(graph_.input(data.a, data.b - 1, equations_.inputs[data.a].variesInTime)),
-                            ')');
+        return inputText(data.a, data.b);
       case NodeKind::Condition:
-        return text(equations_.conditions[data.a].actual);
+        return conditionText(equations_.conditions[data.a], data.b);
       case NodeKind::Sum:
         return sumText(data.terms);
       case NodeKind::Formula:

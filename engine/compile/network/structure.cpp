@@ -115,15 +115,21 @@ class StructureCheck {
 
   // A part needs an equation for each quantity and `out` signal, and one for each flow of its ports.
   void refuseUnbalancedPart(const std::vector<Index>& suspects) const {
+    std::vector<Index> neededBy(assembly_.program.parts.size());
+    std::vector<Index> writtenBy(neededBy.size());
+    for (Index unknown = 0; unknown < variableCount_; ++unknown) {
+      const VariableKind kind = blame_.variableOf(unknown).kind;
+      if (kind == VariableKind::Quantity || kind == VariableKind::OutSignal || kind == VariableKind::Flow)
+        ++neededBy[equations_.unknowns[unknown].part];
+    }
+    for (const Equation& equation : equations_.list) {
+      if (equation.part != kNone) ++writtenBy[equation.part];
+    }
     for (const Index part : suspects) {
       const ComponentDecl& decl = *assembly_.infoOf(part).decl;
       if (!decl.parts.empty()) continue;
-      const auto needed = static_cast<Index>(
-          std::ranges::count_if(assembly_.program.componentOf(part).variables, [](const Variable& variable) {
-            return variable.kind == VariableKind::Quantity || variable.kind == VariableKind::OutSignal ||
-                   variable.kind == VariableKind::Flow;
-          }));
-      const Index written = sizeOf(decl.equations);
+      const Index needed = neededBy[part];
+      const Index written = writtenBy[part];
       if (written == needed) continue;
       const std::vector<Index> parts{part};
       throw blame_.error(parts, concat(blame_.listParts(parts), " has too ", written < needed ? "few" : "many",

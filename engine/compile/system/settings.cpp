@@ -4,6 +4,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/text.h"
+#include "engine/compile/network/solver_settings.h"
 #include "engine/compile/paths.h"
 #include "engine/compile/system/assembly.h"
 #include "engine/program/names.h"
@@ -84,6 +85,7 @@ bool setCommand(Assembly& assembly, const Probe& probe, const Setting& setting, 
 
 // For the settings that no variable took while the parts were built, and those of keyframes that are not in use.
 void finishSetting(Assembly& assembly, const Names& names, const Setting& setting, bool takesEffect) {
+  if (isForSolver(assembly, setting)) return;
   const Probe probe = refusingAt(setting.name.span, [&] { return names.probe(setting.name.text); });
   const Probe::Kind kind = probe.kind;
   if (kind == Probe::Kind::PortField && setCommand(assembly, probe, setting, takesEffect)) return;

@@ -59,7 +59,7 @@ Progress Driver::advanceRun(Time time, const Leg& leg) {
   // Someone wants to be asked often, to show progress or to answer Ctrl-C, so the work is cut into slices.
   constexpr std::int64_t kSlice = 4'000;
   while ((*leg.goesOn)()) {
-    const Progress progress = run.advance(time, leg.sink, std::min(kSlice, leg.effortLimit - effort()), leg.goesOn);
+    const Progress progress = run.advance(time, leg.sink, std::min(kSlice, leg.effortLimit - effort()));
     if (progress != Progress::Paused || effort() >= leg.effortLimit) return progress;
   }
   return Progress::Paused;

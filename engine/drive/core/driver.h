@@ -14,6 +14,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -33,6 +34,9 @@ struct InputSources {
 };
 
 // When to pause short of the time that was asked for.
+// Asked now and then during work that may be long. False stops it.
+using GoesOn = std::function<bool()>;
+
 struct Pacing {
   std::int64_t work = Run::kUnlimitedWork;  // in the units of `effort`
   const GoesOn* goesOn = nullptr;           // asked a few milliseconds apart at most, and at every stop

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/drive/core/driver.h"
 #include "engine/drive/core/plant.h"
 #include "engine/drive/plans/judge.h"
 

@@ -1,154 +1,129 @@
-// Planning a step, finding where in it a condition changes, and pushes. A crossing is found by halving whole
-// nanoseconds, so its time is the same on every machine.
+// The quantities in a run's data are only a cache of the islands' values, filled when someone reads them.
 #include "engine/run/network/solver.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace arche {
 
-void Chatter::noteChange(Index condition, Time time) {
-  constexpr Time kNoPause = 2 * kMicrosecond;
-  History& history = histories_[condition];
-  const bool goesOn = affects(condition, time) || time - history.last <= std::min(kNoPause, step_ / 32);
-  history = {time, goesOn ? std::min(history.streak + 1, kStreak) : 0};
-  if (history.streak >= kStreak) until_ = time + step_;
-}
-
-Solver::Solver(const Program& program, const Slot* startingData)
+Solver::Solver(const Program& program, const NetworkMap& map, const Slot* startingData)
     : program_(&program),
-      stepper_(program),
-      chatter_(sizeOf(program.network.conditions) + sizeOf(program.network.watchers), program.network.step) {
-  const Network& network = program.network;
-  if (!network.exists) return;
-  point_.values.assign(network.start.begin(), network.start.begin() + network.steppedCount);
-  for (Index i = 0; i < network.stateCount; ++i) point_.peaks.push_back(std::fabs(network.start[i]));
-  for (const Source& source : network.sources) levels_.push_back(asFloat(startingData[source.slot]));
-  stepper_.evaluator().loadInputs(point_, startingData);
-  point_.isStiff = stepper_.isStiffAt(point_);
-}
-
-bool Solver::reach(Time time, SolverPoint& point) {
-  if (time == point_.time) {
-    point = point_;
-    return true;
+      map_(&map),
+      standings_(program.network.islands.size()),
+      agenda_(sizeOf(program.network.islands)),
+      sources_(program.network, startingData) {
+  islands_.reserve(standings_.size());
+  for (const Island& island : program.network.islands) {
+    makePending(sizeOf(islands_));
+    islands_.emplace_back(program, island, memory_, startingData);
   }
-  if (time != plannedEnd_ || !planIsSound_) return stepper_.step(point_, time, point);
-  point = planned_;
-  return true;
 }
 
-bool Solver::settle(SolverPoint& point) {
-  if (!stepper_.evaluator().settle(point)) return false;
-  // A nonlinear network finds out by trying.
-  point.isStiff = (program_->network.whole.isLinear || point.isStiff) && stepper_.isStiffAt(point);
-  return true;
+void Solver::makePending(Index island) {
+  if (!std::exchange(standings_[island].isPending, true)) pending_.push_back(island);
 }
 
-bool Solver::takeInputs(Time time, const Slot* data) {
-  isTouched_ = false;
-  Evaluator& evaluator = stepper_.evaluator();
-  if (!evaluator.inputsDiffer(point_, data)) return true;
-  if (!commit(time)) return false;
-  ++jumps_;
-  evaluator.changeInputs(point_, data);
-  return settle(point_);
-}
-
-bool Solver::hasCrossed(const SolverPoint& point, bool evenChattering) const {
-  const std::vector<Condition>& conditions = program_->network.conditions;
-  for (Index i = 0; i < conditions.size(); ++i) {
-    const bool differs = point.values[conditions[i].held] != point.values[conditions[i].actual];
-    if (differs && (evenChattering || !chatter_.affects(i, point_.time))) return true;
+void Solver::touch(Index part) {
+  for (const Index island : map_->contactsOf(part).fed) {
+    islands_[island].touch();
+    makePending(island);
   }
-  return false;
 }
 
-Time Solver::plan(const GoesOn* goesOn) {
-  if (plannedEnd_ >= 0) return plannedEnd_;
-  const Network& network = program_->network;
-  if (!network.variesInTime && network.stateCount == 0 && network.watchers.empty()) return kNever;
-  constexpr Time kTestsInAStep = 32;
-  Time end = later(point_.time - point_.time % network.step, network.step);
-  if (chatter_.affectsAny(point_.time))
-    end = std::min(end, point_.time + std::max<Time>(1, network.step / kTestsInAStep));
-  // A failure is sought like a crossing: the model may yet change an input before it comes.
-  const auto stopsBy = [&](Time time) {
-    planIsSound_ = stepper_.step(point_, time, planned_, goesOn);
-    return !planIsSound_ || hasCrossed(planned_, false);
-  };
-  if (stopsBy(end)) {
-    end = firstTimeWhen(point_.time, end, stopsBy);
-    stopsBy(end);
+void Solver::assign(Index slot, std::span<const Slot> stored) {
+  for (const Slot value : stored) {
+    const NetworkMap::Home* home = map_->homeOf(slot++);
+    if (home == nullptr || home->island == kNone) continue;
+    islands_[home->island].assign({home->at, asFloat(value)});
+    makePending(home->island);
   }
-  return plannedEnd_ = end;
 }
 
-bool Solver::commit(Time time) {
-  const bool isPlanned = time == plannedEnd_ && planIsSound_;
-  plannedEnd_ = shownTime_ = -1;
-  if (time == point_.time) return true;
-  if (!isPlanned && !stepper_.step(point_, time, planned_)) return false;
-  std::swap(point_, planned_);
-  if (!hasCrossed(point_, true)) return true;
-
-  const std::vector<Condition>& conditions = program_->network.conditions;
-  for (Index i = 0; i < conditions.size(); ++i) {
-    if (point_.values[conditions[i].held] != point_.values[conditions[i].actual]) chatter_.noteChange(i, time);
-  }
-  ++jumps_;
-  return settle(point_);
-}
-
-void Solver::show(Time time, Slot* data) {
-  if (std::exchange(shownTime_, time) == time) return;
-  Evaluator& evaluator = stepper_.evaluator();
-  // After a failure the values are shown as they are; the run reports it when it gets there.
-  const bool isSound = reach(time, scratch_);
-  if (isSound && hasCrossed(scratch_, false)) evaluator.settle(scratch_);
-  if (isSound && isTouched_ && evaluator.inputsDiffer(scratch_, data)) {
-    evaluator.changeInputs(scratch_, data);
-    evaluator.settle(scratch_);
-  }
-  evaluator.computeOutputs(scratch_);
-  // Adding 0 turns a negative zero, which a flow's sign often makes, into a plain one.
-  for (const NetworkOutput& output : program_->network.outputs)
-    data[output.slot] = floatSlot(scratch_.values[output.at] + 0.0);
+void Solver::forgetCrossing(Index part) {
+  const Index island = map_->contactsOf(part).watched;
+  if (island == kNone) return;
+  standings_[island].crossing = Standing::kUnknown;
+  makePending(island);
 }
 
 void Solver::push(Index source, double amount, Time until, Slot* data) {
-  if (until == kNever) {
-    levels_[source] += amount;
-  } else {
-    pulses_.push_back({source, amount, until});
-    nextPulseEnd_ = std::min(nextPulseEnd_, until);
-  }
-  setSource(source, data);
+  sources_.push(source, amount, until, data);
+  touch(program_->network.sources[source].part);
 }
 
 void Solver::endPulses(Time time, Slot* data) {
-  const std::vector<Pulse> before = pulses_;
-  std::erase_if(pulses_, [&](const Pulse& pulse) { return pulse.until <= time; });
-  nextPulseEnd_ = kNever;
-  for (const Pulse& pulse : before) {
-    if (pulse.until > time) nextPulseEnd_ = std::min(nextPulseEnd_, pulse.until);
-    if (pulse.until <= time) setSource(pulse.source, data);
+  for (const Index source : sources_.endPulses(time, data)) touch(program_->network.sources[source].part);
+}
+
+const double* Solver::showIsland(Index island, Time time, Slot* data, bool isRough) {
+  const auto [values, isNew] = islands_[island].read(memory_, time, data, isRough);
+  if (!isNew) return values;
+  // Adding 0 turns a negative zero, which a flow's sign often makes, into a plain one.
+  for (const NetworkOutput& output : program_->network.islands[island].outputs)
+    data[output.slot] = floatSlot(values[output.at] + 0.0);
+  return values;
+}
+
+void Solver::show(Index part, Time time, Slot* data) {
+  const NetworkMap::Contacts& contacts = map_->contactsOf(part);
+  for (const Index island : contacts.read) showIsland(island, time, data, false);
+  for (const Index row : contacts.totals) {
+    const Total& total = program_->network.totals[row];
+    double sum = 0;
+    for (const auto& [island, at, factor] : total.shares) sum += factor * showIsland(island, time, data, false)[at];
+    data[total.slot] = floatSlot(sum);
   }
 }
 
-// Summed afresh, since taking a pulse away again would leave a rounding error behind.
-void Solver::setSource(Index source, Slot* data) {
-  double value = levels_[source];
-  for (const Pulse& pulse : pulses_) value += pulse.source == source ? pulse.amount : 0;
-  data[program_->network.sources[source].slot] = floatSlot(value);
-  touch();
+void Solver::showToGuards(Index part, Time time, Slot* data) {
+  for (const Index island : map_->contactsOf(part).read) showIsland(island, time, data, true);
+}
+
+void Solver::showAll(Time time, Slot* data) {
+  for (Index part = 0; part < program_->parts.size() && !islands_.empty(); ++part) show(part, time, data);
+}
+
+Look Solver::nextLookAt(Index slot, Time now) const {
+  Look next{nextPulseEnd(), true};
+  const auto consider = [&](const Look& look) {
+    if (look.time <= now || look.time > next.time) return;
+    next = {look.time, look.mayJump || (look.time == next.time && next.mayJump)};
+  };
+  // A `when` may fire as soon as any island has gone on.
+  if (!program_->network.watchers.empty() && agenda_.earliest() != kNever) {
+    const Index island = agenda_.firstIsland();
+    const Look own = islands_[island].nextLook(agenda_.earliest() - 1);
+    consider({agenda_.earliest(), standings_[island].crossing == agenda_.earliest() || own.mayJump});
+  }
+  const NetworkMap::Home* home = slot == kNone ? nullptr : map_->homeOf(slot);
+  if (home == nullptr) return next;
+  if (home->island != kNone) consider(islands_[home->island].nextLook(now));
+  if (home->total == kNone) return next;
+  for (const Total::Share& share : program_->network.totals[home->total].shares)
+    consider(islands_[share.island].nextLook(now));
+  return next;
+}
+
+Time Solver::nextRegularLook(Time now) const {
+  const Network& network = program_->network;
+  if (!network.exists) return kNever;
+  // With no written step a run may go on for years, so the looks thin out.
+  constexpr Time kMostLooks = 100'000;
+  Time period = network.lookPeriod;
+  while (network.step == 0 && period < now / kMostLooks) period *= 10;
+  return later(now - now % period, period);
+}
+
+Time Solver::nextLook(Time now) const {
+  Time next = std::min(nextRegularLook(now), nextLookAt(kNone, now).time);
+  for (const IslandRun& island : islands_) next = std::min(next, island.nextLook(now).time);
+  return next;
 }
 
 std::size_t Solver::bytes() const {
-  // Three points, and working memory of about the matrix's size several times over.
-  const Network& network = program_->network;
-  return (3 * network.start.size() + 16 * network.whole.entries.size()) * sizeof(double);
+  std::size_t sum = memory_.point.values.size() * 8 * sizeof(double);
+  for (const IslandRun& island : islands_) sum += island.bytes();
+  return sum;
 }
 
 }  // namespace arche

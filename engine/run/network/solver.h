@@ -1,110 +1,70 @@
-// A network's way through a run. It keeps the last point that counts, and plans one step ahead: to the next point of
-// the grid, or to where a condition of an `if` changes. Any time between them is reached by a scratch step.
+// All the islands of a run, as its parts and its readers see them. Each steps by itself, so an event costs only what
+// the islands that it touches do.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "engine/run/network/stepper.h"
+#include "engine/run/network/agenda.h"
+#include "engine/run/network/island_run.h"
+#include "engine/run/network/network_map.h"
+#include "engine/run/network/sources.h"
 
 namespace arche {
 
-// The first time in (after, until] at which `holds`, given that it does at `until`.
-template <typename Predicate>
-Time firstTimeWhen(Time after, Time until, Predicate holds) {
-  while (until - after > 1) {
-    const Time middle = after + (until - after) / 2;
-    (holds(middle) ? until : after) = middle;
-  }
-  return until;
-}
-
-// Notices conditions that change back and forth without pause, as friction does at a standstill. Finding each of their
-// crossings would take a step for every nanosecond, so for a while they are only tested, many times in a step.
-class Chatter {
- public:
-  Chatter(Index conditions, Time step) : histories_(conditions), step_(step) {}
-
-  void noteChange(Index condition, Time time);
-  [[nodiscard]] bool affects(Index condition, Time time) const {
-    return time < until_ && histories_[condition].streak >= kStreak && time < histories_[condition].last + step_;
-  }
-  [[nodiscard]] bool affectsAny(Time time) const { return time < until_; }
-
- private:
-  static constexpr Index kStreak = 8;
-
-  struct History {
-    Time last = 0;
-    Index streak = 0;
-  };
-
-  std::vector<History> histories_;
-  Time step_;
-  Time until_ = 0;
-};
-
 class Solver {
  public:
-  Solver(const Program& program, const Slot* startingData);
+  // Where an island stands among the run's events.
+  struct Standing {
+    static constexpr Time kUnknown = -1;
 
-  // Something that equations read may have changed.
-  void touch() {
-    isTouched_ = true;
-    shownTime_ = -1;
-  }
-  [[nodiscard]] bool isTouched() const { return isTouched_; }
-  // Splits the step at `time` if the inputs really differ. False when the network then has no solution.
-  bool takeInputs(Time time, const Slot* data);
+    Time crossing = kUnknown;  // when one of its watchers must next test its conditions
+    bool mayHaveWhenDue = false;
+    bool isPending = false;
+    std::int64_t effort = 0;  // that has been counted as work
+  };
 
-  // The end of the planned step. When `goesOn` abandons it, no step is planned.
-  Time plan(const GoesOn* goesOn);
-  // -1 when no step is planned.
-  [[nodiscard]] Time plannedEnd() const { return plannedEnd_; }
-  // Makes `time`, which is within the planned step, the point that counts. False when there is no solution there.
-  bool commit(Time time);
+  Solver(const Program& program, const NetworkMap& map, const Slot* startingData);
 
-  // Writes the quantities and signals at `time`, which is within the planned step, into a run's data.
-  void show(Time time, Slot* data);
-
+  // Something of this part that equations read may have changed.
+  void touch(Index part);
+  // A body has stored to quantities, from `slot` on.
+  void assign(Index slot, std::span<const Slot> stored);
+  // What the part does may change when its conditions come true.
+  void forgetCrossing(Index part);
   void push(Index source, double amount, Time until, Slot* data);
-  [[nodiscard]] Time nextPulseEnd() const { return nextPulseEnd_; }
   void endPulses(Time time, Slot* data);
+  [[nodiscard]] Time nextPulseEnd() const { return sources_.nextPulseEnd(); }
 
-  [[nodiscard]] bool wasStiff() const { return point_.wasStiff; }
-  // Goes up whenever the network's values may have jumped.
-  [[nodiscard]] std::int64_t jumps() const { return jumps_; }
-  // The conditions of `if`s are numbered first, then the network's watchers.
-  Chatter& chatter() { return chatter_; }
-  [[nodiscard]] Evaluator::Failure failure() { return stepper_.evaluator().failure(); }
-  std::int64_t effort() { return stepper_.effort(); }
+  // These write quantities and signals into a run's data, for a time within the planned steps.
+  void show(Index part, Time time, Slot* data);
+  void showToGuards(Index part, Time time, Slot* data);
+  void showAll(Time time, Slot* data);
+
+  // When to read next: the value in one slot, or with kNone whatever a `when` or the end of a pulse may change.
+  [[nodiscard]] Look nextLookAt(Index slot, Time now) const;
+  // The same for all values, those of actuators included.
+  [[nodiscard]] Time nextLook(Time now) const;
+  [[nodiscard]] Time nextRegularLook(Time now) const;
+
+  [[nodiscard]] std::span<const IslandRun> islands() const { return islands_; }
   [[nodiscard]] std::size_t bytes() const;
 
  private:
-  struct Pulse {
-    Index source = kNone;
-    double amount = 0;
-    Time until = 0;
-  };
+  // It moves the islands on between instants.
+  friend class Continuous;
 
-  bool reach(Time time, SolverPoint& point);
-  bool settle(SolverPoint& point);
-  [[nodiscard]] bool hasCrossed(const SolverPoint& point, bool evenChattering) const;
-  void setSource(Index source, Slot* data);
+  void makePending(Index island);
+  const double* showIsland(Index island, Time time, Slot* data, bool isRough);
 
   const Program* program_;
-  Stepper stepper_;
-  SolverPoint point_;
-  SolverPoint planned_;
-  SolverPoint scratch_;
-  Time plannedEnd_ = -1;
-  bool planIsSound_ = false;
-  Time shownTime_ = -1;
-  bool isTouched_ = false;
-  std::int64_t jumps_ = 0;
-  Chatter chatter_;
-  std::vector<double> levels_;  // each source with its steps, but not its pulses
-  std::vector<Pulse> pulses_;
-  Time nextPulseEnd_ = kNever;
+  const NetworkMap* map_;
+  SolverMemory memory_;
+  std::vector<IslandRun> islands_;
+  std::vector<Standing> standings_;  // beside them
+  std::vector<Index> pending_;       // those that need attention before the instant ends
+  Agenda agenda_;                    // when each of the others does
+  PushedSources sources_;
 };
 
 }  // namespace arche

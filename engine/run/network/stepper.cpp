@@ -1,194 +1,243 @@
-// The two methods of integration, and the test of stiffness that chooses between them at each step.
+// Steps under error control. An island with loops always takes implicit ones, since an explicit step would solve the
+// loops again at each stage. Any other takes explicit steps for as long as accuracy, not stability, is what limits
+// them.
 #include "engine/run/network/stepper.h"
 
 #include <algorithm>
 #include <cmath>
 
+#include "engine/vm/network/settler.h"
+
 namespace arche {
 namespace {
 
-// RK4 is stable while rate times step is below this, at any angle in the left half-plane.
-constexpr double kStabilityRadius = 2.6;
-// The error allowed in a step, as a share of a state's peak.
-constexpr double kTolerance = 1e-6;
+// In nanoseconds: near the least that a moment's fraction can move by.
+constexpr double kShortestStep = 1e-13;
 
-// The five-stage, order 4 SDIRK method of Hairer and Wanner. Its last stage is its result, so that constraints hold
-// there, and it has no explicit stage, which the huge rate at a freshly opened switch would ruin.
-constexpr double kDiagonal = 1.0 / 4;
-constexpr std::array<double, 5> kMoments{1.0 / 4, 3.0 / 4, 11.0 / 20, 1.0 / 2, 1};
-constexpr std::array<std::array<double, 4>, 5> kWeights{{{},
-                                                         {1.0 / 2},
-                                                         {17.0 / 50, -1.0 / 25},
-                                                         {371.0 / 1360, -137.0 / 2720, 15.0 / 544},
-                                                         {25.0 / 24, -49.0 / 48, 125.0 / 16, -85.0 / 12}}};
-// The difference from its embedded method of order 3.
-constexpr std::array<double, 5> kErrorWeights{-3.0 / 16, -27.0 / 32, 25.0 / 32, 0, 1.0 / 4};
+// How far the sines turn between two points, as a multiple of what one step may cover.
+double turnsBetween(const Island& island, const NetworkPoint& from, const NetworkPoint& to) {
+  double largest = 0;
+  for (const Index phase : island.phases) largest = std::max(largest, std::fabs(to.values[phase] - from.values[phase]));
+  // What is delayed must be as exact between the ends of a step as at them.
+  return largest / (island.delays.empty() ? 1.5 : 0.2);
+}
 
 }  // namespace
 
-Stepper::Stepper(const Program& program) : network_(&program.network), evaluator_(program) {
-  const std::vector<Index>& rates = network_->rates;
-  for (Index i = 0; i < rates.size() && hasRatesInRow_; ++i) {
-    hasRatesInRow_ = rates[i] == rates[0] + i && rates[i] >= network_->stateCount;
-  }
+Stepper::Stepper(const Evaluator& evaluator, const NetworkPoint& start)
+    : network_(&evaluator.program.network),
+      island_(&evaluator.island),
+      scale_(network_->tolerance, (island_->sliding.unknowns.empty() ? island_->whole : island_->sliding).unknowns,
+             island_->stateCount, start.values.data()),
+      rungeKutta_(std::span(island_->whole.residuals).first(island_->stateCount)) {
+  if (network_->step == 0) return;
+  proposal_ = static_cast<double>(network_->step);
+  std::vector<double> values = start.values;
+  isStiff_ = isStiffAt(evaluator, values.data());
 }
 
-bool Stepper::isStiffAt(NetworkPoint& point) {
-  const double limit = kStabilityRadius / inSeconds(network_->step);
-  return evaluator_.fastestRate(point, limit) > limit;
+bool Stepper::needsImplicit(const NetworkPoint& point) const {
+  return isStiff_ || point.isSingular || point.time.whole < implicitUntil_ ||
+         (network_->step == 0 && !island_->loops.empty());
 }
 
-bool Stepper::step(const SolverPoint& from, Time until, SolverPoint& to, const GoesOn* goesOn) {
-  valuesStepped_ += network_->steppedCount;
-  if (network_->stateCount == 0) {
-    to = from;
-    return arrive(to, until);
-  }
-  bool isStiff = from.isStiff;
-  if (!isStiff) {
-    const Verdict verdict = explicitStep(from, until, to, false);
-    if (verdict == Verdict::Good) return true;
-    // A large error is the first sign of instability, but it may only mean that the model's step is coarse.
-    isStiff = verdict == Verdict::Unstable ||
-              (!network_->whole.isLinear && explicitStep(from, until, to, true) == Verdict::Unstable);
-    if (!isStiff && !network_->choosesStep) return true;
-  }
-  if (!implicitSteps(from, until, to, goesOn)) return false;
-  to.wasStiff = to.wasStiff || isStiff;
-  if (!network_->whole.isLinear) to.isStiff = isStiffAt(to);
-  return true;
+Stepper::Result Stepper::step(const Evaluator& evaluator, NetworkPoint& from, const FineTime& furthest,
+                              NetworkPoint& to) {
+  if (network_->step != 0) return stepOnGrid(evaluator, from, furthest, to);
+  const IslandDynamics dynamics(evaluator, from);
+  return controlledStep({evaluator, dynamics, from, to}, furthest);
 }
 
-bool Stepper::arrive(SolverPoint& point, Time time) {
-  point.time = time;
-  evaluator_.setTime(point, 0);
-  double* states = point.values.data();
-  double* peaks = point.peaks.data();
-  for (Index i = 0; i < network_->stateCount; ++i) {
-    // Arithmetic on subnormal numbers is slow, and a decay would reach them.
-    const double size = std::fabs(states[i]);
-    states[i] = size < 1e-290 ? 0 : states[i];
-    peaks[i] = peaks[i] < size ? size : peaks[i];
+double Stepper::longestStep(const NetworkPoint& from) const {
+  if (network_->step != 0) return HUGE_VAL;
+  double longest = std::min(turnLimit_, static_cast<double>(network_->longestStep));
+  // No estimate of error knows of a bump that lies between two stages. Linear equations have none.
+  if (network_->longestStep == kNever && !(island_->isLinear && island_->watchers.empty()))
+    longest = std::min(longest, static_cast<double>(std::max(kMillisecond, from.time.whole / 100)));
+  for (const Drive& drive : from.drives) {
+    if (drive.lag > 0 && drive.start != drive.command)
+      longest =
+          std::min(longest, std::max(0.0, drive.nanosecondsTo(from.time.whole)) + static_cast<double>(drive.lag) / 4);
   }
-  return evaluator_.complete(point);
+  return std::max(longest, 1.0);
 }
 
-double Stepper::relativeSize(const SolverPoint& point, const std::vector<double>& errors) const {
-  // A state that has barely moved yet is measured against the others.
-  const double floor = 1e-6 * *std::ranges::max_element(point.peaks) + 1e-9;
-  double largest = 0;
-  for (Index i = 0; i < network_->stateCount; ++i) {
-    const double scale = std::max(point.peaks[i], std::fabs(point.values[i])) + floor;
-    largest = std::max(largest, std::fabs(errors[i]) / (kTolerance * scale));
+void Stepper::aim(const Leg& leg, const FineTime& furthest) {
+  const FineTime& start = leg.from.time;
+  const double length = std::min(proposal_, longestStep(leg.from));
+  leg.to = leg.from;
+  // A step is stretched a little rather than leave a sliver, and ends on a whole nanosecond when that costs little.
+  if (const double room = start.offsetOf(furthest) - start.fraction; length * 1.05 >= room) {
+    leg.to.time = furthest;
+  } else {
+    leg.to.time = start.atOffset(length < 16 ? start.fraction + length : std::floor(start.fraction + length));
   }
-  return largest;
+  length_ = start.offsetOf(leg.to.time) - start.fraction;
 }
 
-Stepper::Verdict Stepper::explicitStep(const SolverPoint& from, Time until, SolverPoint& to, bool testsEachStage) {
-  const Index count = network_->stateCount;
-  const auto nanoseconds = static_cast<double>(until - from.time);
-  const double length = nanoseconds / kSecond;
-  to = from;
-  sum_.resize(count);
-  errors_.resize(count);
-  const Index* rates = network_->rates.data();
+StepError Stepper::attempt(const Leg& leg) {
+  const auto& [evaluator, dynamics, from, to] = leg;
   const double* start = from.values.data();
-  double* values = to.values.data();
-  double* sum = sum_.data();
-  double* gathered = errors_.data();
-  const double* slope = hasRatesInRow_ ? values + rates[0] : gathered;
-  // A rate may be another state's own value, so all are gathered before any state moves.
-  const auto gatherRates = [&] {
-    if (hasRatesInRow_) return;
-    for (Index i = 0; i < count; ++i) gathered[i] = values[rates[i]];
+  double* end = to.values.data();
+  valuesStepped_ += 2 * island_->steppedCount;
+  method_ = needsImplicit(from) ? Method::Radau : Method::DormandPrince;
+  Integrator& integrator = isImplicit() ? static_cast<Integrator&>(radau_) : dormandPrince_;
+  StepError error = integrator.attempt(dynamics, start, end, length_, scale_);
+  // Where a diode cuts a coil off, no polynomial fits, however short the step.
+  if (isImplicit() && std::isinf(error.ratio) && length_ <= 1 && !dynamics.whole.isLinear && !radau_.metContradiction())
+    error = radau_.attemptSafely(dynamics, start, end, length_, scale_, evaluator.newton());
+  if (!(error.ratio <= 1)) return error;
+
+  // Arithmetic on subnormal numbers is slow, and a decay would reach them.
+  for (Index i = 0; i < island_->stateCount; ++i) end[i] = std::fabs(end[i]) < 1e-290 ? 0 : end[i];
+  evaluator.setTime(to);
+  const bool hasRates = !isImplicit() && island_->constraints.residuals.empty();
+  return (hasRates ? evaluator.completeAfterRates(end) : evaluator.completeWithoutSolving(to)) ? error
+                                                                                               : StepError{HUGE_VAL};
+}
+
+void Stepper::proposeNext(const StepError& error, bool wasRejected) {
+  // The error grows as the fourth power of the length in one method, and about the fifth in the other.
+  const auto root = [this](double x) {
+    const double fourth = std::sqrt(std::sqrt(x));
+    return isImplicit() ? fourth : fourth / std::sqrt(std::sqrt(fourth));
   };
-
-  gatherRates();
-  std::fill_n(sum, count, 0);
-  constexpr std::array<std::pair<double, double>, 3> kStages{{{1, 0.5}, {2, 0.5}, {2, 1}}};
-  for (const auto& [weight, moment] : kStages) {
-    for (Index i = 0; i < count; ++i) {
-      sum[i] += weight * slope[i];
-      values[i] = start[i] + moment * length * slope[i];
-    }
-    if (network_->variesInTime) evaluator_.setTime(to, moment * nanoseconds);
-    if (!evaluator_.computeRates(to) || (testsEachStage && isStiffAt(to))) return Verdict::Unstable;
-    gatherRates();
+  const double ratio = std::max(error.ratio, 1e-8);
+  double growth = std::isinf(ratio) ? 0.3 : 0.87 / root(ratio);
+  if (ratio <= 1) {
+    // Gustafsson's rule: if the error has risen from step to step, expect it to go on rising.
+    if (lastLength_ > 0 && ratio > 0.01)
+      growth *= std::clamp(length_ / lastLength_ * root(lastError_ / ratio), 0.5, 1.0);
+    lastLength_ = length_;
+    lastError_ = std::max(ratio, 0.01);
+    if (wasRejected) growth = std::min(growth, 1.0);
+    // The same length can keep its factors.
+    if (isImplicit() && growth > 0.97 && growth < 1.2) growth = 1;
   }
-  for (Index i = 0; i < count; ++i) values[i] = start[i] + length / 6 * (sum[i] + slope[i]);
-  // A linear network's stability was settled when its matrix last changed.
-  const bool estimatesError = !testsEachStage && (!network_->whole.isLinear || network_->choosesStep);
-  if (estimatesError && hasRatesInRow_) std::copy_n(slope, count, gathered);
-  if (!arrive(to, until) || (testsEachStage && isStiffAt(to))) return Verdict::Unstable;
-  if (!estimatesError) return Verdict::Good;
+  // A step that something else cut short says little about a longer one.
+  const double next = length_ * std::clamp(growth, 0.1, 8.0);
+  proposal_ = growth >= 1 ? std::max(next, std::min(proposal_, length_ * growth)) : next;
 
-  // With the rate at the end in place of the last stage's, the same stages make a method of order 3.
-  for (Index i = 0; i < count; ++i) errors_[i] = length / 6 * (gathered[i] - values[rates[i]]);
-  return relativeSize(to, errors_) <= 1 ? Verdict::Good : Verdict::Doubtful;
+  if (error.worst == kNone || growth > 3) return;
+  stepsLimited_.resize(std::max<std::size_t>(stepsLimited_.size(), error.worst + 1));
+  ++stepsLimited_[error.worst];
 }
 
-// As many steps as the error allows, so that a diode's turning off is followed closely.
-bool Stepper::implicitSteps(const SolverPoint& from, Time until, SolverPoint& to, const GoesOn* goesOn) {
-  constexpr int kMostTries = 20'000;
-  const auto whole = static_cast<double>(until - from.time);
-  const double shortest = whole * 1e-9;
+void Stepper::chooseMethod(const Leg& leg, bool isAccepted) {
+  constexpr Index kStepsBetweenTests = 16;
+  if (network_->step != 0 || !island_->loops.empty() || leg.from.slides) return;
+  if (!isStiff_) {
+    const double stiffness = dormandPrince_.stiffness();
+    stiffSteps_ = stiffness > 0.8 ? stiffSteps_ + 1 : stiffSteps_ / 2;
+    isStiff_ = stiffSteps_ > 8 || (!isAccepted && stiffness > 100);
+    stepsToNextTest_ = kStepsBetweenTests;
+    if (isStiff_) radau_.restart();
+  } else if (isAccepted && --stepsToNextTest_ == 0) {
+    // An implicit step costs as much as several explicit ones.
+    const double limit = 1.5 / (length_ * kSecondsPerNanosecond);
+    isStiff_ = stiffness_.fastestRate(leg.evaluator, leg.to.values.data(), limit / 100) > limit;
+    stepsToNextTest_ = 2 * kStepsBetweenTests;
+    stiffSteps_ = 0;
+  }
+}
+
+Stepper::Result Stepper::controlledStep(const Leg& leg, const FineTime& furthest) {
+  for (bool wasRejected = false;; wasRejected = true) {
+    if (proposal_ < kShortestStep) return force(leg, furthest);
+    aim(leg, furthest);
+    const StepError error = attempt(leg);
+    if (isImplicit() && radau_.metContradiction() && length_ < 1e-3) return force(leg, furthest);
+
+    const double turns = error.ratio <= 1 && network_->step == 0 ? turnsBetween(*island_, leg.from, leg.to) : 0;
+    if (error.ratio <= 1) turnLimit_ = turns > 0 ? length_ / turns : HUGE_VAL;
+    if (turns > 1.5 && length_ > 2) continue;
+
+    const bool wasStiff = isStiff_;
+    chooseMethod(leg, error.ratio <= 1);
+    if (error.ratio <= 1 || isStiff_ == wasStiff) proposeNext(error, wasRejected);
+    if (error.ratio <= 1) break;
+    ++counts_.rejections;
+  }
+  ++(isImplicit() ? counts_.implicitSteps : counts_.explicitSteps);
+  if (length_ >= 1) forcedSteps_ = 0;
+  return Result::Made;
+}
+
+// The equations may have no solution just past a limit that a condition is about to cross, or a branch of a loop may
+// end here. So this moves on by a hair, and by more each time that this has not helped.
+Stepper::Result Stepper::force(const Leg& leg, const FineTime& furthest) {
+  constexpr Index kMostForcedSteps = 24;
+  const auto& [evaluator, dynamics, from, to] = leg;
+  method_ = Method::None;
+  if (++forcedSteps_ > kMostForcedSteps) return Result::Failed;
+  const double hair = std::max(2 * dynamics.timeRounding, std::ldexp(1e-10, 2 * static_cast<int>(forcedSteps_)));
   to = from;
-  double offset = 0;
-  double length = whole;
-  constexpr std::int64_t kEffortBetweenQuestions = 1'000'000;
-  std::int64_t nextQuestion = effort() + kEffortBetweenQuestions;
-  for (int tries = 0; tries < kMostTries; ++tries) {
-    if (goesOn != nullptr && effort() >= nextQuestion) {
-      if (!(*goesOn)()) throw StepAbandoned{};
-      nextQuestion = effort() + kEffortBetweenQuestions;
-    }
-    const bool isLast = offset + length >= whole;
-    if (isLast) length = whole - offset;
-    saved_ = to.values;
-    const double error = implicitStep(to, offset, length);
-    const bool isAccepted = error <= 1 || (length <= shortest && std::isfinite(error));
-    if (isAccepted && isLast) return arrive(to, until);
-    if (!isAccepted && length <= shortest) break;
-    if (isAccepted) {
-      offset += length;
-      for (Index i = 0; i < network_->stateCount; ++i) to.peaks[i] = std::max(to.peaks[i], std::fabs(to.values[i]));
-    } else {
-      to.values = saved_;
-    }
-    length = std::max(shortest, length * std::clamp(0.8 / std::sqrt(std::sqrt(error)), 0.1, 5.0));
+  to.time = std::min(furthest, from.time.atOffset(from.time.fraction + std::min(hair, 1 + 2 * dynamics.timeRounding)));
+  length_ = from.time.offsetOf(to.time) - from.time.fraction;
+  for (Index i = 0; i < island_->stateCount; ++i) {
+    const double most = scale_.allowed(i, from.values[i]);
+    to.values[i] += std::clamp(length_ * kSecondsPerNanosecond * from.values[dynamics.whole.residuals[i]], -most, most);
   }
-  evaluator_.giveUp();
-  return false;
+  evaluator.setTime(to);
+  proposal_ = std::max(length_, 1e-6);
+  isFirstStep_ = false;
+  return Result::Forced;
 }
 
-double Stepper::implicitStep(SolverPoint& point, double offset, double nanoseconds) {
-  const EquationSystem& whole = network_->whole;
-  const Index count = network_->stateCount;
-  const double length = nanoseconds / kSecond;
-  double* values = point.values.data();
-  sum_.resize(count);
-  errors_.assign(whole.rowCount(), 0);
-  for (std::size_t stage = 0; stage < kImplicitStages; ++stage) {
-    // Slopes are kept multiplied by the step's length.
-    for (Index i = 0; i < count; ++i) {
-      sum_[i] = saved_[i];
-      for (std::size_t earlier = 0; earlier < stage; ++earlier)
-        sum_[i] += kWeights[stage][earlier] * slopes_[earlier][i];
-    }
-    evaluator_.setTime(point, offset + kMoments[stage] * nanoseconds);
-    const ImplicitStage equations{sum_, kDiagonal * length, whole.isLinear && stage > 0};
-    if (!evaluator_.solveStage(values, equations)) return HUGE_VAL;
-    slopes_[stage].resize(count);
-    for (Index i = 0; i < count; ++i) {
-      slopes_[stage][i] = (values[i] - sum_[i]) / kDiagonal;
-      errors_[i] += kErrorWeights[stage] * slopes_[stage][i];
-    }
+bool Stepper::interpolate(const Evaluator& evaluator, const NetworkPoint& from, const FineTime& time,
+                          NetworkPoint& point) {
+  const IslandDynamics dynamics(evaluator, from);
+  const double nanoseconds = from.time.offsetOf(time) - from.time.fraction;
+  point = from;
+  point.time = time;
+  if (method_ == Method::None) return true;
+  Integrator& integrator = isImplicit()     ? static_cast<Integrator&>(radau_)
+                           : isRungeKutta() ? static_cast<Integrator&>(rungeKutta_)
+                                            : dormandPrince_;
+  if (!integrator.interpolate(dynamics, from.values.data(), nanoseconds, point.values.data())) return false;
+  evaluator.setTime(point);
+  return isRungeKutta() ? evaluator.complete(point.values.data()) == Solution::Single
+                        : evaluator.completeWithoutSolving(point);
+}
+
+void Stepper::finish(const NetworkPoint& from, const NetworkPoint& end) {
+  if (isRungeKutta()) return scale_.notePeaks(end.values.data());
+  const double used = from.time.offsetOf(end.time) - from.time.fraction;
+  scale_.follow(end.values.data(), used, static_cast<double>(from.time.whole));
+  if (isImplicit()) radau_.goOn();
+  if (!std::exchange(isFirstStep_, false)) return;
+
+  constexpr std::size_t kMostModes = 64;
+  auto known = std::ranges::find(firstSteps_, mode_, &FirstStep::mode);
+  if (known == firstSteps_.end()) {
+    if (firstSteps_.size() == kMostModes) firstSteps_.erase(firstSteps_.begin());
+    known = firstSteps_.emplace(firstSteps_.end());
   }
-  // Through the stage's matrix, the estimate leaves out what has died away within the step.
-  filtered_.resize(whole.columnCount);
-  evaluator_.factors().solve(errors_, filtered_);
-  const bool isFinite = std::all_of(values, values + count, [](double value) { return std::isfinite(value); });
-  return isFinite ? relativeSize(point, filtered_) : HUGE_VAL;
+  // Planning far past the next event only makes its crossings harder to find.
+  *known = {mode_, std::min(proposal_, std::max(4 * used, length_ / 2)), isStiff_};
+}
+
+void Stepper::restart(const Evaluator& evaluator, NetworkPoint& point) {
+  radau_.restart();
+  scale_.notePeaks(point.values.data());
+  scale_.forgetVanished(point.values.data());
+  lastLength_ = 0;
+  implicitUntil_ = 0;
+  mode_ = fingerprintOfMode(island_->conditions, point.values.data(), true);
+  isFirstStep_ = true;
+  const auto known = std::ranges::find(firstSteps_, mode_, &FirstStep::mode);
+  if (known != firstSteps_.end() && forcedSteps_ == 0) {
+    proposal_ = known->nanoseconds;
+    if (network_->step == 0) isStiff_ = known->isStiff;
+    stepsToNextTest_ = std::max<Index>(stepsToNextTest_, 1);
+  }
+  // A nonlinear network finds out by trying.
+  if (network_->step != 0 && !point.isSingular)
+    isStiff_ = (island_->whole.isLinear || isStiff_) && isStiffAt(evaluator, point.values.data());
+}
+
+std::size_t Stepper::bytes() const {
+  return radau_.bytes() + dormandPrince_.bytes() + 8 * island_->whole.unknowns.size() * sizeof(double);
 }
 
 }  // namespace arche

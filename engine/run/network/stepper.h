@@ -1,58 +1,117 @@
-// One step of a network: classical RK4, or an L-stable implicit method where RK4 would be unstable.
-// A step is a pure function of where it starts and when it ends, which is why reading a run cannot change it.
+// Makes an island's next step: it chooses the method and the length, and keeps the interpolant.
 #pragma once
 
 #include <array>
-#include <functional>
 #include <vector>
 
-#include "engine/vm/network/evaluator.h"
+#include "engine/numerics/dormand_prince.h"
+#include "engine/numerics/radau.h"
+#include "engine/numerics/runge_kutta.h"
+#include "engine/vm/network/stiffness.h"
 
 namespace arche {
 
-struct SolverPoint : NetworkPoint {
-  std::vector<double> peaks;  // each state's largest magnitude so far: the scale of its errors
-  bool isStiff = false;       // RK4 is unstable here
-  bool wasStiff = false;      // it was somewhere on the way here
+struct StepCounts {
+  std::int64_t explicitSteps = 0;
+  std::int64_t implicitSteps = 0;
+  std::int64_t rejections = 0;
 };
-
-// Asked now and then during work that may be long. False stops it.
-using GoesOn = std::function<bool()>;
-// Thrown when it has said no. Nothing has changed but the step's own result.
-struct StepAbandoned {};
 
 class Stepper {
  public:
-  explicit Stepper(const Program& program);
+  enum class Result : std::uint8_t {
+    Made,
+    Forced,  // no method could go on, so time has been moved a little; the conditions must be settled anew
+    Failed,
+  };
 
-  // False when the network has no solution on the way; `evaluator().failure()` says why.
-  bool step(const SolverPoint& from, Time until, SolverPoint& to, const GoesOn* goesOn = nullptr);
-  bool isStiffAt(NetworkPoint& point);
-  Evaluator& evaluator() { return evaluator_; }
-  // About how many values it has worked out so far. One step may take thousands of times as many as another.
-  std::int64_t effort() { return valuesStepped_ + evaluator_.factors().effort(); }
+  Stepper(const Evaluator& evaluator, const NetworkPoint& start);
+
+  // Goes no further than `furthest`. The conditions stay as they are held.
+  Result step(const Evaluator& evaluator, NetworkPoint& from, const FineTime& furthest, NetworkPoint& to);
+  // A point within that step, without its outputs. False when the equations have no solution there.
+  bool interpolate(const Evaluator& evaluator, const NetworkPoint& from, const FineTime& time, NetworkPoint& point);
+  // The step counts up to `end`.
+  void finish(const NetworkPoint& from, const NetworkPoint& end);
+  // The equations or the states have changed at `point`.
+  void restart(const Evaluator& evaluator, NetworkPoint& point);
+
+  [[nodiscard]] bool isImplicit() const { return method_ == Method::Radau; }
+  [[nodiscard]] bool isRungeKutta() const { return method_ == Method::RungeKutta; }
+  // With a written step: RK4 has had to give way.
+  [[nodiscard]] bool wasStiff() const { return wasStiff_; }
+  [[nodiscard]] const ErrorScale& scale() const { return scale_; }
+  RungeKutta& rungeKutta() { return rungeKutta_; }
+
+  [[nodiscard]] const StepCounts& counts() const { return counts_; }
+  [[nodiscard]] std::int64_t factorings() const { return radau_.factorings(); }
+  // For each unknown, how many steps its error has set the length of.
+  [[nodiscard]] std::span<const std::int64_t> stepsLimited() const { return stepsLimited_; }
+  // About how many values it has worked out so far.
+  [[nodiscard]] std::int64_t effort() const { return valuesStepped_ + radau_.effort(); }
+  [[nodiscard]] std::size_t bytes() const;
 
  private:
-  enum class Verdict : std::uint8_t { Good, Doubtful, Unstable };
+  enum class Method : std::uint8_t { None, RungeKutta, DormandPrince, Radau };
 
-  Verdict explicitStep(const SolverPoint& from, Time until, SolverPoint& to, bool testsEachStage);
-  bool implicitSteps(const SolverPoint& from, Time until, SolverPoint& to, const GoesOn* goesOn);
-  // Gives the error as a multiple of what is allowed; infinite when Newton's method fails.
-  double implicitStep(SolverPoint& point, double offset, double nanoseconds);
-  bool arrive(SolverPoint& point, Time time);
-  [[nodiscard]] double relativeSize(const SolverPoint& point, const std::vector<double>& errors) const;
+  // How the last step after a switch to one mode went. A converter goes round the same few modes.
+  struct FirstStep {
+    Slot mode = 0;
+    double nanoseconds = 0;
+    bool isStiff = false;
+  };
 
-  static constexpr std::size_t kImplicitStages = 5;
+  struct Leg {
+    const Evaluator& evaluator;
+    const IslandDynamics& dynamics;
+    const NetworkPoint& from;
+    NetworkPoint& to;
+  };
+
+  // written_step.cpp
+  Result stepOnGrid(const Evaluator& evaluator, NetworkPoint& from, const FineTime& furthest, NetworkPoint& to);
+  bool tryRungeKutta(const Leg& leg, const Dynamics& dynamics);
+  bool isStiffAt(const Evaluator& evaluator, double* values);
+
+  // stepper.cpp
+  Result controlledStep(const Leg& leg, const FineTime& furthest);
+  [[nodiscard]] double longestStep(const NetworkPoint& from) const;
+  void aim(const Leg& leg, const FineTime& furthest);
+  StepError attempt(const Leg& leg);
+  void proposeNext(const StepError& error, bool wasRejected);
+  void chooseMethod(const Leg& leg, bool isAccepted);
+  Result force(const Leg& leg, const FineTime& furthest);
+  [[nodiscard]] bool needsImplicit(const NetworkPoint& point) const;
 
   const Network* network_;
-  Evaluator evaluator_;
+  const Island* island_;
+  ErrorScale scale_;
+  Method method_ = Method::None;
+  RungeKutta rungeKutta_;
+  DormandPrince dormandPrince_;
+  Radau radau_;
+  Stiffness stiffness_;
+
+  // In nanoseconds.
+  double length_ = 0;
+  double proposal_ = 1000;
+  double lastLength_ = 0;  // of the last step that was accepted, or 0
+  double lastError_ = 0;
+  double turnLimit_ = HUGE_VAL;
+
+  bool isStiff_ = false;
+  bool wasStiff_ = false;
+  Time implicitUntil_ = 0;  // with a written step: where RK4 may be tried again
+  Index stiffSteps_ = 0;    // in a row
+  Index stepsToNextTest_ = 0;
+  Index forcedSteps_ = 0;  // in a row
+  Slot mode_ = 0;
+  bool isFirstStep_ = true;
+  std::vector<FirstStep> firstSteps_;
+
+  StepCounts counts_;
+  std::vector<std::int64_t> stepsLimited_;
   std::int64_t valuesStepped_ = 0;
-  bool hasRatesInRow_ = true;  // and apart from the states
-  std::array<std::vector<double>, kImplicitStages> slopes_;
-  std::vector<double> sum_;
-  std::vector<double> errors_;
-  std::vector<double> filtered_;
-  std::vector<double> saved_;
 };
 
 }  // namespace arche

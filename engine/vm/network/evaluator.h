@@ -1,82 +1,94 @@
-// Works out a network's values at one moment. The compiler uses it for the start, and the solver for every step.
+// Works out an island's values at one moment, with its conditions as they are held. The compiler uses it for the start,
+// and the solver for every step. It keeps nothing, so it is made wherever it is needed.
 #pragma once
 
 #include <span>
 #include <string>
 #include <vector>
 
+#include "engine/numerics/integrator.h"
 #include "engine/numerics/newton.h"
-#include "engine/program/program.h"
-#include "engine/vm/actuator.h"
+#include "engine/vm/network/history.h"
+#include "engine/vm/network/steps.h"
 
 namespace arche {
 
-// A network at one time.
-struct NetworkPoint {
-  Time time = 0;
-  std::vector<double> values;
-  std::vector<Drive> drives;  // beside the inputs
+struct NetworkFailure {
+  Index part = kNone;
+  std::string text;
 };
 
-// All that it keeps is working memory. Functions that give a bool give false when the equations have no solution or a
-// value is not finite; `failure` then says which.
+// Working memory, which islands share. Nothing in it bears on a later result.
+struct EvaluatorMemory {
+  Newton newton;
+  // Why the last call that failed did.
+  const EquationSystem* unsolved = nullptr;
+  const CheckedValue* notFinite = nullptr;
+};
+
 class Evaluator {
  public:
-  struct Failure {
-    Index part = kNone;
-    std::string text;
-  };
+  // With no histories, the delayed values stay as they are.
+  Evaluator(const Program& of, const Island& which, EvaluatorMemory& memory, std::span<const History> histories = {})
+      : program(of), island(which), memory_(memory), histories_(histories) {}
 
-  explicit Evaluator(const Program& program) : program_(&program), network_(&program.network) {}
+  const Program& program;
+  const Island& island;
+
+  [[nodiscard]] IslandCode code() const { return {program, island}; }
+  [[nodiscard]] const EquationSystem& systemAt(const NetworkPoint& point) const {
+    return point.slides ? island.sliding : island.whole;
+  }
+  [[nodiscard]] Newton& newton() const { return memory_.newton; }
 
   [[nodiscard]] bool inputsDiffer(const NetworkPoint& point, const Slot* data) const;
-  // Takes the inputs from a run's data. Call `settle` next.
+  // Takes the inputs from a run's data.
   void loadInputs(NetworkPoint& point, const Slot* data) const;
-  // The same, and moves the states as a sudden change does: charge and momentum are kept.
-  void changeInputs(NetworkPoint& point, const Slot* data);
-  // Sets `time` and the actuators' outputs for a moment that is `offset` nanoseconds after the point's.
-  void setTime(NetworkPoint& point, double offset) const;
+  // Sets `time`, the actuators' outputs and the delayed values for an offset from the point's time.
+  void setTime(const NetworkPoint& point, double offset, double* values) const;
+  void setTime(NetworkPoint& point) const { setTime(point, point.time.fraction, point.values.data()); }
 
-  bool computeRates(NetworkPoint& point) { return run(network_->rateCode, point.values.data()); }
-  // Puts the states on their constraints and works out everything but the outputs. The conditions stay as they are
-  // held.
-  bool complete(NetworkPoint& point, std::span<const double> constraintWeights = {});
-  // The same, changing the held conditions until they agree with the values, if they can.
-  bool settle(NetworkPoint& point, std::span<const double> constraintWeights = {});
-  // Leaves the point with more values than a step keeps.
-  void computeOutputs(NetworkPoint& point);
+  void computeHeld(double* values) const { code().run(island.heldCode, values); }
+  Solution computeRates(double* values) const { return solveAlong(island.rateCode, values); }
+  // All but the outputs. Unlike the functions below, it leaves the states alone, wherever they are.
+  Solution computeAll(double* values) const;
+  // Puts the states on their constraints, solves the loops, and works out everything but the outputs.
+  Solution complete(double* values, std::span<const double> constraintWeights = {}) const;
+  // The same where the rates are known, and there are no loops or constraints.
+  bool completeAfterRates(double* values) const;
+  // The same where an implicit method has given the loops' unknowns.
+  bool completeWithoutSolving(NetworkPoint& point) const;
+  // Leaves more values than a step keeps.
+  void computeOutputs(std::vector<double>& values) const;
 
-  // One stage of the implicit method, for the states and the loops' unknowns together.
-  bool solveStage(double* values, const ImplicitStage& stage);
-  // Those of the matrix that was last solved with.
-  SparseLu& factors() { return newton_.factors(); }
-
-  // An estimate of the largest eigenvalue's magnitude, in 1/s. It is rough when it is far from `nearly`.
-  double fastestRate(NetworkPoint& point, double nearly);
-
-  // For a caller whose own method has failed.
-  void giveUp() { unsolved_ = &network_->whole; }
-  [[nodiscard]] Failure failure() const;
+  // For a caller whose own solving has failed.
+  void blame(const EquationSystem& system) const;
+  [[nodiscard]] NetworkFailure failure() const;
+  [[nodiscard]] std::string listParts(std::span<const Index> parts) const;
 
  private:
-  bool run(const Steps& steps, double* values);
-  double powerIteration(double* values, double nearly);
+  Solution solveAlong(const Steps& steps, double* values) const;
+  bool project(double* values, std::span<const double> weights) const;
+  bool areFinite(const double* values, Index first, Index end) const;
 
-  struct KnownRate {
-    std::vector<double> entries;
-    double nearly = 0;
-    double rate = 0;
-  };
+  EvaluatorMemory& memory_;
+  std::span<const History> histories_;
+};
 
-  const Program* program_;
-  const Network* network_;
-  Newton newton_;
-  const EquationSystem* unsolved_ = nullptr;
-  Index notFinite_ = kNone;
-  std::vector<KnownRate> knownRates_;
-  std::vector<double> entries_;
-  std::vector<double> direction_;
-  std::vector<double> solution_;
+// An island as an integrator sees it, for a step from one point.
+class IslandDynamics final : public Dynamics {
+ public:
+  IslandDynamics(const Evaluator& evaluator, const NetworkPoint& from);
+
+  void setTime(double* values, double nanoseconds) const override {
+    if (evaluator_.island.variesInTime) evaluator_.setTime(from_, from_.time.fraction + nanoseconds, values);
+  }
+  bool computeRates(double* values) const override { return evaluator_.computeRates(values) == Solution::Single; }
+
+ private:
+  const Evaluator& evaluator_;
+  const NetworkPoint& from_;
+  CodedEquations equations_;
 };
 
 }  // namespace arche

@@ -7,7 +7,7 @@
 
 namespace arche {
 
-// Any formula but a sum or a loop.
+// Any formula but a sum, a table or a loop.
 inline double applyFormula(Formula formula, double x, double y, double z) {
   // clang-format off
   switch (formula) {
@@ -17,7 +17,7 @@ inline double applyFormula(Formula formula, double x, double y, double z) {
     case Formula::Less: return x < y ? 1 : 0;
     case Formula::AtMost: return x <= y ? 1 : 0;
     case Formula::Equal: return x == y ? 1 : 0;
-    case Formula::Select: return x != 0 ? y : z;
+    case Formula::Select: return x == 1 ? y : x == 0 ? z : z + x * (y - z);
 #define ARCHE_APPLY_FUNCTION(name, op, formula, arguments, value) case Formula::formula: return (value);
     ARCHE_MATHS_FUNCTIONS(ARCHE_APPLY_FUNCTION)
 #undef ARCHE_APPLY_FUNCTION

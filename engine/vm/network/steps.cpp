@@ -13,10 +13,20 @@ double shortSum(const Term* terms, const double* values) {
   return sum;
 }
 
+[[gnu::noinline]] double readTable(const Program& program, const Step& step, const double* values) {
+  const Table& table = program.tables[step.detail / kTableDetails];
+  // The cells of two axes are numbered together, row by row.
+  const double written = values[step.c];
+  const Index cell = written >= 0 && written < kNone ? static_cast<Index>(written) : 0;
+  const Index cellsInRow = sizeOf(table.y) + 1;
+  return valueOf(table, {values[step.a], cell / cellsInRow, step.detail / 4 % 4},
+                 {values[step.b], cell % cellsInRow, step.detail % 4});
+}
+
 }  // namespace
 
-void runPlainSteps(const Network& network, std::span<const Step> steps, double* values) {
-  const Term* const terms = network.terms.data();
+void IslandCode::run(std::span<const Step> steps, double* values) const {
+  const Term* const terms = island.terms.data();
   for (const Step& step : steps) {
     double result = 0;
     if (step.formula == Formula::Sum3) [[likely]] {
@@ -25,10 +35,15 @@ void runPlainSteps(const Network& network, std::span<const Step> steps, double* 
       result = shortSum<2>(terms + step.a, values);
     } else if (step.formula == Formula::Sum1) {
       result = shortSum<1>(terms + step.a, values);
+    } else if (step.formula == Formula::Multiply) {
+      result = values[step.a] * values[step.b];
     } else if (step.formula == Formula::Sum4) {
       result = shortSum<4>(terms + step.a, values);
     } else if (step.formula == Formula::Sum) {
       for (const Term& term : std::span(terms + step.a, step.b)) result += term.factor * values[term.at];
+    } else if (step.formula >= Formula::Table) [[unlikely]] {
+      if (step.formula == Formula::Solve) continue;
+      result = readTable(program, step, values);
     } else {
       result = applyFormula(step.formula, values[step.a], values[step.b], values[step.c]);
     }

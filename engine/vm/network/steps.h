@@ -1,20 +1,25 @@
-// Runs a network's straight-line code, and presents its equations to Newton's method, which knows nothing of that code.
+// Runs an island's straight-line code, and presents its equations to the numerical methods, which know nothing of that
+// code. Both only refer to the Program's tables, so they are made wherever they are needed.
 #pragma once
 
 #include <span>
 
-#include "engine/numerics/newton.h"
-#include "engine/program/network.h"
+#include "engine/numerics/equations.h"
+#include "engine/program/program.h"
 
 namespace arche {
 
-// Runs code that has no loop in it.
-void runPlainSteps(const Network& network, std::span<const Step> steps, double* values);
+struct IslandCode {
+  const Program& program;
+  const Island& island;
 
-// Only refers to the tables, so it is made wherever it is needed.
-class NetworkEquations final : public NewtonSystem {
+  // The unknowns of loops are taken as they are.
+  void run(std::span<const Step> steps, double* values) const;
+};
+
+class CodedEquations final : public SparseEquations {
  public:
-  NetworkEquations(const Network& network, const EquationSystem& system) : network_(network), system_(system) {
+  CodedEquations(const IslandCode& code, const EquationSystem& system) : code_(code), system_(system) {
     unknowns = system.unknowns;
     residuals = system.residuals;
     pattern = {system.columnCount, system.rowStarts, system.columns, system.rowOrder};
@@ -23,11 +28,11 @@ class NetworkEquations final : public NewtonSystem {
     isLinear = system.isLinear;
   }
 
-  void computeResiduals(double* values) const override { runPlainSteps(network_, system_.residualCode, values); }
-  void computeJacobian(double* values) const override { runPlainSteps(network_, system_.jacobianCode, values); }
+  void computeResiduals(double* values) const override { code_.run(system_.residualCode, values); }
+  void computeJacobian(double* values) const override { code_.run(system_.jacobianCode, values); }
 
  private:
-  const Network& network_;
+  IslandCode code_;
   const EquationSystem& system_;
 };
 

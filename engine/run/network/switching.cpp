@@ -1,0 +1,242 @@
+// A crossing is taken a little past its limit, by a slack that is far below the tolerance and far above rounding. So
+// the argument has a definite sign there, and the new mode does not at once undo itself.
+#include "engine/run/network/switching.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/base/text.h"
+#include "engine/run/network/chatter.h"
+
+namespace arche {
+namespace {
+
+// Whether every value of `middle` lies one share of the way from `one` to `other`. It then is the average that
+// switching between those two ever faster would give. Otherwise it is something else, such as a half-open switch.
+bool liesBetween(const Evaluator& evaluator, NetworkPoint one, NetworkPoint middle, NetworkPoint other) {
+  for (NetworkPoint* point : {&one, &middle, &other}) evaluator.computeOutputs(point->values);
+  std::vector<Index> compared(evaluator.island.whole.residuals.begin(),
+                              evaluator.island.whole.residuals.begin() + evaluator.island.stateCount);
+  for (const NetworkOutput& output : evaluator.island.outputs) compared.push_back(output.at);
+  std::optional<double> firstShare;
+  for (const Index at : compared) {
+    const double span = other.values[at] - one.values[at];
+    if (at < evaluator.island.stateCount || std::fabs(span) <= 1e-6 * std::fabs(one.values[at]) + 1e-12) continue;
+    const double share = (middle.values[at] - one.values[at]) / span;
+    if (!(std::fabs(share - firstShare.value_or(share)) < 1e-4)) return false;
+    firstShare = share;
+  }
+  return true;
+}
+
+}  // namespace
+
+class Switching::StepCurves final : public Curves {
+ public:
+  StepCurves(Switching& switching, const Evaluator& evaluator, SolverMemory& memory, Stepper& stepper,
+             const NetworkPoint& from)
+      : switching_(switching), evaluator_(evaluator), scratch_(memory.point), stepper_(stepper), from_(from) {
+    const Island& island = evaluator.island;
+    memory.bands.clear();
+    for (Index i = 0; i < island.conditions.size(); ++i) {
+      if (!isFollowed(i)) continue;
+      const HeldCondition held(evaluator.program, island.conditions[i], from.values.data());
+      const double slack = held.slides() ? 1e-9 : switching.slacks_[i];
+      const Band limits = held.limits();
+      memory.bands.push_back({limits.low - slack, limits.high + slack});
+    }
+    if (!memory.bands.empty()) memory.bands.resize(memory.bands.size() + island.phases.size(), {.isPhase = true});
+    bands = memory.bands;
+  }
+
+  void take(Sample& sample) override {
+    const bool isSound = stepper_.interpolate(evaluator_, from_, from_.time.atOffset(sample.time), scratch_);
+    read(scratch_, sample);
+    sample.hasChanged = sample.hasChanged || !isSound;
+  }
+
+  void read(const NetworkPoint& point, Sample& sample) {
+    const Island& island = evaluator_.island;
+    sample.hasChanged = false;
+    sample.values.clear();
+    for (Index i = 0; i < island.conditions.size(); ++i) {
+      if (!isFollowed(i)) continue;
+      const HeldCondition held(evaluator_.program, island.conditions[i], point.values.data());
+      sample.values.push_back(held.curve());
+      const double excess = held.excess();
+      sample.hasChanged = sample.hasChanged || (excess >= 0 && held.hasLeft(switching_.slacks_[i]));
+      if (-excess > switching_.tracks_[i].excursion) switching_.tracks_[i].excursion = -excess;
+    }
+    for (const Index phase : island.phases) sample.values.push_back(point.values[phase]);
+  }
+
+ private:
+  [[nodiscard]] bool isFollowed(Index number) const {
+    const Condition& condition = evaluator_.island.conditions[number];
+    return (condition.moves || from_.slides) && from_.time.whole >= switching_.tracks_[number].chattersUntil;
+  }
+
+  Switching& switching_;
+  const Evaluator& evaluator_;
+  NetworkPoint& scratch_;
+  Stepper& stepper_;
+  const NetworkPoint& from_;
+};
+
+std::optional<FineTime> Switching::findCrossing(const Evaluator& evaluator, SolverMemory& memory, Stepper& stepper,
+                                                const NetworkPoint& from, const NetworkPoint& to) {
+  if (tracks_.empty()) return std::nullopt;
+  StepCurves curves(*this, evaluator, memory, stepper, from);
+  if (!curves.bands.empty()) {
+    memory.first.time = from.time.fraction;
+    memory.last.time = from.time.offsetOf(to.time);
+    curves.resolution = std::clamp(1e-11 * (memory.last.time - memory.first.time), 1e-15, 1e-4);
+    curves.read(from, memory.first);
+    curves.read(to, memory.last);
+    if (const std::optional<double> offset = memory.search.find(curves, memory.first, memory.last))
+      return *offset == memory.last.time ? to.time : from.time.atOffset(*offset);
+  }
+  for (Index i = 0; i < tracks_.size() && from.time.whole < chattersUntil_; ++i) {
+    if (HeldCondition(evaluator.program, evaluator.island.conditions[i], to.values.data()).hasLeft(slacks_[i]))
+      return to.time;
+  }
+  return std::nullopt;
+}
+
+Time Switching::nextTest(const Network& network, Time now) const {
+  return now < chattersUntil_ ? later(now, chatterPeriod(network, now)) : kNever;
+}
+
+double Switching::usualSlack(const Condition& condition, Index number, const Cell& cell) const {
+  const Track& track = tracks_[number];
+  // The two sides may be in different units, as a diode's current and voltage are.
+  const double size = track.peaks[cell.number > 0 ? 1 : 0] + 1e-3 * track.peak();
+  return track.widening + (condition.readsLoop ? 1e-11 * size + 1e-30 : 0);
+}
+
+void Switching::follow(const Evaluator& evaluator, const NetworkPoint& from, const NetworkPoint& end) {
+  // A spike that is over within a nanosecond says nothing of an argument's usual size.
+  if (end.time.whole - from.time.whole < 2) return;
+  for (Index i = 0; i < tracks_.size(); ++i) {
+    const Condition& condition = evaluator.island.conditions[i];
+    const HeldCondition held(evaluator.program, condition, end.values.data());
+    if (!condition.readsStates || held.slides()) continue;
+    const double distance = -HeldCondition(evaluator.program, condition, from.values.data()).excess();
+    double& peak = tracks_[i].peaks[held.cell().number > 0 ? 1 : 0];
+    if (!(std::max(distance, -held.excess()) > peak)) continue;
+    peak = std::max(distance, -held.excess());
+    slacks_[i] = std::max(slacks_[i], usualSlack(condition, i, held.cell()));
+  }
+}
+
+bool Switching::trySliding(const Evaluator& evaluator, SolverMemory& memory, const Change& change, Index number,
+                           bool isAtLimit, std::vector<Notice>& notices) {
+  const Condition& condition = evaluator.island.conditions[number];
+  const HeldCondition held(evaluator.program, condition, change.point.values.data());
+  if (condition.column == kNone || held.slides()) return false;
+  // Keeping the argument where it is, a hair from the limit, spares the impulse that would put it there.
+  NetworkPoint trial = change.point;
+  startSliding(condition, isAtLimit ? held.curve() : held.nearestLimit(), trial.values.data());
+  if (memory.settler.settle(evaluator, trial, change.options) != Settler::Outcome::Settled ||
+      !HeldCondition(evaluator.program, condition, trial.values.data()).slides() ||
+      (isAtLimit && !liesBetween(evaluator, change.before, trial, change.point)))
+    return false;
+
+  Track& track = tracks_[number];
+  track.widening =
+      std::max(track.widening, 1e-10 * track.peak() + (isAtLimit ? 2 * std::fabs(held.excess()) : 0) + 1e-20);
+  track.streak = 0;
+  change.point = std::move(trial);
+  notices.push_back({Notice::Kind::Sliding, condition.part, condition.place,
+                     "this condition chatters, so while that lasts it is held at its limit, and what it switches is "
+                     "shown as an average; the result does not drift"});
+  return true;
+}
+
+void Switching::startChattering(const Evaluator& evaluator, Index number, Time now, std::vector<Notice>& notices) {
+  const Time period = chatterPeriod(evaluator.program.network, now);
+  const Condition& condition = evaluator.island.conditions[number];
+  if (now >= tracks_[number].chattersUntil) {
+    notices.push_back({Notice::Kind::Chatter, condition.part, condition.place,
+                       concat("this condition chatters, so it is tested only every ", durationText(period),
+                              " while that lasts, and the result may drift; hysteresis would cure it")});
+  }
+  chattersUntil_ = tracks_[number].chattersUntil = later(now, kChatterMemory * period);
+}
+
+void Switching::noteCrossing(const Evaluator& evaluator, SolverMemory& memory, const Change& change, Index number,
+                             std::vector<Notice>& notices) {
+  const Network& network = evaluator.program.network;
+  const Condition& condition = evaluator.island.conditions[number];
+  const HeldCondition before(evaluator.program, condition, change.before.values.data());
+  Track& track = tracks_[number];
+  const Time now = change.point.time.whole;
+  const double negligible = network.tolerance * track.peak();
+  const bool wentNowhere = condition.readsStates && !before.slides() && before.nearestLimit() == track.limit &&
+                           track.excursion <= std::max(4 * (track.overshoot + slacks_[number]), negligible);
+  const bool isRapid = now - track.lastCrossing < chatterPeriod(network, now);
+  ++track.crossings;
+  track.streak = wentNowhere ? track.streak + 1 : 0;
+  track.limit = before.nearestLimit();
+  track.overshoot = before.slides() ? 0 : before.excess();
+  track.excursion = 0;
+  track.lastCrossing = now;
+
+  if (now < track.chattersUntil) return startChattering(evaluator, number, now, notices);
+  if (track.streak == 0 && !before.slides()) track.widening /= 4;
+  if (track.streak % 8 == 2 && trySliding(evaluator, memory, change, number, true, notices)) return;
+  if (track.streak > 4) {
+    const double wider = std::max({2 * track.widening, 2 * track.overshoot, 1e-13 * track.peak(), 1e-20});
+    track.widening = std::min(wider, std::max(negligible, 1e-12));
+  }
+  if (track.streak > 200 && isRapid) startChattering(evaluator, number, now, notices);
+}
+
+// No mode agrees with itself. That is harmless when it is a matter of rounding.
+bool Switching::mendUnsettled(const Evaluator& evaluator, SolverMemory& memory, const Change& change,
+                              std::vector<Notice>& notices) {
+  const bool metContradiction = memory.settler.metContradiction();
+  for (Index i = 0; i < tracks_.size(); ++i) {
+    const HeldCondition held(evaluator.program, evaluator.island.conditions[i], change.point.values.data());
+    if (!held.hasLeft(evaluator.program.network.tolerance * tracks_[i].peak() + 1e-9)) continue;
+    if (metContradiction) return false;
+    if (trySliding(evaluator, memory, change, i, false, notices)) return true;
+    startChattering(evaluator, i, change.point.time.whole, notices);
+  }
+  return true;
+}
+
+bool Switching::settle(const Evaluator& evaluator, SolverMemory& memory, Change change, std::vector<Notice>& notices) {
+  const std::vector<Condition>& conditions = evaluator.island.conditions;
+  for (Index i = 0; i < conditions.size() && change.point.slides; ++i) {
+    // Rounding has moved the argument off its edge.
+    double* values = change.point.values.data();
+    double& edge = values[conditions[i].at + Condition::kEdge];
+    const bool slides = values[conditions[i].at + Condition::kSlides] != 0;
+    if (slides && std::fabs(values[conditions[i].argument] - edge) <= slacks_[i]) edge = values[conditions[i].argument];
+  }
+  change.options.slacks = slacks_;
+  const Settler::Outcome outcome = memory.settler.settle(evaluator, change.point, change.options);
+  if (outcome == Settler::Outcome::Failed) return false;
+  if (outcome == Settler::Outcome::Unsettled && !mendUnsettled(evaluator, memory, change, notices)) return false;
+
+  for (Index i = 0; i < conditions.size(); ++i) {
+    const HeldCondition before(evaluator.program, conditions[i], change.before.values.data());
+    const auto held = [&] { return HeldCondition(evaluator.program, conditions[i], change.point.values.data()); };
+    if (change.isCrossing && before.hasLeft(slacks_[i])) {
+      noteCrossing(evaluator, memory, change, i, notices);
+    } else if (!before.slides() && before.cell() != held().cell()) {
+      // Something else has changed it, which is no part of any chatter of its own.
+      tracks_[i].excursion = HUGE_VAL;
+    }
+  }
+  for (Index i = 0; i < conditions.size(); ++i) {
+    const HeldCondition held(evaluator.program, conditions[i], change.point.values.data());
+    slacks_[i] = usualSlack(conditions[i], i, held.cell());
+    const bool chatters = change.point.time.whole < tracks_[i].chattersUntil;
+    if (!held.slides() && !chatters && held.hasLeft(slacks_[i] / 2)) slacks_[i] += 2 * held.excess() + 1e-30;
+  }
+  return true;
+}
+
+}  // namespace arche

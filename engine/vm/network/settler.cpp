@@ -1,0 +1,275 @@
+// A depth-first search over modes. Changing every wrong cell at once nearly always ends in a round or two, but it can
+// cycle, and then the cells are changed one at a time.
+//
+// In some modes ideal parts tie states together, as an open switch ties a coil's current to 0. A backward Euler step
+// of next to no time then shows the impulse that would force them, and that impulse decides which diodes conduct.
+#include "engine/vm/network/settler.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/base/random.h"
+#include "engine/base/text.h"
+
+namespace arche {
+namespace {
+
+// In seconds. Shorter would magnify rounding into impulses, and longer would blur the fastest real circuits.
+constexpr double kImpulseLength = 1e-14;
+// Each removes the impulse from one more derivative.
+constexpr int kCalmingSteps = 3;
+
+bool hasTwoSides(const Condition& condition) { return condition.kind <= ConditionKind::Sign; }
+
+}  // namespace
+
+Slot fingerprintOfMode(std::span<const Condition> conditions, const double* values, bool onlySwitches) {
+  Slot hash = 0;
+  for (const Condition& condition : conditions) {
+    if (onlySwitches && !hasTwoSides(condition)) continue;
+    const double* own = values + condition.at;
+    const double cell = own[Condition::kSlides] != 0 ? 0.5 : own[Condition::kCell] + own[Condition::kIsAtZero] / 4;
+    hash = random::seededStream(static_cast<std::uint64_t>(hash), static_cast<std::uint64_t>(floatSlot(cell)));
+  }
+  return hash;
+}
+
+std::span<double> Settler::Task::mode() const {
+  const std::vector<Condition>& conditions = evaluator.island.conditions;
+  if (conditions.empty()) return {};
+  return {&point.values[conditions[0].at], conditions.size() * Condition::kValues};
+}
+
+Settler::Outcome Settler::settle(const Evaluator& evaluator, NetworkPoint& point, const SettleOptions& options) {
+  const Task task{evaluator, point, options};
+  const std::span<double> mode = task.mode();
+  origin_ = point.values;
+  firstMode_.assign(mode.begin(), mode.end());
+  fallback_.clear();
+  visited_.clear();
+  contradictoryParts_.clear();
+  forkCount_ = 0;
+  tookImpulse_ = false;
+
+  const Index mostTries = 64 + 8 * std::min<Index>(sizeOf(evaluator.island.conditions), 500);
+  bool isFallbackFirst = true;
+  for (modesTried_ = 1; modesTried_ <= mostTries; ++modesTried_) {
+    const Verdict verdict = tryMode(task);
+    if (verdict == Verdict::Right) return Outcome::Settled;
+    if (verdict == Verdict::Jumped) {
+      visited_.clear();
+      forkCount_ = 0;
+      continue;
+    }
+    // The mode that the first change asks for is a better last resort than the one that it leaves.
+    if (verdict == Verdict::Solvable && isFallbackFirst) {
+      fallback_.assign(mode.begin(), mode.end());
+      isFallbackFirst = modesTried_ == 1;
+    }
+    visited_.push_back(fingerprintOfMode(evaluator.island.conditions, point.values.data()));
+    if (forkCount_ == forks_.size()) forks_.emplace_back();
+    Fork& fork = forks_[forkCount_++];
+    fork.mode.assign(mode.begin(), mode.end());
+    fork.changes = changes_;
+    fork.next = verdict == Verdict::Impossible ? 1 : 0;
+    if (!chooseNextMode(task)) break;
+  }
+
+  std::ranges::copy(fallback_.empty() ? firstMode_ : fallback_, mode.begin());
+  return tryMode(task) == Verdict::Impossible || fallback_.empty() ? Outcome::Failed : Outcome::Unsettled;
+}
+
+bool Settler::chooseNextMode(const Task& task) {
+  const std::span<double> mode = task.mode();
+  while (forkCount_ > 0) {
+    Fork& fork = forks_[forkCount_ - 1];
+    if (fork.next > fork.changes.size()) {
+      --forkCount_;
+      continue;
+    }
+    const std::span<const Change> all = fork.changes;
+    std::ranges::copy(fork.mode, mode.begin());
+    for (const Change& change : fork.next == 0 ? all : all.subspan(fork.next - 1, 1))
+      hold(task.evaluator.island.conditions[change.condition], change.cell, task.point.values.data());
+    ++fork.next;
+    if (std::ranges::find(visited_, fingerprintOfMode(task.evaluator.island.conditions, task.point.values.data())) ==
+        visited_.end())
+      return true;
+  }
+  return false;
+}
+
+// A mode that was wrong may have led a loop astray.
+void Settler::restoreOrigin(const Task& task) const {
+  for (const Index unknown : task.evaluator.island.whole.unknowns) task.point.values[unknown] = origin_[unknown];
+}
+
+bool Settler::findWrongCells(const Task& task, bool onlyBeforeLoops) {
+  const std::vector<Condition>& conditions = task.evaluator.island.conditions;
+  changes_.clear();
+  for (Index i = 0; i < conditions.size(); ++i) {
+    const HeldCondition held(task.evaluator.program, conditions[i], task.point.values.data());
+    if (onlyBeforeLoops && (conditions[i].readsLoop || held.slides())) continue;
+    // Slack is for rounding, and an argument that is exactly on its limit has none. But a diode that has just begun to
+    // conduct carries exactly nothing too.
+    const double slack = task.options.slacks.empty() ? 0 : task.options.slacks[i];
+    const bool hasChanged = held.cell().number != firstMode_[i * Condition::kValues];
+    const bool isWrong = held.excess() == 0 ? held.hasLeft(0) && !(hasChanged && (conditions[i].readsLoop || slack > 0))
+                                            : held.hasLeft(slack);
+    if (isWrong) changes_.push_back({i, held.rightCell()});
+  }
+  return !changes_.empty();
+}
+
+Settler::Verdict Settler::tryMode(const Task& task) {
+  const auto& [evaluator, point, options] = task;
+  const Island& island = evaluator.island;
+  double* const values = point.values.data();
+  restoreOrigin(task);
+  const auto slides = [&](const Condition& condition) {
+    return condition.column != kNone && values[condition.at + Condition::kSlides] != 0;
+  };
+  point.slides = std::ranges::any_of(island.conditions, slides);
+  evaluator.computeHeld(values);
+
+  // What can be decided without the loops comes first, so that they see no glitch, and a latch among them keeps its
+  // state.
+  if (!island.conditions.empty() && (!island.loops.empty() || options.ties != nullptr) &&
+      island.constraints.residuals.empty()) {
+    evaluator.completeWithoutSolving(point);
+    if (findWrongCells(task, true)) return Verdict::Wrong;
+  }
+  if (options.ties != nullptr && options.ties->follow(point)) std::copy_n(values, island.stateCount, origin_.begin());
+
+  const Solution solution = point.slides ? Solution::Several : evaluator.complete(values, options.constraintWeights);
+  point.isSingular = solution == Solution::Several || solution == Solution::Contradiction;
+  if (point.isSingular) return tryWithImpulses(task);
+  if (solution == Solution::Single) return findWrongCells(task, false) ? Verdict::Solvable : Verdict::Right;
+  if (findWrongCells(task, false)) return Verdict::Wrong;
+  suspectLoops(task);
+  return Verdict::Impossible;
+}
+
+void Settler::suspectLoops(const Task& task) {
+  const std::vector<Condition>& conditions = task.evaluator.island.conditions;
+  changes_.clear();
+  for (Index i = 0; i < conditions.size(); ++i) {
+    const HeldCondition held(task.evaluator.program, conditions[i], task.point.values.data());
+    if (held.slides()) {
+      changes_.push_back({i, {held.limits().low}});
+      changes_.push_back({i, {held.limits().high}});
+    } else if (conditions[i].readsLoop && hasTwoSides(conditions[i])) {
+      changes_.push_back({i, {1 - held.cell().number}});
+    }
+  }
+}
+
+// In a short circuit some current could be anything. The conditions that it moves are those that could break it.
+void Settler::findSuspects(const Task& task, const CodedEquations& equations) {
+  const auto& [evaluator, point, options] = task;
+  const Island& island = evaluator.island;
+  evaluator.completeWithoutSolving(point);
+  impulsive_ = point.values;
+  solution_.resize(equations.pattern.columnCount);
+  evaluator.newton().factors().findNullVector(solution_);
+  for (Index i = island.stateCount; i < island.whole.unknowns.size(); ++i)
+    impulsive_[equations.unknowns[i]] += solution_[i];
+  evaluator.code().run(island.rateCode, impulsive_.data());
+  evaluator.code().run(island.checkCode, impulsive_.data());
+
+  suspectLoops(task);
+  std::erase_if(changes_, [&](const Change& change) {
+    const Condition& condition = island.conditions[change.condition];
+    return point.values[condition.at + Condition::kSlides] == 0 &&
+           std::fabs(impulsive_[condition.argument] - point.values[condition.argument]) < 1e-9;
+  });
+  // What has only just changed is the likelier to be right.
+  std::ranges::stable_partition(changes_, [&](const Change& change) {
+    return point.values[island.conditions[change.condition].at] == firstMode_[change.condition * Condition::kValues];
+  });
+
+  if (point.slides) return;
+  contradictoryParts_.clear();
+  evaluator.computeOutputs(impulsive_);
+  std::vector<double> unmoved = point.values;
+  evaluator.computeOutputs(unmoved);
+  for (const NetworkOutput& output : island.outputs) {
+    const bool isMoved = !(std::fabs(impulsive_[output.at] - unmoved[output.at]) < 1e-9);
+    if (isMoved && (contradictoryParts_.empty() || contradictoryParts_.back() != output.part))
+      contradictoryParts_.push_back(output.part);
+  }
+  if (contradictoryParts_.empty()) contradictoryParts_ = island.whole.parts;
+}
+
+// Further backward steps, by the same factors. They take the equations as met already, since dividing what rounding
+// leaves of them by so short a time would only make another impulse.
+void Settler::removeImpulse(const Task& task, const CodedEquations& equations) {
+  const auto& [evaluator, point, options] = task;
+  const EquationSystem& system = evaluator.systemAt(point);
+  const Index states = evaluator.island.stateCount;
+  double* const values = point.values.data();
+  side_.assign(system.rowCount(), 0);
+  solution_.resize(system.columnCount);
+  for (int step = 0; step < kCalmingSteps; ++step) {
+    equations.computeResiduals(values);
+    evaluator.code().run(system.driftCode, values);
+    for (Index i = 0; i < states; ++i) side_[i] = kImpulseLength * values[system.residuals[i]];
+    for (Index i = 0; i < system.drifts.size(); ++i) side_[states + i] = -kImpulseLength * values[system.drifts[i]];
+    evaluator.newton().factors().solve(side_, solution_);
+    for (Index i = 0; i < system.unknowns.size(); ++i) values[system.unknowns[i]] += solution_[i];
+  }
+}
+
+Settler::Verdict Settler::tryWithImpulses(const Task& task) {
+  const auto& [evaluator, point, options] = task;
+  const Island& island = evaluator.island;
+  const CodedEquations equations(evaluator.code(), evaluator.systemAt(point));
+  double* const values = point.values.data();
+  restoreOrigin(task);
+  const BackwardStep step{{origin_.data(), island.stateCount}, kImpulseLength};
+  const Solution solution = evaluator.newton().solve(equations, values, {.step = step});
+  const bool slidesInVain =
+      point.slides && std::ranges::any_of(island.conditions, [&](const Condition& condition) {
+        return condition.column != kNone && values[condition.at + Condition::kSlides] != 0 &&
+               (solution == Solution::NotFound || !evaluator.newton().factors().isPivot(condition.column));
+      });
+  if (solution > Solution::Several || slidesInVain) {
+    evaluator.blame(island.whole);
+    solution == Solution::Contradiction && !slidesInVain ? findSuspects(task, equations) : suspectLoops(task);
+    return Verdict::Impossible;
+  }
+  impulsive_ = point.values;
+  removeImpulse(task, equations);
+
+  // What the states would have done in that time anyway is no jump, and is taken back.
+  bool hasJumped = false;
+  for (Index i = 0; i < island.stateCount; ++i) {
+    const double drift = (kCalmingSteps + 1) * solution_[i];
+    values[i] -= drift;
+    const double size = std::max(std::fabs(origin_[i]), options.peaks.empty() ? 0 : options.peaks[i]);
+    hasJumped = hasJumped || std::fabs(values[i] - origin_[i]) > 1e-8 * size + 10 * std::fabs(drift) + 1e-13;
+  }
+  if (!hasJumped) {
+    const bool isSound = evaluator.completeWithoutSolving(point);
+    const bool isWrong = findWrongCells(task, false);
+    return !isSound ? Verdict::Impossible : isWrong ? Verdict::Solvable : Verdict::Right;
+  }
+
+  // The mode must hold while the impulse lasts. It need not afterwards: a diode may pass one and then block.
+  std::ranges::swap_ranges(point.values, impulsive_);
+  evaluator.completeWithoutSolving(point);
+  if (findWrongCells(task, false)) return Verdict::Wrong;
+  std::copy_n(impulsive_.begin(), island.stateCount, origin_.begin());
+  tookImpulse_ = true;
+  return Verdict::Jumped;
+}
+
+NetworkFailure Settler::failure(const Evaluator& evaluator) const {
+  if (contradictoryParts_.empty()) return evaluator.failure();
+  return {contradictoryParts_[0],
+          concat("the equations of ", evaluator.listParts(contradictoryParts_),
+                 " contradict each other, as when ideal switches short a source, or leave a source's flow nowhere to "
+                 "go; give a switch some resistance or some leak")};
+}
+
+}  // namespace arche
