@@ -117,13 +117,10 @@ void exercise(const Program& program) {
   longestFlight(program);
   disassemble(program);
 
-  // With a wrong Jacobian, one step of the solver can take minutes to reach its own limits.
-  const GoesOn givesUp = [] { return false; };
-
   // An input is taken only when the present instant is finished.
   Run run(program, program.seed);
   DescribingSink sink(run);
-  const auto finishesInstant = [&] { return run.advance(run.now(), &sink, kWork, &givesUp) == Progress::Reached; };
+  const auto finishesInstant = [&] { return run.advance(run.now(), &sink, kWork) == Progress::Reached; };
   int inputs = 0;
   for (Index port = 0; port < program.ports.size(); ++port) {
     for (const PortMessage& received : program.definitionOf(port).receives) {
@@ -131,7 +128,7 @@ void exercise(const Program& program) {
       run.apply({run.now(), InjectInput{{port, received.message, {std::vector<Slot>(received.size), {}}}}}, &sink);
     }
   }
-  run.advance(program.duration, &sink, kWork, &givesUp);
+  run.advance(program.duration, &sink, kWork);
   readValues(run);
   if (run.hasEnded()) return;
   if (const auto broken = findBrokenInvariant(*run.executable(), run.state())) throw std::logic_error(*broken);

@@ -134,8 +134,8 @@ TEST(Solver, ALongChainStaysSparse) {
   };
   const Program small = build(100);
   const Program large = build(1000);
-  EXPECT_LT(large.network.terms.size(), 13 * small.network.terms.size());
-  EXPECT_LT(large.network.whole.entries.size(), 13 * small.network.whole.entries.size());
+  EXPECT_LT(large.network.islands[0].terms.size(), 13 * small.network.islands[0].terms.size());
+  EXPECT_LT(large.network.islands[0].whole.entries.size(), 13 * small.network.islands[0].whole.entries.size());
   // Settled, it is a line whose voltage falls by acosh(1 + R / 2 R') a stage, from a source to an open end.
   const double decay = std::acosh(1 + 1 / 2e4);
   EXPECT_NEAR(Simulation(large).runTo("5ms").number("leak[99].v"), std::cosh(900.5 * decay) / std::cosh(1000.5 * decay),

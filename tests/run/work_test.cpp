@@ -38,12 +38,11 @@ TEST(Work, CountsTheStagesOfAStiffStep) {
   EXPECT_GT(workFor(ladder(20, "1e-7"), "20ms"), 10 * workFor(ladder(20, "1"), "20ms"));
 }
 
-TEST(Work, ALongStepCanBeAbandonedAndChangesNothing) {
+TEST(Work, ARunPausesAmongTheImplicitStepsInsideAWrittenOne) {
   Simulation straight(ladder(1000, "1e-7"));
   Simulation stopped = straight;
-  const GoesOn never = [] { return false; };
-  EXPECT_EQ(stopped.run().advance(kMillisecond, nullptr, Run::kUnlimitedWork, &never), Progress::Paused);
-  EXPECT_EQ(stopped.run().now(), 0);
+  EXPECT_EQ(stopped.run().advance(kMillisecond, nullptr, 10'000), Progress::Paused);
+  EXPECT_LT(stopped.run().now(), kMillisecond);
   EXPECT_EQ(stopped.runTo("1ms").finalValues(), straight.runTo("1ms").finalValues());
 }
 
