@@ -62,7 +62,7 @@ ARCHE_FIELDS(EquationSystem, unknowns, residuals, residualCode, jacobianCode, co
              rowOrder, exponents, isLinear, parts, drifts, driftCode)
 ARCHE_FIELDS(NetworkInput, part, slot, type, at)
 ARCHE_FIELDS(Delay, part, argument, length, at)
-ARCHE_FIELDS(Condition, kind, at, argument, axis, column, moves, readsStates, readsLoop, part, place)
+ARCHE_FIELDS(Condition, kind, at, argument, axis, column, moves, readsStates, readsLoop, isInLoop, part, place)
 ARCHE_FIELDS(Dependent, at, group)
 ARCHE_FIELDS(Tie, dependents, value, rate, gaps)
 ARCHE_FIELDS(NetworkOutput, at, slot, part)

@@ -108,6 +108,7 @@ struct Condition {
   bool moves = false;        // the argument can change within a step
   bool readsStates = false;  // or the unknowns of a loop
   bool readsLoop = false;
+  bool isInLoop = false;  // that loop reads it in turn
   Index part = kNone;
   Index place = kNone;
 };

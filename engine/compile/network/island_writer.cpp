@@ -220,6 +220,10 @@ Steps IslandWriter::codeFor(std::vector<Node> roots) {
 }
 
 void IslandWriter::writeConditions(std::vector<Node>& roots) {
+  std::vector<Node> residuals;
+  for (const Index loop : plan_->loops)
+    residuals.insert(residuals.end(), equations_.loops[loop].residuals.begin(), equations_.loops[loop].residuals.end());
+  const std::vector<Node> inLoops = graph_.cone(residuals, [this](Node node) { return graph_.dependsOn(node, kOnConditions); });
   for (const Index number : plan_->conditions) {
     const ConditionInfo& info = equations_.conditions[number];
     const Node argument = roots.emplace_back(equations_.resolved(info.argument));
@@ -233,6 +237,7 @@ void IslandWriter::writeConditions(std::vector<Node>& roots) {
          .moves = !graph_.isHeld(argument),
          .readsStates = graph_.dependsOn(argument, kOnUnknowns),
          .readsLoop = levelOf(argument) > 0,
+         .isInLoop = levelOf(argument) > 0 && std::ranges::binary_search(inLoops, graph_.condition(number)),
          .part = info.part,
          .place = unit_.place(isInLibrary ? blame_.error({&info.part, 1}, "").span() : info.span)});
   }

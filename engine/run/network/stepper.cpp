@@ -214,7 +214,7 @@ void Stepper::finish(const NetworkPoint& from, const NetworkPoint& end) {
     known = firstSteps_.emplace(firstSteps_.end());
   }
   // Planning far past the next event only makes its crossings harder to find.
-  *known = {mode_, std::min(proposal_, std::max(4 * used, length_ / 2)), isStiff_};
+  *known = {mode_, std::min(proposal_, std::max({4 * used, length_ / 2, 1.0})), isStiff_};
 }
 
 void Stepper::restart(const Evaluator& evaluator, NetworkPoint& point) {

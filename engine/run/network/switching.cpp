@@ -171,6 +171,12 @@ void Switching::noteCrossing(const Evaluator& evaluator, SolverMemory& memory, c
   const HeldCondition before(evaluator.program, condition, change.before.values.data());
   Track& track = tracks_[number];
   const Time now = change.point.time.whole;
+  // The values that an ideal switch leaves undecided are derivatives, which a short step gives only roughly.
+  const HeldCondition after(evaluator.program, condition, change.point.values.data());
+  if (change.before.isSingular && !before.slides() && after.cell() == before.cell()) {
+    track.widening = std::max(8 * track.widening, 4 * before.excess());
+    return;
+  }
   const double negligible = network.tolerance * track.peak();
   const bool wentNowhere = condition.readsStates && !before.slides() && before.nearestLimit() == track.limit &&
                            track.excursion <= std::max(4 * (track.overshoot + slacks_[number]), negligible);

@@ -110,12 +110,12 @@ bool Settler::findWrongCells(const Task& task, bool onlyBeforeLoops) {
   for (Index i = 0; i < conditions.size(); ++i) {
     const HeldCondition held(task.evaluator.program, conditions[i], task.point.values.data());
     if (onlyBeforeLoops && (conditions[i].readsLoop || held.slides())) continue;
-    // Slack is for rounding, and an argument that is exactly on its limit has none. But a diode that has just begun to
-    // conduct carries exactly nothing too.
+    // Slack is for rounding, and an argument that is exactly on its limit has none. But a diode with no voltage and no
+    // current is right either way, and so is what has just stopped sliding.
     const double slack = task.options.slacks.empty() ? 0 : task.options.slacks[i];
     const bool hasChanged = held.cell().number != firstMode_[i * Condition::kValues];
-    const bool isWrong = held.excess() == 0 ? held.hasLeft(0) && !(hasChanged && (conditions[i].readsLoop || slack > 0))
-                                            : held.hasLeft(slack);
+    const bool mayRest = conditions[i].isInLoop || (hasChanged && slack > 0);
+    const bool isWrong = held.excess() == 0 ? !mayRest && held.hasLeft(0) : held.hasLeft(slack);
     if (isWrong) changes_.push_back({i, held.rightCell()});
   }
   return !changes_.empty();
@@ -244,7 +244,7 @@ Settler::Verdict Settler::tryWithImpulses(const Task& task) {
   // What the states would have done in that time anyway is no jump, and is taken back.
   bool hasJumped = false;
   for (Index i = 0; i < island.stateCount; ++i) {
-    const double drift = (kCalmingSteps + 1) * solution_[i];
+    const double drift = kCalmingSteps * solution_[i];
     values[i] -= drift;
     const double size = std::max(std::fabs(origin_[i]), options.peaks.empty() ? 0 : options.peaks[i]);
     hasJumped = hasJumped || std::fabs(values[i] - origin_[i]) > 1e-8 * size + 10 * std::fabs(drift) + 1e-13;
@@ -258,8 +258,12 @@ Settler::Verdict Settler::tryWithImpulses(const Task& task) {
   // The mode must hold while the impulse lasts. It need not afterwards: a diode may pass one and then block.
   std::ranges::swap_ranges(point.values, impulsive_);
   evaluator.completeWithoutSolving(point);
-  if (findWrongCells(task, false)) return Verdict::Wrong;
+  findWrongCells(task, false);
+  std::erase_if(changes_, [&](const Change& change) { return !island.conditions[change.condition].readsLoop; });
+  if (!changes_.empty()) return Verdict::Wrong;
   std::copy_n(impulsive_.begin(), island.stateCount, origin_.begin());
+  restoreOrigin(task);
+  if (options.ties != nullptr) options.ties->goOnFrom(point);
   tookImpulse_ = true;
   return Verdict::Jumped;
 }

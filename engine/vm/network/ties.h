@@ -24,6 +24,12 @@ class Ties {
   // Moves the states by the impulses of whatever has jumped since. Gives whether any moved.
   bool follow(NetworkPoint& point);
 
+  // Something else has moved the states, with its own regard for the ties.
+  void goOnFrom(const NetworkPoint& point) {
+    evaluate(point);
+    remember();
+  }
+
   // At the start, whatever has no value written comes from 0.
   void startFromZero() { dependents_.assign(dependents_.size(), 0); }
   // Gives values, and moves what is tied to them along. Nothing else feels an impulse: a mass that is put somewhere is
