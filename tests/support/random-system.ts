@@ -34,7 +34,7 @@ function randomComponent(random: Random, index: number): ComponentView {
         };
   const domain = random.pick(DOMAINS);
   const isGround = GLYPHS[symbol]?.role === "grounds";
-  const pins = isGround ? 1 : random.pick(symbol ? [1, 2, 2] : [0, 0, 3]);
+  const pins = isGround ? 1 : random.pick(symbol ? [0, 1, 2, 2, GLYPHS[symbol]?.places?.length ?? 2] : [0, 0, 3]);
   return {
     name: `C${index}`,
     title: "",

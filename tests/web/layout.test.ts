@@ -111,17 +111,18 @@ function groupsOf(joins) {
 /** Follows the ink from pin to pin, as a reader would. */
 function joinedOnPaper({ parts, wires }) {
   const joins = wires.filter(({ kind }) => kind === "join").map(({ points }) => endsOf(points).map(placeOf));
-  for (const { index, ports, pins, symbol, component } of parts) {
+  for (const { index, ports, pins, places, symbol, component } of parts) {
     const nameOf = ({ view }) => `${index}.${component.ports.indexOf(view)}`;
     const isPin = ({ view }) => pins.some((pin) => pin.view === view);
     for (const port of ports.filter((one) => !isPin(one) && component.ports.includes(one.view))) {
       joins.push([nameOf(port), placeOf(port)]);
     }
     if (!symbol) continue;
-    const { centre, along, glyph, leads } = symbol;
+    const { centre, along, across, leads } = symbol;
     for (const [place, pin] of pins.entries()) {
-      const reach = place === 0 ? -glyph.reach : glyph.reach;
-      joins.push([nameOf(pin), placeOf({ x: centre.x + along.x * reach, y: centre.y + along.y * reach })]);
+      const { x, y } = places[place];
+      const turned = (axis) => centre[axis] + along[axis] * x + across[axis] * y;
+      joins.push([nameOf(pin), placeOf({ x: turned("x"), y: turned("y") })]);
     }
     for (const lead of leads.filter(isPin)) joins.push(endsOf(lead.points).map(placeOf));
   }

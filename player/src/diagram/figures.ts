@@ -18,7 +18,7 @@ import {
   type Size,
 } from "../layout/types.ts";
 import { measureBox, portRoom } from "./box-shape.ts";
-import type { Glyph } from "./glyphs.ts";
+import { type Glyph, place } from "./glyphs.ts";
 import type { ShownPart, ShownPort } from "./shown.ts";
 import {
   type DrawnSymbol,
@@ -69,13 +69,16 @@ export class Figures {
     const { pins } = part;
     const others = part.ports.filter((port) => !pins.includes(port));
     // A sensor's signal, or a source's, takes the end that has no pin.
-    const ends = [...pins, ...others.splice(0, pins.length === 1 && others[0]?.view.kind !== "physical" ? 1 : 0)];
+    const hasFreeEnd = pins.length === 1 && pins[0]?.view.kind === "physical" && !glyph.places;
+    const guest = hasFreeEnd && others[0]?.view.kind !== "physical" ? others.shift() : undefined;
+    const ends = guest ? [...pins, guest] : pins;
+    const places = guest ? [...part.places, place("end", glyph.reach)] : part.places;
     const figure = this.symbol(parent, (terminalsOf) =>
-      inlineShape(glyph, this.label(part), terminalsOf(ends), terminalsOf(others)),
+      inlineShape(glyph, this.label(part), terminalsOf(ends), places, terminalsOf(others)),
     );
     for (const port of part.ports) this.addPort(figure.box, port);
     const [first, second] = ends.map((end) => must(this.ports, end));
-    if (first && second) Object.assign(second, { prefers: opposite(first.prefers), insists: true });
+    if (guest && first && second) Object.assign(second, { prefers: opposite(first.prefers), insists: true });
     return { box: figure.box, draw: (layout) => [this.drawn(part, figure.box, figure.shape(), layout)] };
   }
 
@@ -105,7 +108,7 @@ export class Figures {
   ground(part: ShownPart, side: Side, named: boolean, parent: Box): Figure & { port: Port } {
     const { box, shape } = this.symbol(parent, () => {
       const pin = { port, view: part.pins[0]?.view as PortView, side };
-      return inlineShape(part.glyph as Glyph, named ? this.label(part) : NO_LABEL, [pin], []);
+      return inlineShape(part.glyph as Glyph, named ? this.label(part) : NO_LABEL, [pin], part.places, []);
     });
     const port: Port = addFixedPort(box, side);
     return { box, port, draw: (layout) => [this.drawn(part, box, shape(), layout)] };

@@ -18,7 +18,7 @@ export interface PhysicalNet {
 
 export interface Schematic {
   nets: PhysicalNet[];
-  /** The side of its part that each physical port takes. */
+  /** The side of its part that each physical port and each pin takes. */
   sides: Map<ShownPort, Side>;
   /** Each part that hangs from a wire: the pin that is on the wire, and the ground under it. */
   shunts: Map<ShownPart, { live: ShownPort; ground: ShownPart }>;
@@ -30,10 +30,9 @@ const MAX_TITLE_LINES = 12;
 
 export function readSchematic(parts: ShownPart[], wires: ShownWire[]): Schematic {
   const schematic: Schematic = { nets: [], sides: new Map(), shunts: new Map(), firsts: new Set() };
-  for (const { ports, pins } of parts) {
-    for (const port of ports.filter(({ view }) => view.kind === "physical")) {
-      schematic.sides.set(port, port === pins[1] ? "end" : "start");
-    }
+  for (const port of parts.flatMap(({ ports }) => ports)) {
+    const side = sideOfPin(port) ?? (port.view.kind === "physical" ? "start" : null);
+    if (side) schematic.sides.set(port, side);
   }
   const joins = wires.filter(({ view }) => view.kind === "join");
   const levels = groupBy(joins, ({ from, to }) => commonParent(from.owner, to.owner));
@@ -44,6 +43,11 @@ export function readSchematic(parts: ShownPart[], wires: ShownWire[]): Schematic
     for (const net of nets) schematic.nets.push(net);
   }
   return schematic;
+}
+
+/** While its symbol is not mirrored. */
+function sideOfPin(port: ShownPort): Side | undefined {
+  return port.owner.places[port.owner.pins.indexOf(port)]?.side;
 }
 
 function readNet(level: ShownPart, joins: ShownWire[]): PhysicalNet {
@@ -64,23 +68,26 @@ function orient(level: ShownPart, nets: PhysicalNet[], { sides, shunts, firsts }
   const liveNets = (ports: ShownPort[]): PhysicalNet[] =>
     ports.flatMap((port) => (isGrounded(port) ? [] : (netOf.get(port) ?? [])));
 
-  function startPin({ pins, glyph }: ShownPart, through: ShownPort | null): ShownPort | undefined {
+  function isMirrored({ pins, glyph }: ShownPart, through: ShownPort | null): boolean {
+    if (glyph?.places) return !!through && sideOfPin(through) === "end";
     // A spring and a damper on one wall then lie side by side.
-    if (pins.length === 2 && pins.some(isWalled)) return pins[0];
-    if (through && pins.includes(through)) return through;
-    if (pins.length < 2) return undefined;
-    return pins.find(isGrounded) ?? pins[glyph?.role === "drives" ? 1 : 0];
+    if (pins.length === 2 && pins.some(isWalled)) return false;
+    if (through && pins.includes(through)) return through !== pins[0];
+    if (pins.length < 2) return true;
+    const grounded = pins.find(isGrounded);
+    return grounded ? grounded !== pins[0] : glyph?.role === "drives";
   }
 
   function turn(part: ShownPart, through: ShownPort | null): PhysicalNet[] {
     waiting.delete(part);
-    const start = startPin(part, through);
-    const starts = (port: ShownPort): boolean => port === (part.pins.includes(port) ? start : through);
+    const first = isMirrored(part, through) ? "end" : "start";
+    const starts = (port: ShownPort): boolean =>
+      part.pins.includes(port) ? sideOfPin(port) === first : port === through;
     for (const port of part.ports) if (sides.has(port)) sides.set(port, starts(port) ? "start" : "end");
     const [live, other] = part.pins.toSorted((a, b) => Number(isGrounded(a)) - Number(isGrounded(b)));
     const ground = other && netOf.get(other)?.ground;
-    if (live && ground && ground.glyph === GLYPHS.ground && liveNets([live]).length > 0)
-      shunts.set(part, { live, ground });
+    const hangs = ground?.glyph === GLYPHS.ground && !part.glyph?.places;
+    if (live && ground && hangs && liveNets([live]).length > 0) shunts.set(part, { live, ground });
     return liveNets(part.ports.toSorted((a, b) => Number(starts(a)) - Number(starts(b))));
   }
 
@@ -96,7 +103,7 @@ function orient(level: ShownPart, nets: PhysicalNet[], { sides, shunts, firsts }
   const lateness = ({ glyph, pins, ports }: ShownPart): number => {
     const drives = glyph?.role === "drives";
     const reasons = [
-      drives && pins.length === 2,
+      drives && pins.length >= 2,
       isWalled(pins[0]),
       drives,
       liveNets(ports).length === 1 && !isWalled(pins[1]),

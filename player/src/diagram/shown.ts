@@ -4,7 +4,7 @@ import type { ComponentView, Endpoint, ModelView, PortView, WireView } from "../
 import { must } from "../layout/collections.ts";
 import { commonParent } from "../layout/segments.ts";
 import { componentOf, partName } from "../shell/parts.ts";
-import { GLYPHS, type Glyph } from "./glyphs.ts";
+import { GLYPHS, type Glyph, type Place, place, placesAlong } from "./glyphs.ts";
 
 export interface ShownPart {
   /** -1 for the system. */
@@ -21,8 +21,9 @@ export interface ShownPart {
   glyph: Glyph | null;
   /** Its component's, then those that stand for ports inside it. */
   ports: ShownPort[];
-  /** The ports at the ends of its symbol. */
+  /** The ports at the ends of its symbol, and where each of them is. */
   pins: ShownPort[];
+  places: Place[];
 }
 
 export interface ShownPort {
@@ -49,6 +50,7 @@ export interface Shown {
 
 /** A symbol has no room for more ports beside its pins. */
 const MAX_OTHER_PORTS = 4;
+const MAX_SIGNALS_A_SIDE = 2;
 
 export function show(model: ModelView, folded: ReadonlySet<number>): Shown {
   const inside = model.parts.map(() => 0);
@@ -69,6 +71,7 @@ export function show(model: ModelView, folded: ReadonlySet<number>): Shown {
       glyph: null,
       ports: [],
       pins: [],
+      places: [],
     };
     part.ports = part.component.ports.map((view) => ({ owner: part, view, wired: false }));
     return part;
@@ -88,10 +91,30 @@ export function show(model: ModelView, folded: ReadonlySet<number>): Shown {
 
 function chooseSymbol(part: ShownPart): void {
   const glyph = GLYPHS[part.component.symbol];
+  if (!glyph || part.open) return;
   const physical = part.ports.filter(({ view }) => view.kind === "physical");
-  const pins = physical.filter(({ view }) => view.domain === physical[0]?.view.domain).slice(0, 2);
-  if (!glyph || part.open || pins.length === 0 || part.ports.length > pins.length + MAX_OTHER_PORTS) return;
-  Object.assign(part, { glyph, pins });
+  const { pins, places } = physical.length > 0 ? physicalPins(physical, glyph) : signalPins(part.ports, glyph);
+  if (pins.length === 0 || part.ports.length > pins.length + MAX_OTHER_PORTS) return;
+  Object.assign(part, { glyph, pins, places });
+}
+
+type Pins = Pick<ShownPart, "pins" | "places">;
+
+function physicalPins(ports: ShownPort[], glyph: Glyph): Pins {
+  const places = glyph.places ?? [place("start", glyph.reach), place("end", glyph.reach)];
+  const fitting = glyph.places ? ports : ports.filter(({ view }) => view.domain === ports[0]?.view.domain);
+  return { pins: fitting.slice(0, places.length), places: places.slice(0, fitting.length) };
+}
+
+/** A block takes its inputs on one side and gives its outputs on the other. */
+function signalPins(ports: ShownPort[], glyph: Glyph): Pins {
+  const going = (direction: PortView["direction"]): ShownPort[] =>
+    ports.filter(({ view }) => view.kind === "signal" && view.direction === direction).slice(0, MAX_SIGNALS_A_SIDE);
+  const [inputs, outputs] = [going("in"), going("out")];
+  return {
+    pins: [...inputs, ...outputs],
+    places: [...placesAlong("start", glyph, inputs.length), ...placesAlong("end", glyph, outputs.length)],
+  };
 }
 
 function showWires(model: ModelView, holders: ShownPart[]): ShownWire[] {

@@ -7,7 +7,7 @@ import { textWidth } from "../layout/text.ts";
 import type { Direction, Point, Port, Rect, Side, Size } from "../layout/types.ts";
 import { FOLD_ROOM } from "../shell/folding.ts";
 import { stateWidth, valueNames } from "./box-shape.ts";
-import type { Glyph } from "./glyphs.ts";
+import type { Glyph, Place } from "./glyphs.ts";
 import type { ShownPart } from "./shown.ts";
 
 export const LABEL_NAME_SIZE = 12;
@@ -55,8 +55,14 @@ function onSide(terminals: Terminal[], side: Side): Terminal[] {
   return terminals.filter((terminal) => terminal.side === side);
 }
 
-/** In line with the flow, under its label. `others` leave it from below, each in a lane of its own. */
-export function inlineShape(glyph: Glyph, label: Size, ends: Terminal[], others: Terminal[]): SymbolShape {
+/** In line with the flow, under its label. `ends` are at `places`; `others` leave it from below, each in its own lane. */
+export function inlineShape(
+  glyph: Glyph,
+  label: Size,
+  ends: Terminal[],
+  places: Place[],
+  others: Terminal[],
+): SymbolShape {
   const { reach, spread, stem = spread } = glyph;
   const width = Math.max(2 * (Math.max(reach, spread) + LEAD), label.width + 2 * LABEL_GAP);
   const centre = { x: width / 2, y: label.height + LABEL_GAP + spread };
@@ -66,7 +72,11 @@ export function inlineShape(glyph: Glyph, label: Size, ends: Terminal[], others:
     offsets.set(port, y);
     return { view, points: [...inner, { x: side === "start" ? 0 : width, y }] };
   };
-  const leads = ends.map((end) => lead(end, [moved(centre, { x: end.side === "start" ? -reach : reach, y: 0 })]));
+  const along = { x: ends[0]?.side === places[0]?.side ? 1 : -1, y: 0 };
+  const leads = ends.map((end, index) => {
+    const { x, y } = places[index] as Place;
+    return lead(end, [moved(centre, { x: x * along.x, y })]);
+  });
   // The outer stems turn off first, so that none crosses another.
   const [back, onward] = [onSide(others, "start"), onSide(others, "end")];
   for (const [place, other] of [...back, ...onward].entries()) {
@@ -84,7 +94,7 @@ export function inlineShape(glyph: Glyph, label: Size, ends: Terminal[], others:
     height: centre.y + spread + Math.max(back.length, onward.length) * LANE + 2,
     glyph,
     centre,
-    along: { x: ends[0]?.side === "end" ? -1 : 1, y: 0 },
+    along,
     across: { x: 0, y: 1 },
     leads,
     fork: null,
