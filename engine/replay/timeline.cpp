@@ -85,7 +85,8 @@ void Timeline::restoreNear(Time time) {
 bool Timeline::step(std::int64_t work) {
   RecordingSink sink(errors_, &window_);
   const Network& network = program_.network;
-  if (network.stateCount > 0 && network.watchers.empty() && !hasScheduled()) return seek(cursor_.run.nextSolverTime());
+  const bool moves = std::ranges::any_of(network.islands, [](const Island& island) { return island.stateCount > 0; });
+  if (moves && network.watchers.empty() && !hasScheduled()) return seek(cursor_.run.nextSolverTime());
   // A cancelled timeout is scheduled like an event, but handling it does nothing, so it does not count as a step.
   const auto thingsDone = [&] { return std::pair(cursor_.run.eventsHandled(), cursor_.inputsTaken()); };
   const auto before = thingsDone();
@@ -282,10 +283,10 @@ Points Timeline::points(Watch& watch, Time from, Time to, Time grain) {
   const bool isClose = hasCloseUp(from, to) && watch.series().isThinned();
   const Watch& sampled = isClose ? closeUp_->watches[static_cast<std::size_t>(&watch - watches_.data())] : watch;
   Points points = sampled.series().between(from, to, now(), grain);
-  const auto present = static_cast<double>(now());
+  const auto present = timeAsNumber(now());
   // The line goes on to the present, unless a point beyond `to` already ends it.
   if (watch.covered >= now() && !points.times.empty() && points.times.back() < present &&
-      points.times.back() <= static_cast<double>(to)) {
+      points.times.back() <= timeAsNumber(to)) {
     points.add(present, watch.number(cursor_.run));
   }
   return points;
