@@ -23,14 +23,22 @@ class Bench extends Circuit {
 
   mosfet(sign, d, g, s) {
     const [component, kind] = sign > 0 ? ["Nmos", "NMOS"] : ["Pmos", "PMOS"];
-    const model = `${kind}(LEVEL=1 VTO=${sign * 1.5} KP=0.02 LAMBDA=0.04)`;
-    this.device("m", `${component} { Vth: 1.5  K: 0.02  lambda: 0.04 }`, { d, g, s }, "dgss", model, "W=1u L=1u");
+    const model = `${kind}(LEVEL=1 VTO=${sign * 1.5} KP=0.02 LAMBDA=0.04 CGSO=0.02 CGDO=0.01)`;
+    // SPICE's capacitances are for each metre of width.
+    this.device(
+      "m",
+      `${component} { Vth: 1.5  K: 0.02  lambda: 0.04  Cgs: 20e-9  Cgd: 10e-9 }`,
+      { d, g, s },
+      "dgss",
+      model,
+      "W=1u L=1u",
+    );
   }
 
   bipolar(sign, c, b, e) {
     const [component, kind] = sign > 0 ? ["Npn", "NPN"] : ["Pnp", "PNP"];
-    const model = `${kind}(IS=1e-14 BF=150 BR=3 VAF=40)`;
-    this.device("q", `${component} { Bf: 150  Br: 3  Vaf: 40 }`, { c, b, e }, "cbe", model);
+    const model = `${kind}(IS=1e-14 BF=150 BR=3 VAF=40 CJE=2n MJE=0 CJC=1n MJC=0)`;
+    this.device("q", `${component} { Bf: 150  Br: 3  Vaf: 40  Cbe: 2e-9  Cbc: 1e-9 }`, { c, b, e }, "cbe", model);
   }
 
   expectAgreement(...nodes) {
@@ -55,11 +63,12 @@ describe.skipIf(!ngspice.find() && !process.env.CI)("agreement with ngspice", ()
     test("a MOSFET with a common source goes from cut-off through saturation to its linear region", () => {
       const bench = new Bench();
       bench.supply(1, 0, sign * 10);
-      bench.wave(2, 0, { offset: sign * 2.5, amplitude: 2.5, hertz: 1000 });
+      bench.wave(4, 0, { offset: sign * 2.5, amplitude: 2.5, hertz: 1000 });
+      bench.resistor(4, 2, 1e3);
       bench.resistor(1, 3, 220);
       bench.mosfet(sign, 3, 2, 0);
       bench.capacitor(3, 0, 47e-9);
-      bench.expectAgreement(3);
+      bench.expectAgreement(2, 3);
     });
 
     test("a MOSFET conducts backwards, through its channel and its body diode", () => {
