@@ -27,7 +27,7 @@ class Bench extends Circuit {
     // SPICE's capacitances are for each metre of width.
     this.device(
       "m",
-      `${component} { Vth: 1.5  K: 0.02  lambda: 0.04  Cgs: 20e-9  Cgd: 10e-9 }`,
+      `${component} { Vth: 1.5  K: 0.02  lambda: 0.04  Rg: 0  Cgs: 20e-9  Cgd: 10e-9 }`,
       { d, g, s },
       "dgss",
       model,
@@ -37,8 +37,8 @@ class Bench extends Circuit {
 
   bipolar(sign, c, b, e) {
     const [component, kind] = sign > 0 ? ["Npn", "NPN"] : ["Pnp", "PNP"];
-    const model = `${kind}(IS=1e-14 BF=150 BR=3 VAF=40 CJE=2n MJE=0 CJC=1n MJC=0)`;
-    this.device("q", `${component} { Bf: 150  Br: 3  Vaf: 40  Cbe: 2e-9  Cbc: 1e-9 }`, { c, b, e }, "cbe", model);
+    const model = `${kind}(IS=1e-14 BF=150 BR=3 VAF=40 RB=500 CJE=2n MJE=0 CJC=1n MJC=0)`;
+    this.device("q", `${component} { Bf: 150  Br: 3  Vaf: 40  Rb: 500  Cbe: 2e-9  Cbc: 1e-9 }`, { c, b, e }, "cbe", model);
   }
 
   expectAgreement(...nodes) {

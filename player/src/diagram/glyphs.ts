@@ -231,8 +231,8 @@ export const GLYPHS: Record<string, Glyph> = {
   "first-order": pictured("M-11 9C-8-6-2-8 12-8"),
   "second-order": pictured("M-12 10c5 0 4-20 8-20s3 10 7 10 3-5 9-4"),
   pid: {
-    ...block(26, 18),
-    lines: "M-23-9h6M-20-12v6M-23 9h6",
+    ...block(30, 18),
+    lines: "M-25-9h6M-22-12v6M-25 9h6",
     upright: "M-11 6V-6h4a3.5 3.5 0 0 1 0 7h-4M1-6V6M6-6V6h2a6 6 0 0 0 0-12z",
   },
   delay: pictured("M-12-2h4v-8h20M-12 10H3V2h9"),
