@@ -28,7 +28,7 @@ bool SparseEquations::areConsistent(const double* values, std::span<const double
   if (!factors.hasDependentRows()) return true;
   std::vector<double> uncertainties;
   measureRows(values, matrix, uncertainties);
-  for (double& uncertainty : uncertainties) uncertainty = 1e-13 * uncertainty + 1e-20;
+  for (double& uncertainty : uncertainties) uncertainty = 1e-13 * uncertainty + 1e-14;
   return factors.meetsDependentRows(uncertainties);
 }
 

@@ -12,6 +12,8 @@ namespace arche {
 namespace {
 
 constexpr int kMostIterations = 120;
+// From high on an exponential, each iteration comes down by only one power of e.
+constexpr int kMostIterationsOfDescent = 800;
 constexpr double kTolerance = 1e-10;
 // A value below this counts as 0 when a step is compared with it.
 constexpr double kTinyValue = 1e-4;
@@ -146,7 +148,8 @@ Solution Newton::solveLinear(const Problem& problem) {
 Solution Newton::iterate(const Problem& problem) {
   if (!evaluate(problem)) return Solution::NotFound;
   double tolerance = kTolerance;
-  for (int iteration = 1; iteration <= kMostIterations; ++iteration) {
+  const auto isDescending = [this] { return std::ranges::any_of(exponents_, [](double x) { return x > 30; }); };
+  for (int iteration = 1, descents = 0; iteration <= kMostIterations; ++iteration) {
     if (!factor(problem.system, problem.values, problem.options)) break;
     // Take the step, and stop as soon as it, or the one that would follow it, is too small to matter.
     lu_.solve(residuals_, step_);
@@ -154,6 +157,10 @@ Solution Newton::iterate(const Problem& problem) {
     if (isLostInRounding(problem)) return lu_.hasDependentRows() ? Solution::Several : Solution::Single;
     if (!takeDampedStep(problem)) break;
     if (!lu_.hasDependentRows() && isSmall(problem, nextStep_, tolerance)) return finish(problem, nextStep_);
+    if (isDescending() && ++descents < kMostIterationsOfDescent) {
+      --iteration;
+      continue;
+    }
     // A badly conditioned system may stall a little short of both tests.
     if (iteration % 8 == 0 && iteration <= 48) tolerance *= 10;
   }

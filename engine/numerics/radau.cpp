@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <limits>
+
+#include "engine/base/random.h"
 
 namespace arche {
 namespace {
@@ -142,10 +144,16 @@ void Radau::measureRounding(const Attempt& attempt) {
   const SparseEquations& whole = attempt.dynamics.whole;
   noise_.resize(stages_.size());
   std::vector<double> solution(whole.pattern.columnCount);
+  std::vector<double> sizes;
+  Slot stream = 1;
   for (Index draw = 0; draw < 2; ++draw) {
     // The start is the one point that is sure to be sound.
     for (const Index unknown : whole.unknowns) attempt.values[unknown] = attempt.start[unknown];
     attempt.dynamics.sampleRounding(attempt.values, 0, draw, realSide_);
+    // A sample may miss the rounding of large terms by luck, and that can be all that matters beside a floating node.
+    whole.measureRows(attempt.start, jacobian_, sizes);
+    for (Index row = 0; row < noise_.size(); ++row)
+      realSide_[row] += std::numeric_limits<double>::epsilon() * sizes[row] * (random::uniform(stream) - 0.5);
     real_.solve(realSide_, solution);
     for (Index i = 0; i < noise_.size(); ++i) noise_[i] = std::max(noise_[i], 32 * std::fabs(solution[i]));
   }

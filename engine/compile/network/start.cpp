@@ -68,7 +68,7 @@ class StartFinder {
   bool solve(NetworkPoint& point) {
     const std::vector<double> before = point.values;
     if (settler_.settle(evaluator_, point, {.constraintWeights = weights_}) == Settler::Outcome::Failed) return false;
-    if (settler_.tookImpulse()) {
+    if (settler_.tookImpulse() || (point.isSingular && weights_.empty())) {
       std::copy_n(before.begin(), island_.stateCount, point.values.begin());
       evaluator_.completeWithoutSolving(point);
     }

@@ -35,7 +35,10 @@ class StructureCheck {
   }
 
   void check() {
-    if (variableCount_ == equations_.list.size()) findDependentRows();
+    if (variableCount_ == equations_.list.size()) {
+      findRepeatedDerivatives();
+      findDependentRows();
+    }
     requireMatching();
   }
 
@@ -51,6 +54,36 @@ class StructureCheck {
       return std::ranges::none_of(graph_.unknownsIn(term.at),
                                   [this](Index inner) { return isSought(graph_.unknown(inner)); });
     });
+  }
+
+  // Several equations may have their derivatives in the same proportions, as those of the two ends of a floating
+  // capacitor do, or of perfectly coupled coils. Their combination with no derivative takes the place of one of them.
+  void findRepeatedDerivatives() {
+    const auto isDerivative = [this](Node node) { return isSought(node) && equations_.unknowns[graph_[node].a].order > 0; };
+    Elimination elimination;
+    std::vector<Index> equationOfRow;
+    for (Index i = 0; i < equations_.list.size(); ++i) {
+      const std::vector<Term>& terms = graph_[equations_.list[i].residual].terms;
+      if (std::ranges::count_if(terms, isDerivative, &Term::at) < 2) continue;
+      elimination.addRow(terms);
+      equationOfRow.push_back(i);
+    }
+    elimination.eliminate(isDerivative);
+    std::vector<std::pair<Index, Node>> combinations;
+    for (Index row = 0; row < equationOfRow.size(); ++row) {
+      if (elimination.isPivot(row)) continue;
+      // With more equations than derivatives, index reduction sees that for itself.
+      const std::vector<Index> ingredients = elimination.ingredientsOf(row);
+      std::set<Node> derivatives;
+      for (const Index ingredient : ingredients) {
+        for (const Term& term : graph_[equations_.list[equationOfRow[ingredient]].residual].terms) {
+          if (isDerivative(term.at)) derivatives.insert(term.at);
+        }
+      }
+      if (derivatives.size() >= ingredients.size())
+        combinations.emplace_back(equationOfRow[row], graph_.sum(elimination.termsOf(row)));
+    }
+    for (const auto& [equation, rest] : combinations) equations_.list[equation].residual = rest;
   }
 
   // A combination with no sought value left in it ties states together, as round a loop of capacitors. It takes the

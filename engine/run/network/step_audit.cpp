@@ -57,9 +57,9 @@ StepAudit::Finding StepAudit::largestError(std::span<const double> peaks, const 
     // The first stirrings of a state are all error, and tell nothing of how large it will be.
     const double size = std::fabs(to.values[i]);
     const bool isGrowing = size > 1.05 * peaks[i];
-    if (isGrowing && steps_ < 8) continue;
     const double error =
         std::fabs(deviations_[i]) / (isGrowing ? highest : std::max(peaks[i], size) + 1e-9 * highest + 1e-14);
+    if (isGrowing && steps_ < 200 && (steps_ < 16 || error < 0.03)) continue;
     if (error > finding.error) finding = {i, error * 16 / 15};
   }
   return finding;

@@ -11,8 +11,8 @@
 namespace arche {
 namespace {
 
-// In nanoseconds: near the least that a moment's fraction can move by.
-constexpr double kShortestStep = 1e-13;
+// In nanoseconds. What is over sooner, such as the current of a coil dying in a diode's leak, is taken as a jump.
+constexpr double kShortestStep = 1e-6;
 
 // How far the sines turn between two points, as a multiple of what one step may cover.
 double turnsBetween(const Island& island, const NetworkPoint& from, const NetworkPoint& to) {
@@ -84,8 +84,12 @@ StepError Stepper::attempt(const Leg& leg) {
   Integrator& integrator = isImplicit() ? static_cast<Integrator&>(radau_) : dormandPrince_;
   StepError error = integrator.attempt(dynamics, start, end, length_, scale_);
   // Where a diode cuts a coil off, no polynomial fits, however short the step.
-  if (isImplicit() && std::isinf(error.ratio) && length_ <= 1 && !dynamics.whole.isLinear && !radau_.metContradiction())
+  const bool isShortest = proposal_ <= kShortestStep;
+  const bool hasDiverged = std::isinf(error.ratio) && length_ <= 1 && !dynamics.whole.isLinear;
+  if (isImplicit() && error.ratio > 1 && (isShortest || hasDiverged) && !radau_.metContradiction()) {
     error = radau_.attemptSafely(dynamics, start, end, length_, scale_, evaluator.newton());
+    if (isShortest && std::isfinite(error.ratio)) error.ratio = std::min(error.ratio, 0.1);
+  }
   if (!(error.ratio <= 1)) return error;
 
   // Arithmetic on subnormal numbers is slow, and a decay would reach them.
@@ -129,7 +133,7 @@ void Stepper::chooseMethod(const Leg& leg, bool isAccepted) {
   if (!isStiff_) {
     const double stiffness = dormandPrince_.stiffness();
     stiffSteps_ = stiffness > 0.8 ? stiffSteps_ + 1 : stiffSteps_ / 2;
-    isStiff_ = stiffSteps_ > 8 || (!isAccepted && stiffness > 100);
+    isStiff_ = stiffSteps_ > 8 || (!isAccepted && (stiffness > 100 || length_ < 1e-2));
     stepsToNextTest_ = kStepsBetweenTests;
     if (isStiff_) radau_.restart();
   } else if (isAccepted && --stepsToNextTest_ == 0) {
@@ -143,10 +147,11 @@ void Stepper::chooseMethod(const Leg& leg, bool isAccepted) {
 
 Stepper::Result Stepper::controlledStep(const Leg& leg, const FineTime& furthest) {
   for (bool wasRejected = false;; wasRejected = true) {
-    if (proposal_ < kShortestStep) return force(leg, furthest);
+    proposal_ = std::max(proposal_, kShortestStep);
     aim(leg, furthest);
     const StepError error = attempt(leg);
-    if (isImplicit() && radau_.metContradiction() && length_ < 1e-3) return force(leg, furthest);
+    const bool isHopeless = proposal_ <= kShortestStep || (radau_.metContradiction() && length_ < 1e-3);
+    if (error.ratio > 1 && isImplicit() && isHopeless) return force(leg, furthest);
 
     const double turns = error.ratio <= 1 && network_->step == 0 ? turnsBetween(*island_, leg.from, leg.to) : 0;
     if (error.ratio <= 1) turnLimit_ = turns > 0 ? length_ / turns : HUGE_VAL;
@@ -170,7 +175,7 @@ Stepper::Result Stepper::force(const Leg& leg, const FineTime& furthest) {
   const auto& [evaluator, dynamics, from, to] = leg;
   method_ = Method::None;
   if (++forcedSteps_ > kMostForcedSteps) return Result::Failed;
-  const double hair = std::max(2 * dynamics.timeRounding, std::ldexp(1e-10, 2 * static_cast<int>(forcedSteps_)));
+  const double hair = std::max(2 * dynamics.timeRounding, std::ldexp(kShortestStep, static_cast<int>(forcedSteps_)));
   to = from;
   to.time = std::min(furthest, from.time.atOffset(from.time.fraction + std::min(hair, 1 + 2 * dynamics.timeRounding)));
   length_ = from.time.offsetOf(to.time) - from.time.fraction;
@@ -179,7 +184,7 @@ Stepper::Result Stepper::force(const Leg& leg, const FineTime& furthest) {
     to.values[i] += std::clamp(length_ * kSecondsPerNanosecond * from.values[dynamics.whole.residuals[i]], -most, most);
   }
   evaluator.setTime(to);
-  proposal_ = std::max(length_, 1e-6);
+  proposal_ = length_;
   isFirstStep_ = false;
   return Result::Forced;
 }

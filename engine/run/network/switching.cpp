@@ -111,7 +111,7 @@ double Switching::usualSlack(const Condition& condition, Index number, const Cel
   const Track& track = tracks_[number];
   // The two sides may be in different units, as a diode's current and voltage are.
   const double size = track.peaks[cell.number > 0 ? 1 : 0] + 1e-3 * track.peak();
-  return track.widening + (condition.readsLoop ? 1e-11 * size + 1e-30 : 0);
+  return track.widening + (condition.readsLoop ? 1e-11 * size + (condition.isInLoop ? 1e-12 : 1e-30) : 0);
 }
 
 void Switching::follow(const Evaluator& evaluator, const NetworkPoint& from, const NetworkPoint& end) {
@@ -134,9 +134,10 @@ bool Switching::trySliding(const Evaluator& evaluator, SolverMemory& memory, con
   const Condition& condition = evaluator.island.conditions[number];
   const HeldCondition held(evaluator.program, condition, change.point.values.data());
   if (condition.column == kNone || held.slides()) return false;
-  // Keeping the argument where it is, a hair from the limit, spares the impulse that would put it there.
+  // Keeping the argument where it is, a hair from the limit, spares the impulse that would put it there. But a diode's
+  // curve would seem to jump anywhere but at its very corner.
   NetworkPoint trial = change.point;
-  startSliding(condition, isAtLimit ? held.curve() : held.nearestLimit(), trial.values.data());
+  startSliding(condition, isAtLimit && !condition.isInLoop ? held.curve() : held.nearestLimit(), trial.values.data());
   if (memory.settler.settle(evaluator, trial, change.options) != Settler::Outcome::Settled ||
       !HeldCondition(evaluator.program, condition, trial.values.data()).slides() ||
       (isAtLimit && !liesBetween(evaluator, change.before, trial, change.point)))
@@ -171,10 +172,11 @@ void Switching::noteCrossing(const Evaluator& evaluator, SolverMemory& memory, c
   const HeldCondition before(evaluator.program, condition, change.before.values.data());
   Track& track = tracks_[number];
   const Time now = change.point.time.whole;
-  // The values that an ideal switch leaves undecided are derivatives, which a short step gives only roughly.
+  // The interpolant may cross a little before the equations do. It keeps doing so where it shows rounding, as it can for
+  // the values that an ideal switch leaves to derivatives.
   const HeldCondition after(evaluator.program, condition, change.point.values.data());
-  if (change.before.isSingular && !before.slides() && after.cell() == before.cell()) {
-    track.widening = std::max(8 * track.widening, 4 * before.excess());
+  if (!before.slides() && after.cell() == before.cell() && !after.hasLeft(slacks_[number]) && now >= track.chattersUntil) {
+    if (now - std::exchange(track.lastCrossing, now) < 10) track.widening = std::max(4 * track.widening, 4 * before.excess());
     return;
   }
   const double negligible = network.tolerance * track.peak();

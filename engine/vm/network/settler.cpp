@@ -218,6 +218,12 @@ void Settler::removeImpulse(const Task& task, const CodedEquations& equations) {
     evaluator.newton().factors().solve(side_, solution_);
     for (Index i = 0; i < system.unknowns.size(); ++i) values[system.unknowns[i]] += solution_[i];
   }
+
+  // What has only moved on with time is taken back: by these steps, and by the first, in which time stood still.
+  for (Index i = 0; i < system.unknowns.size(); ++i) values[system.unknowns[i]] -= kCalmingSteps * solution_[i];
+  std::fill(side_.begin() + states, side_.end(), 0);
+  evaluator.newton().factors().solve(side_, solution_);
+  for (Index i = 0; i < states; ++i) values[i] -= solution_[i];
 }
 
 Settler::Verdict Settler::tryWithImpulses(const Task& task) {
@@ -241,13 +247,10 @@ Settler::Verdict Settler::tryWithImpulses(const Task& task) {
   impulsive_ = point.values;
   removeImpulse(task, equations);
 
-  // What the states would have done in that time anyway is no jump, and is taken back.
   bool hasJumped = false;
   for (Index i = 0; i < island.stateCount; ++i) {
-    const double drift = kCalmingSteps * solution_[i];
-    values[i] -= drift;
     const double size = std::max(std::fabs(origin_[i]), options.peaks.empty() ? 0 : options.peaks[i]);
-    hasJumped = hasJumped || std::fabs(values[i] - origin_[i]) > 1e-8 * size + 10 * std::fabs(drift) + 1e-13;
+    hasJumped = hasJumped || std::fabs(values[i] - origin_[i]) > 1e-8 * size + 30 * std::fabs(solution_[i]) + 1e-13;
   }
   if (!hasJumped) {
     const bool isSound = evaluator.completeWithoutSolving(point);
