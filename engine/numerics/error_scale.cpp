@@ -30,10 +30,4 @@ void ErrorScale::follow(const double* values, double nanoseconds, double elapsed
     recent_[i] = std::max(0.9 * recent_[i], std::fabs(values[unknowns_[i]]));
 }
 
-void ErrorScale::forgetVanished(const double* values) {
-  for (Index i = 0; i < peaks_.size(); ++i) {
-    if (std::fabs(values[i]) < 1e-3 * recent_[i]) recent_[i] = std::fabs(values[i]);
-  }
-}
-
 }  // namespace arche

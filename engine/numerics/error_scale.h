@@ -19,7 +19,7 @@ class ErrorScale {
   [[nodiscard]] double allowed(Index unknown, double value) const {
     const double size = std::max(recent_[unknown], std::fabs(value));
     // What has barely moved yet has no size of its own, and following it closely would take steps for nothing.
-    return tolerance_ * (size + std::clamp(100 * size, 1e-12, 1e-5));
+    return tolerance_ * (size + std::clamp(100 * size, 1e-9, 1e-5));
   }
   // Each state's largest magnitude so far.
   [[nodiscard]] std::span<const double> peaks() const { return peaks_; }
@@ -27,8 +27,6 @@ class ErrorScale {
   void notePeaks(const double* values);
   // After a step of so many nanoseconds, which began at `elapsed`.
   void follow(const double* values, double nanoseconds, double elapsed);
-  // After a switch. A state that is now near 0 may matter at its new size, as the current of an open switch does.
-  void forgetVanished(const double* values);
 
  private:
   double tolerance_;

@@ -37,7 +37,8 @@ class Newton {
 
   // Works out the matrix at `values`, whose residuals are up to date, and factors it.
   bool factor(const SparseEquations& system, double* values, const NewtonOptions& options);
-  // Those of the last matrix.
+  // Of the last matrix.
+  [[nodiscard]] std::span<const double> matrix() const { return entries_; }
   SparseLu<double>& factors() { return lu_; }
 
  private:

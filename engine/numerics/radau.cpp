@@ -209,7 +209,7 @@ void Radau::fitCubics() {
 // By how much the cubic misses the equations between its stages. Through the real matrix, that gives the error of a
 // slow unknown, and for a stiff one the error of the interpolant, which the usual estimate at the start would not see.
 StepError Radau::estimateError(const Attempt& attempt) {
-  constexpr double kShare = 0.4;
+  constexpr double kShare = kShareOfEstimate;
   const auto& [dynamics, start, values, scale] = attempt;
   const SparseEquations& whole = dynamics.whole;
   const Index count = sizeOf(stages_);
@@ -221,6 +221,7 @@ StepError Radau::estimateError(const Attempt& attempt) {
   for (Index i = 0; i < dynamics.stateCount; ++i) {
     const auto [first, second, third] = cubics_[i];
     realSide_[i] -= (first + kShare * (2 * second + 3 * kShare * third)) * inverseLength;
+    isMagnified_ = isMagnified_ || std::fabs(realSide_[i]) * inverseAllowed_[i] > 50 * inverseLength;
   }
   real_.solve(realSide_, realSolution_);
   metContradiction_ = !whole.areConsistent(values, realEntries_, real_);
@@ -262,7 +263,7 @@ StepError Radau::attempt(const Dynamics& dynamics, const double* start, double* 
     inverseAllowed_.resize(whole.unknowns.size());
   }
   nanoseconds_ = nanoseconds;
-  metContradiction_ = false;
+  metContradiction_ = isMagnified_ = false;
   noise_.clear();
   predict(dynamics);
   if (!converge(attempt)) {
@@ -286,6 +287,7 @@ StepError Radau::attemptSafely(const Dynamics& dynamics, const double* start, do
     return {HUGE_VAL};
 
   nanoseconds_ = nanoseconds;
+  isMagnified_ = false;
   cubics_.resize(whole.unknowns.size());
   StepError error;
   for (Index i = 0; i < cubics_.size(); ++i) {

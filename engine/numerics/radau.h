@@ -28,6 +28,13 @@ class Radau final : public Integrator {
   // Whether the last attempt failed because equations contradict each other.
   [[nodiscard]] bool metContradiction() const { return metContradiction_; }
 
+  // The last attempt's error in each unknown, at this share of the step. It is empty unless some state is so stiff that
+  // its rate is far more wrong than it is itself.
+  static constexpr double kShareOfEstimate = 0.4;
+  [[nodiscard]] std::span<const double> magnifiedErrors() const {
+    return isMagnified_ ? std::span(realSolution_).first(stages_.size()) : std::span<const double>();
+  }
+
   [[nodiscard]] std::int64_t factorings() const { return factorings_; }
   [[nodiscard]] std::int64_t effort() const { return real_.effort() + 2 * complex_.effort(); }
   [[nodiscard]] std::size_t bytes() const;
@@ -60,6 +67,7 @@ class Radau final : public Integrator {
   double lastNanoseconds_ = 0;  // 0 when there is no last step to predict from
   double slowness_ = 1;         // of Newton's iterations: what is left after one, as a multiple of its size
   bool metContradiction_ = false;
+  bool isMagnified_ = false;
 
   std::vector<double> jacobian_;
   double matrixNanoseconds_ = 0;

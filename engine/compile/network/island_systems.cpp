@@ -109,14 +109,16 @@ void IslandWriter::writeWhole() {
   std::vector<Node> unknowns = states_;
   std::vector<Node> residuals = rates_;
   // A loop's rows go first, so that where they repeat each other they cancel exactly. That fills in the rows of the
-  // states round the loop, which is too costly for a large one.
+  // states round the loop, which a large loop is spared unless it has switches.
   constexpr std::size_t kLargestFirst = 100;
   std::vector<bool> goFirst(states_.size());
   for (const Index number : plan_->loops) {
     const Loop& loop = equations_.loops[number];
     for (const Node unknown : nodesOf(loop.unknowns)) unknowns.push_back(unknown);
     residuals.insert(residuals.end(), loop.residuals.begin(), loop.residuals.end());
-    goFirst.resize(unknowns.size(), loop.unknowns.size() <= kLargestFirst);
+    const bool hasSwitches =
+        std::ranges::any_of(loop.residuals, [this](Node node) { return graph_.dependsOn(node, kOnConditions); });
+    goFirst.resize(unknowns.size(), hasSwitches || loop.unknowns.size() <= kLargestFirst);
   }
   Jacobian jacobian =
       jacobianOf(graph_, residuals, unknowns, [this](Node node) { return graph_.dependsOn(node, kOnUnknowns); });

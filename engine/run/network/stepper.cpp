@@ -90,6 +90,10 @@ StepError Stepper::attempt(const Leg& leg) {
     error = radau_.attemptSafely(dynamics, start, end, length_, scale_, evaluator.newton());
     if (isShortest && std::isfinite(error.ratio)) error.ratio = std::min(error.ratio, 0.1);
   }
+  if (isImplicit() && error.ratio <= 1 && !isShortest && !radau_.magnifiedErrors().empty()) {
+    const double ratio = derived_.measure(evaluator, dynamics, radau_, from, length_);
+    if (ratio > error.ratio) error.ratio = ratio;
+  }
   if (!(error.ratio <= 1)) return error;
 
   // Arithmetic on subnormal numbers is slow, and a decay would reach them.
@@ -108,6 +112,8 @@ void Stepper::proposeNext(const StepError& error, bool wasRejected) {
   };
   const double ratio = std::max(error.ratio, 1e-8);
   double growth = std::isinf(ratio) ? 0.3 : 0.87 / root(ratio);
+  // An error that shortening has not cured does not follow that rule.
+  if (ratio > 1 && wasRejected) growth = std::min(growth, 0.3);
   if (ratio <= 1) {
     // Gustafsson's rule: if the error has risen from step to step, expect it to go on rising.
     if (lastLength_ > 0 && ratio > 0.01)
@@ -225,7 +231,6 @@ void Stepper::finish(const NetworkPoint& from, const NetworkPoint& end) {
 void Stepper::restart(const Evaluator& evaluator, NetworkPoint& point) {
   radau_.restart();
   scale_.notePeaks(point.values.data());
-  scale_.forgetVanished(point.values.data());
   lastLength_ = 0;
   implicitUntil_ = 0;
   mode_ = fingerprintOfMode(island_->conditions, point.values.data(), true);

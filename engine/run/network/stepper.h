@@ -7,6 +7,7 @@
 #include "engine/numerics/dormand_prince.h"
 #include "engine/numerics/radau.h"
 #include "engine/numerics/runge_kutta.h"
+#include "engine/run/network/derived_errors.h"
 #include "engine/vm/network/stiffness.h"
 
 namespace arche {
@@ -91,6 +92,7 @@ class Stepper {
   DormandPrince dormandPrince_;
   Radau radau_;
   Stiffness stiffness_;
+  DerivedErrors derived_;
 
   // In nanoseconds.
   double length_ = 0;

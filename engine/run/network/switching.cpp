@@ -65,7 +65,9 @@ class Switching::StepCurves final : public Curves {
       sample.values.push_back(held.curve());
       const double excess = held.excess();
       sample.hasChanged = sample.hasChanged || (excess >= 0 && held.hasLeft(switching_.slacks_[i]));
-      if (-excess > switching_.tracks_[i].excursion) switching_.tracks_[i].excursion = -excess;
+      Track& track = switching_.tracks_[i];
+      const double near = 4 * (track.overshoot + switching_.slacks_[i]) + evaluator_.program.network.tolerance * track.peak();
+      if (-excess > near) track.clearAt = std::min(track.clearAt, point.time);
     }
     for (const Index phase : island.phases) sample.values.push_back(point.values[phase]);
   }
@@ -110,7 +112,7 @@ Time Switching::nextTest(const Network& network, Time now) const {
 double Switching::usualSlack(const Condition& condition, Index number, const Cell& cell) const {
   const Track& track = tracks_[number];
   // The two sides may be in different units, as a diode's current and voltage are.
-  const double size = track.peaks[cell.number > 0 ? 1 : 0] + 1e-3 * track.peak();
+  const double size = track.peaks[cell.number > 0 ? 1 : 0] + 1e-6 * track.peak();
   return track.widening + (condition.readsLoop ? 1e-11 * size + (condition.isInLoop ? 1e-12 : 1e-30) : 0);
 }
 
@@ -181,13 +183,13 @@ void Switching::noteCrossing(const Evaluator& evaluator, SolverMemory& memory, c
   }
   const double negligible = network.tolerance * track.peak();
   const bool wentNowhere = condition.readsStates && !before.slides() && before.nearestLimit() == track.limit &&
-                           track.excursion <= std::max(4 * (track.overshoot + slacks_[number]), negligible);
+                           track.clearAt > change.point.time;
   const bool isRapid = now - track.lastCrossing < chatterPeriod(network, now);
   ++track.crossings;
   track.streak = wentNowhere ? track.streak + 1 : 0;
   track.limit = before.nearestLimit();
   track.overshoot = before.slides() ? 0 : before.excess();
-  track.excursion = 0;
+  track.clearAt = {kNever};
   track.lastCrossing = now;
 
   if (now < track.chattersUntil) return startChattering(evaluator, number, now, notices);
@@ -235,12 +237,14 @@ bool Switching::settle(const Evaluator& evaluator, SolverMemory& memory, Change 
       noteCrossing(evaluator, memory, change, i, notices);
     } else if (!before.slides() && before.cell() != held().cell()) {
       // Something else has changed it, which is no part of any chatter of its own.
-      tracks_[i].excursion = HUGE_VAL;
+      tracks_[i].clearAt = {};
     }
   }
   for (Index i = 0; i < conditions.size(); ++i) {
     const HeldCondition held(evaluator.program, conditions[i], change.point.values.data());
     slacks_[i] = usualSlack(conditions[i], i, held.cell());
+    // What the search saw beyond this point will not happen.
+    if (tracks_[i].clearAt > change.point.time) tracks_[i].clearAt = {kNever};
     const bool chatters = change.point.time.whole < tracks_[i].chattersUntil;
     if (!held.slides() && !chatters && held.hasLeft(slacks_[i] / 2)) slacks_[i] += 2 * held.excess() + 1e-30;
   }

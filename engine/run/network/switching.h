@@ -38,11 +38,10 @@ class Switching {
 
  private:
   struct Track {
-    // How far the argument has been from its limits: on the lower and the upper side, and since it last crossed.
-    std::array<double, 2> peaks{};
-    double excursion = 0;
-    double overshoot = 0;  // at that crossing
-    double limit = 0;      // that it crossed
+    std::array<double, 2> peaks{};  // how far the argument has been from its limits, on the lower and the upper side
+    double limit = 0;               // that it last crossed
+    double overshoot = 0;           // at that crossing
+    FineTime clearAt;               // when it was first seen well away from the limit since
     Time lastCrossing = 0;
     Index streak = 0;     // of crossings after which it went nowhere
     double widening = 0;  // of its slack, since what it crossed may be rounding

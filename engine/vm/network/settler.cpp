@@ -1,8 +1,8 @@
 // A depth-first search over modes. Changing every wrong cell at once nearly always ends in a round or two, but it can
 // cycle, and then the cells are changed one at a time.
 //
-// In some modes ideal parts tie states together, as an open switch ties a coil's current to 0. A backward Euler step
-// of next to no time then shows the impulse that would force them, and that impulse decides which diodes conduct.
+// In some modes ideal parts tie states together, as an open switch ties a coil's current to 0. The impulse that would
+// force them then decides which diodes conduct.
 #include "engine/vm/network/settler.h"
 
 #include <algorithm>
@@ -13,11 +13,6 @@
 
 namespace arche {
 namespace {
-
-// In seconds. Shorter would magnify rounding into impulses, and longer would blur the fastest real circuits.
-constexpr double kImpulseLength = 1e-14;
-// Each removes the impulse from one more derivative.
-constexpr int kCalmingSteps = 3;
 
 bool hasTwoSides(const Condition& condition) { return condition.kind <= ConditionKind::Sign; }
 
@@ -165,110 +160,61 @@ void Settler::suspectLoops(const Task& task) {
 }
 
 // In a short circuit some current could be anything. The conditions that it moves are those that could break it.
-void Settler::findSuspects(const Task& task, const CodedEquations& equations) {
+void Settler::findSuspects(const Task& task) {
   const auto& [evaluator, point, options] = task;
   const Island& island = evaluator.island;
   evaluator.completeWithoutSolving(point);
-  impulsive_ = point.values;
-  solution_.resize(equations.pattern.columnCount);
-  evaluator.newton().factors().findNullVector(solution_);
-  for (Index i = island.stateCount; i < island.whole.unknowns.size(); ++i)
-    impulsive_[equations.unknowns[i]] += solution_[i];
-  evaluator.code().run(island.rateCode, impulsive_.data());
-  evaluator.code().run(island.checkCode, impulsive_.data());
+  std::vector<double> moved = point.values;
+  impulses_.moveWhatIsFree(island, moved.data());
+  evaluator.code().run(island.rateCode, moved.data());
+  evaluator.code().run(island.checkCode, moved.data());
 
   suspectLoops(task);
   std::erase_if(changes_, [&](const Change& change) {
     const Condition& condition = island.conditions[change.condition];
-    return point.values[condition.at + Condition::kSlides] == 0 &&
-           std::fabs(impulsive_[condition.argument] - point.values[condition.argument]) < 1e-9;
+    return std::fabs(moved[condition.argument] - point.values[condition.argument]) < 1e-9;
   });
   // What has only just changed is the likelier to be right.
   std::ranges::stable_partition(changes_, [&](const Change& change) {
     return point.values[island.conditions[change.condition].at] == firstMode_[change.condition * Condition::kValues];
   });
 
-  if (point.slides) return;
   contradictoryParts_.clear();
-  evaluator.computeOutputs(impulsive_);
+  evaluator.computeOutputs(moved);
   std::vector<double> unmoved = point.values;
   evaluator.computeOutputs(unmoved);
   for (const NetworkOutput& output : island.outputs) {
-    const bool isMoved = !(std::fabs(impulsive_[output.at] - unmoved[output.at]) < 1e-9);
+    const bool isMoved = !(std::fabs(moved[output.at] - unmoved[output.at]) < 1e-9);
     if (isMoved && (contradictoryParts_.empty() || contradictoryParts_.back() != output.part))
       contradictoryParts_.push_back(output.part);
   }
   if (contradictoryParts_.empty()) contradictoryParts_ = island.whole.parts;
 }
 
-// Further backward steps, by the same factors. They take the equations as met already, since dividing what rounding
-// leaves of them by so short a time would only make another impulse.
-void Settler::removeImpulse(const Task& task, const CodedEquations& equations) {
-  const auto& [evaluator, point, options] = task;
-  const EquationSystem& system = evaluator.systemAt(point);
-  const Index states = evaluator.island.stateCount;
-  double* const values = point.values.data();
-  side_.assign(system.rowCount(), 0);
-  solution_.resize(system.columnCount);
-  for (int step = 0; step < kCalmingSteps; ++step) {
-    equations.computeResiduals(values);
-    evaluator.code().run(system.driftCode, values);
-    for (Index i = 0; i < states; ++i) side_[i] = kImpulseLength * values[system.residuals[i]];
-    for (Index i = 0; i < system.drifts.size(); ++i) side_[states + i] = -kImpulseLength * values[system.drifts[i]];
-    evaluator.newton().factors().solve(side_, solution_);
-    for (Index i = 0; i < system.unknowns.size(); ++i) values[system.unknowns[i]] += solution_[i];
-  }
-
-  // What has only moved on with time is taken back: by these steps, and by the first, in which time stood still.
-  for (Index i = 0; i < system.unknowns.size(); ++i) values[system.unknowns[i]] -= kCalmingSteps * solution_[i];
-  std::fill(side_.begin() + states, side_.end(), 0);
-  evaluator.newton().factors().solve(side_, solution_);
-  for (Index i = 0; i < states; ++i) values[i] -= solution_[i];
-}
-
 Settler::Verdict Settler::tryWithImpulses(const Task& task) {
   const auto& [evaluator, point, options] = task;
   const Island& island = evaluator.island;
-  const CodedEquations equations(evaluator.code(), evaluator.systemAt(point));
-  double* const values = point.values.data();
-  restoreOrigin(task);
-  const BackwardStep step{{origin_.data(), island.stateCount}, kImpulseLength};
-  const Solution solution = evaluator.newton().solve(equations, values, {.step = step});
-  const bool slidesInVain =
-      point.slides && std::ranges::any_of(island.conditions, [&](const Condition& condition) {
-        return condition.column != kNone && values[condition.at + Condition::kSlides] != 0 &&
-               (solution == Solution::NotFound || !evaluator.newton().factors().isPivot(condition.column));
-      });
-  if (solution > Solution::Several || slidesInVain) {
-    evaluator.blame(island.whole);
-    solution == Solution::Contradiction && !slidesInVain ? findSuspects(task, equations) : suspectLoops(task);
+  const Impulses::Result result = impulses_.resolve(evaluator, point, options.peaks);
+  if (result == Impulses::Result::Contradiction && !point.slides) {
+    findSuspects(task);
     return Verdict::Impossible;
   }
-  impulsive_ = point.values;
-  removeImpulse(task, equations);
-
-  bool hasJumped = false;
-  for (Index i = 0; i < island.stateCount; ++i) {
-    const double size = std::max(std::fabs(origin_[i]), options.peaks.empty() ? 0 : options.peaks[i]);
-    hasJumped = hasJumped || std::fabs(values[i] - origin_[i]) > 1e-8 * size + 30 * std::fabs(solution_[i]) + 1e-13;
+  const bool isSound = result <= Impulses::Result::Jumped && evaluator.completeWithoutSolving(point);
+  if (result == Impulses::Result::Jumped) {
+    // The mode must hold while the impulse lasts. It need not afterwards: a diode may pass one and then block.
+    findWrongCells(task, false);
+    std::erase_if(changes_, [&](const Change& change) { return !island.conditions[change.condition].readsLoop && !point.slides; });
+    if (!changes_.empty()) return Verdict::Wrong;
+    std::copy_n(point.values.begin(), island.stateCount, origin_.begin());
+    restoreOrigin(task);
+    if (options.ties != nullptr) options.ties->goOnFrom(point);
+    tookImpulse_ = true;
+    return Verdict::Jumped;
   }
-  if (!hasJumped) {
-    const bool isSound = evaluator.completeWithoutSolving(point);
-    const bool isWrong = findWrongCells(task, false);
-    return !isSound ? Verdict::Impossible : isWrong ? Verdict::Solvable : Verdict::Right;
-  }
-
-  // The mode must hold while the impulse lasts. It need not afterwards: a diode may pass one and then block.
-  std::ranges::swap_ranges(point.values, impulsive_);
-  evaluator.completeWithoutSolving(point);
-  findWrongCells(task, false);
-  std::erase_if(changes_, [&](const Change& change) { return !island.conditions[change.condition].readsLoop; });
-  if (!changes_.empty()) return Verdict::Wrong;
-  std::copy_n(impulsive_.begin(), island.stateCount, origin_.begin());
-  restoreOrigin(task);
-  if (options.ties != nullptr) options.ties->goOnFrom(point);
-  tookImpulse_ = true;
-  return Verdict::Jumped;
+  if (isSound) return findWrongCells(task, false) ? Verdict::Solvable : Verdict::Right;
+  if (result != Impulses::Result::Calm) evaluator.blame(island.whole);
+  suspectLoops(task);
+  return Verdict::Impossible;
 }
 
 NetworkFailure Settler::failure(const Evaluator& evaluator) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/vm/network/cells.h"
+#include "engine/vm/network/impulses.h"
 #include "engine/vm/network/ties.h"
 
 namespace arche {
@@ -69,10 +70,9 @@ class Settler {
 
   Verdict tryMode(const Task& task);
   Verdict tryWithImpulses(const Task& task);
-  void removeImpulse(const Task& task, const CodedEquations& equations);
   void restoreOrigin(const Task& task) const;
   bool findWrongCells(const Task& task, bool onlyBeforeLoops);
-  void findSuspects(const Task& task, const CodedEquations& equations);
+  void findSuspects(const Task& task);
   void suspectLoops(const Task& task);
   bool chooseNextMode(const Task& task);
 
@@ -83,9 +83,7 @@ class Settler {
   std::vector<Fork> forks_;  // the first `forkCount_` of them
   Index forkCount_ = 0;
   std::vector<Slot> visited_;
-  std::vector<double> impulsive_;
-  std::vector<double> side_;
-  std::vector<double> solution_;
+  Impulses impulses_;
   std::vector<Index> contradictoryParts_;
   bool tookImpulse_ = false;
   Index modesTried_ = 0;
