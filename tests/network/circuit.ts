@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { locate, ngspice } from "../../tools/dev/setup/prerequisites.mjs";
-import { archecOutput, temporaryFolder, temporaryModel } from "../support/archec.ts";
+import { temporaryFolder } from "../support/archec.ts";
+import { idealDiode, samples } from "./networks.ts";
 
 const preamble = `import std.electrical
 component Wave {
@@ -12,15 +13,38 @@ component Wave {
   equations { y = offset + amplitude * sin(2 * PI * hertz * time + degrees * PI / 180) }
 }
 component Pwm {
-  param high: duration  param low: duration
+  param lead: duration  param high: duration  param low: duration
   var level: float64
   out y: signal
   equations { y = level }
-  fn main() \`\`\`arche loop { level = 1; wait high; level = 0; wait low } \`\`\`
-}`;
+  fn main() \`\`\`arche if lead > 0s { wait lead }; loop { level = 1; wait high; level = 0; wait low } \`\`\`
+}
+component IdealSwitch {
+  port p: Pin  port n: Pin  in u: signal
+  equations { p.i + n.i = 0; 0 = if u > 0.5 then p.v - n.v else p.i }
+}
+component LinearDiode {
+  port p: Pin  port n: Pin
+  param knee: float64  param Ron: float64  param Roff: float64
+  quantity v: float64
+  equations { p.i + n.i = 0; v = p.v - n.v; p.i = v / Roff + (if v > knee then (v - knee) / Ron else 0) }
+}
+component IdealTransformer {
+  port p: Pin  port n: Pin  port p2: Pin  port n2: Pin
+  param turns: float64
+  equations { p.i + n.i = 0; p2.i + n2.i = 0; p2.v - n2.v = turns * (p.v - n.v); p.i + turns * p2.i = 0 }
+}
+${idealDiode}`;
 
 // kT/q at ngspice's 27 degrees.
 const thermalVoltage = 0.025864917;
+
+// What an open switch or a piecewise-linear diode still conducts, in ohms.
+const leak = 1e7;
+
+const nanoseconds = (microseconds) => Math.round(microseconds * 1000);
+
+export class NoReference extends Error {}
 
 export class Circuit {
   private parts = ["part gnd: Ground"];
@@ -32,9 +56,13 @@ export class Circuit {
     const name = `${letter}${this.cards.length}`;
     this.parts.push(`part ${name}: ${component} { ${properties} }`);
     this.cards.push(`${name} ${p} ${n} ${card}`);
-    this.pins.set(p, [...(this.pins.get(p) ?? []), `${name}.p`]);
-    this.pins.set(n, [...(this.pins.get(n) ?? []), `${name}.n`]);
+    this.join(p, `${name}.p`);
+    this.join(n, `${name}.n`);
     return name;
+  }
+
+  private join(node, pin) {
+    this.pins.set(node, [...(this.pins.get(node) ?? []), pin]);
   }
 
   resistor(p, n, ohms) {
@@ -66,56 +94,80 @@ export class Circuit {
     this.cards.push(`.model ${model} D(IS=${saturation})`);
   }
 
-  /** Closed for `high` microseconds, then open for `low`, from time 0. */
-  chopper(p, n, ohms, high, low) {
-    const gate = `gate${this.cards.length}`;
-    const name = this.add("s", "Switch", `Ron: ${ohms}, Roff: 1e7`, p, n, `${gate} 0 ${gate}model`);
-    this.parts.push(`part ${gate}: Pwm { high: ${high}us, low: ${low}us }`, `${gate}.y -> ${name}.u`);
-    this.cards.push(
-      `v${gate} ${gate} 0 PULSE(1 0 ${high - 0.0005}u 1n 1n ${low - 0.001}u ${high + low}u)`,
-      `.model ${gate}model SW(VT=0.5 RON=${ohms} ROFF=1e7)`,
+  linearDiode(p, n, knee, ohms) {
+    const properties = `knee: ${knee}, Ron: ${ohms}, Roff: ${leak}`;
+    this.add(
+      "b",
+      "LinearDiode",
+      properties,
+      p,
+      n,
+      `I = v(${p},${n}) / ${leak} + uramp(v(${p},${n}) - ${knee}) / ${ohms}`,
     );
+  }
+
+  idealDiode(p, n) {
+    this.add("b", "IdealDiode", "", p, n, `I = v(${p},${n}) / {open} + uramp(v(${p},${n})) / {closed}`);
+  }
+
+  /** Open for `lead` microseconds, then in turn closed for `high` and open for `low`. With 0 ohms it is ideal. */
+  chopper(p, n, ohms, high, low, lead = 0) {
+    const gate = `gate${this.cards.length}`;
+    const [component, properties, closed, open] =
+      ohms === 0 ? ["IdealSwitch", "", "{closed}", "{open}"] : ["Switch", `Ron: ${ohms}, Roff: ${leak}`, ohms, leak];
+    // ngspice's own switch is so sudden that it gives up among strays, so this one's resistance slides along the edge.
+    const card = `I = v(${p},${n}) / ${open} * exp(ln(${open} / ${closed}) * v(${gate}))`;
+    const name = this.add("b", component, properties, p, n, card);
+    const [wait, on, off] = [lead, high, low].map(nanoseconds);
+    this.parts.push(`part ${gate}: Pwm { lead: ${wait}ns, high: ${on}ns, low: ${off}ns }`, `${gate}.y -> ${name}.u`);
+    this.cards.push(
+      `v${gate} ${gate} 0 PULSE(0 1 {max(0, ${wait}n - edge / 2)} {edge} {edge} {${on}n - edge} ${on + off}n)`,
+    );
+  }
+
+  /** Ideal: the voltage from `p2` to `n2` is `turns` times that from `p` to `n`. */
+  transformer(p, n, p2, n2, turns) {
+    const secondary = `e${this.cards.length}`;
+    const name = this.add("f", "IdealTransformer", `turns: ${turns}`, p, n, `${secondary} ${-turns}`);
+    this.cards.push(`${secondary} ${p2} ${n2} ${p} ${n} ${turns}`);
+    this.join(p2, `${name}.p2`);
+    this.join(n2, `${name}.n2`);
   }
 
   watchNode(node) {
     this.probes.push({ ours: `${this.pins.get(node)[0]}.v`, theirs: `v(${node})`, unit: "V" });
   }
 
-  /** A row for each time, a column for each probe. Times are in microseconds. */
-  ours(length, every, step) {
-    const joins = [...this.pins.values()].flatMap(([first, ...rest]) => rest.map((pin) => `${first} -- ${pin}`));
-    const lines = [...this.parts, ...joins, step === undefined ? "" : `solver { step: ${step}us }`];
-    const model = temporaryModel(`${preamble}\nsystem S {\n${lines.join("\n")}\n}\n`);
-    const watch = this.probes.map(({ ours }) => ours).join(",");
-    const csv = archecOutput([
-      "sim",
-      model,
-      "--for",
-      `${length}us`,
-      "--every",
-      `${every}us`,
-      "--watch",
-      watch,
-      "--csv",
-      "-",
-    ]);
-    return csv
-      .trim()
-      .split("\n")
-      .slice(1)
-      .map((line) => line.split(",").slice(1).map(Number));
+  /** A voltage that has a meaning even when both of its nodes float. */
+  watchResistor(p, n, ohms) {
+    const name = this.add("r", "Resistor", `R: ${ohms}`, p, n, ohms);
+    this.probes.push({ ours: `${name}.v`, theirs: n === 0 ? `v(${p})` : `v(${p},${n})`, unit: "V" });
   }
 
-  theirs(length, every, longestStep) {
-    const vectors = this.probes.map(({ theirs }) => theirs).join(" ");
+  /** A row for each time, a column for each probe. Times are in microseconds. */
+  ours({ length, every, step }) {
+    const joins = [...this.pins.values()].flatMap(([first, ...rest]) => rest.map((pin) => `${first} -- ${pin}`));
+    const lines = [...this.parts, ...joins, step === undefined ? "" : `solver { step: ${step}us }`];
+    const names = this.probes.map(({ ours }) => ours);
+    return samples(preamble, lines, names, `${nanoseconds(length)}ns`, `${nanoseconds(every)}ns`);
+  }
+
+  /**
+   * ngspice has no ideal parts, so its own have a little resistance, a little leak, and edges that take a little time.
+   * `finer` divides these and the longest step, and its square divides the tolerance.
+   */
+  theirs({ length, every, theirStep }, finer = 1) {
+    const vectors = this.probes.map((_, index) => `probe${index}`).join(" ");
     const folder = temporaryFolder({
       "circuit.cir": [
         "circuit",
+        `.param closed=${1e-4 / finer} open=${5e7 * finer} edge=${1e-10 / finer}`,
         ...this.cards,
         // Without some way to ground, ngspice gives up on a floating source.
-        ".options method=gear reltol=1e-5 rshunt=1e9",
+        `.options method=gear rshunt=${1e9 * finer} reltol=${1e-5 / finer ** 2} abstol=1e-9 trtol=1`,
         ".control",
-        `tran ${every}u ${length}u 0 ${longestStep}u uic`,
+        `tran ${every}u ${length}u 0 ${theirStep / finer}u uic`,
+        ...this.probes.map(({ theirs }, index) => `let probe${index} = ${theirs}`),
         `linearize ${vectors}`,
         "set wr_singlescale",
         `wrdata values.txt ${vectors}`,
@@ -124,16 +176,38 @@ export class Circuit {
         ".end",
       ].join("\n"),
     });
-    const { status, stderr } = spawnSync(locate(ngspice), ["-b", "circuit.cir"], { cwd: folder, encoding: "utf8" });
-    if (status !== 0 || stderr.includes("aborted")) throw new Error(`ngspice gave up: ${stderr}`);
+    const how = { cwd: folder, encoding: "utf8", timeout: 30_000 };
+    const { status, stderr } = spawnSync(locate(ngspice), ["-b", "circuit.cir"], how);
+    if (status !== 0 || stderr.includes("aborted")) throw new NoReference(`ngspice gave up: ${stderr}`);
     const lines = readFileSync(join(folder, "values.txt"), "utf8").trim().split("\n");
     return lines.map((line) => line.trim().split(/\s+/).slice(1).map(Number));
   }
 
+  /** ngspice's answer once it has converged: two runs, of which one is at least twice as fine, are `within` this. */
+  converged(run, within) {
+    let last: number[][] | undefined;
+    let doubt = "";
+    for (const finer of [1, 2, 4, 8, 16]) {
+      try {
+        const rows = this.theirs(run, finer);
+        const difference = last && this.difference(last, rows);
+        if (difference < within) return rows;
+        doubt = `ngspice's last two runs differ by ${difference} of full scale`;
+        last = rows;
+      } catch (error) {
+        if (!(error instanceof NoReference)) throw error;
+        doubt = error.message;
+      }
+    }
+    throw new NoReference(doubt);
+  }
+
+  disagreement(run) {
+    return this.difference(this.ours(run), this.theirs(run));
+  }
+
   /** The largest difference, as a share of full scale: the largest voltage, or the largest current. */
-  disagreement({ length, every, step, theirStep }) {
-    const ours = this.ours(length, every, step);
-    const theirs = this.theirs(length, every, theirStep);
+  difference(ours, theirs) {
     if (ours.length !== theirs.length) throw new Error(`${ours.length} rows against ${theirs.length}`);
     // A current in a dead end is all rounding.
     const fullScale = { V: 0, A: 1e-6 };
