@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { digitsNeeded, relativeError } from "../../tools/dev/bench/accuracy.mjs";
 import { type Contender, compare, type Result } from "../../tools/dev/bench/compare.mjs";
 
 let printed: string[];
@@ -44,4 +45,21 @@ test("a missing peer is named with its install command, and left out", async () 
   const needs = { name: "Peer 2", find: () => undefined, install: () => "get peer" };
   expect(await against({ ...contender("peer", []), needs })).toHaveLength(1);
   expect(printed).toContain("peer is left out: cannot find Peer 2. Install it with:\n  get peer");
+});
+
+test("an error is the largest share of a value's own reference, and a missing value has none", () => {
+  expect(relativeError([101, -0.75], [100, -0.5])).toBe(0.5);
+  expect(relativeError([100], [100, -0.5])).toBeNaN();
+});
+
+test.each([
+  ["tighter than the default", { 6: 9, 7: Number.NaN, 8: 1, 9: 0 }, 8],
+  ["looser than the default", { 3: 9, 4: 1, 5: 0, 6: 0 }, 4],
+  ["not one that is met by luck", { 4: 0, 5: 9, 6: 0 }, 6],
+])("the tolerance that matches a peer's error is the loosest: %s", async (_, errors, digits) => {
+  expect(await digitsNeeded(async (each) => errors[each], 1)).toBe(digits);
+});
+
+test("a peer's error that no tolerance matches fails the comparison", async () => {
+  await expect(digitsNeeded(async () => 2, 1)).rejects.toThrow("no tolerance down to 1e-11 gives an error of 1");
 });

@@ -42,17 +42,17 @@ export function total(final, variable) {
  * @param {string} name Of the model's file.
  * @param {string} model
  * @param {(final: FinalValues, milliseconds: number) => Result} read
- * @param {string} [program] Another archec than the native one.
+ * @param {{ program?: string, flags?: string[] }} [options] Another archec than the native one, and more flags.
  * @returns {Contender}
  */
-export function archec(name, model, read, program = archecPath) {
+export function archec(name, model, read, { program = archecPath, flags = [] } = {}) {
   return {
     name: "archec",
     async prepare() {
       const file = benchPath(`${name}.arche`);
       writeFileSync(file, model);
       return async (milliseconds) => {
-        const args = ["sim", file, "--for", `${milliseconds}ms`, "--quiet", "--json"];
+        const args = ["sim", file, "--for", `${milliseconds}ms`, "--quiet", "--json", ...flags];
         const { output, seconds } = await timed(program, args);
         return { ...read(JSON.parse(output).final, milliseconds), seconds };
       };
@@ -113,9 +113,10 @@ function peerRunner(program, ...args) {
 /**
  * @param {string} program
  * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env] Variables to add.
  */
-export async function timed(program, args) {
+export async function timed(program, args, env) {
   const start = performance.now();
-  const output = await run(program, args, { quiet: true });
+  const output = await run(program, args, { env, quiet: true });
   return { output, seconds: (performance.now() - start) / 1000 };
 }

@@ -43,7 +43,7 @@ export default async function control() {
     ours: archec("control", controlModel(), read),
     peers: [cppPeer("C++ by hand", "control_floor.cpp")],
   });
-  const inWebAssembly = archec("control", controlModel(), read, join(buildFolder, "package", "archec.js"));
+  const inWebAssembly = archec("control", controlModel(), read, { program: join(buildFolder, "package", "archec.js") });
   await compare({
     ...common,
     title: "control: the same in Node, with the npm package's archec",

@@ -14,7 +14,7 @@ const MOST_GROWTH = 15;
 const each = (count, write, separator = "\n") =>
   Array.from({ length: count }, (_, index) => write(index)).join(separator);
 /** @param {string} code */
-const body = (code, language = "arche") => `\`\`\`${language}\n${code}\n\`\`\``;
+export const body = (code, language = "arche") => `\`\`\`${language}\n${code}\n\`\`\``;
 /** @param {string} members */
 const onePart = (members) => `component Unit {\n${members}\n}\nsystem Bench { part unit: Unit }\n`;
 /** @param {string} cases */
@@ -22,9 +22,11 @@ const counterWith = (cases) =>
   `${onePart(`param step: int32 = 1\nvar count: int32\nfn main() ${body("loop { count += step; wait 1ms }")}`)}
 test-plan Plan {\n${cases}\n}`;
 
+/** @typedef {Record<string, { size: number, flags?: string[], model: (size: number) => string }>} Dimensions */
+
 /**
  * `size` is the smaller one. For machines, ten times it is near the limit on states or on nesting.
- * @type {Record<string, { size: number, flags?: string[], model: (size: number) => string }>}
+ * @type {Dimensions}
  */
 const dimensions = {
   regions: {
@@ -89,10 +91,18 @@ ${onePart(`out tx: data sends WIDE\nfn main() ${body(`send tx WIDE { ${each(size
   },
 };
 
-export default async function growth() {
-  console.log(`\ngrowth: what ten times the size costs (target: ${MOST_GROWTH} times at most)`);
+export default function growth() {
+  return measureGrowth("growth: what ten times the size costs", dimensions);
+}
+
+/**
+ * @param {string} title
+ * @param {Dimensions} models
+ */
+export async function measureGrowth(title, models) {
+  console.log(`\n${title} (target: ${MOST_GROWTH} times at most)`);
   const missed = [];
-  for (const [name, { size, flags = ["--quiet"], model }] of Object.entries(dimensions)) {
+  for (const [name, { size, flags = ["--quiet"], model }] of Object.entries(models)) {
     /** @param {number} count */
     const cost = (count) => {
       const file = benchPath(`${name}-${count}.arche`);
