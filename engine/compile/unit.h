@@ -41,6 +41,13 @@ struct TypeInfo {
   Index message = kNone;
 };
 
+// A table or a top-level function. Beside `Declarations::callables`.
+struct CallableInfo {
+  const DeclaredCallable* decl = nullptr;
+  Resolution resolution = Resolution::Pending;
+  Index row = kNone;  // among the Program's tables or its functions
+};
+
 // What a body may do that some of its callers cannot allow.
 enum class Effect : std::uint8_t { Waits, Goes, ReadsClock, ReadsNetwork };
 
@@ -67,6 +74,7 @@ struct Member {
 struct ComponentInfo {
   const ComponentDecl* decl = nullptr;
   Index index = kNone;
+  Index row = kNone;  // of its declaration; not `index` in a copy for other array lengths
   std::unordered_map<std::string, Member> members;
   std::map<std::string, Index, std::less<>> functions;
   std::vector<const VariableDecl*> variables;  // beside the component's; null for a connector's
@@ -78,6 +86,12 @@ struct ComponentInfo {
   std::vector<Index> unsimulated;
   std::vector<const StateDecl*> states;  // beside the machine's
 
+  // See components/sized_copies.h: the variables whose lengths read params, and in a copy the types that they have.
+  std::vector<std::pair<Index, const TypeExpr*>> sizedByParams;
+  std::map<const VariableDecl*, Index> sizedTypes;
+
+  // Only `Unit::noPart` is not.
+  [[nodiscard]] bool isComponent() const { return index != kNone; }
   [[nodiscard]] const Member* member(const std::string& name) const {
     const auto found = members.find(name);
     return found == members.end() ? nullptr : &found->second;
@@ -105,12 +119,26 @@ struct Unit {
   // The signed and the unsigned one, added when Python first needs them.
   std::array<Index, 2> pythonLongTypes{kNone, kNone};
 
+  std::size_t tablePoints = 0;
+  // By the declared component and then the types that depend on its params.
+  std::map<std::vector<Index>, Index> sizedCopies;
+  // The TypeScript bodies so far, and the place of each of their lines. Linking makes the Program's script of them.
+  std::string scriptBodies;
+  std::vector<Index> scriptLinePlaces;
+
   std::deque<ConstantInfo> constants;
   std::deque<TypeInfo> types;
+  std::deque<CallableInfo> callables;
   std::deque<ComponentInfo> components;
+  // What a top-level function has for its component: no members, and no row in the Program.
+  ComponentInfo noPart;
   std::deque<FunctionInfo> functions;
 
   [[nodiscard]] const Type& type(Index index) const { return program.types[index]; }
+  // Of an array, however many dimensions it has; any other type is its own.
+  [[nodiscard]] Index innermostType(Index index) const {
+    return type(index).kind == TypeKind::Array ? innermostType(type(index).element) : index;
+  }
   [[nodiscard]] const Component& component(const ComponentInfo& info) const { return program.components[info.index]; }
   Component& component(const ComponentInfo& info) { return program.components[info.index]; }
   // The standard library that the text is in, or nothing.
@@ -130,6 +158,7 @@ struct Unit {
 
   // These add a row to one of the Program's tables, unless it is there already.
   Index place(const Span& span);
+  [[nodiscard]] Span spanOf(Index place) const { return placeSpans_[place]; }
   Index string(const std::string& text);
   Operand constant(std::span<const Slot> slots);
   Index arrayType(Index element, Slot length, const Span& span);
@@ -156,10 +185,11 @@ struct Unit {
   [[nodiscard]] Index positionIn(Index type, TypeKind kind, std::string_view name) const;
 
   std::map<std::pair<Index, Index>, Index> places_;
+  std::vector<Span> placeSpans_;  // beside the Program's places
   std::unordered_map<std::string, Index> strings_;
   std::map<std::vector<Slot>, Index> pool_;
   std::map<std::pair<Index, Slot>, Index> arrayTypes_;
-  std::map<Index, Index> unsimulatedAt_;
+  std::map<std::pair<Index, Index>, Index> unsimulatedAt_;  // by place and owner
   // Beside the Program's types.
   std::vector<Index> typeDepths_;
   std::vector<const DeclaredType*> typeDeclarations_;

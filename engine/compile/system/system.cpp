@@ -73,8 +73,7 @@ void readSimulationBlocks(Unit& unit) {
     }
     if (const Expr* duration = findProperty(properties, "duration")) {
       unit.program.duration = constants.duration(*duration, "a run's length");
-      if (unit.program.duration > kLongestRun)
-        throw SourceError(duration->span, "a run lasts 2^53 ns, about 104 days, at most");
+      if (unit.program.duration > kLongestRun) throw SourceError(duration->span, std::string(kLongestRunRule));
     }
   }
 }
@@ -176,7 +175,9 @@ void checkEverySystem(Unit& unit) {
     for (const DeploymentDecl& deployment : file.deployments)
       deployments[deployment.system.text].push_back(&deployment);
   }
-  for (const ComponentInfo& info : unit.components) {
+  // Building a system may add copies of components to the list.
+  for (Index row = 0; row < unit.declared.components.size(); ++row) {
+    const ComponentInfo& info = unit.components[row];
     if (info.decl->kind != ComponentKind::System) continue;
     unit.diagnostics.attempt([&] { assemble(unit, info.index, {}, deployments[info.decl->name.text]); });
   }

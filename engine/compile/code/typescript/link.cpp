@@ -61,9 +61,10 @@ std::vector<std::string> statePaths(const ComponentInfo& info, const Machine& ma
 void appendComponent(std::string& out, const Unit& unit, const ComponentInfo& info) {
   const Component& component = unit.component(info);
   append(out, info.index, ":{name:", jsonString(component.name));
-  appendList(out += ",variables:", component.variables, [](std::string& to, const Variable& variable) {
+  appendList(out += ",variables:", component.variables, [&](std::string& to, const Variable& variable) {
+    const auto index = static_cast<Index>(&variable - component.variables.data());
     append(to, "{name:", jsonString(variable.name), ",type:", variable.type,
-           ",readOnly:", jsonString(whyReadOnly(variable.kind)), '}');
+           ",readOnly:", jsonString(explainReadOnly(unit, info, whyReadOnly(info, variable, index))), '}');
   });
   appendList(out += ",ports:", component.ports,
              [&](std::string& to, const PortDefinition& port) { appendPort(to, unit.program, port); });
@@ -83,9 +84,9 @@ std::string describe(const Unit& unit, const std::set<Index>& components, bool u
   for (const Index component : components) appendComponent(out, unit, unit.components[component]);
   out += "},signatures:{";
   for (const Signature& signature : program.scripts.signatures) {
-    append(out, signature.function, ":{name:", jsonString(program.functions[signature.function].name),
-           ",component:", signature.component, ",result:");
-    appendIndex(out, signature.result);
+    append(out, signature.function, ":{name:", jsonString(program.functions[signature.function].name), ",component:");
+    appendIndex(out, signature.component);
+    appendIndex(out += ",result:", signature.result);
     appendList(out += ",parameters:", signature.parameters, appendIndex);
     out += "},";
   }
@@ -117,11 +118,15 @@ void addSignature(Unit& unit, const ComponentInfo& component, Index function) {
 
 void link(Unit& unit) {
   Scripts& scripts = unit.program.scripts;
-  if (scripts.source.empty() || unit.diagnostics.hasErrors()) return;
+  if (unit.scriptBodies.empty() || unit.diagnostics.hasErrors()) return;
   const bool usesGlobals = spreadUseOfGlobals(unit.program.code);
   std::set<Index> components;
   for (const Signature& signature : scripts.signatures) components.insert(signature.component);
-  scripts.networkInputs.resize(unit.components.size());
+  components.erase(kNone);
+  for (const CallableInfo& callable : unit.callables) {
+    if (callable.decl->function != nullptr && callable.row != kNone) addSignature(unit, unit.noPart, callable.row);
+  }
+  scripts.networkInputs.assign(unit.components.size(), {});
   for (const Index component : components) {
     const ComponentInfo& info = unit.components[component];
     for (const auto& entry : info.functions) addSignature(unit, info, entry.second);
@@ -131,7 +136,8 @@ void link(Unit& unit) {
   }
   const std::string head =
       concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components, usesGlobals), ",{\n");
-  scripts.source = concat(head, scripts.source, "})");
+  scripts.source = concat(head, unit.scriptBodies, "})");
+  scripts.linePlaces = unit.scriptLinePlaces;
   scripts.linePlaces.insert(scripts.linePlaces.begin(), static_cast<std::size_t>(std::ranges::count(head, '\n')),
                             kNone);
 }
