@@ -221,7 +221,7 @@ StepError Radau::estimateError(const Attempt& attempt) {
   for (Index i = 0; i < dynamics.stateCount; ++i) {
     const auto [first, second, third] = cubics_[i];
     realSide_[i] -= (first + kShare * (2 * second + 3 * kShare * third)) * inverseLength;
-    isMagnified_ = isMagnified_ || std::fabs(realSide_[i]) * inverseAllowed_[i] > 50 * inverseLength;
+    isMagnified_ = isMagnified_ || std::fabs(realSide_[i]) * inverseAllowed_[i] > 10 * inverseLength;
   }
   real_.solve(realSide_, realSolution_);
   metContradiction_ = !whole.areConsistent(values, realEntries_, real_);

@@ -28,12 +28,11 @@ class Radau final : public Integrator {
   // Whether the last attempt failed because equations contradict each other.
   [[nodiscard]] bool metContradiction() const { return metContradiction_; }
 
-  // The last attempt's error in each unknown, at this share of the step. It is empty unless some state is so stiff that
-  // its rate is far more wrong than it is itself.
+  // The last attempt's error in each unknown, at this share of the step.
   static constexpr double kShareOfEstimate = 0.4;
-  [[nodiscard]] std::span<const double> magnifiedErrors() const {
-    return isMagnified_ ? std::span(realSolution_).first(stages_.size()) : std::span<const double>();
-  }
+  [[nodiscard]] std::span<const double> errors() const { return realSolution_; }
+  // Some state is so stiff that its rate is far more wrong than it is itself.
+  [[nodiscard]] bool magnifiesErrors() const { return isMagnified_; }
 
   [[nodiscard]] std::int64_t factorings() const { return factorings_; }
   [[nodiscard]] std::int64_t effort() const { return real_.effort() + 2 * complex_.effort(); }

@@ -34,7 +34,7 @@ double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynami
     sizes_.resize(places_.size() + 1);
   }
   const std::span<const Index> unknowns = dynamics.whole.unknowns;
-  const std::span<const double> errors = radau.magnifiedErrors();
+  const std::span<const double> errors = radau.errors();
   values_ = from.values;
   radau.interpolate(dynamics, from.values.data(), Radau::kShareOfEstimate * nanoseconds, values_.data());
   dynamics.setTime(values_.data(), Radau::kShareOfEstimate * nanoseconds);
@@ -64,6 +64,7 @@ double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynami
   }
   for (Index i = 0; i < places_.size() && largest <= 1 && nanoseconds >= 1; ++i)
     sizes_[i] = std::max(0.98 * sizes_[i], std::fabs(moved_[places_[i]]));
+  stepsToGo_ = largest > 0.05 ? 16 : std::max<Index>(stepsToGo_, 1) - 1;
   return largest;
 }
 

@@ -15,7 +15,11 @@ class DerivedErrors {
   double measure(const Evaluator& evaluator, const Dynamics& dynamics, Radau& radau, const NetworkPoint& from,
                  double nanoseconds);
 
+  // They are worth measuring for a while after they last mattered.
+  [[nodiscard]] bool haveMattered() const { return stepsToGo_ > 0; }
+
  private:
+  Index stepsToGo_ = 0;
   std::vector<Index> places_;  // of the outputs that are no states
   std::vector<double> sizes_;  // beside them: their recent magnitudes
   std::vector<double> values_;

@@ -89,10 +89,8 @@ StepError Stepper::attempt(const Leg& leg) {
   if (isImplicit() && error.ratio > 1 && (isShortest || hasDiverged) && !radau_.metContradiction()) {
     error = radau_.attemptSafely(dynamics, start, end, length_, scale_, evaluator.newton());
     if (isShortest && std::isfinite(error.ratio)) error.ratio = std::min(error.ratio, 0.1);
-  }
-  if (isImplicit() && error.ratio <= 1 && !isShortest && !radau_.magnifiedErrors().empty()) {
-    const double ratio = derived_.measure(evaluator, dynamics, radau_, from, length_);
-    if (ratio > error.ratio) error.ratio = ratio;
+  } else if (isImplicit() && error.ratio <= 1 && !isShortest && (radau_.magnifiesErrors() || derived_.haveMattered())) {
+    error.ratio = std::max(error.ratio, derived_.measure(evaluator, dynamics, radau_, from, length_));
   }
   if (!(error.ratio <= 1)) return error;
 

@@ -34,14 +34,17 @@ bool liesBetween(const Evaluator& evaluator, NetworkPoint one, NetworkPoint midd
 class Switching::StepCurves final : public Curves {
  public:
   StepCurves(Switching& switching, const Evaluator& evaluator, SolverMemory& memory, Stepper& stepper,
-             const NetworkPoint& from)
+             const NetworkPoint& from, const NetworkPoint& to)
       : switching_(switching), evaluator_(evaluator), scratch_(memory.point), stepper_(stepper), from_(from) {
     const Island& island = evaluator.island;
     memory.bands.clear();
     for (Index i = 0; i < island.conditions.size(); ++i) {
       if (!isFollowed(i)) continue;
       const HeldCondition held(evaluator.program, island.conditions[i], from.values.data());
-      const double slack = held.slides() ? 1e-9 : switching.slacks_[i];
+      double slack = held.slides() ? 1e-9 : switching.slacks_[i];
+      // An argument often leaves its limit with no slope, and the interpolant's may then be a hair the wrong way.
+      const double clearance = -HeldCondition(evaluator.program, island.conditions[i], to.values.data()).excess();
+      if (island.conditions[i].readsStates && -held.excess() < 1e-7 * clearance) slack += 1e-7 * clearance;
       const Band limits = held.limits();
       memory.bands.push_back({limits.low - slack, limits.high + slack});
     }
@@ -64,7 +67,9 @@ class Switching::StepCurves final : public Curves {
       const HeldCondition held(evaluator_.program, island.conditions[i], point.values.data());
       sample.values.push_back(held.curve());
       const double excess = held.excess();
-      sample.hasChanged = sample.hasChanged || (excess >= 0 && held.hasLeft(switching_.slacks_[i]));
+      const Band& band = bands[sample.values.size() - 1];
+      const bool isOutside = held.curve() <= band.low || held.curve() >= band.high;
+      sample.hasChanged = sample.hasChanged || (isOutside && held.hasLeft(switching_.slacks_[i]));
       Track& track = switching_.tracks_[i];
       const double near = 4 * (track.overshoot + switching_.slacks_[i]) + evaluator_.program.network.tolerance * track.peak();
       if (-excess > near) track.clearAt = std::min(track.clearAt, point.time);
@@ -88,7 +93,7 @@ class Switching::StepCurves final : public Curves {
 std::optional<FineTime> Switching::findCrossing(const Evaluator& evaluator, SolverMemory& memory, Stepper& stepper,
                                                 const NetworkPoint& from, const NetworkPoint& to) {
   if (tracks_.empty()) return std::nullopt;
-  StepCurves curves(*this, evaluator, memory, stepper, from);
+  StepCurves curves(*this, evaluator, memory, stepper, from, to);
   if (!curves.bands.empty()) {
     memory.first.time = from.time.fraction;
     memory.last.time = from.time.offsetOf(to.time);
@@ -208,7 +213,7 @@ bool Switching::mendUnsettled(const Evaluator& evaluator, SolverMemory& memory, 
   const bool metContradiction = memory.settler.metContradiction();
   for (Index i = 0; i < tracks_.size(); ++i) {
     const HeldCondition held(evaluator.program, evaluator.island.conditions[i], change.point.values.data());
-    if (!held.hasLeft(evaluator.program.network.tolerance * tracks_[i].peak() + 1e-9)) continue;
+    if (!held.hasLeft(evaluator.program.network.tolerance * tracks_[i].peak() + 1e-6)) continue;
     if (metContradiction) return false;
     if (trySliding(evaluator, memory, change, i, false, notices)) return true;
     startChattering(evaluator, i, change.point.time.whole, notices);

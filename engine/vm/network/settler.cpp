@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/base/random.h"
 #include "engine/base/text.h"
@@ -48,6 +49,7 @@ Settler::Outcome Settler::settle(const Evaluator& evaluator, NetworkPoint& point
 
   const Index mostTries = 64 + 8 * std::min<Index>(sizeOf(evaluator.island.conditions), 500);
   bool isFallbackFirst = true;
+  bool hasRetried = false;
   for (modesTried_ = 1; modesTried_ <= mostTries; ++modesTried_) {
     const Verdict verdict = tryMode(task);
     if (verdict == Verdict::Right) return Outcome::Settled;
@@ -67,7 +69,16 @@ Settler::Outcome Settler::settle(const Evaluator& evaluator, NetworkPoint& point
     fork.mode.assign(mode.begin(), mode.end());
     fork.changes = changes_;
     fork.next = verdict == Verdict::Impossible ? 1 : 0;
-    if (!chooseNextMode(task)) break;
+    if (chooseNextMode(task)) continue;
+
+    // A diode's current may be a hair below 0, so that it cannot conduct, though with none at all it would. A mode that
+    // ties the current takes that hair away.
+    if (fallback_.empty() || std::exchange(hasRetried, true)) break;
+    std::ranges::copy(fallback_, mode.begin());
+    if (tryMode(task) != Verdict::Solvable || !point.isSingular) break;
+    std::copy_n(point.values.begin(), evaluator.island.stateCount, origin_.begin());
+    if (options.ties != nullptr) options.ties->goOnFrom(point);
+    visited_.clear();
   }
 
   std::ranges::copy(fallback_.empty() ? firstMode_ : fallback_, mode.begin());
