@@ -24,7 +24,7 @@ constexpr Matrix3 kFromStages{{{4.3255798900631553510, 0.33919925181580986954, 0
                                {-0.50287263494578687595, 2.5719269498556054292, -0.59603920482822492497}}};
 
 // Unknowns that are no states follow from those, so their errors do not add up.
-constexpr double kLeewayOfOthers = 10;
+constexpr double kLeewayOfOthers = 50;
 
 std::array<double, 3> times(const Matrix3& matrix, const std::array<double, 3>& vector) {
   const auto row = [&](Index i) {
@@ -184,7 +184,9 @@ bool Radau::converge(const Attempt& attempt) {
       if (!(rate < 0.6)) return size <= kCloseEnough / 10 || isLostInRounding(attempt);
       slowness_ = rate / (1 - rate);
     }
-    if (slowness_ * size <= kCloseEnough) return true;
+    // What is left in an unknown that is no state is there at the start of the next step, and no shorter one cures it.
+    const bool hasOthers = stages_.size() > attempt.dynamics.stateCount;
+    if (std::max(slowness_, hasOthers ? 0.1 : 0) * size <= kCloseEnough) return true;
     lastSize = size;
   }
   return false;
@@ -229,7 +231,7 @@ StepError Radau::estimateError(const Attempt& attempt) {
 
   const auto measure = [&] {
     // Nothing can read a value inside a nanosecond, so what is no state matters less and less there.
-    const double weightOfOthers = std::min(1.0, nanoseconds_);
+    const double weightOfOthers = std::min(1.0, nanoseconds_ * nanoseconds_);
     StepError error;
     for (Index i = 0; i < count; ++i) {
       const double weight = noise_.empty() ? inverseAllowed_[i] : 1 / (1 / inverseAllowed_[i] + noise_[i]);

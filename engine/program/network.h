@@ -143,7 +143,7 @@ struct CheckedValue {
 
 struct Island {
   bool variesInTime = false;
-  bool isLinear = false;       // between its switchings, outputs included
+  bool isLinear = false;       // between its switchings, outputs and guards included
   bool hasJumps = false;       // an input or a condition reaches one of its ties
   bool statesMayJump = false;  // by that, by an ideal switch or by an assignment
   bool guardsReadLoops = false;

@@ -89,8 +89,9 @@ Time Continuous::findCrossing(Index island) {
 
 void Continuous::stepTo(Time stop) {
   scheduler_.beginInstant(stop);
-  ++state_.counts.work;
+  const bool isQuiet = state_.queue.nextTime() != stop && solver_.nextPulseEnd() != stop;
   while (solver_.agenda_.earliest() == stop) {
+    ++state_.counts.work;
     const Index island = solver_.agenda_.firstIsland();
     IslandRun& run = solver_.islands_[island];
     Solver::Standing& standing = solver_.standings_[island];
@@ -98,8 +99,13 @@ void Continuous::stepTo(Time stop) {
     report(island, run.advanceTo(solver_.memory_, stop));
     standing.mayHaveWhenDue = stop == standing.crossing || run.breaks() != breaks;
     standing.crossing = Solver::Standing::kUnknown;
-    solver_.agenda_.set(island, kNever);
-    solver_.makePending(island);
+    // With nothing else to come in this instant, it can plan at once, while its values are still in the cache.
+    if (isQuiet && !standing.mayHaveWhenDue) {
+      plan(island);
+    } else {
+      solver_.agenda_.set(island, kNever);
+      solver_.makePending(island);
+    }
   }
   if (stop == solver_.nextPulseEnd()) solver_.endPulses(stop, state_.data.data());
 }

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "engine/base/json_writer.h"
+#include "engine/run/network/statistics.h"
 
 namespace arche {
 namespace {
@@ -51,6 +52,8 @@ std::string describeStatus(const Timeline& timeline) {
     if (!input.is<ReadingInput>()) json.value(timeAsNumber(input.time));
   });
   json.endArray();
+  const std::optional<SolverStatistics> statistics = statisticsOf(timeline.cursor().run.program(), timeline.cursor().run.solver());
+  json.key("solver").value(statistics ? statistics->text() : "");
   json.endObject();
   return json.take();
 }

@@ -81,7 +81,7 @@ TEST(Scheduler, MovesAWaitEitherWayAndItsOldEndIsPassedOver) {
 
     // The second message is taken, and leaves Working, only when the wait in `on-enter` is over.
     const auto leftWorkingBy = [&](Time time) {
-      Kernel(*simulation.run().executable(), state).advance(time, Run::kUnlimitedWork);
+      Kernel(*simulation.run().executable(), state, nullptr).advance(time, Run::kUnlimitedWork);
       EXPECT_EQ(findBrokenInvariant(*simulation.run().executable(), state), std::nullopt);
       return Configuration(state, state.parts[kServer]).firings(1) > 0;
     };

@@ -3,9 +3,10 @@
 #include "engine/compile/network/graph.h"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cmath>
 #include <numbers>
+#include <tuple>
 #include <utility>
 
 #include "engine/vm/network/formulas.h"
@@ -13,10 +14,21 @@
 namespace arche {
 namespace {
 
-template <typename Plain>
-void appendBytes(std::string& key, const Plain& value) {
-  const auto bytes = std::bit_cast<std::array<char, sizeof value>>(value);
-  key.append(bytes.data(), bytes.size());
+std::uint64_t hashOf(const NodeData& data) {
+  std::uint64_t hash = static_cast<std::uint64_t>(data.kind) << 8U | static_cast<std::uint64_t>(data.formula);
+  const auto add = [&hash](std::uint64_t bits) { hash = std::rotl((hash ^ bits) * 0x9E3779B97F4A7C15U, 29); };
+  for (const Index operand : {data.a, data.b, data.c, data.detail}) add(operand);
+  for (const Term& term : data.terms) {
+    add(term.at);
+    add(std::bit_cast<std::uint64_t>(term.factor));
+  }
+  return hash;
+}
+
+bool areEqual(const NodeData& a, const NodeData& b) {
+  const auto isSame = [](const Term& x, const Term& y) { return x.at == y.at && floatSlot(x.factor) == floatSlot(y.factor); };
+  return std::tie(a.kind, a.formula, a.a, a.b, a.c, a.detail) == std::tie(b.kind, b.formula, b.a, b.b, b.c, b.detail) &&
+         std::ranges::equal(a.terms, b.terms, isSame);
 }
 
 }  // namespace
@@ -27,28 +39,41 @@ Graph::Graph() {
   intern({.kind = NodeKind::Clock, .dependence = kOnTime});
 }
 
+// A hash table of node numbers, probed in a line. The standard ones allocate for each entry, which was most of the time
+// that a large network took to load.
 Node Graph::intern(NodeData data) {
-  std::string key{static_cast<char>(data.kind), static_cast<char>(data.formula)};
-  for (const Index operand : {data.a, data.b, data.c, data.detail}) appendBytes(key, operand);
-  for (const Term& term : data.terms) {
-    appendBytes(key, term.at);
-    appendBytes(key, term.factor);
+  if (2 * nodes_.size() >= known_.size()) {
+    std::vector<Known> larger(std::max<std::size_t>(64, 4 * known_.size()));
+    for (const Known& known : known_) {
+      std::size_t place = known.hash % larger.size();
+      while (known.node != kNone && larger[place].node != kNone) place = (place + 1) % larger.size();
+      if (known.node != kNone) larger[place] = known;
+    }
+    known_ = std::move(larger);
   }
-  const auto [entry, isNew] = known_.try_emplace(std::move(key), size());
-  if (!isNew) return entry->second;
+  const auto hash = static_cast<Index>(hashOf(data));
+  const std::size_t mask = known_.size() - 1;
+  std::size_t place = hash & mask;
+  for (; known_[place].node != kNone; place = (place + 1) & mask) {
+    if (known_[place].hash == hash && areEqual(nodes_[known_[place].node], data)) return known_[place].node;
+  }
+  const Node node = size();
+  known_[place] = {hash, node};
   nodes_.push_back(std::move(data));
-  for (const Node operand : operandsOf(entry->second)) nodes_.back().dependence |= nodes_[operand].dependence;
-  return entry->second;
+  forEachOperand(node, [this](Node operand) { nodes_.back().dependence |= nodes_[operand].dependence; });
+  return node;
 }
 
 Node Graph::sum(const std::vector<Term>& terms) {
-  std::vector<Term> flat;
+  std::vector<Term>& flat = flat_;
+  flat.clear();
   for (const Term& term : terms) {
     if (nodes_[term.at].kind != NodeKind::Sum) flat.push_back(term);
     for (const Term& inner : nodes_[term.at].terms) flat.push_back({inner.at, term.factor * inner.factor});
   }
-  std::ranges::stable_sort(flat, {}, &Term::at);
+  if (!std::ranges::is_sorted(flat, {}, &Term::at)) std::ranges::stable_sort(flat, {}, &Term::at);
   std::vector<Term> merged;
+  merged.reserve(flat.size());
   for (auto first = flat.begin(); first != flat.end();) {
     Term total{first->at, 0};
     double magnitude = 0;
@@ -113,28 +138,18 @@ std::vector<Term> Graph::termsOf(Node node) const {
   return nodes_[node].kind == NodeKind::Sum ? nodes_[node].terms : std::vector<Term>{{node, 1}};
 }
 
-std::vector<Node> Graph::operandsOf(Node node) const {
-  std::vector<Node> operands;
-  if (isLeaf(node)) return operands;
-  const NodeData& data = nodes_[node];
-  operands.reserve(data.terms.size());
-  for (const Term& term : data.terms) operands.push_back(term.at);
-  for (const Node operand : {data.a, data.b, data.c}) {
-    if (operand != kNone) operands.push_back(operand);
-  }
-  return operands;
-}
-
 std::vector<Node> Graph::cone(std::span<const Node> roots, const std::function<bool(Node)>& includes) {
   visits_.resize(size());
   ++visit_;
   std::vector<Node> found;
-  for (std::vector<Node> open(roots.begin(), roots.end()); !open.empty();) {
+  std::vector<Node>& open = open_;
+  found.reserve(8);
+  for (open.assign(roots.begin(), roots.end()); !open.empty();) {
     const Node node = open.back();
     open.pop_back();
     if (std::exchange(visits_[node], visit_) == visit_ || !includes(node)) continue;
     found.push_back(node);
-    for (const Node operand : operandsOf(node)) open.push_back(operand);
+    forEachOperand(node, [&open](Node operand) { open.push_back(operand); });
   }
   std::ranges::sort(found);
   return found;
@@ -154,6 +169,7 @@ Node Graph::substitute(Node node, const std::function<Node(Index)>& replacement)
   const std::vector<Node> affected =
       cone({&node, 1}, [this](Node n) { return (nodes_[n].dependence & kOnUnknowns) != 0; });
   std::vector<Node> results;
+  results.reserve(affected.size());
   const auto resultFor = [&](Node old) {
     const auto found = std::ranges::lower_bound(affected, old);
     return found != affected.end() && *found == old ? results[static_cast<Index>(found - affected.begin())] : old;

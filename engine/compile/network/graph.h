@@ -6,8 +6,6 @@
 #include <functional>
 #include <optional>
 #include <span>
-#include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "engine/program/network.h"
@@ -85,7 +83,16 @@ class Graph {
   [[nodiscard]] std::optional<double> constantOf(Node node) const;
   // A node that is no sum is a sum of itself.
   [[nodiscard]] std::vector<Term> termsOf(Node node) const;
-  [[nodiscard]] std::vector<Node> operandsOf(Node node) const;
+  // `visit` must add no node.
+  template <typename Visit>
+  void forEachOperand(Node node, Visit visit) const {
+    if (isLeaf(node)) return;
+    const NodeData& data = nodes_[node];
+    for (const Term& term : data.terms) visit(term.at);
+    for (const Node operand : {data.a, data.b, data.c}) {
+      if (operand != kNone) visit(operand);
+    }
+  }
   [[nodiscard]] bool isLeaf(Node node) const { return nodes_[node].kind < NodeKind::Sum; }
   [[nodiscard]] bool dependsOn(Node node, unsigned any) const { return (nodes_[node].dependence & any) != 0; }
   // It cannot change within a step.
@@ -107,7 +114,15 @@ class Graph {
   Node slopeOf(Node node);
 
   std::vector<NodeData> nodes_;
-  std::unordered_map<std::string, Node> known_;
+  struct Known {
+    Index hash = 0;
+    Node node = kNone;
+  };
+  std::vector<Known> known_;
+
+  // Working memory.
+  std::vector<Term> flat_;
+  std::vector<Node> open_;
   std::vector<Index> visits_;
   Index visit_ = 0;
 };

@@ -18,6 +18,19 @@ ConditionKind kindOf(const ConditionInfo& condition) {
   return condition.asksBelow ? ConditionKind::Sign : ConditionKind::Above;
 }
 
+bool hasLinearGuards(const Program& program, Index part) {
+  const auto isLinear = [](const Instruction& i) {
+    const bool isScaling = spaceOf(i.c) == Space::Constant || (i.op == Op::MultiplyFloat && spaceOf(i.b) == Space::Constant);
+    if (i.op == Op::MultiplyFloat || i.op == Op::DivideFloat) return isScaling;
+    return !(i.op >= Op::Sqrt && i.op <= Op::Pow) && i.op != Op::PowerFloat && i.op != Op::Call && i.op != Op::Script;
+  };
+  return std::ranges::all_of(program.componentOf(part).machine.transitions, [&](const Transition& transition) {
+    if (!transition.readsNetwork) return true;
+    const Function& guard = program.functions[transition.guard];
+    return std::all_of(program.code.begin() + guard.entry, program.code.begin() + guard.end, isLinear);
+  });
+}
+
 }  // namespace
 
 IslandWriter::IslandWriter(Assembly& assembly, Equations& equations)
@@ -43,7 +56,7 @@ void IslandWriter::write(const IslandPlan& plan, Island& island) {
   loopNumbers_.clear();
   valueCount_ = 0;
 
-  island.isLinear = true;
+  island.isLinear = std::ranges::all_of(plan.watchers, [this](Index part) { return hasLinearGuards(unit_.program, part); });
   island.watchers = plan.watchers;
   placeStates();
   placeInputs();
@@ -71,7 +84,7 @@ Index IslandWriter::at(Node node) {
 Index IslandWriter::levelOf(Node node) {
   for (Node next = sizeOf(levels_); next <= node; ++next) {
     Index level = graph_[next].kind == NodeKind::Unknown ? equations_.unknowns[graph_[next].a].loop + 1 : 0;
-    for (const Node operand : graph_.operandsOf(next)) level = std::max(level, levels_[operand]);
+    graph_.forEachOperand(next, [&](Node operand) { level = std::max(level, levels_[operand]); });
     levels_.push_back(level);
   }
   return levels_[node];

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 
 #include "engine/compile/network/island_writer.h"
 #include "engine/compile/network/start.h"
@@ -108,9 +109,9 @@ class Partition {
     if (!isOwned) return kNone;
     for (const Node node : graph_.cone({&root, 1}, [this](Node any) { return readers_[any] == kNone; })) {
       readers_[node] = root;
-      for (const Node operand : graph_.operandsOf(node)) {
+      graph_.forEachOperand(node, [&](Node operand) {
         if (graph_.dependsOn(operand, kOnIsland)) unite(node, operand);
-      }
+      });
     }
     return root;
   }
@@ -132,10 +133,10 @@ class Partition {
   void findHomes(const std::vector<Node>& sums) {
     for (const Node sum : sums) {
       Node home = kNone;
-      for (const Node operand : graph_.operandsOf(sum)) {
+      graph_.forEachOperand(sum, [&](Node operand) {
         const Node other = homeOf(operand);
         if (other != kNone) home = home == kNone || home == other ? other : kSeveral;
-      }
+      });
       homes_[sum] = home;
     }
   }

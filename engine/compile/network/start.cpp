@@ -175,13 +175,17 @@ class StartFinder {
       if (equations_.list[index].isProjected) rows.push_back(equations_.resolved(equations_.list[index].residual));
     }
     rows.insert(rows.end(), wanted.begin(), wanted.end());
+    std::vector<Index> owners;
+    for (const Index i : plan_.initialEquations) owners.push_back(equations_.initial[i].part);
     const std::size_t loopUnknowns = unknowns.size();
     for (const Node node : graph_.cone(rows, [this](Node any) { return graph_.dependsOn(any, kOnUnknowns); })) {
       const Index unknown = graph_[node].a;
       if (graph_[node].kind != NodeKind::Unknown || !equations_.unknowns[unknown].isState()) continue;
       if (binds(unknown) && !movesGiven) continue;
       unknowns.push_back(node);
-      weights.push_back(binds(unknown) ? kReluctance : 1);
+      // An initial equation is about its own part's states, and should leave alone those that it only reads.
+      const bool isOwn = std::ranges::binary_search(owners, equations_.unknowns[unknown].part);
+      weights.push_back((binds(unknown) ? kReluctance : 1) * (isOwn || !movesGiven ? 1 : 1e-15));
     }
     if (unknowns.size() == loopUnknowns) return isSound_;
 

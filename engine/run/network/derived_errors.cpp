@@ -44,7 +44,7 @@ double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynami
   computeAllOutputs(evaluator, from.slides, moved_);
 
   // Nothing can read a value inside a nanosecond, so it matters less and less there.
-  const double tolerance = kLeeway * evaluator.program.network.tolerance / std::min(1.0, nanoseconds);
+  const double tolerance = kLeeway * evaluator.program.network.tolerance / std::min(1.0, nanoseconds * nanoseconds);
   const auto allowed = [&](Index i) { return tolerance * std::max({sizes_[i], std::fabs(moved_[places_[i]]), kLeastSize}); };
   const auto errorOf = [&](Index i) { return std::fabs(moved_[places_[i]] - values_[places_[i]]); };
   double largest = 0;

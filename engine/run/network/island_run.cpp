@@ -258,7 +258,7 @@ void IslandRun::polish(const Evaluator& evaluator, SolverMemory& memory) {
   const std::vector<Index>& unknowns = island_->whole.unknowns;
   for (Index i = island_->stateCount; i < unknowns.size(); ++i) {
     const double value = shown_.values[unknowns[i]];
-    if (!(std::fabs(solved[unknowns[i]] - value) <= 300 * stepper_.scale().allowed(i, value))) return;
+    if (!(std::fabs(solved[unknowns[i]] - value) <= 1000 * stepper_.scale().allowed(i, value))) return;
   }
   shown_.values.swap(solved);
 }

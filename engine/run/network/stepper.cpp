@@ -52,7 +52,7 @@ double Stepper::longestStep(const NetworkPoint& from) const {
   if (network_->step != 0) return HUGE_VAL;
   double longest = std::min(turnLimit_, static_cast<double>(network_->longestStep));
   // No estimate of error knows of a bump that lies between two stages. Linear equations have none.
-  if (network_->longestStep == kNever && !(island_->isLinear && island_->watchers.empty()))
+  if (network_->longestStep == kNever && !island_->isLinear)
     longest = std::min(longest, static_cast<double>(std::max(kMillisecond, from.time.whole / 100)));
   for (const Drive& drive : from.drives) {
     if (drive.lag > 0 && drive.start != drive.command)
@@ -214,6 +214,7 @@ void Stepper::finish(const NetworkPoint& from, const NetworkPoint& end) {
   const double used = from.time.offsetOf(end.time) - from.time.fraction;
   scale_.follow(end.values.data(), used, static_cast<double>(from.time.whole));
   if (isImplicit()) radau_.goOn();
+  wasStiff_ = wasStiff_ || isStepStiff_;
   if (!std::exchange(isFirstStep_, false)) return;
 
   constexpr std::size_t kMostModes = 64;

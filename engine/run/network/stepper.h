@@ -102,6 +102,7 @@ class Stepper {
   double turnLimit_ = HUGE_VAL;
 
   bool isStiff_ = false;
+  bool isStepStiff_ = false;  // with a written step: that is why the planned one is implicit
   bool wasStiff_ = false;
   Time implicitUntil_ = 0;  // with a written step: where RK4 may be tried again
   Index stiffSteps_ = 0;    // in a row

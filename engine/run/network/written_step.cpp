@@ -47,6 +47,7 @@ Stepper::Result Stepper::stepOnGrid(const Evaluator& evaluator, NetworkPoint& fr
   const IslandDynamics dynamics(evaluator, from);
   const Leg leg{evaluator, dynamics, from, to};
 
+  isStepStiff_ = isStiff_ && !from.isSingular;
   if (!needsImplicit(from)) {
     // RK4 wants the loops solved more closely than the implicit method leaves them.
     if (isImplicit()) evaluator.complete(from.values.data());
@@ -68,13 +69,12 @@ Stepper::Result Stepper::stepOnGrid(const Evaluator& evaluator, NetworkPoint& fr
       ++counts_.explicitSteps;
       return Result::Made;
     }
-    wasStiff_ = wasStiff_ || (!mayHaveCrossed && island_->stateCount > 0);
+    isStepStiff_ = !mayHaveCrossed && island_->stateCount > 0;
     implicitUntil_ = gridPoint.whole;
     radau_.restart();
     proposal_ = length_;
   }
 
-  wasStiff_ = wasStiff_ || isStiff_;
   const Result result = controlledStep(leg, end);
   if (result == Result::Made && to.time == gridPoint && !island_->whole.isLinear && !from.isSingular)
     isStiff_ = isStiffAt(evaluator, to.values.data());

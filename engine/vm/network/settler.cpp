@@ -190,6 +190,8 @@ void Settler::findSuspects(const Task& task) {
     return point.values[island.conditions[change.condition].at] == firstMode_[change.condition * Condition::kValues];
   });
 
+  // With nothing that could switch, a curve is merely flat where it was tried.
+  if (island.conditions.empty() && island.inputs.empty()) return;
   contradictoryParts_.clear();
   evaluator.computeOutputs(moved);
   std::vector<double> unmoved = point.values;

@@ -45,13 +45,16 @@ export function RunStatus({ frame, onShowError }: RunStatusProps): VNode | null 
 
 function Ending({ frame }: { frame: Frame }): VNode {
   const { model } = useConnection();
-  const { fatalError } = frame.status;
+  const { fatalError, solver } = frame.status;
   const reason = fatalError
     ? `An error ended the run at ${formatTime(fatalError.t, frame.end)}. ${fatalError.text}`
     : `The run has ended: ${model.readOnly ? "its recording stops at" : "it reached its duration of"} ${formatDuration(frame.end)}.`;
   return (
     <>
-      <p class={classes("ending", fatalError && "fatal")}>{reason}</p>
+      <p class={classes("ending", fatalError && "fatal")}>
+        {reason}
+        {solver && ` The solver: ${solver}.`}
+      </p>
       {!fatalError && !model.readOnly && frame.end < LONGEST_RUN && <RunOnButton />}
     </>
   );

@@ -78,6 +78,8 @@ export interface RunStatus {
   /** For the scrubber's marks: of many close together, the first. */
   errorTimes: number[];
   inputTimes: number[];
+  /** The steps, rejections and events up to now, as a line. Empty when no value moves between events. */
+  solver: string;
 }
 
 /** Inputs that the run no longer has, and what took them. */
