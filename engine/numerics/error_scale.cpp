@@ -27,7 +27,7 @@ void ErrorScale::follow(const double* values, double nanoseconds, double elapsed
   // The other unknowns may spike far beyond their usual size, for moments too short to read.
   if (nanoseconds < 1) return;
   for (Index i = sizeOf(peaks_); i < recent_.size(); ++i)
-    recent_[i] = std::max(0.9 * recent_[i], std::fabs(values[unknowns_[i]]));
+    recent_[i] = std::max(0.98 * recent_[i], std::fabs(values[unknowns_[i]]));
 }
 
 }  // namespace arche

@@ -123,7 +123,7 @@ void Stepper::proposeNext(const StepError& error, bool wasRejected) {
     if (isImplicit() && growth > 0.97 && growth < 1.2) growth = 1;
   }
   // A step that something else cut short says little about a longer one.
-  const double next = length_ * std::clamp(growth, 0.1, 8.0);
+  const double next = length_ * std::clamp(growth, 0.1, length_ < 100 ? 40.0 : 8.0);
   proposal_ = growth >= 1 ? std::max(next, std::min(proposal_, length_ * growth)) : next;
 
   if (error.worst == kNone || growth > 3) return;

@@ -213,7 +213,7 @@ bool Switching::mendUnsettled(const Evaluator& evaluator, SolverMemory& memory, 
   const bool metContradiction = memory.settler.metContradiction();
   for (Index i = 0; i < tracks_.size(); ++i) {
     const HeldCondition held(evaluator.program, evaluator.island.conditions[i], change.point.values.data());
-    if (!held.hasLeft(evaluator.program.network.tolerance * tracks_[i].peak() + 1e-6)) continue;
+    if (!held.hasLeft(10 * evaluator.program.network.tolerance * (tracks_[i].peak() + 1))) continue;
     if (metContradiction) return false;
     if (trySliding(evaluator, memory, change, i, false, notices)) return true;
     startChattering(evaluator, i, change.point.time.whole, notices);

@@ -10,7 +10,7 @@ namespace arche {
 namespace {
 
 // In seconds.
-constexpr double kNoTime = 1e-24;
+constexpr double kNoTime = 1e-30;
 // Conditions see an impulse as a spike of this length, beside which the spikes of rounding are still small.
 constexpr double kSpikeLength = 1e-15;
 

@@ -53,6 +53,8 @@ Settler::Outcome Settler::settle(const Evaluator& evaluator, NetworkPoint& point
   for (modesTried_ = 1; modesTried_ <= mostTries; ++modesTried_) {
     const Verdict verdict = tryMode(task);
     if (verdict == Verdict::Right) return Outcome::Settled;
+    // An interpolated point is a hair off the ties of its own mode, and the next mode must not take that for a voltage.
+    if (verdict == Verdict::Solvable && modesTried_ == 1 && point.isSingular) keepStates(task);
     if (verdict == Verdict::Jumped) {
       visited_.clear();
       forkCount_ = 0;
@@ -76,8 +78,7 @@ Settler::Outcome Settler::settle(const Evaluator& evaluator, NetworkPoint& point
     if (fallback_.empty() || std::exchange(hasRetried, true)) break;
     std::ranges::copy(fallback_, mode.begin());
     if (tryMode(task) != Verdict::Solvable || !point.isSingular) break;
-    std::copy_n(point.values.begin(), evaluator.island.stateCount, origin_.begin());
-    if (options.ties != nullptr) options.ties->goOnFrom(point);
+    keepStates(task);
     visited_.clear();
   }
 
@@ -108,6 +109,13 @@ bool Settler::chooseNextMode(const Task& task) {
 // A mode that was wrong may have led a loop astray.
 void Settler::restoreOrigin(const Task& task) const {
   for (const Index unknown : task.evaluator.island.whole.unknowns) task.point.values[unknown] = origin_[unknown];
+}
+
+void Settler::keepStates(const Task& task) {
+  std::copy_n(task.point.values.begin(), task.evaluator.island.stateCount, origin_.begin());
+  if (task.options.ties == nullptr) return;
+  restoreOrigin(task);
+  task.options.ties->goOnFrom(task.point);
 }
 
 bool Settler::findWrongCells(const Task& task, bool onlyBeforeLoops) {
@@ -218,9 +226,7 @@ Settler::Verdict Settler::tryWithImpulses(const Task& task) {
     findWrongCells(task, false);
     std::erase_if(changes_, [&](const Change& change) { return !island.conditions[change.condition].readsLoop && !point.slides; });
     if (!changes_.empty()) return Verdict::Wrong;
-    std::copy_n(point.values.begin(), island.stateCount, origin_.begin());
-    restoreOrigin(task);
-    if (options.ties != nullptr) options.ties->goOnFrom(point);
+    keepStates(task);
     tookImpulse_ = true;
     return Verdict::Jumped;
   }

@@ -71,6 +71,7 @@ class Settler {
   Verdict tryMode(const Task& task);
   Verdict tryWithImpulses(const Task& task);
   void restoreOrigin(const Task& task) const;
+  void keepStates(const Task& task);
   bool findWrongCells(const Task& task, bool onlyBeforeLoops);
   void findSuspects(const Task& task);
   void suspectLoops(const Task& task);
