@@ -193,6 +193,8 @@ void IslandWriter::noteShape(Node node) {
   const NodeData& data = graph_[node];
   if (data.kind != NodeKind::Formula) return;
   const Formula formula = data.formula;
+  if (formula == Formula::Sin || formula == Formula::Cos || formula == Formula::Tan) island_->phases.push_back(at(data.a));
+  if (formula == Formula::Sin || formula == Formula::Cos) return;
   const bool isFirstHeld = graph_.isHeld(data.a);
   const bool isSecondHeld = data.b != kNone && graph_.isHeld(data.b);
   const bool isStraightTable = formula == Formula::Table && isSecondHeld &&
@@ -201,8 +203,6 @@ void IslandWriter::noteShape(Node node) {
       island_->isLinear &&
       (isStraightTable || ((formula == Formula::Multiply || formula == Formula::Select) && isFirstHeld) ||
        ((formula == Formula::Multiply || formula == Formula::Divide) && isSecondHeld));
-  if (formula == Formula::Sin || formula == Formula::Cos || formula == Formula::Tan)
-    island_->phases.push_back(at(data.a));
 }
 
 // With a Solve step for each loop that they need.

@@ -51,7 +51,7 @@ Stepper::Result Stepper::step(const Evaluator& evaluator, NetworkPoint& from, co
 double Stepper::longestStep(const NetworkPoint& from) const {
   if (network_->step != 0) return HUGE_VAL;
   double longest = std::min(turnLimit_, static_cast<double>(network_->longestStep));
-  // No estimate of error knows of a bump that lies between two stages. Linear equations have none.
+  // No estimate of error knows of a bump that lies between two stages. Linear equations and sines have none.
   if (network_->longestStep == kNever && !island_->isLinear)
     longest = std::min(longest, static_cast<double>(std::max(kMillisecond, from.time.whole / 100)));
   for (const Drive& drive : from.drives) {
@@ -132,21 +132,23 @@ void Stepper::proposeNext(const StepError& error, bool wasRejected) {
 }
 
 void Stepper::chooseMethod(const Leg& leg, bool isAccepted) {
-  constexpr Index kStepsBetweenTests = 16;
   if (network_->step != 0 || !island_->loops.empty() || leg.from.slides) return;
-  if (!isStiff_) {
-    const double stiffness = dormandPrince_.stiffness();
-    stiffSteps_ = stiffness > 0.8 ? stiffSteps_ + 1 : stiffSteps_ / 2;
-    isStiff_ = stiffSteps_ > 8 || (!isAccepted && (stiffness > 100 || length_ < 1e-2));
-    stepsToNextTest_ = kStepsBetweenTests;
-    if (isStiff_) radau_.restart();
-  } else if (isAccepted && --stepsToNextTest_ == 0) {
-    // An implicit step costs as much as several explicit ones.
-    const double limit = 1.5 / (length_ * kSecondsPerNanosecond);
-    isStiff_ = stiffness_.fastestRate(leg.evaluator, leg.to.values.data(), limit / 100) > limit;
-    stepsToNextTest_ = 2 * kStepsBetweenTests;
-    stiffSteps_ = 0;
+  const bool wasStiff = isStiff_;
+  // The explicit method's own hint costs nothing, but it may miss what is stiff among many states.
+  const double hint = wasStiff ? 0 : dormandPrince_.stiffness();
+  stiffSteps_ = hint > 1.5 ? stiffSteps_ + 1 : 0;
+  if (!isAccepted) isStiff_ = isStiff_ || hint > 100 || length_ < 1e-2;
+  if (isAccepted && (stepsToNextTest_ <= 1 || stiffSteps_ == 4)) {
+    const double rate = stiffness_.fastestRate(leg.evaluator, leg.to.values.data(), 1);
+    // An implicit step costs as much as several explicit ones, but it is held less strictly, and so is longer.
+    isStiff_ = rate * length_ * kSecondsPerNanosecond > (wasStiff ? 2.5 : 1.5);
+    stepsToNextTest_ = isStiff_ || wasStiff ? 24 : 100;
+  } else if (isAccepted) {
+    --stepsToNextTest_;
   }
+  if (!isStiff_ || wasStiff) return;
+  radau_.restart();
+  stepsToNextTest_ = 24;
 }
 
 Stepper::Result Stepper::controlledStep(const Leg& leg, const FineTime& furthest) {
@@ -238,7 +240,6 @@ void Stepper::restart(const Evaluator& evaluator, NetworkPoint& point) {
   if (known != firstSteps_.end() && forcedSteps_ == 0) {
     proposal_ = known->nanoseconds;
     if (network_->step == 0) isStiff_ = known->isStiff;
-    stepsToNextTest_ = std::max<Index>(stepsToNextTest_, 1);
   }
   // A nonlinear network finds out by trying.
   if (network_->step != 0 && !point.isSingular)
