@@ -1,6 +1,10 @@
-// The library's semiconductors agree with ngspice's to 0.1% of full scale. Where it is not installed, only CI insists.
+// The libraries' names, and their semiconductors, which agree with ngspice's to 0.1% of full scale.
+// Where that is not installed, only CI insists on it.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ngspice } from "../../tools/dev/setup/prerequisites.mjs";
+import { root } from "../support/archec.ts";
 import { Circuit } from "./circuit.ts";
 
 const allowed = 0.001;
@@ -38,7 +42,13 @@ class Bench extends Circuit {
   bipolar(sign, c, b, e) {
     const [component, kind] = sign > 0 ? ["Npn", "NPN"] : ["Pnp", "PNP"];
     const model = `${kind}(IS=1e-14 BF=150 BR=3 VAF=40 RB=500 CJE=2n MJE=0 CJC=1n MJC=0)`;
-    this.device("q", `${component} { Bf: 150  Br: 3  Vaf: 40  Rb: 500  Cbe: 2e-9  Cbc: 1e-9 }`, { c, b, e }, "cbe", model);
+    this.device(
+      "q",
+      `${component} { Bf: 150  Br: 3  Vaf: 40  Rb: 500  Cbe: 2e-9  Cbc: 1e-9 }`,
+      { c, b, e },
+      "cbe",
+      model,
+    );
   }
 
   expectAgreement(...nodes) {
@@ -46,6 +56,25 @@ class Bench extends Circuit {
     expect(this.disagreement(twoCycles)).toBeLessThan(allowed);
   }
 }
+
+// A name that two libraries have must be qualified, so a new one of them would break models.
+test("only the two mechanical libraries share names, and the reference has every component", () => {
+  const folder = join(root, "engine", "std");
+  const reference = readFileSync(join(root, "docs", "libraries.md"), "utf8");
+  const owners = new Map();
+  for (const file of readdirSync(folder)
+    .filter((name) => name.endsWith(".arche"))
+    .sort()) {
+    for (const [, kind, name] of readFileSync(join(folder, file), "utf8").matchAll(
+      /^(component|connector|fn) (\w+)/gm,
+    )) {
+      owners.set(name, [...(owners.get(name) ?? []), file]);
+      if (kind === "component") expect(reference).toContain(`\`${name}\``);
+    }
+  }
+  const sharers = [...owners.values()].filter((files) => files.length > 1).map(String);
+  expect(new Set(sharers)).toEqual(new Set(["rotational.arche,translational.arche"]));
+});
 
 describe.skipIf(!ngspice.find() && !process.env.CI)("agreement with ngspice", () => {
   test("a Zener diode clips a sine both ways", () => {

@@ -113,6 +113,36 @@ test("a component of one's own may name any symbol that the compiler lists, in a
   expect(await page.locator(".diagram .legend").allTextContents()).toEqual(["mmf, flux"]);
 });
 
+test("a block takes its inputs on the left in their order, and an op-amp its two, with the output on the right", async () => {
+  const { page } = await open(
+    temporaryModel(`import std.electrical
+      import std.signals
+      system S {
+        part target: Step  part control: Pid { ki: 1 }  part input: SignalVoltage  part amp: OpAmp
+        part meter: VoltageSensor  part ground: Ground
+        target.y -> control.setpoint  meter.y -> control.measured  control.y -> input.u
+        input.p -- amp.p  amp.out -- amp.n  amp.out -- meter.p  input.n -- ground.p  meter.n -- ground.p
+      }`),
+    [],
+    { viewport: { width: 2400, height: 900 } },
+  );
+  // Which way each lead points from the middle of its symbol.
+  const leadsOf = (part) =>
+    page.locator(`[data-part="${part}"] .lead`).evaluateAll((leads) => {
+      const body = leads[0].parentNode.querySelector(".body").transform.baseVal[0].matrix;
+      const ends = leads.map((lead) => lead.getPointAtLength(lead.getTotalLength()));
+      return ends.map(({ x, y }) => [Math.sign(x - body.e), Math.sign(Math.round(y - body.f)) || 0]);
+    });
+  for (const part of ["control", "amp"]) {
+    expect(await leadsOf(part)).toEqual([
+      [-1, -1],
+      [-1, 1],
+      [1, 0],
+    ]);
+  }
+  expect(await page.evaluate(collisions)).toEqual([]);
+});
+
 test("a box shows the longest number whole", async () => {
   const { page } = await open(
     temporaryModel(

@@ -55,7 +55,7 @@ function onSide(terminals: Terminal[], side: Side): Terminal[] {
   return terminals.filter((terminal) => terminal.side === side);
 }
 
-/** In line with the flow, under its label. `ends` are at `places`; `others` leave it from below, each in its own lane. */
+/** In line with the flow, under its label. `ends` are at `places`; `others` leave from below, in a lane each. */
 export function inlineShape(
   glyph: Glyph,
   label: Size,
