@@ -34,14 +34,17 @@ bool liesBetween(const Evaluator& evaluator, NetworkPoint one, NetworkPoint midd
 class Switching::StepCurves final : public Curves {
  public:
   StepCurves(Switching& switching, const Evaluator& evaluator, SolverMemory& memory, Stepper& stepper,
-             const NetworkPoint& from)
+             const NetworkPoint& from, const NetworkPoint& to)
       : switching_(switching), evaluator_(evaluator), scratch_(memory.point), stepper_(stepper), from_(from) {
     const Island& island = evaluator.island;
     memory.bands.clear();
     for (Index i = 0; i < island.conditions.size(); ++i) {
       if (!isFollowed(i)) continue;
       const HeldCondition held(evaluator.program, island.conditions[i], from.values.data());
-      const double slack = held.slides() ? 1e-9 : switching.slacks_[i];
+      double slack = held.slides() ? 1e-9 : switching.slacks_[i];
+      // An argument often leaves its limit with no slope, and the interpolant's may then be a hair the wrong way.
+      const double clearance = -HeldCondition(evaluator.program, island.conditions[i], to.values.data()).excess();
+      if (island.conditions[i].readsStates && -held.excess() < 1e-7 * clearance) slack += 1e-7 * clearance;
       const Band limits = held.limits();
       memory.bands.push_back({limits.low - slack, limits.high + slack});
     }
@@ -64,8 +67,12 @@ class Switching::StepCurves final : public Curves {
       const HeldCondition held(evaluator_.program, island.conditions[i], point.values.data());
       sample.values.push_back(held.curve());
       const double excess = held.excess();
-      sample.hasChanged = sample.hasChanged || (excess >= 0 && held.hasLeft(switching_.slacks_[i]));
-      if (-excess > switching_.tracks_[i].excursion) switching_.tracks_[i].excursion = -excess;
+      const Band& band = bands[sample.values.size() - 1];
+      const bool isOutside = held.curve() <= band.low || held.curve() >= band.high;
+      sample.hasChanged = sample.hasChanged || (isOutside && held.hasLeft(switching_.slacks_[i]));
+      Track& track = switching_.tracks_[i];
+      const double near = 4 * (track.overshoot + switching_.slacks_[i]) + evaluator_.program.network.tolerance * track.peak();
+      if (-excess > near) track.clearAt = std::min(track.clearAt, point.time);
     }
     for (const Index phase : island.phases) sample.values.push_back(point.values[phase]);
   }
@@ -86,7 +93,7 @@ class Switching::StepCurves final : public Curves {
 std::optional<FineTime> Switching::findCrossing(const Evaluator& evaluator, SolverMemory& memory, Stepper& stepper,
                                                 const NetworkPoint& from, const NetworkPoint& to) {
   if (tracks_.empty()) return std::nullopt;
-  StepCurves curves(*this, evaluator, memory, stepper, from);
+  StepCurves curves(*this, evaluator, memory, stepper, from, to);
   if (!curves.bands.empty()) {
     memory.first.time = from.time.fraction;
     memory.last.time = from.time.offsetOf(to.time);
@@ -110,7 +117,7 @@ Time Switching::nextTest(const Network& network, Time now) const {
 double Switching::usualSlack(const Condition& condition, Index number, const Cell& cell) const {
   const Track& track = tracks_[number];
   // The two sides may be in different units, as a diode's current and voltage are.
-  const double size = track.peaks[cell.number > 0 ? 1 : 0] + 1e-3 * track.peak();
+  const double size = track.peaks[cell.number > 0 ? 1 : 0] + 1e-6 * track.peak();
   return track.widening + (condition.readsLoop ? 1e-11 * size + (condition.isInLoop ? 1e-12 : 1e-30) : 0);
 }
 
@@ -181,13 +188,13 @@ void Switching::noteCrossing(const Evaluator& evaluator, SolverMemory& memory, c
   }
   const double negligible = network.tolerance * track.peak();
   const bool wentNowhere = condition.readsStates && !before.slides() && before.nearestLimit() == track.limit &&
-                           track.excursion <= std::max(4 * (track.overshoot + slacks_[number]), negligible);
+                           track.clearAt > change.point.time;
   const bool isRapid = now - track.lastCrossing < chatterPeriod(network, now);
   ++track.crossings;
   track.streak = wentNowhere ? track.streak + 1 : 0;
   track.limit = before.nearestLimit();
   track.overshoot = before.slides() ? 0 : before.excess();
-  track.excursion = 0;
+  track.clearAt = {kNever};
   track.lastCrossing = now;
 
   if (now < track.chattersUntil) return startChattering(evaluator, number, now, notices);
@@ -206,7 +213,7 @@ bool Switching::mendUnsettled(const Evaluator& evaluator, SolverMemory& memory, 
   const bool metContradiction = memory.settler.metContradiction();
   for (Index i = 0; i < tracks_.size(); ++i) {
     const HeldCondition held(evaluator.program, evaluator.island.conditions[i], change.point.values.data());
-    if (!held.hasLeft(evaluator.program.network.tolerance * tracks_[i].peak() + 1e-9)) continue;
+    if (!held.hasLeft(evaluator.program.network.tolerance * tracks_[i].peak() + 1e-6)) continue;
     if (metContradiction) return false;
     if (trySliding(evaluator, memory, change, i, false, notices)) return true;
     startChattering(evaluator, i, change.point.time.whole, notices);
@@ -235,12 +242,14 @@ bool Switching::settle(const Evaluator& evaluator, SolverMemory& memory, Change 
       noteCrossing(evaluator, memory, change, i, notices);
     } else if (!before.slides() && before.cell() != held().cell()) {
       // Something else has changed it, which is no part of any chatter of its own.
-      tracks_[i].excursion = HUGE_VAL;
+      tracks_[i].clearAt = {};
     }
   }
   for (Index i = 0; i < conditions.size(); ++i) {
     const HeldCondition held(evaluator.program, conditions[i], change.point.values.data());
     slacks_[i] = usualSlack(conditions[i], i, held.cell());
+    // What the search saw beyond this point will not happen.
+    if (tracks_[i].clearAt > change.point.time) tracks_[i].clearAt = {kNever};
     const bool chatters = change.point.time.whole < tracks_[i].chattersUntil;
     if (!held.slides() && !chatters && held.hasLeft(slacks_[i] / 2)) slacks_[i] += 2 * held.excess() + 1e-30;
   }
