@@ -67,7 +67,7 @@ ARCHE_FIELDS(Dependent, at, group)
 ARCHE_FIELDS(Tie, dependents, value, rate, gaps)
 ARCHE_FIELDS(NetworkOutput, at, slot, part)
 ARCHE_FIELDS(CheckedValue, at, part, name)
-ARCHE_FIELDS(Island, variesInTime, isLinear, hasJumps, statesMayJump, guardsReadLoops, startsSingular, stateCount,
+ARCHE_FIELDS(Island, variesInTime, mayHaveBumps, hasJumps, statesMayJump, guardsReadLoops, startsSingular, stateCount,
              timeAt, steppedCount, start, terms, heldCode, rateCode, checkCode, outputCode, loops, whole, sliding,
              constraints, constraintWeights, inputs, delays, conditions, phases, ties, dependents, stateGroups, outputs,
              checked, watchers)

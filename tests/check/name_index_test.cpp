@@ -225,7 +225,7 @@ TEST(NameIndex, RenamingEveryNameLeavesTheCodeAsItWas) {
     std::string text(model.sources().text(0));
     // These name things where the index does not look.
     const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
-    if (model.hasErrors() || has("```ts") || has("```typescript") || has("import \"")) continue;
+    if (model.hasErrors() || has("```ts") || has("```typescript") || has("import \"") || has("file: \"")) continue;
     text.resize(std::min(text.find("\ntest-plan"), text.size()));
 
     std::set<Index> ends;

@@ -77,7 +77,7 @@ void IslandWriter::writeLoop(Index loop, std::vector<Node>& needed) {
   system.rowOrder = sparseOrder(jacobian);
   system.parts = which.parts;
   which.isLinear = system.isLinear;
-  island_->isLinear = island_->isLinear && system.isLinear;
+  island_->mayHaveBumps = island_->mayHaveBumps || !system.isLinear;
 }
 
 // A system that works out all it needs, but for what depends on nothing that is `moving`.
@@ -190,7 +190,7 @@ void IslandWriter::writeConstraints() {
   const Jacobian jacobian =
       jacobianOf(graph_, residuals, unknowns, [this](Node node) { return graph_.dependsOn(node, kOnUnknowns); });
   EquationSystem& system = island_->constraints = selfContained(residuals, unknowns, jacobian, kMoving);
-  system.isLinear = island_->isLinear = false;
+  system.isLinear = false;
   system.rowOrder = listedOrder(jacobian, sizeOf(residuals));
   for (const Index unknown : involved) island_->constraintWeights.push_back(readinessToDepend(equations_, unknown));
   island_->constraintWeights.resize(jacobian.columnCount, 1);

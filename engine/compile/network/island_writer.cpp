@@ -56,7 +56,7 @@ void IslandWriter::write(const IslandPlan& plan, Island& island) {
   loopNumbers_.clear();
   valueCount_ = 0;
 
-  island.isLinear = std::ranges::all_of(plan.watchers, [this](Index part) { return hasLinearGuards(unit_.program, part); });
+  island.mayHaveBumps = !std::ranges::all_of(plan.watchers, [this](Index part) { return hasLinearGuards(unit_.program, part); });
   island.watchers = plan.watchers;
   placeStates();
   placeInputs();
@@ -199,10 +199,12 @@ void IslandWriter::noteShape(Node node) {
   const bool isSecondHeld = data.b != kNone && graph_.isHeld(data.b);
   const bool isStraightTable = formula == Formula::Table && isSecondHeld &&
                                unit_.program.tables[data.detail / kTableDetails].method != TableMethod::Smooth;
-  island_->isLinear =
-      island_->isLinear &&
-      (isStraightTable || ((formula == Formula::Multiply || formula == Formula::Select) && isFirstHeld) ||
-       ((formula == Formula::Multiply || formula == Formula::Divide) && isSecondHeld));
+  // A product in a rate is smooth at the scale of its factors, and the estimate of error follows it.
+  const bool isPlainRate = island_->rateCode.empty() && !states_.empty() && plan_->conditions.empty() && plan_->watchers.empty();
+  const bool isPlain = isStraightTable || (formula == Formula::Select && isFirstHeld) ||
+                       (formula == Formula::Multiply && (isFirstHeld || isSecondHeld || isPlainRate)) ||
+                       (formula == Formula::Divide && isSecondHeld);
+  island_->mayHaveBumps = island_->mayHaveBumps || !isPlain;
 }
 
 // With a Solve step for each loop that they need.

@@ -11,7 +11,7 @@ namespace arche {
 namespace {
 
 // Such an error is gone by the end of the step, so it adds to no other.
-constexpr double kLeeway = 50;
+constexpr double kLeeway = 100;
 constexpr double kLeastSize = 1e-5;
 
 void computeAllOutputs(const Evaluator& evaluator, bool slides, std::vector<double>& values) {

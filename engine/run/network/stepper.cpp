@@ -51,8 +51,8 @@ Stepper::Result Stepper::step(const Evaluator& evaluator, NetworkPoint& from, co
 double Stepper::longestStep(const NetworkPoint& from) const {
   if (network_->step != 0) return HUGE_VAL;
   double longest = std::min(turnLimit_, static_cast<double>(network_->longestStep));
-  // No estimate of error knows of a bump that lies between two stages. Linear equations and sines have none.
-  if (network_->longestStep == kNever && !island_->isLinear)
+  // No estimate of error knows of a bump that lies between two stages.
+  if (network_->longestStep == kNever && island_->mayHaveBumps)
     longest = std::min(longest, static_cast<double>(std::max(kMillisecond, from.time.whole / 100)));
   for (const Drive& drive : from.drives) {
     if (drive.lag > 0 && drive.start != drive.command)
