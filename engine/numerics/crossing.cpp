@@ -42,9 +42,11 @@ CrossingSearch::Shape CrossingSearch::shapeOf(const Sample& left, const Sample& 
     const double rise = std::fabs(c - a);
     const double margin = std::min({marginOf(band, a), marginOf(band, b), marginOf(band, c)});
     if (!(margin < bend + rise / 16) || rise > 4 * bend) continue;
-    // A curve that has just crossed starts on its limit, and often leaves it with no slope.
-    const bool leavesLimit = depth > 0 && left.time == startTime_ && marginOf(band, a) <= 1e-4 * bend &&
-                             marginOf(band, a) <= marginOf(band, b) && marginOf(band, b) <= marginOf(band, c);
+    // A curve that has just crossed starts on its limit, and often leaves it with no slope. The parabola through the
+    // samples then hardly dips.
+    const double firstSlope = 4 * b - 3 * a - c;
+    const bool leavesLimit = depth > 1 && left.time == startTime_ && marginOf(band, a) <= marginOf(band, b) &&
+                             marginOf(band, b) <= marginOf(band, c) && std::fabs(firstSlope) < 1e-3 * bend;
     if (!leavesLimit) shape = Shape::Bent;
   }
   return shape;

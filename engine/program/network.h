@@ -143,7 +143,7 @@ struct CheckedValue {
 
 struct Island {
   bool variesInTime = false;
-  bool mayHaveBumps = false;  // its equations or its guards could hide a narrow peak between two stages of a step
+  bool mayHaveBumps = false;   // its equations or its guards could hide a narrow peak between two stages of a step
   bool hasJumps = false;       // an input or a condition reaches one of its ties
   bool statesMayJump = false;  // by that, by an ideal switch or by an assignment
   bool guardsReadLoops = false;

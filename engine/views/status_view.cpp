@@ -52,7 +52,8 @@ std::string describeStatus(const Timeline& timeline) {
     if (!input.is<ReadingInput>()) json.value(timeAsNumber(input.time));
   });
   json.endArray();
-  const std::optional<SolverStatistics> statistics = statisticsOf(timeline.cursor().run.program(), timeline.cursor().run.solver());
+  const std::optional<SolverStatistics> statistics =
+      statisticsOf(timeline.cursor().run.program(), timeline.cursor().run.solver());
   json.key("solver").value(statistics ? statistics->text() : "");
   json.endObject();
   return json.take();

@@ -26,7 +26,9 @@ std::uint64_t hashOf(const NodeData& data) {
 }
 
 bool areEqual(const NodeData& a, const NodeData& b) {
-  const auto isSame = [](const Term& x, const Term& y) { return x.at == y.at && floatSlot(x.factor) == floatSlot(y.factor); };
+  const auto isSame = [](const Term& x, const Term& y) {
+    return x.at == y.at && floatSlot(x.factor) == floatSlot(y.factor);
+  };
   return std::tie(a.kind, a.formula, a.a, a.b, a.c, a.detail) == std::tie(b.kind, b.formula, b.a, b.b, b.c, b.detail) &&
          std::ranges::equal(a.terms, b.terms, isSame);
 }

@@ -20,7 +20,8 @@ ConditionKind kindOf(const ConditionInfo& condition) {
 
 bool hasLinearGuards(const Program& program, Index part) {
   const auto isLinear = [](const Instruction& i) {
-    const bool isScaling = spaceOf(i.c) == Space::Constant || (i.op == Op::MultiplyFloat && spaceOf(i.b) == Space::Constant);
+    const bool isScaling =
+        spaceOf(i.c) == Space::Constant || (i.op == Op::MultiplyFloat && spaceOf(i.b) == Space::Constant);
     if (i.op == Op::MultiplyFloat || i.op == Op::DivideFloat) return isScaling;
     return !(i.op >= Op::Sqrt && i.op <= Op::Pow) && i.op != Op::PowerFloat && i.op != Op::Call && i.op != Op::Script;
   };
@@ -56,7 +57,8 @@ void IslandWriter::write(const IslandPlan& plan, Island& island) {
   loopNumbers_.clear();
   valueCount_ = 0;
 
-  island.mayHaveBumps = !std::ranges::all_of(plan.watchers, [this](Index part) { return hasLinearGuards(unit_.program, part); });
+  island.mayHaveBumps =
+      !std::ranges::all_of(plan.watchers, [this](Index part) { return hasLinearGuards(unit_.program, part); });
   island.watchers = plan.watchers;
   placeStates();
   placeInputs();
@@ -193,14 +195,16 @@ void IslandWriter::noteShape(Node node) {
   const NodeData& data = graph_[node];
   if (data.kind != NodeKind::Formula) return;
   const Formula formula = data.formula;
-  if (formula == Formula::Sin || formula == Formula::Cos || formula == Formula::Tan) island_->phases.push_back(at(data.a));
+  if (formula == Formula::Sin || formula == Formula::Cos || formula == Formula::Tan)
+    island_->phases.push_back(at(data.a));
   if (formula == Formula::Sin || formula == Formula::Cos) return;
   const bool isFirstHeld = graph_.isHeld(data.a);
   const bool isSecondHeld = data.b != kNone && graph_.isHeld(data.b);
   const bool isStraightTable = formula == Formula::Table && isSecondHeld &&
                                unit_.program.tables[data.detail / kTableDetails].method != TableMethod::Smooth;
   // A product in a rate is smooth at the scale of its factors, and the estimate of error follows it.
-  const bool isPlainRate = island_->rateCode.empty() && !states_.empty() && plan_->conditions.empty() && plan_->watchers.empty();
+  const bool isPlainRate =
+      island_->rateCode.empty() && !states_.empty() && plan_->conditions.empty() && plan_->watchers.empty();
   const bool isPlain = isStraightTable || (formula == Formula::Select && isFirstHeld) ||
                        (formula == Formula::Multiply && (isFirstHeld || isSecondHeld || isPlainRate)) ||
                        (formula == Formula::Divide && isSecondHeld);
@@ -238,7 +242,8 @@ void IslandWriter::writeConditions(std::vector<Node>& roots) {
   std::vector<Node> residuals;
   for (const Index loop : plan_->loops)
     residuals.insert(residuals.end(), equations_.loops[loop].residuals.begin(), equations_.loops[loop].residuals.end());
-  const std::vector<Node> inLoops = graph_.cone(residuals, [this](Node node) { return graph_.dependsOn(node, kOnConditions); });
+  const std::vector<Node> inLoops =
+      graph_.cone(residuals, [this](Node node) { return graph_.dependsOn(node, kOnConditions); });
   for (const Index number : plan_->conditions) {
     const ConditionInfo& info = equations_.conditions[number];
     const Node argument = roots.emplace_back(equations_.resolved(info.argument));

@@ -29,7 +29,8 @@ Jacobian::Row gradientOfSum(Graph& graph, Node node, Gradients& gradients) {
 
 Jacobian::Row gradientOfFormula(Graph& graph, Node node, Gradients& gradients) {
   Jacobian::Row gradient;
-  graph.forEachOperand(node, [&](Node operand) { gradient.insert(gradients[operand].begin(), gradients[operand].end()); });
+  graph.forEachOperand(node,
+                       [&](Node operand) { gradient.insert(gradients[operand].begin(), gradients[operand].end()); });
   for (auto& entry : gradient) {
     entry.second = graph.differentiate(node, [&](Node operand) {
       const auto found = gradients[operand].find(entry.first);

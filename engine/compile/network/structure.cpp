@@ -59,7 +59,9 @@ class StructureCheck {
   // Several equations may have their derivatives in the same proportions, as those of the two ends of a floating
   // capacitor do, or of perfectly coupled coils. Their combination with no derivative takes the place of one of them.
   void findRepeatedDerivatives() {
-    const auto isDerivative = [this](Node node) { return isSought(node) && equations_.unknowns[graph_[node].a].order > 0; };
+    const auto isDerivative = [this](Node node) {
+      return isSought(node) && equations_.unknowns[graph_[node].a].order > 0;
+    };
     Elimination elimination;
     std::vector<Index> equationOfRow;
     for (Index i = 0; i < equations_.list.size(); ++i) {

@@ -23,8 +23,8 @@ void computeAllOutputs(const Evaluator& evaluator, bool slides, std::vector<doub
 
 }  // namespace
 
-double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynamics, Radau& radau, const NetworkPoint& from,
-                              double nanoseconds) {
+double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynamics, Radau& radau,
+                              const NetworkPoint& from, double nanoseconds) {
   if (sizes_.empty()) {
     for (const NetworkOutput& output : evaluator.island.outputs) {
       if (output.at >= evaluator.island.stateCount) places_.push_back(output.at);
@@ -45,7 +45,9 @@ double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynami
 
   // Nothing can read a value inside a nanosecond, so it matters less and less there.
   const double tolerance = kLeeway * evaluator.program.network.tolerance / std::min(1.0, nanoseconds * nanoseconds);
-  const auto allowed = [&](Index i) { return tolerance * std::max({sizes_[i], std::fabs(moved_[places_[i]]), kLeastSize}); };
+  const auto allowed = [&](Index i) {
+    return tolerance * std::max({sizes_[i], std::fabs(moved_[places_[i]]), kLeastSize});
+  };
   const auto errorOf = [&](Index i) { return std::fabs(moved_[places_[i]] - values_[places_[i]]); };
   double largest = 0;
   for (Index i = 0; i < places_.size(); ++i) largest = std::max(largest, errorOf(i) / allowed(i));
@@ -55,7 +57,9 @@ double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynami
     std::vector<double> rounded = values_;
     Slot stream = floatSlot(nanoseconds);
     for (const Index unknown : unknowns)
-      rounded[unknown] *= rounded[unknown] == 1 ? 1 : 1 + 1e3 * std::numeric_limits<double>::epsilon() * (random::uniform(stream) - 0.5);
+      rounded[unknown] *= rounded[unknown] == 1
+                              ? 1
+                              : 1 + 1e3 * std::numeric_limits<double>::epsilon() * (random::uniform(stream) - 0.5);
     dynamics.setTime(rounded.data(), Radau::kShareOfEstimate * nanoseconds + 100 * dynamics.timeRounding);
     computeAllOutputs(evaluator, from.slides, rounded);
     largest = 0;

@@ -1,5 +1,5 @@
-// The error of an implicit step in the values that follow from the states. A stiff equation magnifies it: a microvolt on a
-// capacitor is a milliampere in a closed switch, though the capacitor's voltage is well within the tolerance.
+// The error of an implicit step in the values that follow from the states. A stiff equation magnifies it: a microvolt
+// on a capacitor is a milliampere in a closed switch, though the capacitor's voltage is well within the tolerance.
 #pragma once
 
 #include <vector>

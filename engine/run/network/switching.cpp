@@ -35,16 +35,13 @@ class Switching::StepCurves final : public Curves {
  public:
   StepCurves(Switching& switching, const Evaluator& evaluator, SolverMemory& memory, Stepper& stepper,
              const NetworkPoint& from, const NetworkPoint& to)
-      : switching_(switching), evaluator_(evaluator), scratch_(memory.point), stepper_(stepper), from_(from) {
+      : switching_(switching), evaluator_(evaluator), scratch_(memory.point), stepper_(stepper), from_(from), to_(to) {
     const Island& island = evaluator.island;
     memory.bands.clear();
     for (Index i = 0; i < island.conditions.size(); ++i) {
       if (!isFollowed(i)) continue;
       const HeldCondition held(evaluator.program, island.conditions[i], from.values.data());
-      double slack = held.slides() ? 1e-9 : switching.slacks_[i];
-      // An argument often leaves its limit with no slope, and the interpolant's may then be a hair the wrong way.
-      const double clearance = -HeldCondition(evaluator.program, island.conditions[i], to.values.data()).excess();
-      if (island.conditions[i].readsStates && -held.excess() < 1e-7 * clearance) slack += 1e-7 * clearance;
+      const double slack = held.slides() ? 1e-9 : switching.slacks_[i];
       const Band limits = held.limits();
       memory.bands.push_back({limits.low - slack, limits.high + slack});
     }
@@ -65,19 +62,35 @@ class Switching::StepCurves final : public Curves {
     for (Index i = 0; i < island.conditions.size(); ++i) {
       if (!isFollowed(i)) continue;
       const HeldCondition held(evaluator_.program, island.conditions[i], point.values.data());
-      sample.values.push_back(held.curve());
       const double excess = held.excess();
-      const Band& band = bands[sample.values.size() - 1];
-      const bool isOutside = held.curve() <= band.low || held.curve() >= band.high;
-      sample.hasChanged = sample.hasChanged || (isOutside && held.hasLeft(switching_.slacks_[i]));
+      const bool isExcused = excess > 0 && isFirstWobble(i, point, excess);
+      sample.values.push_back(isExcused ? held.nearestLimit() : held.curve());
+      sample.hasChanged = sample.hasChanged || (excess >= 0 && !isExcused && held.hasLeft(switching_.slacks_[i]));
       Track& track = switching_.tracks_[i];
-      const double near = 4 * (track.overshoot + switching_.slacks_[i]) + evaluator_.program.network.tolerance * track.peak();
+      const double near =
+          4 * (track.overshoot + switching_.slacks_[i]) + evaluator_.program.network.tolerance * track.peak();
       if (-excess > near) track.clearAt = std::min(track.clearAt, point.time);
     }
     for (const Index phase : island.phases) sample.values.push_back(point.values[phase]);
   }
 
  private:
+  // An argument often leaves its limit with no slope, and the interpolant's may then be a hair the wrong way.
+  [[nodiscard]] bool isFirstWobble(Index number, const NetworkPoint& point, double excess) const {
+    const Condition& condition = evaluator_.island.conditions[number];
+    const auto clearanceAt = [&](const NetworkPoint& end) {
+      return -HeldCondition(evaluator_.program, condition, end.values.data()).excess();
+    };
+    const FineTime& start = from_.time;
+    if (!condition.readsStates ||
+        start.offsetOf(point.time) - start.fraction >= 1e-3 * (start.offsetOf(to_.time) - start.fraction))
+      return false;
+    // A long step may end far beyond any size that the argument has had.
+    const double peak = switching_.tracks_[number].peak();
+    const double size = peak > 0 ? std::min(peak, clearanceAt(to_)) : clearanceAt(to_);
+    return std::max(excess, clearanceAt(from_)) < 1e-7 * size;
+  }
+
   [[nodiscard]] bool isFollowed(Index number) const {
     const Condition& condition = evaluator_.island.conditions[number];
     return (condition.moves || from_.slides) && from_.time.whole >= switching_.tracks_[number].chattersUntil;
@@ -88,6 +101,7 @@ class Switching::StepCurves final : public Curves {
   NetworkPoint& scratch_;
   Stepper& stepper_;
   const NetworkPoint& from_;
+  const NetworkPoint& to_;
 };
 
 std::optional<FineTime> Switching::findCrossing(const Evaluator& evaluator, SolverMemory& memory, Stepper& stepper,
@@ -179,11 +193,13 @@ void Switching::noteCrossing(const Evaluator& evaluator, SolverMemory& memory, c
   const HeldCondition before(evaluator.program, condition, change.before.values.data());
   Track& track = tracks_[number];
   const Time now = change.point.time.whole;
-  // The interpolant may cross a little before the equations do. It keeps doing so where it shows rounding, as it can for
-  // the values that an ideal switch leaves to derivatives.
+  // The interpolant may cross a little before the equations do. It keeps doing so where it shows rounding, as it can
+  // for the values that an ideal switch leaves to derivatives.
   const HeldCondition after(evaluator.program, condition, change.point.values.data());
-  if (!before.slides() && after.cell() == before.cell() && !after.hasLeft(slacks_[number]) && now >= track.chattersUntil) {
-    if (now - std::exchange(track.lastCrossing, now) < 10) track.widening = std::max(4 * track.widening, 4 * before.excess());
+  if (!before.slides() && after.cell() == before.cell() && !after.hasLeft(slacks_[number]) &&
+      now >= track.chattersUntil) {
+    if (now - std::exchange(track.lastCrossing, now) < 10)
+      track.widening = std::max(4 * track.widening, 4 * before.excess());
     return;
   }
   const double negligible = network.tolerance * track.peak();

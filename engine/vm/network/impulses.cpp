@@ -1,6 +1,7 @@
-// All of it comes from the matrix of a backward Euler step that takes next to no time. Given what is left of the equations,
-// that matrix gives the jump, which conserves charge, flux and momentum. Given the rates instead, it gives the values that
-// keep the ties as they are. The two are never asked together, since rounding over so short a time would swamp the second.
+// All of it comes from the matrix of a backward Euler step that takes next to no time. Given what is left of the
+// equations, that matrix gives the jump, which conserves charge, flux and momentum. Given the rates instead, it gives
+// the values that keep the ties as they are. The two are never asked together, since rounding over so short a time
+// would swamp the second.
 #include "engine/vm/network/impulses.h"
 
 #include <algorithm>
@@ -79,7 +80,8 @@ Impulses::Result Impulses::resolve(const Evaluator& evaluator, NetworkPoint& poi
   // One round is exact for linear equations, unless a tie is between positions and must first be one between speeds.
   constexpr int kMostRounds = 30;
   for (int round = 0; round < kMostRounds; ++round) {
-    if (!system.isLinear && !(solveWithStatesFixed(evaluator, point) && factor(evaluator, point))) return Result::NoSolution;
+    if (!system.isLinear && !(solveWithStatesFixed(evaluator, point) && factor(evaluator, point)))
+      return Result::NoSolution;
     equations.computeResiduals(values);
     evaluator.code().run(system.driftCode, values);
     std::ranges::fill(side_, 0);
@@ -104,7 +106,8 @@ Impulses::Result Impulses::resolve(const Evaluator& evaluator, NetworkPoint& poi
 
 void Impulses::moveWhatIsFree(const Island& island, double* values) {
   newton_.factors().findNullVector(solution_);
-  for (Index i = island.stateCount; i < island.whole.unknowns.size(); ++i) values[island.whole.unknowns[i]] += solution_[i];
+  for (Index i = island.stateCount; i < island.whole.unknowns.size(); ++i)
+    values[island.whole.unknowns[i]] += solution_[i];
 }
 
 }  // namespace arche

@@ -1,5 +1,6 @@
-// Solves an island in a mode where its loops alone do not decide their unknowns. An open switch may tie a coil's current to
-// 0: the voltage across it is then whatever keeps that current still, and if the current is not 0, an impulse.
+// Solves an island in a mode where its loops alone do not decide their unknowns. An open switch may tie a coil's
+// current to 0: the voltage across it is then whatever keeps that current still, and if the current is not 0, an
+// impulse.
 #pragma once
 
 #include <span>

@@ -42,48 +42,57 @@ Settler::Outcome Settler::settle(const Evaluator& evaluator, NetworkPoint& point
   origin_ = point.values;
   firstMode_.assign(mode.begin(), mode.end());
   fallback_.clear();
-  visited_.clear();
   contradictoryParts_.clear();
-  forkCount_ = 0;
   tookImpulse_ = false;
+  modesTried_ = 0;
+  if (search(task, Reach::WrongCells)) return Outcome::Settled;
 
-  const Index mostTries = 64 + 8 * std::min<Index>(sizeOf(evaluator.island.conditions), 500);
-  bool isFallbackFirst = true;
-  bool hasRetried = false;
-  for (modesTried_ = 1; modesTried_ <= mostTries; ++modesTried_) {
+  const std::vector<double> lastResort = fallback_.empty() ? firstMode_ : fallback_;
+  std::ranges::copy(lastResort, mode.begin());
+  // A diode's current may be a hair below 0, so that it cannot conduct, though with none at all it would. A mode that
+  // ties the current takes that hair away.
+  if (tryMode(task) == Verdict::Solvable && point.isSingular) {
+    keepStates(task);
+    if (search(task, Reach::WrongCells)) return Outcome::Settled;
+    std::ranges::copy(lastResort, mode.begin());
+  }
+  // Where a latch's branch ends, the next lies beyond cells that are not wrong.
+  if (search(task, Reach::WholeLoops)) return Outcome::Settled;
+  std::ranges::copy(lastResort, mode.begin());
+  return tryMode(task) == Verdict::Impossible || fallback_.empty() ? Outcome::Failed : Outcome::Unsettled;
+}
+
+bool Settler::search(const Task& task, Reach reach) {
+  const std::vector<Condition>& conditions = task.evaluator.island.conditions;
+  const std::span<double> mode = task.mode();
+  visited_.clear();
+  forkCount_ = 0;
+  const Index mostTries = 64 + 8 * std::min<Index>(sizeOf(conditions), 500);
+  for (Index tries = 0; tries < mostTries; ++tries) {
     const Verdict verdict = tryMode(task);
-    if (verdict == Verdict::Right) return Outcome::Settled;
-    // An interpolated point is a hair off the ties of its own mode, and the next mode must not take that for a voltage.
-    if (verdict == Verdict::Solvable && modesTried_ == 1 && point.isSingular) keepStates(task);
+    const bool isFirst = ++modesTried_ == 1;
+    if (verdict == Verdict::Right) return true;
     if (verdict == Verdict::Jumped) {
       visited_.clear();
       forkCount_ = 0;
       continue;
     }
+    // An interpolated point is a hair off the ties of its own mode, and the next mode must not take that for a voltage.
+    if (verdict == Verdict::Solvable && isFirst && task.point.isSingular) keepStates(task);
     // The mode that the first change asks for is a better last resort than the one that it leaves.
-    if (verdict == Verdict::Solvable && isFallbackFirst) {
+    if (verdict == Verdict::Solvable && (fallback_.empty() || fallback_ == firstMode_))
       fallback_.assign(mode.begin(), mode.end());
-      isFallbackFirst = modesTried_ == 1;
-    }
-    visited_.push_back(fingerprintOfMode(evaluator.island.conditions, point.values.data()));
+
+    visited_.push_back(fingerprintOfMode(conditions, task.point.values.data()));
     if (forkCount_ == forks_.size()) forks_.emplace_back();
     Fork& fork = forks_[forkCount_++];
     fork.mode.assign(mode.begin(), mode.end());
+    if (reach == Reach::WholeLoops) suspectLoops(task);
     fork.changes = changes_;
-    fork.next = verdict == Verdict::Impossible ? 1 : 0;
-    if (chooseNextMode(task)) continue;
-
-    // A diode's current may be a hair below 0, so that it cannot conduct, though with none at all it would. A mode that
-    // ties the current takes that hair away.
-    if (fallback_.empty() || std::exchange(hasRetried, true)) break;
-    std::ranges::copy(fallback_, mode.begin());
-    if (tryMode(task) != Verdict::Solvable || !point.isSingular) break;
-    keepStates(task);
-    visited_.clear();
+    fork.next = verdict == Verdict::Impossible || reach == Reach::WholeLoops ? 1 : 0;
+    if (!chooseNextMode(task)) break;
   }
-
-  std::ranges::copy(fallback_.empty() ? firstMode_ : fallback_, mode.begin());
-  return tryMode(task) == Verdict::Impossible || fallback_.empty() ? Outcome::Failed : Outcome::Unsettled;
+  return false;
 }
 
 bool Settler::chooseNextMode(const Task& task) {
@@ -224,7 +233,9 @@ Settler::Verdict Settler::tryWithImpulses(const Task& task) {
   if (result == Impulses::Result::Jumped) {
     // The mode must hold while the impulse lasts. It need not afterwards: a diode may pass one and then block.
     findWrongCells(task, false);
-    std::erase_if(changes_, [&](const Change& change) { return !island.conditions[change.condition].readsLoop && !point.slides; });
+    std::erase_if(changes_, [&](const Change& change) {
+      return !island.conditions[change.condition].readsLoop && !point.slides;
+    });
     if (!changes_.empty()) return Verdict::Wrong;
     keepStates(task);
     tookImpulse_ = true;

@@ -68,6 +68,10 @@ class Settler {
     [[nodiscard]] std::span<double> mode() const;
   };
 
+  // Which cells a search changes.
+  enum class Reach : bool { WrongCells, WholeLoops };
+
+  bool search(const Task& task, Reach reach);
   Verdict tryMode(const Task& task);
   Verdict tryWithImpulses(const Task& task);
   void restoreOrigin(const Task& task) const;
