@@ -49,7 +49,7 @@ struct CallableInfo {
 };
 
 // What a body may do that some of its callers cannot allow.
-enum class Effect : std::uint8_t { Waits, Goes, ReadsClock, ReadsNetwork };
+enum class Effect : std::uint8_t { Waits, Goes, ReadsClock, ReadsNetwork, ReadsNetworkInScript };
 
 // Beside `Program::functions`.
 struct FunctionInfo {

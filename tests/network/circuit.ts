@@ -47,9 +47,9 @@ const nanoseconds = (microseconds) => Math.round(microseconds * 1000);
 export class NoReference extends Error {}
 
 export class Circuit {
-  private parts = ["part gnd: Ground"];
-  private cards = [];
-  private pins = new Map([[0, ["gnd.p"]]]);
+  protected parts = ["part gnd: Ground"];
+  protected cards = [];
+  protected pins = new Map([[0, ["gnd.p"]]]);
   private probes = [];
 
   private add(letter, component, properties, p, n, card) {

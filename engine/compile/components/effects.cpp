@@ -47,6 +47,11 @@ void checkEffects(Unit& unit, ComponentInfo& info) {
     forbid(transition.guard, Effect::ReadsClock,
            "a `when` cannot read now(), since it is not tested as time passes; write on \"after 500ms\"");
     transition.readsNetwork = findEffect(unit, transition.guard, Effect::ReadsNetwork).has_value();
+    if (const std::optional<Span> span = findEffect(unit, transition.guard, Effect::ReadsNetworkInScript)) {
+      unit.diagnostics.warning(*span,
+                               "the solver cannot follow a comparison in TypeScript, so this `when` may miss what is "
+                               "true for less than a step; write it in the action language, as in `when [level > 3]`");
+    }
   }
 }
 

@@ -63,7 +63,8 @@ class Switching::StepCurves final : public Curves {
       if (!isFollowed(i)) continue;
       const HeldCondition held(evaluator_.program, island.conditions[i], point.values.data());
       const double excess = held.excess();
-      const bool isExcused = excess > 0 && isFirstWobble(i, point, excess);
+      const bool isExcused = excess > 0 && excuses_ && isFirstWobble(i, point, excess);
+      if (isExcused) excused_ = i;
       sample.values.push_back(isExcused ? held.nearestLimit() : held.curve());
       sample.hasChanged = sample.hasChanged || (excess >= 0 && !isExcused && held.hasLeft(switching_.slacks_[i]));
       Track& track = switching_.tracks_[i];
@@ -72,6 +73,15 @@ class Switching::StepCurves final : public Curves {
       if (-excess > near) track.clearAt = std::min(track.clearAt, point.time);
     }
     for (const Index phase : island.phases) sample.values.push_back(point.values[phase]);
+  }
+
+  // Whether a wobble was excused that has turned out to be the start of this crossing. None is excused after that.
+  bool regretsExcuse(double crossing) {
+    if (excused_ == kNone) return false;
+    stepper_.interpolate(evaluator_, from_, from_.time.atOffset(crossing), scratch_);
+    excuses_ =
+        HeldCondition(evaluator_.program, evaluator_.island.conditions[excused_], scratch_.values.data()).excess() <= 0;
+    return !excuses_;
   }
 
  private:
@@ -102,6 +112,8 @@ class Switching::StepCurves final : public Curves {
   Stepper& stepper_;
   const NetworkPoint& from_;
   const NetworkPoint& to_;
+  bool excuses_ = true;
+  Index excused_ = kNone;
 };
 
 std::optional<FineTime> Switching::findCrossing(const Evaluator& evaluator, SolverMemory& memory, Stepper& stepper,
@@ -112,10 +124,14 @@ std::optional<FineTime> Switching::findCrossing(const Evaluator& evaluator, Solv
     memory.first.time = from.time.fraction;
     memory.last.time = from.time.offsetOf(to.time);
     curves.resolution = std::clamp(1e-11 * (memory.last.time - memory.first.time), 1e-15, 1e-4);
-    curves.read(from, memory.first);
-    curves.read(to, memory.last);
-    if (const std::optional<double> offset = memory.search.find(curves, memory.first, memory.last))
-      return *offset == memory.last.time ? to.time : from.time.atOffset(*offset);
+    const auto search = [&] {
+      curves.read(from, memory.first);
+      curves.read(to, memory.last);
+      return memory.search.find(curves, memory.first, memory.last);
+    };
+    std::optional<double> offset = search();
+    if (offset && curves.regretsExcuse(*offset)) offset = search();
+    if (offset) return *offset == memory.last.time ? to.time : from.time.atOffset(*offset);
   }
   for (Index i = 0; i < tracks_.size() && from.time.whole < chattersUntil_; ++i) {
     if (HeldCondition(evaluator.program, evaluator.island.conditions[i], to.values.data()).hasLeft(slacks_[i]))

@@ -81,8 +81,9 @@ void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, 
   const auto hasOutput = [&](const PortDefinition& port) {
     return compiled.kind == ComponentKind::Actuator && port.isInput && isNamed(port.name);
   };
-  if (std::ranges::any_of(compiled.variables, isContinuous) || std::ranges::any_of(compiled.ports, hasOutput))
-    info.effects.try_emplace(Effect::ReadsNetwork, span);
+  if (std::ranges::none_of(compiled.variables, isContinuous) && std::ranges::none_of(compiled.ports, hasOutput)) return;
+  info.effects.try_emplace(Effect::ReadsNetwork, span);
+  info.effects.try_emplace(Effect::ReadsNetworkInScript, span);
 }
 
 void noteFreeName(Unit& unit, ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
