@@ -85,7 +85,7 @@ double CrossingSearch::likeliestShare(double lowWeight, double highWeight) const
     const double limit = value <= band.low ? band.low : band.high;
     const double before = lowWeight * std::fabs(low_.values[i] - limit);
     const double share = before / (before + highWeight * std::fabs(value - limit));
-    if (share < earliest) earliest = share;
+    earliest = std::min(earliest, share);
   }
   return earliest;
 }

@@ -30,6 +30,12 @@ Value fieldValue(const Field& field) {
   return readOnly(Value::located(field.type, operand(Space::Message, field.offset)), kMessageIsReadOnly);
 }
 
+std::string howToDeclare(const Scope& scope) {
+  if (scope.component != nullptr && !scope.component->isComponent())
+    return "a top-level function has no part, so pass it as a parameter";
+  return scope.function == kNone ? "declare it with `const` or `param`" : "declare it with `var` or `let`";
+}
+
 }  // namespace
 
 std::string_view whyReadOnly(const ComponentInfo& component, const Variable& variable, Index index) {
@@ -44,7 +50,7 @@ std::string explainReadOnly(const Unit& unit, const ComponentInfo& component, st
   for (Index i = 0; i < component.isUnderDer.size(); ++i) {
     if (component.isUnderDer[i]) states.push_back(concat('`', unit.component(component).variables[i].name, '`'));
   }
-  const std::string reason = concat(why, "; change a var that they read");
+  std::string reason = concat(why, "; change a var that they read");
   if (states.empty()) return reason;
   return concat(reason, ", or assign to ", states.size() == 1 ? "the state " : "one of the states ", listed(states));
 }
@@ -348,12 +354,8 @@ SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
       return because(concat("is a function; call it, as in ", name.text, "()"));
   }
   const std::optional<std::string> near = nearestName(name.text, candidates);
-  std::string_view declare =
-      scope_.function == kNone ? "declare it with `const` or `param`" : "declare it with `var` or `let`";
-  if (scope_.component != nullptr && !scope_.component->isComponent())
-    declare = "a top-level function has no part, so pass it as a parameter";
   return {name.span, concat("unknown name `", name.text, "`; ",
-                            near ? concat("did you mean `", *near, "`?") : std::string(declare))};
+                            near ? concat("did you mean `", *near, "`?") : howToDeclare(scope_))};
 }
 
 }  // namespace arche

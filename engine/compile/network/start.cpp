@@ -176,6 +176,7 @@ class StartFinder {
     }
     rows.insert(rows.end(), wanted.begin(), wanted.end());
     std::vector<Index> owners;
+    owners.reserve(plan_.initialEquations.size());
     for (const Index i : plan_.initialEquations) owners.push_back(equations_.initial[i].part);
     const std::size_t loopUnknowns = unknowns.size();
     for (const Node node : graph_.cone(rows, [this](Node any) { return graph_.dependsOn(any, kOnUnknowns); })) {
@@ -213,6 +214,7 @@ class StartFinder {
 
   void meetInitialEquations() {
     std::vector<Node> rows;
+    rows.reserve(plan_.initialEquations.size());
     for (const Index i : plan_.initialEquations) rows.push_back(equations_.resolved(equations_.initial[i].residual));
     const EquationSystem check = writer_.extraSystem(rows, {});
     const std::vector<Node> given = givenRows();

@@ -36,6 +36,7 @@ Node Translator::named(const Expr& expr, bool isWhole) {
     const Index type = unit_.innermostType(whole.type);
     requireScalar(type, expr.span);
     std::vector<Term> terms;
+    terms.reserve(whole.slots.size());
     for (const Slot slot : whole.slots) terms.push_back({numberNode(type, slot), 1});
     return graph_.sum(terms);
   }
