@@ -53,9 +53,9 @@ test("an error is the largest share of a value's own reference, and a missing va
 });
 
 test.each([
-  ["tighter than the default", { 6: 9, 7: Number.NaN, 8: 1, 9: 0 }, 8],
-  ["looser than the default", { 3: 9, 4: 1, 5: 0, 6: 0 }, 4],
-  ["not one that is met by luck", { 4: 0, 5: 9, 6: 0 }, 6],
+  ["tighter than the default", { 6: 9, 6.5: Number.NaN, 7: 1, 7.5: 0 }, 7],
+  ["looser than the default", { 4: 9, 4.5: 1, 5: 0, 5.5: 0, 6: 0 }, 4.5],
+  ["not one that is met by luck", { 5: 0, 5.5: 9, 6: 0 }, 6],
 ])("the tolerance that matches a peer's error is the loosest: %s", async (_, errors, digits) => {
   expect(await digitsNeeded(async (each) => errors[each], 1)).toBe(digits);
 });

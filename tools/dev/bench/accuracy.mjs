@@ -5,6 +5,13 @@ import { Failure } from "../setup/commands.mjs";
 export const usualDigits = 6;
 const fewestDigits = 3;
 const mostDigits = 11;
+const stride = 0.5;
+
+/**
+ * Ten to the minus `digits`, to one figure: 1e-4, 3e-5, 1e-5.
+ * @param {number} digits
+ */
+export const toleranceOf = (digits) => (10 ** -digits).toExponential(0);
 
 /**
  * The largest error among the values, each as a share of its own reference. A missing value gives NaN.
@@ -24,9 +31,10 @@ export function relativeError(values, reference) {
 export async function digitsNeeded(errorAt, allowed) {
   let digits = usualDigits;
   while (!((await errorAt(digits)) <= allowed)) {
-    if (++digits > mostDigits) throw new Failure(`no tolerance down to 1e-${mostDigits} gives an error of ${allowed}`);
+    digits += stride;
+    if (digits > mostDigits) throw new Failure(`no tolerance down to 1e-${mostDigits} gives an error of ${allowed}`);
   }
   if (digits > usualDigits) return digits;
-  while (digits > fewestDigits && (await errorAt(digits - 1)) <= allowed) digits--;
+  while (digits > fewestDigits && (await errorAt(digits - stride)) <= allowed) digits -= stride;
   return digits;
 }

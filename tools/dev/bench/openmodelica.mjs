@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Failure, findProgram, run } from "../setup/commands.mjs";
 import { environment } from "../setup/environments.mjs";
 import { condaClient, locate } from "../setup/prerequisites.mjs";
-import { digitsNeeded, relativeError, usualDigits } from "./accuracy.mjs";
+import { digitsNeeded, relativeError, toleranceOf, usualDigits } from "./accuracy.mjs";
 import { compare } from "./compare.mjs";
 import { archec, benchPath, timed } from "./contenders.mjs";
 
@@ -47,12 +47,18 @@ buildModel(Bench, outputFormat = "empty"); getErrorString();`,
 
   const names = probes.map(([, theirs]) => theirs);
   return (method, digits) => ({
-    name: `OpenModelica's ${method} at 1e-${digits}`,
+    name: `OpenModelica's ${method} at ${toleranceOf(digits)}`,
     prepare: async () => async (milliseconds) => {
       // Output points cost it time, but cvode gives up when it takes many steps between two.
       const intervals = method === "cvode" ? 1000 : 1;
       const span = [`-stopTime=${milliseconds / 1000}`, `-stepSize=${milliseconds / 1000 / intervals}`];
-      const flags = [`-inputPath=${folder}`, `-s=${method}`, `-tolerance=1e-${digits}`, "-noemit", `-output=${names}`];
+      const flags = [
+        `-inputPath=${folder}`,
+        `-s=${method}`,
+        `-tolerance=${toleranceOf(digits)}`,
+        "-noemit",
+        `-output=${names}`,
+      ];
       // Starting the threads of its BLAS takes longer than they save.
       const { output, seconds } = await timed(program, [...span, ...flags], { OPENBLAS_NUM_THREADS: "1" });
       // After a failure it still prints its values, for the time that it reached.
@@ -72,9 +78,9 @@ export async function besideOpenModelica(problem) {
   /** @param {number} digits */
   const ours = (digits) => ({
     ...archec(name, model, (final) => ({ work: milliseconds, values: probes.map(([key]) => Number(final[key])) }), {
-      flags: ["--set", `solver.tolerance=1e-${digits}`],
+      flags: ["--set", `solver.tolerance=${toleranceOf(digits)}`],
     }),
-    name: `archec at 1e-${digits}`,
+    name: `archec at ${toleranceOf(digits)}`,
   });
   /** @param {Contender} contender */
   const valuesOf = async ({ prepare }) => (await (await prepare())(milliseconds)).values ?? [];
