@@ -86,7 +86,10 @@ INSTANTIATE_TEST_SUITE_P(Examples, Watching,
                          testing::Values(Scene{"examples/pwm-motor.arche", 150 * kMillisecond, "load.T"},
                                          Scene{"examples/thermostat.arche", 7200 * kSecond, "outside.T"},
                                          Scene{"examples/mass-on-a-spring.arche", 5 * kSecond, "hand.F"},
-                                         Scene{"examples/two-tanks.arche", 400 * kSecond, "drain.P"}),
+                                         Scene{"examples/two-tanks.arche", 400 * kSecond, "drain.P"},
+                                         Scene{"examples/buck-converter.arche", 3 * kMillisecond, "supply.V"},
+                                         Scene{"examples/pmsm-drive.arche", 20 * kMillisecond, "bus.V"},
+                                         Scene{"examples/hydraulic-cylinder.arche", 8 * kSecond, "motor.w"}),
                          [](const auto& scene) { return concat(scene.index); });
 
 TEST(Solver, ABodyThatOnlyLooksChangesNoBit) {
