@@ -168,13 +168,13 @@ bool Radau::isLostInRounding(const Attempt& attempt) {
 }
 
 bool Radau::converge(const Attempt& attempt) {
-  constexpr int kMostIterations = 8;
+  constexpr int kMostCorrections = 8;
   constexpr double kCloseEnough = 0.02;
   // With the last step's factors, the iterations must have been quick and the step must be the same.
   const bool updatesMatrix = isJacobianStale_ || nanoseconds_ != matrixNanoseconds_;
   slowness_ = std::min(1.0, 3 * slowness_ + 1e-5);
   double lastSize = 0;
-  for (int iteration = 0; iteration < kMostIterations; ++iteration) {
+  for (int iteration = 0; iteration < kMostCorrections; ++iteration) {
     if (!evaluateStages(attempt, updatesMatrix && iteration == 0)) return false;
     const double size = correct(attempt);
     if (attempt.dynamics.whole.isLinear) return true;
