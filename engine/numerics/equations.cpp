@@ -23,13 +23,11 @@ void SparseEquations::measureRows(const double* values, std::span<const double> 
   }
 }
 
-bool SparseEquations::areConsistent(const double* values, std::span<const double> matrix,
-                                    const SparseLu<double>& factors) const {
-  if (!factors.hasDependentRows()) return true;
+std::vector<double> SparseEquations::uncertaintiesOfRows(const double* values, std::span<const double> matrix) const {
   std::vector<double> uncertainties;
   measureRows(values, matrix, uncertainties);
   for (double& uncertainty : uncertainties) uncertainty = 1e-13 * uncertainty + 1e-14;
-  return factors.meetsDependentRows(uncertainties);
+  return uncertainties;
 }
 
 // In a short step a state hardly answers to the other unknowns, as an inductor hardly conducts. A pivot on it would

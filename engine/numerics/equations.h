@@ -22,7 +22,10 @@ class SparseEquations {
   // How far from 0 rounding alone may leave each row's residual, as a multiple of the rounding of one number.
   void measureRows(const double* values, std::span<const double> matrix, std::vector<double>& sizes) const;
   // Whether the factors' last solution meets the rows that they set aside.
-  bool areConsistent(const double* values, std::span<const double> matrix, const SparseLu<double>& factors) const;
+  template <typename Scalar>
+  bool areConsistent(const double* values, std::span<const double> matrix, const SparseLu<Scalar>& factors) const {
+    return !factors.hasDependentRows() || factors.meetsDependentRows(uncertaintiesOfRows(values, matrix));
+  }
   // The pivoting for an implicit step, in which the first unknowns are states and the first residuals their rates.
   Pivoting weighColumns(std::span<const double> jacobian, Index stateCount, double seconds,
                         std::vector<double>& weights) const;
@@ -36,6 +39,9 @@ class SparseEquations {
 
  protected:
   ~SparseEquations() = default;
+
+ private:
+  std::vector<double> uncertaintiesOfRows(const double* values, std::span<const double> matrix) const;
 };
 
 }  // namespace arche

@@ -33,6 +33,11 @@ std::array<double, 3> times(const Matrix3& matrix, const std::array<double, 3>& 
   return {row(0), row(1), row(2)};
 }
 
+RealAndComplex ratesOfStep(double nanoseconds) {
+  const double inverseLength = 1 / (nanoseconds * kSecondsPerNanosecond);
+  return {kRealRate * inverseLength, {kComplexRate.real * inverseLength, kComplexRate.imaginary * inverseLength}};
+}
+
 double cubicAt(const std::array<double, 3>& cubic, double share) {
   return share * (cubic[0] + share * (cubic[1] + share * cubic[2]));
 }
@@ -48,6 +53,25 @@ void Radau::restart() {
   lastNanoseconds_ = 0;
   isJacobianStale_ = true;
   slowness_ = 1;
+}
+
+void Radau::prepareFor(const Dynamics& dynamics) {
+  const SparsePattern& pattern = dynamics.whole.pattern;
+  factors_ = {};
+  matrixNanoseconds_ = 0;
+  entries_.resize(pattern.columns.size());
+  side_.assign(pattern.rowCount(), {});
+  solution_.resize(pattern.rowCount());
+  realSide_.assign(pattern.rowCount(), 0);
+  realSolution_.resize(pattern.rowCount());
+  residuals_.resize(dynamics.whole.unknowns.size());
+  inverseAllowed_.resize(dynamics.whole.unknowns.size());
+  diagonal_.clear();
+  for (Index row = 0; row < dynamics.stateCount; ++row) {
+    for (Index i = pattern.rowStarts[row]; i < pattern.rowStarts[row + 1]; ++i) {
+      if (pattern.columns[i] == row) diagonal_.push_back(i);
+    }
+  }
 }
 
 void Radau::predict(const Dynamics& dynamics) {
@@ -72,22 +96,13 @@ bool Radau::updateMatrix(const Attempt& attempt) {
   }
 
   // A state's row is that of `rate * state - its rate`, and any other that of minus its residual.
-  const double inverseLength = 1 / (nanoseconds_ * kSecondsPerNanosecond);
-  realEntries_.resize(jacobian_.size());
-  complexEntries_.resize(jacobian_.size());
-  for (Index i = 0; i < jacobian_.size(); ++i) complexEntries_[i] = {realEntries_[i] = -jacobian_[i], 0};
-  for (Index row = 0; row < attempt.dynamics.stateCount; ++row) {
-    for (Index i = whole.pattern.rowStarts[row]; i < whole.pattern.rowStarts[row + 1]; ++i) {
-      if (whole.pattern.columns[i] != row) continue;
-      realEntries_[i] += kRealRate * inverseLength;
-      complexEntries_[i] = {kComplexRate.real * inverseLength - jacobian_[i], kComplexRate.imaginary * inverseLength};
-    }
-  }
+  const RealAndComplex rate = ratesOfStep(nanoseconds_);
+  for (Index i = 0; i < entries_.size(); ++i) entries_[i] = {-jacobian_[i], {-jacobian_[i], 0}};
+  for (const Index i : diagonal_) entries_[i] = entries_[i] + rate;
   const Pivoting pivoting = whole.weighColumns(jacobian_, attempt.dynamics.stateCount,
                                                nanoseconds_ * kSecondsPerNanosecond / kRealRate, weights_);
   ++factorings_;
-  const bool isFinite = real_.refactor(whole.pattern, realEntries_, pivoting) &&
-                        complex_.refactor(whole.pattern, complexEntries_, pivoting);
+  const bool isFinite = factors_.refactor(whole.pattern, entries_, pivoting);
   matrixNanoseconds_ = isFinite ? nanoseconds_ : 0;
   return isFinite;
 }
@@ -112,22 +127,20 @@ bool Radau::evaluateStages(const Attempt& attempt, bool updatesMatrix) {
 // One iteration. Gives the size of its correction, as a multiple of the error that is allowed.
 double Radau::correct(const Attempt& attempt) {
   const Index count = sizeOf(stages_);
-  const double inverseLength = 1 / (nanoseconds_ * kSecondsPerNanosecond);
+  const RealAndComplex rate = ratesOfStep(nanoseconds_);
   for (Index i = 0; i < count; ++i) {
     const Triple side = times(kFromStages, residuals_[i]);
-    realSide_[i] = side[0];
-    complexSide_[i] = {side[1], side[2]};
+    side_[i] = {side[0], {side[1], side[2]}};
     if (i >= attempt.dynamics.stateCount) continue;
     const Triple moved = times(kFromStages, stages_[i]);
-    realSide_[i] -= kRealRate * inverseLength * moved[0];
-    complexSide_[i] = complexSide_[i] - kComplexRate * Complex{inverseLength * moved[1], inverseLength * moved[2]};
+    side_[i] = side_[i] - rate * RealAndComplex{moved[0], {moved[1], moved[2]}};
   }
-  real_.solve(realSide_, realSolution_);
-  complex_.solve(complexSide_, complexSolution_);
+  factors_.solveBoth(side_, solution_);
 
   double largest = 0;
   for (Index i = 0; i < count; ++i) {
-    const Triple change = times(kToStages, {realSolution_[i], complexSolution_[i].real, complexSolution_[i].imaginary});
+    const auto [real, complex] = solution_[i];
+    const Triple change = times(kToStages, {real, complex.real, complex.imaginary});
     for (Index stage = 0; stage < 3; ++stage) stages_[i][stage] += change[stage];
     const double value = attempt.start[attempt.dynamics.whole.unknowns[i]] + stages_[i][2];
     const double leeway = i < attempt.dynamics.stateCount ? 1 : kLeewayOfOthers;
@@ -154,7 +167,7 @@ void Radau::measureRounding(const Attempt& attempt) {
     whole.measureRows(attempt.start, jacobian_, sizes);
     for (Index row = 0; row < noise_.size(); ++row)
       realSide_[row] += std::numeric_limits<double>::epsilon() * sizes[row] * (random::uniform(stream) - 0.5);
-    real_.solve(realSide_, solution);
+    factors_.solve(realSide_, solution);
     for (Index i = 0; i < noise_.size(); ++i) noise_[i] = std::max(noise_[i], 32 * std::fabs(solution[i]));
   }
 }
@@ -208,6 +221,12 @@ void Radau::fitCubics() {
   }
 }
 
+bool Radau::meetsRowsSetAside(const Attempt& attempt) const {
+  std::vector<double> matrix(entries_.size());
+  std::ranges::transform(entries_, matrix.begin(), &RealAndComplex::real);
+  return attempt.dynamics.whole.areConsistent(attempt.values, matrix, factors_);
+}
+
 // By how much the cubic misses the equations between its stages. Through the real matrix, that gives the error of a
 // slow unknown, and for a stiff one the error of the interpolant, which the usual estimate at the start would not see.
 StepError Radau::estimateError(const Attempt& attempt) {
@@ -225,8 +244,8 @@ StepError Radau::estimateError(const Attempt& attempt) {
     realSide_[i] -= (first + kShare * (2 * second + 3 * kShare * third)) * inverseLength;
     isMagnified_ = isMagnified_ || std::fabs(realSide_[i]) * inverseAllowed_[i] > 10 * inverseLength;
   }
-  real_.solve(realSide_, realSolution_);
-  metContradiction_ = !whole.areConsistent(values, realEntries_, real_);
+  factors_.solve(realSide_, realSolution_);
+  metContradiction_ = factors_.hasDependentRows() && !meetsRowsSetAside(attempt);
   if (metContradiction_) return {HUGE_VAL};
 
   const auto measure = [&] {
@@ -251,19 +270,7 @@ StepError Radau::attempt(const Dynamics& dynamics, const double* start, double* 
                          const ErrorScale& scale) {
   const SparseEquations& whole = dynamics.whole;
   const Attempt attempt{dynamics, start, end, scale};
-  const Index rows = whole.pattern.rowCount();
-  if (realSide_.size() != rows) {
-    // These are other equations than before.
-    real_ = {};
-    complex_ = {};
-    matrixNanoseconds_ = 0;
-    realSide_.assign(rows, 0);
-    complexSide_.assign(rows, {});
-    realSolution_.resize(rows);
-    complexSolution_.resize(rows);
-    residuals_.resize(whole.unknowns.size());
-    inverseAllowed_.resize(whole.unknowns.size());
-  }
+  if (side_.size() != whole.pattern.rowCount()) prepareFor(dynamics);
   nanoseconds_ = nanoseconds;
   metContradiction_ = isMagnified_ = false;
   noise_.clear();
@@ -311,7 +318,7 @@ bool Radau::interpolate(const Dynamics& dynamics, const double* start, double na
 }
 
 std::size_t Radau::bytes() const {
-  return real_.bytes() + complex_.bytes() + (5 * jacobian_.size() + 22 * realSide_.size()) * sizeof(double);
+  return factors_.bytes() + (5 * jacobian_.size() + 22 * realSide_.size()) * sizeof(double);
 }
 
 }  // namespace arche

@@ -35,7 +35,7 @@ class Radau final : public Integrator {
   [[nodiscard]] bool magnifiesErrors() const { return isMagnified_; }
 
   [[nodiscard]] std::int64_t factorings() const { return factorings_; }
-  [[nodiscard]] std::int64_t effort() const { return real_.effort() + 2 * complex_.effort(); }
+  [[nodiscard]] std::int64_t effort() const { return 2 * factors_.effort(); }
   [[nodiscard]] std::size_t bytes() const;
 
  private:
@@ -49,6 +49,7 @@ class Radau final : public Integrator {
     const ErrorScale& scale;
   };
 
+  void prepareFor(const Dynamics& dynamics);
   void predict(const Dynamics& dynamics);
   bool evaluateStages(const Attempt& attempt, bool updatesMatrix);
   bool updateMatrix(const Attempt& attempt);
@@ -56,6 +57,7 @@ class Radau final : public Integrator {
   bool converge(const Attempt& attempt);
   bool isLostInRounding(const Attempt& attempt);
   void measureRounding(const Attempt& attempt);
+  [[nodiscard]] bool meetsRowsSetAside(const Attempt& attempt) const;
   StepError estimateError(const Attempt& attempt);
   void fitCubics();
 
@@ -71,19 +73,18 @@ class Radau final : public Integrator {
   std::vector<double> jacobian_;
   double matrixNanoseconds_ = 0;
   bool isJacobianStale_ = true;
-  SparseLu<double> real_;
-  SparseLu<Complex> complex_;
+  std::vector<Index> diagonal_;  // where each state's own entry is in its row
+  SparseLu<RealAndComplex> factors_;
   std::int64_t factorings_ = 0;
 
   std::vector<Triple> residuals_;
   std::vector<double> newJacobian_;
   std::vector<double> weights_;
-  std::vector<double> realEntries_;
-  std::vector<Complex> complexEntries_;
+  std::vector<RealAndComplex> entries_;
+  std::vector<RealAndComplex> side_;
+  std::vector<RealAndComplex> solution_;
   std::vector<double> realSide_;
   std::vector<double> realSolution_;
-  std::vector<Complex> complexSide_;
-  std::vector<Complex> complexSolution_;
   std::vector<double> inverseAllowed_;
   std::vector<double> noise_;  // empty until an attempt needs it
 };

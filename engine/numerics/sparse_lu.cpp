@@ -137,31 +137,44 @@ bool SparseLu<Scalar>::refactor(const SparsePattern& pattern, std::span<const Sc
 }
 
 template <typename Scalar>
-void SparseLu<Scalar>::substituteBackwards(std::span<Scalar> solution) const {
+template <typename Value>
+void SparseLu<Scalar>::substituteBackwards(const Value* forward, std::span<Value> solution) const {
   const Entry* const upper = upper_.data();
   for (Index i = sizeOf(rows_); i-- > 0;) {
     const Row& row = rows_[i];
     if (row.pivot == kNone) continue;
-    Scalar sum = forward_[i];
+    Value sum = forward[i];
     for (Index j = row.upperStart; j < row.upperEnd; ++j) sum = sum - upper[j].factor * solution[upper[j].at];
-    solution[row.pivot] = sum * row.inversePivot;
+    solution[row.pivot] = row.inversePivot * sum;
   }
 }
 
 template <typename Scalar>
-void SparseLu<Scalar>::solve(std::span<const Scalar> rightSide, std::span<Scalar> solution) {
+template <typename Value>
+void SparseLu<Scalar>::substitute(std::span<const Value> rightSide, std::vector<Value>& memory,
+                                  std::span<Value> solution) {
   effort_ += sizeOf(rows_) + sizeOf(lower_) + sizeOf(upper_);
-  forward_.resize(rows_.size());
-  Scalar* const forward = forward_.data();
+  if (memory.size() < rows_.size()) memory.resize(rows_.size());
+  Value* const forward = memory.data();
   const Entry* const lower = lower_.data();
   Index next = 0;
   for (Index i = 0; i < rows_.size(); ++i) {
-    Scalar sum = rightSide[rows_[i].source];
+    Value sum = rightSide[rows_[i].source];
     for (; next < rows_[i].lowerEnd; ++next) sum = sum - lower[next].factor * forward[lower[next].at];
     forward[i] = sum;
   }
-  if (solution.size() + dependentCount_ > rows_.size()) std::ranges::fill(solution, Scalar{});
-  substituteBackwards(solution);
+  if (solution.size() + dependentCount_ > rows_.size()) std::ranges::fill(solution, Value{});
+  substituteBackwards(forward, solution);
+}
+
+template <typename Scalar>
+void SparseLu<Scalar>::solve(std::span<const double> rightSide, std::span<double> solution) {
+  substitute(rightSide, forward_, solution);
+}
+
+template <typename Scalar>
+void SparseLu<Scalar>::solveBoth(std::span<const Scalar> rightSide, std::span<Scalar> solution) {
+  substitute(rightSide, dense_, solution);
 }
 
 template <typename Scalar>
@@ -178,11 +191,11 @@ bool SparseLu<Scalar>::meetsDependentRows(std::span<const double> uncertainties)
 }
 
 template <typename Scalar>
-void SparseLu<Scalar>::findNullVector(std::span<Scalar> solution) {
-  forward_.assign(rows_.size(), Scalar{});
+void SparseLu<Scalar>::findNullVector(std::span<double> solution) {
+  forward_.assign(rows_.size(), 0);
   // The sizes differ, so that two free columns do not hide each other.
-  for (Index column = 0; column < solution.size(); ++column) solution[column] = Scalar{1 + 1 / (2.7 + column)};
-  substituteBackwards(solution);
+  for (Index column = 0; column < solution.size(); ++column) solution[column] = 1 + 1 / (2.7 + column);
+  substituteBackwards(forward_.data(), solution);
 }
 
 template <typename Scalar>
@@ -191,6 +204,6 @@ std::size_t SparseLu<Scalar>::bytes() const {
 }
 
 template class SparseLu<double>;
-template class SparseLu<Complex>;
+template class SparseLu<RealAndComplex>;
 
 }  // namespace arche

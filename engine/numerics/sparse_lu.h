@@ -34,14 +34,15 @@ class SparseLu {
   // several times as fast.
   bool refactor(const SparsePattern& pattern, std::span<const Scalar> entries, const Pivoting& pivoting);
   // `rightSide` has a number for each row, and `solution` gets one for each column.
-  void solve(std::span<const Scalar> rightSide, std::span<Scalar> solution);
+  void solve(std::span<const double> rightSide, std::span<double> solution);
+  void solveBoth(std::span<const Scalar> rightSide, std::span<Scalar> solution);
 
   [[nodiscard]] bool hasDependentRows() const { return dependentCount_ > 0; }
   [[nodiscard]] bool isPivot(Index column) const { return rowOfPivot_[column] != kNone; }
   // Whether the last solution also meets the dependent rows, if each row's right side is uncertain by so much.
   [[nodiscard]] bool meetsDependentRows(std::span<const double> uncertainties) const;
   // A solution for a right side of 0, in which every column that is no pivot takes part.
-  void findNullVector(std::span<Scalar> solution);
+  void findNullVector(std::span<double> solution);
 
   // About how many multiplications all its calls have taken.
   [[nodiscard]] std::int64_t effort() const { return effort_; }
@@ -66,7 +67,10 @@ class SparseLu {
   Scalar take(Index column);
   [[nodiscard]] Index choosePivot(Index diagonal, const Pivoting& pivoting) const;
   bool keepsPivots(const SparsePattern& pattern, std::span<const Scalar> entries, std::span<const double> weights);
-  void substituteBackwards(std::span<Scalar> solution) const;
+  template <typename Value>
+  void substitute(std::span<const Value> rightSide, std::vector<Value>& memory, std::span<Value> solution);
+  template <typename Value>
+  void substituteBackwards(const Value* forward, std::span<Value> solution) const;
 
   std::vector<Row> rows_;
   std::vector<Entry> lower_;  // by earlier row
@@ -80,10 +84,10 @@ class SparseLu {
   std::vector<double> largestTerms_;  // that went into each entry; negative where the row has none
   std::vector<Index> freeColumns_;
   std::vector<Index> pendingRows_;  // a heap
-  std::vector<Scalar> forward_;
+  std::vector<double> forward_;
 };
 
 extern template class SparseLu<double>;
-extern template class SparseLu<Complex>;
+extern template class SparseLu<RealAndComplex>;
 
 }  // namespace arche
