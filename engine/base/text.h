@@ -70,6 +70,11 @@ std::string concat(const Pieces&... pieces) {
   return out;
 }
 
+// `1 step`, `2 steps`.
+inline std::string counted(std::int64_t count, std::string_view noun) {
+  return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
 // A message and, when there is one, its cure.
 inline std::string withCure(std::string_view message, std::string_view cure) {
   return cure.empty() ? std::string(message) : concat(message, "; ", cure);

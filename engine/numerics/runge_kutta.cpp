@@ -24,6 +24,7 @@ StepError RungeKutta::attempt(const Dynamics& dynamics, const double* start, dou
 bool RungeKutta::interpolate(const Dynamics& dynamics, const double* start, double nanoseconds, double* values) {
   const Index count = sizeOf(rates_);
   if (count == 0) return true;
+  // A product with kSecondsPerNanosecond would round otherwise, and change the runs of released models.
   const double length = nanoseconds / kSecond;
   sum_.resize(count);
   gathered_.resize(count);

@@ -10,8 +10,6 @@
 namespace arche {
 namespace {
 
-std::string counted(Index count, std::string_view noun) { return concat(count, ' ', noun, count == 1 ? "" : "s"); }
-
 // What holds a potential at a known level.
 std::string_view referenceFor(std::string_view flow) {
   if (flow.ends_with(".i")) return "a Ground";

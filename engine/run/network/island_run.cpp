@@ -110,7 +110,7 @@ void IslandRun::failForWantOfSteps(const Evaluator& evaluator) {
 }
 
 bool IslandRun::record(const Evaluator& evaluator, SolverMemory& memory) {
-  const double length = from_.time.offsetOf(to_.time) - from_.time.fraction;
+  const double length = from_.time.nanosecondsTo(to_.time);
   std::vector<History::Samples> samples(histories_.size());
   for (Index sample = 0; sample < History::kSamples; ++sample) {
     const bool isInside = sample > 0 && sample + 1 < History::kSamples;
@@ -298,7 +298,7 @@ Look IslandRun::nextLook(Time now) const {
   if (!island_->moves() || program_->network.step != 0 || ending_ == Ending::Failure) return atEnd;
 
   // A long step is cut into pieces, so that straight lines between them stay within a thousandth of each state's peak.
-  const double length = from_.time.offsetOf(to_.time) - from_.time.fraction;
+  const double length = from_.time.nanosecondsTo(to_.time);
   double bulge = 0;
   for (Index i = 0; i < island_->stateCount; ++i) {
     const double rise = to_.values[i] - from_.values[i];

@@ -8,10 +8,6 @@
 namespace arche {
 namespace {
 
-std::string counted(std::int64_t count, std::string_view noun) {
-  return concat(count, ' ', noun, count == 1 ? "" : "s");
-}
-
 std::string nameOfUnknown(const Program& program, const Island& island, Index unknown) {
   if (unknown < island.stateCount) return island.checked[unknown].name;
   if (unknown >= island.whole.unknowns.size()) return "a condition that chatters";

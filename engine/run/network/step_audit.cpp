@@ -34,7 +34,7 @@ bool StepAudit::stepInHalves(const Evaluator& evaluator, Stepper& stepper, const
   NetworkPoint point = from;
   deviations_.resize(count);
   for (Index i = 0; i < count && isCarried_; ++i) point.values[i] += deviations_[i];
-  const double half = (from.time.offsetOf(to.time) - from.time.fraction) / 2;
+  const double half = from.time.nanosecondsTo(to.time) / 2;
   for (int i = 0; i < 2; ++i) {
     if (evaluator.complete(point.values.data()) != Solution::Single) return false;
     const NetworkPoint start = point;

@@ -67,12 +67,17 @@ void Stepper::aim(const Leg& leg, const FineTime& furthest) {
   const double length = std::min(proposal_, longestStep(leg.from));
   leg.to = leg.from;
   // A step is stretched a little rather than leave a sliver, and ends on a whole nanosecond when that costs little.
-  if (const double room = start.offsetOf(furthest) - start.fraction; length * 1.05 >= room) {
+  if (const double room = start.nanosecondsTo(furthest); length * 1.05 >= room) {
     leg.to.time = furthest;
   } else {
     leg.to.time = start.atOffset(length < 16 ? start.fraction + length : std::floor(start.fraction + length));
   }
-  length_ = start.offsetOf(leg.to.time) - start.fraction;
+  length_ = start.nanosecondsTo(leg.to.time);
+}
+
+// Arithmetic on subnormal numbers is slow, and a decay would reach them.
+void Stepper::flushTinyStates(double* values) const {
+  for (double& state : std::span(values, island_->stateCount)) state = std::fabs(state) < 1e-290 ? 0 : state;
 }
 
 StepError Stepper::attempt(const Leg& leg) {
@@ -94,8 +99,7 @@ StepError Stepper::attempt(const Leg& leg) {
   }
   if (!(error.ratio <= 1)) return error;
 
-  // Arithmetic on subnormal numbers is slow, and a decay would reach them.
-  for (Index i = 0; i < island_->stateCount; ++i) end[i] = std::fabs(end[i]) < 1e-290 ? 0 : end[i];
+  flushTinyStates(end);
   evaluator.setTime(to);
   const bool hasRates = !isImplicit() && island_->constraints.residuals.empty();
   return (hasRates ? evaluator.completeAfterRates(end) : evaluator.completeWithoutSolving(to)) ? error
@@ -184,7 +188,7 @@ Stepper::Result Stepper::force(const Leg& leg, const FineTime& furthest) {
   const double hair = std::max(2 * dynamics.timeRounding, std::ldexp(kShortestStep, static_cast<int>(forcedSteps_)));
   to = from;
   to.time = std::min(furthest, from.time.atOffset(from.time.fraction + std::min(hair, 1 + 2 * dynamics.timeRounding)));
-  length_ = from.time.offsetOf(to.time) - from.time.fraction;
+  length_ = from.time.nanosecondsTo(to.time);
   for (Index i = 0; i < island_->stateCount; ++i) {
     const double most = scale_.allowed(i, from.values[i]);
     to.values[i] += std::clamp(length_ * kSecondsPerNanosecond * from.values[dynamics.whole.residuals[i]], -most, most);
@@ -198,7 +202,7 @@ Stepper::Result Stepper::force(const Leg& leg, const FineTime& furthest) {
 bool Stepper::interpolate(const Evaluator& evaluator, const NetworkPoint& from, const FineTime& time,
                           NetworkPoint& point) {
   const IslandDynamics dynamics(evaluator, from);
-  const double nanoseconds = from.time.offsetOf(time) - from.time.fraction;
+  const double nanoseconds = from.time.nanosecondsTo(time);
   point = from;
   point.time = time;
   if (method_ == Method::None) return true;
@@ -213,7 +217,7 @@ bool Stepper::interpolate(const Evaluator& evaluator, const NetworkPoint& from, 
 
 void Stepper::finish(const NetworkPoint& from, const NetworkPoint& end) {
   if (isRungeKutta()) return scale_.notePeaks(end.values.data());
-  const double used = from.time.offsetOf(end.time) - from.time.fraction;
+  const double used = from.time.nanosecondsTo(end.time);
   scale_.follow(end.values.data(), used, static_cast<double>(from.time.whole));
   if (isImplicit()) radau_.goOn();
   wasStiff_ = wasStiff_ || isStepStiff_;

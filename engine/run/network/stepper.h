@@ -78,6 +78,7 @@ class Stepper {
   Result controlledStep(const Leg& leg, const FineTime& furthest);
   [[nodiscard]] double longestStep(const NetworkPoint& from) const;
   void aim(const Leg& leg, const FineTime& furthest);
+  void flushTinyStates(double* values) const;
   StepError attempt(const Leg& leg);
   void proposeNext(const StepError& error, bool wasRejected);
   void chooseMethod(const Leg& leg, bool isAccepted);

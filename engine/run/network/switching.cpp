@@ -93,7 +93,7 @@ class Switching::StepCurves final : public Curves {
     };
     const FineTime& start = from_.time;
     if (!condition.readsStates ||
-        start.offsetOf(point.time) - start.fraction >= 1e-3 * (start.offsetOf(to_.time) - start.fraction))
+        start.nanosecondsTo(point.time) >= 1e-3 * start.nanosecondsTo(to_.time))
       return false;
     // A long step may end far beyond any size that the argument has had.
     const double peak = switching_.tracks_[number].peak();

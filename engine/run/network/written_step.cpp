@@ -33,8 +33,7 @@ bool Stepper::tryRungeKutta(const Leg& leg, const Dynamics& dynamics) {
   valuesStepped_ += island_->steppedCount;
   double* end = to.values.data();
   if (rungeKutta_.attempt(dynamics, from.values.data(), end, length_, scale_).ratio > 0) return false;
-  // Arithmetic on subnormal numbers is slow, and a decay would reach them.
-  for (Index i = 0, count = island_->stateCount; i < count; ++i) end[i] = std::fabs(end[i]) < 1e-290 ? 0 : end[i];
+  flushTinyStates(end);
   evaluator.setTime(to);
   return evaluator.complete(end) == Solution::Single;
 }
@@ -52,7 +51,7 @@ Stepper::Result Stepper::stepOnGrid(const Evaluator& evaluator, NetworkPoint& fr
     // RK4 wants the loops solved more closely than the implicit method leaves them.
     if (isImplicit()) evaluator.complete(from.values.data());
     method_ = Method::RungeKutta;
-    length_ = from.time.offsetOf(end) - from.time.fraction;
+    length_ = from.time.nanosecondsTo(end);
     to = from;
     to.time = end;
     bool isStable = tryRungeKutta(leg, dynamics);

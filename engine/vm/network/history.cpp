@@ -30,7 +30,7 @@ void History::record(const FineTime& start, double nanoseconds, const Samples& s
 double History::read(const FineTime& time, Index derivatives) const {
   const auto end = breaks_.empty() ? pieces_.end() : pieces_.begin() + static_cast<Index>(breaks_.front() - forgotten_);
   const Piece& piece = *std::prev(std::ranges::upper_bound(pieces_.begin() + 1, end, time, {}, &Piece::start));
-  const double share = (piece.start.offsetOf(time) - piece.start.fraction) / piece.nanoseconds;
+  const double share = piece.start.nanosecondsTo(time) / piece.nanoseconds;
   double sum = 0;
   for (Index power = kSamples; power-- > derivatives;) {
     double factor = piece.factors[power];

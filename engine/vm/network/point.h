@@ -24,6 +24,7 @@ struct FineTime {
   [[nodiscard]] double offsetOf(const FineTime& other) const {
     return static_cast<double>(other.whole - whole) + other.fraction;
   }
+  [[nodiscard]] double nanosecondsTo(const FineTime& other) const { return offsetOf(other) - fraction; }
   [[nodiscard]] Time ceiling() const { return fraction > 0 ? whole + 1 : whole; }
 };
 
