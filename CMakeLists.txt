@@ -33,6 +33,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   foreach(target IN ITEMS arche_numerics arche_vm arche_run)
     target_compile_options(${target} PRIVATE -O3 "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize;-fno-crossjumping;-fno-devirtualize-speculatively>")
   endforeach()
+  target_compile_options(arche_numerics PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-ftree-slp-vectorize>")
 endif()
 
 file(GLOB standard_library CONFIGURE_DEPENDS engine/std/*.arche)

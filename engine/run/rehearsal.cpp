@@ -5,9 +5,9 @@
 
 namespace arche {
 
-Rehearsal::Verdict Rehearsal::tryGuard(PartState& part, Index guard, Time time) {
+Rehearsal::Verdict Rehearsal::tryGuard(PartState& part, Index guard, Time time, Fidelity fidelity) {
   // The quantities in a run's data are only a cache of the solver's, so they may be those of any time.
-  state().network.solver.showToGuards(part.index, time, state().data.data());
+  state().network.solver.showToGuards(part.index, time, state().data.data(), fidelity);
   ownData_.assign(state().dataOf(part), state().dataOf(part) + part.component->size);
   time_ = time;
   owesNote_ = ranScript_ = false;

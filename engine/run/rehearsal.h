@@ -31,7 +31,7 @@ class Rehearsal final : private BodyHost {
                  storage) {}
 
   // `time` is within the solver's planned step.
-  Verdict tryGuard(PartState& part, Index guard, Time time);
+  Verdict tryGuard(PartState& part, Index guard, Time time, Fidelity fidelity);
   // Those of the last guard, in the order that they ran. TypeScript has none.
   [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
   [[nodiscard]] bool ranScript() const { return ranScript_; }

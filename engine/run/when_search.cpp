@@ -66,7 +66,7 @@ void WhenSearch::listGuards(Index part) {
 
 bool WhenSearch::tryGuard(const Guard& guard, Time time) {
   PartState& part = state_.parts[guard.part];
-  const Rehearsal::Verdict verdict = rehearsal_.tryGuard(part, guard.transition->guard, time);
+  const Rehearsal::Verdict verdict = rehearsal_.tryGuard(part, guard.transition->guard, time, fidelity_);
   const bool isArmed = Configuration(state_, part).latch(*guard.transition) == kArmed;
   return verdict == Rehearsal::Verdict::OwesNote || (verdict == Rehearsal::Verdict::True) == isArmed;
 }
@@ -121,6 +121,15 @@ void WhenSearch::take(Sample& sample) {
   }
 }
 
+// Each read inside a written step costs as much as the step, and in most steps nothing happens.
+bool WhenSearch::isQuietInSketch() {
+  if (program_.network.step == 0 || last_.hasChanged) return false;
+  fidelity_ = Fidelity::Sketch;
+  const bool isQuiet = !search_.find(*this, first_, last_);
+  fidelity_ = Fidelity::Guard;
+  return isQuiet;
+}
+
 Time WhenSearch::find(std::span<const Index> parts, Time horizon) {
   guards_.clear();
   for (const Index part : parts) listGuards(part);
@@ -135,7 +144,7 @@ Time WhenSearch::find(std::span<const Index> parts, Time horizon) {
     if ((wasDue_ && restarts > 0) || restarts == kMostRestarts) return time;
     last_.time = static_cast<double>(end - time);
     take(last_);
-    const std::optional<double> change = search_.find(*this, first_, last_);
+    const std::optional<double> change = isQuietInSketch() ? std::nullopt : search_.find(*this, first_, last_);
     if (!change && end == horizon) return kNever;
     time = change ? time + static_cast<Time>(*change) : end;
   }

@@ -32,6 +32,7 @@ class WhenSearch final : private Curves {
   bool tryGuard(const Guard& guard, Time time);
   void begin(Time time, Time horizon);
   void take(Sample& sample) override;
+  bool isQuietInSketch();
 
   const Program& program_;
   RunState& state_;
@@ -39,6 +40,7 @@ class WhenSearch final : private Curves {
   Rehearsal& rehearsal_;
 
   Time origin_ = 0;  // of the samples' times
+  Fidelity fidelity_ = Fidelity::Guard;
   bool wasDue_ = false;
   double turnsPerNanosecond_ = 0;
   std::vector<Guard> guards_;

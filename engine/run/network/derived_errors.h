@@ -20,6 +20,8 @@ class DerivedErrors {
 
  private:
   Index stepsToGo_ = 0;
+  Index stepsToSkip_ = 0;
+  double lastNanoseconds_ = 0;
   std::vector<Index> places_;  // of the outputs that are no states
   std::vector<double> sizes_;  // beside them: their recent magnitudes
   std::vector<double> values_;

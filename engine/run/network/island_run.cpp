@@ -69,6 +69,7 @@ FineTime IslandRun::furthest() const {
 void IslandRun::plan(SolverMemory& memory) {
   if (std::exchange(isPlanned_, true)) return;
   ending_ = Ending::Plain;
+  cutTime_ = -1;
   to_.time = {kNever};
   if (!island_->moves()) return;
   const Evaluator evaluator = evaluatorIn(memory);
@@ -232,11 +233,16 @@ void IslandRun::noteUnmetAssignments(const Evaluator& evaluator) {
   }
 }
 
+const NetworkPoint& IslandRun::cutAt(const Evaluator& evaluator, Time time) {
+  if (std::exchange(cutTime_, time) != time) stepper_.interpolate(evaluator, from_, {time}, cut_);
+  return cut_;
+}
+
 bool IslandRun::takeChanges(SolverMemory& memory, Time now, const Slot* data) {
   const Evaluator evaluator = evaluatorIn(memory);
   if (!std::exchange(isTouched_, false) || !differs(evaluator, data)) return true;
   if (from_.time < FineTime{now} && island_->moves()) {
-    stepper_.interpolate(evaluator, from_, {now}, to_);
+    to_ = cutAt(evaluator, now);
     if (!commit(memory)) return false;
     noteStiffness();
   }
@@ -263,29 +269,55 @@ void IslandRun::polish(const Evaluator& evaluator, SolverMemory& memory) {
   shown_.values.swap(solved);
 }
 
-IslandRun::Reading IslandRun::read(SolverMemory& memory, Time time, const Slot* data, bool isRough) {
-  isRough = isRough && !island_->guardsReadLoops;
-  if (!island_->moves() && shownTime_ >= 0) shownTime_ = time;
-  if (shownTime_ == time && (isRough || !isShownRough_)) return {shown_.values.data(), false};
-  shownTime_ = time;
-  isShownRough_ = isRough;
+// The cubic that has the states and their rates at both ends of the step.
+void IslandRun::sketch(const Evaluator& evaluator, const FineTime& moment) {
+  const double length = from_.time.nanosecondsTo(to_.time);
+  const double share = from_.time.nanosecondsTo(moment) / length;
+  shown_ = from_;
+  shown_.time = moment;
+  for (Index i = 0; i < island_->stateCount; ++i) {
+    const double rise = to_.values[i] - from_.values[i];
+    const auto departure = [&](const NetworkPoint& end) {
+      return length * kSecondsPerNanosecond * end.values[island_->whole.residuals[i]] - rise;
+    };
+    shown_.values[i] += share * (rise + (1 - share) * ((1 - share) * departure(from_) - share * departure(to_)));
+  }
+  evaluator.setTime(shown_);
+  evaluator.completeWithoutSolving(shown_);
+}
 
-  // After a failure the values are shown as they are; the run reports it when it gets there.
-  const Evaluator evaluator = evaluatorIn(memory);
+IslandRun::Reading IslandRun::read(SolverMemory& memory, Time time, const Slot* data, Fidelity fidelity) {
   const FineTime moment{time};
-  if (!isPlanned_ || !island_->moves() || moment <= from_.time || ending_ == Ending::Failure) {
+  // After a failure the values are shown as they are; the run reports it when it gets there.
+  const bool isAtStart = !isPlanned_ || !island_->moves() || moment <= from_.time || ending_ == Ending::Failure;
+  if (island_->guardsReadLoops) fidelity = Fidelity::Full;
+  if (fidelity == Fidelity::Sketch && !stepper_.isRungeKutta()) fidelity = Fidelity::Guard;
+  if (!island_->moves() && shownTime_ >= 0) shownTime_ = time;
+  // A sketch is always made anew, or it would depend on who has read before.
+  if (shownTime_ == time && fidelity != Fidelity::Sketch && shownFidelity_ >= fidelity)
+    return {shown_.values.data(), false};
+  shownTime_ = time;
+  shownFidelity_ = fidelity;
+
+  const Evaluator evaluator = evaluatorIn(memory);
+  const bool hasChanged = isTouched_ && differs(evaluator, data);
+  if (isAtStart) {
     shown_ = from_;
   } else if (moment == to_.time) {
     shown_ = to_;
+  } else if (hasChanged) {
+    shown_ = cutAt(evaluator, time);
+  } else if (fidelity == Fidelity::Sketch) {
+    sketch(evaluator, moment);
   } else {
     stepper_.interpolate(evaluator, from_, moment, shown_);
   }
-  if (isTouched_ && differs(evaluator, data)) {
+  if (hasChanged) {
     shown_.time = moment;
     std::optional<Ties> ties = applyChanges(evaluator, shown_, data);
     memory.settler.settle(evaluator, shown_,
                           {switching_.slacks(), stepper_.scale().peaks(), {}, ties ? &*ties : nullptr});
-  } else if (!isRough && !island_->loops.empty() && !shown_.isSingular && stepper_.isImplicit()) {
+  } else if (fidelity == Fidelity::Full && !island_->loops.empty() && !shown_.isSingular && stepper_.isImplicit()) {
     polish(evaluator, memory);
   }
   evaluator.computeOutputs(shown_.values);

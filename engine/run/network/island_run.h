@@ -16,6 +16,13 @@ struct Look {
   bool mayJump = false;
 };
 
+// How well a reader needs an island's values inside a step.
+enum class Fidelity : std::uint8_t {
+  Sketch,  // only to see the shape of a guard's curves, so a cubic may stand for RK4's shorter step
+  Guard,   // the loops' unknowns may be rough, unless guards read them
+  Full,
+};
+
 // Functions that give a bool give false when the island has no solution; `failure` then says why.
 class IslandRun {
  public:
@@ -37,13 +44,12 @@ class IslandRun {
   // Goes up whenever values may have changed in a way that no search within a step has seen.
   [[nodiscard]] std::int64_t breaks() const { return breaks_; }
 
-  // All its values at a time within the planned step. They last until it is next used. A rough read leaves the loops'
-  // unknowns as they are interpolated.
+  // All its values at a time within the planned step. They last until it is next used.
   struct Reading {
     const double* values;
     bool isNew;
   };
-  Reading read(SolverMemory& memory, Time time, const Slot* data, bool isRough);
+  Reading read(SolverMemory& memory, Time time, const Slot* data, Fidelity fidelity);
   [[nodiscard]] Look nextLook(Time now) const;
 
   std::vector<Notice>& notices() { return notices_; }
@@ -69,6 +75,8 @@ class IslandRun {
   [[nodiscard]] bool differs(const Evaluator& evaluator, const Slot* data) const;
   std::optional<Ties> applyChanges(const Evaluator& evaluator, NetworkPoint& point, const Slot* data) const;
   void noteUnmetAssignments(const Evaluator& evaluator);
+  const NetworkPoint& cutAt(const Evaluator& evaluator, Time time);
+  void sketch(const Evaluator& evaluator, const FineTime& moment);
   void polish(const Evaluator& evaluator, SolverMemory& memory);
   void failForWantOfSteps(const Evaluator& evaluator);
 
@@ -88,7 +96,10 @@ class IslandRun {
   std::vector<Placement> assignments_;
   NetworkPoint shown_;
   Time shownTime_ = -1;
-  bool isShownRough_ = false;
+  Fidelity shownFidelity_ = Fidelity::Full;
+  // Where a reader has found a change waiting, as it was before that. The step will be cut there.
+  NetworkPoint cut_;
+  Time cutTime_ = -1;
 
   std::vector<Notice> notices_;
   bool hasNotedStiffness_ = false;

@@ -55,8 +55,8 @@ void Solver::endPulses(Time time, Slot* data) {
   for (const Index source : sources_.endPulses(time, data)) touch(program_->network.sources[source].part);
 }
 
-const double* Solver::showIsland(Index island, Time time, Slot* data, bool isRough) {
-  const auto [values, isNew] = islands_[island].read(memory_, time, data, isRough);
+const double* Solver::showIsland(Index island, Time time, Slot* data, Fidelity fidelity) {
+  const auto [values, isNew] = islands_[island].read(memory_, time, data, fidelity);
   if (!isNew) return values;
   // Adding 0 turns a negative zero, which a flow's sign often makes, into a plain one.
   for (const NetworkOutput& output : program_->network.islands[island].outputs)
@@ -66,17 +66,17 @@ const double* Solver::showIsland(Index island, Time time, Slot* data, bool isRou
 
 void Solver::show(Index part, Time time, Slot* data) {
   const NetworkMap::Contacts& contacts = map_->contactsOf(part);
-  for (const Index island : contacts.read) showIsland(island, time, data, false);
+  for (const Index island : contacts.read) showIsland(island, time, data, Fidelity::Full);
   for (const Index row : contacts.totals) {
     const Total& total = program_->network.totals[row];
     double sum = 0;
-    for (const auto& [island, at, factor] : total.shares) sum += factor * showIsland(island, time, data, false)[at];
+    for (const auto& [island, at, factor] : total.shares) sum += factor * showIsland(island, time, data, Fidelity::Full)[at];
     data[total.slot] = floatSlot(sum);
   }
 }
 
-void Solver::showToGuards(Index part, Time time, Slot* data) {
-  for (const Index island : map_->contactsOf(part).read) showIsland(island, time, data, true);
+void Solver::showToGuards(Index part, Time time, Slot* data, Fidelity fidelity) {
+  for (const Index island : map_->contactsOf(part).read) showIsland(island, time, data, fidelity);
 }
 
 void Solver::showAll(Time time, Slot* data) {

@@ -38,7 +38,7 @@ class Solver {
 
   // These write quantities and signals into a run's data, for a time within the planned steps.
   void show(Index part, Time time, Slot* data);
-  void showToGuards(Index part, Time time, Slot* data);
+  void showToGuards(Index part, Time time, Slot* data, Fidelity fidelity);
   void showAll(Time time, Slot* data);
 
   // When to read next: the value in one slot, or with kNone whatever a `when` or the end of a pulse may change.
@@ -55,7 +55,7 @@ class Solver {
   friend class Continuous;
 
   void makePending(Index island);
-  const double* showIsland(Index island, Time time, Slot* data, bool isRough);
+  const double* showIsland(Index island, Time time, Slot* data, Fidelity fidelity);
 
   const Program* program_;
   const NetworkMap* map_;

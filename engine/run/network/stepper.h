@@ -100,6 +100,8 @@ class Stepper {
   double proposal_ = 1000;
   double lastLength_ = 0;  // of the last step that was accepted, or 0
   double lastError_ = 0;
+  double ceiling_ = HUGE_VAL;
+  double release_ = 0;
   double turnLimit_ = HUGE_VAL;
 
   bool isStiff_ = false;
