@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "engine/base/random.h"
 
@@ -50,9 +51,12 @@ double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynami
   };
   const auto errorOf = [&](Index i) { return std::fabs(moved_[places_[i]] - values_[places_[i]]); };
   double largest = 0;
-  for (Index i = 0; i < places_.size(); ++i) largest = std::max(largest, errorOf(i) / allowed(i));
+  for (Index i = 0; i < places_.size(); ++i) {
+    if (errorOf(i) > largest * allowed(i)) largest = errorOf(i) / allowed(i);
+  }
 
-  if (largest > 0.3) {
+  if (stepsFreeOfRounding_ > 0) --stepsFreeOfRounding_;
+  if (largest > (stepsFreeOfRounding_ > 0 ? 1 : 0.3)) {
     // Rounding is magnified too, and a shorter step would be no cure for that.
     std::vector<double> rounded = values_;
     Slot stream = floatSlot(nanoseconds);
@@ -62,12 +66,14 @@ double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynami
                               : 1 + 1e3 * std::numeric_limits<double>::epsilon() * (random::uniform(stream) - 0.5);
     dynamics.setTime(rounded.data(), Radau::kShareOfEstimate * nanoseconds + 100 * dynamics.timeRounding);
     computeAllOutputs(evaluator, from.slides, rounded);
-    largest = 0;
+    const double withRounding = std::exchange(largest, 0);
     for (Index i = 0; i < places_.size(); ++i)
       largest = std::max(largest, errorOf(i) / (allowed(i) + std::fabs(rounded[places_[i]] - values_[places_[i]])));
+    stepsFreeOfRounding_ = largest > 0.99 * withRounding ? 32 : 0;
   }
-  for (Index i = 0; i < places_.size() && largest <= 1 && nanoseconds >= 1; ++i)
-    sizes_[i] = std::max(0.98 * sizes_[i], std::fabs(moved_[places_[i]]));
+  if (largest <= 1 && nanoseconds >= 1) {
+    for (Index i = 0; i < places_.size(); ++i) sizes_[i] = std::max(0.98 * sizes_[i], std::fabs(moved_[places_[i]]));
+  }
   stepsToGo_ = largest > 0.05 ? 16 : std::max<Index>(stepsToGo_, 1) - 1;
   return largest;
 }

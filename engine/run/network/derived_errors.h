@@ -17,11 +17,11 @@ class DerivedErrors {
 
   // They are worth measuring for a while after they last mattered.
   [[nodiscard]] bool haveMattered() const { return stepsToGo_ > 0; }
+  void restart() { stepsFreeOfRounding_ = 0; }
 
  private:
   Index stepsToGo_ = 0;
-  Index stepsToSkip_ = 0;
-  double lastNanoseconds_ = 0;
+  Index stepsFreeOfRounding_ = 0;  // for which it is taken to be too small to matter
   std::vector<Index> places_;  // of the outputs that are no states
   std::vector<double> sizes_;  // beside them: their recent magnitudes
   std::vector<double> values_;

@@ -107,25 +107,7 @@ StepError Stepper::attempt(const Leg& leg) {
 }
 
 void Stepper::proposeNext(const StepError& error, bool wasRejected) {
-  // The error grows as the fourth power of the length in one method, and about the fifth in the other.
-  const auto root = [this](double x) {
-    const double fourth = std::sqrt(std::sqrt(x));
-    return isImplicit() ? fourth : fourth / std::sqrt(std::sqrt(fourth));
-  };
-  const double ratio = std::max(error.ratio, 1e-8);
-  double growth = std::isinf(ratio) ? 0.3 : 0.87 / root(ratio);
-  // An error that shortening has not cured does not follow that rule.
-  if (ratio > 1 && wasRejected) growth = std::min(growth, 0.3);
-  if (ratio <= 1) {
-    // Gustafsson's rule: if the error has risen from step to step, expect it to go on rising.
-    if (lastLength_ > 0 && ratio > 0.01)
-      growth *= std::clamp(length_ / lastLength_ * root(lastError_ / ratio), 0.5, 1.0);
-    lastLength_ = length_;
-    lastError_ = std::max(ratio, 0.01);
-    if (wasRejected) growth = std::min(growth, 1.0);
-    // The same length can keep its factors.
-    if (isImplicit() && growth > 0.97 && growth < 1.2) growth = 1;
-  }
+  const double growth = control_.growthAfter({length_, error.ratio, isImplicit(), wasRejected});
   // A step that something else cut short says little about a longer one.
   const double next = length_ * std::clamp(growth, 0.1, length_ < 100 ? 40.0 : 8.0);
   proposal_ = growth >= 1 ? std::max(next, std::min(proposal_, length_ * growth)) : next;
@@ -236,7 +218,8 @@ void Stepper::finish(const NetworkPoint& from, const NetworkPoint& end) {
 void Stepper::restart(const Evaluator& evaluator, NetworkPoint& point) {
   radau_.restart();
   scale_.notePeaks(point.values.data());
-  lastLength_ = 0;
+  control_.restart();
+  derived_.restart();
   implicitUntil_ = 0;
   mode_ = fingerprintOfMode(island_->conditions, point.values.data(), true);
   isFirstStep_ = true;

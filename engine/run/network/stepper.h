@@ -7,6 +7,7 @@
 #include "engine/numerics/dormand_prince.h"
 #include "engine/numerics/radau.h"
 #include "engine/numerics/runge_kutta.h"
+#include "engine/numerics/step_control.h"
 #include "engine/run/network/derived_errors.h"
 #include "engine/vm/network/stiffness.h"
 
@@ -92,16 +93,13 @@ class Stepper {
   RungeKutta rungeKutta_;
   DormandPrince dormandPrince_;
   Radau radau_;
+  StepControl control_;
   Stiffness stiffness_;
   DerivedErrors derived_;
 
   // In nanoseconds.
   double length_ = 0;
   double proposal_ = 1000;
-  double lastLength_ = 0;  // of the last step that was accepted, or 0
-  double lastError_ = 0;
-  double ceiling_ = HUGE_VAL;
-  double release_ = 0;
   double turnLimit_ = HUGE_VAL;
 
   bool isStiff_ = false;
