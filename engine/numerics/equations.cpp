@@ -12,21 +12,19 @@ void SparseEquations::gatherJacobian(double* values, std::vector<double>& jacobi
   for (Index i = 0; i < entries.size(); ++i) jacobian[i] = std::isfinite(values[entries[i]]) ? values[entries[i]] : 0;
 }
 
-void SparseEquations::measureRows(const double* values, std::span<const double> matrix,
-                                  std::vector<double>& sizes) const {
-  sizes.assign(pattern.rowCount(), 0);
-  for (Index row = 0; row < residuals.size(); ++row) {
-    for (Index i = pattern.rowStarts[row]; i < pattern.rowStarts[row + 1]; ++i) {
-      if (pattern.columns[i] < unknowns.size())
-        sizes[row] += std::fabs(matrix[i] * values[unknowns[pattern.columns[i]]]);
-    }
+double SparseEquations::sizeOfRow(const double* values, std::span<const double> matrix, Index row) const {
+  if (row >= residuals.size()) return 0;
+  double size = 0;
+  for (Index i = pattern.rowStarts[row]; i < pattern.rowStarts[row + 1]; ++i) {
+    if (pattern.columns[i] < unknowns.size()) size += std::fabs(matrix[i] * values[unknowns[pattern.columns[i]]]);
   }
+  return size;
 }
 
 std::vector<double> SparseEquations::uncertaintiesOfRows(const double* values, std::span<const double> matrix) const {
-  std::vector<double> uncertainties;
-  measureRows(values, matrix, uncertainties);
-  for (double& uncertainty : uncertainties) uncertainty = 1e-13 * uncertainty + 1e-14;
+  std::vector<double> uncertainties(pattern.rowCount());
+  for (Index row = 0; row < uncertainties.size(); ++row)
+    uncertainties[row] = 1e-13 * sizeOfRow(values, matrix, row) + 1e-14;
   return uncertainties;
 }
 

@@ -19,8 +19,8 @@ class SparseEquations {
 
   // The slope of a square root at 0 is no use as a guide, so a slope that is not finite counts as 0.
   void gatherJacobian(double* values, std::vector<double>& jacobian) const;
-  // How far from 0 rounding alone may leave each row's residual, as a multiple of the rounding of one number.
-  void measureRows(const double* values, std::span<const double> matrix, std::vector<double>& sizes) const;
+  // How far from 0 rounding alone may leave a row's residual, as a multiple of the rounding of one number.
+  [[nodiscard]] double sizeOfRow(const double* values, std::span<const double> matrix, Index row) const;
   // Whether the factors' last solution meets the rows that they set aside.
   template <typename Scalar>
   bool areConsistent(const double* values, std::span<const double> matrix, const SparseLu<Scalar>& factors) const {

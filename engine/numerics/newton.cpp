@@ -33,15 +33,21 @@ bool Newton::evaluate(const Problem& problem) {
   return isFinite;
 }
 
-bool Newton::factor(const SparseEquations& system, double* values, const NewtonOptions& options) {
+Pivoting Newton::updateMatrix(const Problem& problem) {
+  const auto& [system, values, options] = problem;
   const auto& [base, seconds] = options.step;
   system.gatherJacobian(values, entries_);
-  if (base.empty()) return lu_.factor(system.pattern, entries_, {options.weights, options.weights.empty()});
+  if (base.empty()) return {options.weights, options.weights.empty()};
   const Pivoting pivoting = system.weighColumns(entries_, sizeOf(base), seconds, weights_);
   for (Index row = 0; row < base.size(); ++row) {
     for (Index i = system.pattern.rowStarts[row]; i < system.pattern.rowStarts[row + 1]; ++i)
       entries_[i] = (system.pattern.columns[i] == row ? 1 : 0) - seconds * entries_[i];
   }
+  return pivoting;
+}
+
+bool Newton::factor(const SparseEquations& system, double* values, const NewtonOptions& options) {
+  const Pivoting pivoting = updateMatrix({system, values, options});
   return lu_.factor(system.pattern, entries_, pivoting);
 }
 
@@ -113,10 +119,9 @@ bool Newton::isSmall(const Problem& problem, const std::vector<double>& step, do
 
 // A floating node between blocking diodes makes a rounding error in a current into a large step of its voltage, so
 // the steps never get small. The residuals are then as small as the terms that they are made of allow.
-bool Newton::isLostInRounding(const Problem& problem) {
-  problem.system.measureRows(problem.values, entries_, sizes_);
+bool Newton::isLostInRounding(const Problem& problem) const {
   for (Index row = 0; row < problem.system.residuals.size(); ++row) {
-    if (!(std::fabs(residuals_[row]) <= 2e-15 * sizes_[row])) return false;
+    if (!(std::fabs(residuals_[row]) <= 2e-15 * problem.system.sizeOfRow(problem.values, entries_, row))) return false;
   }
   return true;
 }
@@ -147,10 +152,14 @@ Solution Newton::solveLinear(const Problem& problem) {
 
 Solution Newton::iterate(const Problem& problem) {
   if (!evaluate(problem)) return Solution::NotFound;
+  const SparsePattern& pattern = problem.system.pattern;
   double tolerance = kTolerance;
   const auto isDescending = [this] { return std::ranges::any_of(exponents_, [](double x) { return x > 30; }); };
   for (int iteration = 1, descents = 0; iteration <= kMostIterations; ++iteration) {
-    if (!factor(problem.system, problem.values, problem.options)) break;
+    // The first pivots are chosen anew, so that no earlier solution bears on this one.
+    const Pivoting pivoting = updateMatrix(problem);
+    const bool keepsPivots = iteration > 1 && problem.options.weights.empty();
+    if (!(keepsPivots ? lu_.refactor(pattern, entries_, pivoting) : lu_.factor(pattern, entries_, pivoting))) break;
     // Take the step, and stop as soon as it, or the one that would follow it, is too small to matter.
     lu_.solve(residuals_, step_);
     if (isSmall(problem, step_, tolerance)) return finish(problem, step_);
@@ -169,7 +178,8 @@ Solution Newton::iterate(const Problem& problem) {
 
 Solution Newton::solve(const SparseEquations& system, double* values, const NewtonOptions& options) {
   const Problem problem{system, values, options};
-  residuals_.assign(system.pattern.rowCount(), 0);
+  residuals_.resize(system.pattern.rowCount());
+  for (Index row = sizeOf(system.residuals); row < residuals_.size(); ++row) residuals_[row] = 0;
   step_.resize(system.pattern.columnCount);
   nextStep_.resize(system.pattern.columnCount);
   if (system.isLinear) return solveLinear(problem);

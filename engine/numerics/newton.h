@@ -52,18 +52,18 @@ class Newton {
   Solution iterate(const Problem& problem);
   Solution finish(const Problem& problem, const std::vector<double>& step);
   bool evaluate(const Problem& problem);
+  Pivoting updateMatrix(const Problem& problem);
   void move(const Problem& problem, double fraction);
   [[nodiscard]] double gentleFraction(const Problem& problem) const;
   bool takeDampedStep(const Problem& problem);
   [[nodiscard]] bool isSmall(const Problem& problem, const std::vector<double>& step, double tolerance) const;
-  bool isLostInRounding(const Problem& problem);
+  [[nodiscard]] bool isLostInRounding(const Problem& problem) const;
   [[nodiscard]] double sizeOfStep(const std::vector<double>& step) const;
 
   SparseLu<double> lu_;
   std::vector<double> entries_;
   std::vector<double> weights_;
   std::vector<double> residuals_;
-  std::vector<double> sizes_;
   std::vector<double> guess_;
   std::vector<double> origin_;
   std::vector<double> step_;

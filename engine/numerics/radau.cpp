@@ -157,16 +157,16 @@ void Radau::measureRounding(const Attempt& attempt) {
   const SparseEquations& whole = attempt.dynamics.whole;
   noise_.resize(stages_.size());
   std::vector<double> solution(whole.pattern.columnCount);
-  std::vector<double> sizes;
   Slot stream = 1;
   for (Index draw = 0; draw < 2; ++draw) {
     // The start is the one point that is sure to be sound.
     for (const Index unknown : whole.unknowns) attempt.values[unknown] = attempt.start[unknown];
     attempt.dynamics.sampleRounding(attempt.values, 0, draw, realSide_);
     // A sample may miss the rounding of large terms by luck, and that can be all that matters beside a floating node.
-    whole.measureRows(attempt.start, jacobian_, sizes);
-    for (Index row = 0; row < noise_.size(); ++row)
-      realSide_[row] += std::numeric_limits<double>::epsilon() * sizes[row] * (random::uniform(stream) - 0.5);
+    for (Index row = 0; row < noise_.size(); ++row) {
+      const double size = whole.sizeOfRow(attempt.start, jacobian_, row);
+      realSide_[row] += std::numeric_limits<double>::epsilon() * size * (random::uniform(stream) - 0.5);
+    }
     factors_.solve(realSide_, solution);
     for (Index i = 0; i < noise_.size(); ++i) noise_[i] = std::max(noise_[i], 32 * std::fabs(solution[i]));
   }
@@ -298,13 +298,17 @@ StepError Radau::attemptSafely(const Dynamics& dynamics, const double* start, do
   nanoseconds_ = nanoseconds;
   isMagnified_ = false;
   cubics_.resize(whole.unknowns.size());
-  StepError error;
   for (Index i = 0; i < cubics_.size(); ++i) {
     const double change = end[whole.unknowns[i]] - start[whole.unknowns[i]];
     cubics_[i] = {change, 0, 0};
-    if (i >= dynamics.stateCount) continue;
     // The truth lies between this step and a forward one.
-    const double doubt = std::min(std::fabs(change), std::fabs(change - seconds * start[whole.residuals[i]]) / 2);
+    realSide_[i] = i < dynamics.stateCount ? (change - seconds * start[whole.residuals[i]]) / 2 : 0;
+  }
+  // But a state that has run into a clamp, as a coil's current does when its diode blocks, is where the clamp holds it.
+  newton.factors().solve(realSide_, realSolution_);
+  StepError error;
+  for (Index i = 0; i < dynamics.stateCount; ++i) {
+    const double doubt = std::min({std::fabs(cubics_[i][0]), std::fabs(realSide_[i]), std::fabs(realSolution_[i])});
     if (const double ratio = doubt / scale.allowed(i, end[i]); ratio > error.ratio) error = {ratio, i};
   }
   return error;

@@ -56,7 +56,7 @@ bool SparseLu<Scalar>::factor(const SparsePattern& pattern, std::span<const Scal
   upper_.clear();
   dependentCount_ = 0;
   rowOfPivot_.assign(pattern.columnCount, kNone);
-  largestTerms_.assign(pattern.columnCount, -1);
+  largestTerms_.resize(pattern.columnCount, -1);
   dense_.resize(pattern.columnCount);
   for (const Index source : pattern.rowOrder) {
     freeColumns_.clear();

@@ -71,7 +71,8 @@ Stepper::Result Stepper::stepOnGrid(const Evaluator& evaluator, NetworkPoint& fr
     isStepStiff_ = !mayHaveCrossed && island_->stateCount > 0;
     implicitUntil_ = gridPoint.whole;
     radau_.restart();
-    proposal_ = length_;
+    // Just after a switch, the proposal is what served the last time.
+    proposal_ = isFirstStep_ ? std::min(proposal_, length_) : length_;
   }
 
   const Result result = controlledStep(leg, end);
