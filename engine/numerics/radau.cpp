@@ -45,7 +45,7 @@ double cubicAt(const std::array<double, 3>& cubic, double share) {
 }  // namespace
 
 void Radau::goOn() {
-  lastCubics_ = cubics_;
+  lastCubics_.swap(cubics_);
   lastNanoseconds_ = nanoseconds_;
 }
 
@@ -128,10 +128,12 @@ bool Radau::evaluateStages(const Attempt& attempt, bool updatesMatrix) {
 double Radau::correct(const Attempt& attempt) {
   const Index count = sizeOf(stages_);
   const RealAndComplex rate = ratesOfStep(nanoseconds_);
+  // A linear network takes one iteration, from the start of the step.
+  const Index movedStates = attempt.dynamics.whole.isLinear ? 0 : attempt.dynamics.stateCount;
   for (Index i = 0; i < count; ++i) {
     const Triple side = times(kFromStages, residuals_[i]);
     side_[i] = {side[0], {side[1], side[2]}};
-    if (i >= attempt.dynamics.stateCount) continue;
+    if (i >= movedStates) continue;
     const Triple moved = times(kFromStages, stages_[i]);
     side_[i] = side_[i] - rate * RealAndComplex{moved[0], {moved[1], moved[2]}};
   }

@@ -21,7 +21,7 @@ class Radau final : public Integrator {
   StepError attemptSafely(const Dynamics& dynamics, const double* start, double* end, double nanoseconds,
                           const ErrorScale& scale, Newton& newton);
 
-  // The next step goes on from the end of the last attempt.
+  // The next step goes on from the end of the last attempt, which can then no longer be interpolated.
   void goOn();
   // The equations or the values have changed.
   void restart();
