@@ -158,10 +158,9 @@ std::vector<Node> Graph::cone(std::span<const Node> roots, const std::function<b
 }
 
 std::vector<Index> Graph::unknownsIn(Node node) {
-  std::vector<Index> unknowns;
-  for (const Node inner : cone({&node, 1}, [this](Node n) { return (nodes_[n].dependence & kOnUnknowns) != 0; })) {
-    if (nodes_[inner].kind == NodeKind::Unknown) unknowns.push_back(nodes_[inner].a);
-  }
+  std::vector<Index> unknowns = cone({&node, 1}, [this](Node n) { return (nodes_[n].dependence & kOnUnknowns) != 0; });
+  std::erase_if(unknowns, [this](Node inner) { return nodes_[inner].kind != NodeKind::Unknown; });
+  for (Index& unknown : unknowns) unknown = nodes_[unknown].a;
   std::ranges::sort(unknowns);
   return unknowns;
 }

@@ -124,7 +124,7 @@ void IslandWriter::writeWhole() {
       jacobianOf(graph_, residuals, unknowns, [this](Node node) { return graph_.dependsOn(node, kOnUnknowns); });
   for (Index state = 0; state < states_.size(); ++state) jacobian.rows[state].try_emplace(state, Graph::kZero);
   island_->whole = selfContained(residuals, unknowns, jacobian, kMoving);
-  island_->whole.rowOrder = sparseOrder(jacobian, goFirst);
+  island_->whole.rowOrder = sparseOrder(jacobian, goFirst, plan_->loops.empty());
   writeDrifts(island_->whole, residuals);
   writeSliding(std::move(residuals), std::move(unknowns), std::move(goFirst));
 }

@@ -63,7 +63,7 @@ Jacobian jacobianOf(Graph& graph, const std::vector<Node>& residuals, const std:
   return jacobian;
 }
 
-std::vector<Index> sparseOrder(const Jacobian& jacobian, const std::vector<bool>& goFirst) {
+std::vector<Index> sparseOrder(const Jacobian& jacobian, const std::vector<bool>& goFirst, bool interleaves) {
   std::vector<std::vector<Index>> neighbours(jacobian.rows.size());  // each in order
   for (Index row = 0; row < jacobian.rows.size(); ++row) {
     for (const auto& entry : jacobian.rows[row]) {
@@ -72,10 +72,11 @@ std::vector<Index> sparseOrder(const Jacobian& jacobian, const std::vector<bool>
       neighbours[entry.first].push_back(row);
     }
   }
+  std::vector<Index> lastChanged(jacobian.rows.size());
   const auto rankOf = [&](Index row) {
-    return std::tuple(row >= goFirst.size() || !goFirst[row], neighbours[row].size(), row);
+    return std::tuple(row >= goFirst.size() || !goFirst[row], neighbours[row].size(), lastChanged[row], row);
   };
-  std::set<std::tuple<bool, std::size_t, Index>> open;
+  std::set<std::tuple<bool, std::size_t, Index, Index>> open;
   for (Index row = 0; row < neighbours.size(); ++row) {
     std::ranges::sort(neighbours[row]);
     neighbours[row].erase(std::unique(neighbours[row].begin(), neighbours[row].end()), neighbours[row].end());
@@ -84,7 +85,7 @@ std::vector<Index> sparseOrder(const Jacobian& jacobian, const std::vector<bool>
   std::vector<Index> order;
   std::vector<Index> joined;
   while (!open.empty()) {
-    const Index row = order.emplace_back(std::get<2>(open.extract(open.begin()).value()));
+    const Index row = order.emplace_back(std::get<3>(open.extract(open.begin()).value()));
     // What is left by then is nearly dense in any order.
     constexpr std::size_t kMostTracked = 200;
     if (neighbours[row].size() > kMostTracked) continue;
@@ -94,6 +95,7 @@ std::vector<Index> sparseOrder(const Jacobian& jacobian, const std::vector<bool>
       std::ranges::set_union(neighbours[other], neighbours[row], std::back_inserter(joined));
       std::erase_if(joined, [&](Index any) { return any == other || any == row; });
       neighbours[other].swap(joined);
+      if (interleaves) lastChanged[other] = sizeOf(order);
       open.insert(rankOf(other));
     }
   }

@@ -21,7 +21,9 @@ Jacobian jacobianOf(Graph& graph, const std::vector<Node>& residuals, const std:
                     const std::function<bool(Node)>& varies);
 
 // An order for the rows of a square matrix in which its factors stay sparse: the least connected first.
-// Those that `goFirst` marks come before all others.
-std::vector<Index> sparseOrder(const Jacobian& jacobian, const std::vector<bool>& goFirst = {});
+// Those that `goFirst` marks come before all others. If it `interleaves`, of two rows that are equally good the one
+// that has waited longer comes first. A chain is then taken from both ends, and the processor can overlap the two.
+std::vector<Index> sparseOrder(const Jacobian& jacobian, const std::vector<bool>& goFirst = {},
+                               bool interleaves = false);
 
 }  // namespace arche

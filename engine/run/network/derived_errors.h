@@ -22,8 +22,8 @@ class DerivedErrors {
  private:
   Index stepsToGo_ = 0;
   Index stepsFreeOfRounding_ = 0;  // for which it is taken to be too small to matter
-  std::vector<Index> places_;  // of the outputs that are no states
-  std::vector<double> sizes_;  // beside them: their recent magnitudes
+  std::vector<Index> places_;      // of the outputs that are no states
+  std::vector<double> sizes_;      // beside them: their recent magnitudes
   std::vector<double> values_;
   std::vector<double> moved_;
 };

@@ -70,7 +70,8 @@ void Solver::show(Index part, Time time, Slot* data) {
   for (const Index row : contacts.totals) {
     const Total& total = program_->network.totals[row];
     double sum = 0;
-    for (const auto& [island, at, factor] : total.shares) sum += factor * showIsland(island, time, data, Fidelity::Full)[at];
+    for (const auto& [island, at, factor] : total.shares)
+      sum += factor * showIsland(island, time, data, Fidelity::Full)[at];
     data[total.slot] = floatSlot(sum);
   }
 }

@@ -92,9 +92,7 @@ class Switching::StepCurves final : public Curves {
       return -HeldCondition(evaluator_.program, condition, end.values.data()).excess();
     };
     const FineTime& start = from_.time;
-    if (!condition.readsStates ||
-        start.nanosecondsTo(point.time) >= 1e-3 * start.nanosecondsTo(to_.time))
-      return false;
+    if (!condition.readsStates || start.nanosecondsTo(point.time) >= 1e-3 * start.nanosecondsTo(to_.time)) return false;
     // A long step may end far beyond any size that the argument has had.
     const double peak = switching_.tracks_[number].peak();
     const double size = peak > 0 ? std::min(peak, clearanceAt(to_)) : clearanceAt(to_);
