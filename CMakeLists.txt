@@ -30,10 +30,10 @@ arche_library(arche_drive engine/drive EXCEPT core USES arche_compile arche_driv
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # GCC would pack an event's fields into vectors, merge the tails of the VM's cases and guess at its host. Each costs time.
-  foreach(target IN ITEMS arche_numerics arche_vm arche_run)
+  foreach(target IN ITEMS arche_vm arche_run)
     target_compile_options(${target} PRIVATE -O3 "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize;-fno-crossjumping;-fno-devirtualize-speculatively>")
   endforeach()
-  target_compile_options(arche_numerics PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-ftree-slp-vectorize>")
+  target_compile_options(arche_numerics PRIVATE -O3)
 endif()
 
 file(GLOB standard_library CONFIGURE_DEPENDS engine/std/*.arche)

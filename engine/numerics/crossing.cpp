@@ -16,6 +16,11 @@ constexpr Index kMostSamples = 50'000;
 
 double marginOf(const Band& band, double value) { return std::min(value - band.low, band.high - value); }
 
+double middleOf(const Curves& curves, const Sample& left, const Sample& right) {
+  const double time = left.time + (right.time - left.time) / 2;
+  return curves.resolution == 1 ? std::floor(time) : time;
+}
+
 }  // namespace
 
 std::optional<double> CrossingSearch::find(Curves& curves, const Sample& first, const Sample& last) {
@@ -24,6 +29,14 @@ std::optional<double> CrossingSearch::find(Curves& curves, const Sample& first, 
   samplesLeft_ = kMostSamples;
   bendsLeft_ = kMostBends;
   return search(first, last, 0);
+}
+
+bool CrossingSearch::isPlainlyUnchanged(Curves& curves, const Sample& first, const Sample& last) {
+  if (last.hasChanged) return false;
+  curves_ = &curves;
+  trial_.time = middleOf(curves, first, last);
+  curves.take(trial_);
+  return !trial_.hasChanged && shapeOf(first, trial_, last, 0) == Shape::Plain;
 }
 
 CrossingSearch::Shape CrossingSearch::shapeOf(const Sample& left, const Sample& middle, const Sample& right,
@@ -54,8 +67,7 @@ CrossingSearch::Shape CrossingSearch::shapeOf(const Sample& left, const Sample& 
 
 std::optional<double> CrossingSearch::search(const Sample& left, const Sample& right, Index depth) {
   if (samplesLeft_ == 0 && left.time > startTime_) return left.time;
-  double time = left.time + (right.time - left.time) / 2;
-  if (curves_->resolution == 1) time = std::floor(time);
+  const double time = middleOf(*curves_, left, right);
   if (right.time - left.time <= curves_->resolution || !(time > left.time && time < right.time))
     return right.hasChanged ? std::optional(narrow(left, right)) : std::nullopt;
 

@@ -44,6 +44,9 @@ class CrossingSearch {
   // A time after `first` at which there is a change, with none before it. A very long search gives up at a time with no
   // change, from which the caller can go on later.
   std::optional<double> find(Curves& curves, const Sample& first, const Sample& last);
+  // Whether one sample in the middle shows that there is no change. That leaves so wide a margin that a rough one will
+  // do.
+  bool isPlainlyUnchanged(Curves& curves, const Sample& first, const Sample& last);
 
  private:
   enum class Shape : std::uint8_t { Plain, Bent, Turning };

@@ -33,7 +33,8 @@ class SparseLu {
   // The same, for new entries in the pattern of the last call. It keeps the pivots while they stay good, which is
   // several times as fast.
   bool refactor(const SparsePattern& pattern, std::span<const Scalar> entries, const Pivoting& pivoting);
-  // `rightSide` has a number for each row, and `solution` gets one for each column.
+  // `rightSide` has a number for each row, and `solution` gets one for each column. Of a real and a complex matrix,
+  // this takes the real one alone.
   void solve(std::span<const double> rightSide, std::span<double> solution);
   void solveBoth(std::span<const Scalar> rightSide, std::span<Scalar> solution);
 
@@ -79,12 +80,13 @@ class SparseLu {
   Index dependentCount_ = 0;
   std::int64_t effort_ = 0;
 
-  // The row being reduced.
+  // The row being reduced. `solveBoth` borrows `dense_`.
   std::vector<Scalar> dense_;
   std::vector<double> largestTerms_;  // that went into each entry; negative where the row has none
   std::vector<Index> freeColumns_;
   std::vector<Index> pendingRows_;  // a heap
-  std::vector<double> forward_;
+
+  std::vector<double> forward_;  // of the last `solve`
 };
 
 extern template class SparseLu<double>;

@@ -123,9 +123,9 @@ void WhenSearch::take(Sample& sample) {
 
 // Each read inside a written step costs as much as the step, and in most steps nothing happens.
 bool WhenSearch::isQuietInSketch() {
-  if (program_.network.step == 0 || last_.hasChanged) return false;
+  if (program_.network.step == 0) return false;
   fidelity_ = Fidelity::Sketch;
-  const bool isQuiet = !search_.find(*this, first_, last_);
+  const bool isQuiet = search_.isPlainlyUnchanged(*this, first_, last_);
   fidelity_ = Fidelity::Guard;
   return isQuiet;
 }

@@ -233,16 +233,15 @@ void IslandRun::noteUnmetAssignments(const Evaluator& evaluator) {
   }
 }
 
-const NetworkPoint& IslandRun::cutAt(const Evaluator& evaluator, Time time) {
-  if (std::exchange(cutTime_, time) != time) stepper_.interpolate(evaluator, from_, {time}, cut_);
-  return cut_;
-}
-
 bool IslandRun::takeChanges(SolverMemory& memory, Time now, const Slot* data) {
   const Evaluator evaluator = evaluatorIn(memory);
   if (!std::exchange(isTouched_, false) || !differs(evaluator, data)) return true;
   if (from_.time < FineTime{now} && island_->moves()) {
-    to_ = cutAt(evaluator, now);
+    if (cutTime_ == now) {
+      to_ = cut_;
+    } else {
+      stepper_.interpolate(evaluator, from_, {now}, to_);
+    }
     if (!commit(memory)) return false;
     noteStiffness();
   }
@@ -306,7 +305,8 @@ IslandRun::Reading IslandRun::read(SolverMemory& memory, Time time, const Slot* 
   } else if (moment == to_.time) {
     shown_ = to_;
   } else if (hasChanged) {
-    shown_ = cutAt(evaluator, time);
+    if (std::exchange(cutTime_, time) != time) stepper_.interpolate(evaluator, from_, moment, cut_);
+    shown_ = cut_;
   } else if (fidelity == Fidelity::Sketch) {
     sketch(evaluator, moment);
   } else {
@@ -351,6 +351,7 @@ Look IslandRun::nextLook(Time now) const {
 
 std::size_t IslandRun::bytes() const {
   std::size_t sum = sizeof(IslandRun) + (3 * island_->start.size() + 12 * island_->conditions.size()) * sizeof(double);
+  sum += cut_.values.size() * sizeof(double);
   for (const History& history : histories_) sum += history.bytes();
   return sum + stepper_.bytes();
 }

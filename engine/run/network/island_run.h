@@ -75,7 +75,6 @@ class IslandRun {
   [[nodiscard]] bool differs(const Evaluator& evaluator, const Slot* data) const;
   std::optional<Ties> applyChanges(const Evaluator& evaluator, NetworkPoint& point, const Slot* data) const;
   void noteUnmetAssignments(const Evaluator& evaluator);
-  const NetworkPoint& cutAt(const Evaluator& evaluator, Time time);
   void sketch(const Evaluator& evaluator, const FineTime& moment);
   void polish(const Evaluator& evaluator, SolverMemory& memory);
   void failForWantOfSteps(const Evaluator& evaluator);
