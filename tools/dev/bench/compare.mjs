@@ -23,17 +23,18 @@ import { describeMissing } from "../setup/prerequisites.mjs";
  * @property {Contender} ours
  * @property {Contender[]} peers
  * @property {number} [tolerance] By how much the values may differ. By default, not at all.
+ * @property {number} [rounds] An odd number. A very short run needs more than the usual, or one busy spell decides it.
  *
  * @typedef {{ name: string, work: number, seconds: number, rate: number }} Row
  */
 
-export const rounds = 5;
+export const usualRounds = 5;
 
 /**
  * @param {Comparison} comparison
  * @returns {Promise<Row[]>} Ours comes first.
  */
-export async function compare({ title, unit, milliseconds, ours, peers, tolerance = 0 }) {
+export async function compare({ title, unit, milliseconds, ours, peers, tolerance = 0, rounds = usualRounds }) {
   console.log(`\n${title}`);
   const reference = await ours.prepare();
   const expected = await reference(milliseconds);
@@ -64,7 +65,7 @@ export async function compare({ title, unit, milliseconds, ours, peers, toleranc
     const seconds = median(times);
     return { name, work, seconds, rate: work / seconds };
   });
-  printTable(rows, unit, ours.name);
+  printTable(rows, unit, ours.name, rounds);
   return rows;
 }
 
@@ -98,8 +99,9 @@ export function median(numbers) {
  * @param {Row[]} rows
  * @param {string} unit
  * @param {string} ourName
+ * @param {number} rounds
  */
-function printTable(rows, unit, ourName) {
+function printTable(rows, unit, ourName, rounds) {
   const ourRate = Number(rows[0]?.rate);
   const figure = new Intl.NumberFormat("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
   const header = ["", unit, `seconds (median of ${rounds})`, "millions a second", `${ourName} / this`];

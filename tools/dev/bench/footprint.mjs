@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { run } from "../setup/commands.mjs";
 import { archecPath, root } from "../setup/paths.mjs";
 import { compiler, locate } from "../setup/prerequisites.mjs";
-import { median, rounds } from "./compare.mjs";
+import { median, usualRounds } from "./compare.mjs";
 import { benchPath, timed } from "./contenders.mjs";
 
 const meter = benchPath("peak_memory");
@@ -20,7 +20,7 @@ export async function footprint(args, output) {
   meterBuilt ??= run(locate(compiler), [join(root, "tools", "dev", "bench", "peak_memory.cpp"), "-o", meter]);
   await meterBuilt;
   const runs = [];
-  for (let round = 0; round < rounds; round++) {
+  for (let round = 0; round < usualRounds; round++) {
     rmSync(output, { force: true });
     runs.push(await timed(meter, [output, archecPath, ...args]));
   }

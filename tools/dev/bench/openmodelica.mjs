@@ -18,6 +18,7 @@ import { archec, benchPath, timed } from "./contenders.mjs";
  * @property {string} model
  * @property {string} modelica A model called `Bench`.
  * @property {[ours: string, theirs: string][]} probes The final values that are compared.
+ * @property {number} [rounds]
  * @property {number[]} [reference] What they should be. By default, OpenModelica's at a very tight tolerance.
  */
 
@@ -73,7 +74,7 @@ buildModel(Bench, outputFormat = "empty"); getErrorString();`,
 
 /** @param {Problem} problem */
 export async function besideOpenModelica(problem) {
-  const { name, title, milliseconds, model, probes } = problem;
+  const { name, title, milliseconds, model, probes, rounds } = problem;
   const theirs = await compile(problem);
   /** @param {number} digits */
   const ours = (digits) => ({
@@ -102,7 +103,15 @@ export async function besideOpenModelica(problem) {
   const peers = [...[...otherDigits].map(ours), ...pairs.map(({ peer }) => peer)];
   // The errors below say how well they agree. This only catches a peer that solves another problem.
   const tolerance = 0.05 * Math.max(...reference.map(Math.abs));
-  const rows = await compare({ title, unit: "simulated ms", milliseconds, ours: ours(usualDigits), peers, tolerance });
+  const rows = await compare({
+    title,
+    unit: "simulated ms",
+    milliseconds,
+    ours: ours(usualDigits),
+    peers,
+    tolerance,
+    rounds,
+  });
 
   /** @param {Contender} contender */
   const secondsOf = (contender) => Number(rows.find((row) => row.name === contender.name)?.seconds);

@@ -63,5 +63,6 @@ export default function rod() {
     modelica,
     probes: probed.map((cell) => [`cell[${cell - 1}].T`, `T[${cell}]`]),
     reference: probed.map(exact),
+    rounds: 25,
   });
 }
