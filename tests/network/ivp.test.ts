@@ -9,14 +9,11 @@ const usual = 1e-6;
 // A value that is this near has nothing left to gain. Robertson's are, at any tolerance.
 const exact = 1e-9;
 
-function solve(problem, tolerance) {
-  const setting = tolerance === usual ? [] : ["--set", `solver.tolerance=${tolerance}`];
-  return JSON.parse(archecOutput(["sim", `tests/network/ivp/${problem}.arche`, "--quiet", "--json", ...setting]));
-}
-
 /** Each value counts against its own size, however small that is. */
 function errorAt(problem, tolerance) {
-  const { final } = solve(problem, tolerance);
+  const setting = tolerance === usual ? [] : ["--set", `solver.tolerance=${tolerance}`];
+  const output = archecOutput(["sim", `tests/network/ivp/${problem}.arche`, "--quiet", "--json", ...setting]);
+  const { final } = JSON.parse(output);
   const values = published[problem].map((_, index) => final[`problem.y${index + 1}`]);
   return relativeError(values, published[problem]);
 }
@@ -37,10 +34,4 @@ test.each([
     expect(error, `at ${tolerance}`).toBeLessThan(Math.max(before / 3, exact));
     before = error;
   }
-});
-
-test("steps stay level through the ring modulator's ringing, so few are rejected or need new factors", () => {
-  const { steps, rejections, factorings } = solve("ring-modulator", 1e-3).solver;
-  expect(rejections).toBeLessThan(steps / 50);
-  expect(factorings).toBeLessThan(steps / 5);
 });

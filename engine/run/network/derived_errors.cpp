@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 #include "engine/base/random.h"
+#include "engine/run/network/polish.h"
 
 namespace arche {
 namespace {
@@ -22,18 +22,78 @@ void computeAllOutputs(const Evaluator& evaluator, bool slides, std::vector<doub
   evaluator.computeOutputs(values);
 }
 
+// Conditions and delays take the loops' unknowns as they are interpolated.
+bool isOnlyReadPolished(const Island& island, const NetworkPoint& from) {
+  return !island.loops.empty() && !from.isSingular && island.delays.empty() &&
+         std::ranges::none_of(island.conditions, &Condition::readsLoop);
+}
+
 }  // namespace
 
-double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynamics, Radau& radau,
-                              const NetworkPoint& from, double nanoseconds) {
-  if (sizes_.empty()) {
-    for (const NetworkOutput& output : evaluator.island.outputs) {
-      if (output.at >= evaluator.island.stateCount) places_.push_back(output.at);
-    }
-    std::ranges::sort(places_);
-    places_.erase(std::unique(places_.begin(), places_.end()), places_.end());
-    sizes_.resize(places_.size() + 1);
+template <typename Look>
+double DerivedErrors::SecondLook::improve(double error, Look look) {
+  if (stepsPutOff_ > 0) --stepsPutOff_;
+  if (error <= (stepsPutOff_ > 0 ? 1 : 0.3)) return error;
+  const double improved = look();
+  stepsPutOff_ = improved > 0.9 * error ? 32 : 0;
+  return improved;
+}
+
+void DerivedErrors::listPlaces(const Island& island) {
+  for (const NetworkOutput& output : island.outputs) {
+    if (output.at >= island.stateCount) places_.push_back(output.at);
   }
+  std::ranges::sort(places_);
+  places_.erase(std::unique(places_.begin(), places_.end()), places_.end());
+  sizes_.resize(places_.size() + 1);
+}
+
+double DerivedErrors::largestError(const Attempt& attempt, const double* rounded) const {
+  // Nothing can read a value inside a nanosecond, so it matters less and less there.
+  const double tolerance =
+      kLeeway * attempt.evaluator.program.network.tolerance / std::min(1.0, attempt.nanoseconds * attempt.nanoseconds);
+  double largest = 0;
+  for (Index i = 0; i < places_.size(); ++i) {
+    const Index at = places_[i];
+    const double noise = rounded == nullptr ? 0 : std::fabs(rounded[at] - values_[at]);
+    const double allowed = tolerance * std::max({sizes_[i], std::fabs(moved_[at]), kLeastSize}) + noise;
+    const double error = std::fabs(moved_[at] - values_[at]);
+    if (error > largest * allowed) largest = error / allowed;
+  }
+  return largest;
+}
+
+// Flows that should add up to 0, as a ground's do, miss that by a hair while the loops are only interpolated. Against
+// its own size that is an enormous error, but no reader sees it.
+bool DerivedErrors::polish(const Attempt& attempt) {
+  std::vector<double> values = values_;
+  std::vector<double> scratch;
+  if (!polishLoops(attempt.evaluator, attempt.scale, values, scratch) ||
+      !polishLoops(attempt.evaluator, attempt.scale, moved_, scratch))
+    return false;
+  values_.swap(values);
+  attempt.evaluator.computeOutputs(values_);
+  attempt.evaluator.computeOutputs(moved_);
+  return true;
+}
+
+// Rounding is magnified too, and a shorter step would be no cure for that.
+double DerivedErrors::errorBeyondRounding(const Attempt& attempt) {
+  const auto& [evaluator, dynamics, scale, from, nanoseconds] = attempt;
+  std::vector<double> rounded = values_;
+  Slot stream = floatSlot(nanoseconds);
+  for (const Index unknown : dynamics.whole.unknowns) {
+    if (rounded[unknown] != 1)
+      rounded[unknown] *= 1 + 1e3 * std::numeric_limits<double>::epsilon() * (random::uniform(stream) - 0.5);
+  }
+  dynamics.setTime(rounded.data(), Radau::kShareOfEstimate * nanoseconds + 100 * dynamics.timeRounding);
+  computeAllOutputs(evaluator, from.slides, rounded);
+  return largestError(attempt, rounded.data());
+}
+
+double DerivedErrors::measure(const Attempt& attempt, Radau& radau) {
+  const auto& [evaluator, dynamics, scale, from, nanoseconds] = attempt;
+  if (sizes_.empty()) listPlaces(evaluator.island);
   const std::span<const Index> unknowns = dynamics.whole.unknowns;
   const std::span<const double> errors = radau.errors();
   values_ = from.values;
@@ -44,33 +104,12 @@ double DerivedErrors::measure(const Evaluator& evaluator, const Dynamics& dynami
   computeAllOutputs(evaluator, from.slides, values_);
   computeAllOutputs(evaluator, from.slides, moved_);
 
-  // Nothing can read a value inside a nanosecond, so it matters less and less there.
-  const double tolerance = kLeeway * evaluator.program.network.tolerance / std::min(1.0, nanoseconds * nanoseconds);
-  const auto allowed = [&](Index i) {
-    return tolerance * std::max({sizes_[i], std::fabs(moved_[places_[i]]), kLeastSize});
-  };
-  const auto errorOf = [&](Index i) { return std::fabs(moved_[places_[i]] - values_[places_[i]]); };
-  double largest = 0;
-  for (Index i = 0; i < places_.size(); ++i) {
-    if (errorOf(i) > largest * allowed(i)) largest = errorOf(i) / allowed(i);
-  }
+  const double rough = largestError(attempt);
+  double largest = rough;
+  if (isOnlyReadPolished(evaluator.island, from))
+    largest = polishing_.improve(rough, [&] { return polish(attempt) ? largestError(attempt) : rough; });
+  largest = rounding_.improve(largest, [&] { return errorBeyondRounding(attempt); });
 
-  if (stepsFreeOfRounding_ > 0) --stepsFreeOfRounding_;
-  if (largest > (stepsFreeOfRounding_ > 0 ? 1 : 0.3)) {
-    // Rounding is magnified too, and a shorter step would be no cure for that.
-    std::vector<double> rounded = values_;
-    Slot stream = floatSlot(nanoseconds);
-    for (const Index unknown : unknowns)
-      rounded[unknown] *= rounded[unknown] == 1
-                              ? 1
-                              : 1 + 1e3 * std::numeric_limits<double>::epsilon() * (random::uniform(stream) - 0.5);
-    dynamics.setTime(rounded.data(), Radau::kShareOfEstimate * nanoseconds + 100 * dynamics.timeRounding);
-    computeAllOutputs(evaluator, from.slides, rounded);
-    const double withRounding = std::exchange(largest, 0);
-    for (Index i = 0; i < places_.size(); ++i)
-      largest = std::max(largest, errorOf(i) / (allowed(i) + std::fabs(rounded[places_[i]] - values_[places_[i]])));
-    stepsFreeOfRounding_ = largest > 0.99 * withRounding ? 32 : 0;
-  }
   if (largest <= 1 && nanoseconds >= 1) {
     for (Index i = 0; i < places_.size(); ++i) sizes_[i] = std::max(0.98 * sizes_[i], std::fabs(moved_[places_[i]]));
   }

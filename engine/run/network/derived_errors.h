@@ -11,19 +11,43 @@ namespace arche {
 
 class DerivedErrors {
  public:
+  struct Attempt {
+    const Evaluator& evaluator;
+    const Dynamics& dynamics;
+    const ErrorScale& scale;
+    const NetworkPoint& from;
+    double nanoseconds;
+  };
+
   // For the method's last attempt. Gives the largest, as a multiple of what is allowed.
-  double measure(const Evaluator& evaluator, const Dynamics& dynamics, Radau& radau, const NetworkPoint& from,
-                 double nanoseconds);
+  double measure(const Attempt& attempt, Radau& radau);
 
   // They are worth measuring for a while after they last mattered.
   [[nodiscard]] bool haveMattered() const { return stepsToGo_ > 0; }
-  void restart() { stepsFreeOfRounding_ = 0; }
+  void restart() { polishing_ = rounding_ = {}; }
 
  private:
+  // A costly second look, which may show that an error is smaller than it seems. One that has not helped is put off,
+  // unless the step would be rejected.
+  class SecondLook {
+   public:
+    template <typename Look>
+    double improve(double error, Look look);
+
+   private:
+    Index stepsPutOff_ = 0;
+  };
+
+  void listPlaces(const Island& island);
+  [[nodiscard]] double largestError(const Attempt& attempt, const double* rounded = nullptr) const;
+  bool polish(const Attempt& attempt);
+  double errorBeyondRounding(const Attempt& attempt);
+
   Index stepsToGo_ = 0;
-  Index stepsFreeOfRounding_ = 0;  // for which it is taken to be too small to matter
-  std::vector<Index> places_;      // of the outputs that are no states
-  std::vector<double> sizes_;      // beside them: their recent magnitudes
+  SecondLook polishing_;
+  SecondLook rounding_;
+  std::vector<Index> places_;  // of the outputs that are no states
+  std::vector<double> sizes_;  // beside them: their recent magnitudes
   std::vector<double> values_;
   std::vector<double> moved_;
 };

@@ -8,6 +8,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/run/network/polish.h"
 
 namespace arche {
 namespace {
@@ -255,19 +256,6 @@ bool IslandRun::takeChanges(SolverMemory& memory, Time now, const Slot* data) {
   return true;
 }
 
-// Solving the loops again makes their equations hold to the last digits. But a voltage between blocking diodes can
-// magnify the slightest error of a state, and there the interpolated value is the better one.
-void IslandRun::polish(const Evaluator& evaluator, SolverMemory& memory) {
-  std::vector<double>& solved = memory.point.values = shown_.values;
-  if (evaluator.complete(solved.data()) != Solution::Single) return;
-  const std::vector<Index>& unknowns = island_->whole.unknowns;
-  for (Index i = island_->stateCount; i < unknowns.size(); ++i) {
-    const double value = shown_.values[unknowns[i]];
-    if (!(std::fabs(solved[unknowns[i]] - value) <= 1000 * stepper_.scale().allowed(i, value))) return;
-  }
-  shown_.values.swap(solved);
-}
-
 // The cubic that has the states and their rates at both ends of the step.
 void IslandRun::sketch(const Evaluator& evaluator, const FineTime& moment) {
   const double length = from_.time.nanosecondsTo(to_.time);
@@ -318,7 +306,7 @@ IslandRun::Reading IslandRun::read(SolverMemory& memory, Time time, const Slot* 
     memory.settler.settle(evaluator, shown_,
                           {switching_.slacks(), stepper_.scale().peaks(), {}, ties ? &*ties : nullptr});
   } else if (fidelity == Fidelity::Full && !island_->loops.empty() && !shown_.isSingular && stepper_.isImplicit()) {
-    polish(evaluator, memory);
+    polishLoops(evaluator, stepper_.scale(), shown_.values, memory.point.values);
   }
   evaluator.computeOutputs(shown_.values);
   return {shown_.values.data(), true};

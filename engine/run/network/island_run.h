@@ -76,7 +76,6 @@ class IslandRun {
   std::optional<Ties> applyChanges(const Evaluator& evaluator, NetworkPoint& point, const Slot* data) const;
   void noteUnmetAssignments(const Evaluator& evaluator);
   void sketch(const Evaluator& evaluator, const FineTime& moment);
-  void polish(const Evaluator& evaluator, SolverMemory& memory);
   void failForWantOfSteps(const Evaluator& evaluator);
 
   const Program* program_;

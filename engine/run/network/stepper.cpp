@@ -95,7 +95,7 @@ StepError Stepper::attempt(const Leg& leg) {
     error = radau_.attemptSafely(dynamics, start, end, length_, scale_, evaluator.newton());
     if (isShortest && std::isfinite(error.ratio)) error.ratio = std::min(error.ratio, 0.1);
   } else if (isImplicit() && error.ratio <= 1 && !isShortest && (radau_.magnifiesErrors() || derived_.haveMattered())) {
-    error.ratio = std::max(error.ratio, derived_.measure(evaluator, dynamics, radau_, from, length_));
+    error.ratio = std::max(error.ratio, derived_.measure({evaluator, dynamics, scale_, from, length_}, radau_));
   }
   if (!(error.ratio <= 1)) return error;
 
