@@ -10,7 +10,7 @@ test("steps stay level through the ring modulator's ringing, so few are rejected
   expect(counts.factorings).toBeLessThan(counts.steps / 5);
 });
 
-test("a ground's current, which is 0 but for the interpolation of the loops, shortens no steps", () => {
+test("a ground's current, which is 0 but for the interpolation of the loops, shortens no steps, even beside a condition", () => {
   const periods = 10;
   const { steps } = countsOf("tests/models/solver/a_voltage_multiplier.arche", "--for", `${50 * periods}us`);
   expect(steps).toBeLessThan(1000 * periods);

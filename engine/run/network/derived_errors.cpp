@@ -22,10 +22,9 @@ void computeAllOutputs(const Evaluator& evaluator, bool slides, std::vector<doub
   evaluator.computeOutputs(values);
 }
 
-// Conditions and delays take the loops' unknowns as they are interpolated.
-bool isOnlyReadPolished(const Island& island, const NetworkPoint& from) {
-  return !island.loops.empty() && !from.isSingular && island.delays.empty() &&
-         std::ranges::none_of(island.conditions, &Condition::readsLoop);
+// Interpolation keeps linear equations true, if time is not in them.
+bool mayMissLoops(const Island& island) {
+  return !island.loops.empty() && (!island.whole.isLinear || island.variesInTime);
 }
 
 }  // namespace
@@ -34,7 +33,7 @@ template <typename Look>
 double DerivedErrors::SecondLook::improve(double error, Look look) {
   if (stepsPutOff_ > 0) --stepsPutOff_;
   if (error <= (stepsPutOff_ > 0 ? 1 : 0.3)) return error;
-  const double improved = look();
+  const double improved = std::min(error, look());
   stepsPutOff_ = improved > 0.9 * error ? 32 : 0;
   return improved;
 }
@@ -45,15 +44,20 @@ void DerivedErrors::listPlaces(const Island& island) {
   }
   std::ranges::sort(places_);
   places_.erase(std::unique(places_.begin(), places_.end()), places_.end());
+  outputCount_ = sizeOf(places_);
+  for (const Condition& condition : island.conditions) {
+    if (condition.readsLoop) places_.push_back(condition.argument);
+  }
+  for (const Delay& delay : island.delays) places_.push_back(delay.argument);
   sizes_.resize(places_.size() + 1);
 }
 
-double DerivedErrors::largestError(const Attempt& attempt, const double* rounded) const {
+double DerivedErrors::largestError(const Attempt& attempt, Index first, Index end, const double* rounded) const {
   // Nothing can read a value inside a nanosecond, so it matters less and less there.
   const double tolerance =
       kLeeway * attempt.evaluator.program.network.tolerance / std::min(1.0, attempt.nanoseconds * attempt.nanoseconds);
   double largest = 0;
-  for (Index i = 0; i < places_.size(); ++i) {
+  for (Index i = first; i < end; ++i) {
     const Index at = places_[i];
     const double noise = rounded == nullptr ? 0 : std::fabs(rounded[at] - values_[at]);
     const double allowed = tolerance * std::max({sizes_[i], std::fabs(moved_[at]), kLeastSize}) + noise;
@@ -65,16 +69,18 @@ double DerivedErrors::largestError(const Attempt& attempt, const double* rounded
 
 // Flows that should add up to 0, as a ground's do, miss that by a hair while the loops are only interpolated. Against
 // its own size that is an enormous error, but no reader sees it.
-bool DerivedErrors::polish(const Attempt& attempt) {
+double DerivedErrors::errorOncePolished(const Attempt& attempt) {
+  // Conditions and delays do see it.
+  const double ofArguments = largestError(attempt, outputCount_, sizeOf(places_));
   std::vector<double> values = values_;
   std::vector<double> scratch;
   if (!polishLoops(attempt.evaluator, attempt.scale, values, scratch) ||
       !polishLoops(attempt.evaluator, attempt.scale, moved_, scratch))
-    return false;
+    return HUGE_VAL;
   values_.swap(values);
   attempt.evaluator.computeOutputs(values_);
   attempt.evaluator.computeOutputs(moved_);
-  return true;
+  return std::max(ofArguments, largestError(attempt, 0, outputCount_));
 }
 
 // Rounding is magnified too, and a shorter step would be no cure for that.
@@ -88,7 +94,7 @@ double DerivedErrors::errorBeyondRounding(const Attempt& attempt) {
   }
   dynamics.setTime(rounded.data(), Radau::kShareOfEstimate * nanoseconds + 100 * dynamics.timeRounding);
   computeAllOutputs(evaluator, from.slides, rounded);
-  return largestError(attempt, rounded.data());
+  return largestError(attempt, 0, outputCount_, rounded.data());
 }
 
 double DerivedErrors::measure(const Attempt& attempt, Radau& radau) {
@@ -104,11 +110,11 @@ double DerivedErrors::measure(const Attempt& attempt, Radau& radau) {
   computeAllOutputs(evaluator, from.slides, values_);
   computeAllOutputs(evaluator, from.slides, moved_);
 
-  const double rough = largestError(attempt);
-  double largest = rough;
-  if (isOnlyReadPolished(evaluator.island, from))
-    largest = polishing_.improve(rough, [&] { return polish(attempt) ? largestError(attempt) : rough; });
+  // Polishing changes the values, so it comes last.
+  double largest = largestError(attempt, 0, outputCount_);
   largest = rounding_.improve(largest, [&] { return errorBeyondRounding(attempt); });
+  if (mayMissLoops(evaluator.island) && !from.isSingular)
+    largest = polishing_.improve(largest, [&] { return errorOncePolished(attempt); });
 
   if (largest <= 1 && nanoseconds >= 1) {
     for (Index i = 0; i < places_.size(); ++i) sizes_[i] = std::max(0.98 * sizes_[i], std::fabs(moved_[places_[i]]));

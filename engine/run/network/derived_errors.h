@@ -39,14 +39,17 @@ class DerivedErrors {
   };
 
   void listPlaces(const Island& island);
-  [[nodiscard]] double largestError(const Attempt& attempt, const double* rounded = nullptr) const;
-  bool polish(const Attempt& attempt);
+  [[nodiscard]] double largestError(const Attempt& attempt, Index first, Index end,
+                                    const double* rounded = nullptr) const;
+  double errorOncePolished(const Attempt& attempt);
   double errorBeyondRounding(const Attempt& attempt);
 
   Index stepsToGo_ = 0;
   SecondLook polishing_;
   SecondLook rounding_;
-  std::vector<Index> places_;  // of the outputs that are no states
+  // Of the outputs that are no states, and then of what conditions and delays take from the loops.
+  std::vector<Index> places_;
+  Index outputCount_ = 0;
   std::vector<double> sizes_;  // beside them: their recent magnitudes
   std::vector<double> values_;
   std::vector<double> moved_;
