@@ -23,6 +23,13 @@ constexpr Index kStates = 20'000;
 constexpr Index kValueSlots = 1U << 20U;
 constexpr Index kDataSlots = 1U << 25U;
 constexpr Index kDiagnostics = 50;
+// Threads, blocks and the heads of `for` loops in a deployment, each counted at every turn of the loops around it.
+constexpr Index kDeploymentLines = 1'000'000;
+constexpr Index kCores = 256;
+constexpr Index kAllCores = 2'000'000;
+// With these two, a frame's time is worked out in 64 bits.
+constexpr std::int64_t kBitrate = 1'000'000'000'000;
+constexpr std::int64_t kFrameBytes = 256 << 20;
 
 // What a body may do between two waits: a loop turn or a call costs 1, a send or a log kEffectFuel.
 constexpr std::int64_t kBodyFuel = 40'000'000;
@@ -37,6 +44,8 @@ constexpr std::int64_t kInstantStepsPerPart = 64;
 constexpr std::int64_t kFuelPerStep = 512;
 
 constexpr Index kQueuedEvents = 5'000'000;
+// Frames that wait for one bus, and jobs that wait for one part that takes time.
+constexpr Index kBacklog = 100'000;
 // Payloads under way and suspended bodies.
 constexpr Index kHeapSlots = 1U << 25U;
 // Strings made during a run, that something still refers to.

@@ -2,7 +2,9 @@
 // has to include the other.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 #include "engine/base/basics.h"
 
@@ -23,5 +25,10 @@ enum class StateKind : std::uint8_t { Leaf, Compound, Parallel, Choice, ShallowH
 
 // The state that holds all the others of a machine.
 constexpr Index kRootState = 0;
+
+enum class FaultKind : std::uint8_t { Crash, Restart, Freeze, Resume, Partition, Cut, Stuck, Heal };
+inline constexpr auto kFaultNames =
+    std::to_array<std::string_view>({"crash", "restart", "freeze", "resume", "partition", "cut", "stuck", "heal"});
+constexpr std::string_view nameOf(FaultKind kind) { return kFaultNames[static_cast<std::size_t>(kind)]; }
 
 }  // namespace arche

@@ -132,6 +132,7 @@ class Merger {
         VariableDecl& merged = whole_.variables[index];
         redeclare(merged, inherited, variable);
         merged.isSource = merged.isSource || inherited.isSource;
+        merged.isPersistent = merged.isPersistent || inherited.isPersistent;
         if (merged.value) visible[index] = sizeOf(visible);
         if (!merged.value) merged.value = inherited.value;
       }

@@ -99,6 +99,13 @@ Instance instantiate(const Model& model, const Selection& selection, NetworkRepo
   return instance;
 }
 
+Instance instantiateOnPlatformIfSound(const Model& model, Selection& selection) {
+  selection.platform = PlatformIs::On;
+  if (Instance instance = instantiate(model, selection); !instance.hasErrors()) return instance;
+  selection.platform = PlatformIs::Off;
+  return instantiate(model, selection);
+}
+
 Instance checkSystems(const Model& model) {
   // One copy serves every system in turn, or a model of many systems would be copied as many times.
   Instance instance(model.contents_);

@@ -14,11 +14,15 @@
 
 namespace arche {
 
+// On, as under `archec run`, bodies take time, and CPUs, buses, memories and faults are simulated.
+enum class PlatformIs : bool { Off, On };
+
 // What to run, and from where. Empty names leave the choice to the model.
 struct Selection {
   std::string system;
   std::string keyframe;
   std::vector<std::string> settings;  // `part.name=VALUE`
+  PlatformIs platform = PlatformIs::Off;
 };
 
 struct Unit;
@@ -84,6 +88,9 @@ class Instance {
 
 Instance instantiate(const Model& model, const Selection& selection = {},
                      NetworkReport report = NetworkReport::Skipped);
+
+// With the platform on, unless that has errors. `selection` is left saying which.
+Instance instantiateOnPlatformIfSound(const Model& model, Selection& selection);
 
 // Builds every system, each in place of the last. The result has the diagnostics of them all, and its Program's
 // `unsimulated` lists what any of them leaves out. It is not for running.

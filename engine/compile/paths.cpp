@@ -9,12 +9,15 @@
 namespace arche {
 
 std::string pathText(Unit& unit, const Expr& path, Language language) {
-  const auto index = [&](const Expr& expr) {
+  return pathText(path, [&](const Expr& expr) {
     return language == Language::Python ? pythonConstant(unit, expr, kInt64) : Constants(unit).integer(expr);
-  };
+  });
+}
+
+std::string pathText(const Expr& path, const std::function<Slot(const Expr&)>& indexOf) {
   std::string text;
   for (const Expr* step : pathSteps(path)) {
-    text = step->kind == ExprKind::Element ? concat(text, '[', index(step->operands[1]), ']')
+    text = step->kind == ExprKind::Element ? concat(text, '[', indexOf(step->operands[1]), ']')
                                            : joinPath(text, step->name.text);
   }
   if (text.empty()) throw SourceError(path.span, "expected a name such as part.name");

@@ -2,6 +2,7 @@
 // lets them share one lookup, and one wording of its errors, with `--set` and `--watch`.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "engine/compile/unit.h"
@@ -13,6 +14,7 @@ namespace arche {
 
 // `node[2].rx`, with each index worked out.
 std::string pathText(Unit& unit, const Expr& path, Language language = Language::Arche);
+std::string pathText(const Expr& path, const std::function<Slot(const Expr&)>& indexOf);
 // A scalar that is known before the run. The unit's Program must hold a system.
 Slot pythonConstant(Unit& unit, const Expr& expr, Index type);
 SourceError cannotUse(const Unsupported& unsupported);

@@ -151,6 +151,12 @@ Index Unit::unsimulated(ComponentInfo* owner, const Span& span, std::string text
   return entry->second;
 }
 
+Index Unit::platformThing(ComponentInfo* owner, const Span& span, std::string text) {
+  const Index thing = unsimulated(owner, span, std::move(text));
+  program.unsimulated[thing].isOfPlatform = true;
+  return thing;
+}
+
 Unit::Deeper::Deeper(Unit& unit, const Span& span, Index levels) : unit_(unit), levels_(levels) {
   if (unit.depth_ > 2 * limits::kExpressionDepth) {
     unit.diagnostics.fatal(span, "too many declarations depend on later ones, each on the next; declare them first");

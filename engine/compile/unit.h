@@ -49,7 +49,7 @@ struct CallableInfo {
 };
 
 // What a body may do that some of its callers cannot allow.
-enum class Effect : std::uint8_t { Waits, Goes, ReadsClock, ReadsNetwork, ReadsNetworkInScript };
+enum class Effect : std::uint8_t { Waits, Consumes, Goes, ReadsClock, ReadsNetwork, ReadsNetworkInScript };
 
 // Beside `Program::functions`.
 struct FunctionInfo {
@@ -84,6 +84,7 @@ struct ComponentInfo {
   std::vector<Index> connectors;               // beside the declaration's physical ports
   std::vector<Index> partComponents;           // beside the declaration's parts; kNone after an error
   std::vector<Index> unsimulated;
+  bool takesTime = false;                // it has a `wcet` or a `consume`
   std::vector<const StateDecl*> states;  // beside the machine's
 
   // See components/sized_copies.h: the variables whose lengths read params, and in a copy the types that they have.
@@ -164,6 +165,8 @@ struct Unit {
   Index arrayType(Index element, Slot length, const Span& span);
   // Lists something as not simulated, in systems that use `owner`; with no owner, the caller lists it.
   Index unsimulated(ComponentInfo* owner, const Span& span, std::string text);
+  // The same, for something that is simulated when the platform is on.
+  Index platformThing(ComponentInfo* owner, const Span& span, std::string text);
 
   // Throws when the type is too large or too deep.
   Index addType(Type added, const Span& span, const DeclaredType* declaration = nullptr);

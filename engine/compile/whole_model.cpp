@@ -1,11 +1,27 @@
 // Each stage runs only when those before it found no error, since a missing part would make every name of it one more.
 #include "engine/compile/whole_model.h"
 
+#include <algorithm>
+
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/plant/bindings.h"
 #include "engine/compile/unit.h"
 
 namespace arche {
+namespace {
+
+// `archec sim` takes a block whatever it holds, so what only `archec run` would refuse is a warning here.
+void checkPlatforms(const Model& model, Unit& unit) {
+  if (std::ranges::none_of(unit.program.unsimulated, &Unsimulated::isOfPlatform)) return;
+  for (const ComponentInfo& info : model.unit().components) {
+    if (info.decl->kind != ComponentKind::System) continue;
+    const Instance system = instantiate(model, {.system = info.decl->name.text, .platform = PlatformIs::On});
+    for (const auto& [severity, span, message] : system.unit().diagnostics.sorted())
+      unit.diagnostics.warning(span, severity == Severity::Error ? "`archec run` refuses this: " + message : message);
+  }
+}
+
+}  // namespace
 
 BuiltSystem buildWholeModel(const Model& model, const Selection& selection, PlantIs plant) {
   BuiltSystem built{instantiate(model, selection)};
@@ -28,6 +44,7 @@ Instance checkWholeModel(const Model& model, CasesAre cases) {
     if (!system.hasErrors()) compileBindings(system.unit());
     unit.diagnostics.merge(system.unit().diagnostics);
   }
+  if (!all.hasErrors()) checkPlatforms(model, unit);
   const std::vector<CheckedCase> checked = checkPlans(unit);
   if (cases == CasesAre::Compiled && !all.hasErrors()) checkCases(model, checked, unit.diagnostics);
   return all;

@@ -77,12 +77,7 @@ class WiringIndexer {
       const Index system = unit_.find(Namespace::System, deployment.system);
       if (system == kNone) continue;
       enter(&unit_.components[system]);
-      for (const ThreadDecl& thread : deployment.threads) {
-        for (const auto& [name, value] : thread.properties) {
-          if (name.text == "step") addPath(value);
-          if (name.text == "period") addValue(value);
-        }
-      }
+      for (const PlatformDecl& member : deployment.members) addDeployed(member);
     }
   }
 
@@ -161,6 +156,21 @@ class WiringIndexer {
     addCounter(counter);
     addBody();
     scope_.locals.truncate(scope_.locals.size() - 1);
+  }
+
+  // Only what counts with the platform off, since the rest may hold anything.
+  void addDeployed(const PlatformDecl& decl) {
+    if (decl.kind == PlatformDecl::Kind::Loop) {
+      return addLoop(decl.name, decl.from, decl.to, [&] {
+        for (const PlatformDecl& inner : decl.body) addDeployed(inner);
+      });
+    }
+    if (decl.kind != PlatformDecl::Kind::Thread) return;
+    if (decl.index) addValue(*decl.index);
+    for (const auto& [name, value] : decl.properties) {
+      if (name.text == "step") addPath(value);
+      if (name.text == "period" || name.text == "offset") addValue(value);
+    }
   }
 
   void addPlant(const PlantDecl& plant) {

@@ -42,6 +42,7 @@ std::optional<Lockstep> Harness::startPlant(const Program& program, const Partic
 bool Harness::runTo(Time time, TraceSink* sink, const GoesOn& goesOn) {
   if (!plantFailure_.empty()) return false;
   sink_ = sink;
+  lanes = sink == nullptr ? nullptr : sink->lanes;
   try {
     return driver_.drive(sources_, time, judge_ ? this : sink, {.goesOn = &goesOn}) == Progress::Reached;
   } catch (const PlantFailure& failure) {

@@ -228,7 +228,7 @@ class FunctionPrinter {
   // kNone unless the instruction shows it.
   [[nodiscard]] Index typeOfConstant(FieldKind kind, const Instruction& i) const {
     if (kind == FieldKind::Payload) return payloadType(i);
-    if (i.op == Op::Wait) return kDuration;
+    if (i.op == Op::Wait || i.op == Op::Consume) return kDuration;
     if (i.op == Op::CompareStrings || i.op == Op::StringLength) return kString;
     if ((i.op != Op::Move && i.op != Op::Copy) || spaceOf(i.a) != Space::Part) return kNone;
     const Index size = i.op == Op::Move ? 1 : i.n;

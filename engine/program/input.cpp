@@ -77,7 +77,8 @@ Input readInput(const Program& program, const Names& names, const Json& entry) {
     return {time, injectInput(program, names, port, stringMember(entry, "msg"),
                               entry.contains("payload") ? member(entry, "payload") : Json::object())};
   }
-  if (kind != "push") throw Refusal(concat(R"(`kind` must be "send" or "push", not ")", kind, '"'));
+  if (kind == "fault") return {time, faultInput(program, names, entry)};
+  if (kind != "push") throw Refusal(concat(R"(`kind` must be "send", "push" or "fault", not ")", kind, '"'));
   requireOnlyKeys(entry, {"t", "kind", "name", "amount", "duration"});
   const double amount = asFloat(readLiteral(program, kFloat64, member(entry, "amount"), "`amount`").slots[0]);
   const bool isStep = !entry.contains("duration") || member(entry, "duration").is_null();
@@ -119,6 +120,13 @@ void writePush(JsonWriter& json, const PushInput& push) {
   push.duration == kNever ? json.null() : json.exactInteger(push.duration);
 }
 
+void writeFault(JsonWriter& json, const FaultInput& fault) {
+  json.key("kind").value("fault");
+  json.key("fault").value(nameOf(fault.kind));
+  json.key("targets").array(fault.targets);
+  if (!fault.value.empty()) json.key("value").next() += fault.value;
+}
+
 }  // namespace
 
 const MessageAtPort* messageOf(const InputAction& action) {
@@ -141,6 +149,21 @@ InjectInput injectInput(const Program& program, const Names& names, std::string_
 MessageAtPort outgoingMessage(const Program& program, const Names& names, std::string_view port,
                               std::string_view message, const Json& payload) {
   return checkedMessage(program, names, Direction::Out, port, message, payload);
+}
+
+FaultInput faultInput(const Program& program, const Names& names, const Json& described) {
+  requireOnlyKeys(described, {"t", "kind", "fault", "targets", "value"});
+  const FaultKind kind = faultKindNamed(stringMember(described, "fault"));
+  std::vector<std::string> targets;
+  if (described.contains("targets")) {
+    const Json& list = member(described, "targets");
+    if (!list.is_array() || !std::ranges::all_of(list, &Json::is_string))
+      throw Refusal(concat("`targets` must be a list of names, not ", describeJson(list)));
+    for (const Json& target : list) targets.push_back(target.get<std::string>());
+  }
+  const auto value = described.find("value");
+  const bool hasValue = value != described.end() && !value->is_null();
+  return faultInput(program, names, kind, std::move(targets), hasValue ? &*value : nullptr);
 }
 
 PushInput pushInput(const Program& program, const Names& names, std::string_view name, double amount, Time duration) {
@@ -180,10 +203,13 @@ std::string writeInputs(const Program& program, std::span<const Input> inputs) {
   json.array(inputs, [&](const Input& input) {
     const auto* inject = std::get_if<InjectInput>(&input.action);
     const auto* push = std::get_if<PushInput>(&input.action);
-    if (inject == nullptr && push == nullptr) return;
+    const auto* fault = std::get_if<FaultInput>(&input.action);
+    if (inject == nullptr && push == nullptr && fault == nullptr) return;
     json.beginObject();
     json.key("t").exactInteger(input.time);
-    inject != nullptr ? writeInject(json, program, *inject) : writePush(json, *push);
+    if (inject != nullptr) writeInject(json, program, *inject);
+    if (push != nullptr) writePush(json, *push);
+    if (fault != nullptr) writeFault(json, *fault);
     json.endObject();
   });
   return json.take();

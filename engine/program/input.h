@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/program/fault.h"
 #include "engine/program/names.h"
 #include "engine/program/values.h"
 
@@ -45,7 +46,7 @@ struct PushInput {
   Time duration = kNever;  // of a pulse; a step has no end
 };
 
-using InputAction = std::variant<InjectInput, EmitInput, ReadingInput, AssignInput, PushInput>;
+using InputAction = std::variant<InjectInput, EmitInput, ReadingInput, AssignInput, PushInput, FaultInput>;
 
 struct Input {
   Time time = 0;
@@ -67,12 +68,14 @@ InjectInput injectInput(const Program& program, const Names& names, std::string_
 // The message of an EmitInput or a ReadingInput.
 MessageAtPort outgoingMessage(const Program& program, const Names& names, std::string_view port,
                               std::string_view message, const nlohmann::json& payload);
+// `{ "fault": "stuck", "targets": ["s.out.v"], "value": 0 }`, which is also how one is saved.
+FaultInput faultInput(const Program& program, const Names& names, const nlohmann::json& described);
 PushInput pushInput(const Program& program, const Names& names, std::string_view name, double amount, Time duration);
 
 // Saved inputs: `{ "format": 1, "inputs": [...] }` or the bare list, in any encoding that a model may have.
 // The result is in order of time.
 std::vector<Input> readInputs(const Program& program, const Names& names, std::string_view bytes);
-// The bare list. It holds only what a user can give, which is what was injected and pushed.
+// The bare list. It holds only what a user can give, which is what was injected and pushed, and faults.
 std::string writeInputs(const Program& program, std::span<const Input> inputs);
 
 void sortByTime(std::vector<Input>& inputs);

@@ -8,6 +8,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/program/measures.h"
 
 namespace arche {
 namespace {
@@ -88,6 +89,32 @@ Names::Names(const Program& program) : program_(program) {
     const Delegation& delegation = program.delegations[i];
     delegations_.emplace(joinPath(program.parts[delegation.part].path, delegation.name), i);
   }
+  for (NamedProbe& measure : measuresOf(program)) {
+    if (isOfPart(measure.name) || !measureRows_.try_emplace(measure.name, sizeOf(measures_)).second) continue;
+    measures_.push_back(std::move(measure));
+  }
+}
+
+bool Names::isOfPart(std::string_view name) const {
+  const Split where = split(name);
+  const Component& component = program_.componentOf(where.part);
+  const std::string_view word = firstWord(where.member);
+  return findNamed(component.variables, word) != kNone || findNamed(component.ports, word) != kNone;
+}
+
+// Why a name that looks like a measure is none.
+std::optional<Refusal> Names::noMeasure(std::string_view name) const {
+  const std::string_view owner = name.substr(0, name.find('.'));
+  if (program_.platform.isOn) {
+    std::vector<std::string> own = namesOf(measures_);
+    std::erase_if(own, [&](const std::string& measure) { return !startsWithName(measure, owner); });
+    if (own.empty()) return std::nullopt;
+    return Refusal(withCure(concat("nothing is measured as `", name, '`'), suggestion(name, own)));
+  }
+  const bool isOfBlock = (name.ends_with(".load") || name.ends_with(".worst") || name.ends_with(".used")) &&
+                         std::ranges::any_of(program_.unsimulated, &Unsimulated::isOfPlatform);
+  if (!isOfBlock && findNamed(program_.threads, owner) == kNone) return std::nullopt;
+  return Refusal(concat('`', name, "` is not measured with the platform off; use `archec run` or `archec test`"));
 }
 
 // A delegated port may stand for another, one level further in each time, so only a damaged Program goes deeper.
@@ -128,8 +155,13 @@ Refusal Names::noMember(Index part, std::string_view member, std::vector<std::st
   return Refusal(withCure(message, suggestion(word, candidates)));
 }
 
+Index Names::findPart(std::string_view path) const {
+  const auto found = parts_.find(path);
+  return found == parts_.end() ? kNone : found->second;
+}
+
 Index Names::part(std::string_view path) const {
-  if (const auto found = parts_.find(path); found != parts_.end()) return found->second;
+  if (const Index found = findPart(path); found != kNone) return found;
   std::vector<std::string> paths;
   for (Index part = 1; part < program_.parts.size(); ++part) paths.push_back(program_.parts[part].path);
   throw Refusal(withCure(concat("the system has no part `", path, '`'), suggestion(path, paths)));
@@ -208,6 +240,10 @@ Probe Names::probe(std::string_view name) const {
     return probe;
   }
   if (const Index port = takePort(where.part, rest); port != kNone) return portProbe(port, rest, name);
+  if (rest == "up" && where.part != 0) return upProbe(where.part);
+  if (const auto found = measureRows_.find(std::string(name)); found != measureRows_.end())
+    return measures_[found->second].probe;
+  if (const std::optional<Refusal> refusal = where.part == 0 ? noMeasure(name) : std::nullopt) throw Refusal(*refusal);
 
   std::vector<std::string> candidates = namesOf(component.variables);
   if (component.machine.exists()) candidates.emplace_back("state");

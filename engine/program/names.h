@@ -1,8 +1,9 @@
 // The one set of names behind `final`, plots, `--watch`, `--set` and test plans: `part.state`, `part.var`,
-// `part.port.field` and `part.port.field.output`, each with any `.field` or `[i]` after it.
+// `part.port.field` and `part.port.field.output`, each with any `.field` or `[i]` after it; and the measures.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -12,9 +13,32 @@
 
 namespace arche {
 
+// Something that the run works out from how its platform stands.
+struct Measure {
+  enum class Kind : std::uint8_t {
+    Up,
+    ThreadStatus,
+    Response,
+    WorstResponse,
+    Misses,
+    Skipped,
+    CpuLoad,
+    BusLoad,
+    WorstFrame,
+    MemoryUsed
+  };
+
+  Kind kind = Kind::Up;
+  Index row = kNone;    // of the part, the thread, the CPU, the bus or the memory
+  Index frame = kNone;  // among the bus's
+
+  // It changes between events too.
+  [[nodiscard]] bool isLoad() const { return kind == Kind::CpuLoad || kind == Kind::BusLoad; }
+};
+
 // Where to read a named value in a run.
 struct Probe {
-  enum class Kind : std::uint8_t { State, Param, Var, Continuous, PortField, Output };
+  enum class Kind : std::uint8_t { State, Param, Var, Continuous, PortField, Output, Measure };
 
   // Several messages on a port may have a field of one name; the one that passed last gives the value.
   struct Carrier {
@@ -28,6 +52,7 @@ struct Probe {
   Index type = kNone;  // kNone for a state
   Index slot = 0;      // in the run's data; an output's Drive
   std::vector<Carrier> carriers;
+  Measure measure;
 };
 
 struct NamedProbe {
@@ -41,10 +66,17 @@ class Names {
   explicit Names(const Program& program);
 
   [[nodiscard]] Index part(std::string_view path) const;
+  // kNone when there is none.
+  [[nodiscard]] Index findPart(std::string_view path) const;
   // Follows delegated ports to the innermost one.
   [[nodiscard]] Index port(std::string_view path) const;
   [[nodiscard]] Index message(std::string_view name) const;
   [[nodiscard]] Probe probe(std::string_view name) const;
+  // Whether it starts with a value or a port of a part, which then hides any measure of that name.
+  [[nodiscard]] bool isOfPart(std::string_view name) const;
+  // Those of measures.h that no value of a part hides.
+  [[nodiscard]] const std::vector<NamedProbe>& measures() const { return measures_; }
+  [[nodiscard]] bool hasMeasure(const std::string& name) const { return measureRows_.contains(name); }
 
  private:
   struct Split {
@@ -54,12 +86,15 @@ class Names {
 
   [[nodiscard]] Split split(std::string_view name) const;
   [[nodiscard]] Index takePort(Index part, std::string_view& member) const;
+  [[nodiscard]] std::optional<Refusal> noMeasure(std::string_view name) const;
   [[nodiscard]] Probe portProbe(Index port, std::string_view rest, std::string_view name) const;
   [[nodiscard]] Refusal noMember(Index part, std::string_view member, std::vector<std::string> candidates) const;
 
   const Program& program_;
   std::unordered_map<std::string_view, Index> parts_;
   std::unordered_map<std::string, Index> delegations_;
+  std::vector<NamedProbe> measures_;
+  std::unordered_map<std::string, Index> measureRows_;
 };
 
 // Whether `path` is `name`, or something in it: `pose.x` and `pose[0]` start with `pose`, and `poses` does not.

@@ -182,6 +182,9 @@ constexpr unsigned kAnything = kFails | kBurnsFuel | kSuspends | kReadsRun | kCh
   /* Waits for the duration b; goes to state c */ \
   OTHER(X, Wait,              Unused,      In,           Unused,  LiveSlots,   kSuspends | kChangesRun | kFails) \
   OTHER(X, Goto,              Unused,      Unused,       State,   LiveSlots,   kSuspends | kChangesRun) \
+  /* Takes the time of a core: the duration b; the wcet of function c, which it begins */ \
+  OTHER(X, Consume,           Unused,      In,           Unused,  LiveSlots,   kSuspends | kChangesRun | kFails) \
+  OTHER(X, Wcet,              Unused,      Unused,       Count,   LiveSlots,   kSuspends | kChangesRun) \
   /* Sends b on element c of port n; sends b to the job's sender as message n */ \
   OTHER(X, Send,              SendEntry,   Payload,      In,      Port,        kChangesRun | kBurnsFuel) \
   OTHER(X, Reply,             Unused,      Payload,      Unused,  Message,     kReadsRun | kChangesRun | kFails | kBurnsFuel) \

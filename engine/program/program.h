@@ -11,6 +11,7 @@
 #include "engine/program/bytecode.h"
 #include "engine/program/machine.h"
 #include "engine/program/network.h"
+#include "engine/program/platform.h"
 #include "engine/program/scripts.h"
 #include "engine/program/table.h"
 #include "engine/program/types.h"
@@ -45,6 +46,7 @@ struct Variable {
   VariableKind kind = VariableKind::Var;
   Index type = kNone;
   Index offset = 0;
+  bool isPersistent = false;  // it keeps its value when its part restarts
 
   // The network gives its value.
   [[nodiscard]] bool isContinuous() const { return kind != VariableKind::Param && kind != VariableKind::Var; }
@@ -132,6 +134,7 @@ struct Port {
   Index routeCount = 0;
   Time period = 0;            // how often a plant reads a sensor's port; 0: at each of its own periods
   bool onlyForwards = false;  // an `in` port that hands every message on and takes none itself
+  std::int32_t priority = 0;  // of its messages' jobs
   std::string path;
 };
 
@@ -149,8 +152,14 @@ struct Link {
   Time latency = 0;
   Time jitter = 0;
   double loss = 0;
-  Index stream = kNone;  // in the data, when it has jitter or loss
-  Time transit = 0;      // what crossing it takes before jitter: its own latency and that of the ports it leads into
+  double duplicate = 0;
+  // In the data, when chance has a say: its stream; and if it keeps order, when the last message and the last reply
+  // get to its end.
+  Index stream = kNone;
+  Index lastExits = kNone;
+  Time transit = 0;  // what crossing it takes before jitter: its own latency and that of the ports it leads into
+
+  [[nodiscard]] bool isRandom() const { return jitter > 0 || loss > 0 || duplicate > 0; }
 };
 
 // The whole way from a sender to one receiver, as the links that a message crosses in turn.
@@ -168,6 +177,13 @@ struct Thread {
   Index part = kNone;
   Index function = kNone;
   Index place = kNone;
+  Time offset = 0;  // of its first release
+  Time deadline = 0;
+  // The rest is the platform's.
+  std::int32_t priority = 0;
+  Index cpu = kNone;  // kNone when it takes no time
+  Index core = kNone;
+  ExecutionTime wcet;  // its own, which its step's comes on top of
 };
 
 // A random stream, which a run seeds from its own seed and `key`, a hash of the owner's path.
@@ -179,7 +195,11 @@ struct Stream {
 struct Unsimulated {
   Index place = kNone;
   std::string text;
-  bool isCode = false;  // a body, a guard or an action; otherwise something like a `wcet`, a `cpu` or a trigger
+  bool isCode = false;        // a body, a guard or an action; otherwise something like a `wcet`, a `cpu` or a trigger
+  bool isOfPlatform = false;  // it is simulated when the platform is on
+
+  // With where to have it simulated.
+  [[nodiscard]] std::string listing() const { return isOfPlatform ? text + "; `archec run` simulates it" : text; }
 };
 
 struct Program {
@@ -213,6 +233,7 @@ struct Program {
   std::vector<Stream> streams;
   std::vector<Slot> data;
   Network network;
+  Platform platform;
 
   std::vector<Unsimulated> unsimulated;
   std::vector<Index> listedUnsimulated;  // those that concern this system

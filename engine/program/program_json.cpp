@@ -16,7 +16,7 @@
 namespace arche {
 namespace {
 
-constexpr Index kLayoutVersion = 3;
+constexpr Index kLayoutVersion = 4;
 // All that a page could hold.
 constexpr std::uint64_t kMostTableBytes = std::uint64_t{1} << 31U;
 

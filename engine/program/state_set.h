@@ -61,6 +61,9 @@ class BasicStateSet {
     forEach(0, kNone, visit);
   }
 
+  void clear() const {
+    for (Index i = 0; i < wordCount_; ++i) word(i) = 0;
+  }
   void removeRange(Index first, Index end) const {
     forEach(first, end, [this](Index state) { remove(state); });
   }

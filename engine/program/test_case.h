@@ -47,7 +47,7 @@ struct LineText {
 
 struct Action : LineText {
   Input input;           // all but its value or amount
-  PlanExpression value;  // gives that, when its time comes
+  PlanExpression value;  // gives that, when its time comes; a fault has none
 };
 
 enum class Expectation : std::uint8_t { At, Within, Never, Always };
@@ -77,6 +77,7 @@ struct TestCase {
   Time length = 0;
   std::string keyframe;
   bool allowsUnsimulated = false;
+  bool allowsMisses = false;          // of deadlines
   std::vector<std::string> namesSet;  // by its `set` lines
   std::shared_ptr<const Program> program;
   DataChanges startChanges;                    // the Program has the first values of the first case that uses it

@@ -18,10 +18,10 @@ RowKind rowKindOf(const Input& input) {
 }
 
 // A recording has thousands of inputs, all checked when they were made, so each travels as a row of numbers:
-// its kind, its time, what it goes to, its message, its slots and its strings. A push is rare, and is written as when
-// it is saved.
+// its kind, its time, what it goes to, its message, its slots and its strings. A push or a fault is rare, and is
+// written as when it is saved.
 void writeRecorded(JsonWriter& json, const Program& program, const Input& input) {
-  if (input.is<PushInput>()) return json.value(writeInputs(program, {&input, 1}));
+  if (input.is<PushInput>() || input.is<FaultInput>()) return json.value(writeInputs(program, {&input, 1}));
   const MessageAtPort* sent = messageOf(input.action);
   const auto* assign = std::get_if<AssignInput>(&input.action);
   json.beginArray();

@@ -18,7 +18,7 @@ constexpr Time kSamplesPerLag = 10;
 constexpr Time kLagsToSettle = 16;
 
 bool isStepped(const Probe& probe) {
-  return probe.kind != Probe::Kind::Output && probe.kind != Probe::Kind::Continuous;
+  return probe.kind != Probe::Kind::Output && probe.kind != Probe::Kind::Continuous && !probe.measure.isLoad();
 }
 
 // A state is integrated, so only a constraint, an impulse or an assignment can move it at once.
@@ -43,7 +43,7 @@ Watch::Watch(const Program& program, std::string name, Probe probe)
     : name_(std::move(name)),
       probe_(std::move(probe)),
       series_(isStepped(probe_)),
-      mayJump_(!isStepped(probe_) && !isFreeState(program.network, probe_)) {
+      mayJump_(!isStepped(probe_) && !probe_.measure.isLoad() && !isFreeState(program.network, probe_)) {
   if (probe_.kind == Probe::Kind::State) {
     hasLabels_ = true;
     const Machine& machine = program.componentOf(probe_.part).machine;

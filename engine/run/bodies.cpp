@@ -61,6 +61,25 @@ void Bodies::log(Index format, const Slot* values) {
   tracer().write(part().index, [&] { return trace::Log{{}, format, {values, program().formats[format].size}}; });
 }
 
+Time Bodies::wcet(Index function) {
+  if (!part().takesTime || std::exchange(paidFunction_, kNone) == function) return 0;
+  const Time time =
+      draw(findWcet(program().platform.timedParts[map_.timedRowOf[part().index]], function), state().data.data());
+  if (time == 0 || (!isInGuard() && !isUnawaited())) return time;
+
+  // The body cannot stop here.
+  if (!isInGuard()) owe(time);
+  if (state().platform.notedFunctions.insert(function).second) {
+    const Function& called = program().functions[function];
+    tracer().note(
+        part().index, program().codePlaces[called.entry],
+        concat("the wcet of ", called.name,
+               isInGuard() ? " is left out in a guard or a delay, which answers at once; call it from the action"
+                           : " is spent after its statements, since TypeScript calls it with no `await`; write one"));
+  }
+  return 0;
+}
+
 void Bodies::logText(std::string_view text) {
   tracer().write(part().index, [&] { return trace::Log{text}; });
 }

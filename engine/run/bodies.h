@@ -12,16 +12,23 @@ class Bodies final : private BodyHost {
  public:
   Bodies(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage, Scheduler& scheduler,
          Transport& transport)
-      : BodyHost(executable, state, tracer, storage), scheduler_(scheduler), transport_(transport) {
+      : BodyHost(executable, state, tracer, storage),
+        map_(executable.platformMap),
+        scheduler_(scheduler),
+        transport_(transport) {
     useStack(state.stack);
   }
 
-  // These give true when the body is over, or there is none. Otherwise it has stopped to wait or to run `goto`:
-  // `outcome` says which, and the body is left on the run's stack until the next one runs.
+  // These give true when the body is over, or there is none. Otherwise it has stopped to wait, to spend time or to run
+  // `goto`: `outcome` says which, and the body is left on the run's stack until the next one runs.
   bool run(PartState& part, Index function, TaskKind task = TaskKind::Job);
   bool resume(PartState& part, Index body, TaskKind task);
   [[nodiscard]] vm::Outcome outcome() const { return outcome_; }
   [[nodiscard]] const vm::Registers& stopped() const { return registers; }
+
+  // For a thread's step, whose wcet has been spent before it took its part.
+  void skipWcetOf(Index function) { paidFunction_ = function; }
+  using BodyHost::discard;
 
   // For guards and delays, which cannot wait. Gives nothing when the function fails.
   std::optional<Slot> evaluate(PartState& part, Index function);
@@ -36,6 +43,8 @@ class Bodies final : private BodyHost {
   std::optional<std::string> reply(Index message, const Slot* values) override;
   void log(Index format, const Slot* values) override;
   void noteUnsimulated(Index thing) override { tracer().noteUnsimulated(part().index, thing); }
+  Time consume(Time time) override { return part().takesTime ? time : 0; }
+  Time wcet(Index function) override;
   void readNetwork() override { state().network.solver.show(part().index, state().now, state().data.data()); }
   void touchNetwork() override { state().network.solver.touch(part().index); }
   void assignStates(std::span<const Slot> stored) override {
@@ -49,9 +58,11 @@ class Bodies final : private BodyHost {
   void countScriptTurn() override;
   void countMemoryShortage() override { ++state().scripts.shortages; }
 
+  const PlatformMap& map_;
   Scheduler& scheduler_;
   Transport& transport_;
   vm::Outcome outcome_ = vm::Outcome::Returned;
+  Index paidFunction_ = kNone;
 };
 
 }  // namespace arche

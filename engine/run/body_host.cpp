@@ -49,6 +49,17 @@ vm::Outcome BodyHost::resumeSuspended(Index body) {
   return interpreter_.resume(*this, rest, block + SuspendedBody::kHeaderSize);
 }
 
+void BodyHost::discard(Index body) {
+  if (body == kNone) return;
+  const Slot* block = state_.heap.at(body);
+  const vm::Continuation rest = SuspendedBody::continuationOf(block);
+  const Instruction& next = program_.code[rest.next];
+  const Slot activation =
+      next.op == Op::Script ? block[SuspendedBody::kHeaderSize + rest.frameStart + offsetOf(next.a)] : 0;
+  storage_.releaseBody(body);
+  if (activation != 0) ScriptTurn::drop(*this, activation);
+}
+
 void BodyHost::charge(std::int64_t fuel) {
   state_.counts.work += static_cast<std::int64_t>(static_cast<std::uint64_t>(fuel) / limits::kEffectFuel);
 }

@@ -47,6 +47,8 @@ class BodyHost : public vm::Host {
 
   // Goes on with a suspended body, and releases its block.
   vm::Outcome resumeSuspended(Index body);
+  // Releases one that will never go on, with any TypeScript that it is in. It may be kNone.
+  void discard(Index body);
   // What the bound function returned, unless it failed.
   [[nodiscard]] std::optional<Slot> resultOf(vm::Outcome outcome) const {
     return outcome == vm::Outcome::Returned ? std::optional((*registers.stack)[vm::kFirstFrame]) : std::nullopt;
@@ -68,6 +70,10 @@ class BodyHost : public vm::Host {
   [[nodiscard]] const vm::Interpreter& interpreter() const { return interpreter_; }
   [[nodiscard]] const PartState& part() const { return *part_; }
   [[nodiscard]] bool isInScript() const { return script_ != nullptr; }
+  [[nodiscard]] bool isInGuard() const { return entered_ != kNone && program_.functions[entered_].answersAtOnce; }
+  // JavaScript cannot pause in a call that it does not await. A wcet in there is owed, and spent when it next can be.
+  [[nodiscard]] bool isUnawaited() const { return isUnawaited_; }
+  void owe(Time time) { owed_ = later(owed_, time); }
 
  private:
   // TypeScript asks for the same things as bytecode does, through another door.
@@ -85,6 +91,8 @@ class BodyHost : public vm::Host {
   TaskKind task_ = TaskKind::Job;
   Index entered_ = kNone;
   ScriptTurn* script_ = nullptr;  // the innermost under way
+  bool isUnawaited_ = false;
+  Time owed_ = 0;
 };
 
 }  // namespace arche

@@ -21,6 +21,7 @@ struct Arrival {
   Index payload = 0;     // a block of the heap
   Index route = kNone;   // the way it came; kNone when it came from outside the model
   bool isReply = false;  // it went along that route backwards
+  bool wasHeld = false;  // it has arrived already, at a frozen part
 };
 
 // The delay of an `after` has passed. It counts only while the same entry of `state` lasts.
@@ -36,13 +37,20 @@ struct Resume {
   Index generation = 0;
 };
 
-struct StartMachine {};
-struct StartMain {};
+// These three count only in the life of the part that they were scheduled in, which a crash ends.
+struct StartMachine {
+  Index life = 0;
+};
+struct StartMain {
+  Index life = 0;
+};
 
 // A thread's period has come round, which starts a ThreadStep unless the last one is unfinished.
 struct ThreadRelease {
   Index thread = kNone;
+  Index life = 0;
 };
+
 struct ThreadStep {
   Index thread = kNone;
 };
@@ -57,19 +65,49 @@ struct TestWhens {};
 // The job of taking the transitions whose `when` has come true.
 struct WhenFired {};
 
+// The rest are the platform's.
+
+// A core's activity has spent its time, or its slice.
+struct Spent {
+  Index core = kNone;
+  Index generation = 0;
+};
+struct Deadline {
+  Index thread = kNone;
+  Index release = 0;  // how often the thread had been released
+};
+struct FrameEnd {
+  Index channel = kNone;
+};
+// Cores and buses choose what comes next. It waits until nothing else is left of its instant.
+struct Choice {};
+struct FaultBegins {
+  Index block = kNone;
+};
+struct FaultEnds {
+  Index block = kNone;
+  Index choice = 0;
+};
+
 }  // namespace event
 
 struct Event {
   Index part = kNone;
   Index next = kNone;  // in the EventList that it is in
   std::variant<event::Arrival, event::Timeout, event::Resume, event::StartMachine, event::StartMain,
-               event::ThreadRelease, event::ThreadStep, event::GotoFromMain, event::TestWhens, event::WhenFired>
+               event::ThreadRelease, event::ThreadStep, event::GotoFromMain, event::TestWhens, event::WhenFired,
+               event::Spent, event::Deadline, event::FrameEnd, event::Choice, event::FaultBegins, event::FaultEnds>
       what;
 
   // Null when it is of another kind.
   template <typename Kind>
   [[nodiscard]] const Kind* as() const {
     return std::get_if<Kind>(&what);
+  }
+  // Whether it is the part itself that acts on it, and not the platform or the clock of a thread.
+  [[nodiscard]] bool isPartsOwn() const {
+    return as<event::Timeout>() != nullptr || as<event::Resume>() != nullptr || as<event::StartMachine>() != nullptr ||
+           as<event::StartMain>() != nullptr || as<event::ThreadStep>() != nullptr;
   }
 };
 

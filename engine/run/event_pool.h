@@ -20,6 +20,8 @@ class EventPool {
  public:
   const Event& operator[](Index event) const { return events_[event]; }
 
+  Event& change(Index event) { return events_[event]; }
+
   // Events that are scheduled, waiting for a part, or being handled.
   [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] std::size_t bytes() const { return events_.size() * sizeof(Event); }

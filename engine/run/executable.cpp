@@ -6,7 +6,8 @@
 
 namespace arche {
 
-Executable::Executable(const Program& source) : program(source), interpreter(source), networkMap(source) {
+Executable::Executable(const Program& source)
+    : program(source), interpreter(source), networkMap(source), platformMap(source) {
   if (!program.network.watchers.empty()) probingInterpreter.emplace(program, vm::Probing::On);
   for (Index i = 0; i < program.strings.size(); ++i) strings.try_emplace(program.strings[i], i);
   const auto hasStream = [this](Index link) { return program.links[link].stream != kNone; };
@@ -49,7 +50,10 @@ void Executable::addOutlets(const Part& part, const PortDefinition& definition) 
   for (const PortMessage& listed : definition.sends) {
     for (Index i = firstPort; i < firstPort + definition.length; ++i) {
       const Port& port = program.ports[i];
-      const bool isKnown = port.routeCount == 1 && !isRandom(port.firstRoute) && listed.numbers.empty();
+      const std::vector<Carriage>& carriages = program.platform.carriages;
+      const bool isKnown = port.routeCount == 1 && !isRandom(port.firstRoute) && listed.numbers.empty() &&
+                           program.components[part.component].kind != ComponentKind::Sensor &&
+                           (carriages.empty() || carriages[port.firstRoute].forward == kNone);
       const Destination destination = isKnown ? destinationOf(port.firstRoute, listed.message, false) : Destination{};
       outlets.push_back({destination, port.data + listed.record, listed.size});
       senders.push_back({i, &listed});

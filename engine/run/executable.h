@@ -8,6 +8,7 @@
 
 #include "engine/program/program.h"
 #include "engine/run/network/network_map.h"
+#include "engine/run/platform/platform_map.h"
 #include "engine/run/strings.h"
 #include "engine/vm/interpreter.h"
 
@@ -35,7 +36,7 @@ struct Destination {
 };
 
 // One message at one port that it goes out by. Its destination is known beforehand only if there is just one, and
-// neither a sensor nor chance has a say on the way.
+// no sensor, bus or chance has a say on the way.
 struct alignas(32) Outlet {
   Destination destination;
   Index record = 0;  // in the run's data
@@ -58,13 +59,14 @@ class Executable {
   [[nodiscard]] Index inletOf(Index port, Index message) const;
   // A reply goes along its route backwards.
   [[nodiscard]] Destination destinationOf(Index route, Index message, bool isReply) const;
-  // Whether one of its hops has jitter or loss.
+  // Whether chance has a say on one of its hops.
   [[nodiscard]] bool isRandom(Index route) const { return routes_[route].isRandom; }
 
   const Program& program;
   vm::Interpreter interpreter;
   std::optional<vm::Interpreter> probingInterpreter;  // if any `when` reads the network
   NetworkMap networkMap;
+  PlatformMap platformMap;
   std::vector<Inlet> inlets;  // first one for each message, for the ports that do not list it
   std::vector<Outlet> outlets;
   std::vector<Sender> senders;      // beside `outlets`

@@ -1,6 +1,9 @@
 // Walks the queue, the parts and the heap, and holds each against the others.
 #include "engine/run/invariants.h"
 
+#include <algorithm>
+#include <functional>
+
 #include "engine/base/text.h"
 #include "engine/run/configuration.h"
 #include "engine/run/scheduler.h"
@@ -17,11 +20,11 @@ class InvariantChecker {
   std::optional<std::string> check() {
     state_.queue.forEach(state_.events, [this](Time time, const Event& event) {
       require(time >= state_.now, event.part, "an event is scheduled in the past");
-      count(event);
-      const auto* resume = event.as<event::Resume>();
-      if (resume != nullptr && !isCancelled(state_, event))
-        ++resumes_[event.part][static_cast<std::size_t>(resume->task)];
+      countPending(event);
     });
+    for (const auto& [part, outage] : state_.platform.faults.outages)
+      state_.events.forEach(outage.held, [this](const Event& event) { countPending(event); });
+    checkPlatform();
     for (const PartState& part : state_.parts) {
       checkJob(part);
       checkTask(part, TaskKind::Job);
@@ -48,6 +51,39 @@ class InvariantChecker {
     ++events_;
     if (const auto* arrival = event.as<event::Arrival>())
       heapSlots_ += Heap::blockSize(executable_.inlets[arrival->inlet].size);
+  }
+
+  void countPending(const Event& event) {
+    count(event);
+    const auto* resume = event.as<event::Resume>();
+    if (resume != nullptr && !isCancelled(state_, event))
+      ++resumes_[event.part][static_cast<std::size_t>(resume->task)];
+  }
+
+  void checkPlatform() {
+    const Program& program = executable_.program;
+    const PlatformState& platform = state_.platform;
+    for (Index channel = 0; channel < platform.channels.size(); ++channel) {
+      const Bus& bus = program.platform.buses[program.platform.channels[channel].bus];
+      for (const Frame& frame : platform.channels[channel].waiting)
+        heapSlots_ += Heap::blockSize(program.messages[bus.frames[frame.format].message].size);
+    }
+    std::ptrdiff_t claims = 0;
+    for (const CpuState& cpu : platform.cpus) {
+      require(std::ranges::is_sorted(cpu.ready, std::greater(), &CpuState::Claim::precedence), 0,
+              "a CPU's list is out of order");
+      claims += std::ssize(cpu.ready);
+    }
+    require(claims == std::ranges::count_if(platform.activities, &Activity::isReady), 0,
+            "a CPU's list is not of what is ready");
+    for (Index i = 0; i < platform.activities.size(); ++i) {
+      const Activity& activity = platform.activities[i];
+      const Index part = executable_.platformMap.activities[i].part;
+      require(activity.isReady == (activity.left > 0 && state_.parts[part].health == Health::Up), part,
+              "an activity wants a core and has no time to spend, or the other way round");
+      require(activity.core == kNone || (activity.isReady && platform.cores[activity.core].activity == i), part,
+              "an activity and its core do not agree");
+    }
   }
 
   void countBodies(Index body) {
@@ -77,8 +113,8 @@ class InvariantChecker {
     const bool waitsForDelay = task.reason == WaitReason::Delay;
     require(resumes_[part.index][static_cast<std::size_t>(kind)] == (waitsForDelay ? 1 : 0), part.index,
             "a task's wait and the events that would end it do not agree");
-    require(task.reason == WaitReason::Transition || waitsForDelay == (task.body != kNone), part.index,
-            "a task has a body and no reason to wait, or the other way round");
+    require(task.reason == WaitReason::Transition || (task.reason != WaitReason::None) == (task.body != kNone),
+            part.index, "a task has a body and no reason to wait, or the other way round");
     countBodies(task.body);
   }
 

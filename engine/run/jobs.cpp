@@ -1,9 +1,8 @@
 // A job from its beginning to its end, and what the waits and `goto`s of bodies come to.
 #include "engine/run/jobs.h"
 
+#include <algorithm>
 #include <utility>
-
-#include "engine/base/text.h"
 
 namespace arche {
 namespace {
@@ -12,8 +11,28 @@ bool isSettled(const PartState& part) { return part.transition.phase == Transiti
 
 }  // namespace
 
+void Jobs::listStart(const PartState& part, EventList& events) {
+  if (part.isStoodIn) return;
+  EventPool& pool = state_.events;
+  if (part.machine().exists()) pool.append(events, pool.create(part.index, event::StartMachine{part.life}));
+  if (part.component->main != kNone) pool.append(events, pool.create(part.index, event::StartMain{part.life}));
+}
+
+void Jobs::queue(PartState& part, Index event) {
+  part.mailbox.put(state_.events, event);
+  if (part.takesTime) [[unlikely]]
+    processors_.addWaiter(part, event);
+}
+
+Index Jobs::takeQueued(PartState& part) {
+  const Index event = part.mailbox.takeFirst(state_.events);
+  if (part.takesTime) [[unlikely]]
+    processors_.removeWaiter(part, event);
+  return event;
+}
+
 void Jobs::offer(PartState& part, Index event) {
-  if (part.isBusy()) return part.mailbox.put(state_.events, event);
+  if (part.isBusy()) return queue(part, event);
   begin(part, event);
   work(part);
 }
@@ -51,7 +70,7 @@ bool Jobs::beginNext(PartState& part) {
     return true;
   }
   if (part.mailbox.empty()) return false;
-  begin(part, part.mailbox.takeFirst(state_.events));
+  begin(part, takeQueued(part));
   return true;
 }
 
@@ -105,8 +124,10 @@ bool Jobs::carryOn(PartState& part) {
 bool Jobs::runStages(PartState& part) {
   Job& job = part.job;
   if (job.stage == Stage::ThreadStep) {
-    return runBefore(part, Stage::Finished,
-                     program_.threads[state_.events[job.event].as<event::ThreadStep>()->thread].function);
+    const Index step = program_.threads[state_.events[job.event].as<event::ThreadStep>()->thread].function;
+    if (part.takesTime) [[unlikely]]
+      bodies_.skipWcetOf(step);
+    return runBefore(part, Stage::Finished, step);
   }
   const Inlet& inlet = *job.inlet;
   if (job.stage == Stage::OnReceive && inlet.onReceive != kNone && !runBefore(part, Stage::Handler, inlet.onReceive))
@@ -137,12 +158,31 @@ bool Jobs::runStages(PartState& part) {
 }
 
 void Jobs::finish(PartState& part) {
+  if (program_.platform.isOn) [[unlikely]]
+    finishOnPlatform(part);
   const Event& finished = state_.events[part.job.event];
   if (finished.as<event::Arrival>() != nullptr) return finishMessage(part);
   if (const auto* step = finished.as<event::ThreadStep>()) state_.threads[step->thread].isUnfinished = false;
   const bool wasGotoFromMain = finished.as<event::GotoFromMain>() != nullptr;
   setFree(part);
   if (wasGotoFromMain) resumeMain(part);
+}
+
+[[gnu::noinline]] void Jobs::finishOnPlatform(PartState& part) {
+  leaveCore(part, TaskKind::Job);
+  const auto* step = state_.events[part.job.event].as<event::ThreadStep>();
+  if (step == nullptr) return;
+  ThreadState& thread = state_.threads[step->thread];
+  thread.isUnfinished = false;
+  thread.hasResponded = true;
+  thread.response = state_.now - thread.released;
+  thread.worst = std::max(thread.worst, thread.response);
+  tracer_.laneChanged(executable_.platformMap.threadLane(step->thread));
+}
+
+void Jobs::leaveCore(const PartState& part, TaskKind task) {
+  if (part.takesTime) [[unlikely]]
+    processors_.leave(processors_.activityOf(part, task));
 }
 
 void Jobs::finishMessage(PartState& part) {
@@ -158,15 +198,33 @@ void Jobs::setFree(PartState& part) {
 // Acts on a body of the job that has stopped. Gives false when the job must wait.
 [[gnu::noinline]] bool Jobs::followJobBody(PartState& part) {
   const vm::Registers& stopped = bodies_.stopped();
-  if (bodies_.outcome() == vm::Outcome::Waits) {
-    const Index body = storage_.suspend(part.index, state_.stack, stopped.rest);
-    scheduler_.waitUntil(part, TaskKind::Job, body, later(state_.now, stopped.delay));
+  if (bodies_.outcome() != vm::Outcome::Goes) {
+    pause(part, TaskKind::Job, storage_.suspend(part.index, state_.stack, stopped.rest));
     return false;
   }
   Index& held = part.job.heldAtGoto;
   if (stopped.rest.exists()) held = storage_.suspend(part.index, state_.stack, stopped.rest, held);
   machines_.goTo(part, stopped.state);
   return true;
+}
+
+// Makes a task wait for the delay or the core that its body has stopped for.
+void Jobs::pause(PartState& part, TaskKind task, Index body) {
+  if (program_.platform.isOn) [[unlikely]]
+    return pauseOnPlatform(part, task, body);
+  scheduler_.waitUntil(part, task, body, later(state_.now, bodies_.stopped().delay));
+}
+
+[[gnu::noinline]] void Jobs::pauseOnPlatform(PartState& part, TaskKind task, Index body) {
+  const Time time = bodies_.stopped().delay;
+  if (bodies_.outcome() == vm::Outcome::Spends) {
+    Scheduler::waitFor(WaitReason::Core, part.task(task), body);
+    return processors_.spend(processors_.activityOf(part, task), time);
+  }
+  leaveCore(part, task);
+  scheduler_.waitUntil(part, task, body, later(state_.now, time));
+  const auto* step = task == TaskKind::Job ? state_.events[part.job.event].as<event::ThreadStep>() : nullptr;
+  if (step != nullptr) tracer_.laneChanged(executable_.platformMap.threadLane(step->thread));
 }
 
 [[gnu::noinline]] bool Jobs::resumeAfterGoto(PartState& part) {
@@ -200,34 +258,44 @@ void Jobs::resume(PartState& part, TaskKind task) {
 
 // Acts on how `main` has stopped.
 void Jobs::followMain(PartState& part, bool isOver) {
-  if (isOver) return tracer_.endStep(part);
+  if (isOver) {
+    leaveCore(part, TaskKind::Main);
+    return tracer_.endStep(part);
+  }
   const vm::Registers& stopped = bodies_.stopped();
   const Index body = storage_.suspend(part.index, state_.stack, stopped.rest);
-  if (bodies_.outcome() == vm::Outcome::Waits) {
+  if (bodies_.outcome() != vm::Outcome::Goes) {
     tracer_.endStep(part);
-    return scheduler_.waitUntil(part, TaskKind::Main, body, later(state_.now, stopped.delay));
+    return pause(part, TaskKind::Main, body);
   }
-  Scheduler::waitForTransition(part.task(TaskKind::Main), body);
+  leaveCore(part, TaskKind::Main);
+  Scheduler::waitFor(WaitReason::Transition, part.task(TaskKind::Main), body);
   const Index event = state_.events.create(part.index, event::GotoFromMain{stopped.state});
   const bool isFree = !part.isBusy() && part.mailbox.empty();
-  isFree ? begin(part, event) : part.mailbox.put(state_.events, event);
-}
-
-void Jobs::releaseThread(PartState& part, Index thread) {
-  const Thread& declared = program_.threads[thread];
-  scheduler_.schedule(later(state_.now, declared.period), part.index, event::ThreadRelease{thread});
-  ThreadState& progress = state_.threads[thread];
-  if (!std::exchange(progress.isUnfinished, true)) {
-    offer(part, state_.events.create(part.index, event::ThreadStep{thread}));
-  } else if (!std::exchange(progress.hasOverrun, true)) {
-    tracer_.note(part.index, declared.place,
-                 concat("thread ", declared.name, " overran its period of ", durationText(declared.period),
-                        "; a release is skipped whenever the previous step is unfinished"));
-  }
+  isFree ? begin(part, event) : queue(part, event);
 }
 
 void Jobs::testWhens(PartState& part) {
-  if (!part.isBusy() && !part.isStoodIn) work(part);
+  if (!part.isBusy() && !part.isStoodIn && part.health == Health::Up) work(part);
+}
+
+void Jobs::abandon(PartState& part) {
+  for (Task& task : part.tasks) bodies_.discard(Scheduler::endWait(task));
+  while (part.job.heldAtGoto != kNone) {
+    const Index below = SuspendedBody::bodyBelow(state_.heap.at(part.job.heldAtGoto));
+    bodies_.discard(std::exchange(part.job.heldAtGoto, below));
+  }
+  while (!part.mailbox.empty()) discard(takeQueued(part));
+  if (part.isBusy()) discard(std::exchange(part.job.event, kNone));
+  part.job.stage = Stage::Finished;
+  if (part.machine().exists()) machines_.halt(part);
+  tracer_.endStep(part);
+}
+
+void Jobs::discard(Index event) {
+  if (const auto* arrival = state_.events[event].as<event::Arrival>())
+    state_.heap.release(arrival->payload, executable_.inlets[arrival->inlet].size);
+  state_.events.release(event);
 }
 
 }  // namespace arche

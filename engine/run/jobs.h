@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/run/machines.h"
+#include "engine/run/platform/processors.h"
 
 namespace arche {
 
@@ -13,29 +14,38 @@ namespace arche {
 class Jobs {
  public:
   Jobs(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage, Scheduler& scheduler,
-       Bodies& bodies, Machines& machines)
+       Processors& processors, Bodies& bodies, Machines& machines)
       : executable_(executable),
         program_(executable.program),
         state_(state),
         tracer_(tracer),
         storage_(storage),
         scheduler_(scheduler),
+        processors_(processors),
         bodies_(bodies),
         machines_(machines) {}
 
+  // Adds the events that start the part's machine and its `main`.
+  void listStart(const PartState& part, EventList& events);
   // Makes the event the part's job, now or when its turn comes. The job releases it.
   void offer(PartState& part, Index event);
-  // Likewise for a message.
+  // Likewise for a message, at a part that is not diverted.
   void offerMessage(PartState& part, Index event, const event::Arrival& arrival, const Inlet& inlet);
   void startMain(PartState& part);
   void resume(PartState& part, TaskKind task);
-  void releaseThread(PartState& part, Index thread);
   // A busy part tests its `when` conditions anyway, at the end of its job.
   void testWhens(PartState& part);
+
+  // Ends the part's job, its `main`, its mailbox and its machine where they stand. No body runs.
+  void abandon(PartState& part);
+  // Releases an event that will never be handled.
+  void discard(Index event);
 
  private:
   using Stage = Job::Stage;
 
+  void queue(PartState& part, Index event);
+  Index takeQueued(PartState& part);
   void work(PartState& part);
   bool beginNext(PartState& part);
   void begin(PartState& part, Index event);
@@ -45,10 +55,14 @@ class Jobs {
   bool runBefore(PartState& part, Stage next, Index function);
   void traceIgnored(const PartState& part);
   void finish(PartState& part);
+  void finishOnPlatform(PartState& part);
   void finishMessage(PartState& part);
   void setFree(PartState& part);
 
   bool followJobBody(PartState& part);
+  void pause(PartState& part, TaskKind task, Index body);
+  void pauseOnPlatform(PartState& part, TaskKind task, Index body);
+  void leaveCore(const PartState& part, TaskKind task);
   bool resumeAfterGoto(PartState& part);
   void followMain(PartState& part, bool isOver);
   void resumeMain(PartState& part);
@@ -59,6 +73,7 @@ class Jobs {
   Tracer tracer_;
   Storage& storage_;
   Scheduler& scheduler_;
+  Processors& processors_;
   Bodies& bodies_;
   Machines& machines_;
   std::vector<Slot> leaves_;

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "engine/run/platform/link_faults.h"
+
 namespace arche {
 
 Kernel::Kernel(const Executable& executable, RunState& state, TraceSink* sink)
@@ -12,25 +14,25 @@ Kernel::Kernel(const Executable& executable, RunState& state, TraceSink* sink)
       tracer_(program_, state, sink),
       storage_(executable, state, tracer_),
       scheduler_(executable, state, tracer_),
-      transport_(executable, state, tracer_, storage_, scheduler_),
+      processors_(executable, state, tracer_, scheduler_),
+      buses_(executable, state, tracer_, storage_, scheduler_),
+      transport_(executable, state, tracer_, storage_, scheduler_, buses_),
       bodies_(executable, state, tracer_, storage_, scheduler_, transport_),
       rehearsal_(executable, state, tracer_, storage_),
       machines_(program_, state, tracer_, scheduler_, bodies_),
-      jobs_(executable, state, tracer_, storage_, scheduler_, bodies_, machines_),
+      jobs_(executable, state, tracer_, storage_, scheduler_, processors_, bodies_, machines_),
+      threads_(executable, state, tracer_, scheduler_, processors_, jobs_),
+      faults_(executable, state, tracer_, scheduler_, transport_, processors_, jobs_, threads_),
       continuous_(program_, state, tracer_, scheduler_, machines_, rehearsal_) {}
 
 void Kernel::start() {
   scheduler_.beginInstant(0);
-  for (const PartState& part : state_.parts) {
-    if (part.isStoodIn) continue;
-    if (part.machine().exists()) scheduler_.schedule(0, part.index, event::StartMachine{});
-    if (part.component->main != kNone) scheduler_.schedule(0, part.index, event::StartMain{});
-  }
-  for (Index i = 0; i < program_.threads.size(); ++i) {
-    const Thread& thread = program_.threads[i];
-    if (state_.parts[thread.part].isStoodIn) continue;
-    scheduler_.schedule(later(0, thread.period), thread.part, event::ThreadRelease{i});
-  }
+  EventList starts;
+  for (const PartState& part : state_.parts) jobs_.listStart(part, starts);
+  scheduler_.scheduleFirst(starts);
+  for (Index thread = 0; thread < program_.threads.size(); ++thread) threads_.start(thread);
+  faults_.start();
+  if (program_.platform.exists) orderInstant();
 }
 
 bool Kernel::advance(Time until, std::int64_t workLimit) {
@@ -61,11 +63,23 @@ bool Kernel::advance(Time until, std::int64_t workLimit) {
   if (!state_.queue.hasPresent()) {
     state_.queue.openNextInstant(state_.events);
     storage_.trimStack();
+    if (program_.platform.exists) [[unlikely]]
+      orderInstant();
   }
   do {
     ++state_.counts.work;
     handle(scheduler_.takeNext());
   } while (state_.queue.hasPresent() && state_.counts.work < workLimit);
+}
+
+// First comes the time that has been spent by now, and then the faults that begin or end now.
+[[gnu::noinline]] void Kernel::orderInstant() {
+  if (!program_.platform.faults.empty()) {
+    state_.queue.bringForward(state_.events, [](const Event& event) {
+      return event.as<event::FaultBegins>() != nullptr || event.as<event::FaultEnds>() != nullptr;
+    });
+  }
+  state_.queue.bringForward(state_.events, [](const Event& event) { return event.as<event::Spent>() != nullptr; });
 }
 
 void Kernel::handle(Index event) {
@@ -90,34 +104,83 @@ void Kernel::countEvent(const PartState& part) {
     state_.network.solver.forgetCrossing(part.index);
 }
 
-// A message passes its port at once, however busy the part is. Then it is a job, unless a plant stands in for the part.
+// A message passes its port at once, however busy the part is. Then it is a job.
 void Kernel::handleArrival(PartState& part, Index event, const event::Arrival& arrival) {
+  if (part.isDiverted) [[unlikely]]
+    return handleDivertedArrival(part, event);
   const Inlet& inlet = executable_.inlets[arrival.inlet];
-  if (part.isStoodIn) [[unlikely]] {
-    transport_.handToPlant(part, arrival, inlet);
-    return state_.events.release(event);
-  }
   transport_.receive(part, arrival, inlet);
   jobs_.offerMessage(part, event, arrival, inlet);
 }
 
+// The same, unless a fault is in the way or a plant stands in for the part.
+[[gnu::noinline]] void Kernel::handleDivertedArrival(PartState& part, Index event) {
+  auto& arrival = std::get<event::Arrival>(state_.events.change(event).what);
+  const Inlet& inlet = executable_.inlets[arrival.inlet];
+  if (transport_.dropAtFault(part, arrival, inlet)) return state_.events.release(event);
+  if (part.health == Health::Frozen) {
+    arrival.wasHeld = true;
+    return faults_.hold(part, event);
+  }
+  if (inlet.listed != nullptr)
+    holdStuckFields(program_, state_.platform.faults, arrival.port, *inlet.listed, state_.heap.at(arrival.payload));
+  if (part.isStoodIn) {
+    transport_.handToPlant(part, arrival, inlet);
+    return state_.events.release(event);
+  }
+  transport_.receive(part, arrival, inlet);
+  jobs_.offer(part, event);
+}
+
 [[gnu::noinline]] void Kernel::handleOther(PartState& part, Index event) {
-  // These two are jobs, which wait until the part is free.
   const Event due = state_.events[event];
-  if (due.as<event::Timeout>() != nullptr || due.as<event::StartMachine>() != nullptr) return jobs_.offer(part, event);
+  if (part.health == Health::Frozen && due.isPartsOwn()) [[unlikely]]
+    return faults_.hold(part, event);
+
+  // These are jobs, which wait until the part is free.
+  if (due.as<event::Timeout>() != nullptr || due.as<event::StartMachine>() != nullptr ||
+      due.as<event::ThreadStep>() != nullptr) {
+    return jobs_.offer(part, event);
+  }
 
   // The rest happen at once.
   state_.events.release(event);
   if (const auto* resume = due.as<event::Resume>()) return jobs_.resume(part, resume->task);
-  if (const auto* release = due.as<event::ThreadRelease>()) return jobs_.releaseThread(part, release->thread);
+  if (const auto* release = due.as<event::ThreadRelease>()) return threads_.comeRound(part, release->thread);
   if (due.as<event::StartMain>() != nullptr) return jobs_.startMain(part);
-  jobs_.testWhens(part);
+  if (due.as<event::TestWhens>() != nullptr) return jobs_.testWhens(part);
+  handlePlatform(part, due);
+}
+
+[[gnu::noinline]] void Kernel::handlePlatform(PartState& part, const Event& due) {
+  if (due.as<event::Choice>() != nullptr) return choose();
+  if (const auto* spent = due.as<event::Spent>()) {
+    const Index activity = processors_.endStretch(spent->core);
+    if (activity == kNone) return;
+    const TaskKind task = executable_.platformMap.taskOf(activity);
+    const bool isInBody = task == TaskKind::Main || (part.isBusy() && processors_.activityOf(part, task) == activity);
+    return isInBody ? jobs_.resume(part, task) : threads_.takePart(part, activity);
+  }
+  if (const auto* deadline = due.as<event::Deadline>()) return threads_.putOff(deadline->thread);
+  if (const auto* end = due.as<event::FrameEnd>()) return buses_.endFrame(end->channel);
+  if (const auto* begins = due.as<event::FaultBegins>()) return faults_.begin(*begins);
+  faults_.end(*due.as<event::FaultEnds>());
+}
+
+void Kernel::choose() {
+  // A release that was put off may give the instant more to do.
+  if (!state_.queue.hasPresent()) threads_.review();
+  if (state_.queue.hasPresent()) return scheduler_.schedule(state_.now, 0, event::Choice{});
+  state_.platform.isChoiceScheduled = false;
+  processors_.choose();
+  transport_.startFrames();
 }
 
 // An input opens the present instant again, with a fresh budget.
 void Kernel::apply(const Input& input) {
   scheduler_.beginInstant(state_.now);
   if (const auto* push = std::get_if<PushInput>(&input.action)) return continuous_.push(*push);
+  if (const auto* fault = std::get_if<FaultInput>(&input.action)) return faults_.take(*fault);
 
   if (const auto* assign = std::get_if<AssignInput>(&input.action)) {
     std::ranges::copy(slotsOf(assign->part, assign->value), state_.data.begin() + assign->slot);

@@ -6,7 +6,7 @@
 
 #include "engine/program/input.h"
 #include "engine/run/continuous.h"
-#include "engine/run/jobs.h"
+#include "engine/run/platform/faults.h"
 
 namespace arche {
 
@@ -16,7 +16,7 @@ class Kernel {
   // The sink may be null.
   Kernel(const Executable& executable, RunState& state, TraceSink* sink);
 
-  // Schedules what a model does by itself: its machines, its `main`s and its threads.
+  // Schedules what a model does by itself: its faults, its machines, its `main`s and its threads.
   void start();
   // Runs everything up to and including `until`. Gives false when the run's work reaches `workLimit` first.
   bool advance(Time until, std::int64_t workLimit);
@@ -27,7 +27,11 @@ class Kernel {
   void handle(Index event);
   void countEvent(const PartState& part);
   void handleArrival(PartState& part, Index event, const event::Arrival& arrival);
+  void handleDivertedArrival(PartState& part, Index event);
   void handleOther(PartState& part, Index event);
+  void orderInstant();
+  void handlePlatform(PartState& part, const Event& due);
+  void choose();
   std::vector<Slot> slotsOf(Index part, const Literal& literal);
 
   const Executable& executable_;
@@ -37,11 +41,15 @@ class Kernel {
   Tracer tracer_;
   Storage storage_;
   Scheduler scheduler_;
+  Processors processors_;
+  Buses buses_;
   Transport transport_;
   Bodies bodies_;
   Rehearsal rehearsal_;
   Machines machines_;
   Jobs jobs_;
+  Threads threads_;
+  Faults faults_;
   Continuous continuous_;
 };
 

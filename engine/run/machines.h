@@ -25,6 +25,9 @@ class Machines {
   // Abandons any transition under way.
   void goTo(PartState& part, Index target);
 
+  // Leaves every state at once, with no `on-exit` and no record, and forgets every history.
+  void halt(PartState& part);
+
   // Takes the transition under way to its end, or gives false when one of its bodies stops to wait or to run `goto`.
   // By its end another may have begun: a pseudostate's branch, or a transition with no trigger.
   bool advance(PartState& part);

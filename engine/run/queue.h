@@ -39,6 +39,22 @@ class Queue {
   [[nodiscard]] Index nextPresent() const { return present_.first; }
   Index takePresent(EventPool& pool) { return pool.takeFirst(present_); }
 
+  // These move events to the front of the present ones: some that are not scheduled, or those that `isEarly` picks.
+  void putFirst(EventPool& pool, EventList events) {
+    if (hasPresent()) pool.append(events, present_);
+    present_ = events;
+  }
+  template <typename Predicate>
+  void bringForward(EventPool& pool, Predicate isEarly) {
+    EventList early;
+    for (Index previous = kNone, event = present_.first; event != kNone;) {
+      const Index next = pool[event].next;
+      isEarly(pool[event]) ? pool.append(early, pool.takeAfter(present_, previous)) : void(previous = event);
+      event = next;
+    }
+    putFirst(pool, early);
+  }
+
   // Releases the future events that `isCancelled` picks.
   void discard(EventPool& pool, const std::function<bool(const Event&)>& isCancelled);
 

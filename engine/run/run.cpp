@@ -21,7 +21,11 @@ Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::
   for (Index i = 0; i < state_.parts.size(); ++i) {
     state_.parts[i] = {&program().componentOf(i), i, program().parts[i].data, executable_->firstOutlets[i]};
   }
-  for (const Index part : standIns) state_.parts[part].isStoodIn = true;
+  for (const Index part : standIns) state_.parts[part].isStoodIn = state_.parts[part].isDiverted = true;
+  for (const TimedPart& timed : program().platform.timedParts)
+    state_.parts[timed.part].takesTime = state_.parts[timed.part].isDiverted = true;
+  if (!startingData.empty())
+    state_.firstValues = std::make_shared<const std::vector<Slot>>(startingData.begin(), startingData.end());
   for (const Index part : program().network.watchers) state_.parts[part].watchesNetwork = true;
   Kernel(*executable_, state_, nullptr).start();
 }
@@ -62,7 +66,8 @@ void Run::checkInvariantsIfDue() {
 std::size_t Run::bytes() const {
   return sizeof(Run) + (state_.data.size() + state_.heap.size() + state_.stack.size()) * sizeof(Slot) +
          state_.parts.size() * sizeof(PartState) + state_.events.bytes() + state_.queue.bytes() +
-         state_.network.solver.bytes() + 2 * state_.strings.bytes() + state_.scripts.memory.bytes();
+         state_.network.solver.bytes() + 2 * state_.strings.bytes() + state_.scripts.memory.bytes() +
+         state_.threads.size() * sizeof(ThreadState) + state_.platform.bytes();
 }
 
 Reading Run::read(const Probe& probe) {
@@ -72,16 +77,9 @@ Reading Run::read(const Probe& probe) {
     return {kFloat64, &output_};
   }
   if (probe.kind == Probe::Kind::Continuous) state_.network.solver.show(probe.part, now(), state_.data.data());
-
-  // Several of a port's messages may have a field of the probe's name. The one that passed last is read.
-  Reading reading{probe.type, data.data() + probe.slot};
-  Slot latest = 0;
-  for (const Probe::Carrier& carrier : probe.carriers) {
-    if (data[carrier.stamp] <= latest) continue;
-    latest = data[carrier.stamp];
-    reading = {carrier.type, data.data() + carrier.slot};
-  }
-  return reading;
+  if (probe.kind != Probe::Kind::Measure) return readField(state_, probe);
+  output_ = readMeasure(*executable_, state_, probe.measure);
+  return {probe.type, &output_};
 }
 
 void Run::appendJson(std::string& out, const Probe& probe) {

@@ -14,6 +14,7 @@
 #include "engine/program/input.h"
 #include "engine/program/names.h"
 #include "engine/run/executable.h"
+#include "engine/run/platform/measuring.h"
 #include "engine/run/state.h"
 #include "engine/run/trace.h"
 
@@ -23,12 +24,6 @@ enum class Progress : std::uint8_t {
   Reached,  // everything up to the time asked for is done
   Paused,   // the work budget ran out, perhaps in the middle of an instant
   Ended,    // an error ended the run
-};
-
-// The present value of a probe other than a state. It lasts until the run is next used.
-struct Reading {
-  Index type = kNone;
-  const Slot* slots = nullptr;
 };
 
 class Run {

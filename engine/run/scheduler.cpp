@@ -41,13 +41,26 @@ std::string listParts(const Program& program, std::vector<Index> parts) {
   if (second.next != kNone) prefetchLine(&state.events[second.next], 0);
 }
 
+bool isCancelledOtherwise(const RunState& state, const PartState& part, const Event& event) {
+  if (const auto* release = event.as<event::ThreadRelease>()) return release->life != part.life;
+  if (const auto* spent = event.as<event::Spent>())
+    return spent->generation != state.platform.cores[spent->core].generation;
+  if (const auto* deadline = event.as<event::Deadline>()) {
+    const ThreadState& thread = state.threads[deadline->thread];
+    return deadline->release != thread.releases || !thread.isUnfinished;
+  }
+  if (const auto* start = event.as<event::StartMachine>()) return start->life != part.life;
+  const auto* start = event.as<event::StartMain>();
+  return start != nullptr && start->life != part.life;
+}
+
 }  // namespace
 
 bool isCancelled(const RunState& state, const Event& event) {
   const PartState& part = state.parts[event.part];
   if (const auto* resume = event.as<event::Resume>()) return resume->generation != part.task(resume->task).generation;
   const auto* timeout = event.as<event::Timeout>();
-  if (timeout == nullptr) return false;
+  if (timeout == nullptr) return isCancelledOtherwise(state, part, event);
   const Configuration configuration(state, part);
   return timeout->generation != static_cast<Index>(configuration.entryCount(timeout->state)) ||
          !configuration.active().has(timeout->state);
@@ -58,6 +71,11 @@ void Scheduler::beginInstant(Time time) {
   state_.budgets.instantSteps =
       limits::kInstantSteps + limits::kInstantStepsPerPart * sizeOf(executable_.program.parts) - kWatchedSteps;
   state_.budgets.watchedParts.clear();
+}
+
+void Scheduler::scheduleFirst(EventList events) {
+  if (state_.queue.hasPresent()) return state_.queue.putFirst(state_.events, events);
+  while (!events.empty()) state_.queue.schedule(state_.events, state_.events.takeFirst(events), state_.now);
 }
 
 Index Scheduler::takeNext() {
@@ -74,9 +92,9 @@ void Scheduler::waitUntil(PartState& part, TaskKind kind, Index body, Time time)
   schedule(time, part.index, event::Resume{kind, task.generation});
 }
 
-void Scheduler::waitForTransition(Task& task, Index body) {
+void Scheduler::waitFor(WaitReason reason, Task& task, Index body) {
   task.body = body;
-  task.reason = WaitReason::Transition;
+  task.reason = reason;
 }
 
 void Scheduler::moveWait(PartState& part, TaskKind kind, Time time) {
@@ -114,6 +132,9 @@ void Scheduler::endForFullQueue(Index part) {
   state_.queue.forEach(state_.events, [&](Time /*time*/, const Event& event) { ++counts[event.part]; });
   for (const PartState& each : state_.parts) {
     state_.events.forEach(each.mailbox.events(), [&](const Event& event) { ++counts[event.part]; });
+  }
+  for (const auto& [frozen, outage] : state_.platform.faults.outages) {
+    state_.events.forEach(outage.held, [&](const Event& event) { ++counts[event.part]; });
   }
   const Index most = *std::ranges::max_element(counts);
   std::vector<Index> busiest;

@@ -2,6 +2,8 @@
 // the run: an instant that never ends, or a queue that grows without bound, ends the run with an error.
 #pragma once
 
+#include <utility>
+
 #include "engine/base/limits.h"
 #include "engine/run/executable.h"
 #include "engine/run/tracer.h"
@@ -32,12 +34,19 @@ class Scheduler {
       sweep(part);
     state_.queue.schedule(state_.events, state_.events.create(part, what), time);
   }
+  // Events that are not scheduled yet, ahead of all that is left of this instant.
+  void scheduleFirst(EventList events);
+  // Has a Choice end this instant.
+  void scheduleChoice() {
+    if (!std::exchange(state_.platform.isChoiceScheduled, true)) schedule(state_.now, 0, event::Choice{});
+  }
   // The next event of the present instant. Whoever takes it must release it in the end.
   Index takeNext();
 
   // Makes a task wait, with its suspended `body`.
   void waitUntil(PartState& part, TaskKind kind, Index body, Time time);
-  static void waitForTransition(Task& task, Index body);
+  // For a wait that no Resume event ends.
+  static void waitFor(WaitReason reason, Task& task, Index body);
   // Gives another end to a task's wait for a delay.
   void moveWait(PartState& part, TaskKind kind, Time time);
   // Ends a task's wait, at its time or before, and gives its body.

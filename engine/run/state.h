@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "engine/run/mailbox.h"
 #include "engine/run/network/chatter.h"
 #include "engine/run/network/solver.h"
+#include "engine/run/platform/state.h"
 #include "engine/run/queue.h"
 #include "engine/run/script/state.h"
 #include "engine/run/strings.h"
@@ -24,6 +26,7 @@ enum class WaitReason : std::uint8_t {
   None,        // it is running, or has nothing to do
   Delay,       // a Resume event is scheduled
   Transition,  // `main` has run `goto`, and goes on when that transition is over
+  Core,        // it has time to spend
 };
 
 // One of a part's threads of control. Events cannot be taken out of the queue, so each wait has a generation, and a
@@ -62,6 +65,8 @@ struct TransitionProgress {
   Slot serial = 1;  // goes up as each finishes or is abandoned
 };
 
+enum class Health : std::uint8_t { Up, Frozen, Crashed };
+
 // It fills two cache lines, and what every event needs comes first.
 struct alignas(64) PartState {
   // These four are constant. They are copied from the Executable to be near at hand.
@@ -70,14 +75,19 @@ struct alignas(64) PartState {
   Index data = 0;
   Index firstOutlet = 0;
 
+  bool isStoodIn = false;  // a plant takes its place
+  bool takesTime = false;  // its bodies or its threads do, so it has a CPU
+  Health health = Health::Up;
+
   [[no_unique_address]] Job job;  // the flags fit in its padding
-  bool isStoodIn = false;         // a plant takes its place
+  bool isDiverted = false;        // any of those three, or a fault, may bear on what arrives
   bool watchesNetwork = false;    // one of its `when` conditions reads the network
   bool isObserved = false;        // the sink hears of each of its steps
 
   Mailbox mailbox;
   TransitionProgress transition;
   std::array<Task, 2> tasks;
+  Index life = 0;  // how often it has crashed
 
   [[nodiscard]] bool isBusy() const { return job.event != kNone; }
   [[nodiscard]] const Machine& machine() const { return component->machine; }
@@ -89,7 +99,16 @@ static_assert(sizeof(PartState) <= 128);
 
 struct ThreadState {
   bool isUnfinished = false;
-  bool hasOverrun = false;
+  bool isUnderReview = false;
+  bool isReleaseDue = false;  // at that review
+  std::int64_t skipped = 0;
+  // The rest is kept only with the platform on.
+  bool hasResponded = false;
+  Index releases = 0;
+  Time released = 0;
+  Time response = 0;
+  Time worst = 0;
+  std::int64_t misses = 0;
 };
 
 // A message that arrived at a part which a plant stands in for.
@@ -131,7 +150,8 @@ struct RunState {
         parts(executable.program.parts.size()),
         threads(executable.program.threads.size()),
         notedUnsimulated(executable.program.unsimulated.size()),
-        network(executable, startingData.data()) {}
+        network(executable, startingData.data()),
+        platform(executable.program, executable.platformMap) {}
 
   Slot* dataOf(const PartState& part) { return data.data() + part.data; }
   [[nodiscard]] const Slot* dataOf(const PartState& part) const { return data.data() + part.data; }
@@ -154,6 +174,9 @@ struct RunState {
   std::vector<PlantCommand> plantCommands;
   ScriptState scripts;
   NetworkState network;
+  PlatformState platform;
+  // What a part restarts with, when that is not the Program's data.
+  std::shared_ptr<const std::vector<Slot>> firstValues;
 };
 
 }  // namespace arche

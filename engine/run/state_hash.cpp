@@ -22,7 +22,9 @@ class StateHasher {
     add(state_.network.solver.nextPulseEnd(), state_.scripts.underWay);
     addValues(state_.data);
     for (const PartState& part : state_.parts) addPart(part);
-    for (const ThreadState& thread : state_.threads) add(thread.isUnfinished, thread.hasOverrun);
+    for (const ThreadState& thread : state_.threads)
+      add(thread.isUnfinished, thread.skipped, thread.released, thread.response, thread.worst, thread.misses);
+    addPlatform();
     for (const bool isNoted : state_.notedUnsimulated) add(isNoted);
     for (const PlantCommand& command : state_.plantCommands) {
       add(command.arrival, command.port, command.message);
@@ -57,7 +59,8 @@ class StateHasher {
 
   void addPart(const PartState& part) {
     const TransitionProgress& progress = part.transition;
-    add(part.isBusy(), part.job.stage, progress.phase, progress.selectedCount, progress.doneCount, progress.gotoTarget);
+    add(part.health, part.isBusy(), part.job.stage, progress.phase, progress.selectedCount, progress.doneCount,
+        progress.gotoTarget);
     if (part.isBusy()) addEvent(state_.events[part.job.event]);
     state_.events.forEach(part.mailbox.events(), [this](const Event& event) { addEvent(event); });
     addBodies(part.job.heldAtGoto);
@@ -65,6 +68,28 @@ class StateHasher {
       add(task.reason);
       addBodies(task.body);
     }
+  }
+
+  void addPlatform() {
+    const PlatformState& platform = state_.platform;
+    for (const Activity& activity : platform.activities)
+      add(activity.left, activity.sliceLeft, activity.precedence.order, activity.core);
+    for (const CoreState& core : platform.cores) add(core.countsFrom, core.busy.until(state_.now));
+    for (const Time worst : platform.worstFrames) add(worst);
+    for (const ChannelState& channel : platform.channels) {
+      std::vector<Frame> frames = channel.waiting;
+      std::ranges::sort(frames, {}, &Frame::order);
+      add(channel.busy.until(state_.now));
+      for (const Frame& frame : frames) add(frame.format, frame.queued, frame.port, frame.route);
+    }
+    const FaultState& faults = platform.faults;
+    for (const auto& [part, outage] : faults.outages) {
+      add(part, outage.until);
+      state_.events.forEach(outage.held, [this](const Event& event) { addEvent(event); });
+    }
+    for (const auto& [cut, until] : faults.cuts) add(cut.bus, cut.port, cut.farPort, until);
+    for (const FaultState::Partition& partition : faults.partitions) add(partition.parts[0].first, partition.until);
+    for (const FaultState::StuckField& stuck : faults.stuck) add(stuck.field.slot, stuck.held, stuck.until);
   }
 
   // A suspended body, and those below it.

@@ -15,6 +15,17 @@ namespace arche {
   beginExits(part.transition);
 }
 
+// The counts of entries stay, so a timeout from before is still cancelled when its state is entered again.
+[[gnu::noinline]] void Machines::halt(PartState& part) {
+  const Machine& machine = part.machine();
+  const Sets sets(state_, part);
+  for (const StateSet& set : {sets.active(), sets.entering(), sets.currentLeaves(), sets.untested()}) set.clear();
+  for (const State& state : machine.states) {
+    if (state.isHistory()) sets.remembered(state).clear();
+  }
+  part.transition = {.serial = part.transition.serial + 1};
+}
+
 [[gnu::noinline]] void Machines::goTo(PartState& part, Index target) {
   scheduler_.countStep(part.index);
   TransitionProgress& progress = part.transition;

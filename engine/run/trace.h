@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <ranges>
 #include <span>
 #include <string_view>
 #include <tuple>
 #include <variant>
 
 #include "engine/base/basics.h"
+#include "engine/base/model_terms.h"
 
 namespace arche {
 
@@ -27,9 +29,18 @@ struct Message {
   auto borrowed() { return std::tie(payload); }
 };
 
-struct Send : Message {};
-// It was lost on a link, or had nowhere to go.
-struct Drop : Message {};
+struct Send : Message {
+  Index bus = kNone;
+  Time queued = 0;  // for that bus
+};
+
+// With None it was lost on a link, or had nowhere to go.
+enum class DropCause : std::uint8_t { None, Crash, SenderCrash, Partition, Cut };
+
+struct Drop : Message {
+  DropCause cause = DropCause::None;
+};
+
 // A plant has given a sensor's reading.
 struct Input : Message {};
 
@@ -91,16 +102,51 @@ struct Push {
   auto borrowed() { return std::tie(source); }
 };
 
+// A thread's step is unfinished at its deadline.
+struct Miss {
+  Index thread = kNone;
+  Time released = 0;
+
+  static auto borrowed() { return std::tie(); }
+};
+
+struct Fault {
+  FaultKind kind = FaultKind::Heal;
+  Index block = kNone;       // kNone for an input
+  std::string_view targets;  // joined by ", "
+  std::string_view value;    // JSON, or empty
+
+  auto borrowed() { return std::tie(targets, value); }
+  template <typename Visit>
+  void forEachTarget(Visit visit) const {
+    for (const auto target : std::views::split(targets, std::string_view(", ")))
+      visit(std::string_view(target.begin(), target.end()));
+  }
+};
+
 }  // namespace trace
 
 // In the order of TraceEvent's alternatives. The page filters by these numbers.
-enum class TraceKind : std::uint8_t { Send, State, Ignored, Drop, Input, Log, Note, Error, Drive, Push };
+enum class TraceKind : std::uint8_t {
+  Send,
+  State,
+  Ignored,
+  Drop,
+  Input,
+  Log,
+  Note,
+  Error,
+  Drive,
+  Push,
+  Deadline,
+  Fault
+};
 
 struct TraceEvent {
   Time time = 0;
   Index part = kNone;
   std::variant<trace::Send, trace::StateChange, trace::Ignored, trace::Drop, trace::Input, trace::Log, trace::Note,
-               trace::Error, trace::Drive, trace::Push>
+               trace::Error, trace::Drive, trace::Push, trace::Miss, trace::Fault>
       what;
 
   [[nodiscard]] TraceKind kind() const { return static_cast<TraceKind>(what.index()); }
@@ -121,6 +167,19 @@ struct TraceEvent {
   }
 };
 
+enum class LaneMark : std::uint8_t { Release, Miss, Skip };
+
+// Hears of a run's schedule, which is no part of its trace. See PlatformMap for the lanes.
+class LaneSink {
+ public:
+  // The lane may have changed, and may be read. In one instant it can change again and again.
+  virtual void laneChanged(Index lane) = 0;
+  virtual void laneMarked(Index lane, LaneMark mark) = 0;
+
+ protected:
+  ~LaneSink() = default;
+};
+
 class TraceSink {
  public:
   TraceSink() = default;
@@ -129,10 +188,12 @@ class TraceSink {
   virtual ~TraceSink() = default;
 
   virtual void write(const TraceEvent& event) = 0;
-  // A sink that wants only notes and errors spares the run the work of the rest.
+  // A sink that wants only notes, errors and missed deadlines spares the run the work of the rest.
   [[nodiscard]] virtual bool wantsEverything() const { return true; }
   // An observed part (`Run::observe`) has ended a job, a transition or a stretch of its `main`. The run may be read.
   virtual void afterStepOf(Index /*part*/) {}
+
+  LaneSink* lanes = nullptr;
 };
 
 }  // namespace arche

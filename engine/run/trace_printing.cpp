@@ -23,6 +23,20 @@ struct RecordNames {
   [[nodiscard]] std::string_view portName(Index port) const { return portPath(port).substr(part().size() + 1); }
 };
 
+struct DropWords {
+  std::string_view fault;
+  std::string_view text;
+};
+
+DropWords wordsFor(trace::DropCause cause) {
+  constexpr auto kWords = std::to_array<DropWords>({{"", "lost on the link"},
+                                                    {"crash", "the receiver has crashed"},
+                                                    {"crash", "the sender has crashed"},
+                                                    {"partition", "a partition is in the way"},
+                                                    {"cut", "the way is cut"}});
+  return kWords[static_cast<std::size_t>(cause)];
+}
+
 class RecordJson : RecordNames {
  public:
   RecordJson(JsonWriter& json, const RecordNames& names) : RecordNames(names), json_(json) {}
@@ -34,6 +48,12 @@ class RecordJson : RecordNames {
     json_.key("msg").value(message.name);
     values.appendJson(json_.key("payload").next(), message.type, record.payload.data());
     if (event.kind() == TraceKind::Send) json_.key("arrive").exactInteger(record.arrival);
+    if (const auto* sent = event.as<trace::Send>(); sent != nullptr && sent->bus != kNone) {
+      json_.key("bus").value(program.platform.buses[sent->bus].name);
+      json_.key("queued").exactInteger(sent->queued);
+    }
+    if (const auto* dropped = event.as<trace::Drop>(); dropped != nullptr && dropped->cause != trace::DropCause::None)
+      json_.key("fault").value(wordsFor(dropped->cause).fault);
   }
 
   void operator()(const trace::StateChange& record) {
@@ -75,6 +95,23 @@ class RecordJson : RecordNames {
     record.until == kNever ? json_.null() : json_.exactInteger(record.until - event.time);
   }
 
+  void operator()(const trace::Miss& record) {
+    json_.key("thread").value(program.threads[record.thread].name);
+    json_.key("part").value(part());
+    json_.key("released").exactInteger(record.released);
+  }
+
+  void operator()(const trace::Fault& record) {
+    json_.key("fault").value(nameOf(record.kind));
+    json_.key("part").value(part());
+    json_.key("targets").beginArray();
+    record.forEachTarget([this](std::string_view target) { json_.value(target); });
+    json_.endArray();
+    if (!record.value.empty()) json_.key("value").next() += record.value;
+    json_.key("block");
+    record.block == kNone ? json_.null() : json_.value(program.platform.faults[record.block].name);
+  }
+
  private:
   JsonWriter& json_;
 };
@@ -89,13 +126,18 @@ class RecordText : RecordNames {
     if (record.to != kNone) append(out_, " \u2192 ", portPath(record.to));
     append(out_, event.kind() == TraceKind::Input ? " input " : " ", message.name, ' ');
     values.appendText(out_, message.type, record.payload.data());
-    if (event.kind() == TraceKind::Drop) {
-      out_ += record.to == kNone ? " (dropped: it has nowhere to go)" : " (dropped: lost on the link)";
-    } else if (event.kind() == TraceKind::Send && record.arrival != event.time) {
-      out_ += " (arrives at ";
-      appendTime(out_, record.arrival);
-      out_ += ')';
+    if (const auto* dropped = event.as<trace::Drop>()) {
+      const bool hadNoWay = record.to == kNone && dropped->cause == trace::DropCause::None;
+      return append(out_, " (dropped: ", hadNoWay ? "it has nowhere to go" : wordsFor(dropped->cause).text, ')');
     }
+    const auto* sent = event.as<trace::Send>();
+    if (sent == nullptr || (sent->bus == kNone && record.arrival == event.time)) return;
+    out_ += " (";
+    if (sent->bus != kNone) append(out_, "on ", program.platform.buses[sent->bus].name, ", ");
+    if (sent->bus != kNone && sent->queued != event.time) append(out_, "queued at ", timeText(sent->queued), ", ");
+    out_ += "arrives at ";
+    appendTime(out_, record.arrival);
+    out_ += ')';
   }
 
   void operator()(const trace::StateChange& record) {
@@ -131,6 +173,18 @@ class RecordText : RecordNames {
     if (record.until != kNever) append(out_, " for ", durationText(record.until - event.time));
   }
 
+  void operator()(const trace::Miss& record) {
+    append(out_, part(), ": thread ", program.threads[record.thread].name, " missed its deadline (released at ",
+           timeText(record.released), ')');
+  }
+
+  void operator()(const trace::Fault& record) {
+    const std::string_view name =
+        record.block == kNone ? std::string_view() : program.platform.faults[record.block].name;
+    append(out_, "fault", name.empty() ? "" : " ", name, ": ", nameOf(record.kind), record.targets.empty() ? "" : " ",
+           record.targets, record.value.empty() ? "" : " at ", record.value);
+  }
+
  private:
   std::string& out_;
 };
@@ -140,7 +194,7 @@ class RecordText : RecordNames {
 void appendEventJson(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event) {
   // In the order of TraceKind.
   constexpr std::array<std::string_view, std::variant_size_v<decltype(event.what)>> kKindNames{
-      "send", "state", "ignored", "drop", "input", "log", "note", "error", "drive", "push"};
+      "send", "state", "ignored", "drop", "input", "log", "note", "error", "drive", "push", "deadline", "fault"};
   JsonWriter json(out);
   json.beginObject();
   json.key("t").exactInteger(event.time);

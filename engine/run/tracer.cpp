@@ -18,6 +18,7 @@ void Tracer::writeProblem(const TraceEvent& event) {
   if (state_.notedUnsimulated[thing]) return;
   state_.notedUnsimulated[thing] = true;
   const Unsimulated& unsimulated = program_.unsimulated[thing];
+  if (unsimulated.isOfPlatform && program_.platform.isOn) return;
   const std::string text = concat("not simulated: ", unsimulated.text);
   writeProblem({state_.now, part, trace::Note{{unsimulated.place, text}, thing}});
 }

@@ -41,6 +41,16 @@ class Tracer {
       sink_->afterStepOf(part.index);
   }
 
+  void laneChanged(Index lane) {
+    if (sink_ != nullptr && sink_->lanes != nullptr) [[unlikely]]
+      sink_->lanes->laneChanged(lane);
+  }
+  void laneMarked(Index lane, LaneMark mark) {
+    if (sink_ != nullptr && sink_->lanes != nullptr) [[unlikely]]
+      sink_->lanes->laneMarked(lane, mark);
+  }
+
+  void missDeadline(Index part, const trace::Miss& miss) { writeProblem({state_.now, part, miss}); }
   void note(Index part, Index place, std::string_view text);
   // Each thing is noted once in a run.
   void noteUnsimulated(Index part, Index thing);

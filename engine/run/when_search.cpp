@@ -56,7 +56,7 @@ Band bandOf(const Program& program, const Rehearsal::Probe& probe) {
 // A busy part tests its conditions itself, when its job ends.
 void WhenSearch::listGuards(Index part) {
   PartState& state = state_.parts[part];
-  if (state.isBusy() || state.isStoodIn) return;
+  if (state.isBusy() || state.isStoodIn || state.health != Health::Up) return;
   for (const Index index : machines_.activeWhens(state)) {
     const Transition& transition = state.machine().transitions[index];
     const bool isNoted = transition.unsimulated != kNone && state_.notedUnsimulated[transition.unsimulated];

@@ -43,12 +43,16 @@ enum class ScriptAsk : std::uint8_t {
   Wake,              // task; it is resumed in this instant, if it sleeps
   Stray,             // part, -, a stack trace; a callback of that part's has run after its body returned
   LookUp,            // table, x, y -> its value there
+  Wcet,              // function, whether its call is not awaited -> the nanoseconds to spend before its statements
+  Consume,           // nanoseconds -> those to spend
+  Owed,              // -> the nanoseconds to spend for calls that were not awaited
   Convert,           // type; what was pushed is there to take, as that type holds it
   ConvertArguments,  // function; likewise
-  Call,              // function -> a CallOutcome
-  ResumeCall,        // body -> a CallOutcome
+  Call,              // function, whether its call is not awaited -> a CallOutcome
+  ResumeCall,        // body, likewise -> a CallOutcome
   // These end the task's turn.
   Wait,    // nanoseconds
+  Spend,   // nanoseconds
   Goto,    // state, whether the task ends with it
   Finish,  // after its result is pushed
   Fail,    // -, -, text; after a stack trace is pushed
@@ -57,7 +61,7 @@ enum class ScriptAsk : std::uint8_t {
 static_assert(static_cast<int>(ScriptAsk::Work) == 15, "web/src/script/host.ts has this number");
 
 // After Returned, the result is there to take; after the others, the suspended body or -1, then the delay or the state.
-enum class CallOutcome : std::uint8_t { Returned, Waits, Goes };
+enum class CallOutcome : std::uint8_t { Returned, Waits, Goes, Spends };
 
 // A function of JavaScript's `Math` that the engine computes. It takes one number or two.
 struct ScriptMaths {

@@ -77,6 +77,10 @@ class ActionParser : Parser {
     }
     if (accept("reply")) return withValue(statement, message(), StatementKind::Reply);
     if (accept("wait")) return withValue(statement, valueOnThisLine("how long to wait"), StatementKind::Wait);
+    if (at("consume") && !atCallOfConsume()) {
+      take();
+      return withValue(statement, valueOnThisLine("how much time to take"), StatementKind::Consume);
+    }
     if (accept("log")) return withValue(statement, format(valueOnThisLine("what to log")), StatementKind::Log);
     if (accept("goto")) {
       statement.name = dottedName("the state to go to");
@@ -85,6 +89,15 @@ class ActionParser : Parser {
     if (!accept("return")) return assignmentOrCall(statement);
     if (!atLineEnd()) statement.values.push_back(expression());
     return StatementKind::Return;
+  }
+
+  // A model may have a function of that name. The compiler knows, and takes `consume(d)` for the statement if not.
+  bool atCallOfConsume() {
+    if (!peekAfter(peek()).is("(")) return false;
+    const Index start = peek().span.begin;
+    const bool isCall = expression().kind == ExprKind::Call;
+    seek(start);
+    return isCall;
   }
 
   static StatementKind withValue(Statement& statement, Expr value, StatementKind kind) {
@@ -117,11 +130,9 @@ class ActionParser : Parser {
   }
 
   StatementKind forLoop(Statement& statement) {
-    Name counter = name("the name of the counter");
-    expect("in");
-    statement.values.push_back(headExpression());
-    expect("..", "between the first value and the end");
-    statement.values.push_back(headExpression());
+    Name counter;
+    statement.values.resize(2);
+    loopHead(counter, statement.values[0], statement.values[1]);
     statement.blocks.push_back(block());
     statement.name = std::move(counter);
     return StatementKind::For;
@@ -139,8 +150,8 @@ class ActionParser : Parser {
 
   [[nodiscard]] SourceError notAStatement(const Token& first, const Expr& value) const {
     if (peek().kind == TokenKind::Invalid) return unexpected("");
-    const std::vector<std::string> keywords{"let",  "if",    "else", "while", "for",    "loop", "break",
-                                            "send", "reply", "wait", "goto",  "return", "log",  "continue"};
+    const std::vector<std::string> keywords{"let",   "if",   "else", "while",  "for", "loop",     "break",  "send",
+                                            "reply", "wait", "goto", "return", "log", "continue", "consume"};
     std::string cure = "a statement is an assignment, a call, or starts with a keyword such as `send`";
     if (const auto near = nearestName(first.text, keywords)) cure = concat("did you mean `", *near, "`?");
     if (first.is("var") || first.is("const")) cure = "declare a local with `let`";

@@ -92,6 +92,7 @@ enum class StatementKind : std::uint8_t {
   Send,      // values[0] is the port, values[1] a Record named after the message
   Reply,     // values[0], likewise
   Wait,      // values[0]
+  Consume,   // values[0]
   Goto,      // name
   Return,    // values[0], if any
   Log,       // values[0], a Format

@@ -28,6 +28,12 @@ class ComponentParser {
   void member() {
     if (parser_.acceptKeyword("param")) return variable(VariableKind::Param, false);
     if (parser_.acceptKeyword("var")) return variable(VariableKind::Var, false);
+    if (parser_.acceptKeyword("persistent")) {
+      parser_.expect("var");
+      variable(VariableKind::Var, false);
+      component_.variables.back().isPersistent = true;
+      return;
+    }
     if (parser_.acceptKeyword("quantity")) return variable(VariableKind::Quantity, false);
     if (parser_.acceptKeyword("source")) {
       parser_.expect("param");
@@ -52,7 +58,7 @@ class ComponentParser {
     if (isWire && parser_.peek().kind == TokenKind::Name) return component_.wires.push_back(wire());
     throw parser_.unexpected("a member such as `var`, `in`, `out`, `fn`, `part` or `states`, or a link",
                              {"param", "var", "in", "out", "port", "fn", "part", "states", "quantity", "source",
-                              "equations", "keyframe", "solver", "plant", "for", "symbol"});
+                              "equations", "keyframe", "solver", "plant", "for", "symbol", "persistent"});
   }
 
   [[nodiscard]] bool atBlock(std::string_view keyword) const {
@@ -165,11 +171,7 @@ class ComponentParser {
     declared.span = parser_.peek().span;
     if (parser_.acceptKeyword("for")) {
       declared.kind = WireDecl::Kind::Loop;
-      declared.counter = parser_.name("the name of the counter");
-      parser_.expect("in");
-      declared.from = parser_.headExpression();
-      parser_.expect("..", "between the first value and the end");
-      declared.to = parser_.headExpression();
+      parser_.loopHead(declared.counter, declared.from, declared.to);
       declared.span = parser_.since(declared.span);
       parser_.braces(";", [&] { declared.body.push_back(wire()); });
       return declared;

@@ -1,8 +1,5 @@
 // The top-level declarations of a file. Each kind goes into a list of its own, since no declaration has to come before
 // its use.
-#include <algorithm>
-#include <array>
-
 #include "engine/base/text.h"
 #include "engine/syntax/parser.h"
 
@@ -33,10 +30,10 @@ class FileParser : Parser {
     if (accept("sensor")) return component(ComponentKind::Sensor);
     if (accept("actuator")) return component(ComponentKind::Actuator);
     if (accept("system")) return component(ComponentKind::System);
-    if (at("active") || at("deployment")) return deployment();
+    if (at("active") || at("deployment")) return tree_.deployments.push_back(parseDeployment(*this));
     if (at("simulation")) return simulation();
     if (peekWord() == "test-plan") return tree_.testPlans.push_back(parseTestPlan(*this));
-    if (atSkipped()) return tree_.skipped.push_back(skipped());
+    if (atPlatformBlock(*this)) return tree_.blocks.push_back(parsePlatformBlock(*this));
     throw unexpected("a declaration such as `message`, `component` or `system`",
                      {kDeclarationKeywords.begin(), kDeclarationKeywords.end()});
   }
@@ -112,43 +109,10 @@ class FileParser : Parser {
     tree_.tables.push_back(std::move(declared));
   }
 
-  void deployment() {
-    DeploymentDecl declared;
-    declared.isActive = accept("active");
-    expect("deployment");
-    declared.name = word("the deployment's name");
-    declared.title = optionalTitle();
-    expect("for", "and its system");
-    declared.system = name("a system's name");
-    braces(";", [&] {
-      if (atSkipped()) return declared.skipped.push_back(skipped());
-      if (!accept("thread")) throw unexpected("`thread`", {"thread", "cpu", "bus", "memory", "fault", "fmu"});
-      ThreadDecl thread;
-      thread.name = word("the thread's name");
-      thread.title = optionalTitle();
-      thread.properties = optionalProperties();
-      declared.threads.push_back(std::move(thread));
-    });
-    tree_.deployments.push_back(std::move(declared));
-  }
-
   void simulation() {
     const Span keyword = take().span;
     if (!at("{")) throw unexpected("`{`");
     tree_.simulations.push_back({keyword, optionalProperties()});
-  }
-
-  [[nodiscard]] bool atSkipped() const {
-    constexpr std::array<std::string_view, 5> kKeywords{"cpu", "bus", "memory", "fault", "fmu"};
-    return std::ranges::any_of(kKeywords, [this](std::string_view keyword) { return at(keyword); });
-  }
-
-  SkippedDecl skipped() {
-    SkippedDecl declared{name(""), ""};
-    if (peek().kind == TokenKind::Name) declared.name = word("").text;
-    optionalTitle();
-    rawBlock();
-    return declared;
   }
 
   FileTree& tree_;

@@ -59,6 +59,7 @@ struct ConnectorDecl : Named {
 struct VariableDecl : Named {
   VariableKind kind = VariableKind::Var;
   bool isSource = false;
+  bool isPersistent = false;
   std::optional<TypeExpr> type;
   std::optional<Expr> value;
   const VariableDecl* original = nullptr;  // the base's, when this gives it a new default
@@ -158,12 +159,6 @@ struct StateDecl : Named {
   std::vector<TransitionDecl> transitions;
 };
 
-// A block that is only listed as not simulated.
-struct SkippedDecl {
-  Name keyword;
-  std::string name;
-};
-
 // `part.port.field <- "device".aspect[element]`, or with `->` for an actuator.
 struct BindingDecl {
   Expr target;
@@ -206,15 +201,32 @@ struct ComponentDecl : Named {
   std::vector<std::pair<Name, Span>> redeclared;
 };
 
-struct ThreadDecl : Named {
+struct FrameDecl {
+  Name message;
   Properties properties;
+};
+
+// A block of a platform, a thread, or a loop over more of them.
+struct PlatformDecl {
+  enum class Kind : std::uint8_t { Cpu, Bus, Memory, Fault, Fmu, Thread, Loop };
+
+  Kind kind = Kind::Thread;
+  Span keyword;
+  Name name;  // a loop's counter; a block may have none
+  std::string title;
+  std::optional<Expr> index;
+  Properties properties;
+  std::vector<FrameDecl> frames;
+  HeldDiagnostics diagnostics;  // of a block's contents
+  Expr from;                    // a loop's bounds
+  Expr to;
+  std::vector<PlatformDecl> body;
 };
 
 struct DeploymentDecl : Named {
   bool isActive = false;
   Name system;
-  std::vector<ThreadDecl> threads;
-  std::vector<SkippedDecl> skipped;
+  std::vector<PlatformDecl> members;
 };
 
 struct TestPlanDecl : Named {
@@ -254,7 +266,7 @@ struct FileTree {
   std::vector<DeploymentDecl> deployments;
   std::vector<TestPlanDecl> testPlans;
   std::vector<SimulationDecl> simulations;
-  std::vector<SkippedDecl> skipped;
+  std::vector<PlatformDecl> blocks;
   Damage damage;
 };
 

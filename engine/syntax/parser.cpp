@@ -201,10 +201,20 @@ Properties Parser::optionalProperties() {
   return properties;
 }
 
-void Parser::property(Properties& properties, std::set<std::string>& seen) {
+void Parser::loopHead(Name& counter, Expr& from, Expr& to) {
+  counter = name("the name of the counter");
+  expect("in");
+  from = headExpression();
+  expect("..", "between the first value and the end");
+  to = headExpression();
+}
+
+void Parser::property(Properties& properties, std::set<std::string>& seen,
+                      const std::function<std::optional<Expr>(const Name& key)>& special) {
   Name key = word("a property's name");
   expect(":", concat("after ", key.text));
-  Expr value = bracketed();
+  std::optional<Expr> own = special ? special(key) : std::nullopt;
+  Expr value = own ? std::move(*own) : bracketed();
   if (at("..")) {
     Expr range{.kind = ExprKind::Range, .span = take().span};
     range.adopt(std::move(value));

@@ -71,8 +71,11 @@ class Parser {
   [[nodiscard]] Language firstForeignLanguage() const { return firstForeignLanguage_; }
   void forgetLanguages() { firstForeignLanguage_ = Language::Arche; }
   Properties optionalProperties();
-  // `seen` holds the names of those so far.
-  void property(Properties& properties, std::set<std::string>& seen);
+  // `seen` holds the names of those so far. `special` may read a value that is no expression.
+  void property(Properties& properties, std::set<std::string>& seen,
+                const std::function<std::optional<Expr>(const Name& key)>& special = {});
+  // `counter in from..to`
+  void loopHead(Name& counter, Expr& from, Expr& to);
 
   Expr expression();
   // Before a block, where `name {}` is a name and then an empty block.
@@ -165,6 +168,9 @@ ComponentDecl parseComponent(Parser& parser, ComponentKind kind);
 FunctionDecl parseFunction(Parser& parser);
 void parseEquations(Parser& parser, std::vector<EquationDecl>& equations);
 StateDecl parseMachine(Parser& parser);
+DeploymentDecl parseDeployment(Parser& parser);
+bool atPlatformBlock(const Parser& parser);
+PlatformDecl parsePlatformBlock(Parser& parser);
 PlantDecl parsePlant(Parser& parser);
 TestPlanDecl parseTestPlan(Parser& parser);
 Block parseActions(const Sources& sources, Diagnostics& diagnostics, Span code);

@@ -132,7 +132,7 @@ class ModelDescriber {
   void unsimulated(Index row) {
     json_.beginObject();
     json_.key("at").value(program_.placeText(program_.unsimulated[row].place));
-    json_.key("text").value(program_.unsimulated[row].text);
+    json_.key("text").value(program_.unsimulated[row].listing());
     json_.endObject();
   }
 

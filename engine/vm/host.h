@@ -32,6 +32,7 @@ enum class Outcome : std::uint8_t {
   Failed,    // the host has been told why
   Goes,      // to a state
   Waits,     // for a delay
+  Spends,    // it needs a core for that long
 };
 
 constexpr bool isOver(Outcome outcome) { return outcome <= Outcome::Failed; }
@@ -44,7 +45,7 @@ struct Registers {
   std::array<Slot*, 4> spaces{};
   std::int64_t fuel = 0;  // what the body may still burn; see limits::kBodyFuel
 
-  // These tell of a body that has stopped for a `goto` or a wait.
+  // These tell of a body that has stopped for a `goto`, a wait or a core.
   Continuation rest;
   Index state = kNone;
   Time delay = 0;
@@ -80,6 +81,9 @@ class Host {
   virtual std::optional<std::string> reply(Index /*message*/, const Slot* /*values*/) { return std::nullopt; }
   virtual void log(Index /*format*/, const Slot* /*values*/) {}
   virtual void noteUnsimulated(Index /*thing*/) {}
+  // These give the time that the body must now spend on a core, or 0 for it to go straight on.
+  virtual Time consume(Time /*time*/) { return 0; }
+  virtual Time wcet(Index /*function*/) { return 0; }
   // Gives the number of the string.
   virtual Slot makeString(Index /*format*/, const Slot* /*values*/) { return 0; }
   // Before reading a quantity or a signal, and after storing to a variable that equations read.

@@ -214,6 +214,17 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
         registers.rest = continuation(here() + 1, i->n);
         registers.delay = b();
         return Outcome::Waits;
+      case handlerOf(Op::Consume):
+        if (b() < 0) break;
+        [[fallthrough]];
+      case handlerOf(Op::Wcet):
+        registers.delay = i->handler == handlerOf(Op::Wcet) ? host.wcet(i->plainC()) : host.consume(b());
+        last = 0;
+        if (registers.delay == 0) {
+          ARCHE_NEXT(i + 1);
+        }
+        registers.rest = continuation(here() + 1, i->n);
+        return Outcome::Spends;
       case handlerOf(Op::Goto):
         registers.rest = onlyReturnsFollow(code, i + 1, frame) ? Continuation{} : continuation(here() + 1, i->n);
         registers.state = i->plainC();

@@ -29,6 +29,8 @@ namespace arche::vm {
       return fail(concat("the recursion in ", program_.functions[i.n].name, " is too deep; give it a way to end"));
     case Op::Wait:
       return fail(concat("cannot wait a negative time: ", durationText(at(i.b))));
+    case Op::Consume:
+      return fail(concat("cannot consume a negative time: ", durationText(at(i.b))));
     case Op::Fail:
       return fail(program_.strings[i.n]);
 

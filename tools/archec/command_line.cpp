@@ -111,6 +111,11 @@ void addSimFlags(CLI::App& sim, SimOptions& options) {
               "Add to a source, for good or for a time: '5ms part.name 2.5 [1ms]'; repeatable")
       ->type_name("TEXT")
       ->group(group);
+  addRepeated(
+      sim, "--fault", options.faults,
+      "Begin or end a fault: '2s crash node[2]', restart, freeze, resume, partition, cut, stuck or heal; repeatable")
+      ->type_name("TEXT")
+      ->group(group);
   addPath(sim, "--inputs", options.inputsFile, "Replay the inputs that the page saved; - is standard input")
       ->group(group);
 
@@ -121,6 +126,7 @@ void addSimFlags(CLI::App& sim, SimOptions& options) {
   SeriesOptions& series = options.series;
   addPath(sim, "--csv", series.csv, "Write the watched values as CSV; - is standard output")->group(group);
   addPath(sim, "--vcd", series.vcd, "Write them as a value change dump")->group(group);
+  addPath(sim, "--perfetto", options.perfetto, "Write jobs, frames, states and messages for Perfetto")->group(group);
   addRepeated(sim, "--watch", series.watch, "The values to record; else all of them")
       ->delimiter(',')
       ->type_name("NAME,...")
@@ -217,9 +223,18 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
   };
 
   SimOptions options;
-  CLI::App& sim = addCommand("sim", "Run a model and print its trace", [&] { return simulate(std::move(options)); });
-  addSimFlags(sim, options);
-  addTestFlags(sim, options);
+  const auto addSimulation = [&](const std::string& name, const std::string& help, PlatformIs platform) {
+    CLI::App& sim = addCommand(name, help, [&options, name, platform] {
+      options.selection.platform = platform;
+      options.test.isAsked = options.test.isAsked || name == "test";
+      return simulate(std::move(options));
+    });
+    addSimFlags(sim, options);
+    addTestFlags(sim, options);
+  };
+  addSimulation("sim", "Run a model and print its trace; bodies take no time", PlatformIs::Off);
+  addSimulation("run", "The same, with execution times, CPUs, buses, memories and faults", PlatformIs::On);
+  addSimulation("test", "Run the test plans, as `run --test` does", PlatformIs::On);
   addModel(
       addCommand("check", "Report a model's errors and warnings, and run nothing", [&] { return check(options.file); }),
       options.file);

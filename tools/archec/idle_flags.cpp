@@ -24,7 +24,8 @@ void warnOfIdleFlags(const SimOptions& options) {
   warnIf(options.series.every && !options.recordsSeries(), "--every",
          "it sets the period of a series, so add --csv FILE or --vcd FILE");
   warnIf(options.test.jobs && !runsTests, "--jobs", "it says how many cases run at once, so add --test");
-  warnIf(options.test.jobs && runsTests && showsOneRun, "--jobs", "a page or a series shows one run");
+  warnIf(options.test.jobs && runsTests && (showsOneRun || options.recordsRun()), "--jobs",
+         "a page or a series shows one run");
   warnIf(options.plant.timeout && options.plant.command.empty(), "--plant-timeout", "add --plant");
 }
 

@@ -47,10 +47,30 @@ Input readPush(const Program& program, const Names& names, std::string_view text
   return {at, pushInput(program, names, name, value, duration.empty() ? kNever : readRunTime(duration))};
 }
 
+// As a test plan writes it, or with spaces in place of the brackets and commas.
+Input readFault(const Program& program, const Names& names, std::string_view written) {
+  std::string spaced(written);
+  std::ranges::replace_if(spaced, [](char c) { return c == '(' || c == ')' || c == ',' || c == '{'; }, ' ');
+  std::string_view text = spaced;
+  const std::string time = takeWord(text);
+  const std::string name = takeWord(text);
+  if (name.empty()) throw Refusal("write the time, the fault and what it befalls, as in '2s crash node[2]'");
+  const Time at = readRunTime(time);
+  const FaultKind kind = faultKindNamed(name);
+  std::vector<std::string> targets;
+  while (!text.empty()) targets.push_back(takeWord(text));
+  if (kind != FaultKind::Stuck || targets.size() != 2) return {at, faultInput(program, names, kind, targets)};
+  // An enum's value needs no quotes.
+  const std::string& word = targets[1];
+  const Json value = Json::accept(word) ? parseJson(word) : Json(word.substr(word.rfind('.') + 1));
+  return {at, faultInput(program, names, kind, {targets[0]}, &value)};
+}
+
 }  // namespace
 
 std::vector<Input> gatherInputs(const Program& program, const SimOptions& options) {
-  if (options.inputsFile.empty() && options.sends.empty() && options.pushes.empty()) return {};
+  if (options.inputsFile.empty() && options.sends.empty() && options.pushes.empty() && options.faults.empty())
+    return {};
   const Names names(program);
   std::vector<Input> inputs;
   if (!options.inputsFile.empty()) {
@@ -64,6 +84,7 @@ std::vector<Input> gatherInputs(const Program& program, const SimOptions& option
   };
   add("--send", options.sends, readSend);
   add("--push", options.pushes, readPush);
+  add("--fault", options.faults, readFault);
   sortByTime(inputs);
   return inputs;
 }

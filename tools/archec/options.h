@@ -50,8 +50,10 @@ struct SimOptions {
   bool json = false;
   bool quiet = false;
   std::string html;
+  std::string perfetto;
   std::vector<std::string> sends;
   std::vector<std::string> pushes;
+  std::vector<std::string> faults;
   std::string inputsFile;
   std::string savedInputs;  // what that holds; it is read once, since it may be a pipe
   SeriesOptions series;
@@ -62,9 +64,16 @@ struct SimOptions {
   [[nodiscard]] bool runsTests() const { return test.isAsked || !test.junit.empty() || test.seeds; }
   // With an empty path for each that is not asked for.
   [[nodiscard]] std::vector<std::pair<std::string_view, std::string>> outputsByFlag() const {
-    return {{"--html", html}, {"--csv", series.csv}, {"--vcd", series.vcd}, {"--junit", test.junit}};
+    return {{"--html", html},
+            {"--csv", series.csv},
+            {"--vcd", series.vcd},
+            {"--perfetto", perfetto},
+            {"--junit", test.junit}};
   }
   [[nodiscard]] bool recordsSeries() const { return !series.csv.empty() || !series.vcd.empty(); }
+  // Whether it writes any file as the run goes, and whether one of those takes standard output.
+  [[nodiscard]] bool recordsRun() const { return recordsSeries() || !perfetto.empty(); }
+  [[nodiscard]] bool recordsToOutput() const { return series.csv == "-" || series.vcd == "-" || perfetto == "-"; }
 };
 
 struct GenOptions {

@@ -1,5 +1,5 @@
-// `archec sim`: refuses what it can before anything runs or is written, then hands over to one run or to the test
-// plans.
+// `archec sim`, `run` and `test`: refuses what it can before anything runs or is written, then hands over to one run or
+// to the test plans.
 #include "engine/syntax/name_forms.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/idle_flags.h"
@@ -14,11 +14,10 @@ namespace arche {
 namespace {
 
 void refuseClashingFlags(const SimOptions& options) {
-  const SeriesOptions& series = options.series;
-  if (options.json && (series.csv == "-" || series.vcd == "-")) {
+  if (options.json && options.recordsToOutput()) {
     throw Refusal("--json and a series cannot both have standard output; name a file");
   }
-  if (options.html == "-" && (options.json || options.recordsSeries())) {
+  if (options.html == "-" && (options.json || options.recordsRun())) {
     throw Refusal("a page cannot share standard output with a run; name a file");
   }
   if (options.seed && options.test.seeds) throw Refusal("--seed and --seeds both choose the seed; keep one");

@@ -8,6 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/drive/harness.h"
 #include "tools/archec/input_flags.h"
+#include "tools/archec/perfetto_writer.h"
 #include "tools/archec/plant_command.h"
 #include "tools/archec/series.h"
 #include "tools/host/page/page.h"
@@ -19,25 +20,29 @@ namespace {
 // Stops the run wherever a series wants a row, and attends to the terminal between slices of work.
 class TerminalRun {
  public:
-  TerminalRun(Harness& harness, TracePrinter& printer, SeriesRecorder& series, bool mustFinish)
+  TerminalRun(Harness& harness, TracePrinter& printer, SeriesRecorder& series, OutputFile* perfetto, bool mustFinish)
       : harness_(harness),
         run_(harness.run()),
         printer_(printer),
         series_(series),
         end_(harness.spec().end),
-        mustFinish_(mustFinish) {}
+        mustFinish_(mustFinish) {
+    if (perfetto != nullptr) perfetto_.emplace(*perfetto, run_, end_, printer);
+  }
 
   void runToEnd() {
     const GoesOn goesOn = [this] { return keepUserInformed(); };
+    TraceSink* const sink = perfetto_ ? static_cast<TraceSink*>(&*perfetto_) : &printer_;
     for (;;) {
       const Time next = std::min(end_, series_.nextTime(run_, harness_.nextInputTime()));
-      if (!harness_.runTo(next, &printer_, goesOn) || next == end_) break;
+      if (!harness_.runTo(next, sink, goesOn) || next == end_) break;
       series_.sample(run_, false);
     }
     if (wasInterrupted()) return;
     harness_.finishPlant();
     series_.sample(run_, true);
     series_.commit();
+    if (perfetto_) perfetto_->commit();
   }
 
  private:
@@ -66,8 +71,9 @@ class TerminalRun {
   Run& run_;
   TracePrinter& printer_;
   SeriesRecorder& series_;
+  std::optional<PerfettoWriter> perfetto_;
   Time end_;
-  bool mustFinish_;  // for a verdict or a page
+  bool mustFinish_;  // for a verdict, a page or a Perfetto file
   std::chrono::steady_clock::time_point nextFlush_;
   ProgressLine progress_;
 };
@@ -91,14 +97,14 @@ std::vector<std::string> plotsOf(const SimOptions& options) {
 
 TracePrinter::Style styleOf(const SimOptions& options) {
   if (options.runsTests()) return {.quiet = true};
-  const bool seriesTakesOutput = options.series.csv == "-" || options.series.vcd == "-";
-  const bool onlyWritesPage = !options.html.empty() && !options.json && !options.recordsSeries();
-  return {options.json, options.quiet || seriesTakesOutput || onlyWritesPage, true};
+  const bool onlyWritesPage = !options.html.empty() && !options.json && !options.recordsRun();
+  return {options.json, options.quiet || options.recordsToOutput() || onlyWritesPage, true};
 }
 
 // As text, a watched value is printed only when it has nowhere else to go.
 bool printsWatched(const SimOptions& options) {
-  return !options.runsTests() && (options.json || (options.html.empty() && !options.recordsSeries()));
+  return !options.runsTests() &&
+         (options.json || (options.html.empty() && !options.recordsSeries() && !options.recordsToOutput()));
 }
 
 int statusOf(Harness& harness, const SimOptions& options) {
@@ -123,11 +129,13 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
   const bool records = writesPage && (testCase != nullptr || !options.plant.command.empty());
   if (writesPage && !records) {
     writePage(options.html, program, {spec, plotsOf(options)});
-    if (!options.json && !options.recordsSeries()) return {};
+    if (!options.json && !options.recordsRun()) return {};
   }
 
   // The series' files are opened first, so that one which cannot be written is refused before a plant is started.
   SeriesRecorder series(program, options.series);
+  std::optional<OutputFile> perfetto;
+  if (!options.perfetto.empty()) perfetto.emplace(options.perfetto);
   catchSignals();
   const bool canRun = testCase == nullptr || testCase->problem.empty();
   const PlantBindings* bindings =
@@ -139,7 +147,8 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
   // Even a run that cannot start prints its result, so that --json always gives a whole document.
   TracePrinter printer(harness.run(), loaded.model.sources(), styleOf(options), spec.seed);
   const bool starts = canRun && harness.plantFailure().empty();
-  if (starts) TerminalRun(harness, printer, series, testCase != nullptr || records).runToEnd();
+  const bool mustFinish = testCase != nullptr || records || (perfetto && !isStandardOutput(options.perfetto));
+  if (starts) TerminalRun(harness, printer, series, perfetto ? &*perfetto : nullptr, mustFinish).runToEnd();
   printer.finish(printsWatched(options) ? series.watched() : std::span<const NamedProbe>());
   const int status = statusOf(harness, options);
 

@@ -5,7 +5,9 @@
 #include <set>
 
 #include "engine/base/text.h"
+#include "engine/program/measures.h"
 #include "engine/run/network/statistics.h"
+#include "engine/run/platform/summary.h"
 #include "engine/run/trace_printing.h"
 #include "engine/syntax/diagnostics.h"
 #include "tools/host/unsimulated.h"
@@ -71,10 +73,11 @@ void TracePrinter::finish(std::span<const NamedProbe> watched) {
     }
   }
   output_.flush();
-  if (statistics && !style_.json && style_.reportsSolver) printError(concat("solver: ", statistics->text(), '\n'));
+  if (statistics && !style_.json && style_.reportsFigures) printError(concat("solver: ", statistics->text(), '\n'));
+  if (style_.reportsFigures) printError(summaryText(summarise(*run_.executable(), run_.state())));
 }
 
-// Every part's values, then the watched ones that are not among them, such as a field of a port.
+// Every part's values and the platform's, then the watched ones that are not among them, such as a field of a port.
 void TracePrinter::writeFinalValues(std::span<const NamedProbe> watched) {
   std::set<std::string, std::less<>> unwritten;
   for (const NamedProbe& value : watched) unwritten.insert(value.name);
@@ -87,6 +90,8 @@ void TracePrinter::writeFinalValues(std::span<const NamedProbe> watched) {
   for (Index part = 0; part < run_.program().parts.size(); ++part) {
     for (const NamedProbe& value : finalProbes(run_.program(), part)) writeValue(value);
   }
+  for (const NamedProbe& value : finalMeasures(run_.program(), run_.state().platform.faults.count > 0))
+    writeValue(value);
   for (const NamedProbe& value : watched) {
     if (unwritten.contains(value.name)) writeValue(value);
   }

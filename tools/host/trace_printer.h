@@ -16,7 +16,7 @@ class TracePrinter : public TraceSink {
   struct Style {
     bool json = false;
     bool quiet = false;
-    bool reportsSolver = false;  // on standard error; JSON always has it
+    bool reportsFigures = false;  // the solver's and the platform's, on standard error; JSON always has them
   };
 
   TracePrinter(Run& run, const Sources& sources, Style style, std::uint64_t seed);

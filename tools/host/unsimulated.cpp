@@ -8,7 +8,7 @@ namespace arche {
 
 std::string unsimulatedLine(const Program& program, Index thing) {
   const Unsimulated& row = program.unsimulated[thing];
-  return concat(program.placeText(row.place), ": not simulated: ", row.text);
+  return concat(program.placeText(row.place), ": not simulated: ", row.listing());
 }
 
 void appendUnsimulatedJson(std::string& out, const Program& program, std::span<const Index> things) {
@@ -16,7 +16,7 @@ void appendUnsimulatedJson(std::string& out, const Program& program, std::span<c
   json.array(things, [&](Index thing) {
     json.beginObject();
     json.key("at").value(program.placeText(program.unsimulated[thing].place));
-    json.key("text").value(program.unsimulated[thing].text);
+    json.key("text").value(program.unsimulated[thing].listing());
     json.endObject();
   });
 }

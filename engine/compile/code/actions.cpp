@@ -18,6 +18,21 @@ SourceError notListed(const PortDefinition& port, const Name& message) {
 
 }  // namespace
 
+Index noteTimeTaken(Unit& unit, ComponentInfo& component, const Span& span, std::string_view what) {
+  component.takesTime = true;
+  return unit.platformThing(&component, span, concat(what, ": a body takes no time"));
+}
+
+Index noteConsume(Unit& unit, ComponentInfo& component, const Span& span) {
+  return noteTimeTaken(unit, component, span, concat("`consume` in ", component.decl->name.text));
+}
+
+void spendWcet(Emitter& emitter, const BodyContext& context, const Span& span) {
+  if (context.wcet == kNone) return;
+  emitter.emit({Op::Note, context.wcet}, span);
+  emitter.emit({.op = Op::Wcet, .n = emitter.top(), .c = context.function}, span);
+}
+
 Index Actions::portNamed(const Name& name) const {
   const Member* member = component_.member(name.text);
   if (member != nullptr) unit_.noteUse(name, member->span);
@@ -78,6 +93,20 @@ void Actions::wait(const Expr& delay, const Span& span) {
   const Operand at = emitter_.read(expressions_.valueAs(delay, kDuration), span);
   emitter_.emit({.op = Op::Wait, .n = live, .b = at}, span);
   expressions_.noteEffect(Effect::Waits, span);
+}
+
+void Actions::consume(const Expr& time, const Span& span) {
+  requirePart(component_, "run `consume`", span);
+  const Index live = emitter_.top();
+  const Operand at = emitter_.read(expressions_.valueAs(time, kDuration), span);
+  emitter_.emit({Op::Note, noteConsume(unit_, component_, span)}, span);
+  emitter_.emit({.op = Op::Consume, .n = live, .b = at}, span);
+  expressions_.noteEffect(Effect::Consumes, span);
+}
+
+bool Actions::isConsume(const Expr& call) const {
+  return call.kind == ExprKind::Call && call.name.text == "consume" && call.operands.size() == 1 &&
+         !component_.functions.contains("consume") && unit_.declared.find(Namespace::Callable, call.name) == kNone;
 }
 
 void Actions::goTo(const Name& state, const Span& span) {

@@ -1,4 +1,4 @@
-// Compiles what a body does to the world around it: `send`, `reply`, `wait` and `goto`.
+// Compiles what a body does to the world around it: `send`, `reply`, `wait`, `consume` and `goto`.
 #pragma once
 
 #include "engine/compile/code/expressions.h"
@@ -6,10 +6,15 @@
 
 namespace arche {
 
+// These mark the component as one that takes time, and give the row of what says so when the platform is off.
+Index noteTimeTaken(Unit& unit, ComponentInfo& component, const Span& span, std::string_view what);
+Index noteConsume(Unit& unit, ComponentInfo& component, const Span& span);
+// The first thing that a function does.
+void spendWcet(Emitter& emitter, const BodyContext& context, const Span& span);
+
 class Actions {
  public:
-  Actions(Unit& unit, Emitter& emitter, Expressions& expressions, const ComponentInfo& component,
-          const BodyContext& context)
+  Actions(Unit& unit, Emitter& emitter, Expressions& expressions, ComponentInfo& component, const BodyContext& context)
       : unit_(unit), emitter_(emitter), expressions_(expressions), component_(component), context_(context) {}
 
   // An out port, or one of an array of them.
@@ -22,6 +27,9 @@ class Actions {
   void send(const Outlet& outlet, const Name& message, const Value& payload, const Span& span);
   void reply(const Name& message, const Value& payload, const Span& span);
   void wait(const Expr& delay, const Span& span);
+  void consume(const Expr& time, const Span& span);
+  // Whether a call of `consume` is the statement, for want of a function of that name.
+  [[nodiscard]] bool isConsume(const Expr& call) const;
   void goTo(const Name& state, const Span& span);
 
  private:
@@ -31,7 +39,7 @@ class Actions {
   Unit& unit_;
   Emitter& emitter_;
   Expressions& expressions_;
-  const ComponentInfo& component_;
+  ComponentInfo& component_;
   const BodyContext& context_;
 };
 

@@ -21,6 +21,8 @@ Index compileUnsimulated(Unit& unit, ComponentInfo& component, const BodyContext
   unit.program.unsimulated[listed].isCode = true;
   const FunctionInfo& function = unit.functions[context.function];
   Emitter emitter(unit, function.signatureSize);
+  // It still takes its time, with no second note.
+  if (context.wcet != kNone) emitter.emit({.op = Op::Wcet, .n = emitter.top(), .c = context.function}, span);
   emitter.emit({Op::Note, listed}, span);
   if (function.result != kNone)
     emitter.emit({Op::Clear, unit.type(function.result).size, operand(Space::Frame, 0)}, span);

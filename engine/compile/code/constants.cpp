@@ -78,6 +78,10 @@ Time Constants::duration(const Expr& expr, std::string_view what) {
   return std::min(value, kNever);
 }
 
+std::int32_t Constants::priority(const Expr& expr) {
+  return static_cast<std::int32_t>(evaluate(expr, kInt32, Loss::IsRefused).slots[0]);
+}
+
 Time Constants::positiveDuration(const Expr& expr, std::string_view what) {
   const Time value = evaluate(expr, kDuration, Loss::IsRefused).slots[0];
   if (value <= 0) throw SourceError(expr.span, concat(what, " must be positive, but this is ", durationText(value)));

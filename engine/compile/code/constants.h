@@ -34,6 +34,8 @@ class Constants {
   Time duration(const Expr& expr, std::string_view what);
   Time positiveDuration(const Expr& expr, std::string_view what);
 
+  std::int32_t priority(const Expr& expr);
+
   Scope& scope() { return scope_; }
 
  private:

@@ -48,7 +48,7 @@ class StatementCompiler {
       declare(function_.decl->parameters[i].name,
               Expressions::parameter(operand(Space::Frame, 0), function_.parameters[i]), "");
     }
-    if (context_.noteOnEntry != kNone) emitter_.emit({Op::Note, context_.noteOnEntry}, span);
+    spendWcet(emitter_, context_, span);
     block(statements);
     if (function_.result != kNone) {
       if (!alwaysReturns(statements)) {
@@ -118,6 +118,8 @@ class StatementCompiler {
         return actions_.reply(next.values[0].name, payload(next.values[0]), next.span);
       case StatementKind::Wait:
         return actions_.wait(next.values[0], next.span);
+      case StatementKind::Consume:
+        return actions_.consume(next.values[0], next.span);
       case StatementKind::Goto:
         return actions_.goTo(next.name, next.span);
       case StatementKind::Return:
@@ -128,6 +130,7 @@ class StatementCompiler {
         return;
       }
       case StatementKind::Evaluate:
+        if (actions_.isConsume(next.values[0])) return actions_.consume(next.values[0].operands[0], next.span);
         expressions_.call(next.values[0]);
         return;
       case StatementKind::Broken:

@@ -9,8 +9,8 @@ namespace arche {
 struct BodyContext {
   Index function = kNone;
   MessageContext message;
-  Index port = kNone;         // the one that `reply` answers on, when that is known
-  Index noteOnEntry = kNone;  // an unsimulated thing, such as its `wcet`
+  Index port = kNone;  // the one that `reply` answers on, when that is known
+  Index wcet = kNone;  // if it has one, among the things that are not simulated with the platform off
 };
 
 // Compiles `statements` as the code of `context.function`. Errors go to the diagnostics.

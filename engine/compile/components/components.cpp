@@ -9,6 +9,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/compile/code/actions.h"
 #include "engine/compile/code/bodies.h"
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/expressions.h"
@@ -68,6 +69,7 @@ void declareVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) 
   });
   if (hasType) {
     const Index variable = addVariable(unit, info, decl.name, decl.kind, type, &decl);
+    unit.component(info).variables[variable].isPersistent = decl.isPersistent;
     if (const TypeExpr* sized = typeSizedByParams(*info.decl, decl)) info.sizedByParams.emplace_back(variable, sized);
   } else {
     declareMember(unit, info, decl.name);
@@ -167,10 +169,10 @@ void compileFunction(Unit& unit, ComponentInfo& info, Index function, BodyContex
   context.function = function;
   context.message.likeliest = unit.functions[function].handles;
   for (const auto& [name, value] : decl.properties) {
-    checkFirstValue(unit, info, value, kDuration);
-    const std::string text =
-        concat("the wcet of ", info.decl->name.text, '.', decl.name.text, ": a body takes no time");
-    context.noteOnEntry = unit.unsimulated(&info, name.span, text);
+    for (const Expr& bound : value.kind == ExprKind::Range ? std::span(value.operands) : std::span(&value, 1))
+      checkFirstValue(unit, info, bound, kDuration);
+    context.wcet =
+        noteTimeTaken(unit, info, name.span, concat("the wcet of ", info.decl->name.text, '.', decl.name.text));
   }
   compileBody(unit, info, context, decl.body);
 }

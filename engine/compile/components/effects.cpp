@@ -41,6 +41,8 @@ void checkEffects(Unit& unit, ComponentInfo& info) {
   for (Transition& transition : machine.transitions) {
     for (const Index function : {transition.guard, transition.delayFunction}) {
       forbid(function, Effect::Waits, "this waits, but a guard or a delay must answer at once; move it to the action");
+      forbid(function, Effect::Consumes,
+             "this takes time, but a guard or a delay must answer at once; move it to the action");
       forbid(function, Effect::Goes, "this runs `goto`, which a guard or a delay cannot; move it to the action");
     }
     if (transition.trigger != Trigger::When) continue;

@@ -58,7 +58,7 @@ void layOutDevice(const Unit& unit, PortDefinition& port, std::vector<PortMessag
 void checkProperties(const ComponentDecl& component, const PortDecl& decl) {
   const std::vector<std::string> ofSensors{"noise", "period"};
   const std::vector<std::string> ofActuators{"gain", "lag", "force-range"};
-  std::vector<std::string> known{"latency"};
+  std::vector<std::string> known{"latency", "priority"};
   const auto offer = [&](const std::vector<std::string>& names, bool applies, std::string_view where) {
     if (applies) known.insert(known.end(), names.begin(), names.end());
     for (const Property& property : decl.properties) {
@@ -204,6 +204,10 @@ void compilePortBodies(Unit& unit, ComponentInfo& info, Index portIndex) {
   PortDefinition& port = unit.component(info).ports[portIndex];
   for (const HandlerDecl& handler : decl.handlers)
     unit.diagnostics.attempt([&] { bindHandler(unit, info, port, handler); });
+  for (const auto& [name, value] : decl.properties) {
+    if (name.text == "priority")
+      unit.platformThing(&info, name.span, concat("the priority of ", info.decl->name.text, '.', decl.name.text));
+  }
   if (!decl.onReceive) return;
 
   // Once for each message, so that its fields are at known places.

@@ -106,6 +106,7 @@ class CaseCompiler {
     const CaseDecl& decl = *checked.decl;
     TestCase& compiled = cases_[index] = {checked.plan, checked.id(), decl.title};
     compiled.allowsUnsimulated = decl.allowsUnsimulated;
+    compiled.allowsMisses = decl.allowsMisses;
     for (const CheckedLine& line : checked.lines) compiled.length = std::max(compiled.length, line.to);
 
     // The case's settings go after those of the command line, since the last one wins.
@@ -208,9 +209,9 @@ void checkCases(const Model& model, const std::vector<CheckedCase>& cases, Diagn
   const auto suitsOne = [](const std::optional<Faults>& faults) { return faults && faults->empty(); };
 
   // Each system is tried with the cases that may run with it and are not yet suited.
-  for (const Selection& system : everySystem(model.unit())) {
+  for (Selection& system : everySystem(model.unit())) {
     if (std::ranges::all_of(fewest, suitsOne)) break;
-    const Instance plain = instantiate(model, system);
+    const Instance plain = instantiateOnPlatformIfSound(model, system);
     if (plain.hasErrors()) continue;
     const std::set<Index> others = filesOfOtherSystems(plain.unit());
     std::vector<const CheckedCase*> tried;

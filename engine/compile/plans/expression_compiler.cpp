@@ -237,6 +237,7 @@ Index onlyPartRead(const PlanExpression& expression) {
   Index part = kNone;
   for (const Observed& observed : expression.reads) {
     if (observed.probe.kind == Probe::Kind::Param) continue;
+    if (observed.probe.kind == Probe::Kind::Measure) return kNone;
     if (part != kNone && part != observed.probe.part) return kNone;
     part = observed.probe.part;
   }

@@ -88,8 +88,10 @@ class TimelineCompiler {
       assign(action, *line.decl);
     } else if (code.kind != ExprKind::Call) {
       throw Refusal("a `do` line makes one call; end it after the `)`");
+    } else if (code.name.text == "send") {
+      send(action, code);
     } else {
-      code.name.text == "send" ? send(action, code) : push(action, code);
+      code.name.text == "push" ? push(action, code) : fault(action, code);
     }
     action.input.time = line.to;
     case_.moments.push_back({line.to, Moment::Kind::Act, sizeOf(case_.actions)});
@@ -147,6 +149,25 @@ class TimelineCompiler {
     action.input.action =
         pushInput(unit_.program, names_, pathText(unit_, arguments[0], Language::Python), 0, duration);
     action.value = compileValue(unit_, names_, arguments[1], kFloat64);
+  }
+
+  void fault(Action& action, const Expr& call) {
+    const FaultKind kind = faultKindNamed(call.name.text);
+    const bool hasValue = kind == FaultKind::Stuck && call.operands.size() == 2;
+    std::vector<std::string> targets;
+    for (const Expr& argument : std::span(call.operands).first(call.operands.size() - (hasValue ? 1 : 0)))
+      targets.push_back(pathText(unit_, argument, Language::Python));
+    FaultInput input = faultInput(unit_.program, names_, kind, targets);
+    if (hasValue) {
+      const Expr& written = call.operands[1];
+      const bool isBool = written.isName("true") || written.isName("false");
+      const Slot held = isBool ? Slot{written.isName("true")} : pythonConstant(unit_, written, input.field.type);
+      std::string json;
+      ValuePrinter(unit_.program, {}).appendJson(json, isBool ? kBool : input.field.type, &held);
+      const Json value = parseJson(json);
+      input = faultInput(unit_.program, names_, kind, targets, &value);
+    }
+    action.input.action = std::move(input);
   }
 
   Unit& unit_;

@@ -68,6 +68,8 @@ struct Assembly {
   }
   // Seeds the stream at `slot` from a name that does not depend on what else is in the system.
   void addStream(Index slot, std::string_view name);
+  // The same, in a new slot that belongs to no part.
+  Index addOwnStream(std::string_view name);
 };
 
 // parts.cpp
@@ -88,8 +90,5 @@ void addLinks(Assembly& assembly);
 
 // routes.cpp
 void addRoutes(Assembly& assembly);
-
-// threads.cpp
-void addThreads(Assembly& assembly, const DeploymentDecl& deployment);
 
 }  // namespace arche

@@ -1,4 +1,4 @@
-// Links as written: their ends, through delegated ports and `for` loops, and their latency, jitter and loss. Loops and
+// Links as written: their ends, through delegated ports and `for` loops, and their properties. Loops and
 // delegations are resolved here, so the Program has only links between real ports.
 #include <algorithm>
 
@@ -193,22 +193,31 @@ class LinkBuilder {
     if (badEnd) throw SourceError(wire.to.span, "this is an out port, and a link ends at an in port");
   }
 
+  static double chance(Constants& constants, const Expr& value, std::string_view what) {
+    const double number = constants.number(value);
+    if (number >= 0 && number <= 1) return number;
+    throw SourceError(value.span, concat(what, " is a chance from 0 to 1, not ", number));
+  }
+
   void addLink(Index owner, Constants& constants, const WireDecl& wire, const Endpoint& from, const Endpoint& to) {
     checkDirections(owner, wire, from, to);
     Link link{portAt(from), portAt(to)};
+    bool isOrdered = false;
     if (!wire.properties.empty()) requireKnown(wire.properties, linkProperties_, "a link");
     for (const auto& [name, value] : wire.properties) {
       if (name.text == "latency") link.latency = constants.duration(value, "a latency");
       if (name.text == "jitter") link.jitter = constants.duration(value, "a jitter");
-      if (name.text == "loss") link.loss = constants.number(value);
-      if (link.loss < 0 || link.loss > 1)
-        throw SourceError(value.span, concat("a loss is a chance from 0 to 1, not ", link.loss));
+      if (name.text == "loss") link.loss = chance(constants, value, "a loss");
+      if (name.text == "duplicate") link.duplicate = chance(constants, value, "`duplicate`");
+      if (name.text == "ordered") isOrdered = constants.evaluate(value, kBool).slots[0] != 0;
     }
-    if (link.jitter > 0 || link.loss > 0) {
-      link.stream = sizeOf(program_.data);
-      program_.data.push_back(0);
+    if (link.isRandom()) {
       const std::string name = concat("link ", pathOf(from), ' ', pathOf(to));
-      assembly_.addStream(link.stream, concat(name, ' ', linksAlike_[name]++));
+      link.stream = assembly_.addOwnStream(concat(name, ' ', linksAlike_[name]++));
+    }
+    if (isOrdered && link.jitter > 0) {
+      link.lastExits = sizeOf(program_.data);
+      program_.data.resize(program_.data.size() + 2);
     }
     program_.links.push_back(link);
     assembly_.linkSpans.push_back(wire.span);
@@ -218,7 +227,7 @@ class LinkBuilder {
   Assembly& assembly_;
   Unit& unit_;
   Program& program_;
-  std::vector<std::string> linkProperties_{"latency", "jitter", "loss"};
+  std::vector<std::string> linkProperties_{"latency", "jitter", "loss", "duplicate", "ordered"};
   std::map<std::string, Index> linksAlike_;
   std::uint64_t linesTaken_ = 0;
 };

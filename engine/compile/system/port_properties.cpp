@@ -76,6 +76,8 @@ void setUpPort(Assembly& assembly, Index portIndex, const PortDecl& decl) {
     };
     if (name == "latency") {
       assembly.portLatencies[portIndex] = constants.duration(property.value, "a latency");
+    } else if (name == "priority") {
+      program.ports[portIndex].priority = constants.priority(property.value);
     } else if (name == "period") {
       program.ports[portIndex].period = constants.positiveDuration(property.value, "a period");
     } else if (name == "noise") {

@@ -89,7 +89,8 @@ void finishSetting(Assembly& assembly, const Names& names, const Setting& settin
   const Probe probe = refusingAt(setting.name.span, [&] { return names.probe(setting.name.text); });
   const Probe::Kind kind = probe.kind;
   if (kind == Probe::Kind::PortField && setCommand(assembly, probe, setting, takesEffect)) return;
-  if (kind == Probe::Kind::State || kind == Probe::Kind::Output || kind == Probe::Kind::PortField) {
+  if (kind == Probe::Kind::State || kind == Probe::Kind::Output || kind == Probe::Kind::PortField ||
+      kind == Probe::Kind::Measure) {
     throw SourceError(
         setting.name.span,
         concat('`', setting.name.text, "` cannot be set; a param, a var, a quantity or an actuator's command can"));

@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
+#include "engine/compile/platform/deploy.h"
 #include "engine/compile/system/assembly.h"
 
 namespace arche {
@@ -78,24 +79,18 @@ void readSimulationBlocks(Unit& unit) {
   }
 }
 
-void listSkipped(Unit& unit, const std::vector<SkippedDecl>& blocks) {
-  for (const SkippedDecl& block : blocks) {
-    const std::string text = concat("the ", block.keyword.text, " block", block.name.empty() ? "" : " ", block.name);
-    unit.program.listedUnsimulated.push_back(unit.unsimulated(nullptr, block.keyword.span, text));
-  }
-}
-
-void listUnsimulated(Unit& unit) {
-  Program& program = unit.program;
+void listUnsimulatedOfParts(Unit& unit) {
   std::set<Index> used;
-  for (const Part& part : program.parts) used.insert(part.component);
-  std::vector<Index>& list = program.listedUnsimulated;
+  for (const Part& part : unit.program.parts) used.insert(part.component);
+  std::vector<Index>& list = unit.program.listedUnsimulated;
   for (const Index component : used) {
     const std::vector<Index>& own = unit.components[component].unsimulated;
     list.insert(list.end(), own.begin(), own.end());
   }
-  for (const FileTree& file : unit.files) listSkipped(unit, file.skipped);
-  std::ranges::stable_sort(list, {}, [&](Index thing) {
+}
+
+void sortUnsimulated(Program& program) {
+  std::ranges::stable_sort(program.listedUnsimulated, {}, [&](Index thing) {
     const Place& place = program.places[program.unsimulated[thing].place];
     return std::tuple(place.file, place.line, place.column);
   });
@@ -112,6 +107,7 @@ void clearSystem(Program& program) {
   program.streams.clear();
   program.data.clear();
   program.network = {};
+  program.platform = {};
   program.listedUnsimulated.clear();
 }
 
@@ -127,14 +123,12 @@ void assemble(Unit& unit, Index system, const Selection& selection,
   addParts(assembly);
   addLinks(assembly);
   addRoutes(assembly);
-  for (const DeploymentDecl* deployment : deployments) {
-    addThreads(assembly, *deployment);
-    listSkipped(unit, deployment->skipped);
-  }
   // A name could be missing only because of an earlier error.
   if (!unit.diagnostics.hasErrors()) finishSettings(assembly);
+  listUnsimulatedOfParts(unit);
+  deploy(assembly, deployments, selection.platform);
   buildNetwork(assembly);
-  listUnsimulated(unit);
+  sortUnsimulated(program);
 }
 
 }  // namespace
@@ -144,6 +138,13 @@ void Assembly::addStream(Index slot, std::string_view name) {
   std::uint64_t key = 0xCBF29CE484222325U;
   for (const char c : name) key = (key ^ static_cast<unsigned char>(c)) * 0x100000001B3U;
   program.streams.push_back({slot, key});
+}
+
+Index Assembly::addOwnStream(std::string_view name) {
+  const Index slot = sizeOf(program.data);
+  program.data.push_back(0);
+  addStream(slot, name);
+  return slot;
 }
 
 bool doesSomething(const Unit& unit, Index component) {

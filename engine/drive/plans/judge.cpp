@@ -38,7 +38,7 @@ std::string faultText(const LineText& line, Time time, std::string_view fault) {
 
 Verdict CaseResult::verdict() const {
   if (!error.empty()) return Verdict::Error;
-  return std::ranges::all_of(checks, &CheckResult::ok) ? Verdict::Pass : Verdict::Fail;
+  return miss.empty() && std::ranges::all_of(checks, &CheckResult::ok) ? Verdict::Pass : Verdict::Fail;
 }
 
 std::string CaseResult::reason() const {
@@ -46,11 +46,13 @@ std::string CaseResult::reason() const {
   for (const CheckResult& check : checks) {
     if (!check.ok && (first == nullptr || check.time < first->time)) first = &check;
   }
-  return error.empty() && first != nullptr ? first->reason : error;
+  if (!error.empty()) return error;
+  return first != nullptr && first->time < missTime ? first->reason : miss;
 }
 
 Judge::Judge(const TestCase& testCase, std::uint64_t seed)
-    : case_(testCase), result_{&testCase, seed, testCase.problem, std::vector<CheckResult>(testCase.checks.size())} {}
+    : case_(testCase),
+      result_{&testCase, seed, testCase.problem, "", kNever, std::vector<CheckResult>(testCase.checks.size())} {}
 
 Time Judge::nextTime() const { return nextMoment_ < case_.moments.size() ? case_.moments[nextMoment_].time : kNever; }
 
@@ -107,6 +109,7 @@ bool Judge::test(Index index, Run& run, bool isLastLook) {
 
 std::optional<Input> Judge::inputOf(const Action& action, Run& run) {
   Input input = action.input;
+  if (input.is<FaultInput>()) return input;
   try {
     Literal value = evaluateToLiteral(action.value, run, stack_);
     if (auto* push = std::get_if<PushInput>(&input.action)) {
@@ -130,6 +133,13 @@ void Judge::noteError(std::string text) {
 
 void Judge::hear(const TraceEvent& event) {
   const Program& program = *case_.program;
+  if (const auto* miss = event.as<trace::Miss>(); miss != nullptr && !case_.allowsMisses && result_.miss.empty()) {
+    const Thread& thread = program.threads[miss->thread];
+    result_.missTime = event.time;
+    result_.miss = concat(program.placeText(thread.place), ": thread ", thread.name, " missed its deadline at ",
+                          timeText(event.time), ", having been released at ", timeText(miss->released),
+                          "; if that may happen, add the line `allow deadline`");
+  }
   const auto* note = event.as<trace::Note>();
   const bool isUnsimulatedCode =
       note != nullptr && note->unsimulated != kNone && program.unsimulated[note->unsimulated].isCode;

@@ -25,14 +25,16 @@ struct CheckResult {
 struct CaseResult {
   const TestCase* testCase = nullptr;
   std::uint64_t seed = 0;
-  std::string error;                // the first thing that kept the case from running properly
+  std::string error;  // the first thing that kept the case from running properly
+  std::string miss;   // the first missed deadline, unless the case allows those
+  Time missTime = kNever;
   std::vector<CheckResult> checks;  // those that were settled, in the order written
   // What the verdict takes no account of, among the Program's `unsimulated`: all that the system has but the code that
   // the run did not reach.
   std::vector<Index> notSimulated;
 
   [[nodiscard]] Verdict verdict() const;
-  // The error, else why the first check to fail did; empty for a pass.
+  // The error, else the first check or deadline to fail; empty for a pass.
   [[nodiscard]] std::string reason() const;
 };
 
@@ -49,7 +51,7 @@ class Judge final : public Supervisor {
   // Goes through the lines of the present time as far as the next `do`, and gives its input.
   std::optional<Input> nextInput(Run& run) override;
   void noteError(std::string text);
-  // Takes in the run's errors and notes.
+  // Takes in the run's errors, notes and missed deadlines.
   void hear(const TraceEvent& event);
   [[nodiscard]] CaseResult result() const;
 

@@ -215,6 +215,7 @@ class FunctionChecker {
       case Op::Call:
         return require(spaceOf(i.a) == Space::Frame && offsetOf(i.a) > 0, "a callee's frame");
       case Op::Wait:
+      case Op::Consume:
         return require(context_.mayWait, "a body that must not wait");
       case Op::Goto:
         return require(context_.mayGo, "a body that must not change state");

@@ -47,6 +47,7 @@ std::vector<Extent> checkMachine(const Program& program, const Component& compon
 // `machineSlots` has those extents for each component.
 EngineSlots checkSystem(const Program& program, const std::vector<std::vector<Extent>>& machineSlots);
 void checkNetwork(const Program& program, const EngineSlots& engineSlots);
+void checkPlatform(const Program& program, const EngineSlots& engineSlots);
 void checkCode(const Program& program);
 
 }  // namespace arche::verifier

@@ -83,8 +83,10 @@ void checkRoute(const Program& program, const Route& route, Index& next) {
 void checkRoutes(const Program& program, const EngineSlots& engineSlots) {
   for (const Link& link : program.links) {
     require(link.from < program.ports.size() && link.to < program.ports.size() && link.latency >= 0 &&
-                link.jitter >= 0 && link.transit >= 0 &&
-                (link.stream == kNone || isFreeToWrite(engineSlots, link.stream)),
+                link.jitter >= 0 && link.transit >= 0 && (link.stream != kNone || !link.isRandom()) &&
+                (link.stream == kNone || isFreeToWrite(engineSlots, link.stream)) &&
+                (link.lastExits == kNone ||
+                 (isFreeToWrite(engineSlots, link.lastExits) && isFreeToWrite(engineSlots, link.lastExits + 1))),
             "a link");
   }
   Index routes = 0;
@@ -107,12 +109,6 @@ EngineSlots checkSystem(const Program& program, const std::vector<std::vector<Ex
   checkRoutes(program, engineSlots);
   for (const Delegation& delegation : program.delegations) {
     require(delegation.part < program.parts.size(), "a delegated port");
-  }
-  // A period of 0 would release the thread for ever within one instant.
-  for (const Thread& thread : program.threads) {
-    require(thread.period > 0 && thread.part < program.parts.size() && thread.function != kNone &&
-                thread.place < program.places.size(),
-            "a thread");
   }
   for (const Stream& stream : program.streams) require(isFreeToWrite(engineSlots, stream.slot), "a random stream");
   return engineSlots;

@@ -154,7 +154,9 @@ void checkAll(const Program& program) {
     require(!table.x.empty() && table.values.size() == Wide{sizeOf(table.x)} * std::max<Index>(sizeOf(table.y), 1),
             "a table's shape");
   }
-  checkNetwork(program, checkSystem(program, machineSlots));
+  const EngineSlots engineSlots = checkSystem(program, machineSlots);
+  checkNetwork(program, engineSlots);
+  checkPlatform(program, engineSlots);
   checkCode(program);
 }
 

@@ -12,6 +12,24 @@ namespace {
 
 constexpr std::int64_t kExceptionFuel = 100;
 
+// Sets the flag for as long as it lives.
+class Unawaited {
+ public:
+  Unawaited(bool& flag, bool value) : flag_(flag), before_(std::exchange(flag, value)) {}
+  Unawaited(const Unawaited&) = delete;
+  Unawaited& operator=(const Unawaited&) = delete;
+  ~Unawaited() { flag_ = before_; }
+
+ private:
+  bool& flag_;
+  bool before_;
+};
+
+// kNever itself is no double.
+Time timeFrom(double nanoseconds) {
+  return nanoseconds > static_cast<double>(kLongestRun) ? kNever : static_cast<Time>(nanoseconds);
+}
+
 }  // namespace
 
 ScriptValue ScriptTurn::serve(ScriptAsk ask, const ScriptRequest& request) {
@@ -62,6 +80,10 @@ ScriptValue ScriptTurn::serve(ScriptAsk ask, const ScriptRequest& request) {
       fuel_ -= static_cast<std::int64_t>(std::min<double>(request.first, limits::kBodyFuel));
       if (fuel_ < 0) fail(Failure::Runaway);
       return 0.0;
+    case ScriptAsk::Wcet:
+    case ScriptAsk::Consume:
+    case ScriptAsk::Owed:
+      return serveTime(ask, request);
     case ScriptAsk::Part:
       return static_cast<double>(part_.index);
     case ScriptAsk::Stray:
@@ -75,6 +97,7 @@ ScriptValue ScriptTurn::serve(ScriptAsk ask, const ScriptRequest& request) {
 }
 
 ScriptValue ScriptTurn::serveCall(ScriptAsk ask, const ScriptRequest& request) {
+  const Unawaited unawaited(body_.isUnawaited_, request.second != 0);
   if (ask == ScriptAsk::ResumeCall) {
     const auto held = scripts_.callees.extract(below(request.first, kNone));
     if (held.empty() || held.mapped().activation != activation_) throw BadRequest{};
@@ -87,6 +110,17 @@ ScriptValue ScriptTurn::serveCall(ScriptAsk ask, const ScriptRequest& request) {
   return 0.0;
 }
 
+ScriptValue ScriptTurn::serveTime(ScriptAsk ask, const ScriptRequest& request) {
+  // Only the outermost activation can pause without making a promise of some call that is not awaited.
+  if (ask == ScriptAsk::Owed) return outer_ == nullptr ? static_cast<double>(std::exchange(body_.owed_, 0)) : 0.0;
+  if (ask == ScriptAsk::Wcet) {
+    const Unawaited unawaited(body_.isUnawaited_, request.second != 0);
+    return static_cast<double>(body_.wcet(signatureOf(request.first).function));
+  }
+  if (!(request.first >= 0)) throw BadRequest{};
+  return static_cast<double>(body_.consume(timeFrom(request.first)));
+}
+
 void ScriptTurn::endTurn(ScriptAsk ask, const ScriptRequest& request) {
   const Signature& signature = signatureOf(instruction_.n);
   const ScriptAction limit = startAction();
@@ -94,12 +128,11 @@ void ScriptTurn::endTurn(ScriptAsk ask, const ScriptRequest& request) {
     if (signature.result != kNone) std::ranges::copy(takePushed({&signature.result, 1}), frame_);
     isOver_ = true;
     outcome_ = vm::Outcome::Returned;
-  } else if (ask == ScriptAsk::Wait) {
+  } else if (ask == ScriptAsk::Wait || ask == ScriptAsk::Spend) {
     if (limit == ScriptAction::StartInGuard || !(request.first >= 0)) throw BadRequest{};
-    // kNever itself is no double.
-    const Time delay = request.first > static_cast<double>(kLongestRun) ? kNever : static_cast<Time>(request.first);
-    body_.registers.delay = delay;
-    outcome_ = vm::Outcome::Waits;
+    body_.registers.delay = timeFrom(request.first);
+    if (ask == ScriptAsk::Spend && body_.consume(body_.registers.delay) == 0) throw BadRequest{};
+    outcome_ = ask == ScriptAsk::Wait ? vm::Outcome::Waits : vm::Outcome::Spends;
   } else {
     const Index state = below(request.first, part_.component->machine.states.size());
     isOver_ = request.second != 0;
@@ -215,10 +248,11 @@ double ScriptTurn::runBytecode(const Signature& callee, Index suspended) {
   // The callee has stopped. JavaScript is told where it is kept, and waits or runs `goto` on its behalf.
   const Index kept = body_.storage_.suspend(part_.index, stack, registers.rest);
   if (kept != kNone) scripts_.callees[kept] = {activation_, callee.function};
-  const bool waits = outcome == vm::Outcome::Waits;
-  offered_ = {kept == kNone ? -1.0 : kept, waits ? static_cast<double>(registers.delay) : registers.state};
+  const bool goes = outcome == vm::Outcome::Goes;
+  offered_ = {kept == kNone ? -1.0 : kept, goes ? registers.state : static_cast<double>(registers.delay)};
   taken_ = 0;
-  return static_cast<double>(waits ? CallOutcome::Waits : CallOutcome::Goes);
+  if (goes) return static_cast<double>(CallOutcome::Goes);
+  return static_cast<double>(outcome == vm::Outcome::Waits ? CallOutcome::Waits : CallOutcome::Spends);
 }
 
 }  // namespace arche

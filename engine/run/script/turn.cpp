@@ -62,6 +62,7 @@ vm::Outcome ScriptTurn::run() {
   if (!starts || instruction_.n == body_.entered_) body_.countScriptTurn();
   activation_ = starts ? ++scripts_.lastActivation : kept;
   scripts_.sleepers.erase(activation_);
+  if (outer_ == nullptr) body_.owed_ = 0;
   if (starts) {
     ++scripts_.underWay;
     const Signature& signature = signatureOf(instruction_.n);
@@ -84,7 +85,7 @@ vm::Outcome ScriptTurn::run() {
   // An activation that is over is forgotten. One that waits is filed, for whoever may drop or wake it.
   isOver_ = isOver_ || failure_ != Failure::None;
   kept = isOver_ ? 0 : activation_;
-  if (isOver_) release(activation_, failure_ != Failure::None);
+  if (isOver_) release(body_, *host_, activation_, failure_ != Failure::None);
   if (!isOver_ && outer_ != nullptr) scripts_.callers[activation_] = outer_->activation_;
   // One that another reached through bytecode is woken through that other.
   const bool mayBeWoken = outer_ == nullptr && instruction_.c != 0;
@@ -95,8 +96,7 @@ vm::Outcome ScriptTurn::run() {
 }
 
 ScriptAction ScriptTurn::startAction() const {
-  const Index entered = body_.entered_;
-  if (entered != kNone && program_.functions[entered].answersAtOnce) return ScriptAction::StartInGuard;
+  if (body_.isInGuard()) return ScriptAction::StartInGuard;
   const bool isInExit = body_.task_ == TaskKind::Job && part_.transition.phase == TransitionProgress::Phase::Exit;
   return isInExit ? ScriptAction::StartInExit : ScriptAction::Start;
 }
@@ -189,22 +189,29 @@ Index ScriptTurn::placeOf(const std::string& trace) const {
   return program_.codePlaces[position_];
 }
 
+void ScriptTurn::drop(BodyHost& body, Slot activation) {
+  const ScriptMemory::Turn lease(body.state_.scripts.memory, body.program_.scripts.source);
+  release(body, lease.host(), activation, true);
+}
+
 // Lets go of all that an activation was still waiting for.
-void ScriptTurn::release(Slot activation, bool isInHost) {
+void ScriptTurn::release(BodyHost& body, ScriptHost& host, Slot activation, bool isInHost) {
+  ScriptState& scripts = body.state_.scripts;
   if (NoServices none; isInHost)
-    host_->enter(none, static_cast<double>(ScriptAction::Drop), static_cast<double>(activation), 0);
-  --scripts_.underWay;
-  scripts_.callers.erase(activation);
-  const std::size_t discarded = std::erase_if(scripts_.callees, [&](const auto& entry) {
-    if (entry.second.activation == activation) body_.storage_.releaseBody(entry.first);
+    host.enter(none, static_cast<double>(ScriptAction::Drop), static_cast<double>(activation), 0);
+  --scripts.underWay;
+  scripts.callers.erase(activation);
+  scripts.sleepers.erase(activation);
+  const std::size_t discarded = std::erase_if(scripts.callees, [&](const auto& entry) {
+    if (entry.second.activation == activation) body.storage_.releaseBody(entry.first);
     return entry.second.activation == activation;
   });
   if (discarded == 0) return;
   std::vector<Slot> callees;
-  for (const auto& [callee, caller] : scripts_.callers) {
+  for (const auto& [callee, caller] : scripts.callers) {
     if (caller == activation) callees.push_back(callee);
   }
-  for (const Slot callee : callees) release(callee, true);
+  for (const Slot callee : callees) release(body, host, callee, true);
 }
 
 }  // namespace arche

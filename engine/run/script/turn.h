@@ -18,6 +18,9 @@ class ScriptTurn final : public ScriptServices {
   // Carries out the Op::Script at `position`. An activation that ends is cleared from the frame.
   static vm::Outcome take(BodyHost& body, Index position);
 
+  // Ends a suspended activation. None of its code runs.
+  static void drop(BodyHost& body, Slot activation);
+
   ScriptTurn(const ScriptTurn&) = delete;
   ScriptTurn& operator=(const ScriptTurn&) = delete;
   ~ScriptTurn() override { body_.script_ = outer_; }
@@ -40,11 +43,12 @@ class ScriptTurn final : public ScriptServices {
   vm::Outcome reportFailure();
   vm::Outcome failForMemory();
   [[nodiscard]] Index placeOf(const std::string& trace) const;
-  void release(Slot activation, bool isInHost);
+  static void release(BodyHost& body, ScriptHost& host, Slot activation, bool isInHost);
 
   // requests.cpp
   ScriptValue serve(ScriptAsk ask, const ScriptRequest& request);
   ScriptValue serveCall(ScriptAsk ask, const ScriptRequest& request);
+  ScriptValue serveTime(ScriptAsk ask, const ScriptRequest& request);
   void endTurn(ScriptAsk ask, const ScriptRequest& request);
   Slot& stream();
   ScriptValue accessVariable(const ScriptRequest& request, bool writes);

@@ -30,6 +30,12 @@ function delayOf(duration: unknown): number {
   return delay;
 }
 
+function consume(duration: unknown): Promise<void> {
+  const time = nearest(requireNumber(duration, "consume"));
+  if (time < 0) throw new RangeError(`cannot consume a negative time: ${time}ns`);
+  return Task.current.spend(askNumber(Ask.Consume, time));
+}
+
 function typeOfMessage(message: unknown): Type {
   const type = (message as { [TYPE]?: Type } | undefined)?.[TYPE];
   if (type) return type;
@@ -114,6 +120,7 @@ export const api: Record<string, unknown> = {
   wait: (duration: unknown) => keptWait(delayOf(duration)),
   $wait: (duration: unknown) => awaitedWait(delayOf(duration)),
   $answered: answeredWait,
+  consume,
   send,
   reply,
   log,

@@ -13,20 +13,29 @@ import { build, flatten, zero } from "./values.ts";
 // The stack that `self.f()` takes: three calls in this file, and two for a body that may wait.
 const CALL_LEVELS = 5;
 
-// Each component has two: through the second, a call is the last act of its task.
-const selves = new Map<Component, [object, object]>();
+/** What the translator has seen of a call, a bit each. It picks the `self` that the call goes through. */
+enum Manner {
+  Plain = 0,
+  /** It is the last act of its task. */
+  Last = 1,
+  Awaited = 2,
+}
 
-function selfOf(component: Component, isLast: boolean): object {
-  const make = (last: boolean): object =>
-    makeSelf(
-      component,
-      (callee) =>
-        (...values) =>
-          call(callee, values, last),
-    );
-  const pair = selves.get(component) ?? [make(false), make(true)];
-  selves.set(component, pair);
-  return pair[isLast ? 1 : 0];
+const selves = new Map<Component, object[]>();
+
+/** How many of the calls under way are not awaited. Inside one of them, nothing may pause for a wcet. */
+let unawaitedCalls = 0;
+
+function selfOf(component: Component, manner: Manner): object {
+  const made = selves.get(component) ?? [];
+  selves.set(component, made);
+  made[manner] ??= makeSelf(
+    component,
+    (callee) =>
+      (...values) =>
+        call(callee, values, manner),
+  );
+  return made[manner];
 }
 
 /** Gives a name's value for one call of the body. */
@@ -41,9 +50,13 @@ function supplierOfApi(name: string, component: Component | undefined): Supplier
   if (!component) return always(api[name]);
   switch (name) {
     case "self":
-      return always(selfOf(component, false));
+      return always(selfOf(component, Manner.Plain));
     case "$self":
-      return (isLast) => selfOf(component, isLast);
+      return (isLast) => selfOf(component, isLast ? Manner.Last : Manner.Plain);
+    case "$awaitedSelf":
+      return always(selfOf(component, Manner.Awaited));
+    case "$lastAwaitedSelf":
+      return (isLast) => selfOf(component, isLast ? Manner.Last | Manner.Awaited : Manner.Awaited);
     case "goto":
       return always(makeGoto(component, false));
     case "$goto":
@@ -73,7 +86,7 @@ function supplierOf(binding: Binding, component: Component | undefined): Supplie
     case "table":
       return always(makeTable(binding.name, binding.table, binding.axes));
     case "function":
-      return always((...values: unknown[]) => call(binding.callee, values, false));
+      return always((...values: unknown[]) => call(binding.callee, values, Manner.Plain));
     case "constant": {
       let next = 0;
       return always(build(typeAt(binding.type), () => row(binding.scalars, next++), Object.freeze));
@@ -95,6 +108,11 @@ export function bodyOf(callee: number, isLast: boolean): (...values: unknown[]) 
   return make(...supplied.map((supply) => supply(isLast)));
 }
 
+/** An interrupted body skips its `finally`s, so each turn from the engine counts afresh. */
+export function forgetCalls(): void {
+  unawaitedCalls = 0;
+}
+
 export function takeArguments({ parameters }: Signature): unknown[] {
   return parameters.map((type) => build(typeAt(type), takeScalar));
 }
@@ -112,9 +130,16 @@ function asResult(signature: Signature, value: unknown): unknown {
   return takeResult(signature);
 }
 
+async function callAfter(wcet: number, callee: number, signature: Signature, isLast: boolean, values: unknown[]) {
+  await privately(Task.current.spend(wcet));
+  return asResult(signature, await bodyOf(callee, isLast)(...values));
+}
+
 function callTypeScript(callee: number, signature: Signature, isLast: boolean): unknown {
   askNumber(Ask.ConvertArguments, callee);
   const values = takeArguments(signature);
+  const wcet = signature.hasWcet ? askNumber(Ask.Wcet, callee, unawaitedCalls) : 0;
+  if (wcet > 0) return callAfter(wcet, callee, signature, isLast, values);
   stack.left -= CALL_LEVELS;
   try {
     if (stack.left < 0) tooDeep();
@@ -142,6 +167,7 @@ function waitWithBytecode(delay: number): Promise<void> {
 function pauseFor(outcome: CallOutcome, isLast: boolean): [body: number, Promise<void>] {
   const body = askNumber(Ask.Take);
   const value = askNumber(Ask.Take);
+  if (outcome === CallOutcome.Spends) return [body, Task.current.spend(value)];
   return [body, outcome === CallOutcome.Waits ? waitWithBytecode(value) : Task.current.goTo(value, isLast && body < 0)];
 }
 
@@ -150,17 +176,18 @@ async function followBytecode(signature: Signature, first: CallOutcome, isLast: 
     const [body, pause] = pauseFor(outcome, isLast);
     await privately(pause);
     if (body < 0) return undefined;
-    outcome = askNumber(Ask.ResumeCall, body);
+    outcome = askNumber(Ask.ResumeCall, body, unawaitedCalls);
   }
   return takeResult(signature);
 }
 
 function callBytecode(callee: number, signature: Signature, isLast: boolean): unknown {
-  const outcome: CallOutcome = host.request(Ask.Call, callee, 0, 0) as number;
+  const outcome: CallOutcome = host.request(Ask.Call, callee, unawaitedCalls, 0) as number;
   return outcome === CallOutcome.Returned ? takeResult(signature) : followBytecode(signature, outcome, isLast);
 }
 
-function call(callee: number, values: unknown[], isLast: boolean): unknown {
+function call(callee: number, values: unknown[], manner: Manner): unknown {
+  const isLast = (manner & Manner.Last) !== 0;
   const signature = model.signatures[callee] as Signature;
   const { name, parameters } = signature;
   if (values.length !== parameters.length) {
@@ -175,7 +202,14 @@ function call(callee: number, values: unknown[], isLast: boolean): unknown {
     else flatten(type, values[i], `argument ${i + 1} of ${name}`, scalars);
   }
   pushAll(scalars);
-  const result = (callee in model.bodies ? callTypeScript : callBytecode)(callee, signature, isLast);
+  const outerCalls = unawaitedCalls;
+  if (!(manner & Manner.Awaited)) unawaitedCalls++;
+  let result: unknown;
+  try {
+    result = (callee in model.bodies ? callTypeScript : callBytecode)(callee, signature, isLast);
+  } finally {
+    unawaitedCalls = outerCalls;
+  }
   if (isLast || !(result instanceof Promise)) return result;
   const onUse = Task.current.expectUse(result, `self.${name}(…), which waits,`);
   return observe(result, { onAwait: onUse, onRace: onUse });

@@ -29,11 +29,15 @@ export enum Ask {
   Wake,
   Stray,
   LookUp,
+  Wcet,
+  Consume,
+  Owed,
   Convert,
   ConvertArguments,
   Call,
   ResumeCall,
   Wait,
+  Spend,
   Goto,
   Finish,
   Fail,
@@ -43,6 +47,7 @@ export enum CallOutcome {
   Returned,
   Waits,
   Goes,
+  Spends,
 }
 
 export type Scalar = number | string;

@@ -1,5 +1,5 @@
 // What runs in the script host beside the bodies, natively and in the page alike. The compiler puts it before them.
-import { bodyOf, takeArguments } from "./calls.ts";
+import { bodyOf, forgetCalls, takeArguments } from "./calls.ts";
 import { Action, type Host, host } from "./engine.ts";
 import { prepareGlobals } from "./globals.ts";
 import { type Model, model, row } from "./model.ts";
@@ -21,6 +21,7 @@ function finishOuterJobs(): void {
 function takeTurn(id: number, task: Task, turn: () => boolean): void {
   const outer = Task.current;
   const { left } = stack;
+  if (!outer) forgetCalls();
   tasks[id] = task;
   Task.current = task;
   Task.latestAsleep = undefined;

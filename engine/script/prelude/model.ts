@@ -51,6 +51,7 @@ export interface Signature {
   /** -1 for none. */
   result: number;
   parameters: number[];
+  hasWcet?: true;
 }
 
 /** What a name that a body uses stands for. */
@@ -71,6 +72,8 @@ export interface Body {
 export interface Model {
   /** Whether a body may leave something, such as a promise, where another can reach it. */
   usesGlobals: boolean;
+  /** Whether any function has a wcet or runs `consume`. */
+  takesTime?: true;
   types: Type[];
   components: Record<number, Component>;
   signatures: Record<number, Signature>;

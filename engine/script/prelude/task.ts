@@ -49,7 +49,9 @@ export class Task implements Owner {
   private readonly part = model.usesGlobals ? askNumber(Ask.Part) : 0;
   private watcher: { outcome?: Outcome } = {};
   private readonly gotos: { state: number; isLast: boolean; resume: Job }[] = [];
-  private afterGoto: Job | undefined;
+  private readonly spendings: { time: number; resume: Job }[] = [];
+  /** Settles the `goto` or the spending that ended its last turn. */
+  private afterPause: Job | undefined;
   /** Its callbacks whose promises other tasks have settled. */
   private inbox: Job[] = [];
   private readonly unawaited = new Set<{ what: string; trace: string }>();
@@ -84,6 +86,13 @@ export class Task implements Owner {
       );
     }
     return new Promise((resume) => this.gotos.push({ state, isLast, resume }));
+  }
+
+  /** Nothing else of the task runs while it spends, as on a real core. */
+  spend(time: number): Promise<void> {
+    if (this.start === Action.StartInGuard)
+      stop("this takes time, but a guard or a delay must answer at once; move it to the action");
+    return time > 0 ? new Promise((resume) => this.spendings.push({ time, resume })) : Promise.resolve();
   }
 
   /** Makes it an error for the task to end with this promise pending, unless the function that it gives is called. */
@@ -126,8 +135,8 @@ export class Task implements Owner {
     this.state = "busy";
     // Another task may have let go of the timer that this one went to sleep for.
     if (timer && (!model.usesGlobals || timer.due <= askNumber(Ask.Now))) this.timers.fire(timer);
-    this.afterGoto?.();
-    this.afterGoto = undefined;
+    this.afterPause?.();
+    this.afterPause = undefined;
     return this.proceed();
   }
 
@@ -142,15 +151,25 @@ export class Task implements Owner {
     while (this.inbox.length > 0 || Task.strays.length > 0) this.runPosted();
     const { outcome } = this.watcher;
     if (outcome && "error" in outcome) return this.failWith(outcome.error);
+    if (model.takesTime && this.spendNext()) return false;
     const move = this.gotos.length > 0 ? this.gotos.shift() : undefined;
     if (move) {
       const isOver = move.isLast && this.gotos.length === 0 && this.unawaited.size === 0;
-      this.afterGoto = move.resume;
+      this.afterPause = move.resume;
       ask(Ask.Goto, move.state, Number(isOver));
       if (isOver) this.state = "returned";
       return isOver;
     }
     return outcome ? this.finish(outcome.value) : this.sleep();
+  }
+
+  private spendNext(): boolean {
+    const next = this.spendings.shift();
+    const time = askNumber(Ask.Owed) + (next?.time ?? 0);
+    if (time === 0) return false;
+    this.afterPause = next?.resume;
+    ask(Ask.Spend, time);
+    return true;
   }
 
   private runPosted(): void {

@@ -38,6 +38,11 @@ function mayShowFloatBits(code: string): boolean {
   return code.includes("globalThis") || (/Float\d+Array/.test(code) && /[bB]uffer/.test(code));
 }
 
+/** The `self` of `await self.f(…)`. Only such a call can pause for a wcet. */
+function isSelfOfAwaitedCall({ key, parent }: Site): boolean {
+  return key === "object" && parent.key === "callee" && parent.parent.parent.node.type === "AwaitExpression";
+}
+
 export class Rewriter {
   /** The prelude's functions that the new code uses. */
   readonly helpers = new Set<string>();
@@ -78,13 +83,16 @@ export class Rewriter {
     return isNamed(node, name) && !this.names.declared.has(name);
   }
 
-  private rewriteNode({ node, parent, key }: Site): void {
+  private rewriteNode(site: Site): void {
+    const { node, parent, key } = site;
     const { edits } = this;
     if (node.type === "Identifier") {
       // A `wait` that is awaited at once need not keep its place, for the error about one that never is.
       const isAwaited = key === "callee" && node.name === "wait" && parent.parent.node.type === "AwaitExpression";
-      if ((isAwaited || this.lastCalls.has(node)) && this.isApi(node, node.name))
-        edits.replace(node, this.helper(`$${node.name}`));
+      const isLast = this.lastCalls.has(node);
+      if (isSelfOfAwaitedCall(site) && this.isApi(node, "self"))
+        edits.replace(node, this.helper(isLast ? "$lastAwaitedSelf" : "$awaitedSelf"));
+      else if ((isAwaited || isLast) && this.isApi(node, node.name)) edits.replace(node, this.helper(`$${node.name}`));
     } else if (node.type === "ThrowStatement") {
       // Only an Error knows where it came from, and anything may be thrown.
       if (!makesError(node.argument)) edits.insert(node.argument.start, `${this.helper("$throwing")}(),`);

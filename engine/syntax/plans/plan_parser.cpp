@@ -1,7 +1,9 @@
 // A `test-plan` block. Its lines mix two languages: the model's tokens give the keywords, times and paths, and the
 // Python parser is handed each condition or value once code_extent.h has found where that ends.
+#include <algorithm>
 #include <array>
 
+#include "engine/base/text.h"
 #include "engine/syntax/parser.h"
 #include "engine/syntax/plans/code_extent.h"
 
@@ -77,8 +79,9 @@ class PlanParser : Parser {
   }
 
   void allowance(CaseDecl& decl) {
-    if (!accept("unsimulated")) throw unexpected("`unsimulated`", {"unsimulated"});
-    decl.allowsUnsimulated = true;
+    if (!at("unsimulated") && !at("deadline"))
+      throw unexpected("`unsimulated` or `deadline`", {"unsimulated", "deadline"});
+    (take().is("deadline") ? decl.allowsMisses : decl.allowsUnsimulated) = true;
   }
 
   void setting(CaseDecl& decl) {
@@ -89,12 +92,17 @@ class PlanParser : Parser {
   void action(LineDecl& line) {
     if (peekAfter(peek()).is("(")) {
       line.kind = LineDecl::Kind::Call;
-      if (!at("send") && !at("push")) throw unexpected("`send`, `push` or an assignment", {"send", "push"});
+      std::vector<std::string> calls{"send", "push"};
+      calls.insert(calls.end(), kFaultNames.begin(), kFaultNames.end());
+      if (std::ranges::count(calls, peek().text) == 0)
+        throw unexpected("`send`, `push`, a fault such as `crash`, or an assignment", calls);
       return code(line, takeCode(peek().span.begin, "a call"));
     }
     if ((at("send") || at("push")) && peekAfter(peek()).kind == TokenKind::Name) {
       throw SourceError(peek().span, "in a test plan, write send(part.port, MSG(field=value)) or push(part.name, 5)");
     }
+    if (std::ranges::count(kFaultNames, peek().text) > 0 && peekAfter(peek()).kind == TokenKind::Name)
+      throw SourceError(peek().span, concat("in a test plan, write ", peek().text, "(…), with brackets"));
     line.kind = LineDecl::Kind::Assign;
     line.target = path("`part.var = value`, `send(…)` or `push(…)`");
     constexpr std::array<std::pair<std::string_view, Operator>, 5> kUpdates{{{"+=", Operator::Add},

@@ -44,6 +44,7 @@ struct CaseDecl {
   std::string title;
   std::optional<Name> keyframe;
   bool allowsUnsimulated = false;
+  bool allowsMisses = false;
   std::vector<SettingDecl> settings;
   std::vector<LineDecl> lines;
 };

@@ -53,7 +53,8 @@ std::set<std::string> ambiguousIds(const std::vector<CheckedCase>& all) {
 
 std::string reproducingCommand(const SimOptions& options, const CaseResult& result,
                                const std::set<std::string>& ambiguous) {
-  std::string command = "archec sim " + shellWord(options.file);
+  std::string command =
+      concat(options.selection.platform == PlatformIs::On ? "archec run " : "archec sim ", shellWord(options.file));
   const auto add = [&command](std::string_view flag, const std::string& value) {
     if (!value.empty()) append(command, ' ', flag, ' ', shellWord(value));
   };
@@ -63,6 +64,7 @@ std::string reproducingCommand(const SimOptions& options, const CaseResult& resu
   add("--inputs", options.inputsFile);
   for (const std::string& send : options.sends) add("--send", send);
   for (const std::string& push : options.pushes) add("--push", push);
+  for (const std::string& fault : options.faults) add("--fault", fault);
   add("--plant", options.plant.command);
   if (options.plant.timeout) add("--plant-timeout", durationText(*options.plant.timeout));
 
@@ -75,6 +77,7 @@ std::string reproducingCommand(const SimOptions& options, const CaseResult& resu
 std::string failureLines(const CaseResult& result, const std::string& command) {
   std::string lines;
   if (!result.error.empty()) addIndented(lines, "error: " + result.error);
+  if (!result.miss.empty()) addIndented(lines, result.miss);
   for (const CheckResult& check : result.checks) {
     if (!check.ok && check.reason != result.error) addIndented(lines, concat(check.check->place, ": ", check.reason));
   }

@@ -99,7 +99,7 @@ int runTests(const LoadedModel& loaded, const SimOptions& options) {
   const std::vector<TestCase> cases = chooseCases(loaded, options);
   const std::uint64_t seed = options.seed.value_or(loaded.program.seed);
   const SeedRange seeds = options.test.seeds.value_or(SeedRange{seed, seed});
-  const bool writesRun = !options.html.empty() || options.recordsSeries();
+  const bool writesRun = !options.html.empty() || options.recordsRun();
   return writesRun ? runAndWrite(loaded, options, cases, seeds) : runBatch(loaded, options, cases, seeds);
 }
 

@@ -161,7 +161,7 @@ void Expressions::refuseCall(const Expr& call) const {
   known.insert(known.end(), builtInNames().begin(), builtInNames().end());
   known.insert(known.end(), functions.begin(), functions.end());
   for (std::string& callable : unit().declared.names(Namespace::Callable)) known.push_back(std::move(callable));
-  known.insert(known.end(), {"send", "reply", "wait", "goto", "print"});
+  known.insert(known.end(), {"send", "reply", "wait", "consume", "goto", "print"});
   constexpr std::size_t kLongestCommonName = 4;  // `str`, `sum` and `bool` are no slips
   const std::optional<std::string> near = name.size() > kLongestCommonName ? nearestName(name, known) : std::nullopt;
   throw Unsupported{call.name.span, withCure(concat("a call of `", name, '`'),

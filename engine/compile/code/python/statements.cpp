@@ -74,7 +74,7 @@ class Pass {
 
   void compile(const Block& statements, const Span& span) {
     for (std::string& name : locals_.names()) scope_.locals.add({std::move(name), {}});
-    if (context_.noteOnEntry != kNone) emitter_.emit({Op::Note, context_.noteOnEntry}, span);
+    spendWcet(emitter_, context_, span);
     locals_.beginPass(emitter_, span);
     block(statements);
     clearResult(span);
@@ -347,6 +347,9 @@ class Pass {
       if (name == "wait") return actions_.wait(argument, written.span);
       if (argument.kind != ExprKind::String) throw Unsupported{argument.span, "a `goto` to a computed name"};
       actions_.goTo(argument.name, written.span);
+    } else if (!name.empty() && actions_.isConsume(call)) {
+      expressions_.requirePositional(call, 1, 1);
+      actions_.consume(call.operands[0], written.span);
     } else if (!name.empty() && expressions_.isOwnCall(call)) {
       expressions_.ownCall(call);
     } else {

@@ -14,10 +14,37 @@ namespace arche::typescript {
 namespace {
 
 // engine/script/prelude has these. The translator writes those with a `$`.
-constexpr auto kApi = std::to_array<std::string_view>(
-    {"self",      "msg",     "index",     "wait",   "goto",     "send",    "reply",   "log",    "now",   "rand",
-     "gauss",     "ns",      "us",        "ms",     "s",        "seconds", "clamp",   "$self",  "$goto", "$wait",
-     "$throwing", "$caught", "$answered", "$stack", "$tooDeep", "$spread", "$stored", "$member"});
+constexpr auto kApi = std::to_array<std::string_view>({"self",
+                                                       "msg",
+                                                       "index",
+                                                       "wait",
+                                                       "goto",
+                                                       "send",
+                                                       "reply",
+                                                       "log",
+                                                       "now",
+                                                       "rand",
+                                                       "gauss",
+                                                       "ns",
+                                                       "us",
+                                                       "ms",
+                                                       "s",
+                                                       "seconds",
+                                                       "clamp",
+                                                       "$self",
+                                                       "$goto",
+                                                       "$wait",
+                                                       "$throwing",
+                                                       "$caught",
+                                                       "$answered",
+                                                       "$stack",
+                                                       "$tooDeep",
+                                                       "$spread",
+                                                       "$stored",
+                                                       "$member",
+                                                       "consume",
+                                                       "$awaitedSelf",
+                                                       "$lastAwaitedSelf"});
 
 // `startTimer` and `start_timer` both have `start` and `timer`.
 std::vector<std::string> wordsOf(std::string_view name) {
@@ -75,7 +102,7 @@ bool isUnsimulated(std::string_view name) {
 // The order is the action language's, but a field cannot hide the API, which TypeScript has no other way to reach.
 std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Name& name) {
   const bool isApi = std::ranges::count(kApi, name.text) > 0;
-  const bool yields = !isApi || name.text == "index";
+  const bool yields = !isApi || name.text == "index" || name.text == "consume";
   if (yields && isField(unit, message, name.text)) return Binding{named("field", name), true, true};
   if (const Constant* constant = findConstant(unit, name)) {
     std::string description = concat("{kind:'constant',type:", constant->type, ",scalars:[");

@@ -9,6 +9,7 @@
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
 #include "engine/base/text.h"
+#include "engine/compile/code/actions.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/code/typescript/bindings.h"
 #include "engine/compile/code/typescript/link.h"
@@ -88,20 +89,24 @@ void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, 
 
 void noteFreeName(Unit& unit, ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
   constexpr auto kOfParts = std::to_array<std::string_view>(
-      {"self", "msg", "index", "wait", "goto", "send", "reply", "now", "rand", "gauss"});
+      {"self", "msg", "index", "wait", "consume", "goto", "send", "reply", "now", "rand", "gauss"});
   const std::string_view written = std::string_view(name).substr(name.starts_with('$') ? 1 : 0);
   if (std::ranges::count(kOfParts, written) > 0) requirePart(component, concat("use `", written, '`'), span);
   if (name == "now") info.effects.try_emplace(Effect::ReadsClock, span);
   if (name == "goto") info.effects.try_emplace(Effect::Goes, span);
+  if (name == "consume") info.effects.try_emplace(Effect::Consumes, span);
   if (!isUnsimulated(name)) return;
   const Index listed =
       unit.unsimulated(&component, span, concat("TypeScript's `", name, "`: it stops its body with an error"));
   unit.program.unsimulated[listed].isCode = true;
 }
 
-void emitCall(Unit& unit, const BodyContext& context, bool usesGlobals, const Span& span) {
+void emitCall(Unit& unit, ComponentInfo& component, const BodyContext& context, bool usesGlobals, const Span& span) {
   Emitter emitter(unit, unit.functions[context.function].signatureSize);
-  if (context.noteOnEntry != kNone) emitter.emit({Op::Note, context.noteOnEntry}, span);
+  spendWcet(emitter, context, span);
+  const auto& effects = unit.functions[context.function].effects;
+  if (const auto consumes = effects.find(Effect::Consumes); consumes != effects.end())
+    emitter.emit({Op::Note, noteConsume(unit, component, consumes->second)}, span);
   const Operand task = emitter.reserve(1, span);
   emitter.emit({Op::Clear, 1, task}, span);
   emitter.emit({.op = Op::Script, .n = context.function, .a = task, .c = usesGlobals ? 1U : 0U}, span);
@@ -152,7 +157,7 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
   const auto lineCount = static_cast<std::size_t>(std::ranges::count(function, '\n')) + 1;
   for (std::size_t line = 0; line < lineCount; ++line) unit.scriptLinePlaces.push_back(unit.place(lines.at(line)));
   addSignature(unit, component, context.function);
-  emitCall(unit, context, usesGlobals, opening);
+  emitCall(unit, component, context, usesGlobals, opening);
 }
 
 }  // namespace arche::typescript

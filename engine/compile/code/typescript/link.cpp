@@ -77,6 +77,7 @@ void appendComponent(std::string& out, const Unit& unit, const ComponentInfo& in
 std::string describe(const Unit& unit, const std::set<Index>& components, bool usesGlobals) {
   const Program& program = unit.program;
   std::string out = concat("{usesGlobals:", usesGlobals ? "true" : "false");
+  if (std::ranges::any_of(unit.components, &ComponentInfo::takesTime)) out += ",takesTime:true";
   appendList(out += ",types:", program.types, appendType);
   appendList(out += ",maths:", kScriptMaths,
              [](std::string& to, const ScriptMaths& next) { to += jsonString(next.name); });
@@ -86,6 +87,8 @@ std::string describe(const Unit& unit, const std::set<Index>& components, bool u
   for (const Signature& signature : program.scripts.signatures) {
     append(out, signature.function, ":{name:", jsonString(program.functions[signature.function].name), ",component:");
     appendIndex(out, signature.component);
+    const FunctionDecl* decl = unit.functions[signature.function].decl;
+    if (decl != nullptr && !decl->properties.empty()) out += ",hasWcet:true";
     appendIndex(out += ",result:", signature.result);
     appendList(out += ",parameters:", signature.parameters, appendIndex);
     out += "},";

@@ -1,0 +1,13 @@
+// Gives an assembled system its threads, and with the platform on, its CPUs, buses, memories and faults.
+#pragma once
+
+#include <vector>
+
+#include "engine/compile/system/assembly.h"
+
+namespace arche {
+
+// It also lists what is not simulated among them. The system's other such things must be listed already.
+void deploy(Assembly& assembly, const std::vector<const DeploymentDecl*>& deployments, PlatformIs platform);
+
+}  // namespace arche

@@ -1,0 +1,42 @@
+// The length of a frame on each kind of bus.
+#include "engine/program/platform.h"
+
+#include <algorithm>
+
+#include "engine/base/limits.h"
+
+namespace arche {
+namespace {
+
+std::int64_t bitsOf(BusKind kind, bool isExtended, std::int64_t bytes) {
+  switch (kind) {
+    case BusKind::Can:
+      // With the most stuff bits that any payload can need, and the gap before the next frame.
+      return (isExtended ? 80 : 55) + 10 * bytes;
+    case BusKind::Uart:
+      return 10 * bytes;
+    case BusKind::Spi:
+      return 8 * bytes;
+    case BusKind::I2c:
+      // A start, the address with its acknowledgement, and a stop.
+      return 11 + 9 * bytes;
+    default:
+      // A short payload is padded. The preamble, the header, the checksum and the gap take 38 bytes.
+      return 8 * (38 + std::max<std::int64_t>(bytes, 46));
+  }
+}
+
+}  // namespace
+
+Index findFrame(const Bus& bus, Index message) {
+  const auto found = std::ranges::lower_bound(bus.frames, message, {}, &FrameFormat::message);
+  return found == bus.frames.end() || found->message != message ? kNone
+                                                                : static_cast<Index>(found - bus.frames.begin());
+}
+
+Time frameTime(const Bus& bus, const FrameFormat& format, std::int64_t bytes) {
+  const std::int64_t bits = bitsOf(bus.kind, format.isExtended, std::min(bytes, limits::kFrameBytes));
+  return (bits * kSecond + bus.bitrate - 1) / bus.bitrate;
+}
+
+}  // namespace arche

@@ -1,0 +1,19 @@
+// The table of measurements that ends `archec run`, and that the page shows.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/run/state.h"
+
+namespace arche {
+
+// Rows of cells. The first row has the headings.
+using SummaryTable = std::vector<std::vector<std::string>>;
+
+// One for the threads, the CPUs, the buses, their frames and the memories, as far as there are any.
+std::vector<SummaryTable> summarise(const Executable& executable, const RunState& state);
+// In aligned columns. A long table is cut short, and says so.
+std::string summaryText(const std::vector<SummaryTable>& tables);
+
+}  // namespace arche
