@@ -22,6 +22,7 @@
 #include "engine/views/live_view.h"
 #include "engine/views/model_view.h"
 #include "engine/views/numbering.h"
+#include "engine/views/platform_view.h"
 #include "engine/views/status_view.h"
 #include "engine/views/trace_view.h"
 
@@ -110,6 +111,9 @@ class Engine : public LoadedRun {
       met_ = pauser_->give(pushInput(program_, timeline_->names(), name, amount, length));
     });
   }
+  Answer fault(const std::string& described) {
+    return attempt([&] { met_ = pauser_->give(faultInput(program_, timeline_->names(), parseJson(described))); });
+  }
   Answer loadInputs(const std::string& bytes) {
     return attempt([&] { timeline_->restart(readInputs(program_, timeline_->names(), bytes)); });
   }
@@ -170,6 +174,8 @@ class Engine : public LoadedRun {
   std::string flights(double firstFresh, unsigned most) const {
     return describeFlights(*timeline_, longestFlight_, static_cast<EventNumber>(firstFresh), most);
   }
+  std::string faults() { return describeFaults(timeline_->run()); }
+  std::string timing() { return describeTiming(timeline_->run()); }
   std::string status() const { return describeStatus(*timeline_); }
   std::string rows(int part, unsigned kinds, const std::string& text, double around, int before, int after) {
     RowRequest request{{asPartOrState(part), kinds, text}, {}, before, after};
@@ -228,6 +234,7 @@ EMSCRIPTEN_BINDINGS(arche) {
       .function("holds", &Engine::holds)
       .function("inject", &Engine::inject)
       .function("push", &Engine::push)
+      .function("fault", &Engine::fault)
       .function("loadInputs", &Engine::loadInputs)
       .function("inputs", &Engine::inputs)
       .function("get", &Engine::get)
@@ -238,6 +245,8 @@ EMSCRIPTEN_BINDINGS(arche) {
       .function("machine", &Engine::machine)
       .function("overview", &Engine::overview)
       .function("flights", &Engine::flights)
+      .function("faults", &Engine::faults)
+      .function("timing", &Engine::timing)
       .function("status", &Engine::status)
       .function("lacksRows", &Engine::lacksRows)
       .function("findRows", &Engine::findRows)

@@ -9,6 +9,7 @@
 #include "engine/base/json_writer.h"
 #include "engine/replay/look_back.h"
 #include "engine/replay/series_file.h"
+#include "engine/views/platform_view.h"
 #include "wasm/bindings.h"
 
 namespace arche {
@@ -22,7 +23,8 @@ val copyOf(const std::vector<double>& numbers) {
 
 class Plots {
  public:
-  explicit Plots(const LoadedRun& run) : timeline_(run.timeline()), lookBack_(timeline_) {}
+  explicit Plots(const LoadedRun& run)
+      : timeline_(run.timeline()), lookBack_(timeline_), whole_(timeline_), closeUp_(timeline_) {}
 
   Answer watch(const std::string& name) {
     return attempt([&] { timeline_.watch(name); });
@@ -58,6 +60,16 @@ class Plots {
     return json.take();
   }
 
+  // The whole run's schedule is kept apart, so that zooming out again replays nothing.
+  bool recordSchedule(const val& request, double work) {
+    const auto time = [&](const char* name) { return asTime(request[name].as<double>()); };
+    shown_ = request["isWhole"].as<bool>() ? &whole_ : &closeUp_;
+    return shown_->record(
+        {time("from"), time("to"), time("grain"), request["firstLane"].as<Index>(), request["laneCount"].as<Index>()},
+        asWork(work));
+  }
+  std::string schedule() const { return describeSchedule(timeline_.program(), *shown_); }
+
   void beginFile() { file_ = std::make_unique<SeriesFile>(timeline_); }
   val continueFile(double work) {
     val piece = val::object();
@@ -85,6 +97,9 @@ class Plots {
 
   Timeline& timeline_;
   LookBack lookBack_;
+  Schedule whole_;
+  Schedule closeUp_;
+  Schedule* shown_ = &whole_;
   std::unique_ptr<SeriesFile> file_;
 };
 
@@ -103,6 +118,8 @@ EMSCRIPTEN_BINDINGS(arche_plots) {
       .function("sampleCloseUp", &Plots::sampleCloseUp)
       .function("lookBackTo", &Plots::lookBackTo)
       .function("valuesThen", &Plots::valuesThen)
+      .function("recordSchedule", &Plots::recordSchedule)
+      .function("schedule", &Plots::schedule)
       .function("beginFile", &Plots::beginFile)
       .function("continueFile", &Plots::continueFile)
       .function("dropFile", &Plots::dropFile);

@@ -5,8 +5,7 @@
 
 namespace arche {
 
-std::vector<LaneTitle> laneTitles(const Executable& executable) {
-  const Program& program = executable.program;
+std::vector<LaneTitle> laneTitles(const Program& program) {
   std::vector<LaneTitle> titles;
   if (!program.platform.isOn) return titles;
   for (const Cpu& cpu : program.platform.cpus) {

@@ -26,7 +26,7 @@ struct LaneTitle {
 };
 
 // None with the platform off.
-std::vector<LaneTitle> laneTitles(const Executable& executable);
+std::vector<LaneTitle> laneTitles(const Program& program);
 
 // Give it to a sink as its `lanes`. It tells of no stretch that is idle or lasts no time.
 class StretchReader : public LaneSink {

@@ -60,7 +60,15 @@ Time longestFlight(const Program& program) {
       flight = later(flight, program.links[program.hops[route.firstHop + i]].jitter);
     longest = std::max(longest, flight);
   }
-  return longest;
+  // A frame's `send` is written when the frame starts. Strings of any likely length count as this many bytes.
+  constexpr std::int64_t kStringBytes = 1024;
+  Time longestFrame = 0;
+  for (const Bus& bus : program.platform.buses) {
+    for (const FrameFormat& format : bus.frames)
+      longestFrame =
+          std::max(longestFrame, frameTime(bus, format, format.bytes + (format.hasStrings ? kStringBytes : 0)));
+  }
+  return later(longest, longestFrame);
 }
 
 std::string describeFlights(const Timeline& timeline, Time longest, EventNumber firstFresh, std::size_t most) {

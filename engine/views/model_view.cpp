@@ -10,6 +10,7 @@
 #include "engine/base/json_writer.h"
 #include "engine/views/defaults.h"
 #include "engine/views/numbering.h"
+#include "engine/views/platform_view.h"
 #include "engine/views/wiring.h"
 
 namespace arche {
@@ -109,6 +110,7 @@ class ModelDescriber {
     json_.key("end").value(timeAsNumber(spec.end));
     json_.key("readOnly").value(spec.isRecording);
     json_.key("hasNetwork").value(hasNetwork(program_));
+    writePlatform(json_.key("platform"), program_);
     pace(spec.end);
     json_.key("notSimulated").array(program_.listedUnsimulated, [this](Index row) { unsimulated(row); });
     json_.key("messages").array(program_.messages, [this](const Message& row) { message(row); });
@@ -268,6 +270,7 @@ class ModelDescriber {
     json_.key("from").array(std::array{toView(row.from.part), row.from.port});
     json_.key("to").array(std::array{toView(row.to.part), row.to.port});
     json_.key("detail").value(row.detail);
+    if (row.link != kNone) json_.key("link").value(row.link);
     json_.endObject();
   }
 

@@ -9,11 +9,14 @@
 namespace arche {
 namespace {
 
-std::string describeLink(const Link& link) {
+std::string describeLink(const Program& program, const Link& link, Index bus) {
   std::vector<std::string> facts;
+  if (bus != kNone) facts.push_back("on the bus " + program.platform.buses[bus].name);
   if (link.latency > 0) facts.push_back("latency " + durationText(link.latency));
   if (link.jitter > 0) facts.push_back("jitter " + durationText(link.jitter));
   if (link.loss > 0) facts.push_back(concat("loss ", link.loss));
+  if (link.duplicate > 0) facts.push_back(concat("duplicate ", link.duplicate));
+  if (link.lastExits != kNone) facts.emplace_back("ordered");
   return listed(facts);
 }
 
@@ -45,6 +48,18 @@ DrawnEnd endpointOf(const Program& program, Index port) {
   return {part, port - program.parts[part].firstPort};
 }
 
+std::vector<Index> busesOfLinks(const Program& program) {
+  const Platform& platform = program.platform;
+  std::vector<Index> buses(program.links.size(), kNone);
+  for (Index route = 0; route < platform.carriages.size(); ++route) {
+    const Index channel = platform.carriages[route].forward;
+    const Route& way = program.routes[route];
+    for (Index hop = 0; channel != kNone && hop < way.hopCount; ++hop)
+      buses[program.hops[way.firstHop + hop]] = platform.channels[channel].bus;
+  }
+  return buses;
+}
+
 Wiring::Wiring(const Program& program) : program_(program), ports_(program.parts.size()) {
   addOwnPorts();
   // From the inside out, since a delegated port may stand for another.
@@ -53,12 +68,15 @@ Wiring::Wiring(const Program& program) : program_(program), ports_(program.parts
   for (Index part = sizeOf(program.parts) - 1; part > 0; --part) {
     for (const Delegation* delegation : ofPart[part]) addDelegation(*delegation);
   }
-  for (const Link& link : program.links) {
-    connect("link", program.ports[link.from].path, program.ports[link.to].path, describeLink(link));
+  const std::vector<Index> buses = busesOfLinks(program);
+  for (Index i = 0; i < program.links.size(); ++i) {
+    const Link& link = program.links[i];
+    connect("link", program.ports[link.from].path, program.ports[link.to].path, describeLink(program, link, buses[i]),
+            i);
   }
   for (const Connection& joined : program.network.connections) {
     connect(joined.isSignal ? "signal" : "join", joinPath(program.parts[joined.fromPart].path, joined.fromPort),
-            joinPath(program.parts[joined.toPart].path, joined.toPort), {});
+            joinPath(program.parts[joined.toPart].path, joined.toPort));
   }
 }
 
@@ -122,12 +140,13 @@ DrawnEnd Wiring::outermost(DrawnEnd port, Index level) const {
   }
 }
 
-void Wiring::connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail) {
+void Wiring::connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail,
+                     Index link) {
   if (!byPath_.contains(from) || !byPath_.contains(to)) return;
   const DrawnEnd start = byPath_.at(from);
   const DrawnEnd end = byPath_.at(to);
   const Index level = partAround(program_, start.part, end.part);
-  wires_.push_back({kind, outermost(start, level), outermost(end, level), std::move(detail)});
+  wires_.push_back({kind, outermost(start, level), outermost(end, level), std::move(detail), link});
 }
 
 }  // namespace arche

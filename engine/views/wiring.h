@@ -32,6 +32,7 @@ struct DrawnWire {
   DrawnEnd from;
   DrawnEnd to;
   std::string detail;
+  Index link = kNone;  // in the Program, for a link
 };
 
 class Wiring {
@@ -45,7 +46,8 @@ class Wiring {
   void addPort(Index part, DrawnPort port);
   void addOwnPorts();
   void addDelegation(const Delegation& delegation);
-  void connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail);
+  void connect(std::string_view kind, const std::string& from, const std::string& to, std::string detail = {},
+               Index link = kNone);
   // The outermost port inside `level` that stands for `port`.
   [[nodiscard]] DrawnEnd outermost(DrawnEnd port, Index level) const;
 
@@ -56,5 +58,7 @@ class Wiring {
 };
 
 DrawnEnd endpointOf(const Program& program, Index port);
+// For each link, the bus that carries it, or kNone.
+std::vector<Index> busesOfLinks(const Program& program);
 
 }  // namespace arche

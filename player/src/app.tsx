@@ -8,7 +8,7 @@ import { Diagram } from "./diagram/diagram.tsx";
 import { Machine } from "./machine/machine.tsx";
 import { Plots } from "./plots/plots.tsx";
 import { chooseArrangement } from "./shell/arrangement.ts";
-import { ConnectionContext, useConnection } from "./shell/context.ts";
+import { ConnectionContext, classes, useConnection } from "./shell/context.ts";
 import { KeySheet, NotSimulated } from "./shell/dialogs.tsx";
 import { Header } from "./shell/header.tsx";
 import { useKeys } from "./shell/keys.ts";
@@ -61,7 +61,7 @@ function Player({ frame, notice }: { frame: Frame; notice: Notice | null }): VNo
         onNotSimulated={() => setDialog("left-out")}
       />
       <Transport frame={frame} />
-      <main class={`board ${arrangement}`}>
+      <main class={classes("board", arrangement, model.platform.lanes.length > 0 && "with-schedule")}>
         <Diagram frame={frame} selected={selected} onSelect={select} />
         {machinePart !== undefined && (
           <Machine parts={machines} part={machinePart} frame={frame.machine} onSelect={select} />

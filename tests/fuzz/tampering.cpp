@@ -14,6 +14,7 @@
 #include "engine/run/trace_printing.h"
 #include "engine/views/live_view.h"
 #include "engine/views/model_view.h"
+#include "engine/views/platform_view.h"
 #include "engine/views/trace_row.h"
 
 namespace arche::test {
@@ -68,6 +69,8 @@ void readValues(Run& run) {
   const Program& program = run.program();
   const Names names(program);
   describeOverview(run);
+  describeFaults(run);
+  describeTiming(run);
   for (Index part = 1; part < program.parts.size(); ++part) {
     if (program.componentOf(part).machine.exists()) describeMachine(run, part);
     for (const NamedProbe& named : finalProbes(program, part)) {

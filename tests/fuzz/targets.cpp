@@ -80,9 +80,8 @@ bool driveHost(std::vector<Input> inputs, Plant* plant) {
   return harness.plantFailure().empty();
 }
 
-bool acceptsFiles(Files files) {
-  const Model model = compileFiles(std::move(files));
-  const BuiltSystem built = buildWholeModel(model, {});
+bool builds(const Model& model, const Selection& selection) {
+  const BuiltSystem built = buildWholeModel(model, selection);
   for (const Diagnostic& diagnostic : built.instance.diagnostics())
     renderDiagnostic(built.instance.sources(), diagnostic);
   if (built.instance.hasErrors()) return false;
@@ -91,9 +90,14 @@ bool acceptsFiles(Files files) {
   std::vector<const CheckedCase*> cases;
   cases.reserve(built.cases.size());
   for (const CheckedCase& decl : built.cases) cases.push_back(&decl);
-  compileCases(model, cases, {});
+  compileCases(model, cases, selection);
+  const auto isOfPlatform = [](const Unsimulated& thing) { return thing.isOfPlatform; };
+  if (selection.platform == PlatformIs::Off && std::ranges::any_of(built.instance.program().unsimulated, isOfPlatform))
+    builds(model, {.platform = PlatformIs::On});
   return true;
 }
+
+bool acceptsFiles(Files files) { return builds(compileFiles(std::move(files)), {}); }
 
 bool acceptsModel(std::string_view bytes) { return acceptsFiles({{"main.arche", std::string(bytes)}}); }
 
@@ -187,6 +191,8 @@ constexpr std::string_view kPayloadSample =
 
 std::string inputsSample() {
   return concat(R"({"format":1,"inputs":[{"t":"2ms","kind":"push","name":"supply.V","amount":5,"duration":1000},)",
+                R"({"t":3,"kind":"fault","fault":"stuck","targets":["pump.cmd.v"],"value":1},)",
+                R"({"t":2000,"kind":"fault","fault":"crash","targets":["worker","probe"]},)",
                 R"({"t":1000,"kind":"send","part":"worker","port":"rx","msg":"DATA","payload":)", kPayloadSample,
                 "}]}");
 }

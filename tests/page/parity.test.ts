@@ -1,11 +1,24 @@
 // The page gives exactly the native events and final values, however it is stepped.
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { temporaryModel } from "../support/archec.ts";
+import { temporaryFolder, temporaryModel } from "../support/archec.ts";
 import { examples, pageModel, runNatively, usePages } from "../support/page.ts";
 import { Random } from "../support/random.ts";
 import { randomModel } from "../support/random-model.ts";
 
 const open = usePages();
+
+const PLATFORM = join("tests", "fuzz", "platform.arche");
+const FAULTS = [
+  [0, "stuck", "gauge.out.n", 5],
+  [1.1, "crash", "node[0]"],
+  [2, "restart", "node[0]"],
+  [2, "freeze", "node[2]"],
+  [4.25, "resume", "node[2]"],
+  [6, "partition", "node[0]", "gauge"],
+  [7, "cut", "node[1].tx"],
+  [15, "heal"],
+];
 
 /** Runs in the page. Each move is a call and a share of the run's length. */
 function wander({ moves, names }) {
@@ -62,6 +75,37 @@ describe("the page equals the native run", () => {
       seed,
       sends.flatMap((send) => ["--send", send]),
     );
+  });
+
+  test.each([...examples.filter((model) => /car-can|pendulum|inversion/.test(model)), PLATFORM])(
+    "of %s, with the platform on",
+    (model) => expectParity(model, 1, ["run"]),
+  );
+
+  test("with faults given on the command line", () =>
+    expectParity(PLATFORM, 2, [
+      "run",
+      ...FAULTS.flatMap(([ms, ...words]) => ["--fault", `${ms}ms ${words.join(" ")}`]),
+    ]));
+
+  test.each([["run"], []])("with faults given in the page, and saved: %s", async (...command) => {
+    const { page } = await open(PLATFORM, command);
+    const inputs = await page.evaluate((faults) => {
+      for (const [ms, kind, ...targets] of faults) {
+        archeSim.seek(archeSim.end);
+        archeSim.seek(ms * 1e6);
+        archeSim.fault(kind, ...targets);
+      }
+      return JSON.stringify(archeSim.inputs);
+    }, FAULTS);
+    const native = runNatively(PLATFORM, [
+      ...command,
+      "--inputs",
+      join(temporaryFolder({ "in.json": inputs }), "in.json"),
+    ]);
+    expect(native.events.filter(({ kind, block }) => kind === "fault" && block === null)).toHaveLength(FAULTS.length);
+    const { events, final } = JSON.parse(await page.evaluate(wander, { moves: [], names: Object.keys(native.final) }));
+    expect([events, final]).toEqual([native.events, native.final]);
   });
 
   test("with a 64-bit seed, a value set and a length given", () =>

@@ -23,6 +23,11 @@ const Program& soundProgram() {
   return kProgram;
 }
 
+const Program& platformProgram() {
+  static const Program kProgram = compileFile("tests/fuzz/platform.arche", {.platform = PlatformIs::On});
+  return kProgram;
+}
+
 void expectFault(const std::string& rule, const std::function<void(Program&)>& damage,
                  Program program = soundProgram()) {
   damage(program);
@@ -55,11 +60,14 @@ TEST(Verifier, PassesEveryTestModelAndExample) {
   int built = 0;
   for (const char* folder : {"examples", "tests/models", "tests/page/models", "tests/fuzz"}) {
     for (const std::string& path : modelsUnder(folder)) {
-      const std::optional<Program> program = instantiate(Model(projectPath(path), readSourceFile), {}).takeProgram();
-      if (!program) continue;
-      ++built;
-      ASSERT_EQ(verify(*program), std::nullopt) << path;
-      EXPECT_THAT(disassemble(*program), testing::StartsWith("system ")) << path;
+      const Model model(projectPath(path), readSourceFile);
+      for (const PlatformIs platform : {PlatformIs::Off, PlatformIs::On}) {
+        const std::optional<Program> program = instantiate(model, {.platform = platform}).takeProgram();
+        if (!program) continue;
+        ++built;
+        ASSERT_EQ(verify(*program), std::nullopt) << path;
+        EXPECT_THAT(disassemble(*program), testing::StartsWith("system ")) << path;
+      }
     }
   }
   EXPECT_GT(built, 150);
@@ -160,8 +168,8 @@ TEST(Verifier, PrintsAStringOrAnEnumThatNamesNothingAsEmpty) {
 // These two are the fuzz targets `tables` and `restamped`, for a moment. They tell most under the sanitizers.
 TEST(Verifier, PassesNoEditThatUpsetsARun) {
   std::mt19937 random(1);
-  for (const char* path : {"tests/fuzz/tables.arche", "tests/fuzz/host.arche"}) {
-    Program sound = compileFile(path);
+  for (const char* path : {"tests/fuzz/tables.arche", "tests/fuzz/host.arche", "tests/fuzz/platform.arche"}) {
+    Program sound = std::string_view(path).ends_with("platform.arche") ? platformProgram() : compileFile(path);
     const std::size_t cells = countCells(sound);
     int passed = 0;
     for (int round = 0; round < 400; ++round) {
@@ -196,6 +204,25 @@ TEST(Verifier, PassesNoChangedDigitThatUpsetsARun) {
     }
   }
   EXPECT_THAT(passed, testing::AllOf(testing::Gt(10), testing::Lt(140)));
+}
+
+TEST(Verifier, KeepsThePlatformsTablesInStep) {
+  const auto refuses = [](const std::string& rule, const std::function<void(Program&)>& damage) {
+    expectFault(rule, damage, platformProgram());
+  };
+  refuses("the platform", [](Program& p) { p.platform.exists = false; });
+  refuses("a CPU", [](Program& p) { p.platform.cpus[0].cores = 0; });
+  refuses("a CPU", [](Program& p) { p.platform.cpus[0].slice = 0; });
+  refuses("a part's CPU", [](Program& p) { p.platform.timedParts[0].cpu = sizeOf(p.platform.cpus); });
+  refuses("a function's wcet", [](Program& p) { p.platform.timedParts.back().wcets[0].time = {2, 1}; });
+  refuses("a thread's CPU", [](Program& p) { p.threads[1].core = 2; });
+  refuses("a thread's CPU", [](Program& p) { p.threads[1].wcet.stream = sizeOf(p.data); });
+  refuses("a bus", [](Program& p) { p.platform.buses[0].bitrate = 0; });
+  refuses("a bus's channel", [](Program& p) { p.platform.channels[0].bus = 1; });
+  refuses("a route's bus", [](Program& p) { p.platform.carriages.pop_back(); });
+  refuses("a message's frame", [](Program& p) { p.platform.buses[1].frames.pop_back(); });
+  refuses("a fault", [](Program& p) { p.platform.faults[0].length = 0; });
+  refuses("a fault's target", [](Program& p) { p.platform.faults[1].targets = {"nobody"}; });
 }
 
 TEST(Verifier, TakesNoMemoryForAListThatIsNotThere) {

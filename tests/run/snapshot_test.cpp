@@ -1,6 +1,5 @@
 // A snapshot goes on just as its original does. Every example and test model is run whole: with the flags of each of
-// its
-// `//$ sim` lines, and under each of its test cases.
+// its `//$ sim` and `//$ run` lines, and under each of its test cases.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -65,12 +64,14 @@ void expectSnapshotsToGoOn(const Program& program, const RunSpec& spec) {
 
 // Each distinct list of the flags that decide a run, as pairs of a flag and its value.
 std::set<Lines> flagsIn(const std::string& path) {
-  const std::set<std::string> deciding{"--system", "--keyframe", "--set", "--for", "--send", "--push"};
+  const std::set<std::string> deciding{"--system", "--keyframe", "--set", "--for", "--send", "--push", "--fault"};
   std::set<Lines> lists;
   for (const std::string& line : splitLines(readFile(path))) {
-    if (!line.starts_with("//$ sim")) continue;
+    const bool hasPlatform =
+        line.starts_with("//$ run") || line.starts_with("//$ test") || line.starts_with("//   archec test");
+    if (!line.starts_with("//$ sim") && !hasPlatform) continue;
     const Lines words = splitArguments(line);
-    Lines flags;
+    Lines flags = hasPlatform ? Lines{"platform", "on"} : Lines{};
     for (std::size_t i = 0; i + 1 < words.size(); ++i) {
       if (deciding.contains(words[i])) flags.insert(flags.end(), {words[i], words[i + 1]});
     }
@@ -88,6 +89,8 @@ SimOptions optionsOf(const Lines& flags) {
     if (flags[i] == "--set") options.selection.settings.push_back(value);
     if (flags[i] == "--for") options.length = parseDuration(value);
     if (flags[i] == "--send") options.sends.push_back(value);
+    if (flags[i] == "platform") options.selection.platform = PlatformIs::On;
+    if (flags[i] == "--fault") options.faults.push_back(value);
     if (flags[i] == "--push") options.pushes.push_back(value);
   }
   return options;

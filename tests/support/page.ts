@@ -21,15 +21,20 @@ export function pageModel(name: string): string {
   return join("tests", "page", "models", `${name}.arche`);
 }
 
+/** The command is `sim`, unless the flags start with `run`. */
+function commandLine(model: string, flags: string[]): string[] {
+  return flags[0] === "run" ? ["run", model, ...flags.slice(1)] : ["sim", model, ...flags];
+}
+
 export function writePage(model: string, flags: string[] = []): string {
   const path = join(temporaryFolder(), "sim.html");
-  archecOutput(["sim", model, ...flags, "--html", path]);
+  archecOutput([...commandLine(model, flags), "--html", path]);
   return path;
 }
 
 /** A run that writes an `error` still has a result. */
 export function runNatively(model: string, flags: string[] = []): NativeResult {
-  const { status, stdout, stderr } = archec(["sim", model, ...flags, "--json"]);
+  const { status, stdout, stderr } = archec([...commandLine(model, flags), "--json"]);
   if (status !== 0 && status !== 1) throw new Error(stderr);
   return JSON.parse(stdout);
 }

@@ -26,7 +26,7 @@ PerfettoWriter::PerfettoWriter(OutputFile& file, const Run& run, Time end, Trace
       names_(program_),
       end_(end),
       next_(next),
-      titles_(laneTitles(*run.executable())),
+      titles_(laneTitles(run.program())),
       states_(program_.parts.size()),
       isNamed_(2 * program_.parts.size()) {
   lanes = this;

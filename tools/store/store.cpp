@@ -133,7 +133,10 @@ class StoreBuilder {
   }
 
   [[nodiscard]] Program programToTry(const PackageModel& package, const Listing& listing) const {
-    return programOf(buildWholeModel(package.model(), {.system = listing.runs}).instance);
+    // A package whose blocks only `archec sim` accepts is tried as that runs it.
+    Selection selection{.system = listing.runs};
+    static_cast<void>(instantiateOnPlatformIfSound(package.model(), selection));
+    return programOf(buildWholeModel(package.model(), selection).instance);
   }
 
   [[nodiscard]] Listing checkPackage(const PackageName& id) const {

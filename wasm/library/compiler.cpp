@@ -70,7 +70,7 @@ void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector
   const Program& program = built.program();
   for (const Index index : unsimulated) {
     const Unsimulated& thing = program.unsimulated[index];
-    const std::string message = "not simulated: " + thing.text;
+    const std::string message = "not simulated: " + thing.listing();
     std::string text;
     appendPrintable(text, unsimulatedLine(program, index));
     writeDiagnostic(json, sources, "note", sources.spanAt(program.places[thing.place]), message, text + '\n');
@@ -138,7 +138,8 @@ val compile(const std::string& file, const val& read, const val& request) {
   return answer([&](JsonWriter& json, val& result) {
     const Model model = readModel(file, read);
     const Selection selection{request["system"].as<std::string>(), request["keyframe"].as<std::string>(),
-                              emscripten::vecFromJSArray<std::string>(request["settings"])};
+                              emscripten::vecFromJSArray<std::string>(request["settings"]),
+                              request["platform"].as<bool>() ? PlatformIs::On : PlatformIs::Off};
     const Instance built = buildWholeModel(model, selection).instance;
     writeDiagnostics(json, built, built.hasErrors() ? std::vector<Index>() : built.program().listedUnsimulated);
     if (built.hasErrors()) return;

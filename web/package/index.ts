@@ -17,7 +17,17 @@ export { ModelError } from "./model-error.ts";
 export type * from "./types.ts";
 
 const SOURCE_OPTIONS = ["file", "readFile"];
-const LOAD_OPTIONS = [...SOURCE_OPTIONS, "system", "keyframe", "set", "seed", "duration", "inputs", "onDiagnostic"];
+const LOAD_OPTIONS = [
+  ...SOURCE_OPTIONS,
+  "system",
+  "platform",
+  "keyframe",
+  "set",
+  "seed",
+  "duration",
+  "inputs",
+  "onDiagnostic",
+];
 const FRAME_MS = 16;
 
 const defaultClock: Clock = {

@@ -5,6 +5,7 @@ import type { LoadOptions } from "./types.ts";
 
 export interface Request {
   system: string;
+  platform: boolean;
   keyframe: string;
   settings: string[];
   seed: bigint | undefined;
@@ -33,10 +34,11 @@ function readSettings(set: unknown): string[] {
   });
 }
 
-export function readRequest({ system, keyframe, set = {}, seed, duration }: LoadOptions): Request {
+export function readRequest({ system, platform = false, keyframe, set = {}, seed, duration }: LoadOptions): Request {
   const isText = duration === undefined || typeof duration === "string";
   return {
     system: system === undefined ? "" : text("system", system),
+    platform: typeof platform === "boolean" ? platform : refuse("platform", "true or false", platform),
     keyframe: keyframe === undefined ? "" : text("keyframe", keyframe),
     settings: readSettings(set),
     seed: seed === undefined ? undefined : readSeed(seed),

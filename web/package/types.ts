@@ -15,6 +15,8 @@ export interface SourceOptions {
 export interface LoadOptions extends SourceOptions {
   /** By default the active deployment's, else the first that does something. */
   system?: string;
+  /** Simulates execution time, CPUs, buses and fault blocks, as `archec run` does. By default they are left out. */
+  platform?: boolean;
   keyframe?: string;
   /** Params and first values, by name. A string is read as `--set` reads it, as in `"5ms"` or `"[1, 2]"`. */
   set?: Record<string, boolean | number | bigint | string>;

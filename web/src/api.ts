@@ -44,6 +44,12 @@ export function createApi(simulator: Simulator): ArcheSim {
       const duration = ns === undefined || ns === null ? null : nanoseconds("ns", ns, 1);
       simulator.give(() => engine.push(name, amount, duration), "push");
     },
+    fault(kind: string, ...given: unknown[]) {
+      text("kind", kind);
+      const hasValue = kind === "stuck" && given.length === 2;
+      const targets = (hasValue ? given.slice(0, 1) : given).flat().map((target) => text("target", target));
+      simulator.give(() => engine.fault(kind, targets, hasValue ? given[1] : undefined), "fault");
+    },
 
     step: () => simulator.step(),
     stepBy: (ns) => simulator.seek(Math.max(movedBy(native.now(), nanoseconds("ns", ns)), 0)),

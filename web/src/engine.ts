@@ -6,11 +6,13 @@ import type { NativeEngine, Runtime, TraceText } from "./runtime.ts";
 import type { Input, TraceEvent, Value } from "./types.ts";
 import {
   type Breakpoint,
+  type FaultsFrame,
   type Flight,
   MAX_FLIGHTS,
   type MachineFrame,
   type ModelView,
   type RunStatus,
+  type TimingTable,
   TRACE_KINDS,
   type TraceFilter,
   type TraceFrame,
@@ -42,6 +44,10 @@ export class Engine {
 
   push(name: string, amount: number, duration: number | null): void {
     accepted(this.native.push(name, amount, duration ?? Infinity));
+  }
+
+  fault(fault: string, targets: string[], value: unknown): void {
+    accepted(this.native.fault(exactJson({ fault, targets, value })));
   }
 
   loadInputs(bytes: Uint8Array | string): void {
@@ -112,6 +118,14 @@ export class Engine {
 
   flights(firstFresh: number): Flight[] {
     return JSON.parse(this.native.flights(firstFresh, MAX_FLIGHTS));
+  }
+
+  faults(): FaultsFrame {
+    return JSON.parse(this.native.faults());
+  }
+
+  timing(): TimingTable[] {
+    return JSON.parse(this.native.timing());
   }
 
   status(): RunStatus {

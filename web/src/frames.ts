@@ -73,6 +73,7 @@ export function readFrame(
     overview: focus.overview ? engine.overview() : [],
     machine: hasMachine ? engine.machine(focus.machinePart) : null,
     inspector: inspectorFrame(engine, focus.inspectedPart),
+    faults: engine.faults(),
     flights: rushing ? [] : engine.flights(firstFresh),
     trace: traceFrame(engine, focus, playing),
   };

@@ -2,6 +2,18 @@
 
 import { type Answer, accepted } from "./answer.ts";
 import type { Series, Value } from "./types.ts";
+import type { ScheduleFrame } from "./view/index.ts";
+
+export interface ScheduleRequest {
+  /** Whether the range is that of the whole run. */
+  isWhole: boolean;
+  from: number;
+  to: number;
+  /** Stretches that fit in this time together may be merged. */
+  grain: number;
+  firstLane: number;
+  laneCount: number;
+}
 
 /** What wasm/plot_bindings.cpp exports. A call that takes `work` says whether it has finished. */
 export interface NativePlots {
@@ -17,6 +29,9 @@ export interface NativePlots {
 
   lookBackTo(time: number, work: number): boolean;
   valuesThen(): string;
+
+  recordSchedule(request: ScheduleRequest, work: number): boolean;
+  schedule(): string;
 
   beginFile(): void;
   continueFile(work: number): { text: string; reached: number; isLast: boolean };
@@ -50,6 +65,11 @@ export class PlotEngine {
   /** What `get` would give for each watched value, at the time that `lookBackTo` has arrived at. */
   valuesThen(): Value[] {
     return JSON.parse(this.native.valuesThen());
+  }
+
+  /** What `recordSchedule` has of its last request. */
+  schedule(): Omit<ScheduleFrame, "firstLane" | "rough"> {
+    return JSON.parse(this.native.schedule());
   }
 
   /** Everything watched, from 0 to `now`, with the values that `get` would give. */

@@ -4,12 +4,30 @@ import type { Watched } from "./plot-engine.ts";
 import { SeriesExport } from "./series-export.ts";
 import type { Simulator, Slice } from "./simulator.ts";
 import { DIGITS, valueText } from "./value-text.ts";
-import type { PlotCommand, PlotFocus, PlotFrame, PlotReading, PlotsFrame, Update } from "./view/index.ts";
+import type {
+  PlotCommand,
+  PlotFocus,
+  PlotFrame,
+  PlotReading,
+  PlotsFrame,
+  ScheduleFrame,
+  Update,
+} from "./view/index.ts";
 
-export const FIRST_PLOT_FOCUS: PlotFocus = { plotRange: null, plotColumns: 600, plotCursor: null };
+export const FIRST_PLOT_FOCUS: PlotFocus = {
+  plotRange: null,
+  plotColumns: 600,
+  plotCursor: null,
+  scheduleLanes: null,
+  showsTiming: false,
+};
 
 /** What a frame may spend on replaying to the pointer. A longer way goes on between frames. */
 const READING_MS = 6;
+/** Likewise on replaying for the schedule. */
+const SCHEDULE_MS = 5;
+/** Stretches of the schedule are merged when they fit in about half as many pixels, or more. */
+const SCHEDULE_GRAIN_PIXELS = 4;
 
 /** What a value's axis is marked with. A bool suits either of the first two, as false and true or as 0 and 1. */
 function marksOf({ labels, isBool, isDuration }: Watched): string[] {
@@ -23,6 +41,7 @@ export class Plots {
   private groups = new Map<string, number>();
   private nextGroup = 0;
   private pendingReading: Slice | null = null;
+  private pendingSchedule: Slice | null = null;
 
   constructor(
     private readonly simulator: Simulator,
@@ -38,6 +57,7 @@ export class Plots {
       return range && plots.native.lacksCloseUp(...range) ? (work) => plots.native.sampleCloseUp(...range, work) : null;
     });
     simulator.addChore(() => this.file.chore());
+    simulator.addChore(() => this.pendingSchedule);
   }
 
   obey(command: PlotCommand): void {
@@ -70,6 +90,8 @@ export class Plots {
     return {
       plots: watches.map((watched, position) => this.plotFrame(watched, position)),
       plotReading: this.reading(watches),
+      schedule: this.schedule(),
+      timing: this.focus.showsTiming ? this.simulator.engine.timing() : null,
       restarts: this.simulator.restarts,
       savingSeries: this.file.progress,
     };
@@ -113,6 +135,26 @@ export class Plots {
       v: Array.from(v, (value) => (Number.isFinite(value) ? value : null)),
       current: valueText(engine.get(watched.name), watched.isDuration, DIGITS.elsewhere, engine.native.end()),
     };
+  }
+
+  private schedule(): ScheduleFrame | null {
+    const { simulator } = this;
+    const { plots, native, model } = simulator.engine;
+    const { plotRange, plotColumns, scheduleLanes } = this.focus;
+    this.pendingSchedule = null;
+    if (!scheduleLanes) return null;
+    const [firstLane, count] = scheduleLanes;
+    const laneCount = Math.max(Math.min(count, model.platform.lanes.length - firstLane), 0);
+    const [from, to] = plotRange ?? [0, native.reached()];
+    const grain = (SCHEDULE_GRAIN_PIXELS * (to - from)) / plotColumns;
+    const request = { isWhole: plotRange === null, from, to, grain, firstLane, laneCount };
+    const replay: Slice = (work) => plots.native.recordSchedule(request, work);
+    const rough = !simulator.workFor(SCHEDULE_MS, replay);
+    if (rough) {
+      this.pendingSchedule = replay;
+      simulator.requestFrame();
+    }
+    return { ...plots.schedule(), firstLane, rough };
   }
 
   private reading(watches: Watched[]): PlotReading | null {

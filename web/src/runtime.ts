@@ -35,7 +35,7 @@ export interface NativeEngine {
   step(work: number): boolean;
   /** The position of the breakpoint that stopped it, or -1. */
   play(until: number, work: number): number;
-  /** The position of the breakpoint that the last `play`, `inject` or `push` met, or -1. */
+  /** The position of the breakpoint that the last `play` or input met, or -1. */
   breakpointMet(): number;
   reset(): void;
   fillWindow(work: number): boolean;
@@ -50,6 +50,8 @@ export interface NativeEngine {
   inject(port: string, message: string, payload: string): Answer;
   /** An infinite duration is a step. */
   push(name: string, amount: number, duration: number): Answer;
+  /** JSON, as in a file of inputs. */
+  fault(described: string): Answer;
   loadInputs(bytes: Uint8Array | string): Answer;
   inputs(): string;
 
@@ -62,6 +64,8 @@ export interface NativeEngine {
   machine(part: number): string;
   overview(): string;
   flights(firstFresh: number, most: number): string;
+  faults(): string;
+  timing(): string;
   status(): string;
   /** `around` is an event's number, or -1 for now. */
   rows(part: number, kinds: number, text: string, around: number, before: number, after: number): string;

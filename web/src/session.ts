@@ -126,6 +126,10 @@ export class Session implements Connection {
         api.push(command.name, command.amount, command.duration);
         this.warnAtEnd("Pushed");
         break;
+      case "fault":
+        simulator.give(() => simulator.engine.fault(command.fault, command.targets, command.value), "fault");
+        this.warnAtEnd("Done");
+        break;
       case "breakpoints":
         this.setBreakpoints(command.breakpoints);
         break;

@@ -159,7 +159,7 @@ export class Simulator {
   }
 
   /** `input` calls the engine, which drops the future if the run is back in time. */
-  give(input: () => void, cause: "send" | "push" = "send"): void {
+  give(input: () => void, cause: "send" | "push" | "fault" = "send"): void {
     const { native } = this.engine;
     const fork = native.now() < native.reached() ? { t: native.now(), events: native.eventCount() } : null;
     if (fork || native.hasInputsAhead()) this.courses.leave(cause, input);

@@ -10,20 +10,26 @@ export type Argument = boolean | number | bigint | string | Argument[] | { [fiel
 /** A time in the trace or the inputs. Past 2^53 ns, about 104 days, it is a string of digits, as in JSON results. */
 export type LongTime = number | string;
 
+/** A fault, or what ends one. docs/platform.md says what each takes and does. */
+export type FaultKind = "crash" | "restart" | "freeze" | "resume" | "partition" | "cut" | "stuck" | "heal";
+
 export type TraceEvent<Time = number> = { t: Time } & (
-  | { kind: "send"; from: string; to: string; msg: string; payload: Payload; arrive: Time }
+  | { kind: "send"; from: string; to: string; msg: string; payload: Payload; arrive: Time; bus?: string; queued?: Time }
   | { kind: "state"; part: string; from: string | null; to: string }
   | { kind: "ignored"; part: string; port: string; msg: string; state: string | null }
-  | { kind: "drop" | "input"; from: string; to?: string; msg: string; payload: Payload }
+  | { kind: "drop" | "input"; from: string; to?: string; msg: string; payload: Payload; fault?: FaultKind }
   | { kind: "log"; part: string; text: string }
   | { kind: "note" | "error"; part: string; text: string; at: string }
   | { kind: "drive"; part: string; port: string; field: string; command: Value; target: Value }
   | { kind: "push"; name: string; amount: number; duration: Time | null }
+  | { kind: "deadline"; thread: string; part: string; released: Time }
+  | { kind: "fault"; fault: FaultKind; part: string; targets: string[]; value?: Value; block: string | null }
 );
 
 export type Input<Time = number> = { t: Time } & (
   | { kind: "send"; part: string; port: string; msg: string; payload: Payload }
   | { kind: "push"; name: string; amount: number; duration: Time | null }
+  | { kind: "fault"; fault: FaultKind; targets: string[]; value?: Value }
 );
 
 export interface Series {
@@ -43,6 +49,10 @@ export interface ArcheSim<Time = number> {
   inject(part: string, port: string, msg: string, payload?: { [field: string]: Argument }): void;
   /** Adds to a source: from now on, or for `ns` nanoseconds. Drops the inputs after now. */
   push(name: string, amount: number, ns?: number | null): void;
+  /** Holds a sensor's or an actuator's field at `value`, else at its last. Drops the inputs after now. */
+  fault(kind: "stuck", field: string, value?: boolean | number | bigint | string): void;
+  /** Begins or ends a fault now, as in `fault("crash", "node[2]")` or `fault("heal")`. Drops the inputs after now. */
+  fault(kind: FaultKind, ...targets: (string | string[])[]): void;
   /** Goes to the next instant at which anything happens, or to the end. */
   step(): void;
   stepBy(ns: number): void;
@@ -72,6 +82,6 @@ export interface ArcheSim<Time = number> {
   unwatch(name: string): void;
   /** What is watched, from 0 to now. */
   readonly series: Record<string, Series>;
-  /** What was sent and pushed. As JSON, it is what `archec sim --inputs` reads. */
+  /** What was sent and pushed, and the faults given. As JSON, it is what `archec sim --inputs` reads. */
   readonly inputs: Input<Time>[];
 }

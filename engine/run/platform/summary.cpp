@@ -66,10 +66,9 @@ std::vector<SummaryTable> summarise(const Executable& executable, const RunState
 }
 
 std::string summaryText(const std::vector<SummaryTable>& tables) {
-  constexpr std::size_t kMostRows = 256;
   std::string text;
   for (const SummaryTable& table : tables) {
-    const auto rows = std::span(table).first(std::min(table.size(), kMostRows + 1));
+    const auto rows = std::span(table).first(std::min(table.size(), kMostSummaryRows + 1));
     std::vector<std::size_t> widths(table[0].size());
     for (const std::vector<std::string>& row : rows) {
       for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], countCharacters(row[i]));

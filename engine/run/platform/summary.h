@@ -11,6 +11,9 @@ namespace arche {
 // Rows of cells. The first row has the headings.
 using SummaryTable = std::vector<std::vector<std::string>>;
 
+// A table that is shown has no more, under its headings.
+inline constexpr std::size_t kMostSummaryRows = 256;
+
 // One for the threads, the CPUs, the buses, their frames and the memories, as far as there are any.
 std::vector<SummaryTable> summarise(const Executable& executable, const RunState& state);
 // In aligned columns. A long table is cut short, and says so.

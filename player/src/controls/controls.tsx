@@ -1,4 +1,4 @@
-// The tabs that act on a run: send, push, values and pause conditions.
+// The tabs that act on a run: send, push, faults, values and pause conditions.
 
 import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
@@ -7,6 +7,7 @@ import { useConnection, useFocus } from "../shell/context.ts";
 import { Panel } from "../shell/panel.tsx";
 import { partsWithInputs } from "../shell/parts.ts";
 import { Breakpoints } from "./breakpoints.tsx";
+import { Faults } from "./faults.tsx";
 import { useKept } from "./kept.ts";
 import { Push } from "./push.tsx";
 import { Send } from "./send.tsx";
@@ -25,6 +26,10 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
   const receivers = useMemo(() => partsWithInputs(model), [model]);
   const send = useMemo(() => <Send parts={receivers} selected={selected} />, [receivers, selected]);
   const push = useMemo(() => <Push />, [model]);
+  const faults = useMemo(
+    () => <Faults selected={selected} now={frame.faults} />,
+    [model, selected, JSON.stringify(frame.faults)],
+  );
   const pauses = useMemo(() => <Breakpoints breakpoints={frame.breakpoints} />, [JSON.stringify(frame.breakpoints)]);
   const plotted = frame.plots.map((plot) => plot.name);
   const values = useMemo(
@@ -35,6 +40,7 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
     { name: "Send", view: send, shown: !model.readOnly && receivers.length > 0 },
     { name: "Push", view: push, shown: !model.readOnly && model.pushable.length > 0 },
     { name: "Values", view: values, shown: true },
+    { name: "Faults", view: faults, shown: !model.readOnly },
     { name: "Pause when", view: pauses, shown: true },
     { name: "Keys", view: keys, shown: keys !== undefined },
   ].filter((tab) => tab.shown);

@@ -1,8 +1,8 @@
 // The diagram of parts. Only what is in view is drawn, and from far away only as coloured blocks.
 
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { type Frame, grouped } from "../../../web/src/view/index.ts";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type FaultsFrame, type Frame, grouped } from "../../../web/src/view/index.ts";
 import { holds, overlaps } from "../layout/geometry.ts";
 import type { Point } from "../layout/types.ts";
 import { cameraTransform, visibleRect } from "../shell/camera.ts";
@@ -17,6 +17,8 @@ import { Viewport, ZoomButtons } from "../shell/viewport.tsx";
 import { Dots, type DotsFrame } from "./dots.tsx";
 import type { Drawing } from "./drawing.ts";
 import { FarView } from "./far-view.tsx";
+import { FaultBar, type FaultTarget, linkAt } from "./fault-bar.tsx";
+import { FaultMarks } from "./fault-marks.tsx";
 import { Journeys } from "./journeys.ts";
 import { NearView } from "./near-view.tsx";
 import { foldPlace as placeInBox } from "./part-box.tsx";
@@ -24,6 +26,8 @@ import { foldPlace as placeBySymbol } from "./part-symbol.tsx";
 import { usePeek } from "./peek.ts";
 
 const MAX_COLOURED_PARTS = 5000;
+/** A click this many pixels from a link is on it. */
+const LINK_REACH = 7;
 const NO_DRAWING: Drawing = {
   width: 0,
   height: 0,
@@ -36,7 +40,7 @@ const NO_DRAWING: Drawing = {
 };
 
 interface DiagramProps {
-  frame: DotsFrame & Pick<Frame, "parts" | "overview">;
+  frame: DotsFrame & Pick<Frame, "parts" | "overview"> & { /** Null when nothing runs. */ faults: FaultsFrame | null };
   selected: number;
   onSelect(part: number): void;
 }
@@ -65,9 +69,15 @@ export function Diagram({ frame, selected, onSelect }: DiagramProps): VNode {
     known.current = partName(model, selected);
   }, [selected]);
 
+  const [target, setTarget] = useState<FaultTarget | null>(null);
+  useLayoutEffect(() => setTarget(null), [model]);
+
   function pick(point: Point): void {
     const hit = inView.findLast((part) => holds(part.rect, point));
-    if (!hit) return;
+    // A link inside a composite lies over it.
+    const link = hit && !hit.open ? undefined : linkAt(drawing, point, LINK_REACH / camera.scale);
+    setTarget(link ? { link } : hit ? { part: hit.index } : null);
+    if (link || !hit) return;
     known.current = partName(model, hit.index);
     onSelect(hit.index);
   }
@@ -104,12 +114,16 @@ export function Diagram({ frame, selected, onSelect }: DiagramProps): VNode {
                   selected={selected}
                 />
               )}
+              {frame.faults && <FaultMarks drawing={drawing} faults={frame.faults} target={target} labelled={!far} />}
               <FoldMarks handles={handles} />
             </g>
           </svg>
           <Dots journeys={journeys} frame={frame} camera={camera} />
           <FoldButtons handles={handles} camera={camera} size={size} onToggle={folding.toggle} />
         </Viewport>
+        {target && frame.faults && !model.readOnly && (
+          <FaultBar target={target} faults={frame.faults} onClose={() => setTarget(null)} />
+        )}
       </div>
       {(model.parts.length > MAX_LABELLED || folding.exists || model.hasNetwork) && (
         <div class="panel-foot drawing-foot">

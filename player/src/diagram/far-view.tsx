@@ -2,18 +2,13 @@
 
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { rectData } from "../layout/geometry.ts";
 import type { Drawing } from "./drawing.ts";
 
 const STATE_COLOURS = 6;
 
 export function FarView({ drawing, states }: { drawing: Drawing; states: number[] }): VNode {
-  const blocks = useMemo(
-    () =>
-      drawing.parts.map(
-        ({ rect }) => `M${Math.round(rect.x)} ${Math.round(rect.y)}h${rect.width}v${rect.height}h${-rect.width}z`,
-      ),
-    [drawing],
-  );
+  const blocks = useMemo(() => drawing.parts.map(({ rect }) => rectData(rect)), [drawing]);
   const lines = useMemo(
     () =>
       [...drawing.wires.map((wire) => wire.path), ...blocks.filter((_, place) => drawing.parts[place]?.open)].join(""),

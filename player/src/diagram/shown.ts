@@ -3,7 +3,7 @@
 import type { ComponentView, Endpoint, ModelView, PortView, WireView } from "../../../web/src/view/index.ts";
 import { must } from "../layout/collections.ts";
 import { commonParent } from "../layout/segments.ts";
-import { componentOf, partName } from "../shell/parts.ts";
+import { componentOf, partName, portPath } from "../shell/parts.ts";
 import { GLYPHS, type Glyph, type Place, place, placesAlong } from "./glyphs.ts";
 
 export interface ShownPart {
@@ -121,7 +121,7 @@ function showWires(model: ModelView, holders: ShownPart[]): ShownWire[] {
   const wires: ShownWire[] = [];
   const holderOf = ([part]: Endpoint): ShownPart => holders[part] as ShownPart;
   const viewOf = ([part, port]: Endpoint): PortView => componentOf(model, part).ports[port] as PortView;
-  const pathOf = (end: Endpoint): string => `${partName(model, end[0])}.${viewOf(end).name}`;
+  const pathOf = (end: Endpoint): string => portPath(model, end);
   const isHidden = (end: Endpoint): boolean => holderOf(end).index !== end[0];
   const addPort = (owner: ShownPart, view: PortView, name: string): ShownPort => {
     const port = { owner, view: { ...view, name }, wired: false };

@@ -47,6 +47,18 @@ export function distance(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
+export function distanceToPath(point: Point, points: Point[]): number {
+  const toSegment = (from: Point, to: Point): number => {
+    const along = (point.x - from.x) * (to.x - from.x) + (point.y - from.y) * (to.y - from.y);
+    return distance(point, between(from, to, Math.min(Math.max(along / (distance(from, to) ** 2 || 1), 0), 1)));
+  };
+  return Math.min(...points.map((to, at) => toSegment(points[at - 1] ?? to, to)));
+}
+
+export function rectData({ x, y, width, height }: Rect): string {
+  return `M${Math.round(x)} ${Math.round(y)}h${width}v${height}h${-width}z`;
+}
+
 function between(from: Point, to: Point, share: number): Point {
   return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
 }

@@ -17,14 +17,16 @@ function findValues(model: ModelView, query: string, taken: string[], first: str
   const words = query.toLowerCase().split(/\s+/);
   const matches = (name: string): boolean => words.every((word) => name.toLowerCase().includes(word));
   const found = first.filter(matches).map((name) => ({ name, kind: "plotted" }));
+  const isNew = (name: string): boolean => matches(name) && !taken.includes(name) && !first.includes(name);
   for (const part of model.parts) {
     for (const { name: inner, kind } of model.components[part.component]?.values ?? []) {
       const name = `${part.name}.${inner}`;
-      if (matches(name) && kind !== "param" && !taken.includes(name) && !first.includes(name))
-        found.push({ name, kind });
+      if (kind !== "param" && isNew(name)) found.push({ name, kind });
     }
     if (found.length >= MAX_MATCHES) break;
   }
+  const measures = model.platform.isOn ? model.platform.measures.filter(isNew).slice(0, MAX_MATCHES) : [];
+  found.push(...measures.map((name) => ({ name, kind: "measured" })));
   return found.sort((a, b) => Number(b.name === query) - Number(a.name === query));
 }
 

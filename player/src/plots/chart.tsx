@@ -40,7 +40,7 @@ const UNIT_SQUARE: uPlot.AlignedData = [
 ];
 
 /** Draws in `holder` whenever `content` changes. `options` reads the latest content through its second argument. */
-function useChart<Content>(
+export function useChart<Content>(
   holder: RefObject<HTMLElement | null>,
   size: Size | null,
   { theme, axisWidth }: Look,
@@ -66,7 +66,7 @@ function useChart<Content>(
   useLayoutEffect(() => chart.current?.redraw(false, true), [content]);
 }
 
-function axisOptions(styles: CSSStyleDeclaration, axis: () => Axis): uPlot.Axis {
+export function axisOptions(styles: CSSStyleDeclaration, axis: () => Axis): uPlot.Axis {
   return {
     font: `${FONT_SIZE}px ${styles.getPropertyValue("--mono")}`,
     stroke: styles.getPropertyValue("--muted"),

@@ -1,4 +1,4 @@
-// The plots, over one time axis and under one pointer.
+// The plots and the schedule, over one time axis and under one pointer.
 
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
@@ -11,6 +11,8 @@ import { type Range, RIGHT_MARGIN, shareOf, timeAxis } from "./axes.ts";
 import { TimeAxis } from "./chart.tsx";
 import { groupsOf } from "./lines.ts";
 import { Plot } from "./plot.tsx";
+import { laneNamesWidth, Schedule } from "./schedule.tsx";
+import { Timing } from "./timing.tsx";
 import { roundTimeAt, useGestures, useZoom } from "./zoom.ts";
 
 /** The value axes widen in steps, so that the plots seldom shift while a run plays. */
@@ -24,7 +26,14 @@ export function Plots({ frame, theme }: { frame: Frame; theme: string }): VNode 
   const groups = useMemo(() => groupsOf(frame.plots), [frame.plots]);
 
   const panelWidth = size?.width ?? 600;
-  const widestAxis = Math.max(AXIS_WIDTH.least, ...[...groups.keys()].map((group) => axisWidths[group] ?? 0));
+  const hasSchedule = model.platform.lanes.length > 0;
+  const nameRoom = Math.min(Math.max(panelWidth / 3, AXIS_WIDTH.least), AXIS_WIDTH.forNames);
+  const laneNames = useMemo(() => laneNamesWidth(model.platform.lanes), [model]);
+  const widestAxis = Math.max(
+    AXIS_WIDTH.least,
+    Math.min(laneNames, nameRoom),
+    ...[...groups.keys()].map((group) => axisWidths[group] ?? 0),
+  );
   const look = { theme, axisWidth: Math.ceil(widestAxis / AXIS_WIDTH.step) * AXIS_WIDTH.step };
   const width = Math.max(panelWidth - look.axisWidth - RIGHT_MARGIN, 50);
 
@@ -94,7 +103,9 @@ export function Plots({ frame, theme }: { frame: Frame; theme: string }): VNode 
         data-range={range.join(" ")}
         {...handlers}
       >
-        {groups.size === 0 && <Empty>Add a plot of any state, variable or message field.</Empty>}
+        {model.platform.isOn && <Timing tables={frame.timing} />}
+        {hasSchedule && <Schedule frame={frame} time={time} look={look} readAt={read?.t ?? null} />}
+        {groups.size === 0 && !hasSchedule && <Empty>Add a plot of any state, variable or message field.</Empty>}
         {[...groups].map(([group, values]) => (
           <Plot
             key={group}
@@ -102,13 +113,13 @@ export function Plots({ frame, theme }: { frame: Frame; theme: string }): VNode 
             firstColour={[...groups.values()].flat().findIndex((value) => value.group === group)}
             time={time}
             look={look}
-            nameRoom={Math.min(Math.max(panelWidth / 3, AXIS_WIDTH.least), AXIS_WIDTH.forNames)}
+            nameRoom={nameRoom}
             reading={reading}
             onAxisWidth={(wanted) => setAxisWidths((old) => ({ ...old, [group]: wanted }))}
             onAdd={() => setAdding({ beside: values[0]?.name ?? "" })}
           />
         ))}
-        {groups.size > 0 && <TimeAxis time={time} look={look} />}
+        {(groups.size > 0 || hasSchedule) && <TimeAxis time={time} look={look} />}
       </div>
     </Panel>
   );

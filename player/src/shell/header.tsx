@@ -18,7 +18,13 @@ interface HeaderProps {
 export function Header({ status, theme, onTheme, onKeys, onNotSimulated }: HeaderProps): VNode {
   const { model } = useConnection();
   const parts = counted(model.parts.length, "part");
-  const facts = [model.title && model.system, parts, `seed ${model.seed}`, model.readOnly && "a recording"];
+  const facts = [
+    model.title && model.system,
+    parts,
+    `seed ${model.seed}`,
+    model.platform.isOn && "platform on",
+    model.readOnly && "a recording",
+  ];
   return (
     <header class="masthead">
       <svg class="mark" viewBox="0 0 24 24" aria-hidden="true">
@@ -88,7 +94,9 @@ export function FileMenu(): VNode {
         <span class="wide-only">Files</span>
       </button>
       <div class="popup" hidden={!open}>
-        {item("Save the inputs", "for archec sim --inputs", () => send({ type: "saveInputs" }))}
+        {item("Save the inputs", `for archec ${model.platform.isOn ? "run" : "sim"} --inputs`, () =>
+          send({ type: "saveInputs" }),
+        )}
         {!model.readOnly && item("Load inputs…", "and start again from 0", () => picker.current?.click())}
         {item("Save the series", "what is plotted, as CSV", () => send({ type: "saveSeries" }))}
       </div>

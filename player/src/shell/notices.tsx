@@ -14,6 +14,7 @@ const CAUSES: Record<Drop["cause"], string> = {
   reset: "Reset",
   send: "Sending from here",
   push: "Pushing from here",
+  fault: "A fault from here",
   load: "Loading the file",
   undo: "Undo",
   redo: "Redo",

@@ -1,7 +1,7 @@
 // Small questions about a model's parts, and which of them is selected.
 
 import { useMemo, useState } from "preact/hooks";
-import type { ComponentView, ModelView } from "../../../web/src/view/index.ts";
+import type { ComponentView, Endpoint, ModelView } from "../../../web/src/view/index.ts";
 
 const NO_COMPONENT: ComponentView = {
   name: "",
@@ -19,6 +19,10 @@ export function componentOf(model: ModelView, part: number): ComponentView {
 
 export function partName(model: ModelView, part: number): string {
   return model.parts[part]?.name ?? "";
+}
+
+export function portPath(model: ModelView, [part, port]: Endpoint): string {
+  return `${partName(model, part)}.${componentOf(model, part).ports[port]?.name}`;
 }
 
 export function partsWhere(model: ModelView, test: (component: ComponentView) => boolean): number[] {

@@ -42,17 +42,18 @@ export function total(final, variable) {
  * @param {string} name Of the model's file.
  * @param {string} model
  * @param {(final: FinalValues, milliseconds: number) => Result} read
- * @param {{ program?: string, flags?: string[] }} [options] Another archec than the native one, and more flags.
+ * @param {{ program?: string, command?: string, flags?: string[] }} [options] Another archec than the native one,
+ *   another command than `sim`, and more flags.
  * @returns {Contender}
  */
-export function archec(name, model, read, { program = archecPath, flags = [] } = {}) {
+export function archec(name, model, read, { program = archecPath, command = "sim", flags = [] } = {}) {
   return {
     name: "archec",
     async prepare() {
       const file = benchPath(`${name}.arche`);
       writeFileSync(file, model);
       return async (milliseconds) => {
-        const args = ["sim", file, "--for", `${milliseconds}ms`, "--quiet", "--json", ...flags];
+        const args = [command, file, "--for", `${milliseconds}ms`, "--quiet", "--json", ...flags];
         const { output, seconds } = await timed(program, args);
         return { ...read(JSON.parse(output).final, milliseconds), seconds };
       };

@@ -43,6 +43,7 @@ export class DiagramPanel {
   /** Counts what was asked for, so that the answer to an older request is dropped. */
   private turn = 0;
   private isStarting = false;
+  private platform = false;
   /** A closed panel throws when it is touched. */
   private isClosed = false;
 
@@ -94,7 +95,8 @@ export class DiagramPanel {
     if (id !== this.turn) return;
     this.isStarting = false;
     if (!this.present(resolved)) return;
-    const run = { id, worker: startWorker({ source: resolved.source, isEndless: !resolved.hasDuration }) };
+    const source = { ...resolved.source, platform: this.platform };
+    const run = { id, worker: startWorker({ source, isEndless: !resolved.hasDuration }) };
     this.run = run;
     this.services.output.begin();
     run.worker.on("message", (message: FromRun) => this.run === run && this.relay(run, message));
@@ -119,7 +121,7 @@ export class DiagramPanel {
         this.setBanner(digests && differs(digests, resolved) ? CHANGED : null);
         return;
       }
-      const loaded = await this.services.compiler.describe(resolved.source);
+      const loaded = await this.services.compiler.describe({ ...resolved.source, platform: this.platform });
       if (turn !== this.turn) return;
       if ("errors" in loaded) this.refuse(loaded.errors);
       else this.setScene({ model: loaded.model, run: null });
@@ -169,6 +171,13 @@ export class DiagramPanel {
       case "ready":
         this.post({ type: "scene", scene: this.scene });
         this.post({ type: "banner", banner: this.banner });
+        this.post({ type: "platform", isOn: this.platform });
+        break;
+      case "platform":
+        this.platform = message.isOn;
+        this.post(message);
+        if (this.run || this.isStarting) this.start();
+        else this.follow();
         break;
       case "run":
         this.start();

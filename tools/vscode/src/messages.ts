@@ -9,6 +9,8 @@ export interface Source {
   /** The unsaved texts, which win over the disk. */
   open: Record<string, string>;
   system?: string;
+  /** Whether it is run as by `archec run`. */
+  platform?: boolean;
 }
 
 export interface Checked extends CheckResult {
@@ -62,6 +64,11 @@ export interface Banner {
 export type ToPanel =
   | { type: "scene"; scene: Scene | null }
   | { type: "banner"; banner: Banner | null }
-  | { type: "update"; update: Update };
+  | { type: "update"; update: Update }
+  | PlatformSwitch;
 
-export type FromPanel = { type: "ready" | "run" | "stop" | "reveal" } | { type: "toRun"; run: number; message: ToRun };
+/** The panel asks with this, and the extension answers with it. */
+export type PlatformSwitch = { type: "platform"; isOn: boolean };
+
+export type FromPanel =
+  { type: "ready" | "run" | "stop" | "reveal" } | PlatformSwitch | { type: "toRun"; run: number; message: ToRun };

@@ -43,14 +43,23 @@ export class RemoteConnection implements Connection {
   }
 }
 
-export function useHost(): [RemoteConnection | null, Banner | null] {
+export interface Host {
+  connection: RemoteConnection | null;
+  banner: Banner | null;
+  /** Where the platform's switch stands. */
+  platform: boolean;
+}
+
+export function useHost(): Host {
   const [connection, setConnection] = useState<RemoteConnection | null>(null);
   const [banner, setBanner] = useState<Banner | null>(null);
+  const [platform, setPlatform] = useState(false);
   useLayoutEffect(() => {
     let current: RemoteConnection | null = null;
     const listen = ({ data }: MessageEvent<ToPanel>): void => {
       if (data.type === "update") current?.receive(data.update);
       if (data.type === "banner") setBanner(data.banner);
+      if (data.type === "platform") setPlatform(data.isOn);
       if (data.type !== "scene") return;
       current = data.scene && new RemoteConnection(data.scene, current?.model);
       setConnection(current);
@@ -59,5 +68,5 @@ export function useHost(): [RemoteConnection | null, Banner | null] {
     extension.postMessage({ type: "ready" });
     return () => removeEventListener("message", listen);
   }, []);
-  return [connection, banner];
+  return { connection, banner, platform };
 }

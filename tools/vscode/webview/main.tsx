@@ -21,15 +21,27 @@ import type { Banner } from "../src/messages.ts";
 import { extension, type RemoteConnection, useHost } from "./host.ts";
 import { useEditorTheme } from "./theme.ts";
 
-const STILL = { now: 0, epoch: -1, playing: false, parts: [], overview: [], flights: [] };
+const STILL = { now: 0, epoch: -1, playing: false, parts: [], overview: [], flights: [], faults: null };
 
 function Root(): VNode {
-  const [connection, banner] = useHost();
+  const { connection, banner, platform } = useHost();
   const theme = useEditorTheme();
-  if (!connection) return banner ? <BannerLine banner={banner} /> : <p class="empty">Reading the model…</p>;
+  if (!connection) {
+    // The switch stays in reach of a model that is refused only with it on.
+    return (
+      <>
+        {platform && (
+          <header class="masthead">
+            <PlatformSwitch isOn />
+          </header>
+        )}
+        {banner ? <BannerLine banner={banner} /> : <p class="empty">Reading the model…</p>}
+      </>
+    );
+  }
   return (
     <ConnectionContext.Provider value={connection}>
-      <Workbench connection={connection} banner={banner} theme={theme} />
+      <Workbench connection={connection} banner={banner} platform={platform} theme={theme} />
     </ConnectionContext.Provider>
   );
 }
@@ -37,17 +49,19 @@ function Root(): VNode {
 interface WorkbenchProps {
   connection: RemoteConnection;
   banner: Banner | null;
+  platform: boolean;
   theme: string;
 }
 
-function Workbench({ connection, banner, theme }: WorkbenchProps): VNode {
+function Workbench({ connection, banner, platform, theme }: WorkbenchProps): VNode {
   const { model, run } = connection;
   const { frame, notice } = useUpdates();
   const { machines, selected, machinePart, select } = useSelection(model);
   const [wantsDrawer, setWantsDrawer] = useState(false);
   const [showsLeftOut, setShowsLeftOut] = useState(false);
   useLayoutEffect(() => {
-    if (run !== null && (model.hasNetwork || partsWithInputs(model).length > 0)) setWantsDrawer(true);
+    if (run !== null && (model.hasNetwork || model.platform.isOn || partsWithInputs(model).length > 0))
+      setWantsDrawer(true);
   }, [run]);
   const hasDrawer = wantsDrawer && frame !== null;
 
@@ -70,6 +84,7 @@ function Workbench({ connection, banner, theme }: WorkbenchProps): VNode {
           disabled={run === null}
           onClick={() => extension.postMessage({ type: "stop" })}
         />
+        {(platform || model.platform.isLeftOut) && <PlatformSwitch isOn={platform} />}
         <h1>{model.title || model.system}</h1>
         {frame && <RunStatus frame={frame} />}
         <NotSimulatedButton onClick={() => setShowsLeftOut(true)} />
@@ -107,6 +122,19 @@ function Workbench({ connection, banner, theme }: WorkbenchProps): VNode {
 }
 
 const KEYS = <KeyList groups={SHARED_KEYS} />;
+
+function PlatformSwitch({ isOn }: { isOn: boolean }): VNode {
+  return (
+    <label class="platform-switch" title="Simulate execution time, CPUs, buses and faults, as `archec run` does">
+      <input
+        type="checkbox"
+        checked={isOn}
+        onChange={(event) => extension.postMessage({ type: "platform", isOn: event.currentTarget.checked })}
+      />
+      Platform
+    </label>
+  );
+}
 
 function Time({ frame }: { frame: Frame }): VNode {
   useKeys(frame, {});

@@ -1,6 +1,6 @@
 // What the views ask for, and the connection that carries it.
 
-import type { Pace, Payload, TraceEvent } from "../types.ts";
+import type { FaultKind, Pace, Payload, TraceEvent, Value } from "../types.ts";
 import type { Update } from "./frame.ts";
 import type { ModelView } from "./model.ts";
 import type { PlotCommand, PlotFocus } from "./plots.ts";
@@ -45,6 +45,7 @@ export type Command =
   | { type: "stepSize"; ns: number }
   | { type: "inject"; part: string; port: string; msg: string; payload: Payload }
   | { type: "push"; name: string; amount: number; duration: number | null }
+  | { type: "fault"; fault: FaultKind; targets: string[]; value?: Value }
   | PlotCommand
   | { type: "breakpoints"; breakpoints: Breakpoint[] }
   | { type: "loadInputs"; name: string; bytes: number[] }

@@ -18,6 +18,8 @@ export const TRACE_KINDS = [
   "error",
   "drive",
   "push",
+  "deadline",
+  "fault",
 ] as const;
 
 const VALUES_IN_BOX = 3;

@@ -3,6 +3,7 @@
 import type { Pace, TraceEvent } from "../types.ts";
 import type { Breakpoint } from "./command.ts";
 import type { Endpoint } from "./model.ts";
+import type { FaultsFrame } from "./platform.ts";
 import type { PlotsFrame } from "./plots.ts";
 
 export interface PartFrame {
@@ -86,7 +87,7 @@ export interface RunStatus {
 export interface Drop {
   /** Tells one drop from the next. */
   serial: number;
-  cause: "reset" | "send" | "push" | "load" | "undo" | "redo";
+  cause: "reset" | "send" | "push" | "fault" | "load" | "undo" | "redo";
   count: number;
 }
 
@@ -121,6 +122,7 @@ export interface Frame extends PlotsFrame {
   overview: number[];
   machine: MachineFrame | null;
   inspector: InspectorFrame | null;
+  faults: FaultsFrame;
   flights: Flight[];
   trace: TraceFrame;
 }

@@ -1,12 +1,13 @@
 // The part of this package that views may import: plain data, and no engine.
 
-export type { Pace, Payload, TraceEvent, Value } from "../types.ts";
+export type { FaultKind, Pace, Payload, TraceEvent, Value } from "../types.ts";
 export type * from "./command.ts";
 export * from "./conventions.ts";
 export type * from "./frame.ts";
 export type * from "./model.ts";
 export * from "./numbers.ts";
 export * from "./paces.ts";
+export * from "./platform.ts";
 export type * from "./plots.ts";
 export * from "./time.ts";
 export * from "./words.ts";

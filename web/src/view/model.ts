@@ -1,5 +1,7 @@
 // What the views know of a model. It is constant plain data, so it can cross a message port.
 
+import type { PlatformView } from "./platform.ts";
+
 export type ValueType =
   | { kind: "bool" | "string" | "duration" }
   /** `min` and `max` are text because 64-bit limits do not fit a number. */
@@ -89,8 +91,10 @@ export interface WireView {
   kind: "link" | "delegation" | "signal" | "join";
   from: Endpoint;
   to: Endpoint;
-  /** Latency, jitter and loss, in words. */
+  /** Its bus, latency, jitter and so on, in words. */
   detail: string;
+  /** A link's number, by which a frame says that it is cut. */
+  link?: number;
 }
 
 export interface ModelView {
@@ -104,6 +108,7 @@ export interface ModelView {
   readOnly: boolean;
   /** True when values move between events. */
   hasNetwork: boolean;
+  platform: PlatformView;
   notSimulated: { at: string; text: string }[];
   messages: MessageView[];
   components: ComponentView[];

@@ -1,5 +1,7 @@
 // The plots' share of the commands, the focus and the frame.
 
+import type { ScheduleFrame, TimingTable } from "./platform.ts";
+
 export type PlotCommand =
   /** With `beside`, the value joins that one's plot. With null it leaves a plot that it shares. */
   | { type: "watch"; name: string; beside?: string | null }
@@ -12,6 +14,9 @@ export interface PlotFocus {
   plotColumns: number;
   /** The time under the pointer. */
   plotCursor: number | null;
+  /** Null while no schedule is shown. */
+  scheduleLanes: [first: number, count: number] | null;
+  showsTiming: boolean;
 }
 
 /** One plotted value. Its points are enough to draw it, and too few to read it from. */
@@ -41,6 +46,8 @@ export interface PlotReading {
 export interface PlotsFrame {
   plots: PlotFrame[];
   plotReading: PlotReading | null;
+  schedule: ScheduleFrame | null;
+  timing: TimingTable[] | null;
   /** Changes when the run is reset, or given a file of inputs. */
   restarts: number;
   /** The share of the series file that is written, while one is being saved. */

@@ -10,13 +10,13 @@ interface Listeners extends Pick<LoadOptions, "onDiagnostic"> {
 }
 
 function argumentsFor(source: Source, { onRead, onDiagnostic }: Listeners = {}): [string | Uint8Array, LoadOptions] {
-  const { file, system } = source;
+  const { file, system, platform } = source;
   const read = (path: string): Content => {
     const content = readFile(source, path);
     onRead?.(path, content);
     return content;
   };
-  return [read(file) ?? "", { file, system, readFile: read, onDiagnostic }];
+  return [read(file) ?? "", { file, system, platform, readFile: read, onDiagnostic }];
 }
 
 export async function openSource(source: Source, listeners?: Listeners): Promise<Simulator | Diagnostic[]> {

@@ -30,7 +30,9 @@ export async function serveRun({ source, isEndless }: RunRequest, port: MessageP
   const { model } = session;
   post({ type: "loaded", loaded: { model }, digests });
   const length = isEndless ? "until it is stopped" : `for ${formatDuration(model.end)}`;
-  print(`── ${model.system}, seed ${model.seed}, ${length}\n${remarks.join("")}`);
+  print(
+    `── ${model.system}, seed ${model.seed}, ${model.platform.isOn ? "platform on, " : ""}${length}\n${remarks.join("")}`,
+  );
 
   const log = new TraceLog(simulator, print);
   log.follow(performance.now());
