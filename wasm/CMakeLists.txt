@@ -64,6 +64,18 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   foreach(target IN ITEMS arche_fmt arche_base arche_program arche_drive_core arche_replay)
     target_compile_options(${target} PRIVATE -Os)
   endforeach()
+  # These run once, or once for each fault or frame, though their folders are made for speed.
+  set(seldom_run
+    program/entry_points program/fault program/input program/machine_tables program/measures program/names
+    program/program_json
+    run/executable run/invariants run/state_hash run/network/network_map run/network/statistics
+    run/platform/faults run/platform/platform_map run/platform/summary
+    replay/condition_parser replay/page_setup replay/schedule)
+  list(TRANSFORM seldom_run REPLACE ".+" "${PROJECT_SOURCE_DIR}/engine/\\0.cpp")
+  file(GLOB verifier CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/engine/program/verifier/*.cpp")
+  set_source_files_properties(${seldom_run} ${verifier} DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS -Oz)
+  # Binaryen would copy every function into its only caller, where it no longer compresses with its like.
+  target_link_options(arche_runtime PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
   # Above -O1 a link runs Binaryen over the whole module, which takes far longer than the link itself.
   target_link_options(arche_library PRIVATE -O1)
   target_link_options(archec PRIVATE -O1)

@@ -3,6 +3,8 @@
 #include "engine/program/program_json.h"
 
 #include <concepts>
+#include <cstddef>
+#include <ranges>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -21,8 +23,23 @@ constexpr Index kLayoutVersion = 4;
 constexpr std::uint64_t kMostTableBytes = std::uint64_t{1} << 31U;
 
 // One field of each item of a list. There is one of these for each type of field, whatever it is a field of.
+// The items lie side by side, so their fields are a fixed distance apart, and no code is needed for each kind of item.
 template <typename Cell>
-using Column = std::vector<Cell*>;
+class Column {
+ public:
+  Column(Cell& first, std::size_t stride, std::size_t size)
+      : first_(reinterpret_cast<Byte*>(&first)), stride_(stride), size_(size) {}
+
+  Cell& operator[](std::size_t row) const { return *reinterpret_cast<Cell*>(first_ + row * stride_); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  using Byte = std::conditional_t<std::is_const_v<Cell>, const std::byte, std::byte>;
+
+  Byte* first_;
+  std::size_t stride_;
+  std::size_t size_;
+};
 
 // An item that is no struct is its own only field.
 template <typename Item>
@@ -34,16 +51,11 @@ auto cellsOf(Item& item) {
   }
 }
 
-template <typename Items, typename Visit>
+template <std::ranges::contiguous_range Items, typename Visit>
 void forEachColumn(Items& items, Visit visit) {
   if (items.empty()) return;
-  const auto columnsFor = []<typename... Cell>(Cell&...) { return std::tuple<Column<Cell>...>(); };
-  std::apply(
-      [&](auto&&... columns) {
-        for (auto& item : items) std::apply([&](auto&... cells) { (columns.push_back(&cells), ...); }, cellsOf(item));
-        (visit(columns), ...);
-      },
-      std::apply(columnsFor, cellsOf(items.front())));
+  std::apply([&](auto&... cells) { (visit(Column(cells, sizeof items.front(), items.size())), ...); },
+             cellsOf(items.front()));
 }
 
 template <typename T>
@@ -52,12 +64,13 @@ void write(JsonWriter& json, const T& value);
 template <typename Cell>
 void writeColumn(JsonWriter& json, const Column<const Cell>& column) {
   if constexpr (std::is_scalar_v<Cell>) {
-    std::vector<std::int64_t> numbers;
-    numbers.reserve(column.size());
-    for (const Cell* cell : column) numbers.push_back(integerOf(*cell));
+    std::vector<std::int64_t> numbers(column.size());
+    for (std::size_t i = 0; i < column.size(); ++i) numbers[i] = integerOf(column[i]);
     writeNumberRuns(json, numbers);
   } else {
-    json.array(column, [&](const Cell* cell) { write(json, *cell); });
+    json.beginArray();
+    for (std::size_t i = 0; i < column.size(); ++i) write(json, column[i]);
+    json.endArray();
   }
 }
 
@@ -99,10 +112,10 @@ void readColumn(const Json& list, std::size_t& next, const Column<Cell>& column,
   if constexpr (std::is_scalar_v<Cell>) {
     const auto numbers = readNumberRuns(json, column.size());
     if (!numbers) return require(false);
-    for (std::size_t i = 0; i < column.size(); ++i) *column[i] = fromInteger<Cell>((*numbers)[i]);
+    for (std::size_t i = 0; i < column.size(); ++i) column[i] = fromInteger<Cell>((*numbers)[i]);
   } else {
     require(json.is_array() && json.size() == column.size());
-    for (std::size_t i = 0; i < column.size(); ++i) read(json[i], *column[i], bytesLeft);
+    for (std::size_t i = 0; i < column.size(); ++i) read(json[i], column[i], bytesLeft);
   }
 }
 

@@ -60,7 +60,7 @@ describe.each(examples)("%s", (path) => {
   });
 
   // Those that write files or need a plant have tests of their own.
-  const commands = [...read(path).matchAll(/^\/\/ +archec (sim examples\/.*)/gm)]
+  const commands = [...read(path).matchAll(/^\/\/ +archec ((?:sim|run|test) examples\/.*)/gm)]
     .map((match) => match[1] ?? "")
     .filter((command) => !/--(html|csv|vcd|junit|plant|seeds)\b/.test(command));
   test.each(commands)("%s", (command) => expectCleanRun(wordsOf(command).filter((word) => word !== "--quiet")));

@@ -84,6 +84,7 @@ export function randomSystem(seed: number, partCount: number, nesting: number): 
   return {
     ...unused,
     system: "S",
+    platform: { isOn: false, isLeftOut: false, lanes: [], buses: [], measures: [] },
     notSimulated: [],
     messages: [],
     components,

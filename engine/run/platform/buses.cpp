@@ -2,6 +2,7 @@
 #include "engine/run/platform/buses.h"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/base/text.h"
 #include "engine/program/string_slots.h"
@@ -86,11 +87,11 @@ void Buses::withdraw(std::span<const PartRange> parts, const std::function<void(
   for (Index channel = 0; channel < state_.platform.channels.size(); ++channel) {
     // Standard libraries lay a heap out differently, so the frames are lost in the order of their sending.
     std::vector<Frame>& waiting = state_.platform.channels[channel].waiting;
-    const auto lost = std::ranges::partition(
-        waiting, [&](const Frame& frame) { return !isAmong(parts, program_.ports[frame.port].part); });
-    std::ranges::sort(lost, {}, &Frame::order);
-    for (const Frame& frame : lost) lose(take(channel, frame));
-    waiting.erase(lost.begin(), lost.end());
+    std::map<std::int64_t, Frame> lost;
+    std::erase_if(waiting, [&](const Frame& frame) {
+      return isAmong(parts, program_.ports[frame.port].part) && lost.emplace(frame.order, frame).second;
+    });
+    for (const auto& [order, frame] : lost) lose(take(channel, frame));
     std::ranges::make_heap(waiting, goesAfter);
   }
 }

@@ -64,11 +64,11 @@ export function drawLanes(
     for (const kind of ["release", "skip", "miss"] as const) {
       if (kind === "release" && !showsReleases) continue;
       context.fillStyle = ink(kind);
-      const size = kind === "miss" ? 4 : 2.5;
+      const size = kind === "miss" ? 4 : 3;
       for (const [t] of marks.filter(([, mark]) => MARKS[mark] === kind)) {
         const x = xOf(t);
         context.fill(new Path2D(`M${x - size} ${top}h${2 * size}L${x} ${top + size + 2}z`));
-        if (kind !== "skip") context.fillRect(x - 0.5, top, 1, LANE_HEIGHT - 1);
+        if (kind === "miss") context.fillRect(x - 0.5, top, 1, LANE_HEIGHT - 1);
       }
     }
   }
