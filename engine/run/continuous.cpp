@@ -20,7 +20,7 @@ namespace arche {
     if (stop > limit) break;
     if (!hadWorkLeft) return false;
     stepTo(stop);
-    if (state_.queue.nextTime() == state_.now) break;
+    if (state_.nextTime() == state_.now) break;
   }
   return true;
 }
@@ -89,7 +89,7 @@ Time Continuous::findCrossing(Index island) {
 
 void Continuous::stepTo(Time stop) {
   scheduler_.beginInstant(stop);
-  const bool isQuiet = state_.queue.nextTime() != stop && solver_.nextPulseEnd() != stop;
+  const bool isQuiet = state_.nextTime() != stop && solver_.nextPulseEnd() != stop;
   while (solver_.agenda_.earliest() == stop) {
     ++state_.counts.work;
     const Index island = solver_.agenda_.firstIsland();

@@ -67,11 +67,6 @@ struct WhenFired {};
 
 // The rest are the platform's.
 
-// A core's activity has spent its time, or its slice.
-struct Spent {
-  Index core = kNone;
-  Index generation = 0;
-};
 struct Deadline {
   Index thread = kNone;
   Index release = 0;  // how often the thread had been released
@@ -79,7 +74,7 @@ struct Deadline {
 struct FrameEnd {
   Index channel = kNone;
 };
-// Cores and buses choose what comes next. It waits until nothing else is left of its instant.
+// It does nothing but open its instant, at whose end cores and buses choose.
 struct Choice {};
 struct FaultBegins {
   Index block = kNone;
@@ -96,7 +91,7 @@ struct Event {
   Index next = kNone;  // in the EventList that it is in
   std::variant<event::Arrival, event::Timeout, event::Resume, event::StartMachine, event::StartMain,
                event::ThreadRelease, event::ThreadStep, event::GotoFromMain, event::TestWhens, event::WhenFired,
-               event::Spent, event::Deadline, event::FrameEnd, event::Choice, event::FaultBegins, event::FaultEnds>
+               event::Deadline, event::FrameEnd, event::Choice, event::FaultBegins, event::FaultEnds>
       what;
 
   // Null when it is of another kind.

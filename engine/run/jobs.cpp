@@ -18,7 +18,7 @@ void Jobs::listStart(const PartState& part, EventList& events) {
   if (part.component->main != kNone) pool.append(events, pool.create(part.index, event::StartMain{part.life}));
 }
 
-void Jobs::queue(PartState& part, Index event) {
+[[gnu::noinline]] void Jobs::queue(PartState& part, Index event) {
   part.mailbox.put(state_.events, event);
   if (part.takesTime) [[unlikely]]
     processors_.addWaiter(part, event);
@@ -50,6 +50,27 @@ void Jobs::offerMessage(PartState& part, Index event, const event::Arrival& arri
   if (!isSettled(part) || part.machine().tables.hasWhens) [[unlikely]]
     return work(part);
   finishMessage(part);
+}
+
+[[gnu::noinline]] void Jobs::offerTimeout(PartState& part, Index event, Index transition) {
+  if (part.isBusy()) return queue(part, event);
+  part.job.event = event;
+  machines_.timeOut(part, transition);
+  work(part);
+}
+
+void Jobs::offerStep(PartState& part, Index thread) {
+  const Index event = state_.events.create(part.index, event::ThreadStep{thread});
+  if (part.isBusy()) [[unlikely]]
+    return queue(part, event);
+  part.job.event = event;
+  if (!runStep(part, thread)) [[unlikely]] {
+    if (followJobBody(part)) work(part);
+    return;
+  }
+  if (!isSettled(part) || part.machine().tables.hasWhens) [[unlikely]]
+    return work(part);
+  finishStep(part, thread);
 }
 
 [[gnu::noinline, gnu::flatten]] void Jobs::work(PartState& part) {
@@ -123,12 +144,7 @@ bool Jobs::carryOn(PartState& part) {
 // before it runs a body, and gives false if that body stops.
 bool Jobs::runStages(PartState& part) {
   Job& job = part.job;
-  if (job.stage == Stage::ThreadStep) {
-    const Index step = program_.threads[state_.events[job.event].as<event::ThreadStep>()->thread].function;
-    if (part.takesTime) [[unlikely]]
-      bodies_.skipWcetOf(step);
-    return runBefore(part, Stage::Finished, step);
-  }
+  if (job.stage == Stage::ThreadStep) return runStep(part, state_.events[job.event].as<event::ThreadStep>()->thread);
   const Inlet& inlet = *job.inlet;
   if (job.stage == Stage::OnReceive && inlet.onReceive != kNone && !runBefore(part, Stage::Handler, inlet.onReceive))
     return false;
@@ -139,6 +155,12 @@ bool Jobs::runStages(PartState& part) {
   const Reaction reaction = inlet.listed == nullptr ? Reaction::None : machines_.offerMessage(part, inlet.message);
   if (reaction == Reaction::None && (inlet.listed == nullptr || !inlet.listed->isTakenByPort())) traceIgnored(part);
   return reaction != Reaction::BodyStopped;
+}
+
+bool Jobs::runStep(PartState& part, Index thread) {
+  const Index step = program_.threads[thread].function;
+  if (part.takesTime) bodies_.skipWcetOf(step);
+  return runBefore(part, Stage::Finished, step);
 }
 
 [[gnu::noinline, gnu::flatten]] bool Jobs::runBefore(PartState& part, Stage next, Index function) {
@@ -158,31 +180,31 @@ bool Jobs::runStages(PartState& part) {
 }
 
 void Jobs::finish(PartState& part) {
-  if (program_.platform.isOn) [[unlikely]]
-    finishOnPlatform(part);
   const Event& finished = state_.events[part.job.event];
+  if (const auto* step = finished.as<event::ThreadStep>()) return finishStep(part, step->thread);
+  leaveCore(part, TaskKind::Job);
   if (finished.as<event::Arrival>() != nullptr) return finishMessage(part);
-  if (const auto* step = finished.as<event::ThreadStep>()) state_.threads[step->thread].isUnfinished = false;
   const bool wasGotoFromMain = finished.as<event::GotoFromMain>() != nullptr;
   setFree(part);
   if (wasGotoFromMain) resumeMain(part);
 }
 
-[[gnu::noinline]] void Jobs::finishOnPlatform(PartState& part) {
-  leaveCore(part, TaskKind::Job);
-  const auto* step = state_.events[part.job.event].as<event::ThreadStep>();
-  if (step == nullptr) return;
-  ThreadState& thread = state_.threads[step->thread];
-  thread.isUnfinished = false;
-  thread.hasResponded = true;
-  thread.response = state_.now - thread.released;
-  thread.worst = std::max(thread.worst, thread.response);
-  tracer_.laneChanged(executable_.platformMap.threadLane(step->thread));
+void Jobs::finishStep(PartState& part, Index thread) {
+  ThreadState& progress = state_.threads[thread];
+  progress.isUnfinished = false;
+  if (program_.platform.isOn) {
+    if (part.takesTime) processors_.leave(thread);
+    progress.hasResponded = true;
+    progress.response = state_.now - progress.released;
+    progress.worst = std::max(progress.worst, progress.response);
+    tracer_.laneChanged(executable_.platformMap.threadLane(thread));
+  }
+  setFree(part);
 }
 
 void Jobs::leaveCore(const PartState& part, TaskKind task) {
   if (part.takesTime) [[unlikely]]
-    processors_.leave(processors_.activityOf(part, task));
+    processors_.leave(part, task);
 }
 
 void Jobs::finishMessage(PartState& part) {
@@ -239,7 +261,7 @@ void Jobs::startMain(PartState& part) {
   if (!wasBusy) work(part);
 }
 
-void Jobs::resume(PartState& part, TaskKind task) {
+[[gnu::noinline]] void Jobs::resume(PartState& part, TaskKind task) {
   if (task == TaskKind::Job) {
     if (bodies_.resume(part, Scheduler::endWait(part.task(task)), task) || followJobBody(part)) work(part);
     return;

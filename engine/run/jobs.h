@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/run/machines.h"
-#include "engine/run/platform/processors.h"
+#include "engine/run/processors.h"
 
 namespace arche {
 
@@ -31,6 +31,9 @@ class Jobs {
   void offer(PartState& part, Index event);
   // Likewise for a message, at a part that is not diverted.
   void offerMessage(PartState& part, Index event, const event::Arrival& arrival, const Inlet& inlet);
+  // Likewise for a timeout that has not been cancelled, and for a thread's step.
+  void offerTimeout(PartState& part, Index event, Index transition);
+  void offerStep(PartState& part, Index thread);
   void startMain(PartState& part);
   void resume(PartState& part, TaskKind task);
   // A busy part tests its `when` conditions anyway, at the end of its job.
@@ -52,10 +55,11 @@ class Jobs {
   void beginMessage(PartState& part, Index event, const event::Arrival& arrival, const Inlet& inlet);
   bool carryOn(PartState& part);
   bool runStages(PartState& part);
+  bool runStep(PartState& part, Index thread);
   bool runBefore(PartState& part, Stage next, Index function);
   void traceIgnored(const PartState& part);
   void finish(PartState& part);
-  void finishOnPlatform(PartState& part);
+  void finishStep(PartState& part, Index thread);
   void finishMessage(PartState& part);
   void setFree(PartState& part);
 

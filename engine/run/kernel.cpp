@@ -32,25 +32,26 @@ void Kernel::start() {
   scheduler_.scheduleFirst(starts);
   for (Index thread = 0; thread < program_.threads.size(); ++thread) threads_.start(thread);
   faults_.start();
-  if (program_.platform.exists) orderInstant();
+  if (!program_.platform.faults.empty()) putFaultsFirst();
 }
 
 bool Kernel::advance(Time until, std::int64_t workLimit) {
-  const Queue& queue = state_.queue;
   for (;;) {
     // Between instants the physical network moves on. It stops early, and schedules an event, where a `when` comes
     // true.
-    Time next = queue.nextTime();
+    Time next = state_.nextTime();
     if (program_.network.exists && next != state_.now) {
       if (!continuous_.advance(std::min(next, until), workLimit)) return false;
-      next = queue.nextTime();
+      next = state_.nextTime();
     }
 
     // Then the clock jumps to the next event, and everything of that instant happens.
     if (next > until) break;
     if (state_.counts.work >= workLimit) return false;
     if (next != state_.now) scheduler_.beginInstant(next);
-    runInstant(workLimit);
+    next == state_.platform.alarms.earliest() ? endStretches() : runInstant(workLimit);
+    if (state_.platform.isChoiceDue) [[unlikely]]
+      choose();
   }
   if (until > state_.now) scheduler_.beginInstant(until);
   return true;
@@ -63,8 +64,8 @@ bool Kernel::advance(Time until, std::int64_t workLimit) {
   if (!state_.queue.hasPresent()) {
     state_.queue.openNextInstant(state_.events);
     storage_.trimStack();
-    if (program_.platform.exists) [[unlikely]]
-      orderInstant();
+    if (!program_.platform.faults.empty()) [[unlikely]]
+      putFaultsFirst();
   }
   do {
     ++state_.counts.work;
@@ -72,14 +73,25 @@ bool Kernel::advance(Time until, std::int64_t workLimit) {
   } while (state_.queue.hasPresent() && state_.counts.work < workLimit);
 }
 
-// First comes the time that has been spent by now, and then the faults that begin or end now.
-[[gnu::noinline]] void Kernel::orderInstant() {
-  if (!program_.platform.faults.empty()) {
-    state_.queue.bringForward(state_.events, [](const Event& event) {
-      return event.as<event::FaultBegins>() != nullptr || event.as<event::FaultEnds>() != nullptr;
-    });
+// Time that has been spent by now comes before all events.
+[[gnu::noinline, gnu::flatten]] void Kernel::endStretches() {
+  for (const Index core : processors_.takeAlarms()) {
+    const PlatformMap& map = executable_.platformMap;
+    PartState& part = state_.parts[map.activities[state_.platform.cores[core].activity].part];
+    ++state_.counts.work;
+    countEvent(part);
+    const Index activity = processors_.endStretch(core);
+    if (activity == kNone) continue;
+    const TaskKind task = map.taskOf(activity);
+    const bool isInBody = task == TaskKind::Main || (part.isBusy() && processors_.activityOf(part, task) == activity);
+    isInBody ? jobs_.resume(part, task) : threads_.takePart(part, activity);
   }
-  state_.queue.bringForward(state_.events, [](const Event& event) { return event.as<event::Spent>() != nullptr; });
+}
+
+[[gnu::noinline]] void Kernel::putFaultsFirst() {
+  state_.queue.bringForward(state_.events, [](const Event& event) {
+    return event.as<event::FaultBegins>() != nullptr || event.as<event::FaultEnds>() != nullptr;
+  });
 }
 
 void Kernel::handle(Index event) {
@@ -88,6 +100,8 @@ void Kernel::handle(Index event) {
   if (const auto* arrival = due.as<event::Arrival>()) [[likely]] {
     countEvent(part);
     handleArrival(part, event, *arrival);
+  } else if (const auto* release = due.as<event::ThreadRelease>()) {
+    handleRelease(part, event, *release);
   } else if (isCancelled(state_, due)) {
     state_.events.release(event);
   } else {
@@ -132,53 +146,64 @@ void Kernel::handleArrival(PartState& part, Index event, const event::Arrival& a
   jobs_.offer(part, event);
 }
 
-[[gnu::noinline]] void Kernel::handleOther(PartState& part, Index event) {
-  const Event due = state_.events[event];
+[[gnu::noinline, gnu::flatten]] void Kernel::handleRelease(PartState& part, Index event, event::ThreadRelease release) {
+  state_.events.release(event);
+  if (isCancelled(part, release)) return;
+  countEvent(part);
+  threads_.comeRound(part, release.thread);
+}
+
+void Kernel::handleOther(PartState& part, Index event) {
+  const Event& due = state_.events[event];
   if (part.health == Health::Frozen && due.isPartsOwn()) [[unlikely]]
     return faults_.hold(part, event);
 
-  // These are jobs, which wait until the part is free.
-  if (due.as<event::Timeout>() != nullptr || due.as<event::StartMachine>() != nullptr ||
-      due.as<event::ThreadStep>() != nullptr) {
-    return jobs_.offer(part, event);
+  if (const auto* timeout = due.as<event::Timeout>()) return jobs_.offerTimeout(part, event, timeout->transition);
+  if (const auto* resume = due.as<event::Resume>()) {
+    const TaskKind task = resume->task;
+    state_.events.release(event);
+    return jobs_.resume(part, task);
   }
+  handleRare(part, event);
+}
+
+[[gnu::noinline]] void Kernel::handleRare(PartState& part, Index event) {
+  // These are jobs, which wait until the part is free.
+  const Event due = state_.events[event];
+  if (due.as<event::StartMachine>() != nullptr || due.as<event::ThreadStep>() != nullptr)
+    return jobs_.offer(part, event);
 
   // The rest happen at once.
   state_.events.release(event);
-  if (const auto* resume = due.as<event::Resume>()) return jobs_.resume(part, resume->task);
-  if (const auto* release = due.as<event::ThreadRelease>()) return threads_.comeRound(part, release->thread);
   if (due.as<event::StartMain>() != nullptr) return jobs_.startMain(part);
   if (due.as<event::TestWhens>() != nullptr) return jobs_.testWhens(part);
-  handlePlatform(part, due);
-}
-
-[[gnu::noinline]] void Kernel::handlePlatform(PartState& part, const Event& due) {
-  if (due.as<event::Choice>() != nullptr) return choose();
-  if (const auto* spent = due.as<event::Spent>()) {
-    const Index activity = processors_.endStretch(spent->core);
-    if (activity == kNone) return;
-    const TaskKind task = executable_.platformMap.taskOf(activity);
-    const bool isInBody = task == TaskKind::Main || (part.isBusy() && processors_.activityOf(part, task) == activity);
-    return isInBody ? jobs_.resume(part, task) : threads_.takePart(part, activity);
-  }
   if (const auto* deadline = due.as<event::Deadline>()) return threads_.putOff(deadline->thread);
   if (const auto* end = due.as<event::FrameEnd>()) return buses_.endFrame(end->channel);
   if (const auto* begins = due.as<event::FaultBegins>()) return faults_.begin(*begins);
-  faults_.end(*due.as<event::FaultEnds>());
+  if (const auto* ends = due.as<event::FaultEnds>()) faults_.end(*ends);
 }
 
-void Kernel::choose() {
+[[gnu::noinline, gnu::flatten]] void Kernel::choose() {
+  const auto isMoreToDo = [this] { return state_.queue.nextTime() == state_.now; };
+  if (isMoreToDo()) return;
   // A release that was put off may give the instant more to do.
-  if (!state_.queue.hasPresent()) threads_.review();
-  if (state_.queue.hasPresent()) return scheduler_.schedule(state_.now, 0, event::Choice{});
-  state_.platform.isChoiceScheduled = false;
+  if (!state_.platform.threadsToReview.empty()) {
+    threads_.review();
+    if (isMoreToDo()) return;
+  }
+  state_.platform.isChoiceDue = false;
   processors_.choose();
-  transport_.startFrames();
+  if (!state_.platform.channelsToChoose.empty()) transport_.startFrames();
 }
 
 // An input opens the present instant again, with a fresh budget.
 void Kernel::apply(const Input& input) {
   scheduler_.beginInstant(state_.now);
+  take(input);
+  if (state_.platform.isChoiceDue) scheduler_.schedule(state_.now, 0, event::Choice{});
+}
+
+void Kernel::take(const Input& input) {
   if (const auto* push = std::get_if<PushInput>(&input.action)) return continuous_.push(*push);
   if (const auto* fault = std::get_if<FaultInput>(&input.action)) return faults_.take(*fault);
 

@@ -28,10 +28,13 @@ class Kernel {
   void countEvent(const PartState& part);
   void handleArrival(PartState& part, Index event, const event::Arrival& arrival);
   void handleDivertedArrival(PartState& part, Index event);
+  void handleRelease(PartState& part, Index event, event::ThreadRelease release);
   void handleOther(PartState& part, Index event);
-  void orderInstant();
-  void handlePlatform(PartState& part, const Event& due);
+  void endStretches();
+  void putFaultsFirst();
+  void handleRare(PartState& part, Index event);
   void choose();
+  void take(const Input& input);
   std::vector<Slot> slotsOf(Index part, const Literal& literal);
 
   const Executable& executable_;

@@ -54,7 +54,7 @@ class Run {
   [[nodiscard]] bool hasEnded() const { return state_.hasEnded; }
   [[nodiscard]] std::int64_t errorCount() const { return state_.counts.errors; }
   // kNever when nothing is scheduled. The event may be a cancelled one, which leaves `eventsHandled` as it is.
-  [[nodiscard]] Time nextEventTime() const { return state_.queue.nextTime(); }
+  [[nodiscard]] Time nextEventTime() const { return state_.nextTime(); }
   // When to look next at any value that moves between events. kNever with no network.
   [[nodiscard]] Time nextSolverTime() const { return solver().nextLook(now()); }
   [[nodiscard]] const Solver& solver() const { return state_.network.solver; }

@@ -42,9 +42,7 @@ std::string listParts(const Program& program, std::vector<Index> parts) {
 }
 
 bool isCancelledOtherwise(const RunState& state, const PartState& part, const Event& event) {
-  if (const auto* release = event.as<event::ThreadRelease>()) return release->life != part.life;
-  if (const auto* spent = event.as<event::Spent>())
-    return spent->generation != state.platform.cores[spent->core].generation;
+  if (const auto* release = event.as<event::ThreadRelease>()) return isCancelled(part, *release);
   if (const auto* deadline = event.as<event::Deadline>()) {
     const ThreadState& thread = state.threads[deadline->thread];
     return deadline->release != thread.releases || !thread.isUnfinished;

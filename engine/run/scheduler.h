@@ -13,6 +13,7 @@ namespace arche {
 // Whether the event's moment has passed: its state has been left, or its task no longer waits for it. Such an event
 // stays in the queue, since taking it out would need a search.
 bool isCancelled(const RunState& state, const Event& event);
+inline bool isCancelled(const PartState& part, event::ThreadRelease release) { return release.life != part.life; }
 
 class Scheduler {
  public:
@@ -36,10 +37,8 @@ class Scheduler {
   }
   // Events that are not scheduled yet, ahead of all that is left of this instant.
   void scheduleFirst(EventList events);
-  // Has a Choice end this instant.
-  void scheduleChoice() {
-    if (!std::exchange(state_.platform.isChoiceScheduled, true)) schedule(state_.now, 0, event::Choice{});
-  }
+  // Cores and buses choose what comes next when nothing else is left of this instant.
+  void askForChoice() { state_.platform.isChoiceDue = true; }
   // The next event of the present instant. Whoever takes it must release it in the end.
   Index takeNext();
 

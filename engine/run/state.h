@@ -2,6 +2,7 @@
 // a copy of it is a snapshot. It has no behaviour: the parts of the kernel (kernel.h) act on it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -155,6 +156,8 @@ struct RunState {
 
   Slot* dataOf(const PartState& part) { return data.data() + part.data; }
   [[nodiscard]] const Slot* dataOf(const PartState& part) const { return data.data() + part.data; }
+  // Of the next event, or of the next core to have spent its time. kNever when there is neither.
+  [[nodiscard]] Time nextTime() const { return std::min(queue.nextTime(), platform.alarms.earliest()); }
 
   Time now = 0;
   bool hasEnded = false;

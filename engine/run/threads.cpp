@@ -23,7 +23,7 @@ void Threads::comeRound(PartState& part, Index thread) {
     if (program_.platform.isOn || part.isDiverted) [[unlikely]]
       return release(part, thread);
     progress.isUnfinished = true;
-    return jobs_.offer(part, state_.events.create(part.index, event::ThreadStep{thread}));
+    return jobs_.offerStep(part, thread);
   }
   if (program_.platform.exists) {
     progress.isReleaseDue = true;
@@ -33,7 +33,7 @@ void Threads::comeRound(PartState& part, Index thread) {
   skip(thread);
 }
 
-[[gnu::noinline]] void Threads::release(PartState& part, Index thread) {
+[[gnu::noinline, gnu::flatten]] void Threads::release(PartState& part, Index thread) {
   const Thread& declared = program_.threads[thread];
   ThreadState& progress = state_.threads[thread];
   progress.isUnfinished = true;
@@ -55,12 +55,12 @@ void Threads::comeRound(PartState& part, Index thread) {
 }
 
 void Threads::takePart(PartState& part, Index thread) {
-  const Index step = state_.events.create(part.index, event::ThreadStep{thread});
-  if (part.health == Health::Frozen) {
+  if (part.health == Health::Frozen) [[unlikely]] {
+    const Index step = state_.events.create(part.index, event::ThreadStep{thread});
     state_.events.append(state_.platform.faults.outages[part.index].held, step);
   } else {
     if (part.takesTime && part.isBusy()) processors_.pause(thread);
-    jobs_.offer(part, step);
+    jobs_.offerStep(part, thread);
   }
   tracer_.laneChanged(map_.threadLane(thread));
 }
@@ -68,10 +68,10 @@ void Threads::takePart(PartState& part, Index thread) {
 void Threads::putOff(Index thread) {
   if (std::exchange(state_.threads[thread].isUnderReview, true)) return;
   state_.platform.threadsToReview.push_back(thread);
-  scheduler_.scheduleChoice();
+  scheduler_.askForChoice();
 }
 
-void Threads::review() {
+[[gnu::noinline]] void Threads::review() {
   std::vector<Index>& threads = state_.platform.threadsToReview;
   for (const Index thread : threads) {
     ThreadState& progress = state_.threads[thread];

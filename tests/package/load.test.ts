@@ -27,6 +27,32 @@ test("the options choose the run that the flags choose", async () => {
   expect(sim.trace).toEqual(runNatively(file, flags).events);
 });
 
+test("`platform` gives the run of `archec run`, with its faults", async () => {
+  const file = "examples/car-can.arche";
+  const notes = [];
+  const sim = await loadFile(file, { platform: true, onDiagnostic: ({ message }) => notes.push(message) });
+  sim.seek(1e9);
+  sim.fault("partition", ["dash", "body"]);
+  sim.seek(sim.end);
+  const { events, final } = runNatively(file, ["run", "--fault", "1s partition dash body"]);
+  expect([sim.trace, notes]).toEqual([events, []]);
+  expect(Object.fromEntries(Object.keys(final).map((name) => [name, sim.get(name)]))).toEqual(final);
+
+  const quick = await loadFile(file, { onDiagnostic: ({ message }) => notes.push(message) });
+  expect(notes).toContainEqual(expect.stringMatching(/can0.*`archec run` simulates it/));
+  expect(() => quick.get("can0.load")).toThrow();
+  await expect(loadFile(file, { platform: "on" })).rejects.toThrow('`platform` must be true or false, not "on"');
+});
+
+test("a wrong fault throws, and changes nothing", async () => {
+  const sim = await loadFile("examples/car-can.arche", { platform: true });
+  expect(() => sim.fault("crush", "dash")).toThrow("did you mean `crash`?");
+  expect(() => sim.fault("crash")).toThrow("`crash` takes one part or more");
+  expect(() => sim.fault("crash", "dash", 3)).toThrow("`target` must be a name, not 3");
+  expect(() => sim.fault("stuck", "dash.wheels.speed", 0)).toThrow("cannot stick");
+  expect([sim.inputs, sim.get("dash.up")]).toEqual([[], true]);
+});
+
 test("one run's inputs replay in another, and the two share nothing", async () => {
   const first = await loadFile(CROSSING);
   first.seek(1e8);

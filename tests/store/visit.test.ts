@@ -64,6 +64,19 @@ test("a Try it page plays by itself, even a model whose own pace would never mov
   expect(errors).toEqual([]);
 });
 
+test("a package is tried with its platform on, unless only `sim` accepts its blocks", async () => {
+  const model = (
+    policy,
+  ) => `component C { fn step() { wcet: 3ms } \`\`\`arche log "done" \`\`\` }\nsystem S { part c: C }
+    deployment D for S { cpu u { parts: [c]  policy: ${policy} }\n thread t { period: 10ms  step: c.step } }`;
+  const site = buildSite({ "packages/o/on/main.arche": model("edf"), "packages/o/off/main.arche": model("lottery") });
+  for (const [name, time] of Object.entries({ on: 13e6, off: 10e6 })) {
+    const { page, errors } = await open(join(site, `p/o/${name}.sim.html`));
+    await page.waitForFunction("window.archeSim?.trace.length > 0", null, { timeout: 90_000 });
+    expect([await page.evaluate("archeSim.trace[0].t"), errors]).toEqual([time, []]);
+  }
+});
+
 test("the examples are found by what they are about", async () => {
   const { page } = await open(join(buildSite(), "index.html"));
   const expected = {

@@ -58,6 +58,7 @@ const user = useEditor({
   "open-ended.arche": SHARER,
   "brief.arche": `${SHARER}simulation { duration: 1s }`,
   "typed.arche": "// bell doorway rings tsunami\n",
+  "lander.arche": readFileSync(join(root, "examples", "priority-inversion.arche"), "utf8"),
   "spring.arche": readFileSync(join(root, "examples", "mass-on-a-spring.arche"), "utf8"),
 });
 const { button, open, output, photograph, runCommand, source } = user;
@@ -217,4 +218,21 @@ test("a model stays as it was typed, with a suggestion open at each line's end",
   await user.page.keyboard.press("Control+s");
   const saved = () => readFileSync(join(user.folder, "typed.arche"), "utf8").split("\n").slice(1);
   await expect.poll(() => saved().map((line) => line.trim()), PATIENCE).toEqual([...lines, "```"]);
+});
+
+test("the switch runs a model again with its platform, and a click crashes a part", async () => {
+  await open("lander.arche");
+  await runCommand("Arche: Simulate in Diagram");
+  await expect.poll(output, PATIENCE).toMatch(/10\.000 ms store.done/);
+  await user.panel.getByLabel("Platform").check();
+  await expect.poll(output, PATIENCE).toMatch(/11\.000 ms store.done/);
+  const lanes = () => user.panel.locator(".lane-names li").allTextContents();
+  await expect.poll(lanes, PATIENCE).toEqual(["computer", "high", "middle", "low"]);
+
+  await user.panel.locator('[data-part="radio"] .part-name').click();
+  await button("Crash").click();
+  await expect.poll(output, PATIENCE).toContain("fault: crash radio");
+  await photograph("platform");
+  await user.panel.getByLabel("Platform").uncheck();
+  await expect.poll(lanes, PATIENCE).toEqual([]);
 });

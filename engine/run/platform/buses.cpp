@@ -39,7 +39,7 @@ void Buses::askToChoose(Index channel) {
   ChannelState& line = state_.platform.channels[channel];
   if (line.busy.isBusy() || line.waiting.empty() || std::exchange(line.mustChoose, true)) return;
   state_.platform.channelsToChoose.push_back(channel);
-  scheduler_.scheduleChoice();
+  scheduler_.askForChoice();
 }
 
 // The payload leaves the heap, which may move while the frame's arrivals are posted.

@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include "engine/base/random.h"
-
 namespace arche {
 
 PlatformMap::PlatformMap(const Program& program) : threadCount(sizeOf(program.threads)) {
@@ -44,10 +42,6 @@ std::span<const Index> PlatformMap::threadsOf(Index part) const {
 ExecutionTime findWcet(const TimedPart& timed, Index function) {
   const auto found = std::ranges::lower_bound(timed.wcets, function, {}, &FunctionWcet::function);
   return found == timed.wcets.end() || found->function != function ? ExecutionTime{} : found->time;
-}
-
-Time draw(const ExecutionTime& time, Slot* data) {
-  return time.least == time.most ? time.least : time.least + random::upTo(data[time.stream], time.most - time.least);
 }
 
 }  // namespace arche

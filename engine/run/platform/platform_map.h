@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/base/random.h"
 #include "engine/program/fault.h"
 #include "engine/run/event.h"
 
@@ -51,6 +52,8 @@ struct PlatformMap {
 // No time, for a function that has none.
 ExecutionTime findWcet(const TimedPart& timed, Index function);
 // `data` is the run's.
-Time draw(const ExecutionTime& time, Slot* data);
+inline Time draw(const ExecutionTime& time, Slot* data) {
+  return time.least == time.most ? time.least : time.least + random::upTo(data[time.stream], time.most - time.least);
+}
 
 }  // namespace arche

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/run/event_pool.h"
+#include "engine/run/platform/alarms.h"
 #include "engine/run/platform/platform_map.h"
 
 namespace arche {
@@ -62,8 +63,8 @@ struct BusyTime {
 
 struct CoreState {
   Index activity = kNone;
-  Index generation = 0;     // of the Spent event that counts
-  bool isCounting = false;  // that event is scheduled
+  bool isCounting = false;  // its alarm is set for this activity
+  std::int64_t order = 0;   // in which the alarms were set
   Time countsFrom = 0;      // later than now while it switches
   BusyTime busy;
 };
@@ -126,13 +127,15 @@ struct PlatformState {
       : activities(program.platform.exists ? map.activities.size() : 0),
         cpus(program.platform.cpus.size()),
         cores(map.firstCores.back()),
+        alarms(map.firstCores.back()),
         waiters(program.platform.timedParts.size()),
         channels(program.platform.channels.size()),
         worstFrames(map.firstFrames.back()) {}
 
   [[nodiscard]] std::size_t bytes() const {
     std::size_t sum = activities.size() * (sizeof(Activity) + sizeof(CpuState::Claim)) +
-                      cores.size() * (sizeof(CoreState) + sizeof(CpuState)) + jobOrders.size() * sizeof(std::int64_t);
+                      cores.size() * (sizeof(CoreState) + sizeof(CpuState) + 4 * sizeof(Time)) +
+                      jobOrders.size() * sizeof(std::int64_t);
     for (const ChannelState& channel : channels) sum += sizeof channel + channel.waiting.size() * sizeof(Frame);
     return sum;
   }
@@ -140,6 +143,7 @@ struct PlatformState {
   std::vector<Activity> activities;
   std::vector<CpuState> cpus;
   std::vector<CoreState> cores;
+  Alarms alarms;
   std::vector<Waiters> waiters;         // beside the timed parts
   std::vector<std::int64_t> jobOrders;  // by event: when a job that waits for its part came
   std::int64_t lastOrder = 0;
@@ -148,7 +152,7 @@ struct PlatformState {
   std::set<Index> notedFunctions;
 
   // What is left for the end of the instant.
-  bool isChoiceScheduled = false;
+  bool isChoiceDue = false;
   std::vector<Index> threadsToReview;
   std::vector<Index> cpusToChoose;
   std::vector<Index> channelsToChoose;

@@ -1,5 +1,5 @@
 // Each CPU keeps its ready activities sorted, those with a core among them, so choosing is taking from the end.
-#include "engine/run/platform/processors.h"
+#include "engine/run/processors.h"
 
 #include <algorithm>
 #include <functional>
@@ -52,12 +52,13 @@ std::int64_t Processors::rankOf(Index activity) const {
 void Processors::askToChoose(Index cpu) {
   if (std::exchange(platform_.cpus[cpu].mustChoose, true)) return;
   platform_.cpusToChoose.push_back(cpu);
-  scheduler_.scheduleChoice();
+  scheduler_.askForChoice();
 }
 
 void Processors::enlist(Index activity) {
   const Precedence& precedence = platform_.activities[activity].precedence;
   std::vector<CpuState::Claim>& ready = platform_.cpus[map_.activities[activity].cpu].ready;
+  if (ready.empty() || precedence < ready.back().precedence) return ready.push_back({precedence, activity});
   ready.insert(placeIn(ready, precedence), {precedence, activity});
 }
 
@@ -69,7 +70,7 @@ void Processors::delist(Index activity) {
   ready.erase(claim);
 }
 
-void Processors::move(Index activity, Precedence precedence) {
+[[gnu::noinline]] void Processors::move(Index activity, Precedence precedence) {
   delist(activity);
   platform_.activities[activity].precedence = precedence;
   enlist(activity);
@@ -112,7 +113,9 @@ void Processors::leave(Index activity) {
   platform_.activities[activity] = {};
 }
 
-void Processors::addWaiter(const PartState& part, Index event) {
+[[gnu::noinline]] void Processors::leave(const PartState& part, TaskKind task) { leave(activityOf(part, task)); }
+
+[[gnu::noinline]] void Processors::addWaiter(const PartState& part, Index event) {
   Waiters& waiters = platform_.waiters[map_.timedRowOf[part.index]];
   const Event& job = state_.events[event];
   const Urgency urgency = urgencyOfJob(job);
@@ -143,7 +146,7 @@ void Processors::addWaiter(const PartState& part, Index event) {
   askToChoose(map_.activities[holder].cpu);
 }
 
-void Processors::removeWaiter(const PartState& part, Index event) {
+[[gnu::noinline]] void Processors::removeWaiter(const PartState& part, Index event) {
   Waiters& waiters = platform_.waiters[map_.timedRowOf[part.index]];
   const Event& job = state_.events[event];
   const auto alike = std::ranges::find(waiters.counts, urgencyOfJob(job), &std::pair<Urgency, Index>::first);
@@ -151,6 +154,25 @@ void Processors::removeWaiter(const PartState& part, Index event) {
   --waiters.total;
   if (job.as<event::ThreadStep>() == nullptr)
     platform_.activities[map_.activityOf(part.index, TaskKind::Job)].precedence.order = platform_.jobOrders[event];
+}
+
+std::span<const Index> Processors::takeAlarms() {
+  Alarms& alarms = platform_.alarms;
+  ringing_.clear();
+  do {
+    ringing_.push_back(alarms.earliestCore());
+    alarms.clear(ringing_.back());
+  } while (alarms.earliest() == state_.now);
+  if (ringing_.size() > 1) sortRinging();
+  return ringing_;
+}
+
+[[gnu::noinline]] void Processors::sortRinging() {
+  const auto isEarlier = [this](Index one, Index other) {
+    return platform_.cores[one].order < platform_.cores[other].order;
+  };
+  std::ranges::make_heap(ringing_, isEarlier);
+  std::ranges::sort_heap(ringing_, isEarlier);
 }
 
 Index Processors::endStretch(Index core) {
@@ -180,6 +202,15 @@ void Processors::chooseOn(Index cpu) {
     move(activity, {platform_.activities[activity].precedence.rank, ++platform_.lastOrder});
   }
 
+  if (declared.cores == 1) {
+    const std::vector<CpuState::Claim>& ready = platform_.cpus[cpu].ready;
+    const Index present = platform_.cores[first].activity;
+    if (ready.empty()) return platform_.alarms.clear(first);
+    const Index next = present != kNone && declared.policy == Policy::Cooperative ? present : ready.back().activity;
+    if (present != kNone && present != next) stop(first);
+    return give(first, next, declared);
+  }
+
   // An activity may move from one core to another, so all stop before any starts.
   pick(cpu);
   for (Index i = 0; i < declared.cores; ++i) {
@@ -187,20 +218,30 @@ void Processors::chooseOn(Index cpu) {
     if (activity != kNone && activity != picked_[i]) stop(first + i);
   }
   for (Index i = 0; i < declared.cores; ++i) {
-    const Index activity = picked_[i];
-    if (activity == kNone) continue;
-    CoreState& core = platform_.cores[first + i];
-    if (core.activity == kNone) start(first + i, activity, declared.switchTime);
-    const Activity& spender = platform_.activities[activity];
-    if (const auto [rank, order] = spender.precedence; order > 0) move(activity, {rank, order - kHasStarted});
-    if (std::exchange(core.isCounting, true)) continue;
-    scheduler_.schedule(later(core.countsFrom, std::min(spender.left, spender.sliceLeft)),
-                        map_.activities[activity].part, event::Spent{first + i, core.generation});
+    picked_[i] == kNone ? platform_.alarms.clear(first + i) : give(first + i, picked_[i], declared);
   }
 }
 
+// The core is free, or has this activity already.
+void Processors::give(Index core, Index activity, const Cpu& cpu) {
+  CoreState& given = platform_.cores[core];
+  if (given.activity == kNone) start(core, activity, cpu.switchTime);
+  Activity& spender = platform_.activities[activity];
+  if (const auto [rank, order] = spender.precedence; order > 0) {
+    CpuState::Claim& first = platform_.cpus[map_.activities[activity].cpu].ready.back();
+    if (first.activity == activity) {
+      first.precedence.order = spender.precedence.order = order - kHasStarted;
+    } else {
+      move(activity, {rank, order - kHasStarted});
+    }
+  }
+  if (std::exchange(given.isCounting, true)) return;
+  given.order = ++platform_.lastOrder;
+  platform_.alarms.set(core, later(given.countsFrom, std::min(spender.left, spender.sliceLeft)));
+}
+
 // Fills `picked_` with the most urgent activities that can run together.
-void Processors::pick(Index cpu) {
+[[gnu::noinline]] void Processors::pick(Index cpu) {
   const Cpu& declared = program_.platform.cpus[cpu];
   const Index first = map_.firstCores[cpu];
   const std::vector<CpuState::Claim>& ready = platform_.cpus[cpu].ready;
@@ -244,11 +285,10 @@ void Processors::start(Index core, Index activity, Time switchTime) {
   tellOf(activity);
 }
 
-// Takes the time so far off the core's activity, and cancels the Spent event.
+// Takes the time so far off the core's activity. Its alarm is set again, or cleared, when its CPU chooses.
 void Processors::count(Index core) {
   CoreState& counted = platform_.cores[core];
   counted.isCounting = false;
-  ++counted.generation;
   if (counted.countsFrom >= state_.now) return;
   const Time spent = state_.now - std::exchange(counted.countsFrom, state_.now);
   Activity& spender = platform_.activities[counted.activity];

@@ -2,6 +2,7 @@
 // is spent. A core changes hands only in `choose`, at the end of an instant.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "engine/run/scheduler.h"
@@ -31,12 +32,15 @@ class Processors {
   void goOn(Index activity);
   // It is over or it waits, and loses its place.
   void leave(Index activity);
+  void leave(const PartState& part, TaskKind task);
 
   // A job enters or leaves the mailbox of a part that takes time. The part's present job is as urgent as any there.
   void addWaiter(const PartState& part, Index event);
   void removeWaiter(const PartState& part, Index event);
 
-  // At a Spent event. Gives the activity if it has spent all, and kNone if only its slice is over.
+  // Clears the alarms of now, and gives their cores in the order in which they were set.
+  std::span<const Index> takeAlarms();
+  // For each of those. Gives the activity if it has spent all, and kNone if only its slice is over.
   Index endStretch(Index core);
   void choose();
 
@@ -49,8 +53,11 @@ class Processors {
   void move(Index activity, Precedence precedence);
   void askToChoose(Index cpu);
 
+  void sortRinging();
+
   void chooseOn(Index cpu);
   void pick(Index cpu);
+  void give(Index core, Index activity, const Cpu& cpu);
   void start(Index core, Index activity, Time switchTime);
   void count(Index core);
   void stop(Index core);
@@ -63,7 +70,8 @@ class Processors {
   Tracer& tracer_;
   Scheduler& scheduler_;
 
-  // Working memory of `pick`.
+  // Working memory.
+  std::vector<Index> ringing_;
   std::vector<Index> picked_;  // for each core of one CPU
   std::vector<Index> unpinned_;
 };
