@@ -19,6 +19,8 @@ import { loadQuickJs, type QuickJs } from "./quickjs.ts";
 const STACK_BYTES = 256 * 1024;
 // More than a body can allocate between two checks of the room that is left.
 const SPARE_BYTES = 4 * 2 ** 20;
+// QuickJS goes astray if it runs out of memory again while it makes the error for running out. So this much is held back.
+const RESERVE_BYTES = 64 * 1024;
 const FIRST_COLLECTION_BYTES = 256 * 1024;
 // As in engine/script/native/quickjs_host.cpp.
 const JOBS_IN_POLL = 400;
@@ -30,7 +32,7 @@ const GO_ON = 0;
 const HALT = 2;
 
 type Value = JSValuePointer | JSValueConstPointer;
-type Saved = Image & { entry: JSValuePointer };
+type Saved = Image & { entry: JSValuePointer; reserve: number };
 type Answer<T> = (kind: number, first: number, second: number, value: T) => number | string | undefined;
 
 export class ScriptHost {
@@ -45,6 +47,8 @@ export class ScriptHost {
   private readonly pristine: Saved;
   private entry = 0 as JSValuePointer;
   private engine!: { answerNumber: Answer<number>; answerText: Answer<string>; poll(): number };
+  /** The block that is held back, or 0. */
+  private reserve = 0;
   private depth = 0;
   private ranOut = false;
   private wasShortOfRoom = false;
@@ -70,8 +74,10 @@ export class ScriptHost {
     });
     quickJs.onGrowth = (hasGrown) => {
       this.ranOut = !hasGrown;
+      if (!hasGrown) this.releaseReserve();
       this.collectGarbage();
     };
+    this.holdReserve();
     this.pristine = this.save();
   }
 
@@ -99,6 +105,7 @@ export class ScriptHost {
     this.depth++;
     try {
       if (this.isBroken) return null;
+      this.holdReserve();
       const values = numbers.map((number) => ffi.QTS_NewFloat64(this.context, number));
       const result = this.call(this.entry, values);
       const trace = this.thrown(result, "stack");
@@ -131,7 +138,7 @@ export class ScriptHost {
   save(): Saved {
     const image = saveImage(this.quickJs.memory);
     this.imageBytes = image.bytes;
-    return { ...image, entry: this.entry };
+    return { ...image, entry: this.entry, reserve: this.reserve };
   }
 
   load(image: Saved): void {
@@ -139,13 +146,27 @@ export class ScriptHost {
     this.isBroken = false;
     this.ranOut = false;
     this.entry = image.entry;
+    this.reserve = image.reserve;
     this.imageBytes = image.bytes;
     loadImage(this.quickJs.memory, image);
+  }
+
+  private holdReserve(): void {
+    const { quickJs } = this;
+    if (this.reserve === 0 && !this.ranOut && quickJs.hasRoom(RESERVE_BYTES, false))
+      this.reserve = quickJs.module._malloc(RESERVE_BYTES);
+  }
+
+  /** This is called inside the allocation that fails, which by then has no more use for the lists of free blocks. */
+  private releaseReserve(): void {
+    this.quickJs.module._free(this.reserve);
+    this.reserve = 0;
   }
 
   /** An allocation that fails cannot be tried again, so garbage must go before the memory is full. */
   private makeRoom(bytes: number): void {
     const { quickJs } = this;
+    this.holdReserve();
     if (new Uint32Array(quickJs.memory.buffer)[this.thresholdAt] === 0) return;
     const isShort = !quickJs.hasRoom(bytes + SPARE_BYTES, false);
     if (isShort) this.collectGarbage();
