@@ -20,7 +20,7 @@ const IGNORED = [
   { at: "m.arche:5:3", text: "the cpu block mcu" },
   { at: "m.arche:6:3", text: "the bus block can" },
   { at: "m.arche:7:3", text: "the fault block stuck" },
-];
+].map(({ at, text }) => ({ at, text: `${text}; \`archec run\` simulates it` }));
 const LINES = IGNORED.map(({ at, text }) => `    ${at}: not simulated: ${text}\n`).join("");
 
 test("a pass names the wcet, cpu, bus and fault that it ignored", () => {

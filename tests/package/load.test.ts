@@ -44,6 +44,21 @@ test("`platform` gives the run of `archec run`, with its faults", async () => {
   await expect(loadFile(file, { platform: "on" })).rejects.toThrow('`platform` must be true or false, not "on"');
 });
 
+// Which allocation is the one to fail depends on their sizes, and for about one size in eight it is that of the error.
+test("a TypeScript body that fills the memory stops alone, whatever it fills it with", async () => {
+  for (let size = 3000; size < 3500; size += 24) {
+    const sim = await load(`component H { fn main() \`\`\`ts
+      const hoard: object[] = [];
+      try { for (;;) hoard.push({ hoard, text: new Uint8Array(${size}) }); } catch { hoard.length = 1; }
+    \`\`\` }
+    system S { part h[2]: H }`);
+    expect(
+      sim.trace.map(({ text }) => text.includes("out of memory")),
+      `${size}`,
+    ).toEqual([true, true]);
+  }
+});
+
 test("a wrong fault throws, and changes nothing", async () => {
   const sim = await loadFile("examples/car-can.arche", { platform: true });
   expect(() => sim.fault("crush", "dash")).toThrow("did you mean `crash`?");
@@ -108,7 +123,7 @@ test("a refused model rejects with what archec prints", async () => {
 test("what is not simulated is heard of", async () => {
   const heard = [];
   await load("cpu Main {}\nsystem S {}", { onDiagnostic: ({ severity, text }) => heard.push(severity, text) });
-  expect(heard).toEqual(["note", "model.arche:1:1: not simulated: the cpu block Main\n"]);
+  expect(heard).toEqual(["note", "model.arche:1:1: not simulated: the cpu block Main; `archec run` simulates it\n"]);
 });
 
 test.each([

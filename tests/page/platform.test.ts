@@ -51,14 +51,14 @@ test("the schedule shows what each lane did, on the plots' axis, and scrubs", as
     await expect.poll(() => texts(".schedule-legend")).toEqual([words]);
   };
   await sim("seek(10e6)");
-  expect(await texts(".lane-names li")).toEqual(["mcu", "fast", "lazy", "wire from a"]);
+  expect(await texts(".lane-names li")).toEqual(["mcu", "fast", "lazy", "wire from a", "wire from box"]);
   await expectAt("lazy", 2.6, PREEMPTED, "lazy: preempted from 2.000 ms for 1 ms");
   await expectAt("mcu", 2.9, RUNNING, "mcu: fast from 2.000 ms for 1 ms");
   await expectAt("wire", 3.9, RUNNING, "wire from a: a M from 3.000 ms for 1 ms");
   await expectAt("lazy", 5.6, "none", "lazy: idle");
 
   await sim("seek(1e6)");
-  await expectAt("lazy", 2.6, "none", "lazy –");
+  await expectAt("lazy", 2.6, "none", "lazy: –");
   await sim('fault("crash", "a")');
   await sim("seek(10e6)");
   await expectAt("lazy", 0.6, RUNNING, "lazy: running from 0.000 ms for 1 ms");
@@ -102,8 +102,9 @@ test.each([["run"], []])("a click crashes, restarts and freezes a part, and cuts
   await page.mouse.click(...onLink);
   await click("Cut");
   await expectMarks([], 1);
-  await sim("seek(9.5e6)");
-  expect(await sim("get('box.b.got')")).toBe(0);
+  const got = await sim("get('box.b.got')");
+  await sim("seek(10e6)");
+  expect([await sim("get('box.b.got')"), await sim("trace.at(-1).fault")]).toEqual([got, "cut"]);
   await click("Heal");
   await expectMarks([], 0);
   expect((await sim("inputs")).map(({ fault, targets }) => [fault, ...targets].join(" "))).toEqual([
@@ -122,7 +123,7 @@ test("the form gives the other faults, and says what is wrong with one", async (
   await field("Fault").selectOption("Partition");
   await field("Parts of the fault").fill("bx");
   await click("Apply now");
-  await expect.poll(() => texts(".notices .error")).toEqual([expect.stringContaining("did you mean `box`")]);
+  await expect.poll(() => texts(".notices .error")).toEqual([expect.stringContaining("no part `bx`")]);
   await field("Parts of the fault").fill("box");
   await click("Apply now");
   await page.getByText("Now: 1 link cut.").waitFor();

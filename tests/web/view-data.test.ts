@@ -21,6 +21,9 @@ const DECLARED_IN: Record<string, string> = {
   RunStatus: "view/frame.ts",
   TraceFrame: "view/frame.ts",
   Watched: "plot-engine.ts",
+  FaultsFrame: "view/platform.ts",
+  ScheduleFrame: "view/platform.ts",
+  TimingTable: "view/platform.ts",
 };
 
 /** What the types allow and this model's run does not give. */
@@ -40,6 +43,16 @@ async function recordedEngine(): Promise<Engine> {
   return engine;
 }
 
+/** A run that has had every kind of fault, and has missed a deadline. */
+async function platformEngine(): Promise<Engine> {
+  const [{ engine }] = await loadSimulator(join("tests", "fuzz", "platform.arche"), ["run"]);
+  engine.fault("crash", ["gauge"], undefined);
+  engine.fault("freeze", ["node[0]"], undefined);
+  engine.fault("cut", ["node[0].tx", "node[1].rx"], undefined);
+  while (!engine.native.seek(2.5 * MS, 1e6));
+  return engine;
+}
+
 const firstRows = (engine: Engine) => engine.rows({ part: -1, kinds: [], text: "" }, 0, 0, 40);
 
 async function takeSamples(): Promise<Samples> {
@@ -52,13 +65,18 @@ async function takeSamples(): Promise<Samples> {
   engine.push("supply.V", 1, null);
   const flights = engine.flights(0);
   while (!engine.native.seek(20 * MS, 1e6));
+  const timed = await platformEngine();
+  timed.plots.native.recordSchedule({ isWhole: true, from: 0, to: 3 * MS, grain: 1, firstLane: 0, laneCount: 9 }, 1e6);
   return {
-    ModelView: [engine.model],
+    ModelView: [engine.model, timed.model],
     MachineFrame: [engine.machine(lamp)],
     Flight: flights,
     RunStatus: [...statuses, engine.status()],
-    TraceFrame: [firstRows(engine), firstRows(await recordedEngine())],
+    TraceFrame: [firstRows(engine), firstRows(await recordedEngine()), firstRows(timed)],
     Watched: engine.plots.watches(),
+    FaultsFrame: [timed.faults()],
+    ScheduleFrame: [{ ...timed.plots.schedule(), firstLane: 0, rough: false }],
+    TimingTable: timed.timing(),
   };
 }
 
@@ -126,7 +144,7 @@ test("a row's kind is a number in C++, and has the same name in web/ as in the t
   const [{ engine }] = await loadSimulator(MODEL);
   engine.push("supply.V", 1, null);
   while (!engine.native.seek(5 * MS, 1e6));
-  for (const each of [engine, await recordedEngine()]) {
+  for (const each of [engine, await recordedEngine(), await platformEngine()]) {
     expect(firstRows(each).rows.map(({ kind }) => kind)).toEqual(each.trace().map(({ kind }) => kind));
   }
 });

@@ -133,10 +133,11 @@ class StoreBuilder {
   }
 
   [[nodiscard]] Program programToTry(const PackageModel& package, const Listing& listing) const {
-    // A package whose blocks only `archec sim` accepts is tried as that runs it.
-    Selection selection{.system = listing.runs};
-    static_cast<void>(instantiateOnPlatformIfSound(package.model(), selection));
-    return programOf(buildWholeModel(package.model(), selection).instance);
+    // A package that has no platform, or one that `archec run` refuses, is tried as `archec sim` runs it.
+    BuiltSystem built = buildWholeModel(package.model(), {.system = listing.runs, .platform = PlatformIs::On});
+    if (!built.instance.hasErrors() && built.instance.program().platform.exists)
+      return programOf(std::move(built.instance));
+    return programOf(buildWholeModel(package.model(), {.system = listing.runs}).instance);
   }
 
   [[nodiscard]] Listing checkPackage(const PackageName& id) const {

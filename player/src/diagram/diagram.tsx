@@ -76,7 +76,8 @@ export function Diagram({ frame, selected, onSelect }: DiagramProps): VNode {
     const hit = inView.findLast((part) => holds(part.rect, point));
     // A link inside a composite lies over it.
     const link = hit && !hit.open ? undefined : linkAt(drawing, point, LINK_REACH / camera.scale);
-    setTarget(link ? { link } : hit ? { part: hit.index } : null);
+    const isLow = point.y * camera.scale + camera.y > size.height / 2;
+    setTarget(link ? { link, isLow } : hit ? { part: hit.index, isLow } : null);
     if (link || !hit) return;
     known.current = partName(model, hit.index);
     onSelect(hit.index);

@@ -4,13 +4,14 @@ import type { VNode } from "preact";
 import type { FaultKind, FaultsFrame, ModelView, WireView } from "../../../web/src/view/index.ts";
 import { distanceToPath } from "../layout/geometry.ts";
 import type { Point } from "../layout/types.ts";
-import { useConnection } from "../shell/context.ts";
+import { classes, useConnection } from "../shell/context.ts";
 import { IconButton } from "../shell/icons.tsx";
 import { partName, portPath } from "../shell/parts.ts";
 import { Name } from "../shell/texts.tsx";
 import type { Drawing } from "./drawing.ts";
 
-export type FaultTarget = { part: number } | { link: WireView };
+/** The bar keeps to the half of the panel that the click was not in. */
+export type FaultTarget = ({ part: number } | { link: WireView }) & { isLow: boolean };
 
 interface Offer {
   name: string;
@@ -54,7 +55,7 @@ export function FaultBar({ target, faults, onClose }: FaultBarProps): VNode {
   const { name, actions } =
     "part" in target ? offerForPart(model, target.part, faults) : offerForLink(model, target.link, faults);
   return (
-    <div class="fault-bar" role="toolbar" aria-label={`Faults of ${name}`}>
+    <div class={classes("fault-bar", target.isLow && "high")} role="toolbar" aria-label={`Faults of ${name}`}>
       <Name text={name} />
       {actions.map(([label, fault, targets], place) => (
         // By its place, so that a button keeps the focus when it turns into its opposite.

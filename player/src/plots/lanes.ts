@@ -5,7 +5,6 @@ import {
   formatDuration,
   formatTime,
   type LaneFrame,
-  type LaneView,
   MARKS,
   type ScheduleFrame,
   STATUSES,
@@ -79,13 +78,16 @@ export function drawLanes(
   }
 }
 
-export function describeLane(view: LaneView, schedule: ScheduleFrame, row: number, t: number, end: number): string {
-  if (t > schedule.covered) return `${view.name} –`;
+/** What is recorded starts at `shownFrom`, so a stretch that starts there may be older. */
+export function describeLane(schedule: ScheduleFrame, row: number, t: number, shownFrom: number, end: number): string {
+  if (t > schedule.covered) return "–";
   const blocks = schedule.lanes[row]?.blocks.filter(([from, to]) => from <= t && t < to) ?? [];
   const words = blocks.map(([from, to, status, spent, occupant]) => {
     const what = (STATUSES[status] === "running" && schedule.occupants[occupant]) || STATUSES[status];
     if (spent < to - from) return `${what} ${Math.round((100 * spent) / (to - from))}%`;
-    return `${what} from ${formatTime(from, end)} for ${formatDuration(spent, end)}`;
+    const start = from === 0 || from > shownFrom ? ` from ${formatTime(from, end)}` : "";
+    if (to >= schedule.covered) return `${what}${start}`;
+    return `${what}${start ? `${start} for ${formatDuration(spent, end)}` : ` until ${formatTime(to, end)}`}`;
   });
-  return `${view.name}: ${words.join(", ") || "idle"}`;
+  return words.join(", ") || "idle";
 }

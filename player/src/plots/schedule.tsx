@@ -41,7 +41,11 @@ export function Schedule({ frame, time, look, readAt }: ScheduleProps): VNode {
 
   const schedule = frame.schedule?.firstLane === first ? frame.schedule : null;
   const lane = page[pointed ?? -1];
-  const reading = schedule && lane && readAt !== null && describeLane(lane, schedule, pointed ?? 0, readAt, frame.end);
+  const reading =
+    schedule &&
+    lane &&
+    readAt !== null &&
+    `${lane.name}: ${describeLane(schedule, pointed ?? 0, readAt, time.range[0], frame.end)}`;
   return (
     <figure class="plot schedule" aria-busy={schedule?.rough}>
       <figcaption>

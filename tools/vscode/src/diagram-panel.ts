@@ -175,7 +175,6 @@ export class DiagramPanel {
         break;
       case "platform":
         this.platform = message.isOn;
-        this.post(message);
         if (this.run || this.isStarting) this.start();
         else this.follow();
         break;

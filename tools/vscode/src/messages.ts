@@ -67,7 +67,7 @@ export type ToPanel =
   | { type: "update"; update: Update }
   | PlatformSwitch;
 
-/** The panel asks with this, and the extension answers with it. */
+/** The panel says where its switch has been put, and is told that again when it is loaded anew. */
 export type PlatformSwitch = { type: "platform"; isOn: boolean };
 
 export type FromPanel =

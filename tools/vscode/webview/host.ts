@@ -48,6 +48,7 @@ export interface Host {
   banner: Banner | null;
   /** Where the platform's switch stands. */
   platform: boolean;
+  switchPlatform(isOn: boolean): void;
 }
 
 export function useHost(): Host {
@@ -68,5 +69,9 @@ export function useHost(): Host {
     extension.postMessage({ type: "ready" });
     return () => removeEventListener("message", listen);
   }, []);
-  return { connection, banner, platform };
+  function switchPlatform(isOn: boolean): void {
+    setPlatform(isOn);
+    extension.postMessage({ type: "platform", isOn });
+  }
+  return { connection, banner, platform, switchPlatform };
 }

@@ -24,24 +24,22 @@ import { useEditorTheme } from "./theme.ts";
 const STILL = { now: 0, epoch: -1, playing: false, parts: [], overview: [], flights: [], faults: null };
 
 function Root(): VNode {
-  const { connection, banner, platform } = useHost();
+  const { connection, banner, platform, switchPlatform } = useHost();
+  const hasSwitch = platform || connection?.model.platform.isOn || connection?.model.platform.isLeftOut;
+  const platformSwitch = hasSwitch ? <PlatformSwitch isOn={platform} onChange={switchPlatform} /> : null;
   const theme = useEditorTheme();
   if (!connection) {
     // The switch stays in reach of a model that is refused only with it on.
     return (
       <>
-        {platform && (
-          <header class="masthead">
-            <PlatformSwitch isOn />
-          </header>
-        )}
+        {platformSwitch && <header class="masthead">{platformSwitch}</header>}
         {banner ? <BannerLine banner={banner} /> : <p class="empty">Reading the model…</p>}
       </>
     );
   }
   return (
     <ConnectionContext.Provider value={connection}>
-      <Workbench connection={connection} banner={banner} platform={platform} theme={theme} />
+      <Workbench connection={connection} banner={banner} platformSwitch={platformSwitch} theme={theme} />
     </ConnectionContext.Provider>
   );
 }
@@ -49,11 +47,11 @@ function Root(): VNode {
 interface WorkbenchProps {
   connection: RemoteConnection;
   banner: Banner | null;
-  platform: boolean;
+  platformSwitch: VNode | null;
   theme: string;
 }
 
-function Workbench({ connection, banner, platform, theme }: WorkbenchProps): VNode {
+function Workbench({ connection, banner, platformSwitch, theme }: WorkbenchProps): VNode {
   const { model, run } = connection;
   const { frame, notice } = useUpdates();
   const { machines, selected, machinePart, select } = useSelection(model);
@@ -84,7 +82,7 @@ function Workbench({ connection, banner, platform, theme }: WorkbenchProps): VNo
           disabled={run === null}
           onClick={() => extension.postMessage({ type: "stop" })}
         />
-        {(platform || model.platform.isLeftOut) && <PlatformSwitch isOn={platform} />}
+        {platformSwitch}
         <h1>{model.title || model.system}</h1>
         {frame && <RunStatus frame={frame} />}
         <NotSimulatedButton onClick={() => setShowsLeftOut(true)} />
@@ -123,14 +121,10 @@ function Workbench({ connection, banner, platform, theme }: WorkbenchProps): VNo
 
 const KEYS = <KeyList groups={SHARED_KEYS} />;
 
-function PlatformSwitch({ isOn }: { isOn: boolean }): VNode {
+function PlatformSwitch({ isOn, onChange }: { isOn: boolean; onChange(isOn: boolean): void }): VNode {
   return (
     <label class="platform-switch" title="Simulate execution time, CPUs, buses and faults, as `archec run` does">
-      <input
-        type="checkbox"
-        checked={isOn}
-        onChange={(event) => extension.postMessage({ type: "platform", isOn: event.currentTarget.checked })}
-      />
+      <input type="checkbox" checked={isOn} onChange={(event) => onChange(event.currentTarget.checked)} />
       Platform
     </label>
   );
