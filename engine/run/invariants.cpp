@@ -72,6 +72,8 @@ class InvariantChecker {
     for (const CpuState& cpu : platform.cpus) {
       require(std::ranges::is_sorted(cpu.ready, std::greater(), &CpuState::Claim::precedence), 0,
               "a CPU's list is out of order");
+      for (const auto& [precedence, activity] : cpu.ready)
+        require(precedence == platform.activities[activity].precedence, 0, "an activity is not where its CPU has it");
       claims += std::ssize(cpu.ready);
     }
     require(claims == std::ranges::count_if(platform.activities, &Activity::isReady), 0,

@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { check, load, ModelError, open, Session } from "arche-sim";
 import { expect, test } from "vitest";
-import { archec, archecOutput, root, temporaryFolder } from "../support/archec.ts";
+import { archec, archecOutput, root, temporaryFolder, temporaryModel } from "../support/archec.ts";
 import { examples, runNatively } from "../support/page.ts";
+import { randomPlatform } from "../support/random-platform.ts";
 
 const CROSSING = "examples/traffic-crossing.arche";
 const readFile = (path: string) => readFileSync(join(root, path));
@@ -58,6 +59,23 @@ test("a TypeScript body that fills the memory stops alone, whatever it fills it 
     ).toEqual([true, true]);
   }
 });
+
+test.each(Array.from({ length: 40 }, (_, seed) => seed))(
+  "random platform %i, scrubbed, gives the native run",
+  async (seed) => {
+    const file = temporaryModel(randomPlatform(seed));
+    const faults = ["--fault", "5ms freeze p[1]", "--fault", "7ms resume p[1]"];
+    const { events, final } = runNatively(file, ["run", "--for", "40ms", ...faults]);
+    expect(events.filter(({ kind }) => kind === "error")).toEqual([]);
+    const sim = await load(readFileSync(file), { file, platform: true, duration: "40ms" });
+    for (const [ms, fault] of [[30], [5, "freeze"], [7, "resume"], [33], [11], [40]]) {
+      sim.seek(ms * 1e6);
+      if (fault) sim.fault(fault, "p[1]");
+    }
+    expect(sim.trace).toEqual(events);
+    expect(Object.fromEntries(Object.keys(final).map((name) => [name, sim.get(name)]))).toEqual(final);
+  },
+);
 
 test("a wrong fault throws, and changes nothing", async () => {
   const sim = await loadFile("examples/car-can.arche", { platform: true });

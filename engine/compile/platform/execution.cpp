@@ -18,7 +18,8 @@ void addCpu(Deployment& deployment, const Names& names, const Deployed& member, 
                     {"parts", "cores", "policy", "slice", "switch"});
   if (const Expr* cores = block.find("cores")) {
     cpu.cores = static_cast<Index>(block.integerIn(*cores, 1, limits::kCores, "the number of cores"));
-    if ((allCores += cpu.cores) > limits::kAllCores - limits::kParts) {
+    allCores += cpu.cores;
+    if (allCores > limits::kAllCores - limits::kParts) {
       deployment.unit.diagnostics.fatal(
           cores->span, concat("with this, the CPUs have more than ", limits::kAllCores - limits::kParts,
                               " cores; that is the limit"));

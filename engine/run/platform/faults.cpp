@@ -191,6 +191,8 @@ void Faults::crash(PartState& part, Time until) {
   part.isDiverted = true;
   ++part.life;
   while (!outage.held.empty()) jobs_.discard(state_.events.takeFirst(outage.held));
+  // Emptying a mailbox moves its jobs' activity in the line for a core, which it must have left by then.
+  forEachActivity(part, [this](Index activity) { processors_.pause(activity); });
   jobs_.abandon(part);
   for (const Index thread : map_.threadsOf(part.index)) threads_.abandon(thread);
   forEachActivity(part, [this](Index activity) { processors_.leave(activity); });

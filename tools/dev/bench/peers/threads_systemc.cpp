@@ -53,7 +53,8 @@ struct Cpu : sc_module {
   // A job that ends now does so before a release, whichever of the two SystemC calls first.
   void account() {
     const std::int64_t now = nowInMicroseconds();
-    if (running != kIdle && (jobs[running].left -= now - since) == 0) {
+    if (running != kIdle) jobs[running].left -= now - since;
+    if (running != kIdle && jobs[running].left == 0) {
       Job& job = jobs[running];
       job.worst = std::max(job.worst, now - job.released);
       ++job.steps;
