@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/run/inlining.h"
+
 namespace arche {
 namespace {
 
@@ -37,7 +39,8 @@ void Jobs::offer(PartState& part, Index event) {
   work(part);
 }
 
-void Jobs::offerMessage(PartState& part, Index event, const event::Arrival& arrival, const Inlet& inlet) {
+ARCHE_FLATTEN_AGAIN void Jobs::offerMessage(PartState& part, Index event, const event::Arrival& arrival,
+                                            const Inlet& inlet) {
   if (part.isBusy()) [[unlikely]]
     return part.mailbox.put(state_.events, event);
   beginMessage(part, event, arrival, inlet);

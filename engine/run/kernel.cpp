@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/run/inlining.h"
 #include "engine/run/platform/link_faults.h"
 
 namespace arche {
@@ -94,7 +95,7 @@ bool Kernel::advance(Time until, std::int64_t workLimit) {
   });
 }
 
-void Kernel::handle(Index event) {
+ARCHE_FLATTEN_AGAIN void Kernel::handle(Index event) {
   const Event& due = state_.events[event];
   PartState& part = state_.parts[due.part];
   if (const auto* arrival = due.as<event::Arrival>()) [[likely]] {
@@ -119,7 +120,7 @@ void Kernel::countEvent(const PartState& part) {
 }
 
 // A message passes its port at once, however busy the part is. Then it is a job.
-void Kernel::handleArrival(PartState& part, Index event, const event::Arrival& arrival) {
+ARCHE_FLATTEN_AGAIN void Kernel::handleArrival(PartState& part, Index event, const event::Arrival& arrival) {
   if (part.isDiverted) [[unlikely]]
     return handleDivertedArrival(part, event);
   const Inlet& inlet = executable_.inlets[arrival.inlet];

@@ -5,6 +5,7 @@
 
 #include "engine/base/random.h"
 #include "engine/base/text.h"
+#include "engine/run/inlining.h"
 #include "engine/run/platform/link_faults.h"
 #include "engine/run/platform/measuring.h"
 #include "engine/vm/actuator.h"
@@ -12,7 +13,7 @@
 
 namespace arche {
 
-void Transport::send(Index outlet, const Slot* values) {
+ARCHE_FLATTEN_AGAIN void Transport::send(Index outlet, const Slot* values) {
   const Outlet& row = executable_.outlets[outlet];
   if (!row.hasKnownDestination()) [[unlikely]]
     return send(executable_.senders[outlet].port, *executable_.senders[outlet].listed, values);
