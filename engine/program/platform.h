@@ -105,6 +105,8 @@ struct Platform {
   std::vector<Memory> memories;
   std::vector<PlannedFault> faults;
   std::vector<Index> statusNames;  // strings, in the order of Status
+
+  [[nodiscard]] Carriage carriageOf(Index route) const { return carriages.empty() ? Carriage{} : carriages[route]; }
 };
 
 // What a thread, a core or a channel is doing.

@@ -50,10 +50,9 @@ void Executable::addOutlets(const Part& part, const PortDefinition& definition) 
   for (const PortMessage& listed : definition.sends) {
     for (Index i = firstPort; i < firstPort + definition.length; ++i) {
       const Port& port = program.ports[i];
-      const std::vector<Carriage>& carriages = program.platform.carriages;
       const bool isKnown = port.routeCount == 1 && !isRandom(port.firstRoute) && listed.numbers.empty() &&
                            program.components[part.component].kind != ComponentKind::Sensor &&
-                           (carriages.empty() || carriages[port.firstRoute].forward == kNone);
+                           program.platform.carriageOf(port.firstRoute).forward == kNone;
       const Destination destination = isKnown ? destinationOf(port.firstRoute, listed.message, false) : Destination{};
       outlets.push_back({destination, port.data + listed.record, listed.size});
       senders.push_back({i, &listed});

@@ -167,6 +167,7 @@ std::span<const Index> Processors::takeAlarms() {
   return ringing_;
 }
 
+// A heap sort is less code than std::sort, and every page carries this code.
 [[gnu::noinline]] void Processors::sortRinging() {
   const auto isEarlier = [this](Index one, Index other) {
     return platform_.cores[one].order < platform_.cores[other].order;

@@ -52,9 +52,8 @@ void Transport::transmit(Index port, const PortMessage& listed, const Slot* valu
 }
 
 Index Transport::channelOf(Index route, Way way) const {
-  const std::vector<Carriage>& carriages = program_.platform.carriages;
-  if (carriages.empty()) return kNone;
-  return way == Way::Back ? carriages[route].back : carriages[route].forward;
+  const Carriage carriage = program_.platform.carriageOf(route);
+  return way == Way::Back ? carriage.back : carriage.forward;
 }
 
 template <typename Visit>

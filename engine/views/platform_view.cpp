@@ -76,7 +76,7 @@ std::string describeFaults(const Run& run) {
 std::string describeTiming(const Run& run) {
   JsonWriter json;
   json.array(summarise(*run.executable(), run.state()), [&](const SummaryTable& table) {
-    const auto rows = std::span(table).first(std::min(table.size(), kMostSummaryRows + 1));
+    const auto rows = shownRows(table);
     json.beginObject();
     json.key("rows").array(rows, [&](const std::vector<std::string>& row) { json.array(row); });
     json.key("leftOut").value(table.size() - rows.size());

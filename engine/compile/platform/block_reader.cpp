@@ -11,11 +11,7 @@ namespace arche {
 
 BlockReader::BlockReader(Assembly& assembly, const Deployed& deployed, const Properties& properties,
                          std::string_view what, const std::vector<std::string>& known)
-    : unit_(assembly.unit),
-      properties_(properties),
-      what_(what),
-      heading_(deployed.decl->name.span),
-      constants_(assembly.constantsIn(0)) {
+    : properties_(properties), what_(what), heading_(deployed.decl->name.span), constants_(assembly.constantsIn(0)) {
   requireKnown(properties, known, what);
   for (const auto& [name, value] : deployed.counters)
     constants_.scope().locals.add({std::string(name), Value::scalar(kInt64, value)});

@@ -39,7 +39,6 @@ class BlockReader {
   std::vector<std::pair<Index, Span>> parts(const Names& names, const Expr& value);
 
  private:
-  Unit& unit_;
   const Properties& properties_;
   std::string_view what_;
   Span heading_;

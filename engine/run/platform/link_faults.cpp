@@ -25,7 +25,7 @@ trace::DropCause findSeverance(const Program& program, const FaultState& faults,
     return trace::DropCause::Partition;
   if (faults.cuts.empty()) return trace::DropCause::None;
   const Platform& platform = program.platform;
-  const Index channel = platform.carriages.empty() ? kNone : platform.carriages[route].forward;
+  const Index channel = platform.carriageOf(route).forward;
   const bool isSevered = (channel != kNone && faults.cuts.contains({.bus = platform.channels[channel].bus})) ||
                          std::ranges::any_of(std::span(program.hops).subspan(way.firstHop, way.hopCount),
                                              [&](Index hop) { return isCut(faults, program.links[hop]); });

@@ -65,10 +65,14 @@ std::vector<SummaryTable> summarise(const Executable& executable, const RunState
   return tables;
 }
 
+std::span<const std::vector<std::string>> shownRows(const SummaryTable& table) {
+  return std::span(table).first(std::min(table.size(), kMostSummaryRows + 1));
+}
+
 std::string summaryText(const std::vector<SummaryTable>& tables) {
   std::string text;
   for (const SummaryTable& table : tables) {
-    const auto rows = std::span(table).first(std::min(table.size(), kMostSummaryRows + 1));
+    const auto rows = shownRows(table);
     std::vector<std::size_t> widths(table[0].size());
     for (const std::vector<std::string>& row : rows) {
       for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], countCharacters(row[i]));

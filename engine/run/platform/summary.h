@@ -1,6 +1,7 @@
 // The table of measurements that ends `archec run`, and that the page shows.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ inline constexpr std::size_t kMostSummaryRows = 256;
 
 // One for the threads, the CPUs, the buses, their frames and the memories, as far as there are any.
 std::vector<SummaryTable> summarise(const Executable& executable, const RunState& state);
+// The headings, and as many rows as a table that is shown may have.
+std::span<const std::vector<std::string>> shownRows(const SummaryTable& table);
 // In aligned columns. A long table is cut short, and says so.
 std::string summaryText(const std::vector<SummaryTable>& tables);
 

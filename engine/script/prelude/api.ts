@@ -24,15 +24,14 @@ function unit(name: string, nanoseconds: number): (count: unknown) => number {
   return (count) => nearest(requireNumber(count, name) * nanoseconds);
 }
 
-function delayOf(duration: unknown): number {
-  const delay = nearest(requireNumber(duration, "wait"));
-  if (delay < 0) throw new RangeError(`cannot wait a negative time: ${delay}ns`);
+function delayOf(duration: unknown, verb = "wait"): number {
+  const delay = nearest(requireNumber(duration, verb));
+  if (delay < 0) throw new RangeError(`cannot ${verb} a negative time: ${delay}ns`);
   return delay;
 }
 
 function consume(duration: unknown): Promise<void> {
-  const time = nearest(requireNumber(duration, "consume"));
-  if (time < 0) throw new RangeError(`cannot consume a negative time: ${time}ns`);
+  const time = delayOf(duration, "consume");
   return Task.current.spend(askNumber(Ask.Consume, time));
 }
 
