@@ -19,6 +19,7 @@
 #include "engine/replay/pauser.h"
 #include "engine/replay/timeline.h"
 #include "engine/run/trace_printing.h"
+#include "engine/views/activity_view.h"
 #include "engine/views/live_view.h"
 #include "engine/views/model_view.h"
 #include "engine/views/numbering.h"
@@ -171,6 +172,8 @@ class Engine : public LoadedRun {
   std::string model() const { return describeModel(program_, timeline_->spec(), plots_); }
   std::string machine(int part) { return describeMachine(timeline_->run(), asPartOrState(part)); }
   std::string overview() { return describeOverview(timeline_->run()); }
+  std::string collections(int part) { return describeCollections(timeline_->run(), asPartOrState(part)); }
+  std::string waits() { return describeWaits(timeline_->run()); }
   std::string flights(double firstFresh, unsigned most) const {
     return describeFlights(*timeline_, longestFlight_, static_cast<EventNumber>(firstFresh), most);
   }
@@ -244,6 +247,8 @@ EMSCRIPTEN_BINDINGS(arche) {
       .function("model", &Engine::model)
       .function("machine", &Engine::machine)
       .function("overview", &Engine::overview)
+      .function("collections", &Engine::collections)
+      .function("waits", &Engine::waits)
       .function("flights", &Engine::flights)
       .function("faults", &Engine::faults)
       .function("timing", &Engine::timing)

@@ -278,6 +278,10 @@ std::string listed(std::span<const std::string> names, std::size_t most) {
 }
 
 std::optional<std::string> nearestName(std::string_view name, std::span<const std::string> candidates) {
+  // A name that lacks only its library's.
+  const auto whole = std::ranges::find_if(
+      candidates, [end = concat('.', name)](const std::string& next) { return next.ends_with(end); });
+  if (whole != candidates.end()) return *whole;
   constexpr std::size_t kLongestName = 200;
   if (name.size() > kLongestName) return std::nullopt;
   std::optional<std::string> nearest;

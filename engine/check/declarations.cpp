@@ -22,6 +22,7 @@ DeclaredType withPositions(DeclaredType type, std::size_t count) {
 
 void Declarations::declare(const std::deque<FileTree>& files, const Sources& sources, Diagnostics& diagnostics) {
   for (const FileTree& file : files) libraries_.emplace_back(file.library);
+  modules_.gather(files, sources, diagnostics);
   for (const FileTree& file : files) declareFile(file, sources, diagnostics);
   mergeWithBases(*this, merged_, sources, diagnostics);
   for (const ComponentDecl* component : components)
@@ -52,7 +53,8 @@ void Declarations::claim(Namespace space, const Name& name, Index row, const Sou
   std::vector<Index>& namesakes = rows_[static_cast<std::size_t>(space)][name.text];
   for (const Index other : namesakes) {
     const Span& first = nameOf(space, other).span;
-    if (libraryOf(first) == libraryOf(name.span))
+    if (libraryOf(first) == libraryOf(name.span) &&
+        (!libraryOf(first).empty() || modules_.meet(first.file, name.span.file)))
       throw SourceError(name.span, alreadyDeclared(sources, name.text, first));
   }
   namesakes.push_back(row);
@@ -61,22 +63,27 @@ void Declarations::claim(Namespace space, const Name& name, Index row, const Sou
 Index Declarations::find(Namespace space, const Name& name) const {
   // The library to look in is the one written before the name, else the one that the name stands in.
   std::string_view plain = name.text;
-  std::string_view library = libraryOf(name.span);
-  if (const std::size_t dot = plain.rfind('.'); dot != std::string_view::npos) {
-    library = plain.substr(0, dot);
-    if (library.starts_with("std.")) library.remove_prefix(4);
+  Modules::Target home{modules_.homeOf(name.span.file), libraryOf(name.span)};
+  const std::size_t dot = plain.rfind('.');
+  if (dot != std::string_view::npos) {
+    const std::string_view written = plain.substr(0, dot);
+    const Modules::Target* aliased = modules_.findAlias(name.span.file, written);
+    home = aliased != nullptr ? *aliased : Modules::Target{kNone, written.substr(written.starts_with("std.") ? 4 : 0)};
     plain.remove_prefix(dot + 1);
   }
   const auto& rows = rows_[static_cast<std::size_t>(space)];
   const auto found = rows.find(plain);
   if (found == rows.end()) return kNone;
-  const std::vector<Index>& namesakes = found->second;
-  for (const Index row : namesakes) {
-    if (libraryOf(nameOf(space, row).span) == library) return row;
+  std::vector<Index> namesakes;  // in the standard libraries
+  for (const Index row : found->second) {
+    const Span& declared = nameOf(space, row).span;
+    if (libraryOf(declared) == home.library && (!home.library.empty() || modules_.holds(home.module, declared.file)))
+      return row;
+    if (!libraryOf(declared).empty()) namesakes.push_back(row);
   }
 
-  // Only a user's file also sees into the libraries.
-  if (!library.empty()) return kNone;
+  // Only a user's plain name also sees into the libraries.
+  if (!home.library.empty() || dot != std::string_view::npos || namesakes.empty()) return kNone;
   if (namesakes.size() == 1) return namesakes.front();
   std::string choices;
   for (const Index row : namesakes)
@@ -94,8 +101,24 @@ const Name& Declarations::nameOf(Namespace space, Index row) const {
 
 std::vector<std::string> Declarations::names(Namespace space) const {
   std::vector<std::string> all;
-  for (const auto& entry : rows_[static_cast<std::size_t>(space)]) all.emplace_back(entry.first);
+  for (const auto& entry : rows_[static_cast<std::size_t>(space)]) {
+    for (const Index row : entry.second) all.push_back(fullName(nameOf(space, row)));
+  }
+  all.erase(std::unique(all.begin(), all.end()), all.end());
   return all;
+}
+
+std::vector<std::string> Declarations::namesIn(Namespace space, const Name& library) const {
+  std::vector<std::string> all;
+  for (const auto& entry : rows_[static_cast<std::size_t>(space)]) {
+    if (find(space, {concat(library.text, '.', entry.first), library.span}) != kNone) all.emplace_back(entry.first);
+  }
+  return all;
+}
+
+bool Declarations::isLibrary(const Name& name) const {
+  return modules_.findAlias(name.span.file, name.text) != nullptr ||
+         (!name.text.empty() && std::ranges::find(libraries_, name.text) != libraries_.end());
 }
 
 std::string_view Declarations::libraryOf(const Span& span) const {

@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engine/check/modules.h"
 #include "engine/check/state_tree.h"
 #include "engine/syntax/diagnostics.h"
 #include "engine/syntax/model_tree.h"
@@ -55,8 +56,16 @@ class Declarations {
   // Throws a SourceError when two libraries have the name.
   [[nodiscard]] Index find(Namespace space, const Name& name) const;
   [[nodiscard]] const Name& nameOf(Namespace space, Index row) const;
-  // In alphabetical order.
+  // As the model's own file writes it: `can.ACK`.
+  [[nodiscard]] std::string fullName(const Name& declared) const {
+    return modules_.prefixOf(declared.span.file) + declared.text;
+  }
+  // The full names, in the alphabetical order of their last words.
   [[nodiscard]] std::vector<std::string> names(Namespace space) const;
+  // The last words of the names that may follow a library's.
+  [[nodiscard]] std::vector<std::string> namesIn(Namespace space, const Name& library) const;
+  // Whether it is an import's alias, or a standard library that the model imports.
+  [[nodiscard]] bool isLibrary(const Name& name) const;
   // The standard library that the text is in, or nothing.
   [[nodiscard]] std::string_view libraryOf(const Span& span) const;
 
@@ -72,9 +81,10 @@ class Declarations {
   void declareFile(const FileTree& file, const Sources& sources, Diagnostics& diagnostics);
   void claim(Namespace space, const Name& name, Index row, const Sources& sources);
 
-  // For each namespace, the rows that go by each name: one for each library, at most.
+  // For each namespace, the rows that go by each name: one for each library or module, at most.
   std::array<std::map<std::string_view, std::vector<Index>>, 6> rows_;
   std::vector<std::string_view> libraries_;  // of each file
+  Modules modules_;
   std::deque<ComponentDecl> merged_;
 };
 

@@ -48,6 +48,8 @@ class Merger {
     noteInherited(base.physicalPorts, "a port");
     noteInherited(base.delegations, "a port");
     noteInherited(base.parts, "a part");
+    noteInherited(base.statistics, "a statistic");
+    noteInherited(base.locks, "a lock");
   }
 
   ComponentDecl merge() {
@@ -62,6 +64,8 @@ class Merger {
     addNew(whole_.physicalPorts, own_.physicalPorts);
     addNew(whole_.delegations, own_.delegations);
     addNew(whole_.parts, own_.parts);
+    addNew(whole_.statistics, own_.statistics);
+    addNew(whole_.locks, own_.locks);
     appendAll(whole_.wires, own_.wires);
     appendAll(whole_.equations, own_.equations);
     appendAll(whole_.initialEquations, own_.initialEquations);

@@ -28,8 +28,8 @@ class Loader {
     }
     // The list grows as it is walked. A file is read once, so imports may form a cycle.
     for (std::size_t next = 0; next < files_.size(); ++next) {  // NOLINT(modernize-loop-convert)
-      for (const ImportDecl& import : files_[next].imports) {
-        if (!diagnostics_.attempt([&] { import.isStandard ? importLibrary(import.path) : importFile(import.path); }))
+      for (ImportDecl& import : files_[next].imports) {
+        if (!diagnostics_.attempt([&] { import.isStandard ? importLibrary(import.path) : importFile(import); }))
           files_[next].damage.lacksText = true;
       }
       for (TableDecl& table : files_[next].tables) diagnostics_.attempt([&] { readFileOf(table); });
@@ -55,10 +55,11 @@ class Loader {
     return pathBeside(sources_.name(written.span.file), written.text);
   }
 
-  void importFile(const Name& written) {
+  void importFile(ImportDecl& import) {
+    const Name& written = import.path;
     const std::string path = pathOfNextFile(written);
     try {
-      addFile(path, read_(path));
+      import.file = addFile(path, read_(path));
     } catch (const Refusal& refusal) {
       throw SourceError(written.span, concat("cannot import ", path, ": ", refusal.what()));
     }
@@ -92,11 +93,13 @@ class Loader {
     return added;
   }
 
-  void addFile(const std::string& path, const SourceFile& file) {
+  Index addFile(const std::string& path, const SourceFile& file) {
     if (file.bytes.size() > limits::kFileBytes) {
       throw Refusal(concat("the file is larger than ", limits::kFileBytes >> 20U, " MB; split it, or use part arrays"));
     }
-    if (identities_.insert(file.identity).second) parse(path, file.bytes);
+    const auto [known, isNew] = identities_.try_emplace(file.identity, sizeOf(files_));
+    if (isNew) parse(path, file.bytes);
+    return known->second;
   }
 
   void parse(const std::string& path, std::string_view bytes, const std::string& library = "") {
@@ -114,7 +117,7 @@ class Loader {
   Sources& sources_;
   std::deque<FileTree>& files_;
   Diagnostics& diagnostics_;
-  std::set<std::string> identities_;
+  std::map<std::string, Index> identities_;
   std::set<std::string> libraries_;
   std::map<std::string, Index> dataFiles_;  // by identity
 };

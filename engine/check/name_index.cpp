@@ -97,6 +97,8 @@ void NameIndex::Builder::addComponent(const ComponentDecl& component) {
   for (const PortDecl& port : component.ports) add(NameKind::Port, port.name);
   for (const PhysicalPortDecl& port : component.physicalPorts) add(NameKind::Port, port.name);
   for (const DelegationDecl& port : component.delegations) add(NameKind::Port, port.name);
+  for (const StatisticDecl& statistic : component.statistics) add(NameKind::Statistic, statistic.name);
+  for (const Named& lock : component.locks) add(NameKind::Lock, lock.name);
   for (const PartDecl& part : component.parts) add(NameKind::Part, part.name);
   for (const FunctionDecl& function : component.functions) addFunction(function);
   if (component.machine) addStates(*component.machine);

@@ -29,6 +29,8 @@ enum class NameKind : std::uint8_t {
   Param,
   Var,
   Quantity,  // or a signal, a potential or a flow
+  Statistic,
+  Lock,
   Port,
   Part,
   State,

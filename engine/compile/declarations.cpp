@@ -19,15 +19,33 @@ void requireDistinct(std::set<std::string_view>& seen, const Name& name) {
     throw SourceError(name.span, concat('`', name.text, "` is listed twice; keep one"));
 }
 
+// A value with no number of its own has the one after that before it.
+std::vector<Slot> numbersOf(Unit& unit, const EnumDecl& decl) {
+  std::vector<Slot> numbers;
+  std::map<Slot, const Name*> owners;
+  for (const Name& value : decl.values) {
+    const std::optional<Expr>& written = decl.numbers[numbers.size()];
+    if (!written && !numbers.empty() && numbers.back() == std::numeric_limits<Slot>::max())
+      throw SourceError(value.span, "this value's number is past the largest int64; give it one of its own");
+    numbers.push_back(written ? Constants(unit).integer(*written) : (numbers.empty() ? 0 : numbers.back() + 1));
+    if (const auto [first, isNew] = owners.try_emplace(numbers.back(), &value); !isNew) {
+      throw SourceError(value.span, concat(value.text, " and ", first->second->text, " both have the number ",
+                                           numbers.back(), "; give each its own"));
+    }
+  }
+  return numbers;
+}
+
 Index compileEnum(Unit& unit, const DeclaredType& declared) {
   const EnumDecl& decl = *declared.enumeration;
   if (decl.values.empty()) throw SourceError(decl.name.span, "an enum needs at least one value");
-  Type type{.kind = TypeKind::Enum, .name = decl.name.text};
+  Type type{.kind = TypeKind::Enum, .name = unit.declared.fullName(decl.name)};
   std::set<std::string_view> seen;
   for (const Name& value : decl.values) {
     requireDistinct(seen, value);
     type.values.push_back(value.text);
   }
+  if (std::ranges::any_of(decl.numbers, &std::optional<Expr>::has_value)) type.numbers = numbersOf(unit, decl);
   return unit.addType(std::move(type), decl.name.span, &declared);
 }
 
@@ -53,7 +71,7 @@ Field compileField(Unit& unit, const FieldDecl& decl) {
 
 Index compileRecord(Unit& unit, const DeclaredType& declared) {
   const RecordDecl& decl = *declared.record;
-  Type type{.kind = TypeKind::Record, .name = decl.name.text, .size = 0};
+  Type type{.kind = TypeKind::Record, .name = unit.declared.fullName(decl.name), .size = 0};
   std::set<std::string_view> seen;
   bool isSound = true;
   for (const FieldDecl& written : decl.fields) {
@@ -77,7 +95,7 @@ Index resolve(Unit& unit, TypeInfo& info, const Name& use) {
     info.type = info.decl->record != nullptr ? compileRecord(unit, *info.decl) : compileEnum(unit, *info.decl);
     if (!info.decl->isMessage()) return;
     info.message = sizeOf(unit.program.messages);
-    unit.program.messages.push_back({info.decl->name().text, info.type, unit.type(info.type).size});
+    unit.program.messages.push_back({unit.type(info.type).name, info.type, unit.type(info.type).size});
   });
   return info.type;
 }
@@ -98,6 +116,8 @@ Index findBuiltInType(const Unit& unit, std::string_view name) {
 }
 
 SourceError noSuchType(const Unit& unit, const Name& name) {
+  if (name.text == "list")
+    return {name.span, "a list needs its element and the most that it holds; write list<uint8, 64>"};
   using Habit = std::pair<std::string_view, BuiltInType>;
   constexpr std::array kHabits{Habit{"int", kInt32},     Habit{"integer", kInt32},  Habit{"long", kInt64},
                                Habit{"float", kFloat64}, Habit{"double", kFloat64}, Habit{"number", kFloat64},
@@ -144,6 +164,10 @@ Index resolveType(Unit& unit, const TypeExpr& written) {
 
 Index resolveType(Unit& unit, const TypeExpr& written, const std::function<Slot(const Expr&)>& lengthOf) {
   Index type = findBuiltInType(unit, written.name.text);
+  if (written.capacity) {
+    const Index element = resolveType(unit, written.element[0], lengthOf);
+    type = unit.listType(element, lengthOf(*written.capacity), written.capacity->span);
+  }
   if (type == kNone) type = findDeclaredType(unit, written.name);
   if (type == kNone) throw noSuchType(unit, written.name);
   for (std::size_t i = written.lengths.size(); i-- > 0;) {

@@ -10,7 +10,7 @@ namespace {
 Index declareShared(Unit& unit, const FunctionDecl& decl) {
   if (decl.name.text == "main") throw SourceError(decl.name.span, "`main` runs in a part; move it into a component");
   requireKnown(decl.properties, {}, "a top-level function");
-  return declareWrittenFunction(unit, decl);
+  return declareWrittenFunction(unit, unit.noPart, decl);
 }
 
 // Null when the name is no function's.

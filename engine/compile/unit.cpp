@@ -51,8 +51,8 @@ Index Unit::find(Namespace space, const Name& name) const {
 }
 
 Index Unit::positionIn(Index type, TypeKind kind, std::string_view name) const {
-  if (program.types[type].kind != kind) return kNone;
-  const auto& positions = typeDeclarations_[type]->positions;
+  if (program.types[type].kind != kind || typeFacts_[type].declaration == nullptr) return kNone;
+  const auto& positions = typeFacts_[type].declaration->positions;
   const auto found = positions.find(name);
   return found == positions.end() ? kNone : found->second;
 }
@@ -61,13 +61,13 @@ Index Unit::fieldNamed(Index record, std::string_view name) const { return posit
 
 Index Unit::findField(Index record, const Name& name) const {
   const Index field = fieldNamed(record, name.text);
-  if (field != kNone) noteUse(name, typeDeclarations_[record]->nameAt(field).span);
+  if (field != kNone) noteUse(name, typeFacts_[record].declaration->nameAt(field).span);
   return field;
 }
 
 Index Unit::findValue(Index enumeration, const Name& name) const {
   const Index value = positionIn(enumeration, TypeKind::Enum, name.text);
-  if (value != kNone) noteUse(name, typeDeclarations_[enumeration]->nameAt(value).span);
+  if (value != kNone) noteUse(name, typeFacts_[enumeration].declaration->nameAt(value).span);
   return value;
 }
 
@@ -108,37 +108,82 @@ Operand Unit::constant(std::span<const Slot> slots) {
 }
 
 Index Unit::addType(Type added, const Span& span, const DeclaredType* declaration) {
-  Index depth = added.element == kNone ? 0 : typeDepths_[added.element];
-  for (const Field& field : added.fields) depth = std::max(depth, typeDepths_[field.type]);
+  Index depth = 0;
+  bool hasList = added.kind == TypeKind::List;
+  const auto include = [&](Index inner) {
+    depth = std::max(depth, typeFacts_[inner].depth);
+    hasList = hasList || holdsList(inner);
+  };
+  if (added.element != kNone) include(added.element);
+  for (const Field& field : added.fields) include(field.type);
   if (depth >= limits::kNesting)
     throw SourceError(span, concat("this type is nested more than ", limits::kNesting, " levels deep"));
   if (added.size > limits::kValueSlots) {
     throw SourceError(span,
                       concat("this type is too large; a value may hold ", limits::kValueSlots, " numbers at most"));
   }
-  typeDepths_.push_back(depth + 1);
-  typeDeclarations_.push_back(declaration);
+  typeFacts_.push_back({depth + 1, hasList, declaration});
   program.types.push_back(std::move(added));
   return sizeOf(program.types) - 1;
 }
 
 Index Unit::arrayType(Index element, Slot length, const Span& span) {
-  if (const auto found = arrayTypes_.find({element, length}); found != arrayTypes_.end()) return found->second;
+  return sequenceType(TypeKind::Array, element, length, span);
+}
+
+Index Unit::listType(Index element, Slot capacity, const Span& span) {
+  return sequenceType(TypeKind::List, element, capacity, span);
+}
+
+Index Unit::sequenceType(TypeKind kind, Index element, Slot length, const Span& span) {
+  if (const auto found = sequenceTypes_.find({kind, element, length}); found != sequenceTypes_.end())
+    return found->second;
+  const bool isList = kind == TypeKind::List;
   if (length < 1 || length > limits::kValueSlots) {
-    throw SourceError(span, concat("an array's length must be from 1 to ", limits::kValueSlots, ", not ", length));
+    throw SourceError(span, concat(isList ? "a list's capacity" : "an array's length", " must be from 1 to ",
+                                   limits::kValueSlots, ", not ", length));
   }
   const Type& inner = type(element);
   if (inner.size == 0)
-    throw SourceError(span, concat("an array of ", inner.name, " would hold nothing; give it a field"));
+    throw SourceError(
+        span, concat(isList ? "a list" : "an array", " of ", inner.name, " would hold nothing; give it a field"));
+  Type sequence{.kind = kind, .name = inner.name, .element = element, .length = static_cast<Index>(length)};
+  sequence.size =
+      static_cast<Index>(std::min<Slot>(sequence.firstElement() + length * inner.size, limits::kValueSlots + 1));
   // The outer length is written first: `int32[2][3]` is two of `int32[3]`.
-  std::string name = inner.name;
-  name.insert(std::min(name.find('['), name.size()), concat('[', length, ']'));
-  const auto size = static_cast<Index>(std::min<Slot>(length * inner.size, limits::kValueSlots + 1));
-  Type array{
-      .kind = TypeKind::Array, .name = name, .size = size, .element = element, .length = static_cast<Index>(length)};
-  const Index added = addType(std::move(array), span);
-  arrayTypes_.emplace(std::pair(element, length), added);
+  std::string& name = sequence.name;
+  if (isList) {
+    name = concat("list<", inner.name, ", ", length, '>');
+  } else {
+    name.insert(std::min(name.find('[', name.rfind('>') + 1), name.size()), concat('[', length, ']'));
+  }
+  const Index added = addType(std::move(sequence), span);
+  sequenceTypes_.emplace(std::tuple(kind, element, length), added);
   return added;
+}
+
+Index Unit::tupleType(const std::vector<Index>& elements, const Span& span) {
+  if (const auto found = tupleTypes_.find(elements); found != tupleTypes_.end()) return found->second;
+  Type tuple{.kind = TypeKind::Record, .name = "tuple", .size = 0};
+  for (const Index element : elements) {
+    if (type(element).size == 0)
+      throw SourceError(span, concat("a tuple cannot hold ", type(element).name, "; give that a field"));
+    tuple.fields.push_back({.type = element, .offset = tuple.size});
+    tuple.size = std::min(tuple.size + type(element).size, limits::kValueSlots + 1);
+  }
+  const Index added = addType(std::move(tuple), span);
+  tupleTypes_.emplace(elements, added);
+  return added;
+}
+
+Index Unit::noneType() {
+  if (noneType_ == kNone) noneType_ = addType({.kind = TypeKind::Enum, .name = "None", .values = {"None"}}, {});
+  return noneType_;
+}
+
+Index Unit::messageOf(Index type) const {
+  const auto found = std::ranges::find(program.messages, type, &Message::type);
+  return found == program.messages.end() ? kNone : static_cast<Index>(found - program.messages.begin());
 }
 
 Index Unit::unsimulated(ComponentInfo* owner, const Span& span, std::string text) {

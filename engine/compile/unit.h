@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -49,7 +50,16 @@ struct CallableInfo {
 };
 
 // What a body may do that some of its callers cannot allow.
-enum class Effect : std::uint8_t { Waits, Consumes, Goes, ReadsClock, ReadsNetwork, ReadsNetworkInScript };
+enum class Effect : std::uint8_t {
+  Waits,
+  WaitsInScript,
+  Receives,
+  Consumes,
+  Goes,
+  ReadsClock,
+  ReadsNetwork,
+  ReadsNetworkInScript
+};
 
 // Beside `Program::functions`.
 struct FunctionInfo {
@@ -63,7 +73,7 @@ struct FunctionInfo {
 };
 
 struct Member {
-  enum class Kind : std::uint8_t { Variable, Port, PhysicalPort, Delegation, Part, Broken };
+  enum class Kind : std::uint8_t { Variable, Port, PhysicalPort, Delegation, Part, Statistic, Lock, Broken };
 
   Kind kind = Kind::Broken;
   Index index = kNone;  // among the component's variables or ports, or the declarations of its kind
@@ -87,9 +97,12 @@ struct ComponentInfo {
   bool takesTime = false;                // it has a `wcet` or a `consume`
   std::vector<const StateDecl*> states;  // beside the machine's
 
-  // See components/sized_copies.h: the variables whose lengths read params, and in a copy the types that they have.
-  std::vector<std::pair<Index, const TypeExpr*>> sizedByParams;
-  std::map<const VariableDecl*, Index> sizedTypes;
+  std::vector<FunctionInfo> conditions;  // of its `wait until`s, for their calls and effects
+  // See components/sized_copies.h: the lengths that read params, their values here by their places, and beside the
+  // variables, whether it is a param that has to wait for those.
+  std::vector<Expr> sizes;
+  std::map<std::pair<Index, Index>, Slot> lengths;
+  std::vector<bool> followsSizes;
 
   // Only `Unit::noPart` is not.
   [[nodiscard]] bool isComponent() const { return index != kNone; }
@@ -121,8 +134,8 @@ struct Unit {
   std::array<Index, 2> pythonLongTypes{kNone, kNone};
 
   std::size_t tablePoints = 0;
-  // By the declared component and then the types that depend on its params.
-  std::map<std::vector<Index>, Index> sizedCopies;
+  // By the declared component and then the lengths that read its params.
+  std::map<std::vector<Slot>, Index> sizedCopies;
   // The TypeScript bodies so far, and the place of each of their lines. Linking makes the Program's script of them.
   std::string scriptBodies;
   std::vector<Index> scriptLinePlaces;
@@ -140,6 +153,9 @@ struct Unit {
   [[nodiscard]] Index innermostType(Index index) const {
     return type(index).kind == TypeKind::Array ? innermostType(type(index).element) : index;
   }
+  [[nodiscard]] bool holdsList(Index index) const { return typeFacts_[index].holdsList; }
+  // kNone unless it is a message's.
+  [[nodiscard]] Index messageOf(Index type) const;
   [[nodiscard]] const Component& component(const ComponentInfo& info) const { return program.components[info.index]; }
   Component& component(const ComponentInfo& info) { return program.components[info.index]; }
   // The standard library that the text is in, or nothing.
@@ -163,6 +179,10 @@ struct Unit {
   Index string(const std::string& text);
   Operand constant(std::span<const Slot> slots);
   Index arrayType(Index element, Slot length, const Span& span);
+  Index listType(Index element, Slot capacity, const Span& span);
+  // Python's. The type of None is an enum with that one value.
+  Index tupleType(const std::vector<Index>& elements, const Span& span);
+  Index noneType();
   // Lists something as not simulated, in systems that use `owner`; with no owner, the caller lists it.
   Index unsimulated(ComponentInfo* owner, const Span& span, std::string text);
   // The same, for something that is simulated when the platform is on.
@@ -185,17 +205,23 @@ struct Unit {
   };
 
  private:
+  Index sequenceType(TypeKind kind, Index element, Slot length, const Span& span);
   [[nodiscard]] Index positionIn(Index type, TypeKind kind, std::string_view name) const;
 
   std::map<std::pair<Index, Index>, Index> places_;
   std::vector<Span> placeSpans_;  // beside the Program's places
   std::unordered_map<std::string, Index> strings_;
   std::map<std::vector<Slot>, Index> pool_;
-  std::map<std::pair<Index, Slot>, Index> arrayTypes_;
+  std::map<std::tuple<TypeKind, Index, Slot>, Index> sequenceTypes_;
+  std::map<std::vector<Index>, Index> tupleTypes_;
+  Index noneType_ = kNone;
   std::map<std::pair<Index, Index>, Index> unsimulatedAt_;  // by place and owner
-  // Beside the Program's types.
-  std::vector<Index> typeDepths_;
-  std::vector<const DeclaredType*> typeDeclarations_;
+  struct TypeFacts {
+    Index depth = 0;
+    bool holdsList = false;
+    const DeclaredType* declaration = nullptr;
+  };
+  std::vector<TypeFacts> typeFacts_;  // beside the Program's types
   Index depth_ = 0;
 };
 

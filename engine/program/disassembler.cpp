@@ -10,6 +10,7 @@
 #include <map>
 
 #include "engine/base/encoding.h"
+#include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "engine/program/entry_points.h"
 #include "engine/program/long_instruction.h"
@@ -77,6 +78,8 @@ std::string roleText(const Program& program, const EntryPoint& entry) {
     case Role::Delay:
     case Role::Action:
       return "of " + transitionText(machine, machine.transitions[entry.row]);
+    case Role::Sampler:
+      return "the average " + component.statistics[entry.row].name;
     case Role::Step:
       return "for thread " + program.threads[entry.row].name;
     default:
@@ -94,7 +97,9 @@ struct NamedValue {
 NamedValue narrowed(const Program& program, NamedValue value, Index offset, Index size) {
   for (;;) {
     const Type& type = program.types[value.type];
-    if (type.isScalar() || type.size == 0 || (offset == 0 && size > 1 && type.size <= size)) return value;
+    if (type.isScalar() || type.kind == TypeKind::List || type.size == 0 ||
+        (offset == 0 && size > 1 && type.size <= size))
+      return value;
     if (type.kind == TypeKind::Array) {
       const Index stride = program.types[type.element].size;
       value = {concat(value.name, '[', offset / stride, ']'), type.element};
@@ -181,6 +186,16 @@ class FunctionPrinter {
         return component_.machine.states[number].name;
       case FieldKind::Port:
         return component_.ports[number].name;
+      case FieldKind::Distribution:
+        return std::string(random::kDistributionNames[number]);
+      case FieldKind::Figure:
+        return std::string(kFigureNames[number]);
+      case FieldKind::Awaitable:
+        return awaitedText(program_, component_, program_.awaitables[number]);
+      case FieldKind::Statistic:
+        return component_.statistics[number].name;
+      case FieldKind::Lock:
+        return component_.locks[number];
       case FieldKind::SendEntry:
         return program_.messages[component_.ports[i.n].sends[number].message].name;
       default:
@@ -189,7 +204,7 @@ class FunctionPrinter {
   }
 
   [[nodiscard]] Index payloadType(const Instruction& i) const {
-    return program_.messages[i.op == Op::Send ? component_.ports[i.n].sends[i.a].message : i.n].type;
+    return program_.messages[isSend(i.op) ? component_.ports[i.n].sends[i.a].message : i.n].type;
   }
 
   [[nodiscard]] std::string operandText(FieldKind kind, Operand at, const Instruction& i) const {

@@ -12,6 +12,8 @@ std::vector<EntryPoint> entryPointsOf(const Program& program) {
   for (Index owner = 0; owner < program.components.size(); ++owner) {
     const Component& component = program.components[owner];
     add({Role::Main, component.main, owner});
+    for (Index row = 0; row < component.statistics.size(); ++row)
+      add({Role::Sampler, component.statistics[row].sampler, owner, row});
     for (Index port = 0; port < component.ports.size(); ++port) {
       for (const PortMessage& received : component.ports[port].receives) {
         add({Role::OnReceive, received.onReceive, owner, port, received.message});

@@ -11,12 +11,24 @@
 namespace arche {
 
 struct EntryPoint {
-  enum class Role : std::uint8_t { Main, OnReceive, Handler, OnEnter, OnExit, Guard, Delay, Action, Step, Script };
+  enum class Role : std::uint8_t {
+    Main,
+    OnReceive,
+    Handler,
+    OnEnter,
+    OnExit,
+    Guard,
+    Delay,
+    Action,
+    Step,
+    Script,
+    Sampler
+  };
 
   Role role = Role::Main;
   Index function = kNone;
   Index component = kNone;
-  Index row = kNone;      // the port, state, transition or thread that names it
+  Index row = kNone;      // the port, state, transition, thread or statistic that names it
   Index message = kNone;  // when it is always this one that starts it
 };
 

@@ -22,12 +22,12 @@ namespace arche {
 
 ARCHE_FIELDS(Range, low, high)
 ARCHE_FIELDS(Field, name, type, offset, range, resolution, unit)
-ARCHE_FIELDS(Type, kind, name, size, bits, element, length, fields, values)
+ARCHE_FIELDS(Type, kind, name, size, bits, element, length, fields, values, numbers)
 ARCHE_FIELDS(Instruction, op, n, a, b, c)
-ARCHE_FIELDS(State, kind, parent, end, initial, onEnter, onExit, entryCount, remembered, startsTriggers, transitions,
-             histories, name, title)
+ARCHE_FIELDS(State, kind, parent, end, initial, onEnter, onExit, entryCount, remembered, startsTriggers, isFinal,
+             transitions, histories, name, title)
 ARCHE_FIELDS(Transition, trigger, message, source, target, domain, guard, action, delayFunction, delay, latch,
-             unsimulated, readsNetwork, place, triggerText, guardText)
+             unsimulated, readsNetwork, defers, place, triggerText, guardText)
 // A machine's tables are left out, and made again on loading.
 template <typename T>
   requires std::same_as<std::remove_const_t<T>, Machine>
@@ -47,7 +47,10 @@ ARCHE_FIELDS(DeviceNumber, name, type, inPayload, inPort, range, resolution)
 ARCHE_FIELDS(PortMessage, message, size, record, onReceive, handler, numbers)
 ARCHE_FIELDS(PortDefinition, name, isInput, isArray, takesAny, length, firstPort, firstOutlet, data, stride, stream,
              sends, receives)
-ARCHE_FIELDS(Component, name, title, symbol, kind, size, main, stream, hasBehaviour, place, variables, ports, machine)
+ARCHE_FIELDS(Statistic, name, sampler, isOfDurations)
+ARCHE_FIELDS(Awaitable, kind, member, message, text)
+ARCHE_FIELDS(Component, name, title, symbol, kind, size, main, stream, hasBehaviour, place, variables, ports,
+             statistics, locks, awaits, awaitsNetwork, machine)
 ARCHE_FIELDS(Part, component, data, firstPort, parent, path, title)
 ARCHE_FIELDS(Port, part, definition, element, data, firstRoute, routeCount, period, onlyForwards, priority, path)
 ARCHE_FIELDS(Delegation, part, name, target)
@@ -58,7 +61,7 @@ ARCHE_FIELDS(Thread, name, period, part, function, place, offset, deadline, prio
 ARCHE_FIELDS(Cpu, name, owner, policy, cores, slice, switchTime)
 ARCHE_FIELDS(FunctionWcet, function, time)
 ARCHE_FIELDS(TimedPart, part, cpu, wcets)
-ARCHE_FIELDS(FrameFormat, message, id, isExtended, bytes, hasStrings)
+ARCHE_FIELDS(FrameFormat, message, id, isExtended, bytes, hasStrings, hasLists)
 ARCHE_FIELDS(Bus, name, kind, bitrate, frames, place)
 ARCHE_FIELDS(Channel, name, bus)
 ARCHE_FIELDS(Carriage, forward, back)
@@ -89,8 +92,9 @@ ARCHE_FIELDS(Connection, fromPart, fromPort, toPart, toPort, isSignal)
 ARCHE_FIELDS(Network, exists, step, tolerance, longestStep, lookPeriod, place, islands, totals, sources, watchers,
              stateNames, connections)
 ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats,
-             tables, code, codePlaces, functions, largestFrame, components, scripts, parts, ports, delegations, links,
-             routes, hops, threads, streams, data, network, platform, unsimulated, listedUnsimulated)
+             awaitables, tables, code, codePlaces, functions, largestFrame, components, scripts, parts, ports,
+             delegations, links, routes, hops, threads, streams, data, network, platform, unsimulated,
+             listedUnsimulated)
 
 #undef ARCHE_FIELDS
 

@@ -23,7 +23,8 @@ struct State {
   // remembers.
   Index entryCount = kNone;
   Index remembered = kNone;
-  bool startsTriggers = false;     // it has transitions other than on messages, which begin at its entry
+  bool startsTriggers = false;  // it has transitions other than on messages, which begin at its entry
+  bool isFinal = false;
   std::vector<Index> transitions;  // from it, in the order written; the root's are those from `*`
   std::vector<Index> histories;    // its history children
   std::string name;                // the shortest that is unique in the machine
@@ -38,6 +39,7 @@ enum class Trigger : std::uint8_t {
   After,
   When,
   None,   // tested once, when its source is entered; or a pseudostate's branch
+  Done,   // its source has reached a final state, in each region if it has several
   Never,  // something that the simulation does not fire
 };
 
@@ -54,6 +56,7 @@ struct Transition {
   Index latch = kNone;        // in the part's data: whether a `when` has fired and still holds
   Index unsimulated = kNone;  // why it is never taken
   bool readsNetwork = false;  // a `when` whose time the solver finds
+  bool defers = false;        // it stands for a `defer`, which ranks as the last transition of its state
   Index place = kNone;
   std::string triggerText;  // as written, for diagrams
   std::string guardText;
@@ -76,6 +79,10 @@ struct Machine {
   [[nodiscard]] bool exists() const { return !states.empty(); }
   [[nodiscard]] Index approachWords() const { return sizeOf(transitions) / 64 + 1; }
   [[nodiscard]] bool isBranch(Index transition) const { return states[transitions[transition].source].isPseudo(); }
+  // The transitions from `*` start from each top-level state but a final one, which ends the machine.
+  [[nodiscard]] bool standsForAny(Index state) const {
+    return states[state].parent == kRootState && !states[state].isFinal;
+  }
   [[nodiscard]] bool isInside(Index state, Index outer) const { return state > outer && state < states[outer].end; }
 
   // The innermost state that is not parallel and strictly contains both.

@@ -24,8 +24,9 @@ std::vector<bool> findStatesWithRegions(const Machine& machine) {
 
 CandidateList listCandidates(const Machine& machine, Index index, std::size_t occasion, MachineTables& tables) {
   const State& state = machine.states[index];
-  const CandidateList around =
-      state.parent == kNone ? CandidateList{} : tables.states[state.parent].candidates[occasion];
+  const CandidateList around = state.parent == kNone || (state.parent == kRootState && state.isFinal)
+                                   ? CandidateList{}
+                                   : tables.states[state.parent].candidates[occasion];
   const Index first = sizeOf(tables.candidates);
   for (const Index i : state.transitions) {
     if (machine.transitions[i].trigger == kTriggerOfOccasion[occasion])
@@ -94,8 +95,8 @@ void addToMasks(const Machine& machine, Index index, MachineTables& tables) {
   addIf(masks.withWhens, row.candidates[static_cast<std::size_t>(Occasion::When)].source == index);
   if (index == kRootState) return;
   addIf(masks.withExitWork, state.onExit != kNone || !state.histories.empty());
-  addIf(masks.withEntryWork,
-        state.onEnter != kNone || state.startsTriggers || !machine.states[state.parent].histories.empty());
+  addIf(masks.withEntryWork, state.onEnter != kNone || state.startsTriggers || state.isFinal ||
+                                 !machine.states[state.parent].histories.empty());
 }
 
 }  // namespace
@@ -139,7 +140,9 @@ MachineTables tabulate(const Machine& machine) {
     });
   };
   tables.hasWhens = isAnywhere(Occasion::When);
-  tables.hasUntriggered = isAnywhere(Occasion::Entry);
+  tables.hasJoins = std::ranges::count(machine.transitions, Trigger::Done, &Transition::trigger) > 0;
+  tables.hasUntriggered = tables.hasJoins || isAnywhere(Occasion::Entry);
+  tables.hasDeferrals = std::ranges::any_of(machine.transitions, &Transition::defers);
   return tables;
 }
 

@@ -87,7 +87,9 @@ struct MachineTables {
   std::vector<TransitionRow> candidates;  // copies of those, in the order that they are tried
   Index wordCount = 0;
   bool hasWhens = false;
-  bool hasUntriggered = false;
+  bool hasUntriggered = false;  // or it has joins, which are tried with them
+  bool hasJoins = false;
+  bool hasDeferrals = false;
 };
 
 MachineTables tabulate(const Machine& machine);

@@ -38,6 +38,12 @@ void descend(const Program& program, Index& type, Index& slot, std::string_view 
   while (!rest.empty()) {
     const Type& outer = program.types[type];
     const std::string_view owner = name.substr(0, name.size() - std::min(name.size(), rest.size()));
+    if (outer.kind == TypeKind::List) {
+      if (rest != ".length")
+        throw Refusal(concat('`', owner, "` is a list, whose elements move; name all of it, or `", owner, ".length`"));
+      type = kInt64;
+      return;
+    }
     if (outer.kind == TypeKind::Array) {
       slot += takeIndex(rest, outer.length, owner) * program.types[outer.element].size;
       type = outer.element;
@@ -60,6 +66,18 @@ Probe variableProbe(const Program& program, Index part, const Variable& variable
   Probe::Kind kind = variable.kind == VariableKind::Param ? Probe::Kind::Param : Probe::Kind::Var;
   if (variable.isContinuous()) kind = Probe::Kind::Continuous;
   return {kind, part, variable.type, program.parts[part].data + variable.offset, {}};
+}
+
+std::vector<NamedProbe> figuresOf(const Program& program, Index part, Index row) {
+  const Statistic& statistic = program.componentOf(part).statistics[row];
+  const Measure::Kind kind = statistic.isOverTime() ? Measure::Kind::TimeAverage : Measure::Kind::Statistic;
+  std::vector<NamedProbe> figures;
+  for (const std::string_view name : kFigureNames) {
+    const auto figure = static_cast<Figure>(figures.size());
+    figures.push_back({joinPath(statistic.name, name),
+                       {Probe::Kind::Measure, part, typeOfFigure(figure), 0, {}, {kind, part, row, figure}}});
+  }
+  return figures;
 }
 
 Probe stateProbe(Index part) { return {Probe::Kind::State, part, kNone, 0, {}}; }
@@ -99,7 +117,8 @@ bool Names::isOfPart(std::string_view name) const {
   const Split where = split(name);
   const Component& component = program_.componentOf(where.part);
   const std::string_view word = firstWord(where.member);
-  return findNamed(component.variables, word) != kNone || findNamed(component.ports, word) != kNone;
+  return findNamed(component.variables, word) != kNone || findNamed(component.statistics, word) != kNone ||
+         findNamed(component.ports, word) != kNone;
 }
 
 // Why a name that looks like a measure is none.
@@ -239,6 +258,11 @@ Probe Names::probe(std::string_view name) const {
     descend(program_, probe.type, probe.slot, rest.substr(variable.name.size()), name);
     return probe;
   }
+  if (const Index row = findNamed(component.statistics, firstWord(rest)); row != kNone) {
+    const std::vector<NamedProbe> figures = figuresOf(program_, where.part, row);
+    if (const Index found = findNamed(figures, rest); found != kNone) return figures[found].probe;
+    throw Refusal(concat('`', name, "` is no figure of a statistic; ", suggestion(rest, namesOf(figures))));
+  }
   if (const Index port = takePort(where.part, rest); port != kNone) return portProbe(port, rest, name);
   if (rest == "up" && where.part != 0) return upProbe(where.part);
   if (const auto found = measureRows_.find(std::string(name)); found != measureRows_.end())
@@ -246,6 +270,7 @@ Probe Names::probe(std::string_view name) const {
   if (const std::optional<Refusal> refusal = where.part == 0 ? noMeasure(name) : std::nullopt) throw Refusal(*refusal);
 
   std::vector<std::string> candidates = namesOf(component.variables);
+  for (const Statistic& statistic : component.statistics) candidates.push_back(statistic.name);
   if (component.machine.exists()) candidates.emplace_back("state");
   for (const PortDefinition& definition : component.ports) candidates.push_back(definition.name);
   throw noMember(where.part, rest, std::move(candidates));
@@ -260,6 +285,10 @@ std::vector<NamedProbe> finalProbes(const Program& program, Index part) {
     const VariableKind kind = variable.kind;
     if (kind == VariableKind::Param || kind == VariableKind::Potential || kind == VariableKind::Flow) continue;
     probes.push_back({joinPath(path, variable.name), variableProbe(program, part, variable)});
+  }
+  for (Index row = 0; row < component.statistics.size(); ++row) {
+    for (NamedProbe& figure : figuresOf(program, part, row))
+      probes.push_back({joinPath(path, figure.name), std::move(figure.probe)});
   }
   for (Index port = program.parts[part].firstPort; port < program.ports.size() && program.ports[port].part == part;
        ++port) {

@@ -13,7 +13,7 @@
 
 namespace arche {
 
-// Something that the run works out from how its platform stands.
+// Something that the run works out when it is read: how its platform stands, or a figure of a statistic.
 struct Measure {
   enum class Kind : std::uint8_t {
     Up,
@@ -25,15 +25,20 @@ struct Measure {
     CpuLoad,
     BusLoad,
     WorstFrame,
-    MemoryUsed
+    MemoryUsed,
+    Statistic,
+    TimeAverage
   };
 
   Kind kind = Kind::Up;
   Index row = kNone;    // of the part, the thread, the CPU, the bus or the memory
-  Index frame = kNone;  // among the bus's
+  Index frame = kNone;  // among the bus's, or among the part's statistics
+  Figure figure = Figure::Count;
 
   // It changes between events too.
-  [[nodiscard]] bool isLoad() const { return kind == Kind::CpuLoad || kind == Kind::BusLoad; }
+  [[nodiscard]] bool driftsWithTime() const {
+    return kind == Kind::CpuLoad || kind == Kind::BusLoad || kind == Kind::TimeAverage;
+  }
 };
 
 // Where to read a named value in a run.
@@ -99,10 +104,10 @@ class Names {
 
 // Whether `path` is `name`, or something in it: `pose.x` and `pose[0]` start with `pose`, and `poses` does not.
 bool startsWithName(std::string_view path, std::string_view name);
-// Follows `rest`, the `.field`s and `[i]`s that end `name`, into a value.
+// Follows `rest`, the `.field`s and `[i]`s that end `name`, into a value. A list has only its `.length`.
 void descend(const Program& program, Index& type, Index& slot, std::string_view rest, std::string_view name);
 
-// A part's state, vars, quantities, signals and outputs: what `final` holds.
+// A part's state, vars, quantities, signals, statistics and outputs: what `final` holds.
 std::vector<NamedProbe> finalProbes(const Program& program, Index part);
 
 }  // namespace arche

@@ -23,11 +23,13 @@ enum class FieldKind : std::uint8_t {
   Payload,       // a message's fields
   FormatValues,  // the values of format n
   Drive,         // an actuator's Drive
+  InPair,        // a list's header, or the parameters of a draw
 
   // Operands that are written.
   Out,
   InOut,
   OutBlock,
+  InOutPair,
   OutArray,
   OutLong,
   Stream,       // a random stream, which a draw moves on
@@ -39,7 +41,9 @@ enum class FieldKind : std::uint8_t {
   Flag,
   LiveSlots,  // how much of the frame is kept while the body is suspended
   LongForms,  // a python::LongInstruction
-  Forward,    // a position in the code
+  Distribution,
+  Figure,
+  Forward,  // a position in the code
   Backward,
   Function,  // a row of the Program's table of that name
   String,
@@ -47,8 +51,11 @@ enum class FieldKind : std::uint8_t {
   Format,
   Table,
   Unsimulated,
+  Awaitable,
   State,  // a row of the component's table of that name
   Port,
+  Statistic,
+  Lock,
   SendEntry,  // a row of port n's `sends`
 };
 
@@ -162,6 +169,11 @@ constexpr unsigned kAnything = kFails | kBurnsFuel | kSuspends | kReadsRun | kCh
   /* n slots from b + c to a; n slots from b to a + c */ \
   OTHER(X, LoadAt,            OutBlock,    InArray,      In,      Count,       0) \
   OTHER(X, StoreAt,           OutArray,    InBlock,      In,      Count,       0) \
+  /* For the list with the header b and room for n, a = the place in its ring: of element c; of one more; of the */ \
+  /* oldest, or with 1 in c the newest, which it then no longer holds */ \
+  OTHER(X, ListPlace,         Out,         InPair,       In,      Count,       kFails) \
+  OTHER(X, ListGrow,          Out,         InOutPair,    Unused,  Count,       kFails) \
+  OTHER(X, ListShrink,        Out,         InOutPair,    Flag,    Count,       kFails) \
   /* a = b OP c, on Python's long integers */ \
   OTHER(X, Long,              OutLong,     InLong,       InLong,  LongForms,   kFails) \
   /* To n: always; if b; unless b; unless the job's message is c */ \
@@ -177,17 +189,30 @@ constexpr unsigned kAnything = kFails | kBurnsFuel | kSuspends | kReadsRun | kCh
   OTHER(X, Return,            Unused,      Unused,       Unused,  Unused,      kLeaves) \
   /* Starts or resumes TypeScript function n. With 1 in c, it may change JavaScript's globals. */ \
   OTHER(X, Script,            Task,        Unused,       Flag,    Function,    kAnything) \
-  /* A run-time error whose text is n */ \
+  /* A run-time error whose text is n; or is format n with the values b */ \
   OTHER(X, Fail,              Unused,      Unused,       Unused,  String,      kLeaves | kFails) \
+  OTHER(X, FailWith,          Unused,      FormatValues, Unused,  Format,      kLeaves | kFails | kReadsRun) \
   /* Waits for the duration b; goes to state c */ \
   OTHER(X, Wait,              Unused,      In,           Unused,  LiveSlots,   kSuspends | kChangesRun | kFails) \
   OTHER(X, Goto,              Unused,      Unused,       State,   LiveSlots,   kSuspends | kChangesRun) \
+  /* a = the number of a wait for n, on element b of its port or on any with -1. It joins wait c, unless that is 0 */ \
+  OTHER(X, Listen,            Out,         In,           In,      Awaitable,   kChangesRun) \
+  /* Unless wait b is settled, suspends until it is, for at most the duration c in all */ \
+  OTHER(X, Await,             Unused,      In,           In,      LiveSlots,   kSuspends | kChangesRun | kFails) \
+  /* a = whether wait b for a condition is over, given the condition's value c */ \
+  OTHER(X, Retest,            Out,         In,           In,      Unused,      kChangesRun) \
+  /* Ends wait b. Of the n slots at a, the first = -1, or the arm or the kind of reply that settled it; the rest = */ \
+  /* that message */ \
+  OTHER(X, Take,              OutBlock,    In,           Unused,  Count,       kChangesRun | kFails) \
+  OTHER(X, Unlock,            Unused,      Unused,       Unused,  Lock,        kChangesRun) \
   /* Takes the time of a core: the duration b; the wcet of function c, which it begins */ \
   OTHER(X, Consume,           Unused,      In,           Unused,  LiveSlots,   kSuspends | kChangesRun | kFails) \
   OTHER(X, Wcet,              Unused,      Unused,       Count,   LiveSlots,   kSuspends | kChangesRun) \
   /* Sends b on element c of port n; sends b to the job's sender as message n */ \
   OTHER(X, Send,              SendEntry,   Payload,      In,      Port,        kChangesRun | kBurnsFuel) \
   OTHER(X, Reply,             Unused,      Payload,      Unused,  Message,     kReadsRun | kChangesRun | kFails | kBurnsFuel) \
+  /* A Send whose reply settles the latest wait */ \
+  OTHER(X, Request,           SendEntry,   Payload,      In,      Port,        kChangesRun | kBurnsFuel) \
   /* Writes to the trace: format n with the values b; once, the note of n */ \
   OTHER(X, Log,               Unused,      FormatValues, Unused,  Format,      kChangesRun | kBurnsFuel) \
   OTHER(X, Note,              Unused,      Unused,       Unused,  Unsimulated, kChangesRun) \
@@ -201,6 +226,12 @@ constexpr unsigned kAnything = kFails | kBurnsFuel | kSuspends | kReadsRun | kCh
   /* a = the next draw from the random stream b, evenly or normally distributed */ \
   OTHER(X, Uniform,           Out,         Stream,       Unused,  Unused,      0) \
   OTHER(X, Gauss,             Out,         Stream,       Unused,  Unused,      0) \
+  /* The same from distribution n, with the parameters c */ \
+  OTHER(X, Draw,              Out,         Stream,       InPair,  Distribution, kFails) \
+  /* Adds the float b to statistic n; empties it; a = its figure c */ \
+  OTHER(X, Observe,           Unused,      In,           Unused,  Statistic,   kChangesRun | kFails) \
+  OTHER(X, Forget,            Unused,      Unused,       Unused,  Statistic,   kChangesRun) \
+  OTHER(X, Figure,            Out,         Unused,       Figure,  Statistic,   kReadsRun) \
   /* a = table n at b, or at b and c */ \
   OTHER(X, LookUp,            Out,         In,           In,      Table,       0) \
   /* a = the present output of an actuator */ \
@@ -245,6 +276,8 @@ inline constexpr auto kOpcodes = [] {
 
 constexpr const Opcode& opcodeOf(Op op) { return kOpcodes[static_cast<std::size_t>(op)]; }
 constexpr bool hasEffect(Op op, unsigned effects) { return (opcodeOf(op).effects & effects) != 0; }
+constexpr bool isSend(Op op) { return opcodeOf(op).a == FieldKind::SendEntry; }
+
 // Its `n` is a position in the code.
 constexpr bool isJump(Op op) { return opcodeOf(op).n == FieldKind::Forward || opcodeOf(op).n == FieldKind::Backward; }
 

@@ -13,6 +13,8 @@
 
 namespace arche {
 
+struct Program;
+
 // A `wcet`. When it is a range, each use draws a time from it.
 struct ExecutionTime {
   Time least = 0;
@@ -52,6 +54,7 @@ struct FrameFormat {
   bool isExtended = false;
   Index bytes = 0;
   bool hasStrings = false;  // whose bytes come on top, since only a send can tell how many they are
+  bool hasLists = false;    // so `bytes` is what it takes when they are full
 };
 
 struct Bus {
@@ -125,5 +128,8 @@ inline constexpr auto kStatusNames =
 Index findFrame(const Bus& bus, Index message);
 // How long a frame with so many bytes of payload occupies the bus.
 Time frameTime(const Bus& bus, const FrameFormat& format, std::int64_t bytes);
+
+// In bytes, with no padding and with a string as none. With a `value`, a list counts what it holds, else what it can.
+std::int64_t packedSize(const Program& program, Index type, const Slot* value = nullptr);
 
 }  // namespace arche

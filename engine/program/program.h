@@ -13,6 +13,7 @@
 #include "engine/program/network.h"
 #include "engine/program/platform.h"
 #include "engine/program/scripts.h"
+#include "engine/program/statistic.h"
 #include "engine/program/table.h"
 #include "engine/program/types.h"
 
@@ -99,6 +100,16 @@ struct PortDefinition {
   [[nodiscard]] Index endOfOutlets() const { return outletOf(sizeOf(sends), 0); }
 };
 
+// Something other than time that a body may wait for. A `select` has one for each arm.
+struct Awaitable {
+  enum class Kind : std::uint8_t { Message, Reply, Condition, Lock };
+
+  Kind kind = Kind::Message;
+  Index member = kNone;   // one of the component's ports, or of its locks
+  Index message = kNone;  // kNone for any that the port receives
+  std::string text;       // a condition, as written
+};
+
 struct Component {
   std::string name;
   std::string title;
@@ -111,7 +122,14 @@ struct Component {
   Index place = kNone;
   std::vector<Variable> variables;
   std::vector<PortDefinition> ports;
+  std::vector<Statistic> statistics;
+  std::vector<std::string> locks;
+  bool awaits = false;         // one of its bodies waits for an Awaitable
+  bool awaitsNetwork = false;  // and that may be a condition on the network
   Machine machine;
+
+  // Whether its parts need a `Pending` (run/pending.h).
+  [[nodiscard]] bool keepsPending() const { return awaits || machine.tables.hasDeferrals || machine.tables.hasJoins; }
 };
 
 // Parts stand in declaration order, depth first. Part 0 is the system itself, whose path is empty.
@@ -215,6 +233,7 @@ struct Program {
   std::vector<std::string> strings;  // the first is empty
   std::vector<Slot> constants;
   std::vector<Format> formats;
+  std::vector<Awaitable> awaitables;
   std::vector<Table> tables;
   std::vector<Instruction> code;
   std::vector<Index> codePlaces;  // beside `code`
@@ -273,5 +292,8 @@ std::vector<std::string> namesOf(const std::vector<Row>& rows) {
 
 // `outer.name`, or `name` alone inside the system itself.
 std::string joinPath(std::string_view outer, std::string_view name);
+
+// `ACK on rx`, `the reply DATA on tx`, `the lock bus`, or a condition.
+std::string awaitedText(const Program& program, const Component& component, const Awaitable& awaited);
 
 }  // namespace arche

@@ -13,7 +13,7 @@ void forEachString(const Program& program, Index typeIndex, Index at, const Visi
   if (typeIndex == kString) visit(at);
   for (const Field& field : type.fields) forEachString(program, field.type, at + field.offset, visit);
   for (Index i = 0; i < type.length; ++i) {
-    forEachString(program, type.element, at + i * program.types[type.element].size, visit);
+    forEachString(program, type.element, at + type.firstElement() + i * program.types[type.element].size, visit);
   }
 }
 

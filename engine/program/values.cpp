@@ -10,6 +10,7 @@
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
 #include "engine/program/format_spec.h"
+#include "engine/program/sequences.h"
 
 namespace arche {
 namespace {
@@ -58,7 +59,7 @@ class LiteralReader {
 
   void read(const Type& type, const Json& json, Index at, const std::string& name) {
     if (type.kind == TypeKind::Record) return readRecord(type, json, at, name);
-    if (type.kind == TypeKind::Array) return readArray(type, json, at, name);
+    if (type.isSequence()) return readArray(type, json, at, name);
     if (type.kind != TypeKind::String) {
       literal_.slots[at] = readScalar(type, json, name);
       return;
@@ -87,10 +88,13 @@ class LiteralReader {
 
   void readArray(const Type& type, const Json& json, Index at, const std::string& name) {
     if (!json.is_array()) throw wrong(name, "an array", json);
-    if (json.size() != type.length)
-      throw Refusal(concat(name, " must have ", type.length, " elements, not ", json.size()));
+    const bool isList = type.kind == TypeKind::List;
+    if (isList ? json.size() > type.length : json.size() != type.length)
+      throw Refusal(concat(name, " must have ", isList ? "at most " : "", type.length, " elements, not ", json.size()));
+    if (isList) literal_.slots[at + ListHeader::kCount] = sizeOf(json);
     const Type& element = program_.types[type.element];
-    for (Index i = 0; i < type.length; ++i) read(element, json[i], at + i * element.size, concat(name, '[', i, ']'));
+    for (Index i = 0; i < json.size(); ++i)
+      read(element, json[i], at + type.firstElement() + i * element.size, concat(name, '[', i, ']'));
   }
 
   static Slot readScalar(const Type& type, const Json& json, const std::string& name) {
@@ -187,19 +191,19 @@ void ValuePrinter::write(JsonWriter& json, const Type& type, const Slot* slots, 
       return json.value(string(*slots));
     case TypeKind::Enum:
       return json.value(enumValue(type, *slots));
-    case TypeKind::Record:
-      json.beginObject();
-      for (const Field& field : type.fields) {
-        write(json.key(field.name), program_.types[field.type], slots + field.offset, durations);
-      }
-      return json.endObject();
-    case TypeKind::Array: {
-      const Type& element = program_.types[type.element];
-      json.beginArray();
-      for (Index i = 0; i < type.length; ++i) write(json, element, slots + i * element.size, durations);
-      return json.endArray();
-    }
+    default:
+      break;
   }
+  if (type.isSequence() || type.isTuple()) {
+    json.beginArray();
+    forEachInner(program_, type, slots,
+                 [&](Index inner, Index offset) { write(json, program_.types[inner], slots + offset, durations); });
+    return json.endArray();
+  }
+  json.beginObject();
+  for (const Field& field : type.fields)
+    write(json.key(field.name), program_.types[field.type], slots + field.offset, durations);
+  json.endObject();
 }
 
 void ValuePrinter::appendText(std::string& out, Index type, const Slot* slots) const {
@@ -218,8 +222,7 @@ void ValuePrinter::appendText(std::string& out, Index type, const Slot* slots) c
       return append(out, string(*slots));
     case TypeKind::Enum:
       return append(out, enumValue(shape, *slots));
-    case TypeKind::Record:
-    case TypeKind::Array: {
+    default: {
       const std::size_t start = out.size();
       appendJson(out, type, slots);
       if (out.find('\\', start) == std::string::npos) return;

@@ -11,7 +11,7 @@
 namespace arche {
 namespace {
 
-// A record or an array becomes a column for each scalar in it.
+// A record or an array becomes a column for each scalar in it, and a list one for its length.
 void addColumns(const Program& program, const Names& names, const NamedProbe& value, std::vector<Column>& columns) {
   if (value.probe.kind == Probe::Kind::State || program.types[value.probe.type].isScalar()) {
     return columns.push_back({value, value.probe.type});
@@ -20,6 +20,7 @@ void addColumns(const Program& program, const Names& names, const NamedProbe& va
     addColumns(program, names, {name, names.probe(name)}, columns);
   };
   const Type& type = program.types[value.probe.type];
+  if (type.kind == TypeKind::List) return addInner(joinPath(value.name, "length"));
   for (const Field& field : type.fields) addInner(joinPath(value.name, field.name));
   for (Index i = 0; i < type.length; ++i) addInner(concat(value.name, '[', i, ']'));
 }

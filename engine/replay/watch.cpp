@@ -18,7 +18,7 @@ constexpr Time kSamplesPerLag = 10;
 constexpr Time kLagsToSettle = 16;
 
 bool isStepped(const Probe& probe) {
-  return probe.kind != Probe::Kind::Output && probe.kind != Probe::Kind::Continuous && !probe.measure.isLoad();
+  return probe.kind != Probe::Kind::Output && probe.kind != Probe::Kind::Continuous && !probe.measure.driftsWithTime();
 }
 
 // A state is integrated, so only a constraint, an impulse or an assignment can move it at once.
@@ -43,7 +43,7 @@ Watch::Watch(const Program& program, std::string name, Probe probe)
     : name_(std::move(name)),
       probe_(std::move(probe)),
       series_(isStepped(probe_)),
-      mayJump_(!isStepped(probe_) && !probe_.measure.isLoad() && !isFreeState(program.network, probe_)) {
+      mayJump_(!isStepped(probe_) && !probe_.measure.driftsWithTime() && !isFreeState(program.network, probe_)) {
   if (probe_.kind == Probe::Kind::State) {
     hasLabels_ = true;
     const Machine& machine = program.componentOf(probe_.part).machine;
@@ -54,9 +54,8 @@ Watch::Watch(const Program& program, std::string name, Probe probe)
   }
   const Type& type = program.types[probe_.type];
   if (!type.isScalar()) {
-    const std::string first = type.kind == TypeKind::Array ? "[0]"
-                              : type.fields.empty()        ? ""
-                                                           : "." + type.fields[0].name;
+    std::string first = type.fields.empty() ? "" : "." + type.fields[0].name;
+    if (type.isSequence()) first = type.kind == TypeKind::List ? ".length" : "[0]";
     throw Refusal(concat('`', name_, "` holds several values; plot one of them, such as `", name_, first, '`'));
   }
   hasLabels_ = type.kind == TypeKind::Bool || type.kind == TypeKind::Enum || type.kind == TypeKind::String;

@@ -17,6 +17,13 @@ bool Bodies::resume(PartState& part, Index body, TaskKind task) {
   return settle(resumeSuspended(body));
 }
 
+bool Bodies::resumeToTest(PartState& part, Index body, TaskKind task) {
+  isTesting_ = true;
+  const bool isOver = resume(part, body, task);
+  isTesting_ = false;
+  return isOver;
+}
+
 std::optional<Slot> Bodies::evaluate(PartState& part, Index function) {
   run(part, function);
   return resultOf(outcome_);
@@ -37,6 +44,13 @@ void Bodies::charge(std::int64_t fuel) {
   state().budgets.instantSteps -= static_cast<std::int64_t>(static_cast<std::uint64_t>(fuel) / limits::kFuelPerStep);
 }
 
+// The error stops the body with its callers, so their locks are freed.
+void Bodies::fail(Index place, std::string_view text) {
+  tracer().error(part().index, place, text);
+  if (!part().component->awaits || isInGuard()) return;
+  waits_.drop(part(), [failed = waiter()](const Wait& wait) { return wait.waiter.isSameBody(failed); });
+}
+
 void Bodies::failAsRunaway(Index place) {
   BodyHost::failAsRunaway(place);
   if (++state().counts.runaways < limits::kRunaways) return;
@@ -50,9 +64,28 @@ void Bodies::failAsRunaway(Index place) {
   findPayload();
 }
 
+void Bodies::request(Index outlet, const Slot* values) {
+  const std::vector<Wait>& waits = state().pendingOf(part()).waits;
+  const Executable::Sender& sender = executable_.senders[part().firstOutlet + outlet];
+  transport_.send(sender.port, *sender.listed, values, waits.empty() ? 0 : waits.back().ticket);
+  findPayload();
+}
+
+// The job's message, unless the reply is plainly for the one that the body last took.
+const event::Arrival* Bodies::answered(Index message) const {
+  const event::Arrival* first = trigger();
+  if (!part().component->awaits) return first;
+  const event::Arrival& taken = state().pendingOf(part()).takenBy(task()).arrival;
+  if (taken.port == kNone) return first;
+  const bool fitsFirst =
+      first != nullptr && findPortMessage(program().definitionOf(first->port).sends, message) != nullptr;
+  return fitsFirst && !waits_.answersCall(taken, message) ? first : &taken;
+}
+
 std::optional<std::string> Bodies::reply(Index message, const Slot* values) {
-  if (trigger() == nullptr) return BodyHost::reply(message, values);
-  std::optional<std::string> problem = transport_.reply(*trigger(), message, values);
+  const event::Arrival* arrival = answered(message);
+  if (arrival == nullptr) return BodyHost::reply(message, values);
+  std::optional<std::string> problem = transport_.reply(*arrival, message, values);
   findPayload();
   return problem;
 }
@@ -61,8 +94,29 @@ void Bodies::log(Index format, const Slot* values) {
   tracer().write(part().index, [&] { return trace::Log{{}, format, {values, program().formats[format].size}}; });
 }
 
+Slot Bodies::listen(Index awaitable, Slot element, Slot wait) {
+  Wait& added = waits_.listen(part(), waiter(), program().awaitables[awaitable], element, wait);
+  added.awaitable = awaitable;
+  return added.number;
+}
+
+std::optional<bool> Bodies::retest(Slot wait, bool holds) {
+  const Wait* tested = waits_.find(part(), wait);
+  return holds || tested == nullptr || tested->deadline <= now();
+}
+
+std::optional<std::string> Bodies::take(Slot wait, std::span<Slot> result) {
+  isTesting_ = false;
+  return waits_.take(part(), wait, result);
+}
+
+void Bodies::observe(Index statistic, double value) {
+  Tally& tally = state().tallyOf(part().index, statistic);
+  part().component->statistics[statistic].isOverTime() ? tally.hold(value, now()) : tally.observe(value);
+}
+
 Time Bodies::wcet(Index function) {
-  if (!part().takesTime || std::exchange(paidFunction_, kNone) == function) return 0;
+  if (!part().takesTime || isTesting_ || std::exchange(paidFunction_, kNone) == function) return 0;
   const Time time =
       draw(findWcet(program().platform.timedParts[map_.timedRowOf[part().index]], function), state().data.data());
   if (time == 0 || (!isInGuard() && !isUnawaited())) return time;

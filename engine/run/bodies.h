@@ -5,17 +5,20 @@
 #include "engine/run/body_host.h"
 #include "engine/run/scheduler.h"
 #include "engine/run/transport.h"
+#include "engine/run/waits.h"
 
 namespace arche {
 
 class Bodies final : private BodyHost {
  public:
   Bodies(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage, Scheduler& scheduler,
-         Transport& transport)
+         Transport& transport, Waits& waits)
       : BodyHost(executable, state, tracer, storage),
+        executable_(executable),
         map_(executable.platformMap),
         scheduler_(scheduler),
-        transport_(transport) {
+        transport_(transport),
+        waits_(waits) {
     useStack(state.stack);
   }
 
@@ -23,6 +26,8 @@ class Bodies final : private BodyHost {
   // `goto`: `outcome` says which, and the body is left on the run's stack until the next one runs.
   bool run(PartState& part, Index function, TaskKind task = TaskKind::Job);
   bool resume(PartState& part, Index body, TaskKind task);
+  // Likewise, for a body to test its conditions. As in a guard, that takes no time.
+  bool resumeToTest(PartState& part, Index body, TaskKind task);
   [[nodiscard]] vm::Outcome outcome() const { return outcome_; }
   [[nodiscard]] const vm::Registers& stopped() const { return registers; }
 
@@ -37,11 +42,21 @@ class Bodies final : private BodyHost {
   bool settle(vm::Outcome outcome);
 
   [[nodiscard]] Time now() const override { return state().now; }
-  void fail(Index place, std::string_view text) override { tracer().error(part().index, place, text); }
+  void fail(Index place, std::string_view text) override;
   void failAsRunaway(Index place) override;
   void send(Index outlet, const Slot* values) override;
   std::optional<std::string> reply(Index message, const Slot* values) override;
   void log(Index format, const Slot* values) override;
+  void request(Index outlet, const Slot* values) override;
+  Slot listen(Index awaitable, Slot element, Slot wait) override;
+  std::optional<Time> await(Slot wait, Time patience) override { return waits_.await(part(), wait, patience); }
+  std::optional<bool> retest(Slot wait, bool holds) override;
+  std::optional<std::string> take(Slot wait, std::span<Slot> result) override;
+  void unlock(Index lock) override { waits_.unlock(part(), waiter(), lock); }
+  void observe(Index statistic, double value) override;
+  void forget(Index statistic) override { state().tallyOf(part().index, statistic).forget(now()); }
+  Waits* waits() override { return &waits_; }
+  [[nodiscard]] const event::Arrival* answered(Index message) const;
   void noteUnsimulated(Index thing) override { tracer().noteUnsimulated(part().index, thing); }
   Time consume(Time time) override { return part().takesTime ? time : 0; }
   Time wcet(Index function) override;
@@ -58,11 +73,14 @@ class Bodies final : private BodyHost {
   void countScriptTurn() override;
   void countMemoryShortage() override { ++state().scripts.shortages; }
 
+  const Executable& executable_;
   const PlatformMap& map_;
   Scheduler& scheduler_;
   Transport& transport_;
+  Waits& waits_;
   vm::Outcome outcome_ = vm::Outcome::Returned;
   Index paidFunction_ = kNone;
+  bool isTesting_ = false;
 };
 
 }  // namespace arche

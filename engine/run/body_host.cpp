@@ -12,7 +12,13 @@ const event::Arrival* BodyHost::trigger() const {
 
 Index BodyHost::message() const { return trigger() == nullptr ? kNone : part_->job.inlet->message; }
 
+Waiter BodyHost::waiter() const {
+  return {task_, task_ == TaskKind::Job ? part_->job.heldAtGoto : kNone, isInScript() ? script_->activation() : 0};
+}
+
 Index BodyHost::portElement() const {
+  const Index taken = part_->component->awaits ? state_.pendingOf(*part_).takenBy(task_).element : kNone;
+  if (taken != kNone) return taken;
   const event::Arrival* arrival = trigger();
   return arrival == nullptr ? kNone : program_.ports[arrival->port].element;
 }

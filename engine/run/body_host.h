@@ -11,10 +11,15 @@
 namespace arche {
 
 class ScriptTurn;
+class Waits;
 
 class BodyHost : public vm::Host {
  public:
   [[nodiscard]] const std::string& string(Slot number) const final { return storage_.values().string(number); }
+  [[nodiscard]] std::span<const MadeString> madeStrings() const final { return state_.strings.made(); }
+  [[nodiscard]] Slot figure(Index statistic, Figure figure) const final {
+    return state_.tallyOf(part_->index, statistic).read(figure, now());
+  }
   [[nodiscard]] Index message() const final;
   [[nodiscard]] Index portElement() const final;
   std::optional<std::string> reply(Index message, const Slot* values) override;
@@ -63,12 +68,19 @@ class BodyHost : public vm::Host {
   virtual void noteStrayCallback(Index /*part*/, Index /*place*/) {}
   virtual void countScriptTurn() {}
   virtual void countMemoryShortage() {}
+  // Null in a host that has no effects.
+  virtual Waits* waits() { return nullptr; }
+  // The condition that TypeScript is only to test, or 0.
+  [[nodiscard]] virtual Slot rehearsedWait() const { return 0; }
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] RunState& state() const { return state_; }
   [[nodiscard]] Tracer& tracer() const { return tracer_; }
   [[nodiscard]] const vm::Interpreter& interpreter() const { return interpreter_; }
   [[nodiscard]] const PartState& part() const { return *part_; }
+  PartState& part() { return *part_; }
+  [[nodiscard]] TaskKind task() const { return task_; }
+  [[nodiscard]] Waiter waiter() const;
   [[nodiscard]] bool isInScript() const { return script_ != nullptr; }
   [[nodiscard]] bool isInGuard() const { return entered_ != kNone && program_.functions[entered_].answersAtOnce; }
   // JavaScript cannot pause in a call that it does not await. A wcet in there is owed, and spent when it next can be.

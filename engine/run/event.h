@@ -16,12 +16,16 @@ namespace event {
 
 // A message reaches a port.
 struct Arrival {
+  static constexpr Index kTickets = 1U << 30U;
+
   Index port = kNone;
-  Index inlet = kNone;   // which message it is, and what the port does with it (executable.h)
-  Index payload = 0;     // a block of the heap
-  Index route = kNone;   // the way it came; kNone when it came from outside the model
-  bool isReply = false;  // it went along that route backwards
-  bool wasHeld = false;  // it has arrived already, at a frozen part
+  Index inlet = kNone;  // which message it is, and what the port does with it (executable.h)
+  Index payload = 0;    // a block of the heap
+  Index route = kNone;  // the way it came; kNone when it came from outside the model
+  // Bits, so that an Event fills half a cache line.
+  bool isReply : 1 = false;  // it went along that route backwards
+  bool wasHeld : 1 = false;  // it has arrived already, at a frozen part
+  Index ticket : 30 = 0;     // of the `call` that it is, or that it replies to
 };
 
 // The delay of an `after` has passed. It counts only while the same entry of `state` lasts.
@@ -62,7 +66,7 @@ struct GotoFromMain {
 
 // Something outside the part has changed what its `when` conditions read.
 struct TestWhens {};
-// The job of taking the transitions whose `when` has come true.
+// The job of taking the transitions whose `when` has come true. It also stands in for a message that is deferred.
 struct WhenFired {};
 
 // The rest are the platform's.

@@ -16,10 +16,22 @@ Executable::Executable(const Program& source)
     const auto hops = std::span(program.hops).subspan(route.firstHop, route.hopCount);
     routes_.push_back({route.from, route.to, route.latency, std::ranges::any_of(hops, hasStream)});
   }
+  numberPendingAndTallies();
   addInlets();
   for (const Part& part : program.parts) {
     firstOutlets.push_back(sizeOf(outlets));
     for (const PortDefinition& definition : program.components[part.component].ports) addOutlets(part, definition);
+  }
+}
+
+void Executable::numberPendingAndTallies() {
+  const auto hasStatistics = [](const Component& component) { return !component.statistics.empty(); };
+  if (std::ranges::any_of(program.components, hasStatistics)) firstTallies.push_back(0);
+  const bool keepsPending = std::ranges::any_of(program.components, &Component::keepsPending);
+  for (const Part& part : program.parts) {
+    const Component& component = program.components[part.component];
+    if (keepsPending) pendingRows.push_back(component.keepsPending() ? pendingCount++ : kNone);
+    if (!firstTallies.empty()) firstTallies.push_back(firstTallies.back() + sizeOf(component.statistics));
   }
 }
 
@@ -37,9 +49,14 @@ void Executable::addInlets() {
     const std::vector<PortMessage>& receives = program.definitionOf(i).receives;
     ports_.push_back({port.part, firstInlet, sizeOf(receives)});
     if (first != &part) continue;
+    const Machine& machine = program.components[part.component].machine;
     for (const PortMessage& listed : receives) {
+      const auto defersIt = [&](const Transition& transition) {
+        return transition.defers && transition.message == listed.message;
+      };
       inlets.push_back({listed.message, listed.size, port.data - part.data + listed.record, listed.onReceive,
-                        listed.handler, !listed.numbers.empty(), &listed});
+                        listed.handler, !listed.numbers.empty(),
+                        machine.tables.hasDeferrals && std::ranges::any_of(machine.transitions, defersIt), &listed});
     }
   }
 }

@@ -23,6 +23,7 @@ struct alignas(32) Inlet {
   Index onReceive = kNone;  // functions
   Index handler = kNone;
   bool drives = false;  // it is an actuator's command
+  bool mayBeDeferred = false;
   const PortMessage* listed = nullptr;
 };
 
@@ -71,7 +72,11 @@ class Executable {
   std::vector<Outlet> outlets;
   std::vector<Sender> senders;      // beside `outlets`
   std::vector<Index> firstOutlets;  // of each part
-  StringNumbers strings;            // the Program's
+  // For each part. They are empty when no part has any.
+  std::vector<Index> pendingRows;
+  std::vector<Index> firstTallies;  // and then the count of all
+  Index pendingCount = 0;
+  StringNumbers strings;  // the Program's
 
  private:
   struct PortRow {
@@ -87,6 +92,7 @@ class Executable {
   };
 
   void addInlets();
+  void numberPendingAndTallies();
   void addOutlets(const Part& part, const PortDefinition& definition);
 
   std::vector<PortRow> ports_;

@@ -107,6 +107,8 @@ class InvariantChecker {
       require(event.part == part.index, part.index, "the mailbox holds another part's event");
       count(event);
     });
+    if (part.component->keepsPending())
+      state_.pendingOf(part).forEachEvent(state_.events, [this](const Event& event) { count(event); });
     countBodies(part.job.heldAtGoto);
   }
 
@@ -117,6 +119,11 @@ class InvariantChecker {
             "a task's wait and the events that would end it do not agree");
     require(task.reason == WaitReason::Transition || (task.reason != WaitReason::None) == (task.body != kNone),
             part.index, "a task has a body and no reason to wait, or the other way round");
+    if (part.component->awaits && task.reason == WaitReason::None) {
+      const auto isItsOwn = [kind](const Wait& wait) { return wait.waiter.task == kind; };
+      require(std::ranges::none_of(state_.pendingOf(part).waits, isItsOwn), part.index,
+              "a wait or a lock has outlived its body");
+    }
     countBodies(task.body);
   }
 

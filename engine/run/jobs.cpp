@@ -16,6 +16,9 @@ bool isSettled(const PartState& part) { return part.transition.phase == Transiti
 void Jobs::listStart(const PartState& part, EventList& events) {
   if (part.isStoodIn) return;
   EventPool& pool = state_.events;
+  // An average over time begins with the first values.
+  if (std::ranges::any_of(part.component->statistics, &Statistic::isOverTime))
+    pool.append(events, pool.create(part.index, event::TestWhens{}));
   if (part.machine().exists()) pool.append(events, pool.create(part.index, event::StartMachine{part.life}));
   if (part.component->main != kNone) pool.append(events, pool.create(part.index, event::StartMain{part.life}));
 }
@@ -50,7 +53,7 @@ ARCHE_FLATTEN_AGAIN void Jobs::offerMessage(PartState& part, Index event, const 
     if (followJobBody(part)) work(part);
     return;
   }
-  if (!isSettled(part) || part.machine().tables.hasWhens) [[unlikely]]
+  if (!isSettled(part) || part.hasAfterwork) [[unlikely]]
     return work(part);
   finishMessage(part);
 }
@@ -71,7 +74,7 @@ void Jobs::offerStep(PartState& part, Index thread) {
     if (followJobBody(part)) work(part);
     return;
   }
-  if (!isSettled(part) || part.machine().tables.hasWhens) [[unlikely]]
+  if (!isSettled(part) || part.hasAfterwork) [[unlikely]]
     return work(part);
   finishStep(part, thread);
 }
@@ -86,13 +89,8 @@ void Jobs::offerStep(PartState& part, Index thread) {
   } while (beginNext(part));
 }
 
-// A `when` that has come true goes before everything in the mailbox.
 bool Jobs::beginNext(PartState& part) {
-  if (part.machine().tables.hasWhens && machines_.testWhens(part)) {
-    scheduler_.countStep(part.index);
-    part.job.event = state_.events.create(part.index, event::WhenFired{});
-    return true;
-  }
+  if (part.hasAfterwork && beginAfterwork(part)) return true;
   if (part.mailbox.empty()) return false;
   begin(part, takeQueued(part));
   return true;
@@ -154,6 +152,10 @@ bool Jobs::runStages(PartState& part) {
   if (job.stage != Stage::Offer && inlet.handler != kNone && !runBefore(part, Stage::Offer, inlet.handler))
     return false;
   job.stage = Stage::Finished;
+  if (inlet.mayBeDeferred) [[unlikely]] {
+    offerOrDefer(part);
+    return true;
+  }
   using Reaction = Machines::Reaction;
   const Reaction reaction = inlet.listed == nullptr ? Reaction::None : machines_.offerMessage(part, inlet.message);
   if (reaction == Reaction::None && (inlet.listed == nullptr || !inlet.listed->isTakenByPort())) traceIgnored(part);
@@ -173,13 +175,17 @@ bool Jobs::runStep(PartState& part, Index thread) {
 
 [[gnu::noinline]] void Jobs::traceIgnored(const PartState& part) {
   tracer_.write(part.index, [&] {
-    const event::Arrival& arrival = *state_.events[part.job.event].as<event::Arrival>();
-    leaves_.clear();
-    Configuration(state_, part).appendCurrentLeaves(leaves_);
-    const bool wasOffered = part.job.inlet->listed != nullptr;
-    return trace::Ignored{arrival.port, part.job.inlet->message, leaves_,
-                          wasOffered ? machines_.declined() : std::span<const Slot>()};
+    trace::Ignored record = recordOf(part, part.job.event);
+    if (part.job.inlet->listed != nullptr) record.declined = machines_.declined();
+    return record;
   });
+}
+
+trace::Ignored Jobs::recordOf(const PartState& part, Index event) {
+  const event::Arrival& arrival = *state_.events[event].as<event::Arrival>();
+  leaves_.clear();
+  Configuration(state_, part).appendCurrentLeaves(leaves_);
+  return {arrival.port, executable_.inlets[arrival.inlet].message, leaves_};
 }
 
 void Jobs::finish(PartState& part) {
@@ -235,9 +241,17 @@ void Jobs::setFree(PartState& part) {
 
 // Makes a task wait for the delay or the core that its body has stopped for.
 void Jobs::pause(PartState& part, TaskKind task, Index body) {
+  if (part.hasAfterwork) [[unlikely]]
+    return pauseWithAfterwork(part, task, body);
   if (program_.platform.isOn) [[unlikely]]
     return pauseOnPlatform(part, task, body);
-  scheduler_.waitUntil(part, task, body, later(state_.now, bodies_.stopped().delay));
+  sleep(part, task, body, bodies_.stopped().delay);
+}
+
+void Jobs::sleep(PartState& part, TaskKind task, Index body, Time delay) {
+  if (delay == kNever) [[unlikely]]
+    return Scheduler::waitFor(WaitReason::Signal, part.task(task), body);
+  scheduler_.waitUntil(part, task, body, later(state_.now, delay));
 }
 
 [[gnu::noinline]] void Jobs::pauseOnPlatform(PartState& part, TaskKind task, Index body) {
@@ -247,7 +261,7 @@ void Jobs::pause(PartState& part, TaskKind task, Index body) {
     return processors_.spend(processors_.activityOf(part, task), time);
   }
   leaveCore(part, task);
-  scheduler_.waitUntil(part, task, body, later(state_.now, time));
+  sleep(part, task, body, time);
   const auto* step = task == TaskKind::Job ? state_.events[part.job.event].as<event::ThreadStep>() : nullptr;
   if (step != nullptr) tracer_.laneChanged(executable_.platformMap.threadLane(step->thread));
 }
@@ -261,7 +275,16 @@ void Jobs::pause(PartState& part, TaskKind task, Index body) {
 void Jobs::startMain(PartState& part) {
   const bool wasBusy = part.isBusy();
   followMain(part, bodies_.run(part, part.component->main, TaskKind::Main));
-  if (!wasBusy) work(part);
+  afterMain(part, wasBusy);
+}
+
+// A job that is under way is waiting, and goes on only if `main` has made its condition true. Otherwise `main` may have
+// given the part work.
+void Jobs::afterMain(PartState& part, bool wasBusy) {
+  if (!wasBusy) return work(part);
+  if (!part.hasAfterwork) return;
+  sample(part);
+  if (retest(part)) work(part);
 }
 
 [[gnu::noinline]] void Jobs::resume(PartState& part, TaskKind task) {
@@ -269,10 +292,10 @@ void Jobs::startMain(PartState& part) {
     if (bodies_.resume(part, Scheduler::endWait(part.task(task)), task) || followJobBody(part)) work(part);
     return;
   }
-  // A job that is under way is waiting, and must not be carried on. Otherwise `main` may have given the part work.
+
   const bool wasBusy = part.isBusy();
   resumeMain(part);
-  if (!wasBusy) work(part);
+  afterMain(part, wasBusy);
 }
 
 [[gnu::noinline, gnu::flatten]] void Jobs::resumeMain(PartState& part) {
@@ -298,13 +321,15 @@ void Jobs::followMain(PartState& part, bool isOver) {
   const Index event = state_.events.create(part.index, event::GotoFromMain{stopped.state});
   const bool isFree = !part.isBusy() && part.mailbox.empty();
   isFree ? begin(part, event) : queue(part, event);
+  if (part.component->awaits) waits_.breakDeadlock(part, TaskKind::Main);
 }
 
 void Jobs::testWhens(PartState& part) {
-  if (!part.isBusy() && !part.isStoodIn && part.health == Health::Up) work(part);
+  if (!part.isStoodIn && part.health == Health::Up) afterMain(part, part.isBusy());
 }
 
 void Jobs::abandon(PartState& part) {
+  if (part.component->keepsPending()) dropPending(part);
   for (Task& task : part.tasks) bodies_.discard(Scheduler::endWait(task));
   while (part.job.heldAtGoto != kNone) {
     const Index below = SuspendedBody::bodyBelow(state_.heap.at(part.job.heldAtGoto));
@@ -315,12 +340,6 @@ void Jobs::abandon(PartState& part) {
   part.job.stage = Stage::Finished;
   if (part.machine().exists()) machines_.halt(part);
   tracer_.endStep(part);
-}
-
-void Jobs::discard(Index event) {
-  if (const auto* arrival = state_.events[event].as<event::Arrival>())
-    state_.heap.release(arrival->payload, executable_.inlets[arrival->inlet].size);
-  state_.events.release(event);
 }
 
 }  // namespace arche

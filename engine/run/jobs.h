@@ -14,7 +14,7 @@ namespace arche {
 class Jobs {
  public:
   Jobs(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage, Scheduler& scheduler,
-       Processors& processors, Bodies& bodies, Machines& machines)
+       Processors& processors, Deferrals& deferrals, Waits& waits, Bodies& bodies, Machines& machines)
       : executable_(executable),
         program_(executable.program),
         state_(state),
@@ -22,6 +22,8 @@ class Jobs {
         storage_(storage),
         scheduler_(scheduler),
         processors_(processors),
+        deferrals_(deferrals),
+        waits_(waits),
         bodies_(bodies),
         machines_(machines) {}
 
@@ -31,18 +33,21 @@ class Jobs {
   void offer(PartState& part, Index event);
   // Likewise for a message, at a part that is not diverted.
   void offerMessage(PartState& part, Index event, const event::Arrival& arrival, const Inlet& inlet);
+
   // Likewise for a timeout that has not been cancelled, and for a thread's step.
   void offerTimeout(PartState& part, Index event, Index transition);
   void offerStep(PartState& part, Index thread);
+  // Gives a message to the body that waits for it, in place of its job. Says whether that has dealt with it.
+  bool deliver(PartState& part, Index event);
   void startMain(PartState& part);
   void resume(PartState& part, TaskKind task);
-  // A busy part tests its `when` conditions anyway, at the end of its job.
+  // For when something outside the part has changed its values. A busy part tests its `when`s at the end of its job.
   void testWhens(PartState& part);
 
   // Ends the part's job, its `main`, its mailbox and its machine where they stand. No body runs.
   void abandon(PartState& part);
   // Releases an event that will never be handled.
-  void discard(Index event);
+  void discard(Index event) { releaseEvent(executable_, state_, event); }
 
  private:
   using Stage = Job::Stage;
@@ -58,6 +63,7 @@ class Jobs {
   bool runStep(PartState& part, Index thread);
   bool runBefore(PartState& part, Stage next, Index function);
   void traceIgnored(const PartState& part);
+  trace::Ignored recordOf(const PartState& part, Index event);
   void finish(PartState& part);
   void finishStep(PartState& part, Index thread);
   void finishMessage(PartState& part);
@@ -65,11 +71,21 @@ class Jobs {
 
   bool followJobBody(PartState& part);
   void pause(PartState& part, TaskKind task, Index body);
+  void sleep(PartState& part, TaskKind task, Index body, Time delay);
   void pauseOnPlatform(PartState& part, TaskKind task, Index body);
   void leaveCore(const PartState& part, TaskKind task);
   bool resumeAfterGoto(PartState& part);
   void followMain(PartState& part, bool isOver);
   void resumeMain(PartState& part);
+  void afterMain(PartState& part, bool wasBusy);
+
+  // afterwork.cpp
+  bool beginAfterwork(PartState& part);
+  void sample(PartState& part);
+  bool retest(PartState& part);
+  void pauseWithAfterwork(PartState& part, TaskKind task, Index body);
+  void offerOrDefer(PartState& part);
+  void dropPending(PartState& part);
 
   const Executable& executable_;
   const Program& program_;
@@ -78,6 +94,8 @@ class Jobs {
   Storage& storage_;
   Scheduler& scheduler_;
   Processors& processors_;
+  Deferrals& deferrals_;
+  Waits& waits_;
   Bodies& bodies_;
   Machines& machines_;
   std::vector<Slot> leaves_;

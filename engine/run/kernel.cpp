@@ -18,10 +18,12 @@ Kernel::Kernel(const Executable& executable, RunState& state, TraceSink* sink)
       processors_(executable, state, tracer_, scheduler_),
       buses_(executable, state, tracer_, storage_, scheduler_),
       transport_(executable, state, tracer_, storage_, scheduler_, buses_),
-      bodies_(executable, state, tracer_, storage_, scheduler_, transport_),
+      deferrals_(state),
+      waits_(executable, state, scheduler_, processors_, deferrals_),
+      bodies_(executable, state, tracer_, storage_, scheduler_, transport_, waits_),
       rehearsal_(executable, state, tracer_, storage_),
       machines_(program_, state, tracer_, scheduler_, bodies_),
-      jobs_(executable, state, tracer_, storage_, scheduler_, processors_, bodies_, machines_),
+      jobs_(executable, state, tracer_, storage_, scheduler_, processors_, deferrals_, waits_, bodies_, machines_),
       threads_(executable, state, tracer_, scheduler_, processors_, jobs_),
       faults_(executable, state, tracer_, scheduler_, transport_, processors_, jobs_, threads_),
       continuous_(program_, state, tracer_, scheduler_, machines_, rehearsal_) {}
@@ -128,7 +130,7 @@ ARCHE_FLATTEN_AGAIN void Kernel::handleArrival(PartState& part, Index event, con
   jobs_.offerMessage(part, event, arrival, inlet);
 }
 
-// The same, unless a fault is in the way or a plant stands in for the part.
+// The same, unless a fault is in the way, a plant stands in for the part, or a body waits for the message.
 [[gnu::noinline]] void Kernel::handleDivertedArrival(PartState& part, Index event) {
   auto& arrival = std::get<event::Arrival>(state_.events.change(event).what);
   const Inlet& inlet = executable_.inlets[arrival.inlet];
@@ -144,7 +146,7 @@ ARCHE_FLATTEN_AGAIN void Kernel::handleArrival(PartState& part, Index event, con
     return state_.events.release(event);
   }
   transport_.receive(part, arrival, inlet);
-  jobs_.offer(part, event);
+  if (!part.component->awaits || !jobs_.deliver(part, event)) jobs_.offer(part, event);
 }
 
 [[gnu::noinline, gnu::flatten]] void Kernel::handleRelease(PartState& part, Index event, event::ThreadRelease release) {

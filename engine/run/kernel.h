@@ -47,6 +47,8 @@ class Kernel {
   Processors processors_;
   Buses buses_;
   Transport transport_;
+  Deferrals deferrals_;
+  Waits waits_;
   Bodies bodies_;
   Rehearsal rehearsal_;
   Machines machines_;

@@ -33,8 +33,12 @@ class Machines {
   bool advance(PartState& part);
 
   // Selects the transitions that a message fires, and may go on to `advance` them.
-  enum class Reaction : std::uint8_t { None, Fired, BodyStopped };
+  enum class Reaction : std::uint8_t { None, Fired, BodyStopped, Deferred };
   Reaction offerMessage(PartState& part, Index message);
+  // For a message that some state defers. It only selects.
+  Reaction offerOrDefer(PartState& part, Index message);
+  // Whether an active state does.
+  [[nodiscard]] bool defers(const PartState& part, Index message) const;
 
   // Those whose guards declined the last message offered. They are kept only for a sink that wants everything.
   [[nodiscard]] std::span<const Slot> declined() const { return declined_; }
@@ -80,6 +84,10 @@ class Machines {
   static void selectOnly(PartState& part, Sets sets, Index transition);
   bool selectBranch(PartState& part, Index pseudostate);
   void selectUntriggered(PartState& part);
+
+  // joins.cpp: final states, and the transitions `on done`.
+  void noteDone(PartState& part, Index finalState);
+  bool selectJoin(PartState& part);
 
   // transition.cpp: exits, actions and entries.
   static void beginExits(TransitionProgress& progress);

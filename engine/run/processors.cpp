@@ -13,6 +13,10 @@ namespace {
 // See Precedence::order.
 constexpr std::int64_t kHasStarted = std::int64_t{1} << 62U;
 
+Urgency higherOf(const Urgency& one, const Urgency& other) {
+  return {std::max(one.priority, other.priority), std::min(one.deadline, other.deadline)};
+}
+
 auto placeIn(std::vector<CpuState::Claim>& ready, const Precedence& precedence) {
   return std::ranges::lower_bound(ready, precedence, std::greater(), &CpuState::Claim::precedence);
 }
@@ -35,14 +39,26 @@ Urgency Processors::urgencyOfJob(const Event& event) const {
   return {};
 }
 
+// Of the job that the part is doing.
+Urgency Processors::urgencyWithWaiters(const PartState& part) const {
+  Urgency urgency = urgencyOfJob(state_.events[part.job.event]);
+  for (const auto& [waiter, count] : platform_.waiters[map_.timedRowOf[part.index]].counts)
+    urgency = higherOf(urgency, waiter);
+  return urgency;
+}
+
 std::int64_t Processors::rankOf(Index activity) const {
   const ActivityRow& row = map_.activities[activity];
   const PartState& part = state_.parts[row.part];
   Urgency urgency = activity < map_.threadCount ? urgencyOfThread(activity) : Urgency{};
+  const auto isBlocking = [&](TaskKind task) {
+    return part.hasAfterwork && part.component->awaits && state_.pendingOf(part).isBlocking(task);
+  };
   if (part.isBusy() && activityOf(part, TaskKind::Job) == activity) {
-    urgency = urgencyOfJob(state_.events[part.job.event]);
-    for (const auto& [waiter, count] : platform_.waiters[map_.timedRowOf[row.part]].counts)
-      urgency = {std::max(urgency.priority, waiter.priority), std::min(urgency.deadline, waiter.deadline)};
+    urgency = urgencyWithWaiters(part);
+    if (isBlocking(TaskKind::Job)) urgency = higherOf(urgency, {});
+  } else if (part.isBusy() && isBlocking(TaskKind::Main) && activityOf(part, TaskKind::Main) == activity) {
+    urgency = higherOf(urgency, urgencyWithWaiters(part));
   }
   // Under EDF, whatever has no deadline comes after all that has one, by priority.
   if (program_.platform.cpus[row.cpu].policy == Policy::Edf && urgency.deadline != kNever) return urgency.deadline;
@@ -139,21 +155,42 @@ void Processors::leave(Index activity) {
   // The holder stands in for a waiter that is more urgent, in that one's place.
   if (!part.isBusy()) return;
   const Index holder = activityOf(part, TaskKind::Job);
-  if (!platform_.activities[holder].isReady) return;
+  if (!platform_.activities[holder].isReady) return part.component->awaits ? rankAgain(part) : void();
   const std::int64_t rank = rankOf(holder);
   if (rank == platform_.activities[holder].precedence.rank) return;
   move(holder, {rank, order});
   askToChoose(map_.activities[holder].cpu);
 }
 
-[[gnu::noinline]] void Processors::removeWaiter(const PartState& part, Index event) {
+void Processors::forgetWaiter(const PartState& part, Index event) {
   Waiters& waiters = platform_.waiters[map_.timedRowOf[part.index]];
-  const Event& job = state_.events[event];
-  const auto alike = std::ranges::find(waiters.counts, urgencyOfJob(job), &std::pair<Urgency, Index>::first);
+  const auto alike =
+      std::ranges::find(waiters.counts, urgencyOfJob(state_.events[event]), &std::pair<Urgency, Index>::first);
   if (--alike->second == 0) waiters.counts.erase(alike);
   --waiters.total;
-  if (job.as<event::ThreadStep>() == nullptr)
+}
+
+[[gnu::noinline]] void Processors::removeWaiter(const PartState& part, Index event) {
+  forgetWaiter(part, event);
+  if (state_.events[event].as<event::ThreadStep>() == nullptr)
     platform_.activities[map_.activityOf(part.index, TaskKind::Job)].precedence.order = platform_.jobOrders[event];
+}
+
+[[gnu::noinline]] void Processors::withdrawWaiter(const PartState& part, Index event) {
+  forgetWaiter(part, event);
+  rankAgain(part);
+}
+
+[[gnu::noinline]] void Processors::rankAgain(const PartState& part) {
+  for (const TaskKind task : {TaskKind::Job, TaskKind::Main}) {
+    if (task == TaskKind::Job && !part.isBusy()) continue;
+    const Index activity = activityOf(part, task);
+    const Activity& ranked = platform_.activities[activity];
+    const std::int64_t rank = ranked.isReady ? rankOf(activity) : ranked.precedence.rank;
+    if (rank == ranked.precedence.rank) continue;
+    move(activity, {rank, ranked.precedence.order});
+    askToChoose(map_.activities[activity].cpu);
+  }
 }
 
 std::span<const Index> Processors::takeAlarms() {

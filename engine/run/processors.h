@@ -37,6 +37,10 @@ class Processors {
   // A job enters or leaves the mailbox of a part that takes time. The part's present job is as urgent as any there.
   void addWaiter(const PartState& part, Index event);
   void removeWaiter(const PartState& part, Index event);
+  // One leaves it that will be no job, since a body has taken its message.
+  void withdrawWaiter(const PartState& part, Index event);
+  // For when the part's job and its `main` may have come to stand in each other's way, or no longer do.
+  void rankAgain(const PartState& part);
 
   // Clears the alarms of now, and gives their cores in the order in which they were set.
   std::span<const Index> takeAlarms();
@@ -47,10 +51,12 @@ class Processors {
  private:
   [[nodiscard]] Urgency urgencyOfThread(Index thread) const;
   [[nodiscard]] Urgency urgencyOfJob(const Event& event) const;
+  [[nodiscard]] Urgency urgencyWithWaiters(const PartState& part) const;
   [[nodiscard]] std::int64_t rankOf(Index activity) const;
   void enlist(Index activity);
   void delist(Index activity);
   void move(Index activity, Precedence precedence);
+  void forgetWaiter(const PartState& part, Index event);
   void askToChoose(Index cpu);
 
   void sortRinging();

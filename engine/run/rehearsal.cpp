@@ -5,7 +5,7 @@
 
 namespace arche {
 
-Rehearsal::Verdict Rehearsal::tryGuard(PartState& part, Index guard, Time time, Fidelity fidelity) {
+void Rehearsal::prepare(PartState& part, TaskKind task, Index guard, Time time, Fidelity fidelity) {
   // The quantities in a run's data are only a cache of the solver's, so they may be those of any time.
   state().network.solver.showToGuards(part.index, time, state().data.data(), fidelity);
   ownData_.assign(state().dataOf(part), state().dataOf(part) + part.component->size);
@@ -14,13 +14,36 @@ Rehearsal::Verdict Rehearsal::tryGuard(PartState& part, Index guard, Time time, 
   probes_.clear();
 
   useStack(ownStack_);
-  bind(part, TaskKind::Job, ownData_.data(), guard);
-  const vm::Outcome outcome = interpreter().call(*this, guard);
+  bind(part, task, ownData_.data(), guard);
+}
+
+Rehearsal::Verdict Rehearsal::verdictOf(bool holds) {
   charge(limits::kBodyFuel - registers.fuel);
   ++state().counts.work;
-
   if (owesNote_) return Verdict::OwesNote;
-  return resultOf(outcome).value_or(0) != 0 ? Verdict::True : Verdict::False;
+  return holds ? Verdict::True : Verdict::False;
+}
+
+Rehearsal::Verdict Rehearsal::tryGuard(PartState& part, Index guard, Time time, Fidelity fidelity) {
+  prepare(part, TaskKind::Job, guard, time, fidelity);
+  wait_ = 0;
+  return verdictOf(resultOf(interpreter().call(*this, guard)).value_or(0) != 0);
+}
+
+Rehearsal::Verdict Rehearsal::tryCondition(PartState& part, const Wait& wait, Time time, Fidelity fidelity) {
+  prepare(part, wait.waiter.task, kNone, time, fidelity);
+  // The body of a condition in TypeScript is at an Op::Script, which then does nothing but test it.
+  wait_ = wait.awaitable == kNone ? wait.number : 0;
+  // One that fails must run in earnest, for its error to be written.
+  conditionHolds_ = true;
+  const Slot* block = state().heap.at(wait.body != kNone ? wait.body : part.task(wait.waiter.task).body);
+  interpreter().resume(*this, SuspendedBody::continuationOf(block), block + SuspendedBody::kHeaderSize);
+  return verdictOf(conditionHolds_);
+}
+
+std::optional<bool> Rehearsal::retest(Slot /*wait*/, bool holds) {
+  conditionHolds_ = holds;
+  return std::nullopt;
 }
 
 void Rehearsal::noteUnsimulated(Index thing) {

@@ -32,20 +32,29 @@ class Rehearsal final : private BodyHost {
 
   // `time` is within the solver's planned step.
   Verdict tryGuard(PartState& part, Index guard, Time time, Fidelity fidelity);
+  // The same for a `wait until`. A copy of its body goes on as far as the end of the condition.
+  Verdict tryCondition(PartState& part, const Wait& wait, Time time, Fidelity fidelity);
   // Those of the last guard, in the order that they ran. TypeScript has none.
   [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
   [[nodiscard]] bool ranScript() const { return ranScript_; }
 
  private:
+  void prepare(PartState& part, TaskKind task, Index guard, Time time, Fidelity fidelity);
+  Verdict verdictOf(bool holds);
+
   [[nodiscard]] Time now() const override { return time_; }
   void fail(Index /*place*/, std::string_view /*text*/) override {}
   void noteUnsimulated(Index thing) override;
   vm::Outcome runScript(Index position) override;
   void probe(Index position, double left, double right) override;
+  std::optional<bool> retest(Slot wait, bool holds) override;
+  [[nodiscard]] Slot rehearsedWait() const override { return wait_; }
 
   vm::Stack ownStack_;
   std::vector<Slot> ownData_;
   Time time_ = 0;
+  Slot wait_ = 0;
+  bool conditionHolds_ = false;
   bool owesNote_ = false;
   bool ranScript_ = false;
   std::vector<Probe> probes_;

@@ -19,7 +19,11 @@ Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::
     : executable_(std::move(executable)), state_(*executable_, startingData.empty() ? program().data : startingData) {
   for (const Stream& stream : program().streams) state_.data[stream.slot] = random::seededStream(seed, stream.key);
   for (Index i = 0; i < state_.parts.size(); ++i) {
-    state_.parts[i] = {&program().componentOf(i), i, program().parts[i].data, executable_->firstOutlets[i]};
+    const Component& component = program().componentOf(i);
+    PartState& part = state_.parts[i] = {&component, i, program().parts[i].data, executable_->firstOutlets[i]};
+    part.isDiverted = component.awaits;
+    part.hasAfterwork = component.machine.tables.hasWhens || component.keepsPending() ||
+                        std::ranges::any_of(component.statistics, &Statistic::isOverTime);
   }
   for (const Index part : standIns) state_.parts[part].isStoodIn = state_.parts[part].isDiverted = true;
   for (const TimedPart& timed : program().platform.timedParts)
@@ -64,7 +68,10 @@ void Run::checkInvariantsIfDue() {
 }
 
 std::size_t Run::bytes() const {
-  return sizeof(Run) + (state_.data.size() + state_.heap.size() + state_.stack.size()) * sizeof(Slot) +
+  std::size_t tallies = 0;
+  for (const Tally& tally : state_.tallies) tallies += tally.bytes();
+  return sizeof(Run) + tallies + state_.pending.bytes() +
+         (state_.data.size() + state_.heap.size() + state_.stack.size()) * sizeof(Slot) +
          state_.parts.size() * sizeof(PartState) + state_.events.bytes() + state_.queue.bytes() +
          state_.network.solver.bytes() + 2 * state_.strings.bytes() + state_.scripts.memory.bytes() +
          state_.threads.size() * sizeof(ThreadState) + state_.platform.bytes();

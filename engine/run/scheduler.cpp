@@ -130,6 +130,8 @@ void Scheduler::endForFullQueue(Index part) {
   state_.queue.forEach(state_.events, [&](Time /*time*/, const Event& event) { ++counts[event.part]; });
   for (const PartState& each : state_.parts) {
     state_.events.forEach(each.mailbox.events(), [&](const Event& event) { ++counts[event.part]; });
+    if (each.component->keepsPending())
+      state_.pendingOf(each).forEachEvent(state_.events, [&](const Event& event) { ++counts[event.part]; });
   }
   for (const auto& [frozen, outage] : state_.platform.faults.outages) {
     state_.events.forEach(outage.held, [&](const Event& event) { ++counts[event.part]; });

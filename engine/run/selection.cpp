@@ -134,12 +134,42 @@ Machines::Reaction Machines::offerMessage(PartState& part, Index message) {
   return select<Occasion::Message>(part, message);
 }
 
+// Each leaf's search ends at the innermost state that takes the message or defers it. If any region takes it, it is
+// taken.
+Machines::Reaction Machines::offerOrDefer(PartState& part, Index message) {
+  declined_.clear();
+  if (!offerToEveryLeaf(part, message)) return Reaction::None;
+  const Machine& machine = part.machine();
+  Slot* const selected = Sets(state_, part).selected();
+  Index& count = part.transition.selectedCount;
+  const auto isDeferral = [&](Slot transition) { return machine.transitions[static_cast<Index>(transition)].defers; };
+  if (std::all_of(selected, selected + count, isDeferral)) {
+    part.transition.phase = Phase::Settled;
+    part.transition.lastCount = count;
+    return Reaction::Deferred;
+  }
+  count = static_cast<Index>(std::remove_if(selected, selected + count, isDeferral) - selected);
+  return Reaction::Fired;
+}
+
+bool Machines::defers(const PartState& part, Index message) const {
+  const Machine& machine = part.machine();
+  bool found = false;
+  Sets(state_, part).active().forEach([&](Index state) {
+    for (const Index index : machine.states[state].transitions) {
+      found = found || (machine.transitions[index].defers && machine.transitions[index].message == message);
+    }
+  });
+  return found;
+}
+
 void Machines::timeOut(PartState& part, Index transition) {
   if (guardHolds(part, transition)) selectOnly(part, Sets(state_, part), transition);
 }
 
 [[gnu::noinline]] void Machines::selectUntriggered(PartState& part) {
-  if (select<Occasion::Entry>(part)) scheduler_.countStep(part.index);
+  if (select<Occasion::Entry>(part) || (part.machine().tables.hasJoins && selectJoin(part)))
+    scheduler_.countStep(part.index);
 }
 
 [[gnu::noinline]] bool Machines::testWhens(PartState& part) {

@@ -15,10 +15,12 @@
 #include "engine/run/mailbox.h"
 #include "engine/run/network/chatter.h"
 #include "engine/run/network/solver.h"
+#include "engine/run/pending.h"
 #include "engine/run/platform/state.h"
 #include "engine/run/queue.h"
 #include "engine/run/script/state.h"
 #include "engine/run/strings.h"
+#include "engine/run/tally.h"
 #include "engine/vm/interpreter.h"
 
 namespace arche {
@@ -28,6 +30,7 @@ enum class WaitReason : std::uint8_t {
   Delay,       // a Resume event is scheduled
   Transition,  // `main` has run `goto`, and goes on when that transition is over
   Core,        // it has time to spend
+  Signal,      // only the settling of a wait (pending.h) ends it
 };
 
 // One of a part's threads of control. Events cannot be taken out of the queue, so each wait has a generation, and a
@@ -79,9 +82,10 @@ struct alignas(64) PartState {
   bool isStoodIn = false;  // a plant takes its place
   bool takesTime = false;  // its bodies or its threads do, so it has a CPU
   Health health = Health::Up;
+  bool hasAfterwork = false;  // after each job it has conditions to test, averages to sample or messages to offer again
 
   [[no_unique_address]] Job job;  // the flags fit in its padding
-  bool isDiverted = false;        // any of those three, or a fault, may bear on what arrives
+  bool isDiverted = false;        // a plant, a CPU, a fault or a wait may bear on what arrives
   bool watchesNetwork = false;    // one of its `when` conditions reads the network
   bool isObserved = false;        // the sink hears of each of its steps
 
@@ -152,10 +156,22 @@ struct RunState {
         threads(executable.program.threads.size()),
         notedUnsimulated(executable.program.unsimulated.size()),
         network(executable, startingData.data()),
-        platform(executable.program, executable.platformMap) {}
+        platform(executable.program, executable.platformMap),
+        tallies(executable.firstTallies.empty() ? 0 : executable.firstTallies.back()),
+        pendingRows(executable.pendingRows.data()),
+        firstTallies(executable.firstTallies.data()) {
+    pending.parts.resize(executable.pendingCount);
+  }
 
   Slot* dataOf(const PartState& part) { return data.data() + part.data; }
   [[nodiscard]] const Slot* dataOf(const PartState& part) const { return data.data() + part.data; }
+  // The part's component must keep one.
+  Pending& pendingOf(const PartState& part) { return pending.parts[pendingRows[part.index]]; }
+  [[nodiscard]] const Pending& pendingOf(const PartState& part) const { return pending.parts[pendingRows[part.index]]; }
+  Tally& tallyOf(Index part, Index statistic) { return tallies[firstTallies[part] + statistic]; }
+  [[nodiscard]] const Tally& tallyOf(Index part, Index statistic) const {
+    return tallies[firstTallies[part] + statistic];
+  }
   // Of the next event, or of the next core to have spent its time. kNever when there is neither.
   [[nodiscard]] Time nextTime() const { return std::min(queue.nextTime(), platform.alarms.earliest()); }
 
@@ -178,8 +194,20 @@ struct RunState {
   ScriptState scripts;
   NetworkState network;
   PlatformState platform;
+  PendingState pending;
+  std::vector<Tally> tallies;
+  // The Executable's.
+  const Index* pendingRows;
+  const Index* firstTallies;
   // What a part restarts with, when that is not the Program's data.
   std::shared_ptr<const std::vector<Slot>> firstValues;
 };
+
+// For an event that is done with, or will never be handled.
+inline void releaseEvent(const Executable& executable, RunState& state, Index event) {
+  if (const auto* arrival = state.events[event].as<event::Arrival>())
+    state.heap.release(arrival->payload, executable.inlets[arrival->inlet].size);
+  state.events.release(event);
+}
 
 }  // namespace arche

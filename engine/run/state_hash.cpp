@@ -24,6 +24,10 @@ class StateHasher {
     for (const PartState& part : state_.parts) addPart(part);
     for (const ThreadState& thread : state_.threads)
       add(thread.isUnfinished, thread.skipped, thread.released, thread.response, thread.worst, thread.misses);
+    for (const Tally& tally : state_.tallies) {
+      for (std::size_t figure = 0; figure < kFigureNames.size(); ++figure)
+        add(tally.read(static_cast<Figure>(figure), state_.now));
+    }
     addPlatform();
     for (const bool isNoted : state_.notedUnsimulated) add(isNoted);
     for (const PlantCommand& command : state_.plantCommands) {
@@ -63,6 +67,12 @@ class StateHasher {
         progress.gotoTarget);
     if (part.isBusy()) addEvent(state_.events[part.job.event]);
     state_.events.forEach(part.mailbox.events(), [this](const Event& event) { addEvent(event); });
+    if (part.component->keepsPending()) {
+      const Pending& pending = state_.pendingOf(part);
+      for (const Wait& wait : pending.waits)
+        add(wait.number, wait.kind, wait.status, wait.member, wait.message, wait.deadline);
+      pending.forEachEvent(state_.events, [this](const Event& event) { addEvent(event); });
+    }
     addBodies(part.job.heldAtGoto);
     for (const Task& task : part.tasks) {
       add(task.reason);
@@ -119,7 +129,7 @@ class StateHasher {
     add(event.part, event.what.index());
     if (const auto* arrival = event.as<event::Arrival>()) {
       const Inlet& inlet = executable_.inlets[arrival->inlet];
-      add(arrival->port, inlet.message, arrival->route, arrival->isReply);
+      add(arrival->port, inlet.message, arrival->route, arrival->isReply, arrival->ticket);
       addValues({state_.heap.at(arrival->payload), inlet.size});
     }
     if (const auto* timeout = event.as<event::Timeout>()) add(timeout->transition, timeout->state, timeout->generation);

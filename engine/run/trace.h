@@ -59,8 +59,13 @@ struct Ignored {
   std::span<const Slot> leaves;
   std::span<const Slot> declined;  // the transitions whose guards were false
 
+  bool isLate = false;  // it replies to a `call` that is over
+
   auto borrowed() { return std::tie(leaves, declined); }
 };
+
+// A state holds a message back, to be offered again.
+struct Deferred : Ignored {};
 
 // The line is `text`, followed by the format with its values if there is one.
 struct Log {
@@ -139,14 +144,15 @@ enum class TraceKind : std::uint8_t {
   Drive,
   Push,
   Deadline,
-  Fault
+  Fault,
+  Deferred
 };
 
 struct TraceEvent {
   Time time = 0;
   Index part = kNone;
   std::variant<trace::Send, trace::StateChange, trace::Ignored, trace::Drop, trace::Input, trace::Log, trace::Note,
-               trace::Error, trace::Drive, trace::Push, trace::Miss, trace::Fault>
+               trace::Error, trace::Drive, trace::Push, trace::Miss, trace::Fault, trace::Deferred>
       what;
 
   [[nodiscard]] TraceKind kind() const { return static_cast<TraceKind>(what.index()); }

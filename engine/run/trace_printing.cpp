@@ -148,9 +148,10 @@ class RecordText : RecordNames {
   }
 
   void operator()(const trace::Ignored& record) {
-    append(out_, part(), ": ignored ", program.messages[record.message].name, " on ", portName(record.port),
-           record.leaves.empty() ? "" : " in ");
+    append(out_, part(), event.kind() == TraceKind::Deferred ? ": deferred " : ": ignored ",
+           program.messages[record.message].name, " on ", portName(record.port), record.leaves.empty() ? "" : " in ");
     appendLeaves(out_, machine(), record.leaves);
+    if (record.isLate) out_ += " (its call is over)";
   }
 
   void operator()(const trace::Log& record) {
@@ -194,7 +195,8 @@ class RecordText : RecordNames {
 void appendEventJson(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event) {
   // In the order of TraceKind.
   constexpr std::array<std::string_view, std::variant_size_v<decltype(event.what)>> kKindNames{
-      "send", "state", "ignored", "drop", "input", "log", "note", "error", "drive", "push", "deadline", "fault"};
+      "send",  "state", "ignored", "drop",     "input", "log",     "note",
+      "error", "drive", "push",    "deadline", "fault", "deferred"};
   JsonWriter json(out);
   json.beginObject();
   json.key("t").exactInteger(event.time);

@@ -204,12 +204,14 @@ bool Machines::enterStates(PartState& part, Sets sets) {
     return bodies_.run(part, action);
   sets.entering().remove(index);
   sets.active().add(index);
+  if (state.isFinal && machine.tables.hasJoins) [[unlikely]]
+    noteDone(part, index);
   if (state.startsTriggers) {
     // Counting the entry cancels the timeouts of the one before.
     if (state.entryCount != kNone) ++sets.entryCount(index);
     startTriggers(part, index, index);
     // `*` stands for the present top-level state.
-    if (state.parent == kRootState && !machine.states[kRootState].transitions.empty())
+    if (machine.standsForAny(index) && !machine.states[kRootState].transitions.empty())
       startTriggers(part, index, kRootState);
   }
   return bodies_.run(part, state.onEnter);
@@ -234,6 +236,7 @@ void Machines::startTriggers(PartState& part, Index entered, Index source) {
         tracer_.noteUnsimulated(part.index, transition.unsimulated);
         break;
       case Trigger::Message:
+      case Trigger::Done:
         break;
     }
   }

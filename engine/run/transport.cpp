@@ -22,9 +22,10 @@ ARCHE_FLATTEN_AGAIN void Transport::send(Index outlet, const Slot* values) {
   post(row.destination, Way::Forward, later(state_.now, row.destination.latency), payload);
 }
 
-[[gnu::noinline, gnu::flatten]] void Transport::send(Index port, const PortMessage& listed, const Slot* values) {
-  transmit(port, listed,
-           withStuckFields(port, listed, listed.numbers.empty() ? values : measure(port, listed, values)));
+[[gnu::noinline, gnu::flatten]] void Transport::send(Index port, const PortMessage& listed, const Slot* values,
+                                                     Index ticket) {
+  transmit(port, listed, withStuckFields(port, listed, listed.numbers.empty() ? values : measure(port, listed, values)),
+           ticket);
 }
 
 void Transport::sendReading(Index port, const PortMessage& listed, const Slot* values) {
@@ -35,7 +36,7 @@ void Transport::sendReading(Index port, const PortMessage& listed, const Slot* v
   transmit(port, listed, values);
 }
 
-void Transport::transmit(Index port, const PortMessage& listed, const Slot* values) {
+void Transport::transmit(Index port, const PortMessage& listed, const Slot* values, Index ticket) {
   recordPassing(port, listed, values);
   const Port& sender = program_.ports[port];
   if (sender.routeCount == 0) dropForWantOfRoute(port, listed, values);
@@ -43,10 +44,11 @@ void Transport::transmit(Index port, const PortMessage& listed, const Slot* valu
   for (Index route = sender.firstRoute; route < sender.firstRoute + sender.routeCount; ++route) {
     const Index channel = channelOf(route, Way::Forward);
     if (channel == kNone) [[likely]] {
-      travel({route, Way::Forward, listed.message, {values, listed.size}});
+      travel({route, Way::Forward, listed.message, {values, listed.size}, nullptr, ticket});
     } else if (std::ranges::find(channels_, channel) == channels_.end()) {
       // One frame serves all the routes on a bus.
-      buses_.queue(channels_.emplace_back(channel), {.port = port}, listed.message, {values, listed.size});
+      buses_.queue(channels_.emplace_back(channel), {.port = port, .ticket = ticket}, listed.message,
+                   {values, listed.size});
     }
   }
 }
@@ -60,11 +62,12 @@ template <typename Visit>
 void Transport::forEachJourney(const TakenFrame& taken, Visit visit) const {
   const Frame& frame = taken.frame;
   if (frame.route != kNone)
-    return visit(Journey{frame.route, frame.goesBack ? Way::Back : Way::Forward, taken.message, taken.payload, &taken});
+    return visit(Journey{frame.route, frame.goesBack ? Way::Back : Way::Forward, taken.message, taken.payload, &taken,
+                         frame.ticket});
   const Port& sender = program_.ports[frame.port];
   for (Index route = sender.firstRoute; route < sender.firstRoute + sender.routeCount; ++route) {
     if (channelOf(route, Way::Forward) == taken.channel)
-      visit(Journey{route, Way::Forward, taken.message, taken.payload, &taken});
+      visit(Journey{route, Way::Forward, taken.message, taken.payload, &taken, frame.ticket});
   }
 }
 
@@ -97,13 +100,15 @@ std::optional<std::string> Transport::reply(event::Arrival trigger, Index messag
   values = withStuckFields(trigger.port, *listed, values);
   recordPassing(trigger.port, *listed, values);
   const Way way = trigger.isReply ? Way::Forward : Way::Back;
+  const Index ticket = trigger.isReply ? 0 : Index{trigger.ticket};
   if (trigger.route == kNone) {
     dropForWantOfRoute(trigger.port, *listed, values);
   } else if (const Index channel = channelOf(trigger.route, way); channel != kNone) {
-    buses_.queue(channel, {.port = trigger.port, .route = trigger.route, .goesBack = way == Way::Back}, message,
-                 {values, listed->size});
+    buses_.queue(channel,
+                 {.port = trigger.port, .route = trigger.route, .goesBack = way == Way::Back, .ticket = ticket},
+                 message, {values, listed->size});
   } else {
-    travel({trigger.route, way, message, {values, listed->size}});
+    travel({trigger.route, way, message, {values, listed->size}, nullptr, ticket});
   }
   return std::nullopt;
 }
@@ -124,7 +129,8 @@ void Transport::inject(Index port, Index message, const Slot* values) {
 void Transport::travel(const Journey& journey) {
   const Destination to = executable_.destinationOf(journey.route, journey.message, journey.way == Way::Back);
   const Time arrival = later(journey.frame == nullptr ? state_.now : journey.frame->end, to.latency);
-  if (!executable_.isRandom(journey.route)) return post(to, journey.way, arrival, journey.values, journey.frame);
+  if (!executable_.isRandom(journey.route))
+    return post(to, journey.way, arrival, journey.values, journey.frame, journey.ticket);
   const Route& route = program_.routes[journey.route];
   crossHops(journey, to, std::span(program_.hops).subspan(route.firstHop, route.hopCount), arrival);
 }
@@ -132,7 +138,7 @@ void Transport::travel(const Journey& journey) {
 // Each hop in turn may lose the message, delay it further or double it. A reply draws in the same order.
 [[gnu::noinline]] void Transport::crossHops(const Journey& journey, const Destination& to, std::span<const Index> hops,
                                             Time arrival) {
-  if (hops.empty()) return post(to, journey.way, arrival, journey.values, journey.frame);
+  if (hops.empty()) return post(to, journey.way, arrival, journey.values, journey.frame, journey.ticket);
   const Link& link = program_.links[hops.front()];
   const std::span<const Index> rest = hops.subspan(1);
   const auto happens = [&](double chance) { return chance > 0 && random::uniform(state_.data[link.stream]) < chance; };
@@ -157,13 +163,14 @@ void Transport::travel(const Journey& journey) {
 
 // Traces the message, and schedules its arrival with a copy of the payload.
 void Transport::post(const Destination& to, Way way, Time arrival, std::span<const Slot> values,
-                     const TakenFrame* frame) {
+                     const TakenFrame* frame, Index ticket) {
   if (tracer_.count()) [[unlikely]]
     traceSend(to, way, arrival, values, frame);
   const Index payload = storage_.storePayload(to.part, values.data(), sizeOf(values));
   // A message from the user has no sender, so no reply can go back.
   const Index route = way == Way::FromUser ? kNone : to.route;
-  scheduler_.schedule(arrival, to.part, event::Arrival{to.port, to.inlet, payload, route, way == Way::Back});
+  scheduler_.schedule(arrival, to.part,
+                      event::Arrival{to.port, to.inlet, payload, route, way == Way::Back, false, ticket});
 }
 
 // A record belongs to the sender's part, or to the receiver's when the user sent the message.

@@ -28,7 +28,7 @@ class Transport {
 
   // From a port to all its receivers, by the number of the outlet or by what that stands for.
   void send(Index outlet, const Slot* values);
-  void send(Index port, const PortMessage& listed, const Slot* values);
+  void send(Index port, const PortMessage& listed, const Slot* values, Index ticket = 0);
   // As `send`, for a plant's reading, which has been measured already.
   void sendReading(Index port, const PortMessage& listed, const Slot* values);
   // Back the way that `trigger` came. Gives the problem, if there is one.
@@ -60,16 +60,17 @@ class Transport {
     Index message = kNone;
     std::span<const Slot> values;
     const TakenFrame* frame = nullptr;  // if it goes by bus
+    Index ticket = 0;
   };
 
-  void transmit(Index port, const PortMessage& listed, const Slot* values);
+  void transmit(Index port, const PortMessage& listed, const Slot* values, Index ticket = 0);
   [[nodiscard]] Index channelOf(Index route, Way way) const;
   template <typename Visit>
   void forEachJourney(const TakenFrame& taken, Visit visit) const;
   void travel(const Journey& journey);
   void crossHops(const Journey& journey, const Destination& to, std::span<const Index> hops, Time arrival);
   void post(const Destination& to, Way way, Time arrival, std::span<const Slot> values,
-            const TakenFrame* frame = nullptr);
+            const TakenFrame* frame = nullptr, Index ticket = 0);
   void traceSend(const Destination& to, Way way, Time arrival, std::span<const Slot> values, const TakenFrame* frame);
   void traceDrop(const Destination& to, Way way, Time arrival, std::span<const Slot> values, trace::DropCause cause);
   [[nodiscard]] std::pair<Index, trace::Message> recordOf(const Destination& to, Way way, Time arrival,

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "engine/run/waits.h"
 #include "engine/vm/float_shapes.h"
 
 namespace arche {
@@ -53,10 +54,16 @@ Band bandOf(const Program& program, const Rehearsal::Probe& probe) {
 
 }  // namespace
 
-// A busy part tests its conditions itself, when its job ends.
+// A busy part tests its `when`s itself, when its job ends.
 void WhenSearch::listGuards(Index part) {
   PartState& state = state_.parts[part];
-  if (state.isBusy() || state.isStoodIn || state.health != Health::Up) return;
+  if (state.isStoodIn || state.health != Health::Up) return;
+  if (state.component->awaitsNetwork) {
+    for (const Wait& wait : state_.pendingOf(state).waits) {
+      if (isTested(state, wait)) guards_.push_back({part, nullptr, &wait});
+    }
+  }
+  if (state.isBusy()) return;
   for (const Index index : machines_.activeWhens(state)) {
     const Transition& transition = state.machine().transitions[index];
     const bool isNoted = transition.unsimulated != kNone && state_.notedUnsimulated[transition.unsimulated];
@@ -66,6 +73,8 @@ void WhenSearch::listGuards(Index part) {
 
 bool WhenSearch::tryGuard(const Guard& guard, Time time) {
   PartState& part = state_.parts[guard.part];
+  if (guard.wait != nullptr)
+    return rehearsal_.tryCondition(part, *guard.wait, time, fidelity_) != Rehearsal::Verdict::False;
   const Rehearsal::Verdict verdict = rehearsal_.tryGuard(part, guard.transition->guard, time, fidelity_);
   const bool isArmed = Configuration(state_, part).latch(*guard.transition) == kArmed;
   return verdict == Rehearsal::Verdict::OwesNote || (verdict == Rehearsal::Verdict::True) == isArmed;

@@ -1,6 +1,6 @@
-// Finds the first nanosecond at which a `when` on the network comes true, or is false again after firing. A guard is
-// code, not a formula, so it is tried at chosen times. Each comparison that it makes is a curve for the search, and its
-// answer can change only where one of those crosses.
+// Finds the first nanosecond at which a `when` or a `wait until` on the network comes true, or a `when` is false again
+// after firing. A guard is code, not a formula, so it is tried at chosen times. Each comparison that it makes is a
+// curve for the search, and its answer can change only where one of those crosses.
 #pragma once
 
 #include <vector>
@@ -25,6 +25,7 @@ class WhenSearch final : private Curves {
   struct Guard {
     Index part = kNone;
     const Transition* transition = nullptr;
+    const Wait* wait = nullptr;  // in place of a transition
     Index endOfCurves = 0;
   };
 

@@ -31,4 +31,10 @@ std::vector<const Expr*> pathSteps(const Expr& path) {
   return steps;
 }
 
+Name dottedNameOf(const Expr& expr) {
+  if (expr.kind == ExprKind::Name) return {expr.name.text, expr.span};
+  const std::string owner = expr.kind == ExprKind::Member ? dottedNameOf(expr.operands[0]).text : "";
+  return {owner.empty() ? "" : concat(owner, '.', expr.name.text), expr.span};
+}
+
 }  // namespace arche

@@ -42,6 +42,8 @@ class ComponentParser {
     if (parser_.atKeyword("in") || parser_.atKeyword("out")) return directedPort(parser_.take().is("in"));
     if (parser_.acceptKeyword("port")) return otherPort();
     if (parser_.acceptKeyword("fn")) return component_.functions.push_back(parseFunction(parser_));
+    if (parser_.acceptKeyword("stat")) return statistic();
+    if (parser_.acceptKeyword("lock")) return parser_.heading(component_.locks.emplace_back(), "the lock's name");
     if (parser_.acceptKeyword("part")) return part();
     if (parser_.acceptKeyword("keyframe")) return keyframe();
     if (parser_.acceptKeyword("symbol")) return symbol();
@@ -56,9 +58,10 @@ class ComponentParser {
     // A link has no keyword, so it is known by what follows its first name.
     const bool isWire = next.is(".") || next.is("[") || next.is("->") || next.is("-") || parser_.atKeyword("for");
     if (isWire && parser_.peek().kind == TokenKind::Name) return component_.wires.push_back(wire());
-    throw parser_.unexpected("a member such as `var`, `in`, `out`, `fn`, `part` or `states`, or a link",
-                             {"param", "var", "in", "out", "port", "fn", "part", "states", "quantity", "source",
-                              "equations", "keyframe", "solver", "plant", "for", "symbol", "persistent"});
+    throw parser_.unexpected(
+        "a member such as `var`, `in`, `out`, `fn`, `part` or `states`, or a link",
+        {"param", "var", "in", "out", "port", "fn", "part", "states", "quantity", "source", "equations", "keyframe",
+         "solver", "plant", "for", "symbol", "persistent", "stat", "lock"});
   }
 
   [[nodiscard]] bool atBlock(std::string_view keyword) const {
@@ -89,6 +92,19 @@ class ComponentParser {
     component_.variables.push_back(std::move(declared));
   }
 
+  void statistic() {
+    StatisticDecl declared;
+    parser_.heading(declared, "its name");
+    if (parser_.at(":") || parser_.at("="))
+      throw SourceError(parser_.peek().span,
+                        "a statistic has no type or first value; write `stat delay`, or `stat length of len(q)`");
+    // A link from a part called `of` may come next.
+    const Token next = parser_.peekAfter(parser_.peek());
+    if (!next.is(".") && !next.is("[") && !next.is("->") && parser_.accept("of"))
+      declared.averaged = parser_.bracketed();
+    component_.statistics.push_back(std::move(declared));
+  }
+
   // `name[length] "Title"`, in either order.
   std::optional<Expr> arrayHeading(Named& named, std::string_view what) {
     parser_.heading(named, what);
@@ -109,7 +125,7 @@ class ComponentParser {
     while (parser_.atKeyword("sends") || parser_.atKeyword("receives")) {
       std::vector<Name>& list = parser_.take().is("sends") ? port.sends : port.receives;
       do {
-        list.push_back(parser_.name("a message's name"));
+        list.push_back(parser_.dottedName("a message's name"));
       } while (parser_.accept(","));
     }
     if (!parser_.peek().startsLine && parser_.peek().kind == TokenKind::Name) {
@@ -132,7 +148,7 @@ class ComponentParser {
 
   void portMember(PortDecl& port, std::set<std::string>& properties) {
     if (parser_.acceptKeyword("handler")) {
-      Name message = parser_.name("a message's name");
+      Name message = parser_.dottedName("a message's name");
       parser_.expect("->", "and the function that handles it");
       return port.handlers.push_back({std::move(message), parser_.name("a function's name")});
     }

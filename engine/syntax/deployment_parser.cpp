@@ -74,7 +74,7 @@ void readContents(Parser& parser, PlatformDecl& block) {
   std::set<std::string> seen;
   parser.items(",;", [&] {
     if (block.kind != Kind::Bus || !parser.acceptKeyword("frame")) return readProperty(parser, block.properties, seen);
-    Name message = parser.name("");
+    Name message = parser.dottedName("a message's name");
     block.frames.push_back({std::move(message), readProperties(parser)});
   });
 }

@@ -17,6 +17,7 @@ struct Infix {
 
 constexpr int kNotStrength = 3;
 constexpr int kComparisonStrength = 4;
+constexpr int kSumStrength = 9;
 
 // clang-format off
 constexpr std::array<Infix, 20> kInfixes{{
@@ -158,12 +159,22 @@ Expr Parser::literal() {
   return value;
 }
 
+// `can.crc(…)` and `can.Frame { … }` have a dotted name. Any other dot is left to be a field's.
+void Parser::extendToLibrary(Name& word, Mode mode) {
+  if (!at(".") || !continues(mode) || word.text == "self" || peekAfter(token_).kind != TokenKind::Name) return;
+  take();
+  const Name inner = name("");
+  if (!atRecordLiteral(mode) && !(continues(mode) && at("("))) return seek(word.span.end);
+  word = {concat(word.text, '.', inner.text), word.span.through(inner.span)};
+}
+
 Expr Parser::named(Mode mode) {
   if (at("if")) return conditional(mode);
   Name word = name("a value");
   if (word.text == "true" || word.text == "false") {
     return {.kind = ExprKind::Bool, .span = word.span, .number = word.text == "true" ? 1 : 0};
   }
+  extendToLibrary(word, mode);
   if (atRecordLiteral(mode)) return fields(std::move(word));
   Expr value{.kind = ExprKind::Name, .span = word.span, .name = std::move(word)};
   if (continues(mode) && accept("(")) return call(std::move(value));
@@ -238,7 +249,16 @@ Expr Parser::fields(Name recordName) {
 }
 
 TypeExpr Parser::type() {
-  TypeExpr written{dottedName("a type"), {}};
+  TypeExpr written{dottedName("a type")};
+  if (written.name.text == "list" && accept("<")) {
+    const Nested nested(*this);
+    written.element.push_back(type());
+    expect(",", "and the most that the list holds, as in list<uint8, 64>");
+    written.capacity = binary(kSumStrength, {.inBrackets = true});
+    // With no space before a first value, the `>` is half of a `>=`.
+    if (!at(">") && !at(">=")) throw unexpected("`>`");
+    seek(token_.span.begin + 1);
+  }
   while (!token_.startsLine && accept("[")) {
     written.lengths.push_back(bracketed());
     expect("]");

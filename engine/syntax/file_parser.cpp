@@ -43,14 +43,17 @@ class FileParser : Parser {
   void import() {
     // A line that may be inside a comment must not have a file read.
     if (isGuessing()) throw SourceError::alreadyReported();
+    ImportDecl declared;
     if (peek().kind == TokenKind::String) {
       const Token quoted = take();
-      return tree_.imports.push_back({{quoted.detail, quoted.span}, false});
+      declared.path = {quoted.detail, quoted.span};
+    } else {
+      if (!accept("std")) throw unexpected("a path in quotes, or a library such as `std.electrical`");
+      expect(".");
+      declared = {name("a library's name"), true};
     }
-    if (!at("std")) throw unexpected("a path in quotes, or a library such as `std.electrical`");
-    take();
-    expect(".");
-    tree_.imports.push_back({name("a library's name"), true});
+    if (accept("as")) declared.alias = name("a name for the library");
+    tree_.imports.push_back(std::move(declared));
   }
 
   void constant() {
@@ -67,6 +70,10 @@ class FileParser : Parser {
     heading(declared, "the enum's name");
     braces(",;", [&] {
       declared.values.push_back(name("a value's name"));
+      declared.numbers.emplace_back();
+      optionalTitle();
+      if (!accept("=")) return;
+      declared.numbers.back() = bracketed();
       optionalTitle();
     });
     tree_.enums.push_back(std::move(declared));

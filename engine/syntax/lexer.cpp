@@ -210,8 +210,9 @@ class Scanner {
   }
 
   Token symbol(std::string_view rest) {
-    constexpr std::array<std::string_view, 16> kPairs{"->", "..", "==", "!=", "<=", ">=", "<<", ">>",
-                                                      "&&", "||", "+=", "-=", "*=", "/=", "%=", "**"};
+    constexpr std::array<std::string_view, 19> kPairs{"->", "..", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||",
+                                                      "+=", "-=", "*=", "/=", "%=", "**", "|=", "&=", "^="};
+    if (rest.starts_with("<<=") || rest.starts_with(">>=")) return finish(TokenKind::Symbol, 3);
     if (std::ranges::find(kPairs, rest.substr(0, 2)) != kPairs.end()) return finish(TokenKind::Symbol, 2);
     if (std::string_view("{}()[]:;,.=<>+-*/%&|^~!").find(rest[0]) != kNotFound) return finish(TokenKind::Symbol, 1);
 

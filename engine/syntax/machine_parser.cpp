@@ -20,20 +20,36 @@ class MachineParser {
     if (word == "on-enter") return action(state.onEnter);
     if (word == "on-exit") return action(state.onExit);
     if (parser_.atKeyword("initial")) return initial(state);
-    if (atState()) return state.children.push_back(child());
+    if (atState() || atFinalState()) return state.children.push_back(child());
+
     const Token next = parser_.peekAfter(parser_.peek());
+    if (parser_.atKeyword("defer") && !next.is("on") && !next.is("when") && !next.is("do")) return deferrals(state);
+    if (parser_.atKeyword("final") && !next.is("on") && !next.is("when") && !next.is("do"))
+      throw SourceError(next.span, concat("write `final state ", next.text, '`'));
     const bool isTransition =
         next.is("->") || next.is(".") || next.is("on") || next.is("when") || next.is("[") || next.is("do");
     if (!isTransition || (word.empty() && !parser_.at("*"))) {
       if (next.kind == TokenKind::Invalid) throw SourceError(next.span, next.detail);
       throw parser_.unexpected("a state or a transition such as `A -> B on GO`",
-                               {"state", "initial", "parallel", "pseudo", "on-enter", "on-exit"});
+                               {"state", "initial", "parallel", "pseudo", "on-enter", "on-exit", "final", "defer"});
     }
     state.transitions.push_back(transition());
   }
 
   [[nodiscard]] bool atState() const {
     return parser_.atKeyword("state") || parser_.atKeyword("parallel") || parser_.atKeyword("pseudo");
+  }
+
+  [[nodiscard]] bool atFinalState() const {
+    return parser_.at("final") && parser_.peekAfter(parser_.peek()).is("state");
+  }
+
+  void deferrals(StateDecl& state) {
+    parser_.take();
+    do {
+      Name message = parser_.dottedName("a message's name");
+      state.transitions.push_back({.span = message.span, .trigger = std::move(message), .defers = true});
+    } while (parser_.accept(","));
   }
 
   void action(std::optional<Body>& slot) {
@@ -59,6 +75,7 @@ class MachineParser {
     if (parser_.accept("pseudo")) {
       state.kind = pseudoKind();
     } else {
+      state.isFinal = parser_.accept("final");
       if (parser_.accept("parallel")) state.kind = StateKind::Parallel;
       parser_.expect("state");
     }
@@ -108,6 +125,10 @@ class MachineParser {
       written.triggerIsQuoted = parser_.peek().kind == TokenKind::String;
       if (!written.triggerIsQuoted) {
         written.trigger = parser_.word("a message's name, or \"after 500ms\" in quotes");
+        if (!parser_.accept(".")) return;
+        const Name inner = parser_.name("a message's name");
+        written.trigger =
+            Name{concat(written.trigger->text, '.', inner.text), written.trigger->span.through(inner.span)};
         return;
       }
       const Token quoted = parser_.take();

@@ -39,6 +39,7 @@ struct ConstDecl : Named {
 
 struct EnumDecl : Named {
   std::vector<Name> values;
+  std::vector<std::optional<Expr>> numbers;  // beside them
 };
 
 struct FieldDecl : Named {
@@ -63,6 +64,10 @@ struct VariableDecl : Named {
   std::optional<TypeExpr> type;
   std::optional<Expr> value;
   const VariableDecl* original = nullptr;  // the base's, when this gives it a new default
+};
+
+struct StatisticDecl : Named {
+  std::optional<Expr> averaged;  // over time
 };
 
 struct HandlerDecl {
@@ -144,6 +149,7 @@ struct TransitionDecl {
   std::optional<Name> target;
   std::optional<Name> trigger;
   bool triggerIsQuoted = false;
+  bool defers = false;  // it is a `defer` of its trigger, in the state that holds it
   std::optional<Span> when;
   std::optional<Span> guard;
   std::optional<Body> action;
@@ -152,6 +158,7 @@ struct TransitionDecl {
 // A machine is the state that holds all the others.
 struct StateDecl : Named {
   StateKind kind = StateKind::Leaf;  // never Compound: that follows from having children
+  bool isFinal = false;
   std::optional<Name> initial;
   std::optional<Body> onEnter;
   std::optional<Body> onExit;
@@ -185,6 +192,8 @@ struct ComponentDecl : Named {
   std::vector<PortDecl> ports;
   std::vector<PhysicalPortDecl> physicalPorts;
   std::vector<DelegationDecl> delegations;
+  std::vector<StatisticDecl> statistics;
+  std::vector<Named> locks;
   std::vector<FunctionDecl> functions;
   std::vector<PartDecl> parts;
   std::vector<WireDecl> wires;
@@ -237,6 +246,8 @@ struct TestPlanDecl : Named {
 struct ImportDecl {
   Name path;
   bool isStandard = false;
+  std::optional<Name> alias;
+  Index file = kNone;  // once that is read
 };
 
 struct SimulationDecl {

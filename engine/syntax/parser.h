@@ -138,6 +138,7 @@ class Parser {
   Expr postfix(Expr base, Mode mode);
   Expr primary(Mode mode);
   Expr literal();
+  void extendToLibrary(Name& word, Mode mode);
   Expr named(Mode mode);
   Expr conditional(Mode mode);
   Expr call(Expr callee);
@@ -173,7 +174,9 @@ bool atPlatformBlock(const Parser& parser);
 PlatformDecl parsePlatformBlock(Parser& parser);
 PlantDecl parsePlant(Parser& parser);
 TestPlanDecl parseTestPlan(Parser& parser);
-Block parseActions(const Sources& sources, Diagnostics& diagnostics, Span code);
+// `isModels` says whether the model has a name of its own, which then hides a keyword where both would fit.
+Block parseActions(const Sources& sources, Diagnostics& diagnostics, Span code,
+                   const std::function<bool(const Name&)>& isModels = {});
 Expr parseExpression(const Sources& sources, Diagnostics& diagnostics, Span code);
 
 }  // namespace arche

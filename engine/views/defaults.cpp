@@ -81,9 +81,12 @@ std::vector<std::string> defaultPlots(const Program& program) {
     return states;
   }
 
-  // With no network to show, take the first machine's state and the first number that can change.
+  // With no network to show, take the first machine's state and the first list's length or number that can change, and
+  // the last statistic.
   std::string state;
   std::string variable;
+  std::string list;
+  std::string mean;
   for (Index part = 1; part < program.parts.size(); ++part) {
     const Component& component = program.componentOf(part);
     const std::string& path = program.parts[part].path;
@@ -92,9 +95,12 @@ std::vector<std::string> defaultPlots(const Program& program) {
       const bool changes = candidate.kind == VariableKind::Var || candidate.kind == VariableKind::Quantity;
       const bool isNumber = changes && program.types[candidate.type].isNumber();
       if (variable.empty() && isNumber) variable = joinPath(path, candidate.name);
+      if (list.empty() && changes && program.types[candidate.type].kind == TypeKind::List)
+        list = joinPath(path, candidate.name + ".length");
     }
+    if (!component.statistics.empty()) mean = joinPath(path, component.statistics.back().name + ".mean");
   }
-  std::vector<std::string> names{state, variable};
+  std::vector<std::string> names{state, list.empty() ? variable : list, mean};
   std::erase(names, "");
 
   // Actuators' outputs fill any place that is left.

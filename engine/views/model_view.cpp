@@ -23,10 +23,11 @@ constexpr std::size_t kListedValues = 400;
 struct ListedValue {
   std::string name;
   std::string_view kind;
-  Index type = kNone;
+  bool isDuration = false;
 };
 
 bool listensTo(const Component& component, const PortMessage& portMessage) {
+  if (component.awaits) return true;
   const auto fires = [&](const Transition& transition) { return transition.message == portMessage.message; };
   return portMessage.handler != kNone || std::ranges::any_of(component.machine.transitions, fires);
 }
@@ -49,7 +50,10 @@ class ValueLister {
     const Component& component = program.componentOf(part);
     const std::size_t prefix = program.parts[part].path.size() + 1;
     for (const NamedProbe& named : finalProbes(program, part)) {
-      add(named.name.substr(prefix), kindOf(component, named, prefix), named.probe.type);
+      const Measure& measure = named.probe.measure;
+      const bool isTime = named.probe.kind == Probe::Kind::Measure && measure.figure != Figure::Count &&
+                          component.statistics[measure.frame].isOfDurations;
+      add(named.name.substr(prefix), kindOf(component, named, prefix), isTime ? Index{kDuration} : named.probe.type);
     }
     for (const Variable& variable : component.variables) {
       if (variable.kind != VariableKind::Param) continue;
@@ -70,6 +74,7 @@ class ValueLister {
     if (named.probe.kind == Probe::Kind::State) return "state";
     if (named.probe.kind == Probe::Kind::Output) return "output";
     if (named.probe.kind == Probe::Kind::Var) return "var";
+    if (named.probe.kind == Probe::Kind::Measure) return "statistic";
     const Variable& variable = component.variables[findNamed(component.variables, named.name.substr(prefix))];
     return variable.kind == VariableKind::Quantity ? "quantity" : "signal";
   }
@@ -86,10 +91,11 @@ class ValueLister {
   void add(const std::string& name, std::string_view kind, Index type) {
     if (values.size() >= kListedValues) return;
     if (type == kNone || program_.types[type].isScalar()) {
-      if (findNamed(values, name) == kNone) values.push_back({name, kind, type});
+      if (findNamed(values, name) == kNone) values.push_back({name, kind, type == kDuration});
       return;
     }
     const Type& outer = program_.types[type];
+    if (outer.kind == TypeKind::List) return add(name + ".length", kind, kInt64);
     for (const Field& field : outer.fields) add(concat(name, '.', field.name), kind, field.type);
     for (Index i = 0; i < std::min(outer.length, kListedElements); ++i)
       add(concat(name, '[', i, ']'), kind, outer.element);
@@ -110,6 +116,10 @@ class ModelDescriber {
     json_.key("end").value(timeAsNumber(spec.end));
     json_.key("readOnly").value(spec.isRecording);
     json_.key("hasNetwork").value(hasNetwork(program_));
+    json_.key("hasWaits").value(std::ranges::any_of(program_.parts, [this](const Part& part) {
+      const Component& owner = program_.components[part.component];
+      return owner.awaits || owner.machine.tables.hasDeferrals;
+    }));
     writePlatform(json_.key("platform"), program_);
     pace(spec.end);
     json_.key("notSimulated").array(program_.listedUnsimulated, [this](Index row) { unsimulated(row); });
@@ -160,8 +170,8 @@ class ModelDescriber {
   }
 
   void type(const Type& row) {
-    constexpr std::array<std::string_view, 9> kKinds{"bool",     "integer", "integer", "float", "string",
-                                                     "duration", "enum",    "record",  "array"};
+    constexpr std::array<std::string_view, 10> kKinds{"bool",     "integer", "integer", "float", "string",
+                                                      "duration", "enum",    "record",  "array", "list"};
     json_.beginObject();
     json_.key("kind").value(kKinds[static_cast<std::size_t>(row.kind)]);
     if (row.isNumber()) json_.key("name").value(row.name);
@@ -173,7 +183,7 @@ class ModelDescriber {
     }
     if (row.kind == TypeKind::Enum) json_.key("values").array(row.values);
     if (row.kind == TypeKind::Record) fields(row);
-    if (row.kind == TypeKind::Array) {
+    if (row.isSequence()) {
       json_.key("length").value(row.length);
       json_.key("element");
       type(program_.types[row.element]);
@@ -216,7 +226,7 @@ class ModelDescriber {
       json_.beginObject();
       json_.key("name").value(listedValue.name);
       json_.key("kind").value(listedValue.kind);
-      json_.key("isDuration").value(listedValue.type == kDuration);
+      json_.key("isDuration").value(listedValue.isDuration);
       json_.endObject();
     });
     json_.key("machine");
@@ -247,6 +257,7 @@ class ModelDescriber {
       json_.key("name").value(state.name.substr(state.name.rfind('.') + 1));
       json_.key("label").value(state.name);
       json_.key("kind").value(kKinds[static_cast<std::size_t>(state.kind)]);
+      json_.key("final").value(state.isFinal);
       json_.key("parent").index(toView(state.parent));
       json_.key("initial").value(row.states[state.parent].initial == index);
       json_.endObject();

@@ -34,6 +34,7 @@ std::string whyNotTaken(const Machine& machine, const Transition& transition) {
 std::string whyIgnored(const Program& program, Index part, const trace::Ignored& ignored) {
   const Machine& machine = program.componentOf(part).machine;
   const std::string& message = program.messages[ignored.message].name;
+  if (ignored.isLate) return "Its call had timed out, or had had its reply.";
   if (findPortMessage(program.definitionOf(ignored.port).receives, ignored.message) == nullptr) {
     return concat("The port does not receive ", message, '.');
   }

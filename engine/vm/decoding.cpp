@@ -37,7 +37,7 @@ void findOutlets(const Program& program, std::vector<DecodedInstruction>& code) 
     if (owners[function] == kNone) continue;
     for (Index at = program.functions[function].entry; at < program.functions[function].end; ++at) {
       const Instruction& i = program.code[at];
-      if (i.op == Op::Send) code[at].n = program.components[owners[function]].ports[i.n].outletOf(i.a, 0);
+      if (isSend(i.op)) code[at].n = program.components[owners[function]].ports[i.n].outletOf(i.a, 0);
     }
   }
 }

@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "engine/program/bytecode.h"
+#include "engine/program/made_string.h"
+#include "engine/program/statistic.h"
 
 namespace arche::vm {
 
@@ -31,7 +33,7 @@ enum class Outcome : std::uint8_t {
   Returned,  // its result is at the start of the first frame
   Failed,    // the host has been told why
   Goes,      // to a state
-  Waits,     // for a delay
+  Waits,     // for a delay, which the settling of a wait may cut short
   Spends,    // it needs a core for that long
 };
 
@@ -49,6 +51,7 @@ struct Registers {
   Continuation rest;
   Index state = kNone;
   Time delay = 0;
+  Slot awaited = 0;  // the wait of the latest Op::Await
 
   Slot*& start(Space space) { return spaces[static_cast<std::size_t>(space)]; }
 };
@@ -65,6 +68,7 @@ class Host {
 
   [[nodiscard]] virtual Time now() const = 0;
   [[nodiscard]] virtual const std::string& string(Slot number) const = 0;
+  [[nodiscard]] virtual std::span<const MadeString> madeStrings() const { return {}; }
   // The message that triggered the body, and the element of the port array that it came by. kNone when there is none.
   [[nodiscard]] virtual Index message() const { return kNone; }
   [[nodiscard]] virtual Index portElement() const { return kNone; }
@@ -77,10 +81,23 @@ class Host {
 
   // `outlet` is one of the component's; see `PortDefinition::outletOf`.
   virtual void send(Index /*outlet*/, const Slot* /*values*/) {}
+  virtual void request(Index /*outlet*/, const Slot* /*values*/) {}
   // Gives the problem, if there is one.
   virtual std::optional<std::string> reply(Index /*message*/, const Slot* /*values*/) { return std::nullopt; }
   virtual void log(Index /*format*/, const Slot* /*values*/) {}
   virtual void noteUnsimulated(Index /*thing*/) {}
+  // These are the instructions of the same names. `await` gives how long to suspend, or nothing to go straight on.
+  // `retest` gives nothing to stop the body with no error, and `take` gives the problem, if there is one.
+  virtual Slot listen(Index /*awaitable*/, Slot /*element*/, Slot /*wait*/) { return 0; }
+  virtual std::optional<Time> await(Slot /*wait*/, Time /*patience*/) { return std::nullopt; }
+  virtual std::optional<bool> retest(Slot /*wait*/, bool /*holds*/) { return std::nullopt; }
+  virtual std::optional<std::string> take(Slot /*wait*/, std::span<Slot> /*result*/) { return std::nullopt; }
+  virtual void unlock(Index /*lock*/) {}
+
+  virtual void observe(Index /*statistic*/, double /*value*/) {}
+  virtual void forget(Index /*statistic*/) {}
+  [[nodiscard]] virtual Slot figure(Index /*statistic*/, Figure /*figure*/) const { return 0; }
+
   // These give the time that the body must now spend on a core, or 0 for it to go straight on.
   virtual Time consume(Time /*time*/) { return 0; }
   virtual Time wcet(Index /*function*/) { return 0; }

@@ -8,6 +8,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/vm/arithmetic.h"
+#include "engine/vm/lists.h"
 #include "engine/vm/long_integers.h"
 #include "engine/vm/slots.h"
 
@@ -106,6 +107,13 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
     last = asFloat(c()) sign last;                \
     a() = floatSlot(last);                        \
     ARCHE_NEXT(i + 1);
+#define ARCHE_LIST_CASE(name, placeInRing) \
+  case handlerOf(Op::name): {              \
+    const Index place = (placeInRing);     \
+    if (place == kNone) break;             \
+    a() = place;                           \
+    ARCHE_NEXT(i + 1);                     \
+  }
 #define ARCHE_PURE_CASE(name)                                   \
   case handlerOf(Op::name):                                     \
     if (compute(Op::name, a(), b(), c()) != Fault::None) break; \
@@ -132,6 +140,8 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
       ARCHE_PURE_CASE(AddChecked) ARCHE_PURE_CASE(SubtractChecked) ARCHE_PURE_CASE(MultiplyChecked)
       ARCHE_PURE_CASE(ShiftLeftChecked) ARCHE_PURE_CASE(ShiftRightAny) ARCHE_PURE_CASE(AbsChecked)
       ARCHE_PURE_CASE(FloorDivideInt) ARCHE_PURE_CASE(ModuloInt)
+      ARCHE_LIST_CASE(ListPlace, placeInList(&b(), c(), i->n)) ARCHE_LIST_CASE(ListGrow, growList(&b(), i->n))
+      ARCHE_LIST_CASE(ListShrink, shrinkList(&b(), i->plainC() != 0, i->n))
 
       case handlerOf(Op::Move):
         a() = b();
@@ -214,6 +224,18 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
         registers.rest = continuation(here() + 1, i->n);
         registers.delay = b();
         return Outcome::Waits;
+      case handlerOf(Op::Await): {
+        if (c() < 0) break;
+        const std::optional<Time> delay = host.await(b(), c());
+        last = 0;
+        if (!delay) {
+          ARCHE_NEXT(i + 1);
+        }
+        registers.rest = continuation(here() + 1, i->n);
+        registers.delay = *delay;
+        registers.awaited = b();
+        return Outcome::Waits;
+      }
       case handlerOf(Op::Consume):
         if (b() < 0) break;
         [[fallthrough]];
@@ -234,6 +256,7 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
         host.send(i->n + static_cast<Index>(c()), &b());
         last = 0;
         ARCHE_NEXT(i + 1);
+      case handlerOf(Op::Request):
       case handlerOf(Op::Reply):
       case handlerOf(Op::Log):
       case handlerOf(Op::Format):
@@ -244,6 +267,7 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
         return Outcome::Failed;
       default:
         break;
+#undef ARCHE_LIST_CASE
 #undef ARCHE_PURE_CASE
 #undef ARCHE_PRODUCT_CASE
 #undef ARCHE_FLOAT_CASE

@@ -1,9 +1,11 @@
 // The instructions that are too rare or too slow to gain from a place in the interpreter's loop, and every way to fail.
 #include <algorithm>
+#include <cmath>
 
 #include "engine/base/encoding.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
+#include "engine/program/values.h"
 #include "engine/vm/actuator.h"
 #include "engine/vm/arithmetic.h"
 #include "engine/vm/interpreter.h"
@@ -25,6 +27,15 @@ namespace arche::vm {
     // The loop sends these here only when they fail.
     case Op::CheckIndex:
       return fail(concat("the index ", at(i.b), " is out of range; it must be from 0 to ", i.n - 1));
+    case Op::ListPlace:
+      return fail(concat("the index ", at(i.c), " is out of range; the list holds ", counted(at(i.b), "element")));
+    case Op::ListGrow:
+      return fail(concat("the list is full, with ", counted(i.n, "element"),
+                         "; test its len first, or declare it with more room"));
+    case Op::ListShrink:
+      return fail("the list is empty, so there is nothing to pop; test its len first");
+    case Op::Await:
+      return fail(concat("cannot wait a negative time: ", durationText(at(i.c))));
     case Op::Call:
       return fail(concat("the recursion in ", program_.functions[i.n].name, " is too deep; give it a way to end"));
     case Op::Wait:
@@ -34,6 +45,45 @@ namespace arche::vm {
     case Op::Fail:
       return fail(program_.strings[i.n]);
 
+    case Op::FailWith: {
+      std::string text;
+      ValuePrinter(program_, host.madeStrings()).appendFormatted(text, program_.formats[i.n], &at(i.b));
+      return fail(text);
+    }
+    case Op::Request:
+      host.request(code_[position].n + static_cast<Index>(at(i.c)), &at(i.b));
+      break;
+    case Op::Listen:
+      at(i.a) = host.listen(i.n, at(i.b), at(i.c));
+      break;
+    case Op::Retest: {
+      const std::optional<bool> isOver = host.retest(at(i.b), at(i.c) != 0);
+      at(i.a) = isOver.value_or(false) ? 1 : 0;
+      return isOver.has_value();
+    }
+    case Op::Take:
+      if (const std::optional<std::string> problem = host.take(at(i.b), {&at(i.a), i.n})) return fail(*problem);
+      break;
+    case Op::Unlock:
+      host.unlock(i.n);
+      break;
+    case Op::Draw: {
+      const auto distribution = static_cast<random::Distribution>(i.n);
+      const std::optional<Slot> drawn = random::draw(distribution, at(i.b), at(i.c), at(shifted(i.c, 1)));
+      if (!drawn) return fail(random::requirementOf(distribution));
+      at(i.a) = *drawn;
+      break;
+    }
+    case Op::Observe:
+      if (!std::isfinite(asFloat(at(i.b)))) return fail(concat("a statistic cannot take ", asFloat(at(i.b))));
+      host.observe(i.n, asFloat(at(i.b)));
+      break;
+    case Op::Forget:
+      host.forget(i.n);
+      break;
+    case Op::Figure:
+      at(i.a) = host.figure(i.n, static_cast<Figure>(i.c));
+      break;
     case Op::Clear:
       std::fill_n(&at(i.a), i.n, 0);
       break;

@@ -80,6 +80,7 @@ const BAD_ESCAPE = rule(r`\\.`, "invalid.illegal.escape");
 const BUILT_INS = [
   "abs min max clamp round floor ceil sqrt exp ln log10 pow sin cos tan asin acos atan atan2 tanh",
   "int float len now seconds s ms us ns rand gauss der sign sum",
+  "push pop clear observe uniform randint exponential lognormal",
 ].join(" ");
 
 /** @type {Record<string, object[]>} */
@@ -108,6 +109,7 @@ const groups = {
     keyword("and or not", "keyword.operator.wordlike"),
     rule(r`${START}(?:bool|u?int(?:8|16|32|64)|float(?:32|64))\b`, "support.type.primitive"),
     rule(r`(?<=:|:\s|->\s)${anyOf("string duration data signal")}\b`, "support.type.primitive"),
+    keyword("list", "support.type.primitive", "<"),
     keyword(BUILT_INS, "support.function", r`\(`),
     rule(r`${NAME}(?=\()`, "entity.name.function"),
     rule(r`${HYPHENATED}(?=:)`, "variable.other.property"),
@@ -137,7 +139,8 @@ const groups = {
       ],
     },
     keyword("while loop for break continue return send reply wait goto log", "keyword.control"),
-    keyword("consume", "keyword.control", r`[\p{L}\p{N}_]`),
+    keyword("select", "keyword.control", r`\{`),
+    keyword("consume recv call with until within after assert", "keyword.control", r`[\p{L}\p{N}_]`),
     keyword("in", "keyword.control", r`[\p{L}\p{N}_\(-]`),
     ...include("expression"),
   ],
@@ -169,18 +172,18 @@ const groups = {
     declaration("table", "entity.name.function", r`${NAME}(?=\s*(?:".*?"\s*)?(?:\{|$))`),
     keyword("extends", "storage.modifier", r`${NAME}(?:\.${NAME})*\s*(?:".*?"\s*)?(?:\{|$)`),
     declaration("const", "variable.other.constant"),
-    declaration("var param quantity part port potential flow", "variable.other"),
+    declaration("var param quantity part port potential flow stat lock", "variable.other"),
     declaration("in out", "variable.other", r`${NAME}(?=\s*(?:\[.*?\]\s*)?(?:".*?"\s*)?:)`),
     declaration("symbol", "variable.other.constant", HYPHENATED),
     keyword("simulation solver states", "storage.type", r`\{`),
     keyword("plant", "storage.type", r`(?:"|webots\b)`),
-    keyword("active initial parallel source persistent any", "storage.modifier", r`[\p{L}_]`),
+    keyword("active initial parallel final source persistent any", "storage.modifier", r`[\p{L}_]`),
     keyword("on-enter on-exit on-receive", "keyword.control"),
     rule(
       r`${START}(handler)\s+(${NAME})\s*(->)\s*(${NAME})`,
       ...["keyword.control", "variable.other.constant", "keyword.control.arrow", "entity.name.function"],
     ),
-    keyword("sends receives for in", "keyword.control", r`[\p{L}\p{N}_]`),
+    keyword("sends receives for in defer of as", "keyword.control", r`[\p{L}\p{N}_]`),
     keyword("on", "keyword.control", r`(?!and\b|or\b)[\p{L}_"]`),
     keyword("when", "keyword.control", r`\[`),
     keyword("do", "keyword.control", FENCE),

@@ -6,6 +6,7 @@ import type { NativeEngine, Runtime, TraceText } from "./runtime.ts";
 import type { Input, TraceEvent, Value } from "./types.ts";
 import {
   type Breakpoint,
+  type Collections,
   type FaultsFrame,
   type Flight,
   MAX_FLIGHTS,
@@ -16,6 +17,7 @@ import {
   TRACE_KINDS,
   type TraceFilter,
   type TraceFrame,
+  type WaitsFrame,
 } from "./view/index.ts";
 
 /** JSON as the engine reads it: what JSON has no number for is a string. */
@@ -114,6 +116,14 @@ export class Engine {
 
   overview(): number[] {
     return JSON.parse(this.native.overview());
+  }
+
+  collections(part: number): Collections {
+    return JSON.parse(this.native.collections(part));
+  }
+
+  waits(): WaitsFrame {
+    return JSON.parse(this.native.waits());
   }
 
   flights(firstFresh: number): Flight[] {

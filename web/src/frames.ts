@@ -33,7 +33,9 @@ function partFrame(engine: Engine, part: number): PartFrame[] {
 }
 
 function inspectorFrame(engine: Engine, part: number): InspectorFrame | null {
-  return engine.model.parts[part] ? { part, values: readValues(engine, part, DIGITS.elsewhere) } : null;
+  return engine.model.parts[part]
+    ? { part, values: readValues(engine, part, DIGITS.elsewhere), ...engine.collections(part) }
+    : null;
 }
 
 function traceFrame(engine: Engine, { traceFilter, traceBefore, traceFrom }: Focus, playing: boolean): TraceFrame {
@@ -73,6 +75,7 @@ export function readFrame(
     overview: focus.overview ? engine.overview() : [],
     machine: hasMachine ? engine.machine(focus.machinePart) : null,
     inspector: inspectorFrame(engine, focus.inspectedPart),
+    waits: focus.waits ? engine.waits() : null,
     faults: engine.faults(),
     flights: rushing ? [] : engine.flights(firstFresh),
     trace: traceFrame(engine, focus, playing),

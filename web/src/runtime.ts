@@ -63,6 +63,8 @@ export interface NativeEngine {
   model(): string;
   machine(part: number): string;
   overview(): string;
+  collections(part: number): string;
+  waits(): string;
   flights(firstFresh: number, most: number): string;
   faults(): string;
   timing(): string;

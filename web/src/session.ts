@@ -25,6 +25,7 @@ const FIRST_FOCUS: Focus = {
   overview: false,
   machinePart: -1,
   inspectedPart: -1,
+  waits: false,
   traceFilter: { part: -1, kinds: [], text: "" },
   traceBefore: null,
   traceFrom: null,

@@ -16,7 +16,7 @@ export type FaultKind = "crash" | "restart" | "freeze" | "resume" | "partition" 
 export type TraceEvent<Time = number> = { t: Time } & (
   | { kind: "send"; from: string; to: string; msg: string; payload: Payload; arrive: Time; bus?: string; queued?: Time }
   | { kind: "state"; part: string; from: string | null; to: string }
-  | { kind: "ignored"; part: string; port: string; msg: string; state: string | null }
+  | { kind: "ignored" | "deferred"; part: string; port: string; msg: string; state: string | null }
   | { kind: "drop" | "input"; from: string; to?: string; msg: string; payload: Payload; fault?: FaultKind }
   | { kind: "log"; part: string; text: string }
   | { kind: "note" | "error"; part: string; text: string; at: string }

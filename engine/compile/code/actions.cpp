@@ -11,9 +11,8 @@
 namespace arche {
 namespace {
 
-SourceError notListed(const PortDefinition& port, const Name& message) {
-  return {message.span,
-          concat("the port `", port.name, "` does not list ", message.text, "; add it to the port's `sends`")};
+SourceError notListed(const PortDefinition& port, const Message& message, const Span& span) {
+  return {span, concat("the port `", port.name, "` does not list ", message.name, "; add it to the port's `sends`")};
 }
 
 }  // namespace
@@ -58,7 +57,7 @@ Actions::Outlet Actions::outlet(const Expr& written) {
   }
   const Value element =
       port.isArray ? expressions_.checkedIndex(steps[1]->operands[1], port.length) : Value::scalar(kInt64, 0);
-  return {index, emitter_.read(element, span)};
+  return {index, emitter_.checked(emitter_.read(element, span), port.length)};
 }
 
 // Sending may move the body's own message in memory, so that is sent on from a copy.
@@ -67,24 +66,71 @@ Operand Actions::readPayload(const Value& payload, const Span& span) {
   return spaceOf(at) == Space::Message ? emitter_.pinned(payload, span).at : at;
 }
 
-void Actions::send(const Outlet& outlet, const Name& message, const Value& payload, const Span& span) {
-  const PortDefinition& port = unit_.component(component_).ports[outlet.port];
-  const PortMessage* portMessage = findPortMessage(port.sends, resolveMessage(unit_, message));
-  if (portMessage == nullptr) throw notListed(port, message);
-  const auto entry = static_cast<Index>(portMessage - port.sends.data());
-  emitter_.emit({Op::Send, outlet.port, entry, readPayload(payload, span), outlet.element}, span);
+std::optional<Actions::Payload> Actions::namedMessage(const Expr& written) {
+  const std::optional<Name> name = written.kind == ExprKind::Name ? written.name : expressions_.libraryName(written);
+  const Index row = name ? unit_.declared.find(Namespace::Type, *name) : kNone;
+  if (row == kNone) return std::nullopt;
+  const Message& message = unit_.program.messages[resolveMessage(unit_, *name)];
+  return Payload{Value::constant(message.type, std::vector<Slot>(message.size)), written.span};
 }
 
-void Actions::reply(const Name& message, const Value& payload, const Span& span) {
+bool Actions::forwardTrigger(const Expr& written, const Outlet* outlet,
+                             const std::function<void(const Payload&)>& use) {
+  if (context_.message.known != kNone || !expressions_.isTrigger(written)) return false;
+  const std::vector<PortDefinition>& ports = unit_.component(component_).ports;
+  std::vector<Index> exits;
+  for (const Index message : context_.message.candidates) {
+    const auto lists = [&](const PortDefinition& port) { return findPortMessage(port.sends, message) != nullptr; };
+    const Index port = outlet != nullptr ? outlet->port : context_.port;
+    if (port == kNone ? std::ranges::none_of(ports, lists) : !lists(ports[port])) continue;
+    const Index other = emitter_.emit({.op = Op::JumpUnlessMessage, .c = message}, written.span);
+    use({Value::located(unit_.program.messages[message].type, operand(Space::Message, 0)), written.span});
+    exits.push_back(emitter_.emit({Op::Jump}, written.span));
+    emitter_.land(other);
+  }
+  if (exits.empty())
+    throw SourceError(written.span, "the port sends no message that can trigger this; add one to its `sends`");
+  emitter_.emit({Op::Fail, unit_.string("no message that the port sends has triggered this body")}, written.span);
+  emitter_.landAll(exits);
+  return true;
+}
+
+Index Actions::messageIn(const Payload& payload) const {
+  const Index message = unit_.messageOf(payload.value.type);
+  if (message != kNone) return message;
+  const Type& type = unit_.type(payload.value.type);
+  if (type.kind == TypeKind::Record && !type.isTuple())
+    throw SourceError(payload.span, concat('`', type.name, "` is not a message; declare it with `message`"));
+  throw SourceError(payload.span,
+                    concat("expected a message, but this is ", expressions_.typing().aType(payload.value.type),
+                           "; put it in a message's field"));
+}
+
+void Actions::send(const Outlet& outlet, const Payload& payload, const Span& span, Op op) {
+  const PortDefinition& port = unit_.component(component_).ports[outlet.port];
+  const Index message = messageIn(payload);
+  const PortMessage* portMessage = findPortMessage(port.sends, message);
+  if (portMessage == nullptr) throw notListed(port, unit_.program.messages[message], payload.span);
+  const auto entry = static_cast<Index>(portMessage - port.sends.data());
+  const Operand values = readPayload(payload.value, span);
+  emitter_.emit({op, outlet.port, entry, values, emitter_.use(outlet.element, span)}, span);
+}
+
+void Actions::reply(const Payload& payload, const Span& span) {
   requirePart(component_, "reply", span);
-  const Index index = resolveMessage(unit_, message);
+  const Index index = messageIn(payload);
+  const Message& message = unit_.program.messages[index];
   const std::vector<PortDefinition>& ports = unit_.component(component_).ports;
   const auto lists = [&](const PortDefinition& port) { return findPortMessage(port.sends, index) != nullptr; };
-  if (context_.port != kNone && !lists(ports[context_.port])) throw notListed(ports[context_.port], message);
+  // After a `recv`, the reply may be to that message.
+  const bool hasOnePort =
+      context_.port != kNone && !unit_.functions[context_.function].effects.contains(Effect::Receives);
+  if (hasOnePort && !lists(ports[context_.port])) throw notListed(ports[context_.port], message, payload.span);
   // With no port that receives, there is never anything to reply to, which the run reports.
   const auto answering = std::ranges::find_if(ports, &PortDefinition::isInput);
-  if (answering != ports.end() && std::ranges::none_of(ports, lists)) throw notListed(*answering, message);
-  emitter_.emit({.op = Op::Reply, .n = index, .b = readPayload(payload, span)}, span);
+  if (answering != ports.end() && std::ranges::none_of(ports, lists))
+    throw notListed(*answering, message, payload.span);
+  emitter_.emit({.op = Op::Reply, .n = index, .b = readPayload(payload.value, span)}, span);
 }
 
 void Actions::wait(const Expr& delay, const Span& span) {

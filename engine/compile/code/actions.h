@@ -20,20 +20,32 @@ class Actions {
   // An out port, or one of an array of them.
   struct Outlet {
     Index port;
-    Operand element;
+    CheckedIndex element;
   };
 
   Outlet outlet(const Expr& written);
-  void send(const Outlet& outlet, const Name& message, const Value& payload, const Span& span);
-  void reply(const Name& message, const Value& payload, const Span& span);
+  // A message's value, with where its name or the value is written.
+  struct Payload {
+    Value value;
+    Span span;
+  };
+  // A message's name alone, which has no fields. Nothing when the expression is no type's name.
+  std::optional<Payload> namedMessage(const Expr& written);
+  // Calls `use` for each message that a `msg` might be, or else gives false.
+  bool forwardTrigger(const Expr& written, const Outlet* outlet, const std::function<void(const Payload&)>& use);
+  // `op` is Send or Request.
+  void send(const Outlet& outlet, const Payload& payload, const Span& span, Op op = Op::Send);
+  void reply(const Payload& payload, const Span& span);
   void wait(const Expr& delay, const Span& span);
   void consume(const Expr& time, const Span& span);
   // Whether a call of `consume` is the statement, for want of a function of that name.
   [[nodiscard]] bool isConsume(const Expr& call) const;
   void goTo(const Name& state, const Span& span);
 
- private:
   [[nodiscard]] Index portNamed(const Name& name) const;
+
+ private:
+  [[nodiscard]] Index messageIn(const Payload& payload) const;
   Operand readPayload(const Value& payload, const Span& span);
 
   Unit& unit_;

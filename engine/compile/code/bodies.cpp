@@ -9,6 +9,7 @@
 #include "engine/compile/code/guard_language.h"
 #include "engine/compile/code/python/statements.h"
 #include "engine/compile/code/typescript/bodies.h"
+#include "engine/compile/components/sized_copies.h"
 #include "engine/compile/declarations.h"
 #include "engine/syntax/parser.h"
 
@@ -47,25 +48,38 @@ Index compilePython(Unit& unit, ComponentInfo& component, const BodyContext& con
   const FunctionDecl* decl = unit.functions[context.function].decl;
   const std::string& name = unit.program.functions[context.function].name;
   const std::string& owner = component.decl->name.text;
-  return compileUnsimulated(
-      unit, component, context, body.unsupported->span,
-      concat(decl == nullptr ? concat(name, " of ", owner) : joinPath(owner, name), " uses ", construct.substr(0, cure),
-             ", which is outside the Python subset", construct.substr(cure)));
+  const std::string whose = decl == nullptr ? concat(name, " of ", owner) : joinPath(owner, name);
+  return compileUnsimulated(unit, component, context, body.unsupported->span,
+                            body.unsupported->isError
+                                ? concat(whose, " cannot run: ", construct)
+                                : concat(whose, " uses ", construct.substr(0, cure),
+                                         ", which is outside the Python subset", construct.substr(cure)));
+}
+
+bool namesSomething(const Unit& unit, const ComponentInfo& component, const BodyContext& context, const Name& name) {
+  const auto hasField = [&](Index message) {
+    return unit.fieldNamed(unit.program.messages[message].type, name.text) != kNone;
+  };
+  return component.member(name.text) != nullptr || component.functions.contains(name.text) ||
+         findNamed(unit.functions[context.function].parameters, name.text) != kNone ||
+         (context.message.fieldsAreBare && std::ranges::any_of(context.message.candidates, hasField)) ||
+         std::ranges::any_of(std::array{Namespace::Constant, Namespace::Callable, Namespace::Type},
+                             [&](Namespace space) { return unit.declared.find(space, name) != kNone; });
 }
 
 // The result's type or kNone, and then each parameter's.
-std::vector<Index> typesOf(Unit& unit, const FunctionDecl& decl) {
+std::vector<Index> typesOf(Unit& unit, ComponentInfo& component, const FunctionDecl& decl) {
   std::vector<Index> types{kNone};
-  for (const FieldDecl& parameter : decl.parameters) types.push_back(resolveType(unit, parameter.type));
-  if (decl.result) types[0] = resolveType(unit, *decl.result);
+  for (const FieldDecl& parameter : decl.parameters) types.push_back(typeIn(unit, component, parameter.type));
+  if (decl.result) types[0] = typeIn(unit, component, *decl.result);
   return types;
 }
 
 }  // namespace
 
-Index declareWrittenFunction(Unit& unit, const FunctionDecl& decl) {
-  const std::vector<Index> types = typesOf(unit, decl);
-  if (decl.original != nullptr && types != typesOf(unit, *decl.original)) {
+Index declareWrittenFunction(Unit& unit, ComponentInfo& component, const FunctionDecl& decl) {
+  const std::vector<Index> types = typesOf(unit, component, decl);
+  if (decl.original != nullptr && types != typesOf(unit, component, *decl.original)) {
     throw SourceError(decl.body.opening,
                       concat('`', decl.name.text, "` overrides the base's function of that name; give ",
                              "it the same types of parameters and result, or rename it"));
@@ -90,7 +104,9 @@ Index compileBody(Unit& unit, ComponentInfo& component, const BodyContext& conte
   if (body.language == Language::TypeScript) {
     typescript::compileBody(unit, component, context, body.code, body.opening);
   } else {
-    compileStatements(unit, component, context, parseActions(unit.sources, unit.diagnostics, body.code), body.opening);
+    const auto isModels = [&](const Name& name) { return namesSomething(unit, component, context, name); };
+    compileStatements(unit, component, context, parseActions(unit.sources, unit.diagnostics, body.code, isModels),
+                      body.opening);
   }
   return kNone;
 }

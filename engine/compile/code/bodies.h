@@ -6,7 +6,7 @@
 namespace arche {
 
 // Adds a `fn` with no code yet to the Program.
-Index declareWrittenFunction(Unit& unit, const FunctionDecl& decl);
+Index declareWrittenFunction(Unit& unit, ComponentInfo& component, const FunctionDecl& decl);
 
 // These give kNone, or the number under which the text is listed as not simulated. Such a function writes its note
 // and returns zero.

@@ -22,16 +22,30 @@ constexpr std::array kMaths{ARCHE_MATHS_FUNCTIONS(ARCHE_LIST_FUNCTION)};
 
 bool isRounding(Op op) { return op == Op::Round || op == Op::Floor || op == Op::Ceil; }
 
+constexpr auto kYieldingNames = std::to_array<std::string_view>(
+    {"sign", "push", "pop", "clear", "observe", "uniform", "randint", "exponential", "lognormal"});
+
 }  // namespace
 
 const std::vector<std::string>& builtInNames() {
   static const std::vector<std::string> kNames = [] {
-    std::vector<std::string> names{"clamp", "int", "float", "len",   "now",     "ms",  "us",
-                                   "ns",    "s",   "rand",  "gauss", "seconds", "sign"};
+    std::vector<std::string> names{"clamp", "int", "float", "len",  "now",   "ms",
+                                   "us",    "ns",  "s",     "rand", "gauss", "seconds"};
+    names.insert(names.end(), kYieldingNames.begin(), kYieldingNames.end());
     for (const MathsFunction& function : kMaths) names.emplace_back(function.name);
     return names;
   }();
   return kNames;
+}
+
+bool isBuiltIn(std::string_view name) {
+  return std::ranges::count(builtInNames(), name) > 0 && std::ranges::count(kYieldingNames, name) == 0;
+}
+
+std::optional<random::Distribution> findDistribution(std::string_view name) {
+  const auto* found = std::ranges::find(random::kDistributionNames, name);
+  if (found == random::kDistributionNames.end()) return std::nullopt;
+  return static_cast<random::Distribution>(found - random::kDistributionNames.begin());
 }
 
 std::span<const MathsFunction> mathsFunctions() { return kMaths; }
@@ -85,9 +99,19 @@ Value Expressions::builtIn(const Expr& call) {
       for (const auto& entry : scope_.component->functions) names.insert(names.begin(), entry.first);
     }
     const std::optional<std::string> near = name == "log" ? "ln" : nearestName(name, names);
-    throw SourceError(call.name.span, concat("unknown function `", name, "`; ",
-                                             near ? concat("did you mean `", *near, "`?") : "declare it with `fn`"));
+    std::string cure = near ? concat("did you mean `", *near, "`?") : "declare it with `fn`";
+    const std::size_t dot = name.find('.');
+    if (dot != std::string::npos && !unit_.declared.isLibrary({name.substr(0, dot), call.name.span}))
+      cure = "a value has no methods; write push(q, x), pop(q), clear(q), len(q) or observe(stat, x)";
+    if (name == "append") cure = "write push(q, x)";
+    if (name == "recv" || name == "call") cure = "write `let m = recv rx ACK`, or `let r = call tx READ -> DATA`";
+    if (const Index type = findDeclaredType(unit_, call.name); type != kNone)
+      cure = concat("write its fields in braces, as in `", name, " { x: 1 }`");
+    throw SourceError(call.name.span, concat("unknown function `", name, "`; ", cure));
   }
+  if (useStatistic(call)) return {};
+  if (name == "push" || name == "pop" || name == "clear") return onList(call);
+  if (const auto distribution = findDistribution(name)) return drawn(call, *distribution);
   if (isExtreme(call)) return extreme(call);
   if (name == "now" || name == "rand" || name == "gauss") return fromRun(call);
   const MathsFunction* maths = findMaths(name);
@@ -159,6 +183,7 @@ Value Expressions::ofOneValue(const Expr& call, const Value& argument) {
       !(argument.type == kDuration && (converts || name == "abs" || name == "sign"))) {
     throw SourceError(span, concat(name, " takes a number, but this is ", typing_.aType(argument.type)));
   }
+  if (typing_.kindOf(argument) == TypeKind::Enum) return ofOneValue(call, typing_.numberOf(argument, span));
   if (name == "sign") return signOf(argument, call.span);
   if (name == "float") return emitter_.pinned(typing_.toFloat(argument, span), span);
 
@@ -178,9 +203,11 @@ Value Expressions::ofOneValue(const Expr& call, const Value& argument) {
 }
 
 Value Expressions::length(const Value& argument, const Span& span) {
-  if (typing_.kindOf(argument) == TypeKind::Array) return Value::scalar(kInt64, unit_.type(argument.type).length);
+  if (unit_.type(argument.type).isSequence()) return sequences_.count(argument, span);
+  if (unit_.type(argument.type).isTuple()) return Value::scalar(kInt64, sizeOf(unit_.type(argument.type).fields));
   if (argument.type != kString) {
-    throw SourceError(span, concat("len takes an array or a string, but this is ", typing_.aType(argument.type)));
+    throw SourceError(span,
+                      concat("len takes an array, a list or a string, but this is ", typing_.aType(argument.type)));
   }
   if (!argument.isConstant)
     return emitter_.produce({.op = Op::StringLength, .b = emitter_.read(argument, span)}, kInt64, span);
@@ -188,18 +215,21 @@ Value Expressions::length(const Value& argument, const Span& span) {
   return Value::scalar(kInt64, static_cast<Slot>(countCharacters(text)));
 }
 
-Value Expressions::fromRun(const Expr& call) {
-  arguments(call, 0, 0);
-  if (scope_.function == kNone) {
-    throw SourceError(call.span, concat(call.name.text, "() has no value before the run starts; call it in `fn main`"));
+Value Expressions::onList(const Expr& call) {
+  const std::string& name = call.name.text;
+  requireArguments(call, name == "push" ? 2 : 1, name == "push" ? 2 : 1);
+  const Expr& written = call.operands[0];
+  if (memberNamed(written, Member::Kind::Statistic) != kNone)
+    throw SourceError(written.span, "this is a statistic, not a list; write observe(stat, x)");
+  const Value list = place(written);
+  if (typing_.kindOf(list) != TypeKind::List) {
+    throw SourceError(written.span, concat(name, " takes a list, but this is ", typing_.aType(list.type),
+                                           "; declare it as in list<uint8, 64>"));
   }
-  requirePart(*scope_.component, concat("call ", call.name.text, "()"), call.span);
-  if (call.name.text == "now") {
-    noteEffect(Effect::ReadsClock, call.span);
-    return emitter_.produce({Op::Now}, kDuration, call.span);
-  }
-  const Operand stream = operand(Space::Part, unit_.component(*scope_.component).stream);
-  return emitter_.produce({.op = call.name.text == "rand" ? Op::Uniform : Op::Gauss, .b = stream}, kFloat64, call.span);
+  if (name == "pop") return sequences_.pop(list, Sequences::End::Oldest, call.span);
+  name == "clear" ? sequences_.clear(list, call.span)
+                  : sequences_.push(list, valueAs(call.operands[1], unit_.type(list.type).element), call.span);
+  return {};
 }
 
 }  // namespace arche

@@ -1,11 +1,13 @@
 // What the compilers of bodies and of equations know about the built-in functions.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "engine/base/random.h"
 #include "engine/program/bytecode.h"
 #include "engine/program/network.h"
 #include "engine/syntax/body_tree.h"
@@ -13,6 +15,9 @@
 namespace arche {
 
 const std::vector<std::string>& builtInNames();
+// False of those that give way to any function or type of their name, in every language.
+bool isBuiltIn(std::string_view name);
+std::optional<random::Distribution> findDistribution(std::string_view name);
 
 // A row of engine/program/maths_functions.h.
 struct MathsFunction {

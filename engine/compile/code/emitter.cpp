@@ -6,6 +6,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/program/values.h"
 
 namespace arche {
 namespace {
@@ -27,6 +28,19 @@ Index declareFunction(Unit& unit, std::string name, Index result, std::vector<Fi
   return sizeOf(unit.program.functions) - 1;
 }
 
+Value partOf(const Unit& unit, const Value& whole, Index type, Index offset) {
+  if (whole.isConstant) {
+    const auto first = whole.slots.begin() + offset;
+    Value part = Value::constant(type, {first, first + unit.type(type).size});
+    part.readOnly = whole.readOnly;
+    return part;
+  }
+  Value part = whole;
+  part.type = type;
+  part.at = shifted(whole.at, offset);
+  return part;
+}
+
 Operand Emitter::reserve(Index slots, const Span& span) {
   if (top_ + slots > kLargestFrame)
     throw SourceError(span, "this body's locals are too large; keep big arrays in vars");
@@ -43,6 +57,26 @@ Index Emitter::emit(const Instruction& instruction, const Span& span) {
   code_.push_back(instruction);
   spans_.push_back(span);
   return here() - 1;
+}
+
+void Emitter::landAll(const std::vector<Index>& jumps) {
+  for (const Index jump : jumps) land(jump);
+}
+
+Operand Emitter::use(const CheckedIndex& index, const Span& span) {
+  if (index.loopsBefore != loops_ && spaceOf(index.at) != Space::Constant)
+    emit({.op = Op::CheckIndex, .n = index.end, .b = index.at}, span);
+  return index.at;
+}
+
+Value Emitter::checkIndex(const Value& index, Index length, const Span& span) {
+  if (index.isConstant && static_cast<std::uint64_t>(index.slots[0]) < length) return index;
+  // A copy, since a function that is called before the index is used might change the variable.
+  const bool isStable = !index.isConstant && !index.offset && spaceOf(index.at) != Space::Part;
+  Value checked = Value::located(kInt64, isStable ? index.at : reserve(1, span));
+  if (!isStable) store(checked, index, span);
+  emit({.op = Op::CheckIndex, .n = length, .b = checked.at}, span);
+  return checked;
 }
 
 void Emitter::rewind(Index position) {
@@ -83,13 +117,18 @@ Operand Emitter::read(const Value& value, const Span& span) {
 void Emitter::store(const Value& place, const Value& value, const Span& span) {
   const Index size = unit_.type(place.type).size;
   const bool isZero = value.isConstant && std::ranges::all_of(value.slots, [](Slot slot) { return slot == 0; });
+  if (isZero && unit_.type(place.type).kind == TypeKind::List) {
+    // The ring of an empty list may hold anything.
+    const Index header = unit_.arrayType(kInt64, ListHeader::kSlots, span);
+    return store(partOf(unit_, place, header, 0), partOf(unit_, value, header, 0), span);
+  }
   if (place.offset) {
     const Operand from = read(value, span);
-    emit({Op::StoreAt, size, place.at, from, *place.offset}, span);
+    emit({Op::StoreAt, size, place.at, from, use(*place.offset, span)}, span);
   } else if (value.producer != kNone && value.producer + 1 == here()) {
     code_.back().a = place.at;
   } else if (value.offset) {
-    emit({Op::LoadAt, size, place.at, value.at, *value.offset}, span);
+    emit({Op::LoadAt, size, place.at, value.at, use(*value.offset, span)}, span);
   } else if (size > 1 && isZero) {
     emit({Op::Clear, size, place.at}, span);
   } else if (size > 0) {
@@ -97,7 +136,7 @@ void Emitter::store(const Value& place, const Value& value, const Span& span) {
   }
   if (place.feedsNetwork) emit({Op::TouchNetwork}, span);
   if (place.isState) {
-    const Operand offset = place.offset ? *place.offset : read(Value::scalar(kInt64, 0), span);
+    const Operand offset = place.offset ? place.offset->at : read(Value::scalar(kInt64, 0), span);
     emit({.op = Op::AssignStates, .n = size, .b = place.at, .c = offset}, span);
   }
 }
@@ -109,6 +148,43 @@ Value Emitter::pinned(const Value& value, const Span& span) {
   copy.slip = value.slip;
   store(copy, value, span);
   return copy;
+}
+
+Value Emitter::variable(Value first, const Span& span) {
+  // The value may be used again, so it must stay where it is.
+  first.producer = kNone;
+  Value place = temporary(first.type, span);
+  place.readOnly = "";
+  store(place, first, span);
+  return place;
+}
+
+void Emitter::failUnless(const Value& condition, std::vector<std::string> pieces, const std::vector<Value>& values,
+                         const Span& span) {
+  if (condition.isConstant && condition.slots[0] != 0) return;
+  Format format{std::move(pieces)};
+  std::vector<Slot> known;
+  for (const Value& value : values) {
+    format.types.push_back(value.type);
+    known.insert(known.end(), value.slots.begin(), value.slots.end());
+  }
+  if (onlyConstants_ && condition.isConstant && std::ranges::all_of(values, &Value::isConstant)) {
+    std::string text;
+    ValuePrinter(unit_.program, {}).appendFormatted(text, format, known.data());
+    throw SourceError(span, text);
+  }
+  const Index skip = jumpIf(condition, span);
+  fail(std::move(format), values, span);
+  land(skip);
+}
+
+void Emitter::fail(Format format, const std::vector<Value>& values, const Span& span) {
+  const Index first = top_;
+  for (const Value& value : values) variable(value, span);
+  format.size = top_ - first;
+  unit_.program.formats.push_back(std::move(format));
+  emit({.op = Op::FailWith, .n = sizeOf(unit_.program.formats) - 1, .b = operand(Space::Frame, first)}, span);
+  top_ = first;
 }
 
 void Emitter::finish(Index function, const Span& span) {

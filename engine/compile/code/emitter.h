@@ -10,12 +10,20 @@
 
 namespace arche {
 
+// A number in the frame that an instruction has checked. The verifier forgets that at a loop, so it may need checking
+// anew.
+struct CheckedIndex {
+  Operand at = 0;
+  Index end = 0;  // it is below this
+  Index loopsBefore = 0;
+};
+
 struct Value {
   Index type = kNone;  // kNone: a call that gives nothing
   bool isConstant = false;
   std::vector<Slot> slots;  // a constant's
   Operand at = 0;
-  std::optional<Operand> offset;  // slots to add to `at`, known only at run time
+  std::optional<CheckedIndex> offset;  // slots to add to `at`, known only at run time
   // Why it cannot be stored to; empty when it can.
   std::string_view readOnly = "this is a computed value";
   bool feedsNetwork = false;
@@ -47,6 +55,16 @@ class Emitter {
   // Makes a forward jump land here.
   void land(Index jump) { code_[jump].n = here(); }
   Instruction& instructionAt(Index position) { return code_[position]; }
+  // Gives the place for the loop's turn to jump back to.
+  Index beginLoop() {
+    ++loops_;
+    return here();
+  }
+  [[nodiscard]] CheckedIndex checked(Operand at, Index end) const { return {at, end, loops_}; }
+  // Where it is, for an instruction that comes next.
+  Operand use(const CheckedIndex& index, const Span& span);
+  // An int64 that is below `length`, or a run-time error.
+  Value checkIndex(const Value& index, Index length, const Span& span);
   // Forgets the code from `position` on.
   void rewind(Index position);
 
@@ -67,6 +85,23 @@ class Emitter {
   // A copy that later code cannot change.
   Value pinned(const Value& value, const Span& span);
 
+  // These give the jump, for `land`.
+  Index jumpIf(const Value& condition, const Span& span) {
+    return emit({.op = Op::JumpIf, .b = read(condition, span)}, span);
+  }
+  Index jumpUnless(const Value& condition, const Span& span) {
+    return emit({.op = Op::JumpUnless, .b = read(condition, span)}, span);
+  }
+  void landAll(const std::vector<Index>& jumps);
+  // A place of its own that starts with the value, and may be stored to.
+  Value variable(Value first, const Span& span);
+
+  // A run-time error unless the condition holds, with the values between the pieces of its text.
+  void failUnless(const Value& condition, std::vector<std::string> pieces, const std::vector<Value>& values,
+                  const Span& span);
+  // `format` has its pieces and its types.
+  void fail(Format format, const std::vector<Value>& values, const Span& span);
+
   // Appends the code to the Program, as the body of `function`.
   void finish(Index function, const Span& span);
 
@@ -77,7 +112,11 @@ class Emitter {
   Index top_;
   Index frameSize_;
   bool onlyConstants_;
+  Index loops_ = 0;
 };
+
+// The field or the element of `whole` that starts `offset` slots into it.
+Value partOf(const Unit& unit, const Value& whole, Index type, Index offset);
 
 // Adds a function with no code yet to the Program.
 Index declareFunction(Unit& unit, std::string name, Index result = kNone, std::vector<Field> parameters = {});

@@ -6,17 +6,21 @@
 #include <set>
 
 #include "engine/base/text.h"
+#include "engine/compile/code/builtins.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/shared_functions.h"
 #include "engine/compile/tables.h"
+#include "engine/program/format_spec.h"
 
 namespace arche {
 namespace {
 
 bool callsOwnFunction(const Scope& scope, const Expr& expr) {
   const std::string& name = expr.name.text;
-  if (expr.kind == ExprKind::Call && (scope.component->functions.contains(name) || name.starts_with("self.")))
+  if (expr.kind == ExprKind::Await || expr.kind == ExprKind::Method) return true;
+  if (expr.kind == ExprKind::Call &&
+      (name == "pop" || scope.component->functions.contains(name) || name.starts_with("self.")))
     return true;
   return std::ranges::any_of(expr.operands, [&](const Expr& operand) { return callsOwnFunction(scope, operand); });
 }
@@ -26,7 +30,10 @@ bool callsOwnFunction(const Scope& scope, const Expr& expr) {
 Value Expressions::value(const Expr& expr, Index hint) {
   const Unit::Deeper deeper(unit_, expr.span);
   Value result = compile(expr, hint);
+  if (result.type != kNone && witness) witness(expr, result);
   if (result.type != kNone) return result;
+  if (expr.name.text == "push" || expr.name.text == "clear" || expr.name.text == "observe")
+    throw SourceError(expr.span, concat(expr.name.text, " returns nothing; make it a statement of its own"));
   throw SourceError(expr.span, concat(expr.name.text, " returns nothing; give it a result, as in `-> int32`"));
 }
 
@@ -91,44 +98,32 @@ Value Expressions::heldAcross(const Value& held, const Expr& later) {
                                                                                     : held;
 }
 
-Value Expressions::indexValue(const Expr& expr, Index /*length*/) {
+Value Expressions::indexValue(const Expr& expr, const Value& /*length*/) {
   return typing_.toIndex(value(expr), "an index", expr.span);
 }
 
 Value Expressions::checkedIndex(const Expr& expr, Index length) {
-  Value index = indexValue(expr, length);
-  if (index.isConstant && static_cast<std::uint64_t>(index.slots[0]) < length) return index;
-  if (index.isConstant && scope_.function == kNone) {
-    throw SourceError(expr.span,
-                      concat("the index ", index.slots[0], " is out of range; it must be from 0 to ", length - 1));
-  }
-  // A copy, since a function that is called before the index is used might change the variable.
-  const bool isStable = !index.isConstant && !index.offset && spaceOf(index.at) != Space::Part;
-  Value checked = Value::located(kInt64, isStable ? index.at : emitter_.reserve(1, expr.span));
-  if (!isStable) emitter_.store(checked, index, expr.span);
-  emitter_.emit({.op = Op::CheckIndex, .n = length, .b = checked.at}, expr.span);
-  return checked;
+  return emitter_.checkIndex(indexValue(expr, Value::scalar(kInt64, length)), length, expr.span);
 }
 
-Value Expressions::element(const Expr& expr) {
-  const Value array = value(expr.operands[0]);
-  if (typing_.kindOf(array) != TypeKind::Array) {
-    throw SourceError(expr.span, concat("only an array has elements, and this is ", typing_.aType(array.type)));
-  }
-  const Index type = unit_.type(array.type).element;
-  const Index stride = unit_.type(type).size;
-  Value offset = checkedIndex(expr.operands[1], unit_.type(array.type).length);
-  if (offset.isConstant) return partOf(unit_, array, type, static_cast<Index>(offset.slots[0]) * stride);
+Value Expressions::element(const Expr& expr) { return elementOf(value(expr.operands[0]), expr); }
 
-  if (stride > 1) offset = emitter_.apply(Op::MultiplyInt, kInt64, offset, Value::scalar(kInt64, stride), expr.span);
-  if (array.offset)
-    offset = emitter_.apply(Op::AddInt, kInt64, offset, Value::located(kInt64, *array.offset), expr.span);
-  Value result = Value::located(type, array.isConstant ? unit_.constant(array.slots) : array.at);
-  result.offset = offset.at;
-  result.readOnly = array.readOnly;
-  result.feedsNetwork = array.feedsNetwork;
-  result.isState = array.isState;
-  return result;
+Value Expressions::elementOf(const Value& sequence, const Expr& element) {
+  if (!unit_.type(sequence.type).isSequence()) {
+    throw SourceError(element.span,
+                      concat("only an array or a list has elements, and this is ", typing_.aType(sequence.type)));
+  }
+  const Expr& written = element.operands[1];
+  const Value length = sequence.isConstant || typing_.kindOf(sequence) == TypeKind::Array
+                           ? sequences_.count(sequence, written.span)
+                           : partOf(unit_, sequence, kInt64, ListHeader::kCount);
+  const Value index = indexValue(written, length);
+  if (scope_.function == kNone && index.isConstant && length.isConstant &&
+      (index.slots[0] < 0 || index.slots[0] >= length.slots[0])) {
+    throw SourceError(written.span, concat("the index ", index.slots[0], " is out of range; it must be from 0 to ",
+                                           length.slots[0] - 1));
+  }
+  return sequences_.at(sequence, index, written.span);
 }
 
 Value Expressions::unary(const Expr& expr) {
@@ -232,7 +227,11 @@ Value Expressions::record(const Expr& expr, Index type) {
 }
 
 Value Expressions::arrayLiteral(const Expr& expr, Index hint) {
-  if (expr.operands.empty()) throw SourceError(expr.span, "an array needs at least one element");
+  if (hint != kNone && unit_.type(hint).kind == TypeKind::List) return listLiteral(expr, hint);
+  if (expr.operands.empty())
+    throw SourceError(
+        expr.span,
+        "an array needs at least one element; for an empty list, give its type, as in `let q: list<int32, 8>`");
   Index elementType = hint == kNone ? kNone : unit_.type(hint).element;
   if (elementType == kNone) {
     elementType = typeOf(expr.operands[0], kNone);
@@ -248,6 +247,12 @@ Value Expressions::arrayLiteral(const Expr& expr, Index hint) {
   for (const Expr& operand : expr.operands)
     pieces.push_back({&operand, elementType, sizeOf(pieces) * unit_.type(elementType).size});
   return assemble(type, pieces, expr.span);
+}
+
+Value Expressions::listLiteral(const Expr& expr, Index type) {
+  if (expr.operands.empty()) return Value::constant(type, std::vector<Slot>(unit_.type(type).size));
+  const Value elements = arrayLiteral(expr, unit_.arrayType(unit_.type(type).element, 1, expr.span));
+  return typing_.convert(elements, type, expr.span);
 }
 
 Value Expressions::assemble(Index type, const std::vector<Piece>& pieces, const Span& span) {
@@ -280,18 +285,30 @@ Value Expressions::assemble(Index type, const std::vector<Piece>& pieces, const 
   return whole;
 }
 
+void Expressions::requireSpecFits(const std::string& spec, const Value& shown, const Span& span) const {
+  if (formatSpecFits(spec, unit_.type(shown.type))) return;
+  std::string_view cure = "write one such as `02x` for an integer, `.3f` for a float or `>8` for a text";
+  if (typing_.kindOf(shown) == TypeKind::Enum) cure = "for its number, write int(x)";
+  throw SourceError(span, concat("the format spec `", spec, "` does not fit ", typing_.aType(shown.type), "; ", cure));
+}
+
 std::pair<Index, Operand> Expressions::format(const Expr& expr) {
   Format layout;
   const Index first = emitter_.top();
   for (const Name& piece : expr.labels) layout.pieces.push_back(piece.text);
   for (const Expr& operand : expr.operands) {
-    const Value part = value(operand);
+    const bool isStyled = operand.kind == ExprKind::Styled;
+    Value part = value(isStyled ? operand.operands[0] : operand);
+    const std::string& spec = layout.specs.emplace_back(isStyled ? operand.name.text : "");
+    if (!spec.empty() && part.type == kBool) part.type = kInt64;
+    if (!spec.empty()) requireSpecFits(spec, part, operand.span);
     // Releasing first puts the value right after the one before it; copying downwards is safe.
     emitter_.releaseTo(first + layout.size);
     emitter_.store(emitter_.temporary(part.type, operand.span), part, operand.span);
     layout.types.push_back(part.type);
     layout.size += unit_.type(part.type).size;
   }
+  if (std::ranges::all_of(layout.specs, &std::string::empty)) layout.specs.clear();
   unit_.program.formats.push_back(std::move(layout));
   return {sizeOf(unit_.program.formats) - 1, operand(Space::Frame, first)};
 }
@@ -307,6 +324,11 @@ Value Expressions::call(const Expr& expr) {
   }
   if (const Index table = findTable(unit_, name); table != kNone) return callTable(expr, table);
   const Index shared = findSharedCode(unit_, name);
+  if (const Index type = shared == kNone && !isBuiltIn(name.text) ? findEnum(unit_, name) : kNone; type != kNone) {
+    const Value number = arguments(expr, 1, 1)[0];
+    return typing_.enumFromNumber(typing_.toIndex(number, "the number of an enum's value", expr.operands[0].span), type,
+                                  expr.span);
+  }
   if (shared == kNone) return builtIn(expr);
   if (scope_.function != kNone) return callFunction(expr, shared);
   throw SourceError(expr.span, concat(name.text, " is a function, which cannot be called before the run starts; write ",

@@ -5,8 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "engine/base/random.h"
 #include "engine/compile/code/builtins.h"
 #include "engine/compile/code/scope.h"
+#include "engine/compile/code/sequences.h"
 #include "engine/compile/code/typing_rules.h"
 
 namespace arche {
@@ -14,7 +16,7 @@ namespace arche {
 class Expressions {
  public:
   Expressions(Unit& unit, Emitter& emitter, Scope& scope)
-      : unit_(unit), emitter_(emitter), scope_(scope), typing_(unit, emitter) {}
+      : unit_(unit), emitter_(emitter), scope_(scope), typing_(unit, emitter), sequences_(unit, emitter) {}
   Expressions(const Expressions&) = delete;
   Expressions& operator=(const Expressions&) = delete;
   virtual ~Expressions() = default;
@@ -44,17 +46,38 @@ class Expressions {
 
   void noteEffect(Effect effect, const Span& span);
   TypingRules& typing() { return typing_; }
+  Sequences& sequences() { return sequences_; }
+
+  // `can.ACK`, when the expression names something in a library.
+  [[nodiscard]] std::optional<Name> libraryName(const Expr& expr) const;
+  // The member of this kind that `name` or `self.name` means, or kNone.
+  [[nodiscard]] Index memberNamed(const Expr& expr, Member::Kind kind) const;
+  // Whether the name is `msg`, with no other meaning.
+  [[nodiscard]] bool isTrigger(const Expr& expr) const;
+  void observe(Index statistic, const Expr& observed);
+
+  // Hears of each value as it is worked out, for an `assert`.
+  std::function<void(const Expr&, const Value&)> witness;
 
  protected:
   // Python has the same names, fields and elements, and its own rules for the values between them.
   Value compile(const Expr& expr, Index hint);
-  virtual Value indexValue(const Expr& expr, Index length);
+  virtual Value indexValue(const Expr& expr, const Value& length);
+  Value fieldIn(const Value& whole, const Name& field);
+  Value elementOf(const Value& sequence, const Expr& element);
   [[nodiscard]] bool isBareField(const Name& name) const;
   [[nodiscard]] Unit& unit() const { return unit_; }
   [[nodiscard]] Emitter& emitter() const { return emitter_; }
   [[nodiscard]] Scope& scope() const { return scope_; }
+  void requireSpecFits(const std::string& spec, const Value& shown, const Span& span) const;
   Value length(const Value& argument, const Span& span);
   Value fromRun(const Expr& call);
+  Value draw(const Expr& call, random::Distribution distribution, const Value& first, const Value& second);
+  // `observe`, and `clear` of a statistic. Says whether the call is one of them.
+  bool useStatistic(const Expr& call);
+  // What a statistic takes for the expression: a number, or a duration.
+  virtual Value observable(const Expr& expr);
+  std::optional<Value> figure(const Expr& expr);
   Value signOf(const Value& number, const Span& span);
   // The coordinates are floats.
   Value readTable(Index table, const std::vector<Value>& coordinates, const Span& span);
@@ -75,6 +98,7 @@ class Expressions {
     Index type;
     Index offset;
   };
+  Value listLiteral(const Expr& expr, Index type);
   Value assemble(Index type, const std::vector<Piece>& pieces, const Span& span);
   Index typeOf(const Expr& expr, Index hint);
 
@@ -93,14 +117,20 @@ class Expressions {
   // builtins.cpp
   Value builtIn(const Expr& call);
   Value extreme(const Expr& call);
+  Value onList(const Expr& call);
+
   Value secondsOf(const Value& duration, const Span& span);
   Value ofOneValue(const Expr& call, const Value& argument);
   std::vector<Value> arguments(const Expr& call, std::size_t fewest, std::size_t most);
+  // run_builtins.cpp
+  Value drawn(const Expr& call, random::Distribution distribution);
+  Operand stream(const Expr& call);
 
   Unit& unit_;
   Emitter& emitter_;
   Scope& scope_;
   TypingRules typing_;
+  Sequences sequences_;
   bool onlyTypes_ = false;
 };
 

@@ -62,6 +62,33 @@ bool Expressions::isUnclaimed(const Expr& expr, std::string_view word) const {
   return own == nullptr || own->kind != Member::Kind::Variable;
 }
 
+bool Expressions::isTrigger(const Expr& expr) const {
+  return isUnclaimed(expr, "msg") && !isBareField(expr.name) &&
+         unit_.declared.find(Namespace::Constant, expr.name) == kNone;
+}
+
+std::optional<Name> Expressions::libraryName(const Expr& expr) const {
+  if (expr.kind != ExprKind::Member) return std::nullopt;
+  const Expr& owner = expr.operands[0];
+  if (owner.kind != ExprKind::Name || !unit_.declared.isLibrary(owner.name)) return std::nullopt;
+  const bool isOwn =
+      scope_.component != nullptr && scope_.component->member(joinPath(owner.name.text, expr.name.text)) != nullptr;
+  const bool isHidden = isOwn || !isUnclaimed(owner, owner.name.text) || isBareField(owner.name) ||
+                        unit_.declared.find(Namespace::Constant, owner.name) != kNone ||
+                        unit_.declared.find(Namespace::Type, owner.name) != kNone;
+  return isHidden ? std::nullopt : std::optional(dottedNameOf(expr));
+}
+
+Index Expressions::memberNamed(const Expr& expr, Member::Kind kind) const {
+  const bool isPlain = expr.kind == ExprKind::Name && scope_.locals.find(expr.name.text) == nullptr;
+  const bool isOnSelf = expr.kind == ExprKind::Member && isUnclaimed(expr.operands[0], "self");
+  const Member* own =
+      scope_.component != nullptr && (isPlain || isOnSelf) ? scope_.component->member(expr.name.text) : nullptr;
+  if (own == nullptr || own->kind != kind) return kNone;
+  unit_.noteUse(expr.name, own->span);
+  return own->index;
+}
+
 Value Expressions::name(const Name& name, Index hint) {
   // The nearest meaning wins: a local, the message's field, the part's own, and then a constant.
   if (const Local* local = scope_.locals.find(name.text)) {
@@ -145,6 +172,8 @@ Value Expressions::member(const Expr& expr) {
   const Expr& owner = expr.operands[0];
   const Name& field = expr.name;
   if (std::optional<Value> output = actuatorOutput(expr)) return *output;
+  if (std::optional<Value> found = figure(expr)) return *found;
+  if (const std::optional<Name> inLibrary = libraryName(expr)) return name(*inLibrary, kNone);
   if (isUnclaimed(owner, "msg")) return messageField(field);
   if (isUnclaimed(owner, "self")) {
     if (std::optional<Value> own = ownVariable(field)) return *own;
@@ -159,10 +188,14 @@ Value Expressions::member(const Expr& expr) {
       return *own;
     }
   }
-  if (const Index type = isPlain ? findEnum(unit_, owner.name) : kNone; type != kNone) {
+  const std::optional<Name> typeName = isPlain ? owner.name : libraryName(owner);
+  if (const Index type = typeName ? findEnum(unit_, *typeName) : kNone; type != kNone) {
     return typing_.convert(Value::scalar(kString, unit_.string(field.text)), type, field.span);
   }
-  const Value whole = value(owner);
+  return fieldIn(value(owner), field);
+}
+
+Value Expressions::fieldIn(const Value& whole, const Name& field) {
   const std::vector<Field>& fields = unit_.type(whole.type).fields;
   if (const Index found = unit_.findField(whole.type, field); found != kNone) {
     return partOf(unit_, whole, fields[found].type, fields[found].offset);
@@ -306,7 +339,7 @@ std::optional<Value> Expressions::actuatorOutput(const Expr& expr) {
   if (offset.isConstant) {
     drive.at = shifted(drive.at, static_cast<Index>(offset.slots[0]));
   } else {
-    drive.offset = offset.at;
+    drive.offset = emitter_.checked(offset.at, port.stride * port.length - first - Drive::kSlots + 1);
   }
   return emitter_.produce({.op = Op::Output, .b = emitter_.read(drive, expr.span)}, kFloat64, expr.span);
 }
@@ -322,6 +355,10 @@ SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
     if (component->functions.contains(name.text))
       return because(concat("is a function; call it, as in ", name.text, "()"));
     if (const Member* own = component->member(name.text)) {
+      if (own->kind == Member::Kind::Statistic)
+        return because(concat("is a statistic; read a figure of it, as in ", name.text, ".mean"));
+      if (own->kind == Member::Kind::Lock)
+        return because(concat("is a lock; hold it, as in `with ", name.text, " { … }`"));
       return because(own->kind == Member::Kind::Part ? "is a part, whose variables are its own; send it a message"
                                                      : "is a port, not a value");
     }

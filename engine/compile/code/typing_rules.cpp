@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/compile/code/sequences.h"
 #include "engine/compile/code/slips.h"
 #include "engine/vm/arithmetic.h"
 
@@ -28,18 +29,6 @@ Value retyped(Value value, Index type) {
 
 }  // namespace
 
-Value partOf(const Unit& unit, const Value& whole, Index type, Index offset) {
-  if (whole.isConstant) {
-    const auto first = whole.slots.begin() + offset;
-    Value part = Value::constant(type, {first, first + unit.type(type).size});
-    part.readOnly = whole.readOnly;
-    return part;
-  }
-  Value part = retyped(whole, type);
-  part.at = shifted(whole.at, offset);
-  return part;
-}
-
 std::string TypingRules::aType(Index type) const {
   const std::string& name = unit_.type(type).name;
   return concat(std::string_view("aeioAEIO").find(name[0]) == std::string_view::npos ? "a " : "an ", name);
@@ -53,6 +42,9 @@ SourceError TypingRules::cannotConvert(const Value& value, Index type, const Spa
   if (type == kBool && isNumber(value)) cure = "compare it, as in `x != 0`";
   if (wanted.isNumber() && (value.type == kBool || kindOf(value) == TypeKind::Enum)) cure = "write int(x)";
   if (wanted.kind == TypeKind::Enum) cure = concat("write a value such as ", wanted.name, '.', wanted.values[0]);
+  if (wanted.kind == TypeKind::Enum && isInteger(value))
+    append(cure, ", or ", wanted.name, "(n) for the one with that number");
+  if (wanted.kind == TypeKind::Array && kindOf(value) == TypeKind::List) cure = "copy its elements in a `for` loop";
   return {span, withCure(concat("expected ", aType(type), ", but this is ", aType(value.type)), cure)};
 }
 
@@ -85,6 +77,11 @@ Value TypingRules::convert(const Value& value, Index type, const Span& span) {
   }
   if (wanted.kind == TypeKind::Enum && value.type == kString && value.isConstant)
     return enumFromString(value, type, span);
+  if (wanted.kind == TypeKind::List && unit_.type(value.type).isSequence()) {
+    return Sequences(unit_, emitter_).converted(value, type, span, [&](const Value& element, Index into) {
+      return convert(element, into, span);
+    });
+  }
   throw cannotConvert(value, type, span);
 }
 
@@ -101,6 +98,40 @@ Value TypingRules::enumFromString(const Value& value, Index type, const Span& sp
   const Type& wanted = unit_.type(type);
   if (const Index found = unit_.findValue(type, {text, span}); found != kNone) return Value::scalar(type, found);
   throw SourceError(span, concat(wanted.name, " has no value `", text, "`; ", suggestion(text, wanted.values)));
+}
+
+Value TypingRules::numberOf(const Value& value, const Span& span) {
+  const std::vector<Slot> numbers = unit_.type(value.type).numbers;
+  if (numbers.empty()) return retyped(value, kInt64);
+  const Value table = Value::constant(unit_.arrayType(kInt64, sizeOf(numbers), span), numbers);
+  return emitter_.pinned(Sequences(unit_, emitter_).at(table, retyped(value, kInt64), span), span);
+}
+
+Value TypingRules::enumFromNumber(const Value& number, Index type, const Span& span) {
+  std::vector<Slot> numbers = unit_.type(type).numbers;
+  const Index count = sizeOf(unit_.type(type).values);
+  const std::string problem = concat(unit_.type(type).name, " has no value with the number ");
+  const bool isByPosition = numbers.empty();
+  for (Index i = 0; isByPosition && i < count; ++i) numbers.push_back(i);
+  if (number.isConstant) {
+    const auto found = std::ranges::find(numbers, number.slots[0]);
+    if (found != numbers.end()) return Value::scalar(type, found - numbers.begin());
+  }
+
+  const Value position = emitter_.variable(isByPosition ? number : Value::scalar(kInt64, -1), span);
+  if (!isByPosition) {
+    Sequences sequences(unit_, emitter_);
+    const Value table = Value::constant(unit_.arrayType(kInt64, count, span), numbers);
+    sequences.repeat(sequences.count(table, span), span, [&](const Value& i) {
+      const Index skip =
+          emitter_.jumpUnless(emitter_.apply(Op::EqualInt, kBool, sequences.at(table, i, span), number, span), span);
+      emitter_.store(position, i, span);
+      emitter_.land(skip);
+    });
+  }
+  const Value order = emitter_.apply(Op::CompareUnsigned, kInt64, position, Value::scalar(kInt64, count), span);
+  emitter_.failUnless(emitter_.apply(Op::LessInt, kBool, order, span), {problem, ""}, {number}, span);
+  return Value::located(type, position.at);
 }
 
 Value TypingRules::toFloat(const Value& value, const Span& span) {
@@ -261,6 +292,17 @@ Value TypingRules::compare(Operator op, const Value& left, const Value& right, c
     return compare(op, left, convert(right, left.type, span), symbol);
   if (kindOf(right) == TypeKind::Enum && left.type == kString)
     return compare(op, convert(left, right.type, span), right, symbol);
+  if (left.type == right.type && kindOf(left) == TypeKind::Enum && !isEquality(op)) {
+    const Value first = numberOf(left, span);
+    return compareScalars(op, false, first, numberOf(right, span), span);
+  }
+  const bool areSequences = unit_.type(left.type).isSequence() && unit_.type(right.type).isSequence();
+  if (areSequences && isEquality(op) && (unit_.holdsList(left.type) || unit_.holdsList(right.type))) {
+    const Value equal = Sequences(unit_, emitter_).equal(left, right, span, [&](const Value& one, const Value& other) {
+      return compare(Operator::Equal, one, other, symbol);
+    });
+    return op == Operator::Equal ? equal : unary(Operator::Not, equal, symbol);
+  }
   const Index common = commonType(left.type, right.type);
   const bool isScalar = common != kNone && unit_.type(common).isScalar();
   if (common == kNone || ((!isScalar || common == kBool) && !isEquality(op))) throw cannotApply(left, right, symbol);
@@ -314,7 +356,7 @@ Value TypingRules::compareScalars(Operator op, bool asFloats, const Value& left,
 Value TypingRules::allEqual(const Value& left, const Value& right, const Name& symbol) {
   constexpr Index kLargestCompared = 10'000;
   const Type type = unit_.type(left.type);
-  if (type.size > kLargestCompared)
+  if (type.size > kLargestCompared && !unit_.holdsList(left.type))
     throw SourceError(symbol.span, "these values are too large for `==`; compare them in a loop");
   Value equal = Value::scalar(kBool, 1);
   const auto include = [&](Index partType, Index offset) {

@@ -20,6 +20,9 @@ class TypingRules {
   Value toIndex(const Value& value, std::string_view what, const Span& span);
   // A float of nanoseconds, to the nearest.
   Value toDuration(const Value& nanoseconds, const Span& span);
+  // An enum's value as its number, and back.
+  Value numberOf(const Value& value, const Span& span);
+  Value enumFromNumber(const Value& number, Index type, const Span& span);
 
   Value unary(Operator op, const Value& value, const Name& symbol);
   // Any but `and` and `or`, whose right side may not run.
@@ -52,8 +55,5 @@ class TypingRules {
   Unit& unit_;
   Emitter& emitter_;
 };
-
-// The field or the element of `whole` that starts `offset` slots into it.
-Value partOf(const Unit& unit, const Value& whole, Index type, Index offset);
 
 }  // namespace arche

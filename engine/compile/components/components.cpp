@@ -15,6 +15,7 @@
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/typescript/link.h"
 #include "engine/compile/components/sized_copies.h"
+#include "engine/compile/components/statistics.h"
 #include "engine/compile/components/symbols.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
@@ -37,12 +38,8 @@ Index checkFirstValue(Unit& unit, ComponentInfo& info, const Expr& value, Index 
 
 Index typeOfVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) {
   const bool isFloat = decl.isSource || (decl.kind != VariableKind::Param && decl.kind != VariableKind::Var);
-  if (const auto sized = info.sizedTypes.find(&decl); sized != info.sizedTypes.end()) return sized->second;
-  Index type = kNone;
-  if (decl.type) {
-    const bool isSized = typeSizedByParams(*info.decl, decl) != nullptr;
-    type = isSized ? typeAtDefaults(unit, *info.decl, *decl.type) : resolveType(unit, *decl.type);
-  }
+  const Namesake namesake = decl.kind == VariableKind::Quantity ? Namesake::IsParam : Namesake::IsConstant;
+  Index type = decl.type ? typeIn(unit, info, *decl.type, namesake) : kNone;
   if (decl.original != nullptr) {
     const Index inherited = typeOfVariable(unit, info, *decl.original);
     if (type != kNone && type != inherited) {
@@ -70,7 +67,7 @@ void declareVariable(Unit& unit, ComponentInfo& info, const VariableDecl& decl) 
   if (hasType) {
     const Index variable = addVariable(unit, info, decl.name, decl.kind, type, &decl);
     unit.component(info).variables[variable].isPersistent = decl.isPersistent;
-    if (const TypeExpr* sized = typeSizedByParams(*info.decl, decl)) info.sizedByParams.emplace_back(variable, sized);
+    info.followsSizes[variable] = followsSizes(unit, info, decl);
   } else {
     declareMember(unit, info, decl.name);
   }
@@ -112,7 +109,7 @@ void declareOwnFunction(Unit& unit, ComponentInfo& info, const FunctionDecl& dec
   const bool isMain = decl.name.text == "main";
   if (isMain && !decl.parameters.empty())
     throw SourceError(decl.name.span, "`main` takes no parameters; use params of the component");
-  entry->second = declareWrittenFunction(unit, decl);
+  entry->second = declareWrittenFunction(unit, info, decl);
   if (isMain) unit.component(info).main = entry->second;
 }
 
@@ -128,6 +125,8 @@ void refuseMisplacedMembers(const ComponentDecl& decl) {
   };
   if (!decl.ports.empty()) throw refuse(decl.ports[0].name.span, "ports");
   if (!decl.functions.empty()) throw refuse(decl.functions[0].name.span, "functions");
+  if (!decl.statistics.empty()) throw refuse(decl.statistics[0].name.span, "statistics");
+  if (!decl.locks.empty()) throw refuse(decl.locks[0].name.span, "locks");
   if (decl.machine) throw refuse(decl.machine->name.span, "states");
 }
 
@@ -145,6 +144,13 @@ void declareComponent(Unit& unit, ComponentInfo& info) {
   for (const PortDecl& port : decl.ports) unit.diagnostics.attempt([&] { declarePort(unit, info, port); });
   for (const FunctionDecl& function : decl.functions)
     unit.diagnostics.attempt([&] { declareOwnFunction(unit, info, function); });
+  declareStatistics(unit, info);
+  for (const Named& lock : decl.locks) {
+    unit.diagnostics.attempt([&] {
+      declareMember(unit, info, lock.name) = {Member::Kind::Lock, sizeOf(component.locks), lock.name.span};
+      component.locks.push_back(lock.name.text);
+    });
+  }
   declarePhysicalPorts(unit, info);
   unit.diagnostics.attempt([&] { component.symbol = checkedSymbol(decl); });
   declareStructure(unit, info);
@@ -203,8 +209,8 @@ void compileCode(Unit& unit, ComponentInfo& info) {
   }
 
   // The effects of a guard include those of the functions that it calls, so they are checked last.
-  if (!unit.component(info).machine.exists()) return;
-  compileMachine(unit, info);
+  if (unit.component(info).machine.exists()) compileMachine(unit, info);
+  compileSamplers(unit, info);
   checkEffects(unit, info);
 }
 
@@ -235,6 +241,7 @@ Index addVariable(Unit& unit, ComponentInfo& info, const Name& name, VariableKin
   info.variables.push_back(decl);
   info.feedsNetwork.push_back(false);
   info.isUnderDer.push_back(false);
+  info.followsSizes.push_back(false);
   return index;
 }
 

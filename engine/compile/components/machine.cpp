@@ -51,8 +51,15 @@ class MachineCompiler {
   void addTransition(const TransitionDecl& decl, Index scope) {
     Transition transition;
     transition.place = unit_.place(decl.span);
-    transition.source = decl.source.text == "*" ? kRootState : findState(unit_, info_, decl.source, scope);
+    transition.defers = decl.defers;
+    transition.source = decl.defers ? scope : kRootState;
+    if (!decl.defers && decl.source.text != "*") transition.source = findState(unit_, info_, decl.source, scope);
     const State& source = machine_.states[transition.source];
+    if (source.isFinal && !decl.defers) {
+      throw SourceError(decl.source.span, concat("nothing starts from a final state; start from the state around it, "
+                                                 "as in `Work -> Next on done`, or make ",
+                                                 source.name, " a plain state"));
+    }
     if (decl.target) {
       transition.target = findState(unit_, info_, *decl.target, scope);
       transition.domain = source.isHistory() ? source.parent : machine_.domainOf(transition.source, transition.target);
@@ -91,13 +98,21 @@ class MachineCompiler {
 
     // A trigger is a timeout or a message.
     if (decl.triggerIsQuoted && readDelay(trigger, transition)) return;
-    const Index declared = trigger.text.find('.') == std::string::npos ? unit_.find(Namespace::Type, trigger) : kNone;
-    if (declared != kNone && unit_.declared.types[declared].isMessage()) {
+    if (decl.defers) transition.triggerText = "defer " + trigger.text;
+    const bool isProse = decl.triggerIsQuoted && trigger.text.find('.') != std::string::npos;
+    const Index declared = isProse ? kNone : unit_.find(Namespace::Type, trigger);
+    const bool mustBeMessage = decl.defers || (!isProse && trigger.text.find('.') != std::string::npos);
+    if (mustBeMessage || (declared != kNone && unit_.declared.types[declared].isMessage())) {
       transition.trigger = Trigger::Message;
       transition.message = resolveMessage(unit_, trigger);
       if (std::ranges::binary_search(anyMessage_.candidates, transition.message) || hasBrokenMember()) return;
       return unit_.diagnostics.warning(trigger.span, concat("no port of ", component_.name, " receives ", trigger.text,
                                                             ", so this never fires; add it to a port's `receives`"));
+    }
+
+    if (trigger.text == "done" && canBeDone(transition.source)) {
+      transition.trigger = Trigger::Done;
+      return;
     }
 
     // Anything else may be prose for a diagram, so it is listed as not simulated instead of refused.
@@ -107,10 +122,23 @@ class MachineCompiler {
       if (nearestName(trigger.text.substr(0, space), after)) near = concat("after", trigger.text.substr(space));
     }
     transition.trigger = Trigger::Never;
+    std::string cure = near ? concat("did you mean `", *near, "`?") : "";
+    if (trigger.text == "done" && !near)
+      cure = "for a join, put a `final state` in its source, or in each region of it";
     transition.unsimulated = unit_.unsimulated(
         &info_, trigger.span,
-        withCure(concat("the trigger \"", trigger.text, "\" is no message and no timeout, so nothing fires it"),
-                 near ? concat("did you mean `", *near, "`?") : ""));
+        withCure(concat("the trigger \"", trigger.text, "\" is no message and no timeout, so nothing fires it"), cure));
+  }
+
+  // Whether it has a final child, or each of its regions can be done.
+  [[nodiscard]] bool canBeDone(Index index) const {
+    const State& state = machine_.states[index];
+    const bool isParallel = state.kind == StateKind::Parallel;
+    for (Index child = index + 1; child < state.end && index != kRootState; child = machine_.states[child].end) {
+      if (!isParallel && machine_.states[child].isFinal) return true;
+      if (isParallel && !machine_.states[child].isPseudo() && !canBeDone(child)) return false;
+    }
+    return isParallel;
   }
 
   [[nodiscard]] bool hasBrokenMember() const { return !info_.memberNames({Member::Kind::Broken}).empty(); }
@@ -164,6 +192,7 @@ class MachineCompiler {
     if (transition.trigger == Trigger::Message) {
       return {.known = transition.message, .candidates = {transition.message}, .fieldsAreBare = true};
     }
+    if (transition.trigger == Trigger::Done) return anyMessage_;
     if (transition.trigger != Trigger::None) return {};
     if (!machine_.states[transition.source].isPseudo()) return anyMessage_;
     return {.candidates = messagesLeadingTo(transition.source), .fieldsAreBare = true};
@@ -209,6 +238,7 @@ class MachineCompiler {
   void putElseLast(State& state) const {
     std::ranges::stable_partition(state.transitions,
                                   [this](Index i) { return machine_.transitions[i].guardText != "else"; });
+    std::ranges::stable_partition(state.transitions, [this](Index i) { return !machine_.transitions[i].defers; });
   }
 
   void finishState(Index index) {
@@ -227,7 +257,7 @@ class MachineCompiler {
       }
     };
     considerTransitionsOf(state);
-    if (state.parent == kRootState) considerTransitionsOf(machine_.states[kRootState]);
+    if (machine_.standsForAny(index)) considerTransitionsOf(machine_.states[kRootState]);
   }
 
   void checkPseudostate(Index index) {

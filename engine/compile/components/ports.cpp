@@ -10,6 +10,7 @@
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/components/components.h"
+#include "engine/compile/components/sized_copies.h"
 #include "engine/compile/declarations.h"
 #include "engine/vm/actuator.h"
 
@@ -26,19 +27,21 @@ void listMessages(Unit& unit, const std::vector<Name>& names, std::vector<PortMe
 }
 
 // Every number in a value. A field's range and resolution hold for all the numbers inside it.
-void listNumbers(const Unit& unit, DeviceNumber value, std::vector<DeviceNumber>& numbers) {
+void listNumbers(const Unit& unit, DeviceNumber value, std::vector<DeviceNumber>& numbers, bool isSensor) {
   const Type& type = unit.type(value.type);
   if (type.isNumber()) return numbers.push_back(std::move(value));
   for (const Field& field : type.fields) {
     listNumbers(unit,
                 {joinPath(value.name, field.name), field.type, value.inPayload + field.offset, 0, field.range,
                  field.resolution},
-                numbers);
+                numbers, isSensor);
   }
+  // A sensor measures each place in a list's ring. An actuator cannot follow a number that moves from place to place.
+  if (type.kind == TypeKind::List && !isSensor) return;
   for (Index i = 0; i < type.length; ++i) {
-    const Index offset = value.inPayload + i * unit.type(type.element).size;
+    const Index offset = value.inPayload + type.firstElement() + i * unit.type(type.element).size;
     listNumbers(unit, {concat(value.name, '[', i, ']'), type.element, offset, 0, value.range, value.resolution},
-                numbers);
+                numbers, isSensor);
   }
 }
 
@@ -46,7 +49,7 @@ void listNumbers(const Unit& unit, DeviceNumber value, std::vector<DeviceNumber>
 void layOutDevice(const Unit& unit, PortDefinition& port, std::vector<PortMessage>& list, Index slotsEach) {
   std::map<std::string, Index> offsets;
   for (PortMessage& portMessage : list) {
-    listNumbers(unit, {.type = unit.program.messages[portMessage.message].type}, portMessage.numbers);
+    listNumbers(unit, {.type = unit.program.messages[portMessage.message].type}, portMessage.numbers, !port.isInput);
     for (DeviceNumber& number : portMessage.numbers) {
       const auto [entry, isNew] = offsets.try_emplace(number.name, port.stride);
       if (isNew) port.stride = std::min(port.stride + slotsEach, limits::kDataSlots + 1);
@@ -161,7 +164,7 @@ void declarePort(Unit& unit, ComponentInfo& info, const PortDecl& decl) {
   checkProperties(*info.decl, decl);
   PortDefinition port{.name = decl.name.text, .isInput = decl.isInput, .isArray = decl.length.has_value()};
   if (decl.length) {
-    const Slot length = Constants(unit, {.component = &info}).integer(*decl.length);
+    const Slot length = lengthIn(unit, info, *decl.length, Namesake::IsParam);
     if (length < 1 || length > limits::kPorts) {
       throw SourceError(decl.length->span,
                         concat("an array of ports has from 1 to ", limits::kPorts, " of them, not ", length));

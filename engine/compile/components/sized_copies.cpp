@@ -2,6 +2,7 @@
 #include "engine/compile/components/sized_copies.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "engine/base/limits.h"
 #include "engine/compile/components/components.h"
@@ -12,13 +13,32 @@ namespace {
 
 constexpr std::size_t kMostCopies = 1'000;
 
-bool readsParam(const ComponentDecl& component, const Expr& expr) {
-  const auto isRead = [&](const VariableDecl& next) {
-    return next.kind == VariableKind::Param && expr.isName(next.name.text);
-  };
-  if (expr.kind == ExprKind::Name) return std::ranges::any_of(component.variables, isRead);
-  return std::ranges::any_of(expr.operands, [&](const Expr& operand) { return readsParam(component, operand); });
+bool hasName(const Expr& expr, const std::function<bool(const Name&)>& isWanted) {
+  if (expr.kind == ExprKind::Name) return isWanted(expr.name);
+  if (expr.kind == ExprKind::Member && expr.operands[0].isName("self")) return isWanted(expr.name);
+  return std::ranges::any_of(expr.operands, [&](const Expr& operand) { return hasName(operand, isWanted); });
 }
+
+bool readsParam(const Unit& unit, const ComponentDecl& component, const Expr& expr, Namesake namesake) {
+  return hasName(expr, [&](const Name& name) {
+    const auto isIt = [&](const VariableDecl& next) {
+      return next.kind == VariableKind::Param && next.name.text == name.text;
+    };
+    return std::ranges::any_of(component.variables, isIt) &&
+           (namesake == Namesake::IsParam || unit.declared.find(Namespace::Constant, name) == kNone);
+  });
+}
+
+bool readsParam(const Unit& unit, const ComponentDecl& component, const TypeExpr& type) {
+  const auto reads = [&](const Expr& length) { return readsParam(unit, component, length, Namesake::IsConstant); };
+  return std::ranges::any_of(type.lengths, reads) ||
+         (type.capacity && (reads(*type.capacity) || readsParam(unit, component, type.element[0])));
+}
+
+std::pair<Index, Index> placeKeyOf(const Expr& length) { return {length.span.file, length.span.begin}; }
+
+// A param with no default is 0, which is wrong only in a part that leaves it so.
+Slot lengthAt(Constants& defaults, const Expr& written) { return std::max<Slot>(defaults.integer(written), 1); }
 
 // Each param stands as a local. One whose default has an error is left without a value.
 Constants defaultsOf(Unit& unit, const ComponentDecl& component) {
@@ -28,7 +48,12 @@ Constants defaultsOf(Unit& unit, const ComponentDecl& component) {
     Value value;
     unit.diagnostics.attempt([&] {
       const VariableDecl& first = param.original == nullptr ? param : *param.original;
-      const Index type = first.type ? resolveType(unit, *first.type) : defaults.evaluate(*first.value, kNone).type;
+      const auto lengthOf = [&](const Expr& length) {
+        return readsParam(unit, component, length, Namesake::IsConstant) ? lengthAt(defaults, length)
+                                                                         : Constants(unit).integer(length);
+      };
+      const Index type =
+          first.type ? resolveType(unit, *first.type, lengthOf) : defaults.evaluate(*first.value, kNone).type;
       value = Value::constant(
           type, param.value ? defaults.evaluate(*param.value, type).slots : std::vector<Slot>(unit.type(type).size));
     });
@@ -39,41 +64,52 @@ Constants defaultsOf(Unit& unit, const ComponentDecl& component) {
 
 }  // namespace
 
-const TypeExpr* typeSizedByParams(const ComponentDecl& component, const VariableDecl& variable) {
-  const std::optional<TypeExpr>& type =
-      variable.type || variable.original == nullptr ? variable.type : variable.original->type;
-  if (variable.kind != VariableKind::Quantity || !type) return nullptr;
-  const auto reads = [&](const Expr& length) { return readsParam(component, length); };
-  return std::ranges::any_of(type->lengths, reads) ? &*type : nullptr;
+Slot lengthIn(Unit& unit, ComponentInfo& component, const Expr& written, Namesake namesake) {
+  if (!readsParam(unit, *component.decl, written, namesake)) {
+    const bool seesVariables = namesake == Namesake::IsParam;
+    return Constants(unit, {.component = seesVariables ? &component : nullptr}).integer(written);
+  }
+  if (const auto known = component.lengths.find(placeKeyOf(written)); known != component.lengths.end())
+    return known->second;
+  if (component.decl->kind == ComponentKind::System) {
+    throw SourceError(written.span,
+                      "a length in the system itself cannot read a param; use a `const`, or move it to a component");
+  }
+  Constants defaults = defaultsOf(unit, *component.decl);
+  const Slot length = lengthAt(defaults, written);
+  component.sizes.push_back(written);
+  return component.lengths[placeKeyOf(written)] = length;
 }
 
-Index typeAtDefaults(Unit& unit, const ComponentDecl& component, const TypeExpr& written) {
-  if (component.kind == ComponentKind::System) {
-    throw SourceError(
-        written.lengths[0].span,
-        "the length of a system's own quantity cannot read a param; use a `const`, or move it to a component");
-  }
-  // A param with no default is 0, which is wrong only in a part that leaves it so.
-  Constants defaults = defaultsOf(unit, component);
-  return resolveType(unit, written, [&](const Expr& length) { return std::max<Slot>(defaults.integer(length), 1); });
+Index typeIn(Unit& unit, ComponentInfo& component, const TypeExpr& written, Namesake namesake) {
+  return resolveType(unit, written, [&](const Expr& length) {
+    const bool readsIt = readsParam(unit, *component.decl, length, namesake);
+    return lengthIn(unit, component, length, readsIt ? namesake : Namesake::IsConstant);
+  });
+}
+
+bool followsSizes(const Unit& unit, const ComponentInfo& component, const VariableDecl& param) {
+  if (param.kind != VariableKind::Param) return false;
+  const std::optional<TypeExpr>& type = param.original == nullptr ? param.type : param.original->type;
+  if (type && readsParam(unit, *component.decl, *type)) return true;
+  return param.value && hasName(*param.value, [&](const Name& name) {
+           const Member* read = component.member(name.text);
+           return read != nullptr && read->kind == Member::Kind::Variable && component.followsSizes[read->index];
+         });
 }
 
 Index componentSizedFor(Unit& unit, const ComponentInfo& declared, Constants& values, const Name& part) {
-  const auto lengthOf = [&](const Expr& written) {
-    const Slot length = values.integer(written);
-    if (length >= 1 && length <= limits::kValueSlots) return length;
-    throw SourceError(written.span, concat("in `", part.text, "` this length is ", length,
-                                           "; set its params so that it is from 1 to ", limits::kValueSlots));
-  };
-  std::map<const VariableDecl*, Index> types;
-  std::vector<Index> key{declared.index};
-  bool differs = false;
-  for (const auto& [variable, written] : declared.sizedByParams) {
-    key.push_back(resolveType(unit, *written, lengthOf));
-    types.emplace(declared.variables[variable], key.back());
-    differs = differs || key.back() != unit.component(declared).variables[variable].type;
+  std::map<std::pair<Index, Index>, Slot> lengths;
+  std::vector<Slot> key{declared.index};
+  for (const Expr& written : declared.sizes) {
+    const Slot length = key.emplace_back(values.integer(written));
+    if (length < 1 || length > limits::kValueSlots) {
+      throw SourceError(written.span, concat("in `", part.text, "` this length is ", length,
+                                             "; set its params so that it is from 1 to ", limits::kValueSlots));
+    }
+    lengths.emplace(placeKeyOf(written), length);
   }
-  if (!differs) return declared.index;
+  if (lengths == declared.lengths) return declared.index;
 
   const auto [entry, isNew] = unit.sizedCopies.try_emplace(std::move(key), sizeOf(unit.components));
   if (!isNew) return entry->second;
@@ -82,7 +118,7 @@ Index componentSizedFor(Unit& unit, const ComponentInfo& declared, Constants& va
                                              " different sets of array lengths; that is the limit"));
   }
   ComponentInfo& copy = unit.components.emplace_back(ComponentInfo{declared.decl, entry->second, declared.row});
-  copy.sizedTypes = std::move(types);
+  copy.lengths = std::move(lengths);
   compileCopy(unit, copy);
   return copy.index;
 }

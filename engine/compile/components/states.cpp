@@ -14,7 +14,12 @@ namespace {
 void addStates(const StateTree& tree, ComponentInfo& info, Machine& machine) {
   for (Index index = 0; index < tree.size(); ++index) {
     const auto& [decl, parent, end, name] = tree[index];
-    machine.states.push_back({.kind = decl->kind, .parent = parent, .end = end, .name = name, .title = decl->title});
+    machine.states.push_back({.kind = decl->kind,
+                              .parent = parent,
+                              .end = end,
+                              .isFinal = decl->isFinal,
+                              .name = name,
+                              .title = decl->title});
     info.states.push_back(decl);
   }
 
@@ -52,6 +57,11 @@ void checkState(Unit& unit, ComponentInfo& info, Machine& machine, Index index) 
     throw SourceError(decl.name.span,
                       "a history remembers the states beside it, and there are none; move it among them");
   }
+
+  if (state.isFinal && (!decl.children.empty() || decl.kind == StateKind::Parallel))
+    throw SourceError(decl.name.span, "a final state holds no states; put it beside them");
+  if (state.isFinal && machine.states[state.parent].kind == StateKind::Parallel)
+    throw SourceError(decl.name.span, "a region cannot be final itself; put a final state inside each region");
 
   // An `initial` may name a state at any depth inside this one.
   if (!decl.initial) return;

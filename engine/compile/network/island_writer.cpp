@@ -25,6 +25,7 @@ bool hasLinearGuards(const Program& program, Index part) {
     if (i.op == Op::MultiplyFloat || i.op == Op::DivideFloat) return isScaling;
     return !(i.op >= Op::Sqrt && i.op <= Op::Pow) && i.op != Op::PowerFloat && i.op != Op::Call && i.op != Op::Script;
   };
+  if (program.componentOf(part).awaitsNetwork) return false;
   return std::ranges::all_of(program.componentOf(part).machine.transitions, [&](const Transition& transition) {
     if (!transition.readsNetwork) return true;
     const Function& guard = program.functions[transition.guard];

@@ -98,7 +98,8 @@ void buildNetwork(Assembly& assembly) {
     sortAndSolve(assembly, equations);
     network.lookPeriod = network.step != 0 ? network.step : lookPeriodFor(shortestLag(program));
     for (Index part = 0; part < program.parts.size(); ++part) {
-      if (std::ranges::any_of(program.componentOf(part).machine.transitions, &Transition::readsNetwork))
+      const Component& component = program.componentOf(part);
+      if (component.awaitsNetwork || std::ranges::any_of(component.machine.transitions, &Transition::readsNetwork))
         network.watchers.push_back(part);
     }
     warnOfEqualities(assembly, equations);

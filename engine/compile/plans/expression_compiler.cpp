@@ -68,11 +68,44 @@ class ExpressionCompiler {
       return;
     }
     if (replaceStateTest(expr)) return;
-    if (isInSystem(expr)) return replaceValue(expr);
+    if (expr.kind == ExprKind::Comprehension) return replaceInComprehension(expr);
+    if (isInSystem(expr) && !isInList(expr)) return replaceValue(expr);
     // What is left of this shape is the model's own, such as `Mode.Run` or `math.pi`.
     if (expr.kind == ExprKind::Member && expr.operands[0].kind == ExprKind::Name) return;
     if (expr.kind == ExprKind::Element) refuseComputedIndex(expr);
     for (Expr& operand : expr.operands) replaceNames(operand);
+  }
+
+  void replaceInComprehension(Expr& whole) {
+    const std::size_t outer = counters_.size();
+    for (Expr& clause : std::span(whole.operands).subspan(1)) {
+      if (clause.kind != ExprKind::Clause) {
+        replaceNames(clause);
+        continue;
+      }
+      replaceNames(clause.operands[1]);
+      addCounters(clause.operands[0]);
+    }
+    replaceNames(whole.operands[0]);
+    counters_.resize(outer);
+  }
+
+  void addCounters(const Expr& target) {
+    if (target.kind == ExprKind::Name) counters_.push_back(target.name.text);
+    for (const Expr& inner : target.operands) addCounters(inner);
+  }
+
+  // A list's elements move, so the whole list is read and then indexed.
+  [[nodiscard]] bool isInList(const Expr& path) const {
+    return std::ranges::any_of(pathSteps(path), [this](const Expr* step) {
+      if (step->kind != ExprKind::Element) return false;
+      try {
+        const Index type = names_.probe(pathText(unit_, step->operands[0], Language::Python)).type;
+        return type != kNone && unit_.type(type).kind == TypeKind::List;
+      } catch (const Refusal&) {
+        return false;
+      }
+    });
   }
 
   // Parts and ports are looked up before the run, so only an array of values can have an index that the run decides.
@@ -92,14 +125,22 @@ class ExpressionCompiler {
     const std::vector<const Expr*> steps = pathSteps(expr);
     if (steps.empty() || !std::ranges::all_of(steps, [this](const Expr* step) { return isFixed(*step); })) return false;
     const Name& root = steps[0]->name;
+    if (std::ranges::count(counters_, root.text) > 0) return false;
     // As in a body, the system's own variables come before constants and enums of the same name.
     const Member* own = scope_.component->member(root.text);
     if (own != nullptr && (steps.size() > 1 || own->kind == Member::Kind::Variable)) return true;
     // The compiler has the better cure for an enum's bare value.
     const auto isItsValue = [&](const Type& type) { return std::ranges::count(type.values, root.text) > 0; };
     const bool isModels = findConstant(unit_, root) != nullptr || findDeclaredType(unit_, root) != kNone ||
+                          (steps.size() > 1 && isInLibrary(*steps[1])) ||
                           (steps.size() == 1 && std::ranges::any_of(program_.types, isItsValue));
     return !isModels && root.text != "math" && root.text != "PI";
+  }
+
+  [[nodiscard]] bool isInLibrary(const Expr& path) const {
+    const Name name = dottedNameOf(path);
+    return unit_.declared.find(Namespace::Constant, name) != kNone ||
+           unit_.declared.find(Namespace::Type, name) != kNone;
   }
 
   [[nodiscard]] bool isFixed(const Expr& step) const {
@@ -189,8 +230,7 @@ class ExpressionCompiler {
     if (call.operands.empty() || call.operands.size() > 2) throw SourceError(call.span, "write count(part.port, MSG)");
     const std::string path = pathText(unit_, call.operands[0], Language::Python);
     const Index port = refusingAt(call.operands[0].span, [&] { return names_.port(path); });
-    const Index message =
-        call.operands.size() == 1 ? kNone : resolveMessage(unit_, {call.operands[1].name.text, call.operands[1].span});
+    const Index message = call.operands.size() == 1 ? kNone : resolveMessage(unit_, dottedNameOf(call.operands[1]));
     Observed observed{.kind = Observed::Kind::Count, .probe = {.part = program_.ports[port].part}, .type = kInt64};
     observed.name = concat("count(", path, message == kNone ? "" : ", " + program_.messages[message].name, ')');
     const PortDefinition& definition = program_.definitionOf(port);
@@ -221,6 +261,7 @@ class ExpressionCompiler {
   Emitter emitter_;
   Scope scope_;
   PlanExpression compiled_;
+  std::vector<std::string> counters_;  // of the comprehensions around
 };
 
 }  // namespace
@@ -237,7 +278,8 @@ Index onlyPartRead(const PlanExpression& expression) {
   Index part = kNone;
   for (const Observed& observed : expression.reads) {
     if (observed.probe.kind == Probe::Kind::Param) continue;
-    if (observed.probe.kind == Probe::Kind::Measure) return kNone;
+    if (observed.probe.kind == Probe::Kind::Measure && observed.probe.measure.kind != Measure::Kind::Statistic)
+      return kNone;
     if (part != kNone && part != observed.probe.part) return kNone;
     part = observed.probe.part;
   }

@@ -121,14 +121,17 @@ class TimelineCompiler {
 
   void send(Action& action, const Expr& call) {
     if (call.operands.size() != 2 ||
-        (call.operands[1].kind != ExprKind::Call && call.operands[1].kind != ExprKind::Name)) {
+        (call.operands[1].kind != ExprKind::Call && dottedNameOf(call.operands[1]).text.empty())) {
       throw Refusal("write send(part.port, MSG(field=value))");
     }
     // A bare `MSG` is `MSG()`.
     Expr message = call.operands[1];
-    message.kind = ExprKind::Call;
-    const MessageAtPort sent = outgoingMessage(
-        unit_.program, names_, pathText(unit_, call.operands[0], Language::Python), message.name.text, Json::object());
+    if (message.kind != ExprKind::Call)
+      message = {.kind = ExprKind::Call, .span = message.span, .name = dottedNameOf(message)};
+    const Index declared = findDeclaredType(unit_, message.name);
+    const MessageAtPort sent =
+        outgoingMessage(unit_.program, names_, pathText(unit_, call.operands[0], Language::Python),
+                        declared == kNone ? message.name.text : unit_.type(declared).name, Json::object());
     action.input.action = EmitInput{sent};
     action.value = compileValue(unit_, names_, message, unit_.program.messages[sent.message].type);
   }

@@ -88,6 +88,7 @@ class BusBuilder {
     const Index type = program_.messages[message].type;
     FrameFormat format{message, 0, draft.isExtended, static_cast<Index>(packedSize(program_, type))};
     forEachString(program_, type, 0, [&](Index /*slot*/) { format.hasStrings = true; });
+    format.hasLists = deployment_.unit.holdsList(type);
     return format;
   }
 
@@ -103,7 +104,7 @@ class BusBuilder {
     if (const Expr* bytes = block.find("bytes")) {
       format.bytes = static_cast<Index>(
           block.integerIn(*bytes, 0, isCan ? kCanBytes : limits::kFrameBytes, isCan ? "a CAN frame's bytes" : "bytes"));
-      format.hasStrings = false;
+      format.hasStrings = format.hasLists = false;
     }
     const Expr* id = onlyOnCan(draft, block, "id");
     if (isCan) {

@@ -84,8 +84,6 @@ void addBuses(Deployment& deployment, const Names& names);
 
 // memories.cpp
 void addMemories(Deployment& deployment, const Names& names);
-// Bytes, with no padding and without its strings.
-std::int64_t packedSize(const Program& program, Index type);
 
 // faults.cpp
 void addFaults(Deployment& deployment, const Names& names);

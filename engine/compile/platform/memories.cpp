@@ -49,27 +49,6 @@ void addMemory(Deployment& deployment, const Names& names, const Deployed& membe
 
 }  // namespace
 
-std::int64_t packedSize(const Program& program, Index typeIndex) {
-  const Type& type = program.types[typeIndex];
-  switch (type.kind) {
-    case TypeKind::Bool:
-      return 1;
-    case TypeKind::String:
-      return 0;
-    case TypeKind::Enum:
-      return (std::bit_width(std::max<Index>(sizeOf(type.values), 2) - 1) + 7) / 8;
-    case TypeKind::Array:
-      return type.length * packedSize(program, type.element);
-    case TypeKind::Record: {
-      std::int64_t bytes = 0;
-      for (const Field& field : type.fields) bytes += packedSize(program, field.type);
-      return bytes;
-    }
-    default:
-      return type.bits / 8;
-  }
-}
-
 void addMemories(Deployment& deployment, const Names& names) {
   const Program& program = deployment.program;
   std::vector<std::int64_t> stacks(program.parts.size());

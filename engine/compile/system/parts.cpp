@@ -27,7 +27,7 @@ class PartBuilder {
   }
 
  private:
-  enum class Round : bool { Params, Rest };
+  enum class Round : std::uint8_t { Params, SizedParams, Rest };
 
   void require(bool holds, std::size_t limit, std::string_view what, const Span& span) const {
     if (holds) return;
@@ -44,12 +44,7 @@ class PartBuilder {
   Index create(Part part, const Span& span) {
     // Check the limits before anything grows.
     const Component& component = program_.components[part.component];
-    const std::size_t ports =
-        component.ports.empty() ? 0 : component.ports.back().firstPort + component.ports.back().length;
-    pathBytes_ += (ports + 1) * part.path.size();
     require(program_.parts.size() <= limits::kParts, limits::kParts, "parts", span);
-    require(program_.ports.size() + ports <= limits::kPorts, limits::kPorts, "ports", span);
-    require(pathBytes_ <= kPathBytes, kPathBytes >> 20U, "MB of names for its parts and ports", span);
 
     part.data = sizeOf(program_.data);
     part.firstPort = sizeOf(program_.ports);
@@ -63,7 +58,10 @@ class PartBuilder {
   void fill(Index part, const PartDecl* decl, std::optional<Slot> element, Index depth) {
     // Params go first, so that array lengths and all other values may read them.
     setFirstValues(part, decl, element, Round::Params);
-    if (!assembly_.infoOf(part).sizedByParams.empty()) unit_.diagnostics.attempt([&] { sizeArrays(part); });
+    if (!assembly_.infoOf(part).sizes.empty()) {
+      unit_.diagnostics.attempt([&] { sizeArrays(part); });
+      setFirstValues(part, decl, element, Round::SizedParams);
+    }
     setFirstValues(part, decl, element, Round::Rest);
     if (const Index stream = program_.componentOf(part).stream; stream != kNone)
       assembly_.addStream(program_.parts[part].data + stream, concat("part ", program_.parts[part].path));
@@ -78,6 +76,9 @@ class PartBuilder {
   // The part is the last so far, so its data can be laid out anew.
   void sizeArrays(Index part) {
     Constants values = assembly_.constantsIn(part);
+    std::vector<bool> isSet(assembly_.infoOf(part).variables.size());
+    for (Index i = 0; i < isSet.size(); ++i) isSet[i] = roundOf(part, i) == Round::Params;
+    values.scope().ready = &isSet;
     const Index declared = program_.parts[part].component;
     const Index sized = componentSizedFor(unit_, assembly_.infoOf(part), values,
                                           {program_.parts[part].path, assembly_.partSpans[part]});
@@ -91,7 +92,7 @@ class PartBuilder {
     addData(program_.components[sized], assembly_.partSpans[part]);
     program_.parts[part].component = sized;
     for (Index i = 0; i < from.size(); ++i) {
-      if (from[i].kind != VariableKind::Param) continue;
+      if (!isSet[i]) continue;
       std::copy_n(old.begin() + from[i].offset, unit_.type(from[i].type).size,
                   program_.data.begin() + start + to[i].offset);
     }
@@ -142,12 +143,15 @@ class PartBuilder {
                                           suggestion(name.text, info.memberNames({Member::Kind::Variable}))));
   }
 
+  [[nodiscard]] Round roundOf(Index part, Index variable) const {
+    if (program_.componentOf(part).variables[variable].kind != VariableKind::Param) return Round::Rest;
+    return assembly_.infoOf(part).followsSizes[variable] ? Round::SizedParams : Round::Params;
+  }
+
   // What the declaration gives, else the component's own value; then any setting.
   void setFirstValues(Index part, const PartDecl* decl, std::optional<Slot> element, Round round) {
     const ComponentInfo& info = assembly_.infoOf(part);
-    const auto roundOf = [&](Index variable) {
-      return program_.componentOf(part).variables[variable].kind == VariableKind::Param ? Round::Params : Round::Rest;
-    };
+
     // The declaration's values are written in the parent, so they read the parent's params.
     std::vector<bool> given(info.variables.size());
     if (decl != nullptr && !decl->properties.empty()) {
@@ -157,7 +161,7 @@ class PartBuilder {
         // A wrong name is reported once, with the params.
         const Member* member = info.member(property.name.text);
         const bool isVariable = member != nullptr && member->kind == Member::Kind::Variable;
-        if ((isVariable ? roundOf(member->index) : Round::Params) != round) continue;
+        if ((isVariable ? roundOf(part, member->index) : Round::Params) != round) continue;
         unit_.diagnostics.attempt([&] {
           const Index variable = variableFor(part, property.name);
           given[variable] = true;
@@ -167,11 +171,11 @@ class PartBuilder {
     }
     // The component's own values may read those that are set before them.
     std::vector<bool> ready(given.size());
-    for (Index i = 0; i < ready.size(); ++i) ready[i] = roundOf(i) < round;
+    for (Index i = 0; i < ready.size(); ++i) ready[i] = roundOf(part, i) < round;
     Constants own = assembly_.constantsIn(part);
     own.scope().ready = &ready;
     for (Index i = 0; i < given.size(); ++i) {
-      if (roundOf(i) != round) continue;
+      if (roundOf(part, i) != round) continue;
       const VariableDecl* variable = info.variables[i];
       if (!given[i] && variable != nullptr && variable->value)
         unit_.diagnostics.attempt([&] { store(part, i, own, *variable->value); });
@@ -181,6 +185,13 @@ class PartBuilder {
   }
 
   void addPorts(Index part) {
+    const std::vector<PortDefinition>& definitions = program_.componentOf(part).ports;
+    const std::size_t ports = definitions.empty() ? 0 : definitions.back().firstPort + definitions.back().length;
+    pathBytes_ += (ports + 1) * program_.parts[part].path.size();
+    require(program_.ports.size() + ports <= limits::kPorts, limits::kPorts, "ports", assembly_.partSpans[part]);
+    require(pathBytes_ <= kPathBytes, kPathBytes >> 20U, "MB of names for its parts and ports",
+            assembly_.partSpans[part]);
+
     const ComponentInfo& info = assembly_.infoOf(part);
     for (Index i = 0; i < info.ports.size(); ++i) {
       const PortDefinition& definition = program_.componentOf(part).ports[i];

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "engine/base/limits.h"
+#include "engine/base/random.h"
 #include "engine/program/drive_slots.h"
 #include "engine/program/entry_points.h"
 #include "engine/program/long_instruction.h"
@@ -141,6 +142,16 @@ class FunctionChecker {
         return forms.op <= python::LongOp::TrueDivide && forms.result <= LongForm::TypeTag &&
                forms.left <= LongForm::Float && forms.right <= LongForm::Long;
       }
+      case FieldKind::Distribution:
+        return number < random::kDistributionNames.size();
+      case FieldKind::Figure:
+        return number < kFigureNames.size();
+      case FieldKind::Awaitable:
+        return number < program_.awaitables.size() && isOwn(program_.awaitables[number]);
+      case FieldKind::Statistic:
+        return number < component_.statistics.size();
+      case FieldKind::Lock:
+        return number < component_.locks.size();
       case FieldKind::String:
         return number < program_.strings.size();
       case FieldKind::Message:
@@ -163,6 +174,13 @@ class FunctionChecker {
     }
   }
 
+  [[nodiscard]] bool isOwn(const Awaitable& awaited) const {
+    if (awaited.kind == Awaitable::Kind::Condition) return true;
+    if (awaited.kind == Awaitable::Kind::Lock) return awaited.member < component_.locks.size();
+    return awaited.kind < Awaitable::Kind::Lock && awaited.member < component_.ports.size() &&
+           isRowOrNone(awaited.message, program_.messages);
+  }
+
   // How many slots the instruction may touch from the operand on. `field` is 0 for a, 1 for b and 2 for c.
   [[nodiscard]] Wide sizeOfOperand(FieldKind kind, std::size_t field, const Instruction& i) const {
     switch (kind) {
@@ -178,9 +196,12 @@ class FunctionChecker {
         return python::slotsOf(std::array{forms.result, forms.left, forms.right}[field]);
       }
       case FieldKind::Payload:
-        return i.op == Op::Send ? component_.ports[i.n].sends[i.a].size : program_.messages[i.n].size;
+        return isSend(i.op) ? component_.ports[i.n].sends[i.a].size : program_.messages[i.n].size;
       case FieldKind::FormatValues:
         return program_.formats[i.n].size;
+      case FieldKind::InPair:
+      case FieldKind::InOutPair:
+        return 2;
       case FieldKind::Drive:
         return kDriveSlots;
       case FieldKind::CalleeFrame:
@@ -209,7 +230,20 @@ class FunctionChecker {
   void checkSpecialRules(const Instruction& i, bool isJumpedTo) const {
     switch (i.op) {
       case Op::CheckIndex:
+      case Op::ListPlace:
+      case Op::ListGrow:
+      case Op::ListShrink:
         return require(i.n > 0, "an index's check");
+      case Op::Take:
+        return require(i.n > 0 && component_.awaits && context_.mayWait, "the end of a wait");
+      case Op::Listen:
+      case Op::Await:
+      case Op::Retest:
+      case Op::Unlock:
+        return require(component_.awaits && context_.mayWait, "a body that must not wait");
+      case Op::Request:
+        require(component_.awaits, "a body that must not wait");
+        [[fallthrough]];
       case Op::Send:
         return require(checkedBoundOf(i.c) < component_.ports[i.n].length, "a port's index");
       case Op::Call:
@@ -254,6 +288,7 @@ class FunctionChecker {
   }
 
   [[nodiscard]] std::optional<Wide> boundOfResult(const Instruction& i) const {
+    if (i.op == Op::ListPlace || i.op == Op::ListGrow || i.op == Op::ListShrink) return i.n - 1;
     if (i.op != Op::AddInt && i.op != Op::MultiplyInt) return std::nullopt;
     const std::optional<Wide> left = boundOf(i.b);
     const std::optional<Wide> right = boundOf(i.c);
@@ -345,7 +380,8 @@ std::vector<Context> contextsOf(const Program& program) {
     if (callsChange) open.push_back(function);
   };
   for (const EntryPoint& entry : entryPoints) {
-    const bool answersAtOnce = entry.role == EntryPoint::Role::Guard || entry.role == EntryPoint::Role::Delay;
+    const bool answersAtOnce = entry.role == EntryPoint::Role::Guard || entry.role == EntryPoint::Role::Delay ||
+                               entry.role == EntryPoint::Role::Sampler;
     reach(entry.function, {entry.component, entry.message == kNone ? 0 : program.messages[entry.message].size,
                            !answersAtOnce, !answersAtOnce && entry.role != EntryPoint::Role::OnExit});
     const Function& function = program.functions[entry.function];

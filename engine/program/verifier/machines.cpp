@@ -38,6 +38,7 @@ void checkChildren(const Machine& machine, Index index) {
   require(state.histories == histories && (holdsStates || histories.empty()), "a state's histories");
   require(state.kind == StateKind::Compound ? machine.isInside(state.initial, index) : state.initial == kNone,
           "an initial state");
+  require(!state.isFinal || state.kind == StateKind::Leaf, "a final state");
   const bool mayHaveBodies = index != kRootState && !state.isPseudo();
   require(mayHaveBodies || (state.onEnter == kNone && state.onExit == kNone), "a state's bodies");
 }
@@ -61,6 +62,7 @@ void checkTrigger(const Program& program, const Component& component, const Tran
   require(trigger == Trigger::Message ? transition.message < program.messages.size() : transition.message == kNone,
           "a transition's message");
   require(trigger == Trigger::When ? transition.guard != kNone : !transition.readsNetwork, "a transition's condition");
+  require(!transition.defers || (trigger == Trigger::Message && transition.target == kNone), "a deferral");
   if (trigger != Trigger::After || transition.delayFunction != kNone) return;
   const Space space = spaceOf(transition.delay);
   const Index offset = offsetOf(transition.delay);
@@ -126,7 +128,7 @@ std::vector<Extent> checkMachine(const Program& program, const Component& compon
     if (state.kind == StateKind::Leaf) ++leafCount;
     // The transitions from `*` start anew with each top-level state.
     const bool isEntered = i != kRootState && !state.isPseudo();
-    const EntryWork inherited = state.parent == kRootState ? work[kRootState] : EntryWork{};
+    const EntryWork inherited = machine.standsForAny(i) ? work[kRootState] : EntryWork{};
     require(state.startsTriggers == (isEntered && (work[i].exists || inherited.exists)), "a state's entry work");
     const bool hasTimers = isEntered && (work[i].hasTimers || inherited.hasTimers);
     require((state.entryCount != kNone) == hasTimers && (state.remembered != kNone) == state.isHistory(),

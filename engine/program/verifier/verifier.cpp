@@ -40,13 +40,13 @@ void checkTypes(const std::vector<Type>& types) {
       depth = std::max(depth, depths[inner]);
       return types[inner].size;
     };
-    require(type.kind <= TypeKind::Array, "a type's kind");
+    require(type.kind <= TypeKind::List, "a type's kind");
     require(type.bits == 8 || type.bits == 16 || type.bits == 32 || type.bits == 64, "a type's bits");
-    require((type.length > 0) == (type.kind == TypeKind::Array), "a type's length");
+    require((type.length > 0) == type.isSequence(), "a type's length");
     require(type.fields.empty() || type.kind == TypeKind::Record, "a type's fields");
 
     Wide size = type.isScalar() ? 1 : 0;
-    if (type.kind == TypeKind::Array) size = type.length * sizeOfInner(type.element);
+    if (type.isSequence()) size = type.firstElement() + type.length * sizeOfInner(type.element);
     for (const Field& field : type.fields) {
       require(field.offset == size, "a field's offset");
       size += sizeOfInner(field.type);
@@ -110,6 +110,7 @@ void checkPortDefinition(const Program& program, const PortDefinition& port) {
 // Gives the slots of its machine.
 std::vector<Extent> checkComponent(const Program& program, const Component& component) {
   require(component.kind <= ComponentKind::System && component.place < program.places.size(), "a component");
+  require(component.awaits || !component.awaitsNetwork, "a component");
   std::vector<Extent> machineSlots = checkMachine(program, component);
 
   // List everything that has room in a part's data.

@@ -5,10 +5,17 @@
 #include <map>
 
 #include "engine/base/text.h"
-#include "engine/program/string_slots.h"
+#include "engine/program/sequences.h"
 
 namespace arche {
 namespace {
+
+std::int64_t textBytes(const Program& program, const ValuePrinter& strings, Index type, const Slot* value) {
+  std::int64_t bytes = type == kString ? std::ssize(strings.string(*value)) : 0;
+  forEachInner(program, program.types[type], value,
+               [&](Index inner, Index offset) { bytes += textBytes(program, strings, inner, value + offset); });
+  return bytes;
+}
 
 bool goesAfter(const Frame& one, const Frame& other) {
   return std::pair(one.id, one.order) > std::pair(other.id, other.order);
@@ -62,11 +69,9 @@ std::optional<TakenFrame> Buses::startNext(Index channel) {
 
   TakenFrame taken = take(channel, line.current);
   const FrameFormat& format = busOf(channel).frames[line.current.format];
-  std::int64_t bytes = format.bytes;
-  if (format.hasStrings) {
-    forEachString(program_, program_.messages[taken.message].type, 0,
-                  [&](Index at) { bytes += std::ssize(storage_.values().string(taken.payload[at])); });
-  }
+  const Index type = program_.messages[taken.message].type;
+  std::int64_t bytes = format.hasLists ? packedSize(program_, type, taken.payload.data()) : format.bytes;
+  if (format.hasStrings) bytes += textBytes(program_, storage_.values(), type, taken.payload.data());
   taken.end = later(state_.now, frameTime(busOf(channel), format, bytes));
   scheduler_.schedule(taken.end, program_.ports[line.current.port].part, event::FrameEnd{channel});
   tracer_.laneChanged(map_.channelLane(channel));

@@ -38,8 +38,7 @@ void Faults::start() {
 
 void Faults::scheduleNext(Index block) {
   const PlannedFault& planned = program_.platform.faults[block];
-  const double gap =
-      -maths::log(1 - random::uniform(state_.data[planned.stream])) * static_cast<double>(planned.meanGap);
+  const double gap = random::exponential(state_.data[planned.stream]) * static_cast<double>(planned.meanGap);
   const auto rounded = static_cast<Time>(std::min(std::round(gap), static_cast<double>(kNever)));
   scheduler_.schedule(later(state_.now, rounded), 0, event::FaultBegins{block});
 }

@@ -20,7 +20,8 @@ Status statusOfThread(const Program& program, const RunState& state, Index threa
   if (part.takesTime && state.platform.activities[thread].isReady)
     return state.platform.activities[thread].core == kNone ? Status::Preempted : Status::Running;
   const auto* step = part.isBusy() ? state.events[part.job.event].as<event::ThreadStep>() : nullptr;
-  return step != nullptr && step->thread == thread ? Status::Waiting : Status::Blocked;
+  const bool isAtLock = part.component->awaits && state.pendingOf(part).isBlocking(TaskKind::Main);
+  return step != nullptr && step->thread == thread && !isAtLock ? Status::Waiting : Status::Blocked;
 }
 
 LaneState readCore(const PlatformMap& map, const RunState& state, const CoreState& core) {
@@ -71,6 +72,9 @@ Slot readMeasure(const Executable& executable, const RunState& state, const Meas
       return floatSlot(loadOf(state.platform.cores, map.firstCores[row], map.firstCores[row + 1], state.now));
     case Measure::Kind::BusLoad:
       return floatSlot(loadOf(state.platform.channels, map.firstChannels[row], map.firstChannels[row + 1], state.now));
+    case Measure::Kind::Statistic:
+    case Measure::Kind::TimeAverage:
+      return state.tallyOf(row, measure.frame).read(measure.figure, state.now);
     case Measure::Kind::WorstFrame:
       return state.platform.worstFrames[map.firstFrames[row] + measure.frame];
     default:

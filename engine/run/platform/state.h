@@ -86,6 +86,7 @@ struct Frame {
   // A reply goes along one route. A `send` has none here, and takes all its port's that are on the channel.
   Index route = kNone;
   bool goesBack = false;
+  Index ticket = 0;
 };
 
 struct ChannelState {

@@ -5,6 +5,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/random.h"
 #include "engine/run/script/turn.h"
+#include "engine/run/waits.h"
 #include "engine/vm/actuator.h"
 
 namespace arche {
@@ -52,7 +53,17 @@ ScriptValue ScriptTurn::serve(ScriptAsk ask, const ScriptRequest& request) {
       return body_.portElement() == kNone ? -1.0 : body_.portElement();
     case ScriptAsk::Send:
     case ScriptAsk::Reply:
-      return transmit(request, ask == ScriptAsk::Reply);
+    case ScriptAsk::Request:
+      return transmit(request, ask);
+    case ScriptAsk::Store:
+      store(request);
+      return 0.0;
+    case ScriptAsk::Draw:
+      return draw(request);
+    case ScriptAsk::Observe:
+    case ScriptAsk::Forget:
+    case ScriptAsk::Figure:
+      return serveStatistic(ask, request);
     case ScriptAsk::Log:
       fuel_ -= limits::kEffectFuel;
       body_.logText(textIn(request.value));
@@ -90,6 +101,7 @@ ScriptValue ScriptTurn::serve(ScriptAsk ask, const ScriptRequest& request) {
       body_.noteStrayCallback(below(request.first, program_.parts.size()), placeOf(textIn(request.value)));
       return 0.0;
     default:
+      if (ask < ScriptAsk::Convert) return serveWait(ask, request);
       if (ask < ScriptAsk::Wait) return serveCall(ask, request);
       endTurn(ask, request);
       return 0.0;
@@ -165,6 +177,35 @@ ScriptValue ScriptTurn::accessVariable(const ScriptRequest& request, bool writes
   return 0.0;
 }
 
+void ScriptTurn::store(const ScriptRequest& request) {
+  const Variable& variable = part_.component->variables[below(request.first, part_.component->variables.size())];
+  const Index room = program_.types[variable.type].size;
+  const Index slot = below(request.second, room);
+  const Index type = below(numberIn(request.value), program_.types.size());
+  if (variable.kind != VariableKind::Var || program_.types[type].size > room - slot) throw BadRequest{};
+  std::ranges::copy(takePushed({&type, 1}), body_.registers.start(Space::Part) + variable.offset + slot);
+  body_.touchNetwork();
+}
+
+ScriptValue ScriptTurn::draw(const ScriptRequest& request) {
+  const auto distribution = static_cast<random::Distribution>(below(request.first, random::kDistributionNames.size()));
+  const Type& type = program_.types[distribution == random::Distribution::Integers ? kInt64 : kFloat64];
+  const std::optional<Slot> drawn =
+      random::draw(distribution, stream(), fromScript(type, request.second), fromScript(type, request.value));
+  return drawn ? ScriptValue(numberOf(type, *drawn)) : std::string(random::requirementOf(distribution));
+}
+
+ScriptValue ScriptTurn::serveStatistic(ScriptAsk ask, const ScriptRequest& request) {
+  const Index statistic = below(request.first, part_.component->statistics.size());
+  if (ask == ScriptAsk::Figure) {
+    const auto figure = static_cast<Figure>(below(request.second, kFigureNames.size()));
+    return numberOf(program_.types[typeOfFigure(figure)], body_.figure(statistic, figure));
+  }
+  if (!std::isfinite(request.second)) throw BadRequest{};
+  ask == ScriptAsk::Observe ? body_.observe(statistic, request.second) : body_.forget(statistic);
+  return 0.0;
+}
+
 double ScriptTurn::output(const ScriptRequest& request) {
   const std::vector<PortDefinition>& ports = part_.component->ports;
   const PortDefinition& port = ports[below(request.first, ports.size())];
@@ -187,7 +228,9 @@ double ScriptTurn::offerMessage() {
   return type;
 }
 
-ScriptValue ScriptTurn::transmit(const ScriptRequest& request, bool replies) {
+ScriptValue ScriptTurn::transmit(const ScriptRequest& request, ScriptAsk ask) {
+  const bool replies = ask == ScriptAsk::Reply;
+  if (ask == ScriptAsk::Request && !part_.component->awaits) throw BadRequest{};
   fuel_ -= limits::kEffectFuel;
   const Index type = below(replies ? request.first : numberIn(request.value), program_.types.size());
   const std::vector<Slot> payload = takePushed({&type, 1});
@@ -204,7 +247,8 @@ ScriptValue ScriptTurn::transmit(const ScriptRequest& request, bool replies) {
   const PortMessage* listed = findPortMessage(port.sends, message);
   if (port.isInput || listed == nullptr) throw BadRequest{};
   const auto entry = static_cast<Index>(listed - port.sends.data());
-  body_.send(port.outletOf(entry, below(request.second, port.length)), payload.data());
+  const Index outlet = port.outletOf(entry, below(request.second, port.length));
+  ask == ScriptAsk::Request ? body_.request(outlet, payload.data()) : body_.send(outlet, payload.data());
   return 0.0;
 }
 
@@ -233,6 +277,7 @@ double ScriptTurn::runBytecode(const Signature& callee, Index suspended) {
   const std::int64_t fuelBefore = fuel_;
   body_.interpreter_.attach(body_, stack, program_.functions[callee.function].frameSize);
   body_.findPayload();
+  registers.awaited = 0;
   const vm::Outcome outcome =
       suspended == kNone ? body_.interpreter_.call(body_, callee.function) : body_.resumeSuspended(suspended);
   registers.stack = callersStack;
@@ -249,7 +294,11 @@ double ScriptTurn::runBytecode(const Signature& callee, Index suspended) {
   const Index kept = body_.storage_.suspend(part_.index, stack, registers.rest);
   if (kept != kNone) scripts_.callees[kept] = {activation_, callee.function};
   const bool goes = outcome == vm::Outcome::Goes;
-  offered_ = {kept == kNone ? -1.0 : kept, goes ? registers.state : static_cast<double>(registers.delay)};
+  const Slot awaited = std::exchange(registers.awaited, 0);
+  if (Wait* wait = awaited != 0 && body_.waits() != nullptr ? body_.waits()->find(part_, awaited) : nullptr)
+    wait->body = kept;
+  const double delay = registers.delay >= kNever ? HUGE_VAL : static_cast<double>(registers.delay);
+  offered_ = {kept == kNone ? -1.0 : kept, goes ? registers.state : delay, static_cast<double>(awaited)};
   taken_ = 0;
   if (goes) return static_cast<double>(CallOutcome::Goes);
   return static_cast<double>(outcome == vm::Outcome::Waits ? CallOutcome::Waits : CallOutcome::Spends);

@@ -48,7 +48,7 @@ vm::Outcome ScriptTurn::take(BodyHost& body, Index position) {
   try {
     const ScriptMemory::Turn lease(turn.scripts_.memory, turn.program_.scripts.source);
     turn.host_ = &lease.host();
-    return turn.run();
+    return turn.outer_ == nullptr && body.rehearsedWait() != 0 ? turn.testCondition() : turn.run();
   } catch (const Refusal& refusal) {
     body.tracer_.endRun(turn.part_.index, turn.placeOf(turn.trace_), refusal.what());
   }
@@ -85,6 +85,7 @@ vm::Outcome ScriptTurn::run() {
   // An activation that is over is forgotten. One that waits is filed, for whoever may drop or wake it.
   isOver_ = isOver_ || failure_ != Failure::None;
   kept = isOver_ ? 0 : activation_;
+  if (isOver_) dropWaits();
   if (isOver_) release(body_, *host_, activation_, failure_ != Failure::None);
   if (!isOver_ && outer_ != nullptr) scripts_.callers[activation_] = outer_->activation_;
   // One that another reached through bytecode is woken through that other.

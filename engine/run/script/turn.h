@@ -25,6 +25,7 @@ class ScriptTurn final : public ScriptServices {
   ScriptTurn& operator=(const ScriptTurn&) = delete;
   ~ScriptTurn() override { body_.script_ = outer_; }
 
+  [[nodiscard]] Slot activation() const { return activation_; }
   std::optional<ScriptValue> answer(const ScriptRequest& request) override;
   ScriptVerdict poll() override;
 
@@ -54,9 +55,19 @@ class ScriptTurn final : public ScriptServices {
   ScriptValue accessVariable(const ScriptRequest& request, bool writes);
   double output(const ScriptRequest& request);
   double offerMessage();
-  ScriptValue transmit(const ScriptRequest& request, bool replies);
+  ScriptValue transmit(const ScriptRequest& request, ScriptAsk ask);
+  void store(const ScriptRequest& request);
+  ScriptValue draw(const ScriptRequest& request);
+  ScriptValue serveStatistic(ScriptAsk ask, const ScriptRequest& request);
   double runBytecode(const Signature& callee, Index suspended);
   [[nodiscard]] const Signature& signatureOf(double function) const;
+
+  // waits.cpp
+  ScriptValue serveWait(ScriptAsk ask, const ScriptRequest& request);
+  double listen(Waits& waits, const ScriptRequest& request);
+  double endWait(Waits& waits, Slot number);
+  void dropWaits();
+  vm::Outcome testCondition();
 
   // values.cpp
   [[nodiscard]] const Type& scalarAt(Index type, Index slot) const;
@@ -65,13 +76,16 @@ class ScriptTurn final : public ScriptServices {
   // What was pushed, as values of these types side by side.
   std::vector<Slot> takePushed(std::span<const Index> types);
   void offer(std::span<const Index> types, const Slot* slots);
+  void takePushed(const Type& type, Slot* slots);
+  void offer(const Type& type, const Slot* slots);
+  ScriptValue takeLastPushed();
   static Index below(double number, std::size_t limit);
   static double numberIn(const ScriptValue& value);
   static const std::string& textIn(const ScriptValue& value);
 
   BodyHost& body_;
   const Program& program_;
-  const PartState& part_;
+  PartState& part_;
   ScriptState& scripts_;
   Index position_;
   const Instruction& instruction_;

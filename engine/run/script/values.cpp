@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/base/text.h"
+#include "engine/program/sequences.h"
 #include "engine/run/script/turn.h"
 #include "engine/vm/arithmetic.h"
 
@@ -27,7 +28,9 @@ const std::string& ScriptTurn::textIn(const ScriptValue& value) {
 const Type& ScriptTurn::scalarAt(Index type, Index slot) const {
   const Type& whole = program_.types[type];
   if (whole.isScalar()) return whole;
-  if (whole.kind == TypeKind::Array) return scalarAt(whole.element, slot % program_.types[whole.element].size);
+  if (slot < whole.firstElement()) return program_.types[kInt64];
+  if (whole.isSequence())
+    return scalarAt(whole.element, (slot - whole.firstElement()) % program_.types[whole.element].size);
   const Field& field = *(std::ranges::upper_bound(whole.fields, slot, {}, &Field::offset) - 1);
   return scalarAt(field.type, slot - field.offset);
 }
@@ -75,28 +78,48 @@ Slot ScriptTurn::fromScript(const Type& type, const ScriptValue& value) {
   return whole;
 }
 
+ScriptValue ScriptTurn::takeLastPushed() {
+  if (pushed_.empty()) throw BadRequest{};
+  ScriptValue last = std::move(pushed_.back());
+  pushed_.pop_back();
+  return last;
+}
+
+void ScriptTurn::takePushed(const Type& type, Slot* slots) {
+  if (type.isScalar()) *slots = fromScript(type, takeLastPushed());
+  if (type.kind == TypeKind::List)
+    slots[ListHeader::kCount] = below(numberIn(takeLastPushed()), std::size_t{type.length} + 1);
+  for (std::size_t i = type.fields.size(); i-- > 0;)
+    takePushed(program_.types[type.fields[i].type], slots + type.fields[i].offset);
+  for (Index i = elementCount(type, slots); i-- > 0;)
+    takePushed(program_.types[type.element], slots + offsetOfElement(program_, type, slots, i));
+}
+
+// They are read from the last, since any before them are left from a request that an exception cut short.
 std::vector<Slot> ScriptTurn::takePushed(std::span<const Index> types) {
-  std::size_t count = 0;
-  for (const Index type : types) count += program_.types[type].size;
-  if (pushed_.size() < count) throw BadRequest{};
-  // Any before these are left from a request that an exception cut short.
-  auto next = pushed_.end() - static_cast<std::ptrdiff_t>(count);
-  std::vector<Slot> slots;
-  slots.reserve(count);
-  for (const Index type : types) {
-    for (Index slot = 0; slot < program_.types[type].size; ++slot)
-      slots.push_back(fromScript(scalarAt(type, slot), *next++));
+  std::size_t end = 0;
+  for (const Index type : types) end += program_.types[type].size;
+  std::vector<Slot> slots(end);
+  for (std::size_t i = types.size(); i-- > 0;) {
+    end -= program_.types[types[i]].size;
+    takePushed(program_.types[types[i]], slots.data() + end);
   }
   pushed_.clear();
   return slots;
+}
+
+void ScriptTurn::offer(const Type& type, const Slot* slots) {
+  if (type.isScalar()) return offered_.push_back(toScript(type, *slots));
+  if (type.kind == TypeKind::List) offered_.emplace_back(static_cast<double>(elementCount(type, slots)));
+  forEachInner(program_, type, slots, [&](Index inner, Index offset) { offer(program_.types[inner], slots + offset); });
 }
 
 void ScriptTurn::offer(std::span<const Index> types, const Slot* slots) {
   offered_.clear();
   taken_ = 0;
   for (const Index type : types) {
-    for (Index slot = 0; slot < program_.types[type].size; ++slot)
-      offered_.push_back(toScript(scalarAt(type, slot), *slots++));
+    offer(program_.types[type], slots);
+    slots += program_.types[type].size;
   }
 }
 

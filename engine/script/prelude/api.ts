@@ -1,33 +1,18 @@
 // The functions that a body is given by name.
-import { Ask, ask, askNumber, pushAll, stackTrace } from "./engine.ts";
-import { type Component, model, type Type } from "./model.ts";
+import { delayOf, listed, nearest, outPort, pushMessage, requireNumber, typeOfMessage } from "./arguments.ts";
+import { asserting, seen } from "./assertions.ts";
+import { Ask, ask, askNumber, stackTrace } from "./engine.ts";
+import { type Component, model, type Type, typeAt } from "./model.ts";
 import { stored } from "./nans.ts";
-import { portHandles, strictObject } from "./self.ts";
+import { strictObject } from "./self.ts";
 import { refuseUncountedOverflow, stack, tooDeep } from "./stack.ts";
 import { Task } from "./task.ts";
-import { branded, choices, complete, describe, flatten, show, TYPE } from "./values.ts";
+import { branded, choices, complete, describe, show, TYPE } from "./values.ts";
 import { answeredWait, awaitedWait, keptWait } from "./waits.ts";
 import { spread } from "./work.ts";
 
-function requireNumber(value: unknown, user: string): number {
-  if (Number.isFinite(value)) return value as number;
-  if (typeof value === "bigint") return Number(value);
-  throw new TypeError(`${user} takes a finite number, not ${describe(value)}`);
-}
-
-/** Halves go away from zero, as in the action language. */
-function nearest(value: number): number {
-  return value < 0 ? 0 - Math.round(-value) : Math.round(value);
-}
-
 function unit(name: string, nanoseconds: number): (count: unknown) => number {
   return (count) => nearest(requireNumber(count, name) * nanoseconds);
-}
-
-function delayOf(duration: unknown, verb = "wait"): number {
-  const delay = nearest(requireNumber(duration, verb));
-  if (delay < 0) throw new RangeError(`cannot ${verb} a negative time: ${delay}ns`);
-  return delay;
 }
 
 function consume(duration: unknown): Promise<void> {
@@ -35,29 +20,11 @@ function consume(duration: unknown): Promise<void> {
   return Task.current.spend(askNumber(Ask.Consume, time));
 }
 
-function typeOfMessage(message: unknown): Type {
-  const type = (message as { [TYPE]?: Type } | undefined)?.[TYPE];
-  if (type) return type;
-  throw new TypeError(`expected a message, as in M({ k: v }), not ${describe(message)}`);
-}
-
-/** A message's name alone stands for one whose fields are zero. */
-function pushMessage(type: Type, message: unknown): void {
-  pushAll(flatten(type, typeof message === "function" ? {} : message, type.name));
-}
-
 function send(to: object, message: unknown): void {
-  const handle = portHandles.get(to);
-  if (!handle) throw new TypeError(`send takes one port, as in self.tx or self.tx[0], not ${describe(to)}`);
-  const { port, index, element } = handle;
-  if (port.isInput) throw new TypeError(`\`${port.name}\` is an in port; answer on it with \`reply\``);
-  const type = typeOfMessage(message);
-  const listed = port.sends.find((sent) => model.types[sent] === type);
-  if (listed === undefined) {
-    throw new TypeError(`the port \`${port.name}\` does not list ${type.name}; add it to the port's \`sends\``);
-  }
-  pushMessage(type, message);
-  ask(Ask.Send, index, element, listed);
+  const handle = outPort(to, "send");
+  const type = listed(handle, "sends", message);
+  pushMessage(typeAt(type), message);
+  ask(Ask.Send, handle.index, handle.element, type);
 }
 
 function reply(message: unknown): void {
@@ -84,19 +51,31 @@ export function makeGoto(component: Component, isLast: boolean): (state: unknown
   return (state) => Task.current.goTo(findState(component, state), isLast);
 }
 
-/** An enum is an object of its values, which are strings; a record or a message is a function that makes one. */
+/** An object of its values, which are strings. Called with a number, it gives the value that has it. */
+function makeEnum(type: Type): object {
+  const withNumber = (number: unknown): string => {
+    const position = requireNumber(number, type.name);
+    const value = type.values[type.numbers ? type.numbers.indexOf(position) : position];
+    if (value === undefined) throw new RangeError(`${type.name} has no value with the number ${number}`);
+    return value;
+  };
+  for (const own of ["name", "length"]) Reflect.deleteProperty(withNumber, own);
+  Object.setPrototypeOf(withNumber, strictObject(type.name));
+  for (const value of type.values) Object.defineProperty(withNumber, value, { value, enumerable: true });
+  return branded(withNumber, type);
+}
+
+/** A record or a message is a function that makes one. */
 export function makeType(type: Type): object {
-  if (type.kind === "enum") {
-    const values = strictObject(type.name);
-    for (const value of type.values) Object.defineProperty(values, value, { value, enumerable: true });
-    return values;
-  }
+  if (type.kind === "enum") return makeEnum(type);
   const argument = `the argument of ${type.name}`;
   // No arrow function, so that `new M(…)` works too.
   function construct(fields: unknown = {}): object {
     return complete(type, fields, argument);
   }
-  return branded(construct, type);
+  const isOne = (value: unknown): boolean =>
+    typeof value === "object" && value !== null && Reflect.get(value, TYPE) === type;
+  return branded(Object.defineProperty(construct, Symbol.hasInstance, { value: isOne }), type);
 }
 
 export function makeTable(name: string, table: number, axes: number): (...point: unknown[]) => number {
@@ -141,6 +120,8 @@ export const api: Record<string, unknown> = {
   $spread: spread,
   $stored: stored,
   $member: addMember,
+  $asserting: asserting,
+  $seen: seen,
   $throwing: () => {
     Task.current.thrownAt = stackTrace();
   },

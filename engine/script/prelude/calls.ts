@@ -1,11 +1,12 @@
 // Calls of bodies, from the engine and from each other. `self.f(x)` gives f's result at once if f does not wait, and
 // a promise of it if f does.
 import { api, makeGoto, makeTable, makeType } from "./api.ts";
-import { Ask, askNumber, CallOutcome, host, pushAll, type Scalar, takeScalar } from "./engine.ts";
-import { unsimulated } from "./globals.ts";
+import { builtIns, ofParts } from "./built_ins.ts";
+import { Ask, askNumber, CallOutcome, host, pushAll, type Scalar, stop, takeScalar } from "./engine.ts";
+
 import { type Binding, type Component, model, row, type Signature, type Type, typeAt } from "./model.ts";
 import { observe, privately } from "./promises.ts";
-import { makeSelf } from "./self.ts";
+import { makeSelf, strictObject } from "./self.ts";
 import { stack, tooDeep } from "./stack.ts";
 import { Task, watch } from "./task.ts";
 import { build, flatten, zero } from "./values.ts";
@@ -45,6 +46,10 @@ function always(value: unknown): Supplier {
   return () => value;
 }
 
+function unlessGlobal(name: string, value: unknown): Supplier {
+  return model.usesGlobals ? () => (name in globalThis ? Reflect.get(globalThis, name) : value) : always(value);
+}
+
 function supplierOfApi(name: string, component: Component | undefined): Supplier {
   // A top-level function has no component.
   if (!component) return always(api[name]);
@@ -79,8 +84,18 @@ function supplierOf(binding: Binding, component: Component | undefined): Supplie
       return supplierOfApi(binding.name, component);
     case "field":
       return () => (Task.current.message() as Record<string, unknown> | undefined)?.[binding.name];
-    case "unsimulated":
-      return always(unsimulated(binding.name));
+    case "builtIn": {
+      const { name } = binding;
+      const refuse = (): never =>
+        stop(`a top-level function has no part, so it cannot use \`${name}\`; do that in its caller`);
+      return unlessGlobal(name, builtIns[name] ?? (component ? ofParts[name] : refuse));
+    }
+    case "library": {
+      const library = strictObject(binding.name);
+      for (const [name, member] of binding.members)
+        Object.defineProperty(library, name, { value: supplierOf(member, component)(false) });
+      return unlessGlobal(binding.name, library);
+    }
     case "type":
       return always(makeType(typeAt(binding.type)));
     case "table":
@@ -155,10 +170,18 @@ function callTypeScript(callee: number, signature: Signature, isLast: boolean): 
   }
 }
 
-/** The bytecode may be waiting for TypeScript that it called, which another body may wake sooner. */
-function waitWithBytecode(delay: number): Promise<void> {
+/** It ends sooner if the bytecode's `wait` is settled, or if TypeScript that the bytecode called is woken. */
+function waitWithBytecode(delay: number, wait: number): Promise<void> {
   const task = Task.current;
   const timer = task.startTimer(delay);
+  if (wait > 0) {
+    const { fire } = timer;
+    timer.fire = () => {
+      task.forget(wait);
+      fire();
+    };
+    task.listen(wait, () => task.timers.fire(timer));
+  }
   if (Task.latestAsleep) Task.latestAsleep.wakeCaller = () => task.post(() => task.timers.fire(timer));
   Task.latestAsleep = undefined;
   return timer.promise;
@@ -168,7 +191,12 @@ function pauseFor(outcome: CallOutcome, isLast: boolean): [body: number, Promise
   const body = askNumber(Ask.Take);
   const value = askNumber(Ask.Take);
   if (outcome === CallOutcome.Spends) return [body, Task.current.spend(value)];
-  return [body, outcome === CallOutcome.Waits ? waitWithBytecode(value) : Task.current.goTo(value, isLast && body < 0)];
+  return [
+    body,
+    outcome === CallOutcome.Waits
+      ? waitWithBytecode(value, askNumber(Ask.Take))
+      : Task.current.goTo(value, isLast && body < 0),
+  ];
 }
 
 async function followBytecode(signature: Signature, first: CallOutcome, isLast: boolean): Promise<unknown> {

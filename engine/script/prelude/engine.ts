@@ -6,6 +6,7 @@ export enum Action {
   StartInGuard,
   Resume,
   Drop,
+  Test,
 }
 
 export enum Ask {
@@ -32,6 +33,20 @@ export enum Ask {
   Wcet,
   Consume,
   Owed,
+  Store,
+  Draw,
+  Observe,
+  Forget,
+  Figure,
+  Listen,
+  Request,
+  Await,
+  Settled,
+  Retest,
+  End,
+  Cancel,
+  Unlock,
+
   Convert,
   ConvertArguments,
   Call,

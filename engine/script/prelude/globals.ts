@@ -1,5 +1,6 @@
 // Leaves in the global object only what gives the same result in every run and every build.
 import { log } from "./api.ts";
+import { callbackTimers } from "./clocks.ts";
 import { Ask, host, stop } from "./engine.ts";
 import { model } from "./model.ts";
 import { prepareNaNs } from "./nans.ts";
@@ -14,10 +15,6 @@ function forbidden(why: string): unknown {
   // `x instanceof Date` has a harmless answer.
   const get = (_: object, key: string | symbol): unknown => (key === Symbol.hasInstance ? () => false : refuse());
   return new Proxy(class {}, { apply: refuse, construct: refuse, get });
-}
-
-export function unsimulated(name: string): unknown {
-  return forbidden(`\`${name}\` is not simulated, so this body stops; use handlers, \`wait\` and \`now()\``);
 }
 
 // QuickJS would take these from the C library, whose last bit differs between builds.
@@ -53,7 +50,5 @@ export function prepareGlobals(): void {
     Date: forbidden("Date stops the body, since a run must replay; use now()"),
     console: { log, info: log, warn: log, error: log, debug: log, trace: log, dir: log, table: log, assert },
   });
-  for (const name of ["setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval"]) {
-    Reflect.set(globalThis, name, unsimulated(name));
-  }
+  Object.assign(globalThis, callbackTimers);
 }

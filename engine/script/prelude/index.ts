@@ -2,6 +2,7 @@
 import { bodyOf, forgetCalls, takeArguments } from "./calls.ts";
 import { Action, type Host, host } from "./engine.ts";
 import { prepareGlobals } from "./globals.ts";
+import { testCondition } from "./listening.ts";
 import { type Model, model, row } from "./model.ts";
 import { MOST_LEVELS, stack } from "./stack.ts";
 import { Task } from "./task.ts";
@@ -45,6 +46,9 @@ function enter(action: Action, id: number, callee: number): void {
     if (Task.current === tasks[id]) Task.current = undefined as never;
     tasks[id]?.drop();
     delete tasks[id];
+  } else if (action === Action.Test) {
+    stack.left = MOST_LEVELS;
+    testCondition(id);
   } else if (action === Action.Resume) {
     const task = row(tasks, id);
     finishOuterJobs();

@@ -2,18 +2,21 @@
 import type { Scalar } from "./engine.ts";
 
 export interface Type {
-  kind: "bool" | "integer" | "float" | "string" | "duration" | "enum" | "record" | "array";
+  kind: "bool" | "integer" | "float" | "string" | "duration" | "enum" | "record" | "array" | "list";
   name: string;
   size: number;
-  /** An array's. */
+  /** An array's or a list's. */
   element: number;
   length: number;
   fields: Field[];
   /** An enum's. */
   values: string[];
+  /** Beside them, unless each one's number is its position. */
+  numbers?: number[];
   // `prepareTypes` works these out.
   isScalar: boolean;
   isNumber: boolean;
+  holdsList: boolean;
   /** A record's brand and keys. A copy of it is quicker to make than a new object. */
   blank: Record<string, unknown>;
 }
@@ -30,6 +33,7 @@ export interface Port {
   /** 0 when it is no array. */
   length: number;
   sends: number[];
+  receives: number[];
   /** The paths of the numbers that drive it, if it is an actuator's. */
   driven: string[];
 }
@@ -40,6 +44,8 @@ export interface Component {
   variables: { name: string; type: number; readOnly: string }[];
   ports: Port[];
   functions: number[];
+  locks: string[];
+  statistics: { name: string; isOverTime: boolean }[];
   /** Whole paths; empty for the machine's root. */
   states: string[];
 }
@@ -56,7 +62,8 @@ export interface Signature {
 
 /** What a name that a body uses stands for. */
 export type Binding =
-  | { kind: "api" | "field" | "unsimulated"; name: string }
+  | { kind: "api" | "field" | "builtIn"; name: string }
+  | { kind: "library"; name: string; members: [string, Binding][] }
   | { kind: "type"; type: number }
   | { kind: "table"; name: string; table: number; axes: number }
   | { kind: "function"; callee: number }
@@ -74,6 +81,10 @@ export interface Model {
   usesGlobals: boolean;
   /** Whether any function has a wcet or runs `consume`. */
   takesTime?: true;
+  /** Whether any body waits for a message, a condition or a lock. */
+  awaits?: true;
+  /** The names of a statistic's figures, in the engine's order. */
+  figures: string[];
   types: Type[];
   components: Record<number, Component>;
   signatures: Record<number, Signature>;
@@ -82,7 +93,15 @@ export interface Model {
   bodies: Record<number, Body>;
 }
 
-export const model: Model = { usesGlobals: false, types: [], components: {}, signatures: {}, maths: [], bodies: {} };
+export const model: Model = {
+  usesGlobals: false,
+  types: [],
+  components: {},
+  signatures: {},
+  maths: [],
+  figures: [],
+  bodies: {},
+};
 
 /** The row of a table that is known to have it. */
 export function row<T>(table: Record<number, T>, index: number): T {

@@ -1,12 +1,13 @@
 // A part's variables as JavaScript values. A record or an array is an object that reads and writes the part's own data,
 // so `self.pose.x = 1` works. When the whole is assigned to, an object taken from it earlier keeps the old contents, as
 // it would in JavaScript.
-import { Ask, ask, host } from "./engine.ts";
-import { type Type, typeAt } from "./model.ts";
+import { Ask, ask, host, pushAll } from "./engine.ts";
+import { ListView } from "./lists.ts";
+import { model, type Type, typeAt } from "./model.ts";
 import { branded, flatten, fromScalar, toScalar } from "./values.ts";
 
 export class Place {
-  private view: View | undefined;
+  private view: View | ListView | undefined;
 
   constructor(
     readonly type: Type,
@@ -26,7 +27,7 @@ export class Place {
       const scalar = host.request(Ask.Read, this.variable, this.slot, 0);
       return this.type.isNumber && typeof scalar === "number" ? scalar : fromScalar(this.type, scalar);
     }
-    this.view ??= new View(this);
+    this.view ??= this.type.kind === "list" ? new ListView(this) : new View(this);
     return this.view.object;
   }
 
@@ -39,6 +40,11 @@ export class Place {
     } else if (value === undefined || value !== this.view?.object) {
       const scalars = flatten(this.type, value, this.name);
       this.detach();
+      if (this.type.holdsList) {
+        pushAll(scalars);
+        ask(Ask.Store, this.variable, this.slot, model.types.indexOf(this.type));
+        return;
+      }
       for (const [offset, scalar] of scalars.entries()) ask(Ask.Write, this.variable, this.slot + offset, scalar);
     }
   }

@@ -9,10 +9,13 @@ import { choices } from "./values.ts";
 export interface PortHandle {
   port: Port;
   index: number;
+  /** -1 for a whole array of ports. */
   element: number;
 }
 
 export const portHandles = new WeakMap<object, PortHandle>();
+export const lockHandles = new WeakMap<object, number>();
+export const statisticHandles = new WeakMap<object, { index: number; isOverTime: boolean }>();
 
 // JavaScript itself asks any object for these.
 const ASKED_OF_ANYTHING = new Set(["then", "toJSON"]);
@@ -83,9 +86,26 @@ function definePorts(self: object, component: Component): void {
         length === 0
           ? makePort(port, index, 0)
           : Object.freeze(Array.from({ length }, (_, i) => makePort(port, index, i)));
+      if (length > 0) portHandles.set(made, { port, index, element: -1 });
       return made;
     };
     Object.defineProperty(self, port.name, { get });
+  });
+}
+
+function defineLocksAndStatistics(self: object, { locks, statistics }: Component): void {
+  locks.forEach((name, index) => {
+    const lock = strictObject(`the lock ${name}`);
+    lockHandles.set(lock, index);
+    Object.defineProperty(self, name, { value: lock });
+  });
+  statistics.forEach(({ name, isOverTime }, index) => {
+    const statistic = strictObject(`the statistic ${name}`);
+    model.figures.forEach((figure, which) => {
+      Object.defineProperty(statistic, figure, { get: () => askNumber(Ask.Figure, index, which), enumerable: true });
+    });
+    statisticHandles.set(statistic, { index, isOverTime });
+    Object.defineProperty(self, name, { value: statistic });
   });
 }
 
@@ -93,6 +113,7 @@ export function makeSelf(component: Component, caller: (callee: number) => (...v
   const self = strictObject(component.name);
   defineVariables(self, component);
   definePorts(self, component);
+  defineLocksAndStatistics(self, component);
   for (const callee of component.functions) {
     definePath(self, row(model.signatures, callee).name, { value: caller(callee) });
   }

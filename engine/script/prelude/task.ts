@@ -39,6 +39,9 @@ export class Task implements Owner {
   /** The callbacks of tasks that have returned. */
   private static strays: { task: Task; job: Job }[] = [];
 
+  /** Who hears of each of the engine's waits, by its number. */
+  private static readonly listeners = new Map<number, { task: Task; job: Job }>();
+
   /** The part's records and arrays that it has touched, by variable. */
   readonly places: Place[] = [];
   readonly timers = new Timers();
@@ -55,6 +58,9 @@ export class Task implements Owner {
   /** Its callbacks whose promises other tasks have settled. */
   private inbox: Job[] = [];
   private readonly unawaited = new Set<{ what: string; trace: string }>();
+  private readonly waits = new Set<number>();
+  /** Its `setTimeout`s and the like, which it outlasts. */
+  private callbacks = 0;
   private received: { message: unknown } | undefined;
 
   constructor(
@@ -71,10 +77,62 @@ export class Task implements Owner {
     return this.received.message;
   }
 
-  startTimer(delay: number): Timer {
+  requireMayWait(): void {
     if (this.start === Action.StartInGuard)
       stop("this waits, but a guard or a delay must answer at once; move it to the action");
+  }
+
+  startTimer(delay: number): Timer {
+    this.requireMayWait();
     return this.timers.start(askNumber(Ask.Now), delay);
+  }
+
+  /** Runs the job whenever that wait of the engine's is settled. */
+  listen(wait: number, job: Job): void {
+    Task.listeners.set(wait, { task: this, job });
+    this.waits.add(wait);
+  }
+
+  isListening(wait: number): boolean {
+    return this.waits.has(wait);
+  }
+
+  forget(wait: number): void {
+    Task.listeners.delete(wait);
+    this.waits.delete(wait);
+  }
+
+  /** Runs it as this task, outside any turn. */
+  act(job: Job): void {
+    const outer = Task.current;
+    Task.current = this;
+    try {
+      job();
+    } finally {
+      Task.current = outer;
+    }
+  }
+
+  /** It does not end until the function that this gives has been called, with an error if there was one. */
+  hold(): (failure?: { error: unknown }) => void {
+    this.callbacks++;
+    return (failure) => {
+      this.callbacks--;
+      if (failure) this.watcher = { outcome: failure };
+    };
+  }
+
+  /** Posts what the engine has settled to the tasks that listen, and says whether there was any. */
+  private hearNews(): boolean {
+    let hasNews = false;
+    while (Task.listeners.size > 0) {
+      const wait = askNumber(Ask.Settled);
+      if (wait === 0) break;
+      const listener = Task.listeners.get(wait);
+      listener?.task.post(listener.job);
+      hasNews = true;
+    }
+    return hasNews;
   }
 
   goTo(state: number, isLast: boolean): Promise<void> {
@@ -133,8 +191,10 @@ export class Task implements Owner {
   resume(): boolean {
     const timer = this.state === "asleep" ? this.timers.heap[0] : undefined;
     this.state = "busy";
-    // Another task may have let go of the timer that this one went to sleep for.
-    if (timer && (!model.usesGlobals || timer.due <= askNumber(Ask.Now))) this.timers.fire(timer);
+    // It may have been woken early, or another task may have let go of the timer that it went to sleep for.
+    const isDue =
+      timer && ((!model.usesGlobals && !model.awaits) || (!this.hearNews() && timer.due <= askNumber(Ask.Now)));
+    if (isDue) this.timers.fire(timer);
     this.afterPause?.();
     this.afterPause = undefined;
     return this.proceed();
@@ -142,25 +202,30 @@ export class Task implements Owner {
 
   /** Nothing more of it runs. */
   drop(): boolean {
-    this.state = "stopped";
+    this.end("stopped");
     return true;
+  }
+
+  private end(state: "returned" | "stopped"): void {
+    this.state = state;
+    if (this.waits.size > 0) for (const wait of this.waits) this.forget(wait);
   }
 
   private proceed(): boolean {
     host.drain();
-    while (this.inbox.length > 0 || Task.strays.length > 0) this.runPosted();
+    while (this.inbox.length > 0 || Task.strays.length > 0 || (model.awaits && this.hearNews())) this.runPosted();
     const { outcome } = this.watcher;
     if (outcome && "error" in outcome) return this.failWith(outcome.error);
     if (model.takesTime && this.spendNext()) return false;
     const move = this.gotos.length > 0 ? this.gotos.shift() : undefined;
     if (move) {
-      const isOver = move.isLast && this.gotos.length === 0 && this.unawaited.size === 0;
+      const isOver = move.isLast && this.gotos.length === 0 && this.unawaited.size === 0 && this.callbacks === 0;
       this.afterPause = move.resume;
       ask(Ask.Goto, move.state, Number(isOver));
-      if (isOver) this.state = "returned";
+      if (isOver) this.end("returned");
       return isOver;
     }
-    return outcome ? this.finish(outcome.value) : this.sleep();
+    return outcome && this.callbacks === 0 ? this.finish(outcome.value) : this.sleep();
   }
 
   private spendNext(): boolean {
@@ -203,7 +268,7 @@ export class Task implements Owner {
 
   private sleep(): boolean {
     const next = this.timers.heap[0];
-    if (!next && (!model.usesGlobals || this.start === Action.StartInGuard)) {
+    if (!next && this.waits.size === 0 && (!model.usesGlobals || this.start === Action.StartInGuard)) {
       fail("this body awaits a promise that nothing will settle; only `wait` lets time pass", "");
       return this.drop();
     }
@@ -225,7 +290,7 @@ export class Task implements Owner {
       return this.failWith(error);
     }
     ask(Ask.Finish);
-    this.state = "returned";
+    this.end("returned");
     return true;
   }
 

@@ -28,7 +28,7 @@ export class Timers {
 
   start(now: number, delay: number): Timer {
     const due = now + delay;
-    const rest = delay - (due - now);
+    const rest = delay - (due - now) || 0;
     const timer = {
       due,
       rest,

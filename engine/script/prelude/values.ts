@@ -12,7 +12,9 @@ export function branded<T extends object>(value: T, type: Type): T {
 
 export function prepareTypes(): void {
   for (const type of model.types) {
-    type.isScalar = type.kind !== "record" && type.kind !== "array";
+    type.isScalar = type.kind !== "record" && type.kind !== "array" && type.kind !== "list";
+    const inner = type.element < 0 ? type.fields.map((field) => field.type) : [type.element];
+    type.holdsList = type.kind === "list" || inner.some((index) => typeAt(index).holdsList);
     type.isNumber = type.kind === "integer" || type.kind === "float" || type.kind === "duration";
     type.blank = { ...Object.fromEntries(type.fields.map(({ name }) => [name, undefined])), [TYPE]: type };
   }
@@ -20,6 +22,7 @@ export function prepareTypes(): void {
 
 /** As a log shows it. */
 export function show(value: unknown): string {
+  if (typeof value === "function" && Reflect.get(value, TYPE)?.kind === "enum") return JSON.stringify({ ...value });
   if (typeof value !== "object" || value === null || value instanceof Error || value instanceof RegExp) {
     return String(value);
   }
@@ -58,8 +61,9 @@ export function fromScalar(type: Type, scalar: Scalar): unknown {
 /** Builds a value from its scalars. `seal` is applied to each record and array in it. */
 export function build(type: Type, next: (type: Type) => Scalar, seal?: (value: object) => object): unknown {
   if (type.isScalar) return fromScalar(type, next(type));
-  const { fields, length } = type;
-  const whole = (type.kind === "array" ? [] : { ...type.blank }) as Record<string | number, unknown>;
+  const { fields } = type;
+  const length = type.kind === "list" ? (next(type) as number) : type.length;
+  const whole = (type.kind === "record" ? { ...type.blank } : []) as Record<string | number, unknown>;
   for (let i = 0; i < length; i++) whole[i] = build(typeAt(type.element), next, seal);
   for (let i = 0; i < fields.length; i++) {
     const field = fields[i] as Field;
@@ -136,13 +140,17 @@ export function flatten(type: Type, value: unknown, name: string, scalars: Scala
   } else {
     const array = value as ArrayLike<unknown>;
     const isArray = Array.isArray(value) || ArrayBuffer.isView(value);
-    if (!isArray || array.length !== type.length) throw wrong(name, `an array of ${type.length}`, value);
+    const isList = type.kind === "list";
+    if (!isArray || (isList ? array.length > type.length : array.length !== type.length))
+      throw wrong(name, `an array of ${isList ? "at most " : ""}${type.length}`, value);
     const inner = typeAt(type.element);
-    for (let i = 0; i < type.length; i++) {
+    const { length } = array;
+    for (let i = 0; i < length; i++) {
       const item = array[i];
       if (inner.isNumber && Number.isFinite(item)) scalars[scalars.length] = item as number;
       else flatten(inner, item, `${name}[${i}]`, scalars);
     }
+    if (isList) scalars.push(length);
   }
   return scalars;
 }

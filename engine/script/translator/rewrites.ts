@@ -33,6 +33,26 @@ function isConstant(node: AnyNode | null | undefined): boolean {
   }
 }
 
+/** The names, members and calls among the operands of a condition. */
+function valuesRead(node: AnyNode): AnyNode[] {
+  switch (node.type) {
+    case "ParenthesizedExpression":
+      return valuesRead(node.expression);
+    case "UnaryExpression":
+      return node.operator === "typeof" || node.operator === "delete" ? [] : valuesRead(node.argument);
+    case "BinaryExpression":
+    case "LogicalExpression":
+      return [...valuesRead(node.left), ...(node.operator === "instanceof" ? [] : valuesRead(node.right))];
+    case "ConditionalExpression":
+      return [node.test, node.consequent, node.alternate].flatMap(valuesRead);
+    default:
+      return ["Identifier", "MemberExpression", "CallExpression", "ChainExpression"].includes(node.type) &&
+        !isConstant(node)
+        ? [node]
+        : [];
+  }
+}
+
 /** Whether it may store a float where its bits can be read. prelude/nans.ts says why that matters. */
 function mayShowFloatBits(code: string): boolean {
   return code.includes("globalThis") || (/Float\d+Array/.test(code) && /[bB]uffer/.test(code));
@@ -52,7 +72,7 @@ export class Rewriter {
   private readonly lastCalls: Set<AnyNode>;
 
   constructor(
-    code: string,
+    private readonly code: string,
     private readonly sites: Site[],
     private readonly names: Names,
     body: FunctionNode,
@@ -102,6 +122,7 @@ export class Rewriter {
       if (key !== "properties") edits.wrap(node.argument, `${this.helper("$spread")}(`, ")");
     } else if (node.type === "CallExpression") {
       this.markAnsweredWait(node);
+      this.reportAssertion(node);
     } else if (node.type === "AssignmentExpression") {
       if (this.storesPlainNaNs) this.storePlainNaN(node);
     } else if (LOOPS.has(node.type) && ["BlockStatement", "SwitchCase"].includes(parent.node.type)) {
@@ -124,6 +145,17 @@ export class Rewriter {
     if (answer?.type !== "ArrowFunctionExpression" || answer.params.length > 0 || !isConstant(answer.body)) return;
     this.edits.insert(start, `${this.helper("$answered")}(`);
     this.edits.replace({ start: object.end, end: answer.start }, ",");
+  }
+
+  /** `assert(a < b)` tells its text, and the values of `a` and `b`. */
+  private reportAssertion({ callee, arguments: [condition] }: CallExpression): void {
+    if (!this.isApi(callee, "assert") || !condition || condition.type === "SpreadElement") return;
+    const quoted = ({ start, end }: AnyNode): string => JSON.stringify(this.code.slice(start, end).trim());
+    this.edits.wrap(condition, `(${this.helper("$asserting")}(${quoted(condition)}),`, ")");
+    for (const read of valuesRead(condition)) {
+      if (read !== condition || read.type !== "CallExpression")
+        this.edits.wrap(read, `${this.helper("$seen")}(${quoted(read)},`, ")");
+    }
   }
 
   private storePlainNaN(node: AssignmentExpression): void {

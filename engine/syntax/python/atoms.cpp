@@ -1,18 +1,22 @@
 // Python's literals and brackets, and the calls, fields and subscripts that follow them.
 #include <algorithm>
+#include <array>
 #include <set>
 
+#include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/syntax/python/parser.h"
 
 namespace arche::python {
 namespace {
 
-// `math.sin`; empty for anything but names joined by dots.
-std::string dottedName(const Expr& expr) {
-  if (expr.kind == ExprKind::Name) return expr.name.text;
-  const std::string owner = expr.kind == ExprKind::Member ? dottedName(expr.operands[0]) : "";
-  return owner.empty() ? "" : concat(owner, '.', expr.name.text);
+// Those of lists, bytes and integers. `self` and a library may have functions of these names too.
+bool isMethod(const Expr& callee) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"append", "extend", "insert", "pop", "popleft", "remove", "clear", "reverse",
+                                       "sort", "copy", "index", "count", "hex", "to_bytes", "bit_length"});
+  return callee.kind == ExprKind::Member && !callee.operands[0].isName("self") &&
+         std::ranges::count(kNames, callee.name.text) > 0;
 }
 
 }  // namespace
@@ -38,13 +42,17 @@ Expr Parser::primary() {
 }
 
 Expr Parser::call(const Expr& callee) {
-  Expr called{.kind = ExprKind::Call, .span = callee.span, .name = {dottedName(callee), callee.span}};
+  Expr called{.kind = ExprKind::Call, .span = callee.span, .name = dottedNameOf(callee)};
+  if (isMethod(callee)) {
+    called = {.kind = ExprKind::Method, .span = callee.span, .name = callee.name, .labels = {{}}};
+    called.adopt(callee.operands[0]);
+  }
   arguments(called);
   called.span = since(callee.span);
   if (!called.name.text.empty()) return called;
-  const bool isMethod = callee.kind == ExprKind::Member;
-  outside(isMethod ? callee.name.span : tokens_[next_ - 1].span,
-          isMethod ? concat("the method `", callee.name.text, '`') : "a call of a computed function");
+  const bool hasOwner = callee.kind == ExprKind::Member;
+  outside(hasOwner ? callee.name.span : tokens_[next_ - 1].span,
+          hasOwner ? concat("the method `", callee.name.text, '`') : "a call of a computed function");
   return called;
 }
 
@@ -67,8 +75,9 @@ void Parser::arguments(Expr& called) {
       throw SourceError(start, "this argument follows one with a name, so it needs its name too");
     }
     called.labels.push_back(std::move(keyword));
-    called.adopt(starredOrNamed());
-    if (comprehension()) outside(since(start), "a generator expression");
+    Expr argument = starredOrNamed();
+    if (comprehension(argument)) argument.number = 1;
+    called.adopt(std::move(argument));
   });
 }
 
@@ -78,12 +87,14 @@ Expr Parser::subscript(Expr owner) {
   element.adopt(std::move(owner));
   if (at("]")) throw unexpected("an index");
   commaList("]", [&] {
-    if (!at(":")) element.adopt(starredOrNamed());
-    for (int colons = 0; colons < 2 && accept(":"); ++colons) {
-      if (atExpression()) expression();
-      outside(since(start), "a slice");
-    }
-    if (at(",")) outside(since(start), kTuple);
+    const auto bound = [this] {
+      return atExpression() ? starredOrNamed() : Expr{.kind = ExprKind::None, .span = peek().span};
+    };
+    element.adopt(at(":") ? bound() : starredOrNamed());
+    if (at(":")) element.kind = ExprKind::Slice;
+    for (int colons = 0; colons < 2 && element.kind == ExprKind::Slice; ++colons)
+      element.adopt(accept(":") ? bound() : Expr{.kind = ExprKind::None, .span = peek().span});
+    if (at(",")) outside(since(start), "a tuple as an index");
   });
   element.span = since(element.span);
   return element;
@@ -101,7 +112,8 @@ Expr Parser::atom() {
 
 Expr Parser::constant() {
   const Token& token = peek();
-  if (accept("None") || accept("...")) return outside(token.span, concat('`', token.text, '`'));
+  if (accept("None")) return {.kind = ExprKind::None, .span = token.span};
+  if (accept("...")) return outside(token.span, "`...`");
   if (accept("True") || accept("False"))
     return {.kind = ExprKind::Bool, .span = token.span, .number = token.is("True")};
   ExprKind kind = ExprKind::Integer;
@@ -122,8 +134,11 @@ Expr Parser::constant() {
 Expr Parser::strings() {
   Expr whole{.kind = ExprKind::Format, .span = peek().span};
   whole.labels.emplace_back();
+  const bool isBytes = peek().isBytes;
   while (at(TokenKind::String)) {
     const Token& token = take();
+    if (token.isBytes != isBytes)
+      throw SourceError(token.span, "bytes and a string cannot be joined; put a `b` before both");
     whole.labels.back().text += token.pieces[0];
     for (std::size_t i = 0; i < token.fields.size(); ++i) {
       whole.adopt(stringField(token.fields[i]));
@@ -133,7 +148,9 @@ Expr Parser::strings() {
   }
   whole.span = since(whole.span);
   if (!whole.operands.empty()) return whole;
-  return {.kind = ExprKind::String, .span = whole.span, .name = {whole.labels[0].text, whole.span}};
+  return {.kind = isBytes ? ExprKind::Bytes : ExprKind::String,
+          .span = whole.span,
+          .name = {whole.labels[0].text, whole.span}};
 }
 
 // A Styled's `number` is the letter of its conversion, or 0.
@@ -151,50 +168,57 @@ Expr Parser::stringField(const StringField& field) {
 Expr Parser::sequence(std::string_view closer) {
   const Span start = take().span;
   const bool isList = closer == "]";
-  std::string_view construct = isList ? kList : kTuple;
   std::vector<Expr> items;
-  bool isGroup = false;
+  bool isAlone = false;
   commaList(closer, [&] {
     items.push_back(at("yield") && !isList ? assignedValue() : starredOrNamed());
     if (items.size() > 1) return;
-    if (comprehension()) construct = isList ? "a list comprehension" : "a generator expression";
-    isGroup = construct == kTuple && !at(",");
+    const bool isComprehension = comprehension(items[0]);
+    if (isComprehension) items[0].number = isList ? 0 : 1;
+    isAlone = (isComprehension || !isList) && !at(",");
   });
-  if (isGroup) return std::move(items[0]);
-  Expr whole = outside(since(start), construct);
-  whole.operands = std::move(items);
-  return whole;
+  if (!isAlone) return node(isList ? ExprKind::Array : ExprKind::Tuple, start, std::move(items));
+  if (items[0].kind == ExprKind::Comprehension && isList) items[0].span = since(start);
+  return std::move(items[0]);
 }
 
 Expr Parser::dictionaryOrSet() {
   const Span start = take().span;
   std::optional<bool> isDictionary;
   bool isComprehension = false;
+  std::vector<Expr> items;
   commaList("}", [&] {
     const bool unpacks = accept("**");
-    starredOrNamed();
+    items.push_back(starredOrNamed());
     if (!isDictionary) isDictionary = unpacks || at(":");
     if (*isDictionary && !unpacks) {
       expect(":");
       expression();
     }
-    isComprehension = comprehension();
+    isComprehension = comprehension(items.back());
   });
+  if (!isDictionary.value_or(true) && !isComprehension) return node(ExprKind::Set, start, std::move(items));
   return outside(since(start),
                  concat(isDictionary.value_or(true) ? "a dict" : "a set", isComprehension ? " comprehension" : ""));
 }
 
-bool Parser::comprehension() {
-  bool found = false;
-  for (; at("for") || (at("async") && peek(1).is("for")); found = true) {
-    accept("async");
-    take();
-    listOf(&Parser::target);
+bool Parser::comprehension(Expr& element) {
+  const auto atClause = [this] { return at("for") || (at("async") && peek(1).is("for")); };
+  if (!atClause()) return false;
+  const Span start = element.span;
+  std::vector<Expr> parts;
+  parts.push_back(std::move(element));
+  while (atClause()) {
+    if (at("async")) outside(take().span, "`async for`");
+    const Span keyword = take().span;
+    Expr targets = listOf(&Parser::target);
     expect("in");
-    disjunction();
-    while (accept("if")) disjunction();
+    parts.push_back(node(ExprKind::Clause, keyword, {std::move(targets), disjunction()}));
+    while (accept("if")) parts.push_back(disjunction());
   }
-  return found;
+  if (parts.size() > limits::kNesting) outside(since(start), "a comprehension with so many clauses");
+  element = node(ExprKind::Comprehension, start, std::move(parts));
+  return true;
 }
 
 }  // namespace arche::python

@@ -77,9 +77,7 @@ Expr Parser::listOf(Expr (Parser::*item)()) {
   std::vector<Expr> items;
   items.push_back(std::move(first));
   while (accept(",") && atExpression()) items.push_back((this->*item)());
-  Expr tuple = outside(since(start), kTuple);
-  tuple.operands = std::move(items);
-  return tuple;
+  return node(ExprKind::Tuple, start, std::move(items));
 }
 
 Expr Parser::expressionList() { return listOf(&Parser::starredOrNamed); }
@@ -93,16 +91,11 @@ Expr Parser::assignedValue() {
 
 Expr Parser::starredOrNamed() {
   const Span start = peek().span;
-  if (accept("*")) {
-    Expr inner = expression();
-    Expr starred = outside(since(start), kStarred);
-    starred.adopt(std::move(inner));
-    return starred;
-  }
+  if (accept("*")) return node(ExprKind::Starred, start, {expression()});
   if (!at(TokenKind::Name) || !peek(1).is(":=")) return expression();
-  next_ += 2;
-  expression();
-  return outside(since(start), "`:=`");
+  Expr named = atom();
+  take();
+  return node(ExprKind::Walrus, start, {std::move(named), expression()});
 }
 
 Expr Parser::expression() {
@@ -111,18 +104,18 @@ Expr Parser::expression() {
   Expr first = disjunction();
   if (!accept("if")) return first;
   const Nested nested(*this);
-  disjunction();
+  Expr condition = disjunction();
   expect("else");
-  expression();
-  return outside(since(start), "a conditional expression (`a if c else b`)");
+  return node(ExprKind::Conditional, start, {std::move(condition), std::move(first), expression()});
 }
 
 Expr Parser::lambda() {
   const Nested nested(*this);
   const Span start = take().span;
+  const bool hasParameters = !at(":");
   parameters(":");
-  expression();
-  return outside(since(start), "a `lambda`");
+  Expr result = expression();
+  return hasParameters ? outside(since(start), "a `lambda`") : node(ExprKind::Lambda, start, {std::move(result)});
 }
 
 void Parser::parameters(std::string_view closer) {
@@ -163,9 +156,10 @@ Expr Parser::comparison() {
       chain.adopt(unary(found->op, symbol, arithmetic()));
     } else if (at("is") || at("in") || (at("not") && peek(1).is("in"))) {
       take();
-      if (!symbol.is("in")) accept(symbol.is("is") ? "not" : "in");
-      chain.operands[0] = outside(since(symbol.span), symbol.is("is") ? "the operator `is`" : "the operator `in`");
-      arithmetic();
+      const bool negates = !symbol.is("in") && accept(symbol.is("is") ? "not" : "in");
+      Operator op = negates ? Operator::NotIn : Operator::In;
+      if (symbol.is("is")) op = negates ? Operator::IsNot : Operator::Is;
+      chain.adopt(unary(op, symbol, arithmetic()));
     } else {
       break;
     }
@@ -216,13 +210,13 @@ Expr Parser::target() {
   const bool isStarred = accept("*");
   Expr written = primary();
   requireTarget(written);
-  return isStarred ? outside(since(start), kStarred) : std::move(written);
+  return isStarred ? node(ExprKind::Starred, start, {std::move(written)}) : std::move(written);
 }
 
 void Parser::requireTarget(const Expr& written) const {
-  if (written.kind == ExprKind::Name || written.kind == ExprKind::Member || written.kind == ExprKind::Element) return;
-  const std::string& construct = written.name.text;
-  if (written.kind != ExprKind::Other || (construct != kTuple && construct != kList && construct != kStarred)) {
+  using enum ExprKind;
+  if (written.kind == Name || written.kind == Member || written.kind == Element || written.kind == Slice) return;
+  if (written.kind != Tuple && written.kind != Array && written.kind != Starred) {
     throw SourceError(written.span, "only a name, a field or an element can be assigned to; to compare, write `==`");
   }
   for (const Expr& inner : written.operands) requireTarget(inner);

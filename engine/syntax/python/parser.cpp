@@ -90,6 +90,13 @@ void Parser::commaList(std::string_view closer, const std::function<void()>& ite
   if (!accept(closer)) throw unexpected(concat("`,` or `", closer, '`'));
 }
 
+// It reaches from `start` to the last token taken.
+Expr Parser::node(ExprKind kind, const Span& start, std::vector<Expr> operands) const {
+  Expr whole{.kind = kind, .span = since(start)};
+  for (Expr& operand : operands) whole.adopt(std::move(operand));
+  return whole;
+}
+
 Expr Parser::outside(const Span& span, std::string_view construct) {
   // A construct is noted after those inside it, so of two that start together the outer is kept.
   if (!unsupported_ || span.begin <= unsupported_->span.begin) unsupported_ = {span, std::string(construct)};

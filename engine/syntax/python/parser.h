@@ -44,6 +44,7 @@ class Parser {
   void commaList(std::string_view closer, const std::function<void()>& item);
   // Notes a construct outside the subset, and gives a tree to stand for it.
   Expr outside(const Span& span, std::string_view construct);
+  Expr node(ExprKind kind, const Span& start, std::vector<Expr> operands) const;
 
   // expressions.cpp
   [[nodiscard]] bool atExpression() const;
@@ -74,7 +75,8 @@ class Parser {
   Expr stringField(const StringField& field);
   Expr sequence(std::string_view closer);
   Expr dictionaryOrSet();
-  bool comprehension();
+  // Reads the clauses after an element, if there are any, and makes a Comprehension of it.
+  bool comprehension(Expr& element);
 
   // statements.cpp
   void statement(Block& into);
@@ -86,19 +88,25 @@ class Parser {
   Block block();
   Statement ifChain();
   Statement loop();
+  Statement assertion();
+  Statement deletion();
+  Statement with();
 
   // unsimulated_statements.cpp: these say whether one was there.
   bool otherSimpleStatement();
   bool otherCompoundStatement();
   void importStatement();
   void tryStatement();
-  void withStatement();
+
   void definition();
   void typeParameters();
+
+  // patterns.cpp
   [[nodiscard]] bool atMatch() const;
-  void matchStatement();
-  void pattern();
-  void closedPattern();
+  Statement match();
+  Expr pattern();
+  Expr closedPattern();
+  Expr namedPattern();
 
   const Sources& sources_;
   std::vector<Token> tokens_;
@@ -107,11 +115,6 @@ class Parser {
   Index loops_ = 0;
   std::optional<Unsupported> unsupported_;
 };
-
-// The constructs that may stand on the left of `=` although they are outside the subset.
-constexpr std::string_view kTuple = "a tuple";
-constexpr std::string_view kList = "a list";
-constexpr std::string_view kStarred = "unpacking with `*`";
 
 // The binary operator with this symbol, among those that also have an `op=` form.
 std::optional<Operator> arithmeticOperator(std::string_view symbol);

@@ -12,7 +12,8 @@ namespace arche {
 
 struct Unsupported {
   Span span;
-  std::string construct;  // "a list comprehension"; a cure may follow, after a semicolon
+  std::string construct;  // "a dict"; a cure may follow, after a semicolon
+  bool isError = false;   // then `construct` is an error's whole text
 };
 
 // The tree means nothing when there is an `unsupported`, which is the first in the text.

@@ -8,6 +8,8 @@ namespace arche::python {
 void Parser::statement(Block& into) {
   if (at("if")) return into.push_back(ifChain());
   if (at("while") || at("for")) return into.push_back(loop());
+  if (at("with") || (at("async") && peek(1).is("with"))) return into.push_back(with());
+  if (atMatch()) return into.push_back(match());
   if (!otherCompoundStatement()) simpleLine(into);
 }
 
@@ -39,6 +41,8 @@ void Parser::simpleStatement(Block& into) {
     return into.push_back(
         {.kind = first.is("break") ? StatementKind::Break : StatementKind::Continue, .span = first.span});
   }
+  if (at("assert")) return into.push_back(assertion());
+  if (at("del")) return into.push_back(deletion());
   if (!accept("return")) return assignmentOrExpression(into);
   Statement giveBack{.kind = StatementKind::Return};
   if (at("None") && atStatementEnd(1)) take();
@@ -56,7 +60,8 @@ void Parser::assignmentOrExpression(Block& into) {
   if (symbol.kind == TokenKind::Symbol && symbol.text.ends_with('='))
     result.op = arithmeticOperator(symbol.text.substr(0, symbol.text.size() - 1));
   if (result.op) {
-    if (result.values[0].kind == ExprKind::Other)
+    if (const ExprKind kind = result.values[0].kind;
+        kind == ExprKind::Other || kind == ExprKind::Tuple || kind == ExprKind::Array || kind == ExprKind::Starred)
       throw SourceError(result.values[0].span, concat('`', symbol.text, "` changes one name, field or element"));
     requireTarget(result.values[0]);
     if (at("@=")) outside(symbol.span, "the operator `@`");
@@ -108,24 +113,69 @@ Statement Parser::ifChain() {
 
 Statement Parser::loop() {
   const Token& keyword = take();
-  Statement result{.kind = keyword.is("for") ? StatementKind::For : StatementKind::While, .span = keyword.span};
+  Statement result{.kind = StatementKind::While, .span = keyword.span};
   if (keyword.is("for")) {
-    const Expr counter = listOf(&Parser::target);
-    if (counter.kind == ExprKind::Member || counter.kind == ExprKind::Element)
-      outside(counter.span, "a `for` that counts in a field or an element");
-    result.name = counter.name;
+    Expr targets = listOf(&Parser::target);
     expect("in");
+    const Expr& head = result.values.emplace_back(expressionList());
+    const bool counts = targets.kind == ExprKind::Name && head.kind == ExprKind::Call && head.name.text == "range";
+    result.kind = counts ? StatementKind::For : StatementKind::ForEach;
+    if (counts) result.name = targets.name;
+    if (!counts) result.values.push_back(std::move(targets));
+  } else {
+    result.values.push_back(starredOrNamed());
   }
-  const Expr& head = result.values.emplace_back(keyword.is("for") ? expressionList() : starredOrNamed());
-  if (keyword.is("for") && head.kind != ExprKind::Other && (head.kind != ExprKind::Call || head.name.text != "range"))
-    outside(head.span, "a `for` over anything but range(…)");
+
   ++loops_;
   result.blocks.push_back(block());
   --loops_;
-  if (at("else")) {
-    outside(take().span, "a loop's `else`");
-    block();
+  if (accept("else")) result.blocks.push_back(block());
+  return result;
+}
+
+Statement Parser::assertion() {
+  Statement result{.kind = StatementKind::Assert, .span = take().span};
+  const Expr& condition = result.values.emplace_back(expression());
+  if (condition.kind == ExprKind::Tuple)
+    outside(condition.span, "an `assert` of a tuple; leave out its brackets, or it is always true");
+  if (accept(",")) result.values.push_back(expression());
+  result.span = since(result.span);
+  return result;
+}
+
+Statement Parser::deletion() {
+  Statement result{.kind = StatementKind::Delete, .span = take().span};
+  Expr targets = expressionList();
+  requireTarget(targets);
+  result.values = targets.kind == ExprKind::Tuple ? std::move(targets.operands) : std::vector{std::move(targets)};
+  return result;
+}
+
+Statement Parser::with() {
+  accept("async");
+  Statement result{.kind = StatementKind::With, .span = take().span};
+  const auto item = [&] {
+    const Expr& held = result.values.emplace_back(starredOrNamed());
+    const bool isNamed = accept("as");
+    if (isNamed) target();
+    if (isNamed || held.kind != ExprKind::Member) outside(result.span, "`with` on anything but a lock");
+  };
+  // Only an `as` directly inside them tells the brackets of a list of items from those of an expression.
+  bool isBracketed = false;
+  for (std::size_t ahead = 1, depth = at("(") ? 1 : 0; depth > 0 && !isBracketed; ++ahead) {
+    if (peek(ahead).is("(")) ++depth;
+    if (peek(ahead).is(")")) --depth;
+    isBracketed = peek(ahead).is("as");
   }
+  if (isBracketed) {
+    take();
+    commaList(")", item);
+  } else {
+    do {
+      item();
+    } while (accept(","));
+  }
+  result.blocks.push_back(block());
   return result;
 }
 

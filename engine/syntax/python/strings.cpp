@@ -37,7 +37,7 @@ class StringReader {
     const bool isTriple = rest().starts_with(std::string(3, rest()[0]));
     quote_ = rest().substr(0, isTriple ? 3 : 1);
     at_ += sizeOf(quote_);
-    if (has('b')) token_.unsupported = "a bytes literal";
+    token_.isBytes = has('b');
     while (!accept(quote_)) readCharacter();
     token_.span = since(range_.begin);
     token_.text = sources_.text(token_.span);

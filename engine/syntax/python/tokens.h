@@ -39,6 +39,7 @@ struct Token {
   Slot number = 0;
   std::vector<std::string> pieces;  // a string's text, around its fields
   std::vector<StringField> fields;
+  bool isBytes = false;
   bool isLong = false;           // an integer beyond 64 bits
   std::string_view unsupported;  // what a literal outside the subset is
 

@@ -16,11 +16,6 @@ bool Parser::otherSimpleStatement() {
     do {
       name();
     } while (accept(","));
-  } else if (accept("del")) {
-    requireTarget(expressionList());
-  } else if (accept("assert")) {
-    expression();
-    if (accept(",")) expression();
   } else if (accept("raise")) {
     if (!atStatementEnd()) expression();
     if (accept("from")) expression();
@@ -68,9 +63,7 @@ bool Parser::otherCompoundStatement() {
   std::string construct = concat('`', first.text, '`');
   const bool isAsync = accept("async");
   if (isAsync) construct = concat("`async ", peek().text, '`');
-  if (at("with")) {
-    withStatement();
-  } else if (at("def") || (!isAsync && (at("class") || at("@")))) {
+  if (at("def") || (!isAsync && (at("class") || at("@")))) {
     if (!isAsync) construct = at("@") ? "a decorator" : concat("a ", construct);
     definition();
   } else if (isAsync) {
@@ -78,8 +71,6 @@ bool Parser::otherCompoundStatement() {
     loop();
   } else if (at("try")) {
     tryStatement();
-  } else if (atMatch()) {
-    matchStatement();
   } else {
     return false;
   }
@@ -99,30 +90,6 @@ void Parser::tryStatement() {
   }
   if (accept("else")) block();
   if (accept("finally")) block();
-}
-
-void Parser::withStatement() {
-  take();
-  const auto item = [this] {
-    starredOrNamed();
-    if (accept("as")) target();
-  };
-  // Only an `as` directly inside them tells the brackets of a list of items from those of an expression.
-  bool isBracketed = false;
-  for (std::size_t ahead = 1, depth = at("(") ? 1 : 0; depth > 0 && !isBracketed; ++ahead) {
-    if (peek(ahead).is("(")) ++depth;
-    if (peek(ahead).is(")")) --depth;
-    isBracketed = peek(ahead).is("as");
-  }
-  if (isBracketed) {
-    take();
-    commaList(")", item);
-  } else {
-    do {
-      item();
-    } while (accept(","));
-  }
-  block();
 }
 
 void Parser::definition() {
@@ -151,69 +118,6 @@ void Parser::definition() {
 
 void Parser::typeParameters() {
   if (accept("[")) parameters("]");
-}
-
-// `match` is also a name, but no other statement that starts with a name ends its line with a colon.
-bool Parser::atMatch() const {
-  if (!at("match")) return false;
-  std::size_t last = 1;
-  while (peek(last + 1).kind != TokenKind::Newline && peek(last).kind > TokenKind::Newline) ++last;
-  return last > 1 && peek(last).is(":");
-}
-
-void Parser::matchStatement() {
-  const Nested nested(*this);
-  take();
-  expressionList();
-  expect(":");
-  if (!accept(TokenKind::Newline) || !accept(TokenKind::Indent)) throw unexpected("an indented `case`");
-  while (!accept(TokenKind::Dedent)) {
-    expect("case");
-    do {
-      pattern();
-    } while (accept(",") && !at(":") && !at("if"));
-    if (accept("if")) starredOrNamed();
-    block();
-  }
-}
-
-void Parser::pattern() {
-  const Nested nested(*this);
-  do {
-    closedPattern();
-  } while (accept("|"));
-  if (accept("as")) name();
-}
-
-void Parser::closedPattern() {
-  const auto entry = [this] {
-    if (peek(1).is("=")) next_ += 2;
-    pattern();
-  };
-  const auto pair = [this] {
-    const bool isRest = accept("**");
-    closedPattern();
-    if (!isRest) expect(":");
-    if (!isRest) pattern();
-  };
-  if (accept("(")) return commaList(")", [this] { pattern(); });
-  if (accept("[")) return commaList("]", [this] { pattern(); });
-  if (accept("{")) {
-    const Nested nested(*this);
-    return commaList("}", pair);
-  }
-  if (accept("*") || at(TokenKind::Name)) {
-    do {
-      name();
-    } while (accept("."));
-    if (accept("(")) commaList(")", entry);
-  } else if (at(TokenKind::String)) {
-    strings();
-  } else {
-    accept("-");
-    constant();
-    if (accept("+") || accept("-")) constant();
-  }
 }
 
 }  // namespace arche::python

@@ -1,4 +1,4 @@
-// The tabs that act on a run: send, push, faults, values and pause conditions.
+// The tabs that act on a run: send, push, values, waits, faults and pause conditions.
 
 import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
@@ -12,6 +12,7 @@ import { useKept } from "./kept.ts";
 import { Push } from "./push.tsx";
 import { Send } from "./send.tsx";
 import { Values } from "./values.tsx";
+import { Waits } from "./waits.tsx";
 
 interface ControlsProps {
   frame: Frame;
@@ -36,10 +37,12 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
     () => <Values part={selected} inspector={frame.inspector} plotted={plotted} onSelect={onSelect} />,
     [selected, frame.inspector, plotted.join()],
   );
+  const waits = useMemo(() => <Waits waits={frame.waits} onSelect={onSelect} />, [frame.waits]);
   const tabs = [
     { name: "Send", view: send, shown: !model.readOnly && receivers.length > 0 },
     { name: "Push", view: push, shown: !model.readOnly && model.pushable.length > 0 },
     { name: "Values", view: values, shown: true },
+    { name: "Waits", view: waits, shown: model.hasWaits },
     { name: "Faults", view: faults, shown: !model.readOnly },
     { name: "Pause when", view: pauses, shown: true },
     { name: "Keys", view: keys, shown: keys !== undefined },
@@ -51,7 +54,7 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
   );
   const setOpen = (index: number): void => keepOpen(tabs[index]?.name ?? "");
   const id = useId();
-  useFocus({ inspectedPart: tabs[open]?.view === values ? selected : -1 });
+  useFocus({ inspectedPart: tabs[open]?.view === values ? selected : -1, waits: tabs[open]?.view === waits });
 
   function onKey(event: KeyboardEvent): void {
     const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];

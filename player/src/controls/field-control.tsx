@@ -65,7 +65,7 @@ export function FieldControl({ field, path, form }: { field: FieldView; path: st
       label={field.name}
       name={path}
       hint={hint(field)}
-      wide={type.kind === "array"}
+      wide={"element" in type}
       text={text}
       problem={form.problems.get(path)}
       onInput={set}
@@ -85,7 +85,7 @@ function Group({ name, children }: { name: string; children: ComponentChildren }
 
 function hint(field: FieldView): string {
   const { type, unit } = field;
-  if (type.kind === "array") {
+  if ("element" in type) {
     return `up to ${type.length} values, with commas between; each is ${shape({ ...field, type: type.element })}`;
   }
   const typeName = type.kind === "integer" || type.kind === "float" ? type.name : type.kind;
@@ -95,7 +95,7 @@ function hint(field: FieldView): string {
 /** How an element of a list is written. */
 function shape(field: FieldView): string {
   const { type } = field;
-  if (type.kind === "array") return `[${type.length} values in brackets]`;
+  if ("element" in type) return `[${type.kind === "list" ? "up to " : ""}${type.length} values in brackets]`;
   if (type.kind === "record") return `{ ${type.fields.map(({ name }) => `${name}: …`).join(", ")} }`;
   if (type.kind === "enum") return `one of ${type.values.join(", ")}`;
   if (type.kind === "duration") return "a time, such as 20 ms";

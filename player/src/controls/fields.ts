@@ -55,7 +55,7 @@ export function readForm(fields: FieldView[], entries: Entries): Reading {
     }
     try {
       const text = entryOf(field, path, entries);
-      return type.kind === "array" ? readList(field, path, text, firstValue) : readScalar(field, text);
+      return "element" in type ? readList(field, path, text, firstValue) : readScalar(field, text);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       problems.set(path, error.message);

@@ -1,4 +1,4 @@
-// Reads an array that is typed as one line: `1, 0x10`, `[Run, Idle]`, `Pose { x: 1 }, { "x": 2 }`. The type guides the
+// Reads an array or a list that is typed as one line: `1, 0x10`, `[Run, Idle]`, `Pose { x: 1 }, { "x": 2 }`. The type guides the
 // reading, and each scalar in the line is read as a field of its own would be.
 
 import type { FieldView, Payload, Value, ValueType } from "../../../web/src/view/index.ts";
@@ -13,7 +13,7 @@ const BARE = { "": /[^,]*/y, "]": /[^,\]]*/y, "}": /[^,}]*/y };
 /** The line itself is closed by nothing. */
 type Closer = keyof typeof BARE;
 
-/** Whatever the line leaves out gets its `firstValue`. A `Problem` names the element at fault. */
+/** Whatever the line leaves out of an array or a record gets its `firstValue`. A `Problem` names the element at fault. */
 export function readList(field: FieldView, path: string, text: string, firstValue: (field: FieldView) => Value): Value {
   const line = text.trim();
   let at = 0;
@@ -45,14 +45,14 @@ export function readList(field: FieldView, path: string, text: string, firstValu
   }
 
   function array(whole: FieldView, name: string, closer: Closer): Value {
-    const { length, element: type } = whole.type as Extract<ValueType, { kind: "array" }>;
+    const { length, element: type } = whole.type as Extract<ValueType, { element: ValueType }>;
     const element = { ...whole, type };
     const values: Value[] = [];
     items(name, closer, () => {
       if (values.length === length) refuse(`Give at most ${length} values.`);
       values.push(value(element, `${name}[${values.length}]`, closer));
     });
-    return values.concat(Array(length - values.length).fill(firstValue(element)));
+    return whole.type.kind === "list" ? values : values.concat(Array(length - values.length).fill(firstValue(element)));
   }
 
   function record(whole: FieldView, fields: FieldView[], name: string): Value {
@@ -86,7 +86,7 @@ export function readList(field: FieldView, path: string, text: string, firstValu
     let result: Value;
     if (isJson && take("null") !== null) result = firstValue(wanted);
     else if (type.kind === "record") result = record(wanted, type.fields, name);
-    else if (type.kind !== "array") result = scalar(wanted, closer);
+    else if (!("element" in type)) result = scalar(wanted, closer);
     else
       result = take("[") === null ? refuse("Give its values in brackets, such as [1, 2].") : array(wanted, name, "]");
     place = name;
@@ -105,7 +105,7 @@ export function readList(field: FieldView, path: string, text: string, firstValu
 /** For an array of arrays, `[1, 2]` is the first element and `[[1, 2]]` is the whole. */
 function hasOuterBrackets({ type }: FieldView, line: string): boolean {
   let rest = line;
-  for (let inner = type; inner.kind === "array"; inner = inner.element) {
+  for (let inner = type; "element" in inner; inner = inner.element) {
     if (!rest.startsWith("[")) return /^\[\s*(null|\]$)/.test(line);
     rest = rest.slice(1).trimStart();
   }

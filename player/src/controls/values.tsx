@@ -7,6 +7,7 @@ import { IconButton } from "../shell/icons.tsx";
 import { Empty, PartPicker } from "../shell/panel.tsx";
 import { componentOf, partName } from "../shell/parts.ts";
 import { Name, ValueText } from "../shell/texts.tsx";
+import { HistogramCard, ListCard } from "./collections.tsx";
 import { FormRow } from "./field-control.tsx";
 
 interface ValuesProps {
@@ -25,6 +26,9 @@ export function Values({ part, inspector, plotted, onSelect }: ValuesProps): VNo
         <PartPicker label="Part whose values are shown" value={part} onChange={onSelect} />
       </FormRow>
       {values.length === 0 && <Empty>This part has no values of its own.</Empty>}
+      {inspector?.part === part &&
+        inspector.histograms.map((histogram) => <HistogramCard key={histogram.name} histogram={histogram} />)}
+      {inspector?.part === part && inspector.lists.map((list) => <ListCard key={list.name} list={list} />)}
       <table class="values">
         <tbody>
           {values.map((value, index) => {

@@ -48,7 +48,7 @@ export interface ChartState {
   /** -1 for the box that stands for `*`. */
   index: number;
   name: string;
-  kind: StateView["kind"] | "region" | "any";
+  kind: StateView["kind"] | "final" | "region" | "any";
   /** It shows the states in it. */
   open: boolean;
   /** The states that it hides, when it is folded. */
@@ -153,15 +153,16 @@ function planStates(machine: MachineView, holders: number[], root: Box): Map<num
     states.set(state.index, { ...state, rows, box });
   };
 
-  for (const [index, { name, kind, parent, initial }] of machine.states.entries()) {
+  for (const [index, { name, kind, parent, initial, final }] of machine.states.entries()) {
     if (holders[index] !== index) continue;
     const region = machine.states[parent]?.kind === "parallel";
     const hidden = must(held, index).slice(1);
     const open = parents.has(index) && hidden.length === 0;
+    const plain: ChartState["kind"] = final ? "final" : region ? "region" : "state";
     const state = {
       index,
       name,
-      kind: region && kind === "state" ? ("region" as const) : kind,
+      kind: kind === "state" ? plain : kind,
       open,
       hidden,
       initial: initial && !region,

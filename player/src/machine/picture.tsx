@@ -77,6 +77,7 @@ function StateShape({ state, active }: { state: ChartState; active: boolean }): 
       ) : (
         <rect x={x} y={y} width={width} height={height} rx={state.kind.endsWith("history") ? half : 10} />
       )}
+      {state.kind === "final" && <rect x={x + 3} y={y + 3} width={width - 6} height={height - 6} rx={7} />}
     </g>
   );
 }

@@ -27,6 +27,7 @@ export interface Focus extends PlotFocus {
   overview: boolean;
   machinePart: number;
   inspectedPart: number;
+  waits: boolean;
   traceFilter: TraceFilter;
   /** Rows end before this event. Null follows the current time. */
   traceBefore: number | null;

@@ -20,6 +20,7 @@ export const TRACE_KINDS = [
   "push",
   "deadline",
   "fault",
+  "deferred",
 ] as const;
 
 const VALUES_IN_BOX = 3;
@@ -31,5 +32,6 @@ export function boxValues({ values, symbol }: ComponentView): number[] {
   // A schematic gives each element's size, such as its resistance.
   const size = symbol ? ofKinds("param", "source").slice(0, 1) : [];
   const changing = ofKinds("var", "quantity", "signal", "output", "source");
-  return [...new Set([...size, ...changing])].slice(0, VALUES_IN_BOX);
+  const means = ofKinds("statistic").filter((index) => values[index]?.name.endsWith(".mean"));
+  return [...new Set([...size, ...means.slice(0, VALUES_IN_BOX - 1), ...changing])].slice(0, VALUES_IN_BOX);
 }

@@ -21,7 +21,49 @@ export interface MachineFrame {
   counts: number[];
 }
 
-export interface InspectorFrame {
+export interface ListFrame {
+  name: string;
+  length: number;
+  capacity: number;
+  /** The texts of the oldest few. */
+  elements: string[];
+}
+
+/** Of a statistic. Its bars are `width` wide from `low` on, and there are none while it has no values. */
+export interface Histogram {
+  name: string;
+  isOverTime: boolean;
+  isDuration: boolean;
+  low: number;
+  high: number;
+  width: number;
+  weights: number[];
+}
+
+export interface Collections {
+  lists: ListFrame[];
+  histograms: Histogram[];
+}
+
+export interface WaitingBody {
+  /** `main`, or which job it is. */
+  body: string;
+  /** It goes on at the first of these. */
+  awaited: string[];
+  /** Its locks. */
+  held: string[];
+  deadline: number | null;
+  /** Where it has stopped, as `file:line:column`. */
+  at: string;
+}
+
+export interface WaitsFrame {
+  parts: { part: number; bodies: WaitingBody[]; deferred: string[] }[];
+  /** The parts that are left out. */
+  more: number;
+}
+
+export interface InspectorFrame extends Collections {
   part: number;
   /** One text for each of the component's values. */
   values: string[];
@@ -122,6 +164,7 @@ export interface Frame extends PlotsFrame {
   overview: number[];
   machine: MachineFrame | null;
   inspector: InspectorFrame | null;
+  waits: WaitsFrame | null;
   faults: FaultsFrame;
   flights: Flight[];
   trace: TraceFrame;

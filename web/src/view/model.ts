@@ -9,7 +9,8 @@ export type ValueType =
   | { kind: "float"; name: string }
   | { kind: "enum"; values: string[] }
   | { kind: "record"; fields: FieldView[] }
-  | { kind: "array"; length: number; element: ValueType };
+  /** A list holds up to `length` elements. */
+  | { kind: "array" | "list"; length: number; element: ValueType };
 
 export interface FieldView {
   name: string;
@@ -38,6 +39,7 @@ export interface StateView {
   /** The shortest unique name, as the trace writes it. */
   label: string;
   kind: "state" | "parallel" | "choice" | "history" | "deep-history";
+  final: boolean;
   /** -1 at the top level. */
   parent: number;
   initial: boolean;
@@ -60,7 +62,7 @@ export interface MachineView {
 export interface ValueView {
   /** Without the part's path: `state`, `count`, `rx.n`. */
   name: string;
-  kind: "state" | "var" | "field" | "quantity" | "signal" | "output" | "source" | "param";
+  kind: "state" | "var" | "field" | "quantity" | "signal" | "output" | "source" | "param" | "statistic";
   isDuration: boolean;
 }
 
@@ -108,6 +110,8 @@ export interface ModelView {
   readOnly: boolean;
   /** True when values move between events. */
   hasNetwork: boolean;
+  /** True when a body may wait for something other than time, or a state may defer a message. */
+  hasWaits: boolean;
   platform: PlatformView;
   notSimulated: { at: string; text: string }[];
   messages: MessageView[];

@@ -16,9 +16,6 @@ namespace {
 constexpr std::string_view kSelf = "self.";
 constexpr std::string_view kMath = "math.";
 
-// Those that a component's function or a record of the name cannot hide. `sign` gives way to both.
-bool isBuiltIn(const std::string& name) { return name != "sign" && std::ranges::count(builtInNames(), name) > 0; }
-
 bool isAction(std::string_view name) {
   return name == "log" || name == "print" || name == "send" || name == "reply" || name == "wait" || name == "goto";
 }
@@ -31,7 +28,8 @@ std::vector<Index> matchArguments(const Expr& call, const std::vector<Field>& fi
   std::set<Index> given;
   for (const Name& keyword : call.labels) {
     const Index field = keyword.text.empty() ? sizeOf(matched) : find(keyword);
-    if (keyword.text.empty()) requireArguments(call, std::min(call.operands.size(), fields.size()), fields.size());
+    if (keyword.text.empty())
+      arche::requireArguments(call, std::min(call.operands.size(), fields.size()), fields.size());
     if (field == kNone) {
       throw SourceError(keyword.span, withCure(concat(call.name.text, " has no ", noun, " `", keyword.text, '`'),
                                                suggestion(keyword.text, namesOf(fields))));
@@ -50,13 +48,12 @@ void Expressions::requirePositional(const Expr& call, std::size_t fewest, std::s
     if (!keyword.text.empty())
       throw Unsupported{keyword.span, concat("the argument `", keyword.text, "=` of ", call.name.text)};
   }
-  requireArguments(call, fewest, most);
+  arche::requireArguments(call, fewest, most);
 }
 
 Index Expressions::recordCalled(const Expr& call) const {
   const std::string& name = call.name.text;
-  const Index type =
-      isBuiltIn(name) || name.find('.') != std::string::npos ? kNone : findDeclaredType(unit(), call.name);
+  const Index type = isBuiltIn(name) ? kNone : findDeclaredType(unit(), call.name);
   return type != kNone && unit().type(type).kind == TypeKind::Record ? type : kNone;
 }
 
@@ -75,7 +72,7 @@ Value Expressions::ownCall(const Expr& call) {
   unit().noteCall(call.name, function);
   if (function == kNone) throw SourceError::alreadyReported();
   const std::vector<Field>& parameters = unit().functions[function].parameters;
-  requireArguments(call, parameters.size(), parameters.size());
+  arche::requireArguments(call, parameters.size(), parameters.size());
 
   // Match the arguments to the parameters, by position or by keyword.
   std::map<std::string_view, Index> positions;
@@ -102,7 +99,7 @@ Dynamic Expressions::anyCall(const Expr& call, Reach reach) {
   const std::string& name = call.name.text;
 
   // The model's own names come first: a local, which cannot be called, a `fn`, a record or a message, and a table.
-  if (locals_.has(name.substr(0, name.find('.')))) refuseCall(call);
+  if (isLocal(name.substr(0, name.find('.')))) refuseCall(call);
   if (isOwnCall(call)) {
     const Value result = ownCall(call);
     if (result.type != kNone) return operators_.seen(result);
@@ -112,8 +109,22 @@ Dynamic Expressions::anyCall(const Expr& call, Reach reach) {
   if (const Index type = recordCalled(call); type != kNone) return construct(call, type);
   if (const Index table = findTable(unit(), call.name); table != kNone) return tableAt(call, table);
 
+  if (const Index type = isBuiltIn(name) ? kNone : findEnum(unit(), call.name); type != kNone) {
+    const Value number =
+        operators_.integer(evaluateArguments(call, 1, 1)[0], "the number of an enum's value", call.span);
+    return typing().enumFromNumber(number, type, call.span);
+  }
+
   // The rest are built in.
+  if (std::optional<Dynamic> result = collectionCall(call, reach)) return *result;
   if (std::ranges::count(builtInNames(), name) == 0) refuseCall(call);
+  if (const auto distribution = findDistribution(name)) return drawn(call, *distribution);
+  if (isStatementCall(call)) {
+    Dynamic result = statementCall(call);
+    if (result.cases.empty())
+      throw SourceError(call.span, concat(name, " returns nothing; make it a statement of its own"));
+    return result;
+  }
   if (name == "now" || name == "rand" || name == "gauss") return operators_.seen(fromRun(call));
   if (isExtreme(call)) return pick(call);
   if (name == "pow") {
@@ -129,6 +140,18 @@ Dynamic Expressions::anyCall(const Expr& call, Reach reach) {
   if (name != "len") return ofOneNumber(call, name);
   return operators_.each(evaluateArguments(call, 1, 1)[0], call.span,
                          [&](const Value& next) { return length(next, call.operands[0].span); });
+}
+
+Dynamic Expressions::drawn(const Expr& call, random::Distribution distribution) {
+  const std::size_t count = distribution == random::Distribution::Exponential ? 1 : 2;
+  std::vector<Value> values;
+  for (const Dynamic& next : evaluateArguments(call, count, count)) {
+    const Span& span = call.operands[values.size()].span;
+    values.push_back(distribution == random::Distribution::Integers
+                         ? operators_.integer(next, "a bound of randint", span)
+                         : operators_.convert(next, kFloat64, span));
+  }
+  return draw(call, distribution, values.front(), values.back());
 }
 
 Value Expressions::tableAt(const Expr& call, Index table) {
@@ -149,6 +172,10 @@ void Expressions::refuseCall(const Expr& call) const {
     throw Unsupported{call.span,
                       concat("the result of `", name, '`', name == "log" ? "; a logarithm is math.log(x)" : "")};
   }
+  if (name == "recv" || name == "call" || name == "select" || name == "wait_until")
+    throw Unsupported{call.span, concat("a `", name, "` that is never awaited; write `await ", name, "(…)`")};
+  if (name == "range" || name == "enumerate" || name == "zip" || name == "reversed")
+    throw Unsupported{call.span, concat("a `", name, "` that is kept for later; put it in `list(…)`")};
   const std::vector<std::string> functions = scope().component->functionNames();
   if (name.starts_with(kSelf) && name.rfind('.') + 1 == kSelf.size()) {
     requirePart(*scope().component, "use `self`", call.name.span);
@@ -188,8 +215,6 @@ std::vector<Dynamic> Expressions::evaluateArguments(const Expr& call, std::size_
 }
 
 Dynamic Expressions::pick(const Expr& call) {
-  if (call.name.text != "clamp" && call.operands.size() == 1)
-    throw Unsupported{call.span, concat('`', call.name.text, "` of a collection")};
   const std::vector<Dynamic> values = evaluateArguments(call, 0, call.operands.size());
   requireExtremeArguments(call);
   Dynamic result = values[0];
@@ -216,7 +241,8 @@ Dynamic Expressions::rounded(const Expr& call, Op op, Reach reach) {
 // What `int` and `float` take: a number or an enum.
 Value Expressions::convertible(const Expr& call, Value argument) {
   if (argument.type == kString) throw Unsupported{call.span, concat('`', call.name.text, "` of a string")};
-  if (typing().kindOf(argument) == TypeKind::Enum) argument.type = kInt64;
+  if (typing().kindOf(argument) == TypeKind::Enum && argument.type != unit().noneType())
+    argument = typing().numberOf(argument, call.span);
   return operators_.number(argument, call.name.text, call.operands[0].span);
 }
 

@@ -17,6 +17,20 @@ void storeDynamic(Emitter& emitter, const Dynamic& place, const Dynamic& value, 
   emitter.store(place.tag, value.isStatic() ? Value::scalar(kInt64, value.cases[0].type) : value.tag, span);
 }
 
+Dynamic copyOf(Emitter& emitter, const Dynamic& value, const Span& span) {
+  Dynamic copy = value;
+  for (Value& next : copy.cases) {
+    if (!next.isConstant) next = emitter.variable(next, span);
+  }
+  if (!value.isStatic()) copy.tag = emitter.variable(value.tag, span);
+  return copy;
+}
+
+Value hasType(Emitter& emitter, const Dynamic& value, Index type, const Span& span) {
+  if (value.isStatic() || value.find(type) == nullptr) return Value::scalar(kBool, value.find(type) != nullptr ? 1 : 0);
+  return emitter.apply(Op::EqualInt, kBool, value.tag, Value::scalar(kInt64, type), span);
+}
+
 Merge::Merge(Emitter& emitter, const Span& span) : emitter_(emitter), span_(span) {
   result_.tag = emitter.temporary(kInt64, span);
 }
@@ -42,8 +56,7 @@ Dynamic forEachCase(Unit& unit, Emitter& emitter, const Dynamic& value, const Sp
   for (const Value& next : value.cases) {
     std::optional<Index> skip;
     if (&next != &value.cases.back()) {
-      const Value matches = emitter.apply(Op::EqualInt, kBool, value.tag, Value::scalar(kInt64, next.type), span);
-      skip = emitter.emit({.op = Op::JumpUnless, .b = matches.at}, span);
+      skip = emitter.jumpUnless(hasType(emitter, value, next.type, span), span);
     }
     const Index start = emitter.here();
     try {

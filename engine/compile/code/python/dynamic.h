@@ -25,6 +25,11 @@ struct Dynamic {
 // `place` has a case for each of the value's. Its tag is set if it has one.
 void storeDynamic(Emitter& emitter, const Dynamic& place, const Dynamic& value, const Span& span);
 
+// In places of its own, which later code cannot change.
+Dynamic copyOf(Emitter& emitter, const Dynamic& value, const Span& span);
+// Whether it has this type now.
+Value hasType(Emitter& emitter, const Dynamic& value, Index type, const Span& span);
+
 // Brings together the results of the branches of one expression.
 class Merge {
  public:

@@ -1,4 +1,6 @@
 // f-strings and the arguments of `print`. Their values are laid side by side and become text only when it is read.
+#include <algorithm>
+
 #include "engine/base/text.h"
 #include "engine/compile/code/python/expressions.h"
 #include "engine/program/format_spec.h"
@@ -65,26 +67,31 @@ Dynamic Expressions::converted(const Expr& styled) {
   if (styled.number == 0) return shown;
   if (styled.number != 's' && shown.find(kString) != nullptr) throw Unsupported{styled.span, "the `repr` of a string"};
   if (styled.name.text.empty()) return shown;
-  Layout inner = beginLayout();
-  addValue(inner, shown, "", styled.span);
-  return stringOf(inner, styled.span);
+  return textOf(shown, "", styled.span);
+}
+
+Value Expressions::textOf(const Dynamic& value, const std::string& spec, const Span& span) {
+  Layout layout = beginLayout();
+  addValue(layout, value, spec, span);
+  return stringOf(layout, span);
 }
 
 void Expressions::addValue(Layout& layout, Dynamic shown, const std::string& spec, const Span& span) {
   if (!spec.empty()) {
     shown = operators_.each(shown, span, [&](Value next) {
       if (next.type == kBool) next.type = kInt64;
-      if (formatSpecFits(spec, unit().type(next.type))) return next;
-      throw SourceError(span, concat("the format spec `", spec, "` does not fit ", typing().aType(next.type)));
+      requireSpecFits(spec, next, span);
+      return next;
     });
   }
+  const auto isWhole = [this](const Value& next) { return !unit().type(next.type).isScalar(); };
+  if (!shown.isStatic() && std::ranges::any_of(shown.cases, isWhole))
+    shown = operators_.each(shown, span, [&](const Value& next) { return textOf(next, "", span); });
   Value packed = shown.cases[0];
   if (!shown.isStatic()) {
     const Value bits = operators_
                            .each(shown, span,
                                  [&](Value next) {
-                                   if (!unit().type(next.type).isScalar())
-                                     throw Unsupported{span, "printing a local that holds several types"};
                                    next.type = kInt64;
                                    return next;
                                  })

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/base/text.h"
+#include "engine/compile/code/python/operators.h"
 
 namespace arche::python {
 namespace {
@@ -13,7 +14,7 @@ constexpr Slot kUnset = -1;
 }  // namespace
 
 void Locals::declareParameter(const Name& name, const Value& place) {
-  locals_[name.text] = {.place = place, .declaration = name.span, .isParameter = true};
+  locals_[name.text] = {.place = place, .declaration = name.span, .parameter = place};
 }
 
 std::vector<std::string> Locals::names() const {
@@ -23,7 +24,7 @@ std::vector<std::string> Locals::names() const {
   return all;
 }
 
-void Locals::beginPass(Emitter& emitter, const Span& span) {
+void Locals::beginPass(Emitter& emitter, Operators& operators, const Span& span) {
   hasLearnt_ = false;
   assigned_.clear();
   for (auto& entry : locals_) {
@@ -31,13 +32,20 @@ void Locals::beginPass(Emitter& emitter, const Span& span) {
     local.hasFailed = false;
     std::vector<Value>& cases = local.place.cases;
     for (std::size_t i = 0; i < cases.size(); ++i) {
-      if (i > 0 || !local.isParameter) cases[i] = emitter.temporary(cases[i].type, span);
+      if (i > 0 || !local.parameter) {
+        cases[i] = emitter.temporary(cases[i].type, span);
+      } else if (cases[i].type != local.parameter->type) {
+        cases[i] = emitter.temporary(cases[i].type, span);
+        const Index top = emitter.top();
+        emitter.store(cases[i], operators.convert(*local.parameter, cases[i].type, span), span);
+        emitter.releaseTo(top);
+      }
       cases[i].readOnly = "";
     }
-    local.isAssigned = local.isParameter;
+    local.isAssigned = local.parameter.has_value();
     if (cases.size() <= 1 && !local.mayBeUnset) continue;
     local.place.tag = emitter.temporary(kInt64, span);
-    emitter.store(local.place.tag, Value::scalar(kInt64, local.isParameter ? cases[0].type : kUnset), span);
+    emitter.store(local.place.tag, Value::scalar(kInt64, local.parameter ? cases[0].type : kUnset), span);
   }
 }
 
@@ -69,6 +77,13 @@ void Locals::write(const Unit& unit, Emitter& emitter, const Name& name, const D
   }
   storeDynamic(emitter, place, value, name.span);
   markAssigned(name.text);
+}
+
+void Locals::widen(const std::string& name, Index from, Index to) {
+  Entry& local = locals_.at(name);
+  std::ranges::find(local.place.cases, from, &Value::type)->type = to;
+  ++local.widenings;
+  hasLearnt_ = true;
 }
 
 void Locals::markAssigned(const std::string& name) {

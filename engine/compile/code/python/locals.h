@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "engine/compile/code/python/dynamic.h"
 
 namespace arche::python {
+
+class Operators;
 
 class Locals {
  public:
@@ -22,12 +25,16 @@ class Locals {
   [[nodiscard]] std::vector<std::string> names() const;
 
   // Gives each its place.
-  void beginPass(Emitter& emitter, const Span& span);
+  void beginPass(Emitter& emitter, Operators& operators, const Span& span);
   // If so, the code of this pass is of no use.
   [[nodiscard]] bool hasLearnt() const { return hasLearnt_; }
 
   Dynamic read(Unit& unit, Emitter& emitter, const Name& name);
   void write(const Unit& unit, Emitter& emitter, const Name& name, const Dynamic& value);
+  // A local has one type for all its lists, which widens until it holds each of them.
+  [[nodiscard]] const Dynamic& placeOf(const std::string& name) const { return locals_.at(name).place; }
+  void widen(const std::string& name, Index from, Index to);
+  [[nodiscard]] Index widenings(const std::string& name) const { return locals_.at(name).widenings; }
   // A statement that assigns it has an error, so its uses need no more.
   void markFailed(const std::string& name);
 
@@ -44,7 +51,8 @@ class Locals {
     Dynamic place;
     Span declaration;
     bool isAssigned = false;
-    bool isParameter = false;  // its first case is in the signature
+    std::optional<Value> parameter;  // its place in the signature, which serves its first case unless that widens
+    Index widenings = 0;
     bool mayBeUnset = false;
     bool hasFailed = false;
   };

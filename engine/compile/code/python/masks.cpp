@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -108,6 +109,11 @@ class LaterUses {
     if (expr.kind == ExprKind::Name)
       return note(expr.name.text, reach == Reach::Masked ? Use::OnlyMasked : Use::Unmasked);
     if (expr.kind == ExprKind::Binary) return readPair(expr.op, expr.operands, reach);
+    if (expr.kind == ExprKind::Conditional) {
+      read(expr.operands[0], Reach::Int64);
+      for (const Expr& arm : std::span(expr.operands).subspan(1)) read(arm, reach);
+      return;
+    }
     const bool passesOn = (expr.kind == ExprKind::Unary && expr.op != Operator::Not) ||
                           (expr.kind == ExprKind::Call && expr.name.text == "int");
     for (const Expr& operand : expr.operands) read(operand, passesOn ? reach : Reach::Int64);
@@ -157,8 +163,12 @@ class LaterUses {
 
   void statement(const Statement& next) {
     if (next.kind == StatementKind::Assign) return assign(next);
-    if (next.kind == StatementKind::If) branches(next);
-    if (next.kind == StatementKind::While || next.kind == StatementKind::For) loop(next);
+    if (next.kind == StatementKind::If || next.kind == StatementKind::Match || next.kind == StatementKind::With)
+      branches(next);
+    if (next.kind == StatementKind::While || next.kind == StatementKind::For || next.kind == StatementKind::ForEach) {
+      if (next.blocks.size() > 1) applyAnyOf({changesOf([&] { block(next.blocks[1]); }), {}});
+      loop(next);
+    }
     const bool returns = next.kind == StatementKind::Return;
     if (returns) open_.back() = {.returns = true};
     for (const Expr& value : next.values) read(value, reachInto(returns ? result_ : kNone));

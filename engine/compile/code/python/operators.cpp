@@ -66,6 +66,9 @@ Value Operators::truth(const Dynamic& value, const Span& span) {
     if (next.type == kBool) return next;
     if (integers_.isLong(next)) return emitter_.apply(Op::UnequalInt, kBool, integers_.toBits(next, span), span);
     if (next.type == kFloat64) return emitter_.apply(Op::UnequalFloat, kBool, next, Value::real(0), span);
+    if (next.type == unit_.noneType()) return Value::scalar(kBool, 0);
+    if (shared_.kindOf(next) == TypeKind::List)
+      return emitter_.apply(Op::UnequalInt, kBool, partOf(unit_, next, kInt64, ListHeader::kCount), span);
     // The empty string's index is 0.
     if (isNumeric(next) || next.type == kString) return emitter_.apply(Op::UnequalInt, kBool, next, span);
     return Value::scalar(kBool, 1);
@@ -89,6 +92,11 @@ Value Operators::convertNumber(const Value& value, Index type, const Span& span)
 
 Value Operators::convert(const Dynamic& value, Index type, const Span& span) {
   const auto convertCase = [&](const Value& next) {
+    if (next.type == unit_.noneType() && type == kBool) return truth(next, span);
+    if (next.type == unit_.noneType() && type != next.type)
+      throw SourceError(span, concat("expected ", shared_.aType(type), ", but this is None; test for that first"));
+    if (!isWhole(next) && collections_.isCollection(next.type) && collections_.isCollection(type))
+      return collections_.convert(next, type, span);
     return isNumeric(next) || isWhole(next) ? convertNumber(next, type, span) : shared_.convert(next, type, span);
   };
   return each(value, span, convertCase).cases[0];
@@ -171,9 +179,17 @@ Value Operators::compareNumbers(Operator op, const Value& left, const Value& rig
 
 Value Operators::compare(Operator op, const Value& left, const Value& right, const Name& symbol) {
   if (isNumeric(left) && isNumeric(right)) return compareNumbers(op, countable(left), countable(right), symbol);
-  const bool neverEqual = (left.type == kString && isNumeric(right)) || (isNumeric(left) && right.type == kString);
-  if (neverEqual && (op == Operator::Equal || op == Operator::Unequal))
-    return Value::scalar(kBool, op == Operator::Unequal ? 1 : 0);
+  const bool isEquality = op == Operator::Equal || op == Operator::Unequal;
+  const bool areCollections = collections_.isCollection(left.type) && collections_.isCollection(right.type);
+  if (areCollections && (left.type != right.type || unit_.holdsList(left.type) || unit_.type(left.type).isTuple())) {
+    if (!isEquality) throw Unsupported{symbol.span, concat('`', symbol.text, "` on lists or tuples")};
+    const Value equal = collections_.equal(left, right, symbol);
+    return op == Operator::Equal ? equal : shared_.unary(Operator::Not, equal, symbol);
+  }
+  const bool hasOneNone = (left.type == unit_.noneType()) != (right.type == unit_.noneType());
+  const bool neverEqual =
+      hasOneNone || (left.type == kString && isNumeric(right)) || (isNumeric(left) && right.type == kString);
+  if (neverEqual && isEquality) return Value::scalar(kBool, op == Operator::Unequal ? 1 : 0);
   return shared_.binary(op, left, right, symbol);
 }
 
@@ -203,8 +219,12 @@ Dynamic Operators::operate(Operator op, const Value& left, const Value& right, c
 Value Operators::onOtherTypes(Operator op, const Value& left, const Value& right, const Name& symbol) {
   const Span& span = symbol.span;
   if (left.type == kString && op == Operator::Modulo) throw Unsupported{span, "formatting with `%`; use an f-string"};
-  if (shared_.kindOf(left) == TypeKind::Array || shared_.kindOf(right) == TypeKind::Array)
-    throw Unsupported{span, concat('`', symbol.text, "` on an array")};
+  const bool isLeftMany = collections_.isCollection(left.type);
+  const bool isRightMany = collections_.isCollection(right.type);
+  if (op == Operator::Add && isLeftMany && isRightMany) return collections_.joined(left, right, span);
+  if (op == Operator::Multiply && isWhole(isLeftMany ? right : left) && (isLeftMany || isRightMany))
+    return collections_.repeated(isLeftMany ? left : right, isLeftMany ? right : left, span);
+  if (isLeftMany || isRightMany) throw Unsupported{span, concat("this `", symbol.text, "` on a list or an array")};
   if (op == Operator::Multiply && (left.type == kString || right.type == kString))
     throw Unsupported{span, "repeating a string"};
   if (op == Operator::Add && (left.type == kString) != (right.type == kString))

@@ -3,6 +3,7 @@
 // Valid Python that cannot be simulated throws an Unsupported.
 #pragma once
 
+#include "engine/compile/code/python/collections.h"
 #include "engine/compile/code/python/integers.h"
 #include "engine/compile/code/typing_rules.h"
 
@@ -11,7 +12,11 @@ namespace arche::python {
 class Operators {
  public:
   Operators(Unit& unit, Emitter& emitter)
-      : unit_(unit), emitter_(emitter), shared_(unit, emitter), integers_(unit, emitter) {}
+      : unit_(unit),
+        emitter_(emitter),
+        shared_(unit, emitter),
+        integers_(unit, emitter),
+        collections_(unit, emitter, *this) {}
 
   // The type under which Python sees a value of the model's.
   [[nodiscard]] Index seenAs(Index type) const;
@@ -23,6 +28,7 @@ class Operators {
   // The same value with no long among its cases.
   Dynamic narrowed(const Dynamic& value, const Span& span);
   Integers& integers() { return integers_; }
+  Collections& collections() { return collections_; }
   Value truth(const Dynamic& value, const Span& span);
   // As a store would.
   Value convert(const Dynamic& value, Index type, const Span& span);
@@ -54,6 +60,7 @@ class Operators {
   Emitter& emitter_;
   TypingRules shared_;
   Integers integers_;
+  Collections collections_;
 };
 
 }  // namespace arche::python

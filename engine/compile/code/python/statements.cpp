@@ -7,26 +7,13 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/code/actions.h"
+#include "engine/compile/code/assertion.h"
+#include "engine/compile/code/python/bindings.h"
 #include "engine/compile/code/python/expressions.h"
 #include "engine/compile/declarations.h"
 
 namespace arche::python {
 namespace {
-
-std::span<const Expr> targetsOf(const Statement& statement) {
-  if (statement.kind != StatementKind::Assign) return {};
-  return {statement.values.data(), statement.values.size() - 1};
-}
-
-// The names that the statement itself binds.
-std::vector<Name> boundNames(const Statement& statement) {
-  std::vector<Name> names;
-  if (statement.kind == StatementKind::For) names.push_back(statement.name);
-  for (const Expr& target : targetsOf(statement)) {
-    if (target.kind == ExprKind::Name) names.push_back(target.name);
-  }
-  return names;
-}
 
 void declareLocals(const Unit& unit, Locals& locals, const Block& block) {
   for (const Statement& statement : block) {
@@ -70,22 +57,29 @@ class Pass {
         scope_{.component = &component, .function = context.function, .message = context.message},
         expressions_(unit, emitter_, scope_, locals),
         operators_(expressions_.operators()),
-        actions_(unit, emitter_, expressions_, component, context) {}
+        actions_(unit, emitter_, expressions_, component, context),
+        waiting_(unit, emitter_, expressions_, actions_, component, context.function) {
+    expressions_.actions = &actions_;
+    expressions_.waiting = &waiting_;
+  }
 
   void compile(const Block& statements, const Span& span) {
     for (std::string& name : locals_.names()) scope_.locals.add({std::move(name), {}});
     spendWcet(emitter_, context_, span);
-    locals_.beginPass(emitter_, span);
+    prepareLists();
+    locals_.beginPass(emitter_, operators_, span);
     block(statements);
     clearResult(span);
   }
 
+  // The first in the text.
+  [[nodiscard]] const std::optional<Unsupported>& unsupported() const { return unsupported_; }
+  [[nodiscard]] const std::vector<Diagnostic>& errors() const { return errors_; }
+
   // Makes this pass the one that counts.
   void finish(const Span& span) {
-    for (const Diagnostic& found : found_) {
-      if (found.severity == Severity::Error) unit_.diagnostics.error(found.span, found.message);
-      if (found.severity == Severity::Warning) unit_.diagnostics.warning(found.span, found.message);
-    }
+    for (const Diagnostic& found : errors_) unit_.diagnostics.error(found.span, found.message);
+    for (const Diagnostic& found : expressions_.warnings) unit_.diagnostics.warning(found.span, found.message);
     emitter_.finish(context_.function, span);
   }
 
@@ -93,7 +87,23 @@ class Pass {
   struct LoopExits {
     std::vector<Index> breaks;
     std::vector<Index> continues;
+    std::size_t locksHeld = 0;
   };
+
+  void prepareLists() {
+    const FunctionInfo& function = unit_.functions[context_.function];
+    Collections& collections = operators_.collections();
+    for (const Message& message : unit_.program.messages) collections.makeRoomFor(message.type);
+    if (result_ != kNone) collections.makeRoomFor(result_);
+    for (const Field& parameter : function.parameters) {
+      collections.makeRoomFor(parameter.type);
+      if (unit_.holdsList(parameter.type))
+        expressions_.noteCopy({parameter.name}, Value::located(parameter.type, 0), nullptr);
+    }
+    if (!scope_.component->isComponent()) return;
+    for (const Variable& variable : unit_.component(*scope_.component).variables)
+      collections.makeRoomFor(variable.type);
+  }
 
   template <typename Work>
   bool attempt(Work work) {
@@ -101,17 +111,20 @@ class Pass {
       work();
       return true;
     } catch (const SourceError& error) {
-      if (!error.message().empty()) found_.push_back({Severity::Error, error.span(), error.message()});
-      return false;
+      if (!error.message().empty()) errors_.push_back({Severity::Error, error.span(), error.message()});
+    } catch (const Unsupported& unsupported) {
+      // A later pass, which knows more of the locals, may not meet it.
+      if (!unsupported_) unsupported_ = unsupported;
     }
+    return false;
   }
-
-  void warn(const Span& span, std::string message) { found_.push_back({Severity::Warning, span, std::move(message)}); }
 
   void block(const Block& statements) {
     const Index top = emitter_.top();
     for (const Statement& next : statements) {
+      const std::size_t locks = waiting_.heldCount();
       if (!attempt([&] { statement(next); })) markFailed(next);
+      waiting_.forgetLocksPast(locks);
       emitter_.releaseTo(top);
     }
   }
@@ -130,10 +143,24 @@ class Pass {
         return whileLoop(next);
       case StatementKind::For:
         return forLoop(next);
+      case StatementKind::ForEach:
+        return forEach(next);
       case StatementKind::Break:
-        return loops_.back().breaks.push_back(emitter_.emit({Op::Jump}, next.span));
       case StatementKind::Continue:
-        return loops_.back().continues.push_back(emitter_.emit({Op::Jump}, next.span));
+        waiting_.freeLocksPast(loops_.back().locksHeld, next.span);
+        return (next.kind == StatementKind::Break ? loops_.back().breaks : loops_.back().continues)
+            .push_back(emitter_.emit({Op::Jump}, next.span));
+      case StatementKind::Match:
+        return match(next);
+      case StatementKind::With:
+        for (const Expr& lock : next.values) waiting_.lock(lock);
+        block(next.blocks[0]);
+        return waiting_.freeLocksPast(waiting_.heldCount() - next.values.size(), next.span);
+      case StatementKind::Assert:
+        return assertion(next);
+      case StatementKind::Delete:
+        for (const Expr& target : next.values) expressions_.remove(target);
+        return;
       case StatementKind::Return:
         return giveBack(next);
       default:
@@ -147,23 +174,17 @@ class Pass {
 
   void assign(const Statement& next) {
     const Expr& source = next.values.back();
-    Dynamic value = expressions_.unnarrowed(source, reachOfValue(next));
-    const std::span<const Expr> targets = targetsOf(next);
-    if (targets.size() > 1 && value.isStatic()) {
-      value = emitter_.pinned(value.cases[0], next.span);
-      value.cases[0].producer = kNone;
-    }
+    const std::span<const Expr> targets(next.values.data(), next.values.size() - 1);
+    Item item = source.kind == ExprKind::Tuple ? expressions_.item(source)
+                                               : expressions_.unnarrowed(source, reachOfValue(next));
+    if (targets.size() > 1 && !item.isTuple()) item.value = copyOf(emitter_, item.value, next.span);
     for (const Expr& target : targets) {
-      if (target.kind == ExprKind::Name) {
-        const Value& first = value.cases[0];
-        const bool isAggregate = !unit_.type(first.type).isScalar() && !operators_.integers().isLong(first);
-        if (isAggregate && !pathSteps(source).empty()) copies_.insert(target.name.text);
-        writeLocal(target.name, keptByLocal(next, value));
-      } else {
-        value = expressions_.held(value, target);
-        const Value place = placeOf(target);
-        emitter_.store(place, operators_.convert(value, place.type, source.span), next.span);
+      if (target.kind != ExprKind::Name || item.isTuple()) {
+        expressions_.assignTo(target, item, source.span);
+        continue;
       }
+      expressions_.noteCopy(target.name, item.value, &source);
+      expressions_.writeLocal(target.name, keptByLocal(next, item.value));
     }
   }
 
@@ -183,37 +204,29 @@ class Pass {
       const Dynamic right = expressions_.unnarrowed(change, reachOf(*next.op, 1, change, change, reach));
       return operators_.binary(*next.op, left, right, next.name, reach);
     };
-    if (target.kind == ExprKind::Name) {
-      if (isOwnVar(target.name) && !locals_.isAssigned(target.name.text))
-        throw SourceError(target.span,
-                          concat("in Python this is a local with no value; write self.", target.name.text));
-      return writeLocal(target.name, keptByLocal(next, updated(expressions_.unnarrowed(target, reach))));
-    }
-    const Value place = placeOf(target);
-    emitter_.store(place, operators_.convert(updated(operators_.seen(place)), place.type, next.span), next.span);
+    if (target.kind == ExprKind::Slice) throw Unsupported{target.span, concat('`', next.name.text, "` on a slice")};
+    if (target.kind == ExprKind::Name && isOwnVar(target.name) && !locals_.isAssigned(target.name.text))
+      throw SourceError(target.span, concat("in Python this is a local with no value; write self.", target.name.text));
+    if (*next.op == Operator::Add && isList(target)) return expressions_.extend(target, change);
+    if (target.kind == ExprKind::Name)
+      return expressions_.writeLocal(target.name, keptByLocal(next, updated(expressions_.unnarrowed(target, reach))));
+    const Value place = expressions_.placeToChange(target);
+    const Dynamic result = updated(operators_.seen(place));
+    expressions_.store(target, place, result, next.span);
+    expressions_.widenFor(target, result);
+  }
+
+  // It compiles the target, and throws the code away.
+  bool isList(const Expr& target) {
+    const Index start = emitter_.here();
+    const Dynamic value = expressions_.unnarrowed(target, Reach::Masked);
+    emitter_.rewind(start);
+    return value.isStatic() && unit_.type(value.cases[0].type).kind == TypeKind::List;
   }
 
   [[nodiscard]] bool isOwnVar(const Name& name) const {
     const Member* own = scope_.component->member(name.text);
     return own != nullptr && own->kind == Member::Kind::Variable;
-  }
-
-  void writeLocal(const Name& name, const Dynamic& value) {
-    if (name.text == "self") throw Unsupported{name.span, "assigning to `self`"};
-    locals_.write(unit_, emitter_, name, value);
-  }
-
-  Value placeOf(const Expr& target) {
-    const std::vector<const Expr*> steps = pathSteps(target);
-    if (!steps.empty() && steps[0]->kind == ExprKind::Name && copies_.erase(steps[0]->name.text) > 0) {
-      warn(target.span, concat('`', steps[0]->name.text, "` is a copy, so this leaves the original as it is; ",
-                               "records and arrays are values here, unlike Python's objects"));
-    }
-    return expressions_.place(target);
-  }
-
-  void landAll(const std::vector<Index>& jumps) {
-    for (const Index jump : jumps) emitter_.land(jump);
   }
 
   // After an error in a condition, its block is still checked.
@@ -223,39 +236,88 @@ class Pass {
     return jumps;
   }
 
-  void ifChain(const Statement& next) {
+  // Runs the first block whose test is passed. `test` gives the jumps that are taken when it is not.
+  void firstOf(const Statement& next, bool mayRunNone, const std::function<std::vector<Index>(std::size_t)>& test) {
     const std::size_t before = locals_.checkpoint();
     std::optional<Locals::Names> inEveryBlock;
     std::vector<Index> exits;
     for (std::size_t i = 0; i < next.blocks.size(); ++i) {
-      const std::vector<Index> skips = i < next.values.size() ? jumpsUnless(next.values[i]) : std::vector<Index>();
+      const std::vector<Index> skips = test(i);
       block(next.blocks[i]);
       if (i + 1 < next.blocks.size()) exits.push_back(emitter_.emit({Op::Jump}, next.span));
-      landAll(skips);
+      emitter_.landAll(skips);
       const Locals::Names assigned = locals_.rollBack(before);
       if (!inEveryBlock) inEveryBlock = assigned;
       std::erase_if(*inEveryBlock, [&](const std::string& name) { return !assigned.contains(name); });
     }
-    landAll(exits);
-    // With no `else`, it may be that no block runs.
-    if (next.blocks.size() == next.values.size()) return;
+    emitter_.landAll(exits);
+    if (mayRunNone) return;
     for (const std::string& name : *inEveryBlock) locals_.markAssigned(name);
   }
 
-  void loopBody(const Statement& next, std::vector<Index> exits, const Instruction& turn) {
-    loops_.push_back({std::move(exits), {}});
+  void ifChain(const Statement& next) {
+    firstOf(next, next.blocks.size() == next.values.size(),
+            [&](std::size_t i) { return i < next.values.size() ? jumpsUnless(next.values[i]) : std::vector<Index>(); });
+  }
+
+  void match(const Statement& next) {
+    Item subject = expressions_.item(next.values[0]);
+    if (!subject.isTuple()) subject.value = copyOf(emitter_, subject.value, next.span);
+    firstOf(next, true, [&](std::size_t i) {
+      std::vector<Index> misses;
+      if (!attempt([&] { expressions_.match(next.values[2 * i + 1], subject, misses); })) markFailed(next);
+      attempt([&] { expressions_.branch(next.values[2 * i + 2], false, misses); });
+      return misses;
+    });
+  }
+
+  void assertion(const Statement& next) {
+    const auto condition = [&] { return operators_.truth(expressions_.evaluate(next.values[0]), next.span); };
+    std::function<Value()> reason;
+    if (next.values.size() > 1)
+      reason = [&] { return expressions_.textOf(expressions_.evaluate(next.values[1]), "", next.span); };
+    compileAssertion(unit_, emitter_, expressions_, next.values[0], condition, reason, next.span);
+  }
+
+  // Gives the jumps of its `continue`s, and leaves those of its `break`s for `endLoop`.
+  std::vector<Index> loopBody(const Statement& next) {
+    loops_.push_back({.locksHeld = waiting_.heldCount()});
     block(next.blocks[0]);
-    landAll(loops_.back().continues);
-    emitter_.emit(turn, next.span);
-    landAll(loops_.back().breaks);
+    return loops_.back().continues;
+  }
+
+  // Where the loop has run out. `before` is the locals' checkpoint.
+  void endLoop(const Statement& next, std::size_t before) {
+    const std::vector<Index> breaks = loops_.back().breaks;
     loops_.pop_back();
+    locals_.rollBack(before);
+    if (next.blocks.size() > 1) block(next.blocks[1]);
+    locals_.rollBack(before);
+    emitter_.landAll(breaks);
   }
 
   void whileLoop(const Statement& next) {
     const std::size_t before = locals_.checkpoint();
-    const Index start = emitter_.here();
-    loopBody(next, jumpsUnless(next.values[0]), {Op::Loop, start});
-    locals_.rollBack(before);
+    const Index start = emitter_.beginLoop();
+    const std::vector<Index> exits = jumpsUnless(next.values[0]);
+    emitter_.landAll(loopBody(next));
+    emitter_.emit({Op::Loop, start}, next.span);
+    emitter_.landAll(exits);
+    endLoop(next, before);
+  }
+
+  void forEach(const Statement& next) {
+    const Expr& source = next.values[0];
+    const Expr& target = next.values[1];
+    const std::size_t before = locals_.checkpoint();
+    expressions_.loop(expressions_.iterable(source, rebinds(next.blocks[0], source)), next.span, [&](const Item& item) {
+      if (target.kind == ExprKind::Name && !item.isTuple()) expressions_.noteCopy(target.name, item.value, nullptr);
+      // A list that nothing has been put in says nothing of the names' types.
+      const bool isUnknown = !item.isTuple() && item.value.cases[0].type == unit_.noneType();
+      if (isUnknown || !attempt([&] { expressions_.assignTo(target, item, source.span); })) markFailed(next);
+      return loopBody(next);
+    });
+    endLoop(next, before);
   }
 
   struct Range {
@@ -305,11 +367,13 @@ class Pass {
     const Value turns = emitter_.apply(Op::LessInt, kBool, counter, range.end, span);
     const Index skip = emitter_.emit({.op = Op::JumpUnless, .b = turns.at}, span);
     emitter_.releaseTo(top);
-    const Index start = emitter_.here();
-    writeLocal(next.name, range.next);
+    const Index start = emitter_.beginLoop();
+    expressions_.writeLocal(next.name, range.next);
     if (range.step) emitter_.emit({Op::AddInt, 0, range.next.at, range.next.at, range.step->at}, span);
-    loopBody(next, {skip}, {Op::CountUp, start, counter.at, range.end.at});
-    locals_.rollBack(before);
+    emitter_.landAll(loopBody(next));
+    emitter_.emit({Op::CountUp, start, counter.at, range.end.at}, span);
+    emitter_.land(skip);
+    endLoop(next, before);
   }
 
   void clearResult(const Span& span) {
@@ -324,9 +388,11 @@ class Pass {
       emitter_.store(Value::located(result_, operand(Space::Frame, 0)), result, next.span);
     } else {
       if (withoutAwait(next.values[0]).kind != ExprKind::Call)
-        warn(next.values[0].span, "this value is dropped; a function declares its result, as in `-> int32`");
+        expressions_.warnings.push_back({Severity::Warning, next.values[0].span,
+                                         "this value is dropped; a function declares its result, as in `-> int32`"});
       perform(next.values[0]);
     }
+    waiting_.freeLocksPast(0, next.span);
     emitter_.emit({Op::Return}, next.span);
   }
 
@@ -352,6 +418,10 @@ class Pass {
       actions_.consume(call.operands[0], written.span);
     } else if (!name.empty() && expressions_.isOwnCall(call)) {
       expressions_.ownCall(call);
+    } else if (!name.empty() && expressions_.isStatementCall(call)) {
+      expressions_.statementCall(call);
+    } else if (call.kind == ExprKind::Method) {
+      expressions_.method(call);
     } else {
       expressions_.evaluate(written);
     }
@@ -363,23 +433,11 @@ class Pass {
     std::optional<Actions::Outlet> outlet;
     if (sends) outlet = actions_.outlet(call.operands[0]);
     const Expr& written = call.operands.back();
-    const Value payload = message(written);
-    const Name name{unit_.type(payload.type).name, written.kind == ExprKind::Call ? written.name.span : written.span};
-    sends ? actions_.send(*outlet, name, payload, call.span) : actions_.reply(name, payload, call.span);
-  }
-
-  Value message(const Expr& written) {
-    const std::string& name = written.name.text;
-    const bool isNamed =
-        written.kind == ExprKind::Name && !locals_.has(name) && findDeclaredType(unit_, written.name) != kNone;
-    if (isNamed) return expressions_.record(written, unit_.program.messages[resolveMessage(unit_, written.name)].type);
-    // A slip in the message's name is an error, not a library call.
-    if (written.kind == ExprKind::Call && name.find('.') == std::string::npos && !expressions_.isOwnCall(written))
-      resolveMessage(unit_, written.name);
-    const Dynamic payload = expressions_.evaluate(written);
-    if (!payload.isStatic()) throw Unsupported{written.span, "sending a local that holds several types"};
-    if (unit_.type(payload.cases[0].type).kind == TypeKind::Record) return payload.cases[0];
-    throw SourceError(written.span, "expected a message, as in M(k=v)");
+    const Span& span = written.kind == ExprKind::Call ? written.name.span : written.span;
+    operators_.each(expressions_.message(written), span, [&](const Value& payload) {
+      sends ? actions_.send(*outlet, {payload, span}, call.span) : actions_.reply({payload, span}, call.span);
+      return whole(0);
+    });
   }
 
   Unit& unit_;
@@ -392,9 +450,10 @@ class Pass {
   Expressions expressions_;
   Operators& operators_;
   Actions actions_;
+  Waiting waiting_;
   std::vector<LoopExits> loops_;
-  Locals::Names copies_;  // locals that hold a record or an array taken from somewhere else
-  std::vector<Diagnostic> found_;
+  std::vector<Diagnostic> errors_;
+  std::optional<Unsupported> unsupported_;
 };
 
 }  // namespace
@@ -418,21 +477,23 @@ std::optional<Unsupported> compileStatements(Unit& unit, ComponentInfo& componen
 
   // A pass that learns a new type for a local has compiled its earlier uses wrongly, so it is thrown away.
   const std::size_t formats = unit.program.formats.size();
+  const std::size_t awaitables = unit.program.awaitables.size();
+  const std::size_t conditions = component.conditions.size();
   const auto forgetPass = [&] {
+    unit.program.awaitables.resize(awaitables);
+    component.conditions.resize(conditions);
     unit.program.formats.resize(formats);
     function.calls.clear();
     function.effects.clear();
   };
-  try {
-    for (int passes = 0; passes < kMostPasses; ++passes, forgetPass()) {
-      Pass pass(unit, component, context, locals, maskedLater);
-      pass.compile(statements, span);
-      if (locals.hasLearnt()) continue;
-      pass.finish(span);
-      return std::nullopt;
-    }
-  } catch (const Unsupported& unsupported) {
-    forgetPass();
+  for (int passes = 0; passes < kMostPasses; ++passes, forgetPass()) {
+    Pass pass(unit, component, context, locals, maskedLater);
+    pass.compile(statements, span);
+    if (locals.hasLearnt()) continue;
+    std::optional<Unsupported> unsupported = pass.unsupported();
+    if (!unsupported && !pass.errors().empty() && !keepsToFirstSubset(unit, component, statements))
+      unsupported = {pass.errors()[0].span, pass.errors()[0].message, true};
+    unsupported ? forgetPass() : pass.finish(span);
     return unsupported;
   }
   return Unsupported{span, "a long chain of locals whose types depend on each other"};

@@ -9,6 +9,7 @@
 #include "engine/compile/declarations.h"
 #include "engine/compile/shared_functions.h"
 #include "engine/compile/tables.h"
+#include "engine/program/sequences.h"
 
 namespace arche::typescript {
 namespace {
@@ -44,25 +45,23 @@ constexpr auto kApi = std::to_array<std::string_view>({"self",
                                                        "$member",
                                                        "consume",
                                                        "$awaitedSelf",
-                                                       "$lastAwaitedSelf"});
+                                                       "$lastAwaitedSelf",
+                                                       "$asserting",
+                                                       "$seen"});
 
-// `startTimer` and `start_timer` both have `start` and `timer`.
-std::vector<std::string> wordsOf(std::string_view name) {
-  std::vector<std::string> words(1);
-  for (const char letter : name) {
-    const bool isCapital = letter >= 'A' && letter <= 'Z';
-    if (letter == '_' || isCapital) words.emplace_back();
-    if (letter != '_') words.back() += isCapital ? static_cast<char>(letter - 'A' + 'a') : letter;
-  }
-  return words;
-}
+// The rest give way to anything that a model calls so, a global of its own included.
+constexpr auto kAwaitingApi = std::to_array<std::string_view>(
+    {"recv", "call", "select", "stream", "wait_until", "waitUntil", "lock", "acquire", "release"});
+constexpr auto kYieldingApi =
+    std::to_array<std::string_view>({"timer", "every", "clock", "bits", "assert", "uniform", "randint", "exponential",
+                                     "lognormal", "observe", "push", "pop", "clear", "len", "int", "indexOf"});
 
 void appendScalars(std::string& out, const Unit& unit, Index index, const Slot* slots) {
   constexpr Slot kLargestExact = Slot{1} << 53;
   const Type& type = unit.type(index);
-  for (const Field& field : type.fields) appendScalars(out, unit, field.type, slots + field.offset);
-  for (Index i = 0; i < type.length; ++i)
-    appendScalars(out, unit, type.element, slots + i * unit.type(type.element).size);
+  if (type.kind == TypeKind::List) append(out, elementCount(type, slots), ',');
+  forEachInner(unit.program, type, slots,
+               [&](Index inner, Index offset) { appendScalars(out, unit, inner, slots + offset); });
   if (!type.isScalar()) return;
   if (type.kind == TypeKind::String) {
     appendJsonString(out, unit.program.strings[static_cast<Index>(*slots)]);
@@ -89,15 +88,7 @@ bool isField(const Unit& unit, const MessageContext& context, const std::string&
 
 }  // namespace
 
-bool isUnsimulated(std::string_view name) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"call", "wait_until", "waitUntil", "acquire", "release", "setTimeout", "setInterval"});
-  constexpr auto kWords =
-      std::to_array<std::string_view>({"recv", "select", "clock", "lock", "locks", "unlock", "mutex", "semaphore",
-                                       "bits", "stream", "streams", "timer", "timers"});
-  const auto isListed = [&](const std::string& word) { return std::ranges::count(kWords, word) > 0; };
-  return std::ranges::count(kNames, name) > 0 || std::ranges::any_of(wordsOf(name), isListed);
-}
+bool awaits(std::string_view name) { return std::ranges::count(kAwaitingApi, name) > 0; }
 
 // The order is the action language's, but a field cannot hide the API, which TypeScript has no other way to reach.
 std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Name& name) {
@@ -119,8 +110,16 @@ std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Nam
   if (const Index function = findSharedCode(unit, name); function != kNone)
     return Binding{concat("{kind:'function',callee:", function, '}'), true};
   if (isApi) return Binding{named("api", name)};
-  if (isUnsimulated(name.text)) return Binding{named("unsimulated", name)};
-  return std::nullopt;
+  if (awaits(name.text) || std::ranges::count(kYieldingApi, name.text) > 0)
+    return Binding{.description = named("builtIn", name), .givesWay = true};
+  if (!unit.declared.isLibrary(name)) return std::nullopt;
+  std::string description = concat("{kind:'library',name:'", name.text, "',members:[");
+  for (const Namespace space : {Namespace::Constant, Namespace::Type, Namespace::Callable}) {
+    for (const std::string& member : unit.declared.namesIn(space, name))
+      append(description, "['", member, "',", bind(unit, {}, {joinPath(name.text, member), name.span})->description,
+             "],");
+  }
+  return Binding{description + "]}", true, false, true};
 }
 
 }  // namespace arche::typescript

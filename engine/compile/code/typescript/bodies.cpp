@@ -87,7 +87,7 @@ void noteMember(Unit& unit, const ComponentInfo& component, FunctionInfo& info, 
   info.effects.try_emplace(Effect::ReadsNetworkInScript, span);
 }
 
-void noteFreeName(Unit& unit, ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
+void noteFreeName(const ComponentInfo& component, FunctionInfo& info, const std::string& name, const Span& span) {
   constexpr auto kOfParts = std::to_array<std::string_view>(
       {"self", "msg", "index", "wait", "consume", "goto", "send", "reply", "now", "rand", "gauss"});
   const std::string_view written = std::string_view(name).substr(name.starts_with('$') ? 1 : 0);
@@ -95,10 +95,6 @@ void noteFreeName(Unit& unit, ComponentInfo& component, FunctionInfo& info, cons
   if (name == "now") info.effects.try_emplace(Effect::ReadsClock, span);
   if (name == "goto") info.effects.try_emplace(Effect::Goes, span);
   if (name == "consume") info.effects.try_emplace(Effect::Consumes, span);
-  if (!isUnsimulated(name)) return;
-  const Index listed =
-      unit.unsimulated(&component, span, concat("TypeScript's `", name, "`: it stops its body with an error"));
-  unit.program.unsimulated[listed].isCode = true;
 }
 
 void emitCall(Unit& unit, ComponentInfo& component, const BodyContext& context, bool usesGlobals, const Span& span) {
@@ -138,14 +134,25 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
   bool usesGlobals = false;
   for (const Json& use : translation.at("names")) {
     const Name name{use.at("name"), lines.at(use.at("line"))};
-    const std::optional<Binding> binding = bind(unit, context.message, name);
+    std::optional<Binding> binding = bind(unit, context.message, name);
+    if (binding && binding->givesWay &&
+        unit.sources.text(code).find("globalThis." + name.text) != std::string_view::npos)
+      binding.reset();
+    // Another body may have set the timer, and must then be woken.
+    usesGlobals = usesGlobals || name.text == "clearTimeout" || name.text == "clearInterval";
     const bool isFree = !use.at("isDeclared").get<bool>();
     if (!binding) {
       usesGlobals = usesGlobals || (isFree && use.at("couldHold").get<bool>());
       continue;
     }
     if (binding->isField && isFree) warnIfFieldHidesVariable(unit, component, name);
-    if (!binding->isModels && isFree) noteFreeName(unit, component, info, name.text, name.span);
+    if (!binding->isModels && isFree) noteFreeName(component, info, name.text, name.span);
+    if (!binding->isModels && awaits(name.text) && component.isComponent()) {
+      unit.component(component).awaits = true;
+      // Its condition cannot be told from the rest of the body.
+      if (name.text.starts_with("wait"))
+        component.conditions.emplace_back(info).effects.try_emplace(Effect::WaitsInScript, name.span);
+    }
     append(bindings, binding->description, ',');
     append(names, name.text, ',');
   }

@@ -26,11 +26,12 @@ void appendIndex(std::string& out, Index index) { appendInteger(out, static_cast
 void appendType(std::string& out, const Type& type) {
   // In the order of TypeKind.
   constexpr auto kKinds = std::to_array<std::string_view>(
-      {"bool", "integer", "integer", "float", "string", "duration", "enum", "record", "array"});
+      {"bool", "integer", "integer", "float", "string", "duration", "enum", "record", "array", "list"});
   append(out, "{kind:", jsonString(kKinds[static_cast<std::size_t>(type.kind)]), ",name:", jsonString(type.name),
          ",size:", type.size, ",length:", type.length, ",element:");
   appendIndex(out, type.element);
   appendList(out += ",values:", type.values, appendJsonString);
+  if (!type.numbers.empty()) appendList(out += ",numbers:", type.numbers, appendInteger);
   appendList(out += ",fields:", type.fields, [](std::string& to, const Field& field) {
     append(to, "{name:", jsonString(field.name), ",type:", field.type, ",offset:", field.offset, '}');
   });
@@ -40,9 +41,11 @@ void appendType(std::string& out, const Type& type) {
 void appendPort(std::string& out, const Program& program, const PortDefinition& port) {
   append(out, "{name:", jsonString(port.name), ",isInput:", port.isInput ? "true" : "false",
          ",length:", port.isArray ? port.length : 0);
-  appendList(out += ",sends:", port.sends, [&](std::string& to, const PortMessage& portMessage) {
+  const auto appendTypeOf = [&](std::string& to, const PortMessage& portMessage) {
     appendIndex(to, program.messages[portMessage.message].type);
-  });
+  };
+  appendList(out += ",sends:", port.sends, appendTypeOf);
+  appendList(out += ",receives:", port.receives, appendTypeOf);
   std::vector<std::string> driven;
   for (const PortMessage& portMessage : port.receives) {
     for (const DeviceNumber& number : portMessage.numbers) driven.push_back(number.name);
@@ -70,6 +73,10 @@ void appendComponent(std::string& out, const Unit& unit, const ComponentInfo& in
              [&](std::string& to, const PortDefinition& port) { appendPort(to, unit.program, port); });
   appendList(out += ",functions:", info.functions,
              [](std::string& to, const auto& entry) { appendIndex(to, entry.second); });
+  appendList(out += ",locks:", component.locks, appendJsonString);
+  appendList(out += ",statistics:", component.statistics, [](std::string& to, const Statistic& statistic) {
+    append(to, "{name:", jsonString(statistic.name), ",isOverTime:", statistic.isOverTime() ? "true" : "false", '}');
+  });
   appendList(out += ",states:", statePaths(info, component.machine), appendJsonString);
   out += "},";
 }
@@ -78,6 +85,8 @@ std::string describe(const Unit& unit, const std::set<Index>& components, bool u
   const Program& program = unit.program;
   std::string out = concat("{usesGlobals:", usesGlobals ? "true" : "false");
   if (std::ranges::any_of(unit.components, &ComponentInfo::takesTime)) out += ",takesTime:true";
+  if (std::ranges::any_of(program.components, &Component::awaits)) out += ",awaits:true";
+  appendList(out += ",figures:", kFigureNames, appendJsonString);
   appendList(out += ",types:", program.types, appendType);
   appendList(out += ",maths:", kScriptMaths,
              [](std::string& to, const ScriptMaths& next) { to += jsonString(next.name); });
