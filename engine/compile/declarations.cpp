@@ -45,7 +45,8 @@ Index compileEnum(Unit& unit, const DeclaredType& declared) {
     requireDistinct(seen, value);
     type.values.push_back(value.text);
   }
-  if (std::ranges::any_of(decl.numbers, &std::optional<Expr>::has_value)) type.numbers = numbersOf(unit, decl);
+  if (std::ranges::any_of(decl.numbers, [](const auto& number) { return number.has_value(); }))
+    type.numbers = numbersOf(unit, decl);
   return unit.addType(std::move(type), decl.name.span, &declared);
 }
 

@@ -93,6 +93,8 @@ StatementKind ActionParser::keywordStatement(Statement& statement) {
   if (accept("reply")) return withValue(statement, message(), StatementKind::Reply);
   if (accept("wait")) {
     if (!atLineEnd() && atKeywordBeforeValue("until")) return waitUntil(statement);
+    if ((atKeyword("while") || atKeyword("for")) && !isHidden(peek()) && !peekAfter(peek()).startsLine)
+      throw SourceError(peek().span, "write `wait until x > 1` for a condition, or `wait 5ms` for a time");
     return withValue(statement, valueOnThisLine("how long to wait"), StatementKind::Wait);
   }
   if (at("consume") && !atCallOfConsume()) {
@@ -154,6 +156,8 @@ StatementKind ActionParser::ifChain(Statement& statement) {
   }
   for (;;) {
     statement.values.push_back(headExpression());
+    if (at("=") && (peekAfter(peek()).is("recv") || peekAfter(peek()).is("call")))
+      throw SourceError(peek().span, "the message needs a local of its own; write `if let m = …`");
     if (at("=")) throw SourceError(peek().span, "`=` stores a value; write `==` to compare");
     statement.blocks.push_back(block());
     if (!accept("else")) return StatementKind::If;

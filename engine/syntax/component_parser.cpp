@@ -43,7 +43,8 @@ class ComponentParser {
     if (parser_.acceptKeyword("port")) return otherPort();
     if (parser_.acceptKeyword("fn")) return component_.functions.push_back(parseFunction(parser_));
     if (parser_.acceptKeyword("stat")) return statistic();
-    if (parser_.acceptKeyword("lock")) return parser_.heading(component_.locks.emplace_back(), "the lock's name");
+    if (parser_.acceptKeyword("lock")) return lock();
+    if (parser_.atKeyword("mutex")) throw SourceError(parser_.peek().span, "a mutex is written `lock bus`");
     if (parser_.acceptKeyword("part")) return part();
     if (parser_.acceptKeyword("keyframe")) return keyframe();
     if (parser_.acceptKeyword("symbol")) return symbol();
@@ -90,6 +91,12 @@ class ComponentParser {
     }
     if (parser_.accept("=")) declared.value = parser_.bracketed();
     component_.variables.push_back(std::move(declared));
+  }
+
+  void lock() {
+    parser_.heading(component_.locks.emplace_back(), "the lock's name");
+    if (parser_.at(":") || parser_.at("="))
+      throw SourceError(parser_.peek().span, "a lock has no type or value; write `lock bus`");
   }
 
   void statistic() {

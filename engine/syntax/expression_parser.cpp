@@ -250,8 +250,11 @@ Expr Parser::fields(Name recordName) {
 
 TypeExpr Parser::type() {
   TypeExpr written{dottedName("a type")};
+  if (written.name.text != "list" && at("<") && !token_.startsLine)
+    throw SourceError(written.name.span, "only a list has angle brackets; write list<uint8, 64>");
   if (written.name.text == "list" && accept("<")) {
     const Nested nested(*this);
+    if (token_.kind != TokenKind::Name) throw unexpected("the elements' type first, as in list<uint8, 64>");
     written.element.push_back(type());
     expect(",", "and the most that the list holds, as in list<uint8, 64>");
     written.capacity = binary(kSumStrength, {.inBrackets = true});

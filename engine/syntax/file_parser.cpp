@@ -34,6 +34,8 @@ class FileParser : Parser {
     if (at("simulation")) return simulation();
     if (peekWord() == "test-plan") return tree_.testPlans.push_back(parseTestPlan(*this));
     if (atPlatformBlock(*this)) return tree_.blocks.push_back(parsePlatformBlock(*this));
+    if (atKeyword("stat") || atKeyword("lock"))
+      throw SourceError(peek().span, concat("a `", peek().text, "` belongs to a part; move it into a component"));
     throw unexpected("a declaration such as `message`, `component` or `system`",
                      {kDeclarationKeywords.begin(), kDeclarationKeywords.end()});
   }
@@ -48,7 +50,8 @@ class FileParser : Parser {
       const Token quoted = take();
       declared.path = {quoted.detail, quoted.span};
     } else {
-      if (!accept("std")) throw unexpected("a path in quotes, or a library such as `std.electrical`");
+      if (!accept("std"))
+        throw unexpected("a path in quotes, or a library such as `std.electrical`; `as name` may follow");
       expect(".");
       declared = {name("a library's name"), true};
     }
@@ -72,6 +75,7 @@ class FileParser : Parser {
       declared.values.push_back(name("a value's name"));
       declared.numbers.emplace_back();
       optionalTitle();
+      if (at(":")) throw SourceError(peek().span, "a value's number follows `=`, as in `CTRL = 0x10`");
       if (!accept("=")) return;
       declared.numbers.back() = bracketed();
       optionalTitle();

@@ -50,6 +50,9 @@ class MachineParser {
       Name message = parser_.dottedName("a message's name");
       state.transitions.push_back({.span = message.span, .trigger = std::move(message), .defers = true});
     } while (parser_.accept(","));
+    if (parser_.at("["))
+      throw SourceError(parser_.peek().span,
+                        "`defer` has no guard; give the state a guarded transition for the messages that it takes");
   }
 
   void action(std::optional<Body>& slot) {

@@ -21,7 +21,7 @@ bool ActionParser::atTimedReceiving() const {
 Expr ActionParser::arrivalAt(const Span& start) {
   Expr arrival{.kind = ExprKind::Receive, .span = start};
   arrival.adopt(path("a port"));
-  if (atLineEnd() || at("within")) throw unexpected("the name of the message to wait for");
+  if (atLineEnd() || at("within")) throw unexpected("a port and then the message to wait for, as in `rx ACK`");
   arrival.name = dottedName("the name of the message to wait for");
   arrival.span = since(start);
   return arrival;
@@ -39,6 +39,8 @@ Expr ActionParser::receiving() {
 }
 
 Expr ActionParser::valueOrReceiving() {
+  if (atKeyword("await") && !isHidden(peek()))
+    throw SourceError(peek().span, "the action language waits with no `await`; leave it out");
   if (!atReceiving()) return expression();
   Expr value = receiving();
   if (!at("within") || peek().startsLine) return value;
@@ -49,6 +51,7 @@ Expr ActionParser::valueOrReceiving() {
 void ActionParser::readTimeout(Statement& statement) {
   if (accept("within")) {
     statement.timeout = headExpression();
+    if (at("->")) throw SourceError(peek().span, "the reply comes before the timeout; write `-> DATA within 5ms`");
   } else if (peek().kind == TokenKind::Name && !peek().startsLine && !at("else")) {
     throw SourceError(peek().span, concat("a timeout is written `within 5ms`, not `", peek().text, '`'));
   }
@@ -91,9 +94,13 @@ StatementKind ActionParser::select(Statement& statement) {
     } else {
       Name local = isNamed ? localName("a name for the message") : Name{};
       if (isNamed) take();
-      if ((atReceiving() || atKeyword("let")) && !isHidden(peek()))
+      if ((atReceiving() || atKeyword("let") || atKeyword("case")) && !isHidden(peek()) &&
+          !peekAfter(peekAfter(peek())).is("{"))
         throw SourceError(peek().span, concat("an arm has no `", peek().text, "`; write it as `m = rx ACK { … }`"));
+      if (at("timeout") && peekAfter(peek()).kind != TokenKind::Name && !isHidden(peek()))
+        throw SourceError(peek().span, "a timeout is an arm of its own; write `after 5ms { … }`");
       Expr arrival = arrivalAt(peek().span);
+      if (!at("{")) throw unexpected("the arm's block, as in `m = rx ACK { … }`");
       statement.blocks.push_back(block());
       statement.values.push_back(std::move(arrival));
       statement.names.push_back(std::move(local));

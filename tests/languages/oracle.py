@@ -36,7 +36,7 @@ def run(body):
     exec("def main(self):\n" + textwrap.indent(body, "  "), names)
     try:
         names["main"](Part())
-    except (ArithmeticError, IndexError, NameError, ValueError):
+    except (ArithmeticError, AssertionError, IndexError, NameError, ValueError):
         lines.append("error")
     return lines
 

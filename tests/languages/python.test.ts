@@ -2,11 +2,15 @@
 import { expect, test } from "vitest";
 import { archec, temporaryModel } from "../support/archec.ts";
 import { expectSameAsPython, fenced, python3 } from "./python-oracle.ts";
+import { randomCollections } from "./random-collections.ts";
 import { randomPython } from "./random-python.ts";
 
-test("random programs print what python3 prints, and fail where it raises", () => {
+test.each([
+  ["numbers", randomPython],
+  ["collections", randomCollections],
+])("random programs of %s print what python3 prints, and fail where it raises", (_, write) => {
   const count = Number(process.env.ARCHE_PYTHON_PROGRAMS ?? 300);
-  const logs = expectSameAsPython(Array.from({ length: count }, (_, seed) => randomPython(seed + 1)));
+  const logs = expectSameAsPython(Array.from({ length: count }, (_, seed) => write(seed + 1)));
   const failures = logs.filter((lines) => lines.at(-1) === "error").length;
   expect(failures).toBeGreaterThan(0);
   expect(failures).toBeLessThan(count / 4);
@@ -49,15 +53,9 @@ test("format specs agree", () => {
 
 // Each is valid Python outside the subset, with what the listing calls it.
 const OUTSIDE: [string, string][] = [
-  ["x = [1, 2]", "a list"],
-  ["x = [i * i for i in range(3) if i]", "a list comprehension"],
   ["x = {k: v for k, v in y}", "a dict comprehension"],
   ["x = {1, *y}", "a set"],
   ["x = {'a': 1, **y}", "a dict"],
-  ["x = max(i for i in range(3))", "a generator expression"],
-  ["a, b = 1, 2", "a tuple"],
-  ["[a, *b] = c", "a list"],
-  ["x = 1 if self.n else 2", "a conditional expression"],
   ["f = lambda a, /, b=1, *c, d, **e: a", "a `lambda`"],
   ["try:\n  pass\nexcept (A, B) as e:\n  raise X from e\nelse:\n  pass\nfinally:\n  pass", "`try`"],
   ["try: pass\nexcept* A: pass", "`try`"],
@@ -67,27 +65,20 @@ const OUTSIDE: [string, string][] = [
   ["with (open(a) as b, c as d,):\n  pass", "`with`"],
   [
     "match self.n:\n  case 1 | -2 | 3+4j: pass\n  case [a, *_] | P(x=a) if a: pass\n  case {'k': (1 as v), **r}: pass",
-    "`match`",
+    "a complex number",
   ],
   ["import numpy as np, os.path", "an `import`"],
   ["from ..a import (b as c, d,)", "an `import`"],
   ["import math", "an `import`"],
   ['x = """two\nlines"""', "a multi-line string"],
-  ["x = rb'\\d'", "a bytes literal"],
   ["x = 1j", "a complex number"],
-  ["x = None", "`None`"],
-  ["x = self.n is not 1", "the operator `is`"],
-  ["x = self.n not in self.v", "the operator `in`"],
-  ["x = self.v[1:]", "a slice"],
+  ["x = self.n is not 1", "`is` with anything but None"],
   ["x = self.v @ self.v", "the operator `@`"],
-  ["if (x := 1): pass", "`:=`"],
-  ["for x in self.v: pass", "a `for` over anything but range"],
-  ["while self.n: pass\nelse: pass", "a loop's `else`"],
-  ["assert self.n, 'why'", "`assert`"],
+  ["x = [1, 'a']", "a list that holds several kinds of thing"],
+  ["x = self.v[::self.n]", "step"],
   ["global x", "`global`"],
   ["x = 1\ndel x", "`del`"],
   ["raise ValueError('no')", "`raise`"],
-  ["x = sum(self.v)", "a call of `sum`"],
   ["x = np.sqrt(2)", "a call of `np.sqrt`"],
   ["x = math.gcd(4, 6)", "a call of `math.gcd`"],
   ["x = sys.maxsize", "the library `sys`"],
@@ -97,10 +88,8 @@ const OUTSIDE: [string, string][] = [
   ["x = '%d' % 1", "formatting with `%`"],
   ["x = '-' * 3", "repeating a string"],
   ["x = int('3')", "`int` of a string"],
-  ["x = min(self.v)", "`min` of a collection"],
   ["x = f'{1:{2}}'", "a computed format spec"],
   ["print(*self.v)", "unpacking with `*`"],
-  ["x = unknown + 1\ny = sorted(x)\nz = [x]", "a list"],
 ];
 
 const INVALID = [
@@ -165,4 +154,11 @@ test.each(INVALID)("%j is an error with its place", (body) => {
   const { status, stderr } = check(body);
   expect(stderr).toMatch(/model\.arche:[2-4]:\d+: error: /);
   expect(status).toBe(2);
+});
+
+// Format 1 did not look into a body with a list, so a model with a slip in one has to go on loading.
+test.each(["[a, *b] = unknown", "x = unknown + 1\nz = [x]"])("%j is listed as unable to run", (body) => {
+  const { status, stderr } = check(body);
+  expect(stderr).toMatch(/model\.arche:2:\d+: not simulated: C\.main cannot run: unknown name `unknown`/);
+  expect(status).toBe(0);
 });

@@ -67,6 +67,12 @@ async function expectParity(model, seed, flags = []) {
 describe("the page equals the native run", () => {
   test.each(examples)("of %s", (model) => expectParity(model, 1));
 
+  test.each([
+    ...["main", "python", "typescript"].map((name) => join("examples", "uart", `${name}.arche`)),
+    join("tests", "fuzz", "waiting.arche"),
+    join("tests", "models", "typescript", "streams-and-timers.arche"),
+  ])("of %s, whose bodies wait for messages", (model) => expectParity(model, 1));
+
   test.each([1, 2, 3, 4, 5, 6, 7, 8])("of random model %i, with inputs", (seed) => {
     const { source, parts } = randomModel(seed);
     const sends = [`0s ${parts[0]}.rx POKE {}`, `123456us ${parts[1]}.rx DATA {"n":3,"v":0.1}`];

@@ -168,7 +168,8 @@ TEST(Verifier, PrintsAStringOrAnEnumThatNamesNothingAsEmpty) {
 // These two are the fuzz targets `tables` and `restamped`, for a moment. They tell most under the sanitizers.
 TEST(Verifier, PassesNoEditThatUpsetsARun) {
   std::mt19937 random(1);
-  for (const char* path : {"tests/fuzz/tables.arche", "tests/fuzz/host.arche", "tests/fuzz/platform.arche"}) {
+  for (const char* path :
+       {"tests/fuzz/tables.arche", "tests/fuzz/host.arche", "tests/fuzz/platform.arche", "tests/fuzz/waiting.arche"}) {
     Program sound = std::string_view(path).ends_with("platform.arche") ? platformProgram() : compileFile(path);
     const std::size_t cells = countCells(sound);
     int passed = 0;
@@ -223,6 +224,18 @@ TEST(Verifier, KeepsThePlatformsTablesInStep) {
   refuses("a message's frame", [](Program& p) { p.platform.buses[1].frames.pop_back(); });
   refuses("a fault", [](Program& p) { p.platform.faults[0].length = 0; });
   refuses("a fault's target", [](Program& p) { p.platform.faults[1].targets = {"nobody"}; });
+}
+
+TEST(Verifier, KeepsWaitsAndStatisticsWithTheirComponent) {
+  const Program program = compileFile("tests/fuzz/waiting.arche");
+  const auto client = [](Program& p) -> Component& { return p.components[findNamed(p.components, "Client")]; };
+  expectFault("a body that must not wait", [&](Program& p) { client(p).awaits = false; }, program);
+  expectFault("an index's check", [](Program& p) { firstIn(p, "main", Op::ListGrow).n = 0; }, program);
+  for (const Op op : {Op::Listen, Op::Unlock, Op::Observe}) {
+    Program damaged = program;
+    firstIn(damaged, "main", op).n = 1000;
+    EXPECT_NE(verify(damaged), std::nullopt);
+  }
 }
 
 TEST(Verifier, TakesNoMemoryForAListThatIsNotThere) {

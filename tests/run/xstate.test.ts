@@ -1,4 +1,4 @@
-// Regions, history and conflicts against XState, on seeded random machines. The machines keep to what XState does as
+// Regions, history, conflicts and joins against XState, on seeded random machines. The machines keep to what XState does as
 // SCXML does; tests/models/machines has the rest.
 import { expect, test } from "vitest";
 import { createActor, createMachine } from "xstate";
@@ -7,7 +7,7 @@ import { Random } from "../support/random.ts";
 
 interface State {
   name: string;
-  kind: "state" | "parallel" | "history" | "deep-history";
+  kind: "state" | "final" | "parallel" | "history" | "deep-history";
   parent?: State;
   children: State[];
   /** The initial child, or a history's default. */
@@ -73,6 +73,36 @@ function randomMachine(random: Random): State {
   return root;
 }
 
+const isDone = (state: State): boolean =>
+  state.kind === "parallel" ? state.children.every(isDone) : state.children.some(({ kind }) => kind === "final");
+
+// A state that is entered by default is never done at once, and a join leads to a plain state, so no run is endless.
+function withJoins(random: Random, root: State): State {
+  const all = descendants(root);
+  const ends: State[] = [];
+  for (const parent of all.filter(
+    (state) => state.kind === "state" && state.children.length > 0 && random.chance(0.9),
+  )) {
+    const end: State = { name: `${parent.name}F`, kind: "final", parent, children: [], transitions: [] };
+    for (const source of substates(parent).filter((child) => !standsBetweenParallels(child)))
+      source.transitions.unshift({ message: random.pick(MOVING), least: random.integer(0, 1), target: end });
+    ends.push(end);
+  }
+  for (const end of ends) end.parent?.children.push(end);
+  for (const source of all.filter((state) => isDone(state) && random.chance(0.8))) {
+    const targets = all.filter(
+      (target) =>
+        !isHistory(target) && isComparable(source, target) && ancestors(target).includes(source.parent as State),
+    );
+    source.transitions.push({
+      message: "done",
+      least: 0,
+      target: targets.length > 0 && random.chance(0.8) ? random.pick(targets) : undefined,
+    });
+  }
+  return root;
+}
+
 function asArche(state: State): string {
   const { name, kind, first } = state;
   if (isHistory(state)) return `pseudo ${kind} ${name}  ${first ? `${name} -> ${first.name}` : ""}`;
@@ -83,10 +113,10 @@ function asArche(state: State): string {
     ...state.children.map(asArche),
     ...state.transitions.map(
       ({ message, least, target }, index) =>
-        `${name} ${target ? `-> ${target.name}` : ""} on ${message} [n >= ${least}] do ${log(`act ${name} ${index}`)}`,
+        `${name} ${target ? `-> ${target.name}` : ""} on ${message} ${message === "done" ? "" : `[n >= ${least}]`} do ${log(`act ${name} ${index}`)}`,
     ),
   ];
-  const heading = state.parent ? `${kind === "parallel" ? "parallel " : ""}state ${name}` : "states";
+  const heading = state.parent ? `${kind === "state" ? "" : `${kind} `}state ${name}` : "states";
   return `${heading} {\n${members.join("\n")}\n}`;
 }
 
@@ -98,10 +128,11 @@ function asXState(state: State, lines: string[]): object {
   const log = (text: string) => () => lines.push(text);
   const on: Record<string, object[]> = {};
   for (const [index, { message, least, target }] of state.transitions.entries()) {
-    on[message] ??= [];
-    on[message].push({
+    const type = message === "done" ? `xstate.done.state.${name}` : message;
+    on[type] ??= [];
+    on[type].push({
       ...(target && { target: `#${target.name}`, reenter: true }),
-      guard: ({ event }: { event: Message }) => event.n >= least,
+      guard: ({ event }: { event: Message }) => (event.n ?? 0) >= least,
       actions: log(`act ${name} ${index}`),
     });
   }
@@ -109,7 +140,7 @@ function asXState(state: State, lines: string[]): object {
     id: name,
     on,
     ...(state.parent && { entry: log(`enter ${name}`), exit: log(`exit ${name}`) }),
-    ...(kind === "parallel" ? { type: "parallel" } : { initial: first?.name }),
+    ...(kind === "state" ? { initial: first?.name } : { type: kind }),
     states: Object.fromEntries(state.children.map((child) => [child.name, asXState(child, lines)])),
   };
 }
@@ -157,16 +188,39 @@ function runArche(roots: State[], messages: Message[]): string[][][] {
   });
 }
 
-test.each([1, 2, 3, 4])("100 random machines exit, act and enter exactly as in XState (seed %i)", (seed) => {
+function expectSameAsXState(seed: number, make: (random: Random) => State): { roots: State[]; runs: string[][][] } {
   const random = new Random(seed);
-  const roots = random.several(100, 100, () => randomMachine(random));
+  const roots = random.several(100, 100, () => make(random));
   const messages = random.several(40, 40, () => ({
     type: random.pick([...MOVING, ...MESSAGES]),
     n: random.integer(0, 2),
   }));
   const runs = runArche(roots, messages);
   for (const [index, root] of roots.entries()) expect(runs[index], asArche(root)).toEqual(runXState(root, messages));
+  return { roots, runs };
+}
+
+test.each([1, 2, 3, 4])("100 random machines exit, act and enter exactly as in XState (seed %i)", (seed) => {
+  const { runs } = expectSameAsXState(seed, randomMachine);
   const movesSeveralRegions = (step: string[]): boolean =>
     step.filter((line) => line.startsWith("act")).length > 1 && step.some((line) => line.startsWith("exit"));
   expect(runs.flat().filter(movesSeveralRegions).length).toBeGreaterThan(30);
+});
+
+test.each([1, 2, 3, 4])("100 random machines with final states join exactly as in XState (seed %i)", (seed) => {
+  const joinsRegions = ({ kind, transitions }: State): boolean =>
+    kind === "parallel" && transitions.at(-1)?.message === "done";
+  const { roots, runs } = expectSameAsXState(seed, (random) => {
+    for (;;) {
+      const root = withJoins(random, randomMachine(random));
+      if (descendants(root).some(joinsRegions)) return root;
+    }
+  });
+  const parallelJoins = roots.flatMap((root, index) => {
+    const joins = descendants(root)
+      .filter(joinsRegions)
+      .map(({ name, transitions }) => `act ${name} ${transitions.length - 1}`);
+    return runs[index].flat().filter((line) => joins.includes(line));
+  });
+  expect(parallelJoins.length).toBeGreaterThan(10);
 });

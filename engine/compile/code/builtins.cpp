@@ -104,6 +104,9 @@ Value Expressions::builtIn(const Expr& call) {
     if (dot != std::string::npos && !unit_.declared.isLibrary({name.substr(0, dot), call.name.span}))
       cure = "a value has no methods; write push(q, x), pop(q), clear(q), len(q) or observe(stat, x)";
     if (name == "append") cure = "write push(q, x)";
+    if (name == "wait_until") cure = "write `wait until x > 1`";
+    if (name == "lock" || name == "acquire") cure = "hold a lock for a block, as in `with bus { … }`";
+    if (name == "normal") cure = "write mean + deviation * gauss()";
     if (name == "recv" || name == "call") cure = "write `let m = recv rx ACK`, or `let r = call tx READ -> DATA`";
     if (const Index type = findDeclaredType(unit_, call.name); type != kNone)
       cure = concat("write its fields in braces, as in `", name, " { x: 1 }`");

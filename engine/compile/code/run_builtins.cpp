@@ -118,8 +118,7 @@ std::optional<Value> Expressions::figure(const Expr& expr) {
   const std::vector<std::string> names(kFigureNames.begin(), kFigureNames.end());
   const auto which = static_cast<Index>(std::ranges::find(names, expr.name.text) - names.begin());
   if (which == names.size())
-    throw SourceError(expr.name.span,
-                      concat("a statistic has no `", expr.name.text, "`; ", suggestion(expr.name.text, names)));
+    throw SourceError(expr.name.span, concat("a statistic has no `", expr.name.text, "`; there are ", listed(names)));
   if (unit_.component(*scope_.component).statistics[statistic].isOverTime()) noteEffect(Effect::ReadsClock, expr.span);
   return emitter_.produce({.op = Op::Figure, .n = statistic, .c = which}, typeOfFigure(static_cast<Figure>(which)),
                           expr.span);

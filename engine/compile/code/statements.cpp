@@ -357,8 +357,14 @@ class StatementCompiler {
       return waiting_.request(outlet, request, messages, waiting_.patience(timeout), first.span);
     }
     std::vector<Waiting::Arm> resolved;
-    for (const Expr& arm : arms)
+    for (const Expr& arm : arms) {
+      const auto isSame = [&](const Expr& other) {
+        return unit_.sources.text(other.span) == unit_.sources.text(arm.span);
+      };
+      if (&*std::ranges::find_if(arms, isSame) != &arm)
+        throw SourceError(arm.span, "an arm above takes this message, so this one never runs; join the two");
       messages.push_back(resolved.emplace_back(waiting_.arm(arm.operands[0], arm.name)).message);
+    }
     return waiting_.receive(resolved, waiting_.patience(timeout), first.span);
   }
 

@@ -45,7 +45,7 @@ export class ListView {
     const { name, type } = this.whole;
     if (length <= type.length) return;
     throw new RangeError(
-      `${name} is full, with ${type.length} elements; test its length first, or declare it with more room`,
+      `${name} is full, at a length of ${type.length}; test its length first, or declare it with more room`,
     );
   }
 

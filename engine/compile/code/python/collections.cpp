@@ -108,6 +108,21 @@ Value Collections::sequenceOf(const Dynamic& value, std::string_view what, const
   return operators_.convert(value, common, span);
 }
 
+Dynamic Collections::unified(const Dynamic& value, const Span& span) {
+  const auto isList = [this](const Value& next) {
+    return unit_.type(next.type).isSequence() && !operators_.integers().isLong(next);
+  };
+  if (std::ranges::count_if(value.cases, isList) < 2) return value;
+  Index common = kNone;
+  for (const Value& next : value.cases) {
+    if (!isList(next)) continue;
+    common = common == kNone ? next.type : commonType(common, next.type, span);
+    if (common == kNone) return value;
+  }
+  return operators_.each(value, span,
+                         [&](const Value& next) { return isList(next) ? convert(next, common, span) : next; });
+}
+
 Value Collections::tupleOf(std::span<const Dynamic> parts, const Span& span) {
   if (parts.empty()) return sequences_.emptyList(emptyType(span), span);
   std::vector<Index> types;

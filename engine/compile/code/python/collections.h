@@ -36,6 +36,8 @@ class Collections {
 
   // An array or a list. A tuple becomes an array. `what` names its use.
   Value sequenceOf(const Dynamic& value, std::string_view what, const Span& span);
+  // Lists that differ only in their room or their kind of number become one case.
+  Dynamic unified(const Dynamic& value, const Span& span);
   Value tupleOf(std::span<const Dynamic> parts, const Span& span);
   // As a store would. `type` is a collection's too.
   Value convert(const Value& collection, Index type, const Span& span);

@@ -277,7 +277,7 @@ Dynamic Expressions::andOr(const Expr& expr) {
   merge.add(left);
   emitter().land(undecided);
   merge.add(evaluate(expr.operands[1]));
-  return merge.finish();
+  return operators_.collections().unified(merge.finish(), expr.span);
 }
 
 Dynamic Expressions::either(const Expr& expr, Reach reach) {
@@ -290,7 +290,7 @@ Dynamic Expressions::either(const Expr& expr, Reach reach) {
   merge.add(arm(expr.operands[1]));
   emitter().landAll(otherwise);
   merge.add(arm(expr.operands[2]));
-  return merge.finish();
+  return operators_.collections().unified(merge.finish(), expr.span);
 }
 
 // Any comparison. It fills in `right`, unless that is a collection which need not be made.
