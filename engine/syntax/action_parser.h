@@ -46,7 +46,7 @@ class ActionParser : Parser {
   [[nodiscard]] bool atReceiving() const;
   [[nodiscard]] bool atTimedReceiving() const;
   Expr receiving();
-  Expr arrivalAt(const Span& start);
+  Expr arrivalAt(Span start);
   Expr valueOrReceiving();
   void readTimeout(Statement& statement);
   StatementKind timedReceiving(Statement& statement);

@@ -18,7 +18,7 @@ bool ActionParser::atTimedReceiving() const {
 }
 
 // `port MESSAGE`
-Expr ActionParser::arrivalAt(const Span& start) {
+Expr ActionParser::arrivalAt(Span start) {
   Expr arrival{.kind = ExprKind::Receive, .span = start};
   arrival.adopt(path("a port"));
   if (atLineEnd() || at("within")) throw unexpected("a port and then the message to wait for, as in `rx ACK`");

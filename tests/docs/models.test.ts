@@ -3,12 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { archec, root, temporaryFolder } from "../support/archec.ts";
-
-interface Block {
-  language: string;
-  text: string;
-  line: number;
-}
+import { blocksOf, expectTranscript, wordsOf } from "./markdown.ts";
 
 const filesIn = (folder: string, ending: string): string[] =>
   readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
@@ -18,36 +13,10 @@ const filesIn = (folder: string, ending: string): string[] =>
 
 const read = (path: string): string => readFileSync(join(root, path), "utf8");
 
-function blocksOf(markdown: string): Block[] {
-  return [...markdown.matchAll(/^(`{3,})(\w*)\n([\s\S]*?)^\1$/gm)].map((match) => ({
-    language: match[2] ?? "",
-    text: match[3] ?? "",
-    line: markdown.slice(0, match.index).split("\n").length,
-  }));
-}
-
-const wordsOf = (command: string): string[] =>
-  [...command.matchAll(/'([^']*)'|(\S+)/g)].map((match) => match[1] ?? match[2] ?? "");
-
-const unpadded = (text: string): string => text.replace(/^ +/gm, "").trim();
-
 function expectCleanRun(args: string[], cwd = root): void {
   const { status, stderr } = archec([...args, "--quiet"], { cwd });
   expect(stderr).not.toMatch(/(error|warning): /);
   expect(status).toBe(0);
-}
-
-/** Each `$ archec` command must print what stands under it, where a line of `...` is any number of lines. */
-function expectTranscript(transcript: string, model: string): void {
-  for (const [, command = "", shown = ""] of transcript.matchAll(/^\$ archec (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
-    const args = wordsOf(command);
-    const file = args.find((word) => word.endsWith(".arche")) ?? "";
-    const cwd = file.startsWith("examples/") ? root : temporaryFolder({ [file]: model });
-    const { stdout, stderr } = archec(args, { cwd });
-    const pieces = unpadded(shown).split(/^\.\.\.$\n?/m);
-    const pattern = pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("(?:.*\n)*?.*");
-    expect(unpadded(stderr + stdout), command).toMatch(new RegExp(`^${pattern}$`));
-  }
 }
 
 // What is in a folder named `parts` is only for importing.
@@ -78,7 +47,10 @@ for (const page of ["README.md", ...filesIn("docs", ".md")]) {
       /^\$ archec /.test(text) &&
       (model || /^.* examples\/(?!.*--plant)/.test(text))
     ) {
-      test(`the output at ${page}:${line} is real`, () => expectTranscript(text, model ?? ""));
+      test(`the output at ${page}:${line} is real`, () =>
+        expectTranscript(text, (file) =>
+          file.startsWith("examples/") ? root : temporaryFolder({ [file]: model ?? "" }),
+        ));
     }
   }
 }
