@@ -4,7 +4,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
 import { encodeBase85 } from "../../../player/src/base85.mjs";
 import { Failure, main } from "../setup/commands.mjs";
@@ -39,17 +39,18 @@ function inertInElement(name, text) {
 }
 
 /**
- * As `unpack` in player/src/page.ts reads it. Even as text, this is about half the size.
+ * As `unpack` in player/src/page.ts reads it. Even as text, this is about half the size. Zopfli's gzip is 5% smaller
+ * than zlib's, which the page's budget needs.
  * @param {Buffer | string} content
  */
-function pack(content) {
-  return encodeBase85(gzipSync(content, { level: 9 }));
+async function pack(content) {
+  return encodeBase85(await gzipAsync(Buffer.from(content), { numiterations: 3 }));
 }
 
 async function scriptHost() {
   const wasm = readFileSync(fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm")));
   return [
-    `<script type="text/plain" id="arche-quickjs">${pack(wasm)}</script>`,
+    `<script type="text/plain" id="arche-quickjs">${await pack(wasm)}</script>`,
     `<script type="module">${inertInElement("script host", await bundle("script.ts"))}</script>`,
   ].join("\n");
 }
@@ -59,9 +60,9 @@ await main(async () => {
   if (!wasmFolder || !outFolder) throw new Failure("usage: node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR");
   /** @type {Record<string, string>} */
   const fillings = {
-    styles: pack(await bundle("styles/index.css")),
-    engine: pack(readFileSync(join(wasmFolder, "arche_runtime.wasm"))),
-    player: pack(
+    styles: await pack(await bundle("styles/index.css")),
+    engine: await pack(readFileSync(join(wasmFolder, "arche_runtime.wasm"))),
+    player: await pack(
       await bundle("main.ts", {
         alias: { "arche-runtime": join(wasmFolder, "arche_runtime.mjs") },
         inject: [join(root, "tools", "dev", "page", "late-number-format.mjs")],
