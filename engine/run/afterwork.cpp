@@ -31,7 +31,9 @@ namespace arche {
 }
 
 void Jobs::sample(PartState& part) {
-  for (const Statistic& statistic : part.component->statistics) bodies_.run(part, statistic.sampler);
+  for (const Statistic& statistic : part.component->statistics) {
+    if (statistic.isOverTime()) bodies_.run(part, statistic.sampler);
+  }
 }
 
 // Has a body that waits for a condition test it. Gives true when that has left the part's job to be carried on.

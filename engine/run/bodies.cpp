@@ -82,7 +82,7 @@ const event::Arrival* Bodies::answered(Index message) const {
   return fitsFirst && !waits_.answersCall(taken, message) ? first : &taken;
 }
 
-std::optional<std::string> Bodies::reply(Index message, const Slot* values) {
+[[gnu::flatten]] std::optional<std::string> Bodies::reply(Index message, const Slot* values) {
   const event::Arrival* arrival = answered(message);
   if (arrival == nullptr) return BodyHost::reply(message, values);
   std::optional<std::string> problem = transport_.reply(*arrival, message, values);

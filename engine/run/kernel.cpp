@@ -139,7 +139,7 @@ ARCHE_FLATTEN_AGAIN void Kernel::handleArrival(PartState& part, Index event, con
     arrival.wasHeld = true;
     return faults_.hold(part, event);
   }
-  if (inlet.listed != nullptr)
+  if (inlet.listed != nullptr && !state_.platform.faults.stuck.empty())
     holdStuckFields(program_, state_.platform.faults, arrival.port, *inlet.listed, state_.heap.at(arrival.payload));
   if (part.isStoodIn) {
     transport_.handToPlant(part, arrival, inlet);

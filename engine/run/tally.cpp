@@ -2,6 +2,7 @@
 #include "engine/run/tally.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -13,6 +14,12 @@ std::int32_t bucketKeyOf(double value) {
   constexpr unsigned kDroppedBits = 45;
   const auto size = static_cast<std::int32_t>(floatSlot(std::fabs(value)) >> kDroppedBits);
   return value < 0 ? -size : size;
+}
+
+// Multiplying spreads the keys of round values evenly.
+std::size_t lineOf(std::int32_t key, std::size_t lines) {
+  const std::uint32_t spread = static_cast<std::uint32_t>(key) * 0x9E3779B1U;
+  return static_cast<std::size_t>(std::uint64_t{spread} * lines >> 32U);
 }
 
 }  // namespace
@@ -32,16 +39,20 @@ void Tally::Moments::add(double value, double addedWeight, bool countsRepeats) {
 void Tally::add(double value, double weight, bool countsRepeats) {
   moments_.add(value, weight, countsRepeats);
 
-  // A binary search with no branch to mispredict, since the values are mostly random.
   const Key key = bucketKeyOf(value);
-  std::size_t at = 0;
-  for (std::size_t left = keys_.size(); left > 1; left -= left / 2) at += keys_[at + left / 2] <= key ? left / 2 : 0;
-  if (keys_.empty() || keys_[at] != key) [[unlikely]] {
-    if (!keys_.empty() && keys_[at] < key) ++at;
-    keys_.insert(keys_.begin() + static_cast<std::ptrdiff_t>(at), key);
-    buckets_.insert(buckets_.begin() + static_cast<std::ptrdiff_t>(at), {value, 0});
+  const std::size_t hint = hints_.empty() ? kNone : hints_[lineOf(key, hints_.size())];
+  buckets_[hint < keys_.size() && keys_[hint] == key ? hint : findBucket(key, value)].weight += weight;
+}
+
+[[gnu::noinline]] std::size_t Tally::findBucket(Key key, double value) {
+  const auto found = std::ranges::lower_bound(keys_, key);
+  const auto at = found - keys_.begin();
+  if (found == keys_.end() || *found != key) {
+    keys_.insert(found, key);
+    buckets_.insert(buckets_.begin() + at, {value, 0});
+    hints_.resize(std::bit_ceil(2 * keys_.size()));
   }
-  buckets_[at].weight += weight;
+  return hints_[lineOf(key, hints_.size())] = static_cast<Index>(at);
 }
 
 void Tally::hold(double value, Time now) {

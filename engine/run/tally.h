@@ -29,7 +29,9 @@ class Tally {
   [[nodiscard]] Slot read(Figure figure, Time now) const;
   // In order of value.
   [[nodiscard]] std::vector<Bucket> buckets(Time now) const;
-  [[nodiscard]] std::size_t bytes() const { return sizeof(Tally) + buckets_.size() * (sizeof(Bucket) + sizeof(Key)); }
+  [[nodiscard]] std::size_t bytes() const {
+    return sizeof(Tally) + buckets_.size() * (sizeof(Bucket) + sizeof(Key)) + hints_.size() * sizeof(Index);
+  }
 
  private:
   using Key = std::int32_t;
@@ -47,6 +49,8 @@ class Tally {
   };
 
   void add(double value, double weight, bool countsRepeats);
+  // It adds one for this value if there is none.
+  std::size_t findBucket(Key key, double value);
   // The present value, with how long it has lasted. Its weight is 0 when there is none to count.
   [[nodiscard]] Bucket present(Time now) const;
   [[nodiscard]] double quantile(double percent, double total, const Bucket& extra) const;
@@ -54,6 +58,7 @@ class Tally {
   Moments moments_;
   std::vector<Key> keys_;  // in order, beside `buckets_`
   std::vector<Bucket> buckets_;
+  std::vector<Index> hints_;  // where a key was last found, which spares most searches
   double held_ = 0;
   Time heldSince_ = kNever;
 };

@@ -12,6 +12,14 @@
 #include "engine/vm/sensing.h"
 
 namespace arche {
+namespace {
+
+[[gnu::noinline]] std::string whyNoReply(const Program& program, Index port, Index message) {
+  return concat("cannot reply ", program.messages[message].name, " on ", program.ports[port].path,
+                "; add it to the port's `sends`");
+}
+
+}  // namespace
 
 ARCHE_FLATTEN_AGAIN void Transport::send(Index outlet, const Slot* values) {
   const Outlet& row = executable_.outlets[outlet];
@@ -90,12 +98,9 @@ void Transport::loseQueuedFrames(std::span<const PartRange> senders) {
 }
 
 std::optional<std::string> Transport::reply(event::Arrival trigger, Index message, const Slot* values) {
-  const Port& port = program_.ports[trigger.port];
   const PortMessage* listed = findPortMessage(program_.definitionOf(trigger.port).sends, message);
-  if (listed == nullptr) {
-    return concat("cannot reply ", program_.messages[message].name, " on ", port.path,
-                  "; add it to the port's `sends`");
-  }
+  if (listed == nullptr) [[unlikely]]
+    return whyNoReply(program_, trigger.port, message);
   if (!listed->numbers.empty()) values = measure(trigger.port, *listed, values);
   values = withStuckFields(trigger.port, *listed, values);
   recordPassing(trigger.port, *listed, values);

@@ -71,13 +71,18 @@ void writeHistogram(JsonWriter& json, const Statistic& statistic, const std::vec
   json.endObject();
 }
 
+const Pending& pendingOf(const Run& run, const PartState& part) {
+  static const Pending kNothing;
+  return part.component->keepsPending() ? run.state().pendingOf(part) : kNothing;
+}
+
 void writeBody(JsonWriter& json, const Run& run, const PartState& part, TaskKind kind) {
   const Program& program = run.program();
   const Task& task = part.task(kind);
   std::vector<std::string> awaited;
   std::vector<std::string> held;
   Time deadline = kNever;
-  for (const Wait& wait : run.state().pendingOf(part).waits) {
+  for (const Wait& wait : pendingOf(run, part).waits) {
     if (wait.waiter.task != kind) continue;
     const bool hasText = wait.awaitable != kNone && wait.kind == Awaitable::Kind::Condition;
     (wait.holdsLock() ? held : awaited)
@@ -133,12 +138,11 @@ std::string describeWaits(const Run& run) {
   json.beginObject();
   json.key("parts").beginArray();
   Index count = 0;
-  for (const PartState& part : run.state().parts) {
-    if (!part.component->keepsPending()) continue;
-    const std::vector<Deferral>& deferrals = run.state().pendingOf(part).deferrals;
+  const auto write = [&](const PartState& part) {
+    const std::vector<Deferral>& deferrals = pendingOf(run, part).deferrals;
     const auto waits = [](const Task& task) { return task.reason != WaitReason::None; };
     const bool hasAny = std::ranges::any_of(part.tasks, waits) || std::ranges::any_of(deferrals, &Deferral::count);
-    if (!hasAny || ++count > kShownParts) continue;
+    if (!hasAny || ++count > kShownParts) return;
     json.beginObject();
     json.key("part").value(toView(part.index));
     json.key("bodies").beginArray();
@@ -153,6 +157,12 @@ std::string describeWaits(const Run& run) {
     }
     json.endArray();
     json.endObject();
+  };
+  // Parts that only ever wait for time come last.
+  for (const bool keepsPending : {true, false}) {
+    for (const PartState& part : run.state().parts) {
+      if (part.component->keepsPending() == keepsPending) write(part);
+    }
   }
   json.endArray();
   json.key("more").value(count - std::min(count, kShownParts));

@@ -1,5 +1,5 @@
-// Takes operands apart, finds the outlet of each send, and fuses neighbouring float instructions where no jump leads
-// between them.
+// Takes operands apart, finds the outlet of each send, and fuses neighbours: float instructions where no jump leads
+// between them, and an integer comparison with its branch.
 #include "engine/vm/decoding.h"
 
 #include "engine/program/entry_points.h"
@@ -31,6 +31,14 @@ void joinProduct(DecodedInstruction& product, const DecodedInstruction& next) {
   if (product.handler == kMultiplyLast) product.handler = adds ? kAddProductOfLast : kSubtractProductOfLast;
 }
 
+// The branch stays in its place, for a jump that leads straight to it.
+void joinBranch(DecodedInstruction& comparison) {
+  if (comparison.handler == handlerOf(Op::EqualInt)) comparison.handler = kJumpUnlessEqual;
+  if (comparison.handler == handlerOf(Op::UnequalInt)) comparison.handler = kJumpUnlessUnequal;
+  if (comparison.handler == handlerOf(Op::LessInt)) comparison.handler = kJumpUnlessLess;
+  if (comparison.handler == handlerOf(Op::AtMostInt)) comparison.handler = kJumpUnlessAtMost;
+}
+
 void findOutlets(const Program& program, std::vector<DecodedInstruction>& code) {
   const std::vector<Index> owners = ownersOf(program, entryPointsOf(program));
   for (Index function = 0; function < owners.size(); ++function) {
@@ -59,6 +67,7 @@ std::vector<DecodedInstruction> decode(const Program& program, Probing probing) 
     result.push_back(chains ? fusedWithLast(i, code[at - 1].a) : decoded(handlerOf(i.op), i.n, i.a, i.b, i.c));
     if (probing == Probing::On && shapeOf(i.op) != FloatShape::Smooth) result[at].handler = kProbed;
     if (chains) joinProduct(result[at - 1], result[at]);
+    if (at > 0 && i.op == Op::JumpUnless && i.b == code[at - 1].a) joinBranch(result[at - 1]);
   }
   findOutlets(program, result);
   return result;

@@ -27,6 +27,11 @@ enum FusedHandler : Handler {
   kSubtractProduct,
   kAddProductOfLast,
   kSubtractProductOfLast,
+  // A comparison of integers that also does the JumpUnless after it.
+  kJumpUnlessEqual,
+  kJumpUnlessUnequal,
+  kJumpUnlessLess,
+  kJumpUnlessAtMost,
   // Not a fused form: the interpreter tells its host of the operands first.
   kProbed,
 };

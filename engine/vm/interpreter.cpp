@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 
 #include "engine/base/limits.h"
@@ -114,6 +115,10 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
     a() = place;                           \
     ARCHE_NEXT(i + 1);                     \
   }
+#define ARCHE_BRANCH_CASE(handler, name) \
+  case handler:                          \
+    compute(Op::name, a(), b(), c());    \
+    ARCHE_NEXT(a() != 0 ? i + 2 : code + i[1].n);
 #define ARCHE_PURE_CASE(name)                                   \
   case handlerOf(Op::name):                                     \
     if (compute(Op::name, a(), b(), c()) != Fault::None) break; \
@@ -140,6 +145,8 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
       ARCHE_PURE_CASE(AddChecked) ARCHE_PURE_CASE(SubtractChecked) ARCHE_PURE_CASE(MultiplyChecked)
       ARCHE_PURE_CASE(ShiftLeftChecked) ARCHE_PURE_CASE(ShiftRightAny) ARCHE_PURE_CASE(AbsChecked)
       ARCHE_PURE_CASE(FloorDivideInt) ARCHE_PURE_CASE(ModuloInt)
+      ARCHE_BRANCH_CASE(kJumpUnlessEqual, EqualInt) ARCHE_BRANCH_CASE(kJumpUnlessUnequal, UnequalInt)
+      ARCHE_BRANCH_CASE(kJumpUnlessLess, LessInt) ARCHE_BRANCH_CASE(kJumpUnlessAtMost, AtMostInt)
       ARCHE_LIST_CASE(ListPlace, placeInList(&b(), c(), i->n)) ARCHE_LIST_CASE(ListGrow, growList(&b(), i->n))
       ARCHE_LIST_CASE(ListShrink, shrinkList(&b(), i->plainC() != 0, i->n))
 
@@ -164,6 +171,19 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
         ARCHE_NEXT(i + 1);
       case handlerOf(Op::Long):
         if (python::computeLong(std::bit_cast<python::LongInstruction>(i->n), &a(), &b(), &c()) != Fault::None) break;
+        last = 0;
+        ARCHE_NEXT(i + 1);
+      case handlerOf(Op::Round):
+        compute(Op::Round, a(), b(), 0);
+        last = 0;
+        ARCHE_NEXT(i + 1);
+      case handlerOf(Op::FloatToInt):
+        if (compute(Op::FloatToInt, a(), b(), 0) != Fault::None) break;
+        last = 0;
+        ARCHE_NEXT(i + 1);
+      case handlerOf(Op::Observe):
+        if (!std::isfinite(asFloat(b()))) break;
+        host.observe(i->n, asFloat(b()));
         last = 0;
         ARCHE_NEXT(i + 1);
       case handlerOf(Op::Now):
@@ -267,6 +287,7 @@ Outcome Interpreter::execute(Host& host, const DecodedInstruction* i) const {
         return Outcome::Failed;
       default:
         break;
+#undef ARCHE_BRANCH_CASE
 #undef ARCHE_LIST_CASE
 #undef ARCHE_PURE_CASE
 #undef ARCHE_PRODUCT_CASE

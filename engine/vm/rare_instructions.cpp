@@ -34,6 +34,8 @@ namespace arche::vm {
                          "; test its len first, or declare it with more room"));
     case Op::ListShrink:
       return fail("the list is empty, so there is nothing to pop; test its len first");
+    case Op::Observe:
+      return fail(concat("a statistic cannot take ", asFloat(at(i.b))));
     case Op::Await:
       return fail(concat("cannot wait a negative time: ", durationText(at(i.c))));
     case Op::Call:
@@ -74,10 +76,6 @@ namespace arche::vm {
       at(i.a) = *drawn;
       break;
     }
-    case Op::Observe:
-      if (!std::isfinite(asFloat(at(i.b)))) return fail(concat("a statistic cannot take ", asFloat(at(i.b))));
-      host.observe(i.n, asFloat(at(i.b)));
-      break;
     case Op::Forget:
       host.forget(i.n);
       break;

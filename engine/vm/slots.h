@@ -2,6 +2,7 @@
 // that a call would cost more than the copy.
 #pragma once
 
+#include <array>
 #include <cstring>
 
 #include "engine/base/basics.h"
@@ -15,6 +16,12 @@ namespace arche {
     const Slot last = from[count - 1];
     to[0] = first;
     to[count - 1] = last;
+  } else if (count - 3 < 2) {
+    std::array<Slot, 4> ends{};
+    std::memcpy(ends.data(), from, 2 * sizeof(Slot));
+    std::memcpy(&ends[2], from + count - 2, 2 * sizeof(Slot));
+    std::memcpy(to, ends.data(), 2 * sizeof(Slot));
+    std::memcpy(to + count - 2, &ends[2], 2 * sizeof(Slot));
   } else if (count > 0) {
     std::memmove(to, from, count * sizeof(Slot));
   }

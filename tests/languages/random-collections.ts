@@ -144,9 +144,9 @@ class CollectionWriter {
       plain,
       () => `${this.integer(depth - 1)} in ${this.list(depth - 1)}`,
       () => `${random.pick(["any", "all"])}(${this.comprehension(depth - 1, () => this.condition(depth - 1))})`,
-      () => `${this.list(depth - 1)} ${random.pick(["==", "!="])} ${this.list(depth - 1)}`,
+      () => `${this.list(depth - 1)} ${random.pick(["==", "!=", "<", ">="])} ${this.list(depth - 1)}`,
       () => `not ${this.list(depth - 1)}`,
-      () => `p == (${this.integer(0)}, 2)`,
+      () => `p ${random.pick(["==", "<=", ">"])} (${this.integer(0)}, ${random.pick(["2", "j", "2, 0"])})`,
     );
   }
 
@@ -185,6 +185,8 @@ class CollectionWriter {
       () => `bs = ${this.bytes(1)}`,
       () => `print(${this.integer(2)}, ${this.condition(2)}, hex(${this.integer(1)}))`,
       () => this.shown(this.list(2)),
+      () =>
+        `print(" ".join(${this.comprehension(1, () => `f"{${this.integer(0)}:02x}"`)}), max(zip(xs + [0], [i, j]))[1])`,
     );
   }
 

@@ -19,6 +19,8 @@ const DECLARED_IN: Record<string, string> = {
   MachineFrame: "view/frame.ts",
   Flight: "view/frame.ts",
   RunStatus: "view/frame.ts",
+  Collections: "view/frame.ts",
+  WaitsFrame: "view/frame.ts",
   TraceFrame: "view/frame.ts",
   Watched: "plot-engine.ts",
   FaultsFrame: "view/platform.ts",
@@ -53,6 +55,18 @@ async function platformEngine(): Promise<Engine> {
   return engine;
 }
 
+/** What the views show at several times of a run whose bodies wait, hold locks and defer messages. */
+async function waitingSamples() {
+  const [{ engine }] = await loadSimulator(join("tests", "fuzz", "waiting.arche"));
+  const client = engine.model.parts.findIndex(({ name }) => name === "client");
+  const moments = Array.from({ length: 80 }, (_, step) => {
+    while (!engine.native.seek((step * MS) / 2, 1e6));
+    return { waits: engine.waits(), collections: engine.collections(client) };
+  });
+  const deferrals = engine.rows({ part: -1, kinds: ["deferred"], text: "" }, 0, 0, 40);
+  return { model: engine.model, moments, deferrals };
+}
+
 const firstRows = (engine: Engine) => engine.rows({ part: -1, kinds: [], text: "" }, 0, 0, 40);
 
 async function takeSamples(): Promise<Samples> {
@@ -66,13 +80,16 @@ async function takeSamples(): Promise<Samples> {
   const flights = engine.flights(0);
   while (!engine.native.seek(20 * MS, 1e6));
   const timed = await platformEngine();
+  const waiting = await waitingSamples();
   timed.plots.native.recordSchedule({ isWhole: true, from: 0, to: 3 * MS, grain: 1, firstLane: 0, laneCount: 9 }, 1e6);
   return {
-    ModelView: [engine.model, timed.model],
+    ModelView: [engine.model, timed.model, waiting.model],
+    Collections: waiting.moments.map(({ collections }) => collections),
+    WaitsFrame: waiting.moments.map(({ waits }) => waits),
     MachineFrame: [engine.machine(lamp)],
     Flight: flights,
     RunStatus: [...statuses, engine.status()],
-    TraceFrame: [firstRows(engine), firstRows(await recordedEngine()), firstRows(timed)],
+    TraceFrame: [firstRows(engine), firstRows(await recordedEngine()), firstRows(timed), waiting.deferrals],
     Watched: engine.plots.watches(),
     FaultsFrame: [timed.faults()],
     ScheduleFrame: [{ ...timed.plots.schedule(), firstLane: 0, rough: false }],

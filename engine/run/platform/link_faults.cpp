@@ -20,6 +20,7 @@ bool isPartitioned(const FaultState& faults, Index onePart, Index otherPart) {
 }
 
 trace::DropCause findSeverance(const Program& program, const FaultState& faults, Index route) {
+  if (faults.partitions.empty() && faults.cuts.empty()) return trace::DropCause::None;
   const Route& way = program.routes[route];
   if (isPartitioned(faults, program.ports[way.from].part, program.ports[way.to].part))
     return trace::DropCause::Partition;

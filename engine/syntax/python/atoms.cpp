@@ -13,8 +13,8 @@ namespace {
 // Those of lists, bytes and integers. `self` and a library may have functions of these names too.
 bool isMethod(const Expr& callee) {
   constexpr auto kNames =
-      std::to_array<std::string_view>({"append", "extend", "insert", "pop", "popleft", "remove", "clear", "reverse",
-                                       "sort", "copy", "index", "count", "hex", "to_bytes", "bit_length"});
+      std::to_array<std::string_view>({"append", "extend", "insert", "pop", "popleft", "join", "remove", "clear",
+                                       "reverse", "sort", "copy", "index", "count", "hex", "to_bytes", "bit_length"});
   return callee.kind == ExprKind::Member && !callee.operands[0].isName("self") &&
          std::ranges::count(kNames, callee.name.text) > 0;
 }

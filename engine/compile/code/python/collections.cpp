@@ -183,6 +183,42 @@ Value Collections::equal(const Value& left, const Value& right, const Name& symb
   return same;
 }
 
+Value Collections::ordered(Operator op, const Value& left, const Value& right, const Name& symbol) {
+  const Span& span = symbol.span;
+  const auto test = [&](Operator how, const Value& one, const Value& other) {
+    return operators_.binary(how, operators_.seen(one), operators_.seen(other), symbol).cases[0];
+  };
+  const Value result = emitter_.temporary(kBool, span);
+  std::vector<Index> exits;
+  const auto decideBy = [&](const Value& one, const Value& other) {
+    const Index areEqual = emitter_.jumpIf(test(Operator::Equal, one, other), span);
+    emitter_.store(result, test(op, one, other), span);
+    exits.push_back(emitter_.emit({Op::Jump}, span));
+    emitter_.land(areEqual);
+  };
+  const std::vector<Field> first = unit_.type(left.type).fields;
+  const std::vector<Field> second = unit_.type(right.type).fields;
+  if (first.empty() || second.empty()) {
+    const std::array both{sequenceOf(left, "comparing", span), sequenceOf(right, "comparing", span)};
+    const std::array counts{emitter_.variable(sequences_.count(both[0], span), span),
+                            emitter_.variable(sequences_.count(both[1], span), span)};
+    if (unit_.type(both[0].type).element != unit_.noneType() && unit_.type(both[1].type).element != unit_.noneType()) {
+      sequences_.repeat(integer(Op::MinInt, counts[0], counts[1], span), span, [&](const Value& index) {
+        const Value one = emitter_.variable(sequences_.at(both[0], index, span), span);
+        decideBy(one, emitter_.variable(sequences_.at(both[1], index, span), span));
+      });
+    }
+    emitter_.store(result, test(op, counts[0], counts[1]), span);
+  } else {
+    for (std::size_t i = 0; i < std::min(first.size(), second.size()); ++i)
+      decideBy(partOf(unit_, left, first[i].type, first[i].offset),
+               partOf(unit_, right, second[i].type, second[i].offset));
+    emitter_.store(result, test(op, whole(sizeOf(first)), whole(sizeOf(second))), span);
+  }
+  emitter_.landAll(exits);
+  return result;
+}
+
 Value Collections::joined(const Value& left, const Value& right, const Span& span) {
   const std::array both{sequenceOf(left, "joining", span), sequenceOf(right, "joining", span)};
   const Index common = commonType(both[0].type, both[1].type, span);

@@ -42,6 +42,8 @@ class Collections {
   // As a store would. `type` is a collection's too.
   Value convert(const Value& collection, Index type, const Span& span);
   Value equal(const Value& left, const Value& right, const Name& symbol);
+  // `<` and its like. The first elements that differ decide, and else the lengths.
+  Value ordered(Operator op, const Value& left, const Value& right, const Name& symbol);
   Value joined(const Value& left, const Value& right, const Span& span);
   Value repeated(const Value& collection, const Value& times, const Span& span);
 

@@ -188,6 +188,7 @@ class Expressions final : public arche::Expressions {
   void append(const Expr& receiver, const Expr& added, const Expr* position, const Name& method);
   Value popped(const Expr& receiver, const Value& position, const Name& method);
   Dynamic search(const Expr& call);
+  Value joinedText(const Expr& call);
 
   // patterns.cpp
   Value isInstance(const Dynamic& value, const Expr& written);

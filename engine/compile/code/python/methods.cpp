@@ -101,6 +101,25 @@ Dynamic Expressions::search(const Expr& call) {
   return {};
 }
 
+Value Expressions::joinedText(const Expr& call) {
+  const Span& span = call.span;
+  requireArguments(call, 1, {""});
+  const Dynamic written = evaluate(call.operands[0]);
+  if (!written.isStatic() || written.cases[0].type != kString)
+    throw Unsupported{span, "`join` on anything but a string"};
+  const Value separator = emitter().variable(written.cases[0], span);
+  const Value before = emitter().variable(Value::scalar(kString, 0), span);
+  const Value text = emitter().variable(Value::scalar(kString, 0), span);
+  forEachItem(call.operands[1], [&](const Item& next) {
+    const Value piece = emitter().variable(operators_.convert(packed(next, span), kString, span), span);
+    emitter().store(
+        text, typing().binary(Operator::Add, typing().binary(Operator::Add, text, before, call.name), piece, call.name),
+        span);
+    emitter().store(before, separator, span);
+  });
+  return Value::located(kString, text.at);
+}
+
 Dynamic Expressions::method(const Expr& call) {
   const Expr& receiver = call.operands[0];
   const std::string& name = call.name.text;
@@ -135,6 +154,7 @@ Dynamic Expressions::method(const Expr& call) {
     name == "append" ? append(receiver, call.operands[1], nullptr, call.name) : extend(receiver, call.operands[1]);
     return {};
   }
+  if (name == "join") return joinedText(call);
   if (name == "sort") {
     requireArguments(call, 0, {"reverse"});
     collections.sort(collections.sequenceOf(placeToChange(receiver), "sorting", span),

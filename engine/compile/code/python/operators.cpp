@@ -181,8 +181,8 @@ Value Operators::compare(Operator op, const Value& left, const Value& right, con
   if (isNumeric(left) && isNumeric(right)) return compareNumbers(op, countable(left), countable(right), symbol);
   const bool isEquality = op == Operator::Equal || op == Operator::Unequal;
   const bool areCollections = collections_.isCollection(left.type) && collections_.isCollection(right.type);
+  if (areCollections && !isEquality) return collections_.ordered(op, left, right, symbol);
   if (areCollections && (left.type != right.type || unit_.holdsList(left.type) || unit_.type(left.type).isTuple())) {
-    if (!isEquality) throw Unsupported{symbol.span, concat('`', symbol.text, "` on lists or tuples")};
     const Value equal = collections_.equal(left, right, symbol);
     return op == Operator::Equal ? equal : shared_.unary(Operator::Not, equal, symbol);
   }
