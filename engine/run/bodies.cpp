@@ -102,7 +102,8 @@ Slot Bodies::listen(Index awaitable, Slot element, Slot wait) {
 
 std::optional<bool> Bodies::retest(Slot wait, bool holds) {
   const Wait* tested = waits_.find(part(), wait);
-  return holds || tested == nullptr || tested->deadline <= now();
+  // A timeout ends the wait in its own turn, even if the condition is tested earlier in that instant.
+  return holds || tested == nullptr || (!isTesting_ && tested->deadline <= now());
 }
 
 std::optional<std::string> Bodies::take(Slot wait, std::span<Slot> result) {

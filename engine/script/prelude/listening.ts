@@ -176,8 +176,6 @@ function waitUntil(holds: unknown, timeout?: unknown): Promise<true | undefined>
     throw new TypeError(`wait_until takes a function, as in wait_until(() => self.ready), not ${describe(holds)}`);
   const patience = patienceOf(timeout);
   if (holds()) return Promise.resolve(true);
-  if (patience === 0) return Promise.resolve(undefined);
-  const deadline = askNumber(Ask.Now) + (patience ?? Number.POSITIVE_INFINITY);
   const begin = (): number => {
     for (const [wait, { task }] of conditions) if (!task.isListening(wait)) conditions.delete(wait);
     const wait = listen(Kind.Condition, [NO_ARM]);
@@ -186,7 +184,7 @@ function waitUntil(holds: unknown, timeout?: unknown): Promise<true | undefined>
   };
   const conclude = (wait: number, isLate: boolean): true | undefined | typeof WAIT_ON => {
     const result = holds() ? true : undefined;
-    if (!result && !isLate && askNumber(Ask.Now) < deadline) return WAIT_ON;
+    if (!result && !isLate) return WAIT_ON;
     end(wait);
     return result;
   };
