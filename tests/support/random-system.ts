@@ -80,7 +80,15 @@ export function randomSystem(seed: number, partCount: number, nesting: number): 
       detail: "",
     }));
   });
-  const unused = { title: "", seed: "1", end: 0, pace: { ns: 1, reason: "" }, readOnly: false, hasNetwork: true };
+  const unused = {
+    title: "",
+    seed: "1",
+    end: 0,
+    pace: { ns: 1, reason: "" },
+    readOnly: false,
+    hasNetwork: true,
+    hasWaits: false,
+  };
   return {
     ...unused,
     system: "S",

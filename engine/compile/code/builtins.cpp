@@ -90,28 +90,31 @@ std::vector<Value> Expressions::arguments(const Expr& call, std::size_t fewest, 
   return values;
 }
 
+SourceError Expressions::unknownFunction(const Expr& call) const {
+  const std::string& name = call.name.text;
+  std::vector<std::string> names = unit_.declared.names(Namespace::Callable);
+  names.insert(names.end(), builtInNames().begin(), builtInNames().end());
+  if (scope_.component != nullptr) {
+    for (const auto& entry : scope_.component->functions) names.insert(names.begin(), entry.first);
+  }
+  const std::optional<std::string> near = name == "log" ? "ln" : nearestName(name, names);
+  std::string cure = near ? concat("did you mean `", *near, "`?") : "declare it with `fn`";
+  const std::size_t dot = name.find('.');
+  if (dot != std::string::npos && !unit_.declared.isLibrary({name.substr(0, dot), call.name.span}))
+    cure = "a value has no methods; write push(q, x), pop(q), clear(q), len(q) or observe(stat, x)";
+  if (name == "append") cure = "write push(q, x)";
+  if (name == "wait_until") cure = "write `wait until x > 1`";
+  if (name == "lock" || name == "acquire") cure = "hold a lock for a block, as in `with bus { … }`";
+  if (name == "normal") cure = "write mean + deviation * gauss()";
+  if (name == "recv" || name == "call") cure = "write `let m = recv rx ACK`, or `let r = call tx READ -> DATA`";
+  if (const Index type = findDeclaredType(unit_, call.name); type != kNone)
+    cure = concat("write its fields in braces, as in `", name, " { x: 1 }`");
+  return {call.name.span, concat("unknown function `", name, "`; ", cure)};
+}
+
 Value Expressions::builtIn(const Expr& call) {
   const std::string& name = call.name.text;
-  if (std::ranges::count(builtInNames(), name) == 0) {
-    std::vector<std::string> names = unit_.declared.names(Namespace::Callable);
-    names.insert(names.end(), builtInNames().begin(), builtInNames().end());
-    if (scope_.component != nullptr) {
-      for (const auto& entry : scope_.component->functions) names.insert(names.begin(), entry.first);
-    }
-    const std::optional<std::string> near = name == "log" ? "ln" : nearestName(name, names);
-    std::string cure = near ? concat("did you mean `", *near, "`?") : "declare it with `fn`";
-    const std::size_t dot = name.find('.');
-    if (dot != std::string::npos && !unit_.declared.isLibrary({name.substr(0, dot), call.name.span}))
-      cure = "a value has no methods; write push(q, x), pop(q), clear(q), len(q) or observe(stat, x)";
-    if (name == "append") cure = "write push(q, x)";
-    if (name == "wait_until") cure = "write `wait until x > 1`";
-    if (name == "lock" || name == "acquire") cure = "hold a lock for a block, as in `with bus { … }`";
-    if (name == "normal") cure = "write mean + deviation * gauss()";
-    if (name == "recv" || name == "call") cure = "write `let m = recv rx ACK`, or `let r = call tx READ -> DATA`";
-    if (const Index type = findDeclaredType(unit_, call.name); type != kNone)
-      cure = concat("write its fields in braces, as in `", name, " { x: 1 }`");
-    throw SourceError(call.name.span, concat("unknown function `", name, "`; ", cure));
-  }
+  if (std::ranges::count(builtInNames(), name) == 0) throw unknownFunction(call);
   if (useStatistic(call)) return {};
   if (name == "push" || name == "pop" || name == "clear") return onList(call);
   if (const auto distribution = findDistribution(name)) return drawn(call, *distribution);

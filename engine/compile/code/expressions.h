@@ -115,6 +115,7 @@ class Expressions {
   [[nodiscard]] SourceError unknownName(const Name& name, bool onlyOwn) const;
 
   // builtins.cpp
+  [[nodiscard]] SourceError unknownFunction(const Expr& call) const;
   Value builtIn(const Expr& call);
   Value extreme(const Expr& call);
   Value onList(const Expr& call);

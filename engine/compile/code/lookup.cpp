@@ -36,6 +36,13 @@ std::string howToDeclare(const Scope& scope) {
   return scope.function == kNone ? "declare it with `const` or `param`" : "declare it with `var` or `let`";
 }
 
+std::string whyNoValue(Member::Kind kind, const std::string& name) {
+  if (kind == Member::Kind::Statistic) return concat("is a statistic; read a figure of it, as in ", name, ".mean");
+  if (kind == Member::Kind::Lock) return concat("is a lock; hold it, as in `with ", name, " { … }`");
+  return kind == Member::Kind::Part ? "is a part, whose variables are its own; send it a message"
+                                    : "is a port, not a value";
+}
+
 }  // namespace
 
 std::string_view whyReadOnly(const ComponentInfo& component, const Variable& variable, Index index) {
@@ -354,14 +361,7 @@ SourceError Expressions::unknownName(const Name& name, bool onlyOwn) const {
   if (const ComponentInfo* component = scope_.component) {
     if (component->functions.contains(name.text))
       return because(concat("is a function; call it, as in ", name.text, "()"));
-    if (const Member* own = component->member(name.text)) {
-      if (own->kind == Member::Kind::Statistic)
-        return because(concat("is a statistic; read a figure of it, as in ", name.text, ".mean"));
-      if (own->kind == Member::Kind::Lock)
-        return because(concat("is a lock; hold it, as in `with ", name.text, " { … }`"));
-      return because(own->kind == Member::Kind::Part ? "is a part, whose variables are its own; send it a message"
-                                                     : "is a port, not a value");
-    }
+    if (const Member* own = component->member(name.text)) return because(whyNoValue(own->kind, name.text));
     candidates = component->memberNames({Member::Kind::Variable});
   }
 

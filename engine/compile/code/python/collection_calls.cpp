@@ -49,7 +49,7 @@ std::optional<Dynamic> Expressions::collectionCall(const Expr& call, Reach reach
   }
   if (name == "sorted") {
     requireArguments(call, 1, {"", "reverse"});
-    const Value list = collect(call.operands[0]);
+    Value list = collect(call.operands[0]);
     operators_.collections().sort(list, flag(argument(call, kNone, "reverse")), call.name);
     return list;
   }

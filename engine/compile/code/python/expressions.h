@@ -197,7 +197,7 @@ class Expressions final : public arche::Expressions {
   // waits.cpp: nothing when the call is of none of them.
   std::optional<Dynamic> waited(const Expr& call);
   [[nodiscard]] Name messageName(const Expr& written) const;
-  Value patienceOf(const Expr* timeout);
+  Value patienceOf(const Expr* timeout) const;
   Dynamic outcome(const Waiting::Taken& taken, std::span<const Index> messages, bool isByArm, bool mayTimeOut,
                   const Span& span);
   Dynamic selected(const Expr& call);

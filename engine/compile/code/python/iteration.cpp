@@ -1,6 +1,7 @@
 // What a `for` goes through, and the expressions that make or read a collection: literals, comprehensions, subscripts,
 // slices and `in`. Nothing is made that need not be: `range`, `zip` and generators become loops.
 #include <algorithm>
+#include <utility>
 
 #include "engine/base/encoding.h"
 #include "engine/base/text.h"
@@ -110,12 +111,12 @@ Iterable Expressions::iterable(const Expr& expr, bool mustCopy) {
   if (name == "reversed") {
     requirePositional(expr, 1, 1);
     const Iterable inner = iterable(expr.operands[0], mustCopy);
-    const Value count = emitter().variable(inner.count(), span);
+    Value count = emitter().variable(inner.count(), span);
     const auto at = [this, inner, count, span](const Value& index) {
       return inner.at(emitter().apply(Op::AddInt, kInt64, count,
                                       emitter().apply(Op::BitXor, kInt64, index, whole(-1), span), span));
     };
-    return {[count] { return count; }, at, inner.most};
+    return {[count = std::move(count)] { return count; }, at, inner.most};
   }
 
   Value sequence = expr.kind == ExprKind::Comprehension

@@ -32,7 +32,9 @@ Name Expressions::messageName(const Expr& written) const {
   return name;
 }
 
-Value Expressions::patienceOf(const Expr* timeout) { return waiting->patience(isTimeout(timeout) ? timeout : nullptr); }
+Value Expressions::patienceOf(const Expr* timeout) const {
+  return waiting->patience(isTimeout(timeout) ? timeout : nullptr);
+}
 
 Dynamic Expressions::outcome(const Waiting::Taken& taken, std::span<const Index> messages, bool isByArm,
                              bool mayTimeOut, const Span& span) {
