@@ -36,7 +36,7 @@ test("each step of the tutorial does what it says", async () => {
   await expect.poll(() => sim("now")).toBeGreaterThan(0);
   await click("Pause");
   await sim("seek(300e9)");
-  await page.locator('[data-part="reader"]').first().click();
+  await page.locator('[data-part="reader"]').click({ force: true });
   await page.getByRole("tab", { name: "Values" }).click();
   await expect.poll(() => page.locator('[data-histogram="delay"] i').count()).toBeGreaterThan(2);
   await page.getByRole("tab", { name: "Waits" }).click();

@@ -2,7 +2,6 @@
 
 import type { Engine } from "./engine.ts";
 import type { Simulator } from "./simulator.ts";
-import { DIGITS, valueText } from "./value-text.ts";
 import {
   boxValues,
   type Focus,
@@ -12,6 +11,7 @@ import {
   type PlotsFrame,
   type TraceFrame,
 } from "./view/index.ts";
+import { DIGITS, valueText } from "./view/value-text.ts";
 
 /** Few while playing, since every frame may replace them all. */
 const ROWS = { playing: 40, paused: 80, ahead: 20 };

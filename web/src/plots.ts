@@ -3,7 +3,6 @@
 import type { Watched } from "./plot-engine.ts";
 import { SeriesExport } from "./series-export.ts";
 import type { Simulator, Slice } from "./simulator.ts";
-import { DIGITS, valueText } from "./value-text.ts";
 import type {
   PlotCommand,
   PlotFocus,
@@ -13,6 +12,7 @@ import type {
   ScheduleFrame,
   Update,
 } from "./view/index.ts";
+import { DIGITS, valueText } from "./view/value-text.ts";
 
 export const FIRST_PLOT_FOCUS: PlotFocus = {
   plotRange: null,

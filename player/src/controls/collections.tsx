@@ -1,8 +1,8 @@
 // A part's lists, each with what it holds, and its statistics, each as a histogram.
 
 import type { VNode } from "preact";
-import { DIGITS, valueText } from "../../../web/src/value-text.ts";
 import type { Histogram, ListFrame } from "../../../web/src/view/index.ts";
+import { DIGITS, valueText } from "../../../web/src/view/value-text.ts";
 
 export function ListCard({ list: { name, length, capacity, elements } }: { list: ListFrame }): VNode {
   return (

@@ -1,7 +1,7 @@
 // A value as the views print it.
 
-import type { Value } from "./types.ts";
-import { formatDays, formatDuration, shortNumber } from "./view/index.ts";
+import type { Value } from "../types.ts";
+import { formatDays, formatDuration, shortNumber } from "./index.ts";
 
 /** Seventeen digits tell any two floats apart. */
 export const DIGITS = { box: 5, elsewhere: 8, exact: 17 };
