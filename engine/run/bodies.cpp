@@ -94,21 +94,27 @@ void Bodies::log(Index format, const Slot* values) {
   tracer().write(part().index, [&] { return trace::Log{{}, format, {values, program().formats[format].size}}; });
 }
 
+// Each use goes through the part's waits, and takes that much from the body's budget.
+Waits& Bodies::searchWaits() {
+  registers.fuel -= std::ssize(state().pendingOf(part()).waits);
+  return waits_;
+}
+
 Slot Bodies::listen(Index awaitable, Slot element, Slot wait) {
-  Wait& added = waits_.listen(part(), waiter(), program().awaitables[awaitable], element, wait);
+  Wait& added = searchWaits().listen(part(), waiter(), program().awaitables[awaitable], element, wait);
   added.awaitable = awaitable;
   return added.number;
 }
 
 std::optional<bool> Bodies::retest(Slot wait, bool holds) {
-  const Wait* tested = waits_.find(part(), wait);
+  const Wait* tested = searchWaits().find(part(), wait);
   // A timeout ends the wait in its own turn, even if the condition is tested earlier in that instant.
   return holds || tested == nullptr || (!isTesting_ && tested->deadline <= now());
 }
 
 std::optional<std::string> Bodies::take(Slot wait, std::span<Slot> result) {
   isTesting_ = false;
-  return waits_.take(part(), wait, result);
+  return searchWaits().take(part(), wait, result);
 }
 
 void Bodies::observe(Index statistic, double value) {

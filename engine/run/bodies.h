@@ -40,6 +40,7 @@ class Bodies final : private BodyHost {
 
  private:
   bool settle(vm::Outcome outcome);
+  Waits& searchWaits();
 
   [[nodiscard]] Time now() const override { return state().now; }
   void fail(Index place, std::string_view text) override;
@@ -49,10 +50,10 @@ class Bodies final : private BodyHost {
   void log(Index format, const Slot* values) override;
   void request(Index outlet, const Slot* values) override;
   Slot listen(Index awaitable, Slot element, Slot wait) override;
-  std::optional<Time> await(Slot wait, Time patience) override { return waits_.await(part(), wait, patience); }
+  std::optional<Time> await(Slot wait, Time patience) override { return searchWaits().await(part(), wait, patience); }
   std::optional<bool> retest(Slot wait, bool holds) override;
   std::optional<std::string> take(Slot wait, std::span<Slot> result) override;
-  void unlock(Index lock) override { waits_.unlock(part(), waiter(), lock); }
+  void unlock(Index lock) override { searchWaits().unlock(part(), waiter(), lock); }
   void observe(Index statistic, double value) override;
   void forget(Index statistic) override { state().tallyOf(part().index, statistic).forget(now()); }
   Waits* waits() override { return &waits_; }

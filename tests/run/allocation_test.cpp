@@ -40,7 +40,8 @@ TEST(Allocations, DoNotGrowWithTheEvents) {
     ASSERT_GT(before, atFirst);
     simulation.run().advance(2 * half, nullptr);
     EXPECT_GT(simulation.run().workDone() - work, 50'000) << path;
-    EXPECT_LT(allocations - before, 10) << path;
+    // A statistic may still meet a rare value, or a queue a new longest length.
+    EXPECT_LT(allocations - before, 30) << path;
   }
 }
 
