@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/base/json_writer.h"
+#include "engine/program/names.h"
 #include "engine/replay/look_back.h"
 #include "engine/replay/series_file.h"
 #include "engine/views/platform_view.h"
@@ -89,7 +90,7 @@ class Plots {
     json.key("stepped").value(watched.series().isStepped());
     json.key("thinned").value(watched.series().isThinned());
     json.key("isBool").value(watched.probe().type == kBool);
-    json.key("isDuration").value(watched.probe().type == kDuration);
+    json.key("isDuration").value(readsDuration(timeline_.run().program(), watched.probe()));
     json.key("labels");
     watched.hasLabels() ? json.array(watched.labels()) : json.null();
     json.endObject();

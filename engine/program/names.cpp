@@ -276,6 +276,14 @@ Probe Names::probe(std::string_view name) const {
   throw noMember(where.part, rest, std::move(candidates));
 }
 
+bool readsDuration(const Program& program, const Probe& probe) {
+  const Measure& measure = probe.measure;
+  const bool isFigure = probe.kind == Probe::Kind::Measure &&
+                        (measure.kind == Measure::Kind::Statistic || measure.kind == Measure::Kind::TimeAverage);
+  if (!isFigure) return probe.type == kDuration;
+  return measure.figure != Figure::Count && program.componentOf(probe.part).statistics[measure.frame].isOfDurations;
+}
+
 std::vector<NamedProbe> finalProbes(const Program& program, Index part) {
   const Component& component = program.componentOf(part);
   const std::string& path = program.parts[part].path;

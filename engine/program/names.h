@@ -107,6 +107,9 @@ bool startsWithName(std::string_view path, std::string_view name);
 // Follows `rest`, the `.field`s and `[i]`s that end `name`, into a value. A list has only its `.length`.
 void descend(const Program& program, Index& type, Index& slot, std::string_view rest, std::string_view name);
 
+// Also true of the figures of a statistic of durations, which are floats.
+bool readsDuration(const Program& program, const Probe& probe);
+
 // A part's state, vars, quantities, signals, statistics and outputs: what `final` holds.
 std::vector<NamedProbe> finalProbes(const Program& program, Index part);
 

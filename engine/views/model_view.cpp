@@ -50,9 +50,7 @@ class ValueLister {
     const Component& component = program.componentOf(part);
     const std::size_t prefix = program.parts[part].path.size() + 1;
     for (const NamedProbe& named : finalProbes(program, part)) {
-      const Measure& measure = named.probe.measure;
-      const bool isTime = named.probe.kind == Probe::Kind::Measure && measure.figure != Figure::Count &&
-                          component.statistics[measure.frame].isOfDurations;
+      const bool isTime = readsDuration(program, named.probe);
       add(named.name.substr(prefix), kindOf(component, named, prefix), isTime ? Index{kDuration} : named.probe.type);
     }
     for (const Variable& variable : component.variables) {

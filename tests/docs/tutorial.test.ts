@@ -39,6 +39,7 @@ test("each step of the tutorial does what it says", async () => {
   await page.locator('[data-part="reader"]').click({ force: true });
   await page.getByRole("tab", { name: "Values" }).click();
   await expect.poll(() => page.locator('[data-histogram="delay"] i').count()).toBeGreaterThan(2);
+  expect(await page.locator("body").innerText()).toMatch(/reader\.delay\.mean\s+1\d[.\d]* ms/);
   await page.getByRole("tab", { name: "Waits" }).click();
   await expect.poll(() => page.locator(".waits").innerText()).toContain("door.arche:");
   await sim('fault("crash", "server")');
