@@ -14,8 +14,8 @@
 
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
-#include "engine/program/program_json.h"
-#include "engine/replay/page_setup.h"
+#include "engine/program/saved_inputs.h"
+
 #include "engine/replay/pauser.h"
 #include "engine/replay/timeline.h"
 #include "engine/run/trace_printing.h"
@@ -44,16 +44,18 @@ Time earliestTimeOf(double nanoseconds) { return nanoseconds > 0 ? asTime(std::n
 
 class Engine : public LoadedRun {
  public:
-  Answer load(const std::string& program, const std::string& setup) {
+  Answer load(const std::string& programText, const std::string& setup) {
     return attempt([&] {
-      program_ = readProgram(program);
-      PageSetup page = readSetup(program_, setup);
-      plots_ = std::move(page.plots);
-      autoplays_ = page.autoplay;
-      timeline_ = std::make_unique<Timeline>(program_, std::move(page.spec));
-      pauser_ = std::make_unique<Pauser>(*timeline_);
-      longestFlight_ = longestFlight(program_);
+      workbench.load(programText, setup);
+      followTimeline();
     });
+  }
+  void followTimeline() override {
+    timeline_ = &timeline();
+    pauser_ = std::make_unique<Pauser>(*timeline_);
+    met_.reset();
+    traceView_ = TraceView();
+    longestFlight_ = longestFlight(program());
   }
 
   double now() const { return timeAsNumber(timeline_->now()); }
@@ -67,7 +69,7 @@ class Engine : public LoadedRun {
     return next == kNever ? std::numeric_limits<double>::infinity() : timeAsNumber(next);
   }
   bool hasInputsAhead() const { return timeline_->cursor().inputsTaken() < timeline_->spec().inputs.size(); }
-  bool autoplays() const { return autoplays_; }
+  bool autoplays() const { return workbench.setup().autoplay; }
   double endAfter(double time) const { return timeAsNumber(timeline_->endAfter(asTime(time))); }
   Answer setEnd(double time) {
     return attempt([&] { timeline_->setEnd(asTime(time)); });
@@ -93,34 +95,43 @@ class Engine : public LoadedRun {
   }
   void breakOnError() { pauser_->add(Breakpoint{}); }
   Answer breakOnValues(const std::string& text) {
-    return attempt([&] { pauser_->add(parseCondition(program_, timeline_->names(), text)); });
+    return attempt([&] { pauser_->add(parseCondition(program(), timeline_->names(), text)); });
   }
   Answer holds(const std::string& text) {
     return attempt([&] {
-      const bool isTrue = parseCondition(program_, timeline_->names(), text).condition.holds(timeline_->run());
+      const bool isTrue = parseCondition(program(), timeline_->names(), text).condition.holds(timeline_->run());
       return std::string(isTrue ? "true" : "false");
     });
   }
 
   Answer inject(const std::string& port, const std::string& message, const std::string& payload) {
     return attempt(
-        [&] { met_ = pauser_->give(injectInput(program_, timeline_->names(), port, message, parseJson(payload))); });
+        [&] { met_ = pauser_->give(injectInput(program(), timeline_->names(), port, message, parseJson(payload))); });
   }
   Answer push(const std::string& name, double amount, double duration) {
     return attempt([&] {
       const Time length = std::isinf(duration) ? kNever : asTime(duration);
-      met_ = pauser_->give(pushInput(program_, timeline_->names(), name, amount, length));
+      met_ = pauser_->give(pushInput(program(), timeline_->names(), name, amount, length));
     });
   }
   Answer fault(const std::string& described) {
-    return attempt([&] { met_ = pauser_->give(faultInput(program_, timeline_->names(), parseJson(described))); });
+    return attempt([&] { met_ = pauser_->give(faultInput(program(), timeline_->names(), parseJson(described))); });
   }
-  Answer loadInputs(const std::string& bytes) {
-    return attempt([&] { timeline_->restart(readInputs(program_, timeline_->names(), bytes)); });
+  Answer assign(const std::string& name, const std::string& value) {
+    return attempt([&] { met_ = pauser_->give(assignInput(program(), timeline_->names(), name, parseJson(value))); });
   }
-  std::string inputs() const { return writeInputs(program_, timeline_->spec().inputs); }
+Answer loadInputs(const std::string& bytes) {
+    return attempt([&] { timeline_->restart(readSavedInputs(program(), timeline_->names(), bytes)); });
+  }
+  std::string inputs() const { return writeInputs(program(), timeline_->spec().inputs); }
 
-  Answer get(const std::string& name) {
+  std::string inputsFile() const {
+    const RunSpec& spec = timeline_->spec();
+    return writeSavedInputs(program(), {spec.inputs, spec.chance, spec.seed});
+  }
+  std::string seed() const { return concat(timeline_->spec().seed); }
+
+Answer get(const std::string& name) {
     return attempt([&] {
       std::string json;
       timeline_->run().appendJson(json, timeline_->names().probe(name));
@@ -160,7 +171,7 @@ class Engine : public LoadedRun {
     std::string text;
     EventNumber number = from;
     for (; number < next && text.size() < kMostTraceBytes; ++number) {
-      appendTraceLine(text, program_, timeline_->printer(number), timeline_->window().at(number));
+      appendTraceLine(text, program(), timeline_->printer(number), timeline_->window().at(number));
     }
     val lines = val::object();
     lines.set("text", text);
@@ -169,7 +180,7 @@ class Engine : public LoadedRun {
     return lines;
   }
 
-  std::string model() const { return describeModel(program_, timeline_->spec(), plots_); }
+  std::string model() const { return describeModel(program(), timeline_->spec(), workbench.setup().plots); }
   std::string machine(int part) { return describeMachine(timeline_->run(), asPartOrState(part)); }
   std::string overview() { return describeOverview(timeline_->run()); }
   std::string collections(int part) { return describeCollections(timeline_->run(), asPartOrState(part)); }
@@ -190,18 +201,20 @@ class Engine : public LoadedRun {
   bool findRows(double work) { return traceView_.search(*timeline_, asWork(work)); }
 
  private:
-  void writeEvent(JsonWriter& json, const TraceEvent& event, const ValuePrinter& printer) const {
+  [[nodiscard]] const Program& program() const { return timeline_->program(); }
+
+void writeEvent(JsonWriter& json, const TraceEvent& event, const ValuePrinter& printer) const {
     if (json.size() > kMostTraceBytes) {
       throw Refusal(concat("those events take more than ", kMostTraceBytes >> 20U, " MB; ask for a shorter range"));
     }
-    appendEventJson(json.next(), program_, printer, event);
+    appendEventJson(json.next(), program(), printer, event);
   }
 
+  Timeline* timeline_ = nullptr;
   std::unique_ptr<Pauser> pauser_;
   std::optional<std::size_t> met_;
   TraceView traceView_;
-  std::vector<std::string> plots_;
-  bool autoplays_ = false;
+  
   Time longestFlight_ = 0;
 };
 
@@ -240,6 +253,7 @@ EMSCRIPTEN_BINDINGS(arche) {
       .function("fault", &Engine::fault)
       .function("loadInputs", &Engine::loadInputs)
       .function("inputs", &Engine::inputs)
+.function("inputsFile", &Engine::inputsFile).function("seed", &Engine::seed).function("assign", &Engine::assign)
       .function("get", &Engine::get)
       .function("trace", &Engine::trace)
       .function("traceRange", &Engine::traceRange)

@@ -10,7 +10,7 @@
 #include <string>
 #include <type_traits>
 
-#include "engine/replay/timeline.h"
+#include "engine/replay/workbench.h"
 
 namespace arche {
 
@@ -41,16 +41,19 @@ inline std::int64_t asWork(double work) {
   return std::isinf(work) ? Run::kUnlimitedWork : static_cast<std::int64_t>(work);
 }
 
-// The base of `Engine`, through which other bound classes reach its run. It is loaded once.
+// The base of `Engine`, through which other bound classes reach its run.
 class LoadedRun {
  public:
-  [[nodiscard]] Timeline& timeline() const { return *timeline_; }
+  LoadedRun() = default;
+  LoadedRun(const LoadedRun&) = delete;
+  LoadedRun& operator=(const LoadedRun&) = delete;
+  virtual ~LoadedRun() = default;
 
- private:
-  friend class Engine;
+  [[nodiscard]] Timeline& timeline() const { return workbench.timeline(); }
+  // The workbench has put a new Timeline in place of the last.
+  virtual void followTimeline() = 0;
 
-  Program program_;
-  std::unique_ptr<Timeline> timeline_;
+  Workbench workbench;
 };
 
 }  // namespace arche

@@ -22,10 +22,17 @@ val copyOf(const std::vector<double>& numbers) {
   return val::global("Float64Array").new_(val(emscripten::typed_memory_view(numbers.size(), numbers.data())));
 }
 
+val columnsOf(const Points& points) {
+  val columns = val::object();
+  columns.set("t", copyOf(points.times));
+  columns.set("v", copyOf(points.values));
+  return columns;
+}
+
 class Plots {
  public:
   explicit Plots(const LoadedRun& run)
-      : timeline_(run.timeline()), lookBack_(timeline_), whole_(timeline_), closeUp_(timeline_) {}
+      : workbench_(run.workbench), timeline_(run.timeline()), lookBack_(timeline_), whole_(timeline_), closeUp_(timeline_) {}
 
   Answer watch(const std::string& name) {
     return attempt([&] { timeline_.watch(name); });
@@ -39,10 +46,17 @@ class Plots {
     return json.take();
   }
   val points(unsigned position, double from, double to, double grain) {
-    const Points found = timeline_.points(timeline_.watches().at(position), asTime(from), asTime(to), asTime(grain));
-    val columns = val::object();
-    columns.set("t", copyOf(found.times));
-    columns.set("v", copyOf(found.values));
+    return columnsOf(timeline_.points(timeline_.watches().at(position), asTime(from), asTime(to), asTime(grain)));
+  }
+  // The same value in the pinned run, with its own labels as JSON. Null when there is none.
+  val pinnedPoints(unsigned position, double from, double to, double grain) {
+    Comparison* const comparison = workbench_.comparison();
+    Watch* const pinned = comparison == nullptr ? nullptr : comparison->find(timeline_.watches().at(position).name());
+    if (pinned == nullptr) return val::null();
+    val columns = columnsOf(comparison->timeline().points(*pinned, asTime(from), asTime(to), asTime(grain)));
+    JsonWriter json;
+    pinned->hasLabels() ? json.array(pinned->labels()) : json.null();
+    columns.set("labels", json.take());
     return columns;
   }
 
@@ -96,6 +110,7 @@ class Plots {
     json.endObject();
   }
 
+  const Workbench& workbench_;
   Timeline& timeline_;
   LookBack lookBack_;
   Schedule whole_;
@@ -113,6 +128,7 @@ EMSCRIPTEN_BINDINGS(arche_plots) {
       .function("unwatch", &Plots::unwatch)
       .function("watches", &Plots::watches)
       .function("points", &Plots::points)
+.function("pinnedPoints", &Plots::pinnedPoints)
       .function("hasLateWatches", &Plots::hasLateWatches)
       .function("catchUpWatches", &Plots::catchUpWatches)
       .function("lacksCloseUp", &Plots::lacksCloseUp)

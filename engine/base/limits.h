@@ -43,6 +43,14 @@ constexpr std::int64_t kInstantSteps = 2'500'000;
 constexpr std::int64_t kInstantStepsPerPart = 64;
 constexpr std::int64_t kFuelPerStep = 512;
 
+// A test case's lines, each counted at every turn of the loops around it; and the things that one line may act on.
+constexpr Index kCaseLines = 100'000;
+constexpr Index kReactionsInAnInstant = 10'000;
+constexpr Index kSweepPoints = 10'000;
+constexpr std::uint64_t kSweepRuns = 100'000'000;
+constexpr Index kShrinkingRuns = 200'000;
+constexpr Index kCasesInAPage = 256;
+
 constexpr Index kQueuedEvents = 5'000'000;
 // Frames that wait for one bus, and jobs that wait for one part that takes time.
 constexpr Index kBacklog = 100'000;

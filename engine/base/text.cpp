@@ -303,4 +303,16 @@ std::string suggestion(std::string_view name, std::span<const std::string> candi
   return concat(candidates.size() == 1 ? "there is only " : "there are ", listed(candidates));
 }
 
+std::string shortened(std::string text, std::size_t most) {
+  if (text.size() <= most) return text;
+  // The start of a number would read as another number.
+  constexpr std::size_t kLongestNumber = 32;
+  std::size_t cut = most;
+  const std::size_t before = text.find_last_not_of("0123456789.e+-", cut);
+  if (before != std::string::npos && before < cut && cut - before <= kLongestNumber) cut = before + 1;
+  while ((static_cast<unsigned char>(text[cut]) & 0xC0U) == 0x80U) --cut;
+  text.resize(cut);
+  return text + "\u2026";
+}
+
 }  // namespace arche

@@ -37,6 +37,8 @@ Time parseDuration(std::string_view text);
 std::optional<Time> durationUnit(std::string_view unit);
 
 std::string_view trimmed(std::string_view text);
+// Cuts a text that has more bytes than `most`, between characters and numbers, and ends it with an ellipsis.
+std::string shortened(std::string text, std::size_t most = 100);
 // `a`, `a and b`, `a, b and c`; past `most` names, `a, b and 7 more`.
 std::string listed(std::span<const std::string> names, std::size_t most = 8);
 // The candidate that `name` is most likely a slip for.

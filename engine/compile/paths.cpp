@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/python/expressions.h"
+#include <algorithm>
 
 namespace arche {
 
@@ -44,6 +45,16 @@ SourceError cannotUse(const Unsupported& unsupported) {
 std::string placeText(const Sources& sources, const Span& span) {
   const Place place = sources.place(span.file, span.begin);
   return concat(sources.name(span.file), ':', place.line, ':', place.column);
+}
+
+std::string oneLine(const Sources& sources, const Span& span) {
+  std::string text;
+  for (std::string_view rest = sources.text(span); !rest.empty();) {
+    const std::size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
+    append(text, text.empty() ? "" : " ", trimmed(rest.substr(0, length)));
+    rest.remove_prefix(length);
+  }
+  return text;
 }
 
 }  // namespace arche

@@ -31,5 +31,7 @@ auto refusingAt(const Span& span, Work work) {
 
 // `file:line:column`
 std::string placeText(const Sources& sources, const Span& span);
+// The text on one line, however it was written.
+std::string oneLine(const Sources& sources, const Span& span);
 
 }  // namespace arche

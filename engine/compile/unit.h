@@ -15,6 +15,7 @@
 
 #include "engine/check/checked_model.h"
 #include "engine/program/program.h"
+#include <set>
 
 namespace arche {
 
@@ -133,7 +134,12 @@ struct Unit {
   // The signed and the unsigned one, added when Python first needs them.
   std::array<Index, 2> pythonLongTypes{kNone, kNone};
 
-  std::size_t tablePoints = 0;
+  // What building the system did with first values: see system/param_uses.h. A variable is its part's data and its row.
+  using BuiltVariable = std::pair<Index, Index>;
+  std::set<BuiltVariable> firstValuesRead;
+  std::map<BuiltVariable, BuiltVariable> firstValueSources;  // of those that are plain copies
+
+std::size_t tablePoints = 0;
   // By the declared component and then the lengths that read its params.
   std::map<std::vector<Slot>, Index> sizedCopies;
   // The TypeScript bodies so far, and the place of each of their lines. Linking makes the Program's script of them.

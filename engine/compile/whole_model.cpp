@@ -6,6 +6,7 @@
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/plant/bindings.h"
 #include "engine/compile/unit.h"
+#include "engine/compile/system/param_uses.h"
 
 namespace arche {
 namespace {
@@ -27,7 +28,8 @@ BuiltSystem buildWholeModel(const Model& model, const Selection& selection, Plan
   BuiltSystem built{instantiate(model, selection)};
   if (built.instance.hasErrors()) return built;
   Unit& unit = built.instance.unit();
-  built.plant = compileBindings(unit);
+  built.paramUses = paramUsesOf(unit);
+built.plant = compileBindings(unit);
   built.cases = checkPlans(unit);
   keepCasesFor(unit, built.cases);
   if (plant == PlantIs::Absent) listAbsentPlant(unit);

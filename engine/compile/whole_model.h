@@ -8,6 +8,7 @@
 #include "engine/compile/plans/checked_case.h"
 #include "engine/compile/plant/absent_plant.h"
 #include "engine/program/plant_bindings.h"
+#include "engine/program/tuning.h"
 
 namespace arche {
 
@@ -16,6 +17,7 @@ struct BuiltSystem {
   Instance instance;
   std::optional<PlantBindings> plant;
   std::vector<CheckedCase> cases;  // of the plans that concern this system
+  ParamUses paramUses;
 };
 
 // The names in the cases are not looked up, so a wrong one stops only its own case, and only when that is run.

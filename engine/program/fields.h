@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/program/program.h"
+#include "engine/program/test_case.h"
 
 namespace arche {
 
@@ -25,7 +26,7 @@ ARCHE_FIELDS(Field, name, type, offset, range, resolution, unit)
 ARCHE_FIELDS(Type, kind, name, size, bits, element, length, fields, values, numbers)
 ARCHE_FIELDS(Instruction, op, n, a, b, c)
 ARCHE_FIELDS(State, kind, parent, end, initial, onEnter, onExit, entryCount, remembered, startsTriggers, isFinal,
-             transitions, histories, name, title)
+             transitions, histories, name, title, place)
 ARCHE_FIELDS(Transition, trigger, message, source, target, domain, guard, action, delayFunction, delay, latch,
              unsimulated, readsNetwork, defers, place, triggerText, guardText)
 // A machine's tables are left out, and made again on loading.
@@ -91,10 +92,43 @@ ARCHE_FIELDS(Source, name, slot, part)
 ARCHE_FIELDS(Connection, fromPart, fromPort, toPart, toPort, isSignal)
 ARCHE_FIELDS(Network, exists, step, tolerance, longestStep, lookPeriod, place, islands, totals, sources, watchers,
              stateNames, connections)
+// What `PlanExpression::resolve` fills in is left out.
+template <typename T>
+  requires std::same_as<std::remove_const_t<T>, Observed>
+auto fieldsOf(T& row) {
+  auto& [kind, name, part, states, counts, type, inFrame, probe] = row;
+  return std::tie(kind, name, part, states, counts, type, inFrame);
+}
+template <typename T>
+  requires std::same_as<std::remove_const_t<T>, PlanExpression>
+auto fieldsOf(T& row) {
+  auto& [function, type, reads, onlyPart, spansParts, readsClock, dependencies] = row;
+  return std::tie(function, type, reads, onlyPart, spansParts, readsClock);
+}
+ARCHE_FIELDS(Invariant, name, text, place, condition)
 ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats,
              awaitables, tables, code, codePlaces, functions, largestFrame, components, scripts, parts, ports,
-             delegations, links, routes, hops, threads, streams, data, network, platform, unsimulated,
+             delegations, links, routes, hops, threads, streams, data, network, platform, invariants, unsimulated,
              listedUnsimulated)
+
+// A page's test cases travel in the same form. Their Programs and their inputs go apart.
+ARCHE_FIELDS(DataChange, slot, value)
+ARCHE_FIELDS(ParamUses, fixed, copiedFrom, copiedTo)
+ARCHE_FIELDS(Check, text, place, kind, from, to, name, conditionText, condition)
+ARCHE_FIELDS(Reaction, action, order, delay, condition)
+ARCHE_FIELDS(Moment, time, kind, subject, order)
+template <typename T>
+  requires std::same_as<std::remove_const_t<T>, Action>
+auto fieldsOf(T& row) {
+  auto& [text, place, choice, value, inputs] = row;
+  return std::tie(text, place, choice, value);
+}
+template <typename T>
+  requires std::same_as<std::remove_const_t<T>, TestCase>
+auto fieldsOf(T& row) {
+  return std::tie(row.plan, row.id, row.title, row.length, row.allowsUnsimulated, row.allowsMisses, row.namesSet,
+                  row.startChanges, row.paramUses, row.problem, row.actions, row.checks, row.reactions, row.moments);
+}
 
 #undef ARCHE_FIELDS
 

@@ -34,6 +34,7 @@ struct AssignInput {
   std::string name;
   Index part = kNone;
   Index slot = 0;  // in the run's data
+  Index type = kNone;
   Literal value;
 };
 
@@ -68,15 +69,10 @@ InjectInput injectInput(const Program& program, const Names& names, std::string_
 // The message of an EmitInput or a ReadingInput.
 MessageAtPort outgoingMessage(const Program& program, const Names& names, std::string_view port,
                               std::string_view message, const nlohmann::json& payload);
-// `{ "fault": "stuck", "targets": ["s.out.v"], "value": 0 }`, which is also how one is saved.
-FaultInput faultInput(const Program& program, const Names& names, const nlohmann::json& described);
+// With its value left open.
+AssignInput assignInput(const Program& program, const Names& names, std::string_view name);
+AssignInput assignInput(const Program& program, const Names& names, std::string_view name, const nlohmann::json& value);
 PushInput pushInput(const Program& program, const Names& names, std::string_view name, double amount, Time duration);
-
-// Saved inputs: `{ "format": 1, "inputs": [...] }` or the bare list, in any encoding that a model may have.
-// The result is in order of time.
-std::vector<Input> readInputs(const Program& program, const Names& names, std::string_view bytes);
-// The bare list. It holds only what a user can give, which is what was injected and pushed, and faults.
-std::string writeInputs(const Program& program, std::span<const Input> inputs);
 
 void sortByTime(std::vector<Input>& inputs);
 

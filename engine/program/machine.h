@@ -29,6 +29,7 @@ struct State {
   std::vector<Index> histories;    // its history children
   std::string name;                // the shortest that is unique in the machine
   std::string title;
+  Index place = kNone;
 
   [[nodiscard]] bool isHistory() const { return kind == StateKind::ShallowHistory || kind == StateKind::DeepHistory; }
   [[nodiscard]] bool isPseudo() const { return kind == StateKind::Choice || isHistory(); }

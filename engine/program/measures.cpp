@@ -2,6 +2,8 @@
 #include "engine/program/measures.h"
 
 #include "engine/base/text.h"
+#include <algorithm>
+#include <iterator>
 
 namespace arche {
 
@@ -49,5 +51,12 @@ std::vector<NamedProbe> finalMeasures(const Program& program, bool hasFaults) {
 }
 
 Probe upProbe(Index part) { return {Probe::Kind::Measure, part, kBool, 0, {}, {Measure::Kind::Up, part}}; }
+
+std::vector<NamedProbe> finalValues(const Program& program, bool hasFaults) {
+  std::vector<NamedProbe> values;
+  for (Index part = 0; part < program.parts.size(); ++part) std::ranges::move(finalProbes(program, part), std::back_inserter(values));
+  std::ranges::move(finalMeasures(program, hasFaults), std::back_inserter(values));
+  return values;
+}
 
 }  // namespace arche

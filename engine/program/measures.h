@@ -11,6 +11,8 @@ namespace arche {
 std::vector<NamedProbe> measuresOf(const Program& program);
 // Those that `final` and a series hold: the measures if there is a platform, and `up` if parts may crash.
 std::vector<NamedProbe> finalMeasures(const Program& program, bool hasFaults);
+// All that `final` holds.
+std::vector<NamedProbe> finalValues(const Program& program, bool hasFaults);
 // `part.up`
 Probe upProbe(Index part);
 

@@ -133,7 +133,7 @@ std::optional<Refusal> Names::noMeasure(std::string_view name) const {
   const bool isOfBlock = (name.ends_with(".load") || name.ends_with(".worst") || name.ends_with(".used")) &&
                          std::ranges::any_of(program_.unsimulated, &Unsimulated::isOfPlatform);
   if (!isOfBlock && findNamed(program_.threads, owner) == kNone) return std::nullopt;
-  return Refusal(concat('`', name, "` is not measured with the platform off; use `archec run` or `archec test`"));
+  throw NotMeasured(concat('`', name, "` is not measured with the platform off; use `archec run` or `archec test`"));
 }
 
 // A delegated port may stand for another, one level further in each time, so only a damaged Program goes deeper.

@@ -16,6 +16,7 @@
 #include "engine/program/statistic.h"
 #include "engine/program/table.h"
 #include "engine/program/types.h"
+#include "engine/program/plan_expression.h"
 
 namespace arche {
 
@@ -253,6 +254,7 @@ struct Program {
   std::vector<Slot> data;
   Network network;
   Platform platform;
+  std::vector<Invariant> invariants;
 
   std::vector<Unsimulated> unsimulated;
   std::vector<Index> listedUnsimulated;  // those that concern this system

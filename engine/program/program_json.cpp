@@ -18,7 +18,7 @@
 namespace arche {
 namespace {
 
-constexpr Index kLayoutVersion = 4;
+constexpr Index kLayoutVersion = 5;
 // All that a page could hold.
 constexpr std::uint64_t kMostTableBytes = std::uint64_t{1} << 31U;
 
@@ -146,6 +146,34 @@ void read(const Json& json, T& value, std::uint64_t& bytesLeft) {
   }
 }
 
+template <typename T>
+std::string writeStored(const T& value) {
+  std::string out;
+  JsonWriter json(out);
+  json.beginArray();
+  write(json, kLayoutVersion);
+  write(json, value);
+  appendInteger(out, checksumOf(json.next()));
+  json.endArray();
+  return out;
+}
+
+Json parseStored(std::string_view json) {
+  // Not `parseJson`, whose checks are for what people write and would slow the start of a large page.
+  Json document = Json::parse(json.begin(), json.end(), nullptr, false);
+  require(document.is_array() && document.size() == 3 && readInteger(document[0]) == kLayoutVersion);
+  // The checksum catches an accident that leaves a sound Program, but not the one that was written.
+  require(readInteger(document[2]) == checksumOf(trimmed(json.substr(0, json.rfind(',') + 1))));
+  return document;
+}
+
+template <typename T>
+void readStored(std::string_view json, T& value) {
+  const Json document = parseStored(json);
+  std::uint64_t bytesLeft = kMostTableBytes;
+  read(document[1], value, bytesLeft);
+}
+
 }  // namespace
 
 // FNV-1a.
@@ -155,29 +183,21 @@ std::int64_t checksumOf(std::string_view text) {
   return static_cast<std::int64_t>(hash);
 }
 
-std::string writeProgram(const Program& program) {
-  std::string out;
-  JsonWriter json(out);
-  json.beginArray();
-  write(json, kLayoutVersion);
-  write(json, program);
-  appendInteger(out, checksumOf(json.next()));
-  json.endArray();
-  return out;
-}
+std::string writeProgram(const Program& program) { return writeStored(program); }
 
 Program readProgram(std::string_view json) {
-  // Not `parseJson`, whose checks are for what people write and would slow the start of a large page.
-  const Json document = Json::parse(json.begin(), json.end(), nullptr, false);
-  require(document.is_array() && document.size() == 3 && readInteger(document[0]) == kLayoutVersion);
-  // The checksum catches an accident that leaves a sound Program, but not the one that was written.
-  require(readInteger(document[2]) == checksumOf(trimmed(json.substr(0, json.rfind(',') + 1))));
   Program program;
-  std::uint64_t bytesLeft = kMostTableBytes;
-  read(document[1], program, bytesLeft);
+  readStored(json, program);
   require(!verify(program));
   for (Component& component : program.components) component.machine.tables = tabulate(component.machine);
+  if (program.invariants.empty()) return program;
+  const Names names(program);
+  for (Invariant& invariant : program.invariants) invariant.condition.resolve(names);
   return program;
 }
+
+std::string writeCase(const TestCase& testCase) { return writeStored(testCase); }
+
+void readCase(std::string_view json, TestCase& testCase) { readStored(json, testCase); }
 
 }  // namespace arche

@@ -11,54 +11,37 @@
 #include "engine/program/data_changes.h"
 #include "engine/program/input.h"
 #include "engine/program/plant_bindings.h"
+#include "engine/program/tuning.h"
 
 namespace arche {
 
-// Something of a run that an expression reads. It is copied into the expression's frame first, so the code itself never
-// reaches the run.
-struct Observed {
-  enum class Kind : std::uint8_t {
-    Value,      // of the probe
-    InStates,   // whether the probe's part is in all of `states`
-    StateName,  // the name of its leaf: `states` has a string for each state
-    Count,      // the sum of `counts`
-  };
-
-  Kind kind = Kind::Value;
-  std::string name;
-  Probe probe;
-  std::vector<Index> states;
-  std::vector<Probe> counts;
-  Index type = kNone;
-  Index inFrame = 0;
-};
-
-struct PlanExpression {
-  Index function = kNone;  // its result starts the frame
-  Index type = kNone;
-  std::vector<Observed> reads;
-};
-
-// A line of a case, for reports.
-struct LineText {
-  std::string text;
+struct Action {
+  std::string text;   // its line, for reports
   std::string place;  // `file:line:column`
+  PlanExpression choice;  // of its inputs, when the run decides what it acts on
+  PlanExpression value;   // gives the input's value or amount, when its time comes; a fault has none
+  std::vector<Input> inputs;
 };
 
-struct Action : LineText {
-  Input input;           // all but its value or amount
-  PlanExpression value;  // gives that, when its time comes; a fault has none
-};
+enum class Expectation : std::uint8_t { At, Within, Never, Always, Invariant };
 
-enum class Expectation : std::uint8_t { At, Within, Never, Always };
-
-struct Check : LineText {
+struct Check {
+  std::string text;
+  std::string place;
   Expectation kind = Expectation::At;
   Time from = 0;
   Time to = 0;
+  std::string name;  // of an invariant
   std::string conditionText;
   PlanExpression condition;
-  Index onlyPart = kNone;  // of a window whose condition reads one part, after each of whose steps it is tested
+};
+
+// An action that comes `delay` after each time that the condition turns true. With no condition, that is its period.
+struct Reaction {
+  Index action = kNone;
+  Index order = 0;  // of its line
+  Time delay = 0;
+  PlanExpression condition;
 };
 
 // One step of the judge's walk through a case.
@@ -68,6 +51,7 @@ struct Moment {
   Time time = 0;
   Kind kind = Kind::Act;
   Index subject = kNone;  // an action or a check
+  Index order = 0;        // of its line; kNone comes after them all
 };
 
 struct TestCase {
@@ -75,6 +59,7 @@ struct TestCase {
   std::string id;
   std::string title;
   Time length = 0;
+  bool hasOwnLength = true;  // else none of its lines has a time, and it lasts as long as the model says
   std::string keyframe;
   bool allowsUnsimulated = false;
   bool allowsMisses = false;          // of deadlines
@@ -82,10 +67,15 @@ struct TestCase {
   std::shared_ptr<const Program> program;
   DataChanges startChanges;                    // the Program has the first values of the first case that uses it
   std::shared_ptr<const PlantBindings> plant;  // null unless the system has a `plant` block and the plant is present
-  std::string problem;                         // why it cannot run; it then has no moments
+  ParamUses paramUses;
+std::string problem;                         // why it cannot run; it then has no moments
   std::vector<Action> actions;
   std::vector<Check> checks;
+  std::vector<Reaction> reactions;
   std::vector<Moment> moments;
+
+  // It stands for the run as it is with no test plan.
+  [[nodiscard]] bool isPlainRun() const { return plan.empty(); }
 };
 
 }  // namespace arche

@@ -13,7 +13,7 @@ bool isWithin(const Program& program, Index part, Index outer) {
 }
 
 bool enters(const Machine& machine, const trace::StateChange& change, Index state) {
-  const auto& [left, entered, transitions] = change;
+  const auto& [left, entered, transitions, cause] = change;
   const auto isUnder = [&](Slot leaf) { return leaf >= state && leaf < machine.states[state].end; };
   if (std::ranges::none_of(entered, isUnder)) return false;
   if (std::ranges::none_of(left, isUnder)) return true;

@@ -4,9 +4,14 @@
 
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
+#include "engine/program/program_json.h"
+#include "engine/program/saved_inputs.h"
+#include <algorithm>
 
 namespace arche {
 namespace {
+
+const std::string& textOf(const Json& json) { return json.get_ref<const std::string&>(); }
 
 // The first number of a recording's row.
 enum RowKind : std::uint8_t { kInjectRow, kEmitRow, kReadingRow, kAssignRow };
@@ -39,7 +44,7 @@ void writeRecorded(JsonWriter& json, const Program& program, const Input& input)
 }
 
 Input readRecorded(const Program& program, const Names& names, const Json& row) {
-  if (row.is_string()) return readInputs(program, names, row.get_ref<const std::string&>()).at(0);
+  if (row.is_string()) return readSavedInputs(program, names, textOf(row)).inputs.at(0);
   const int kind = row.at(0).get<int>();
   const Time time = row.at(1).get<Time>();
   Literal value;
@@ -48,14 +53,54 @@ Input readRecorded(const Program& program, const Names& names, const Json& row) 
     value.strings.emplace_back(row.at(i).get<Index>(), row.at(i + 1).get<std::string>());
   }
   if (kind == kAssignRow) {
-    const auto& name = row.at(2).get_ref<const std::string&>();
+    const std::string& name = textOf(row.at(2));
     const Probe probe = names.probe(name);
-    return {time, AssignInput{name, probe.part, probe.slot, std::move(value)}};
+    return {time, AssignInput{name, probe.part, probe.slot, probe.type, std::move(value)}};
   }
   MessageAtPort sent{row.at(2).get<Index>(), row.at(3).get<Index>(), std::move(value)};
   if (kind == kInjectRow) return {time, InjectInput{std::move(sent)}};
   if (kind == kEmitRow) return {time, EmitInput{std::move(sent)}};
   return {time, ReadingInput{std::move(sent)}};
+}
+
+// A case with a Program of its own carries it, unless an earlier case has.
+void writeCases(JsonWriter& json, const Program& program, const std::vector<TestCase>& cases) {
+  std::vector<const Program*> programs{&program};
+  json.array(cases, [&](const TestCase& each) {
+    const auto row = static_cast<std::size_t>(std::ranges::find(programs, each.program.get()) - programs.begin());
+    json.beginArray();
+    row < programs.size() ? json.value(row) : json.value(writeProgram(*programs.emplace_back(each.program.get())));
+    json.value(writeCase(each));
+    for (const Action& action : each.actions)
+      json.array(action.inputs, [&](const Input& input) { writeRecorded(json, *each.program, input); });
+    json.endArray();
+  });
+}
+
+std::vector<TestCase> readCases(const std::shared_ptr<const Program>& program, const Json& list) {
+  std::vector<std::shared_ptr<const Program>> programs{program};
+  std::vector<TestCase> cases(list.size());
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const Json& row = list.at(i);
+    TestCase& each = cases[i];
+    if (row.at(0).is_string()) programs.push_back(std::make_shared<const Program>(readProgram(textOf(row.at(0)))));
+    each.program = row.at(0).is_string() ? programs.back() : programs.at(row.at(0).get<Index>());
+    readCase(textOf(row.at(1)), each);
+    const Names names(*each.program);
+    for (Check& check : each.checks) check.condition.resolve(names);
+    for (Reaction& reaction : each.reactions) reaction.condition.resolve(names);
+    for (std::size_t next = 0; next < each.actions.size(); ++next) {
+      Action& action = each.actions[next];
+      action.choice.resolve(names);
+      action.value.resolve(names);
+      for (const Json& input : row.at(next + 2)) action.inputs.push_back(readRecorded(*each.program, names, input));
+    }
+  }
+  return cases;
+}
+
+void readIndices(const Json& document, const char* key, std::vector<Index>& indices) {
+  for (const Json& index : document.at(key)) indices.push_back(index.get<Index>());
 }
 
 }  // namespace
@@ -69,31 +114,43 @@ std::string writeSetup(const Program& program, const PageSetup& setup) {
   if (setup.autoplay) json.key("autoplay").value(true);
   json.key("standIns").array(spec.standIns);
   json.key("plots").array(setup.plots);
-  if (spec.isRecording) {
+  if (spec.isRecording)
     json.key("recording").array(spec.inputs, [&](const Input& input) { writeRecorded(json, program, input); });
-  } else {
-    // The inputs travel as text, so that they are read by the reader of saved inputs and no other.
-    json.key("inputs").value(writeInputs(program, spec.inputs));
-  }
+  // The inputs travel as text, so that they are read by the reader of saved inputs and no other.
+  json.key("inputs").value(writeSavedInputs(program, {spec.isRecording ? std::vector<Input>() : spec.inputs, spec.chance}));
+  json.key("fixed").array(setup.paramUses.fixed);
+  json.key("copiedFrom").array(setup.paramUses.copiedFrom);
+  json.key("copiedTo").array(setup.paramUses.copiedTo);
+  writeCases(json.key("cases"), program, setup.cases);
+  json.key("caseInputs").value(setup.caseInputs);
+  json.key("outcome").value(setup.outcome);
   json.endObject();
   return json.take();
 }
 
-PageSetup readSetup(const Program& program, std::string_view json) {
+PageSetup readSetup(const std::shared_ptr<const Program>& program, std::string_view json) {
   const Json document = parseJson(json);
   PageSetup setup;
-  setup.spec.seed = document.at("seed").get<std::uint64_t>();
-  setup.spec.end = document.at("end").get<Time>();
+  RunSpec& spec = setup.spec;
+  spec.seed = document.at("seed").get<std::uint64_t>();
+  spec.end = document.at("end").get<Time>();
   setup.autoplay = document.contains("autoplay");
-  for (const Json& part : document.at("standIns")) setup.spec.standIns.push_back(part.get<Index>());
-  for (const Json& name : document.at("plots")) setup.plots.push_back(name.get<std::string>());
-  const Names names(program);
-  setup.spec.isRecording = document.contains("recording");
-  if (setup.spec.isRecording) {
-    for (const Json& row : document.at("recording")) setup.spec.inputs.push_back(readRecorded(program, names, row));
-  } else {
-    setup.spec.inputs = readInputs(program, names, document.at("inputs").get_ref<const std::string&>());
+  readIndices(document, "standIns", spec.standIns);
+  for (const Json& name : document.at("plots")) setup.plots.push_back(textOf(name));
+  const Names names(*program);
+  SavedInputs saved = readSavedInputs(*program, names, textOf(document.at("inputs")));
+  spec.inputs = std::move(saved.inputs);
+  spec.chance = saved.chance;
+  spec.isRecording = document.contains("recording");
+  if (spec.isRecording) {
+    for (const Json& row : document.at("recording")) spec.inputs.push_back(readRecorded(*program, names, row));
   }
+  readIndices(document, "fixed", setup.paramUses.fixed);
+  readIndices(document, "copiedFrom", setup.paramUses.copiedFrom);
+  readIndices(document, "copiedTo", setup.paramUses.copiedTo);
+  setup.cases = readCases(program, document.at("cases"));
+  setup.caseInputs = textOf(document.at("caseInputs"));
+  setup.outcome = textOf(document.at("outcome"));
   return setup;
 }
 

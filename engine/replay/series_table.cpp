@@ -48,17 +48,6 @@ void refresh(Run& run, Column& column, bool isFirst) {
   run.values().appendText(column.text, reading.type, reading.slots);
 }
 
-// A spreadsheet would run text that starts like a formula; after an apostrophe it stays text.
-void appendCell(std::string& row, std::string_view text) {
-  const std::string_view start = trimmed(text).substr(0, 1);
-  const bool looksLikeFormula = start.find_first_of("=+-@") == 0 || text.starts_with('\t') || text.starts_with('\r');
-  const bool needsQuotes = text.find_first_of("\",;\t\r\n") != std::string_view::npos;
-  append(row, needsQuotes ? "\"" : "", looksLikeFormula ? "'" : "");
-  if (!needsQuotes) return append(row, text);
-  for (const char c : text) row.append(c == '"' ? 2 : 1, c);
-  row += '"';
-}
-
 // Exactly, which a float could not be for a long run.
 void appendSeconds(std::string& row, Time time) {
   appendInteger(row, time / kSecond);
@@ -106,7 +95,7 @@ void appendCsvHeader(std::string& out, std::span<const Column> columns) {
   out += 't';
   for (const Column& column : columns) {
     out += ',';
-    appendCell(out, column.source.name);
+    appendCsvCell(out, column.source.name);
   }
   out += '\n';
 }
@@ -116,9 +105,20 @@ void appendCsvRow(std::string& out, const Program& program, Time time, std::span
   for (const Column& column : columns) {
     out += ',';
     const bool isText = column.type == kNone || program.types[column.type].kind == TypeKind::String;
-    isText ? appendCell(out, column.text) : append(out, column.text);
+    isText ? appendCsvCell(out, column.text) : append(out, column.text);
   }
   out += '\n';
+}
+
+// A spreadsheet would run text that starts like a formula; after an apostrophe it stays text.
+void appendCsvCell(std::string& row, std::string_view text) {
+  const std::string_view start = trimmed(text).substr(0, 1);
+  const bool looksLikeFormula = start.find_first_of("=+-@") == 0 || text.starts_with('\t') || text.starts_with('\r');
+  const bool needsQuotes = text.find_first_of("\",;\t\r\n") != std::string_view::npos;
+  append(row, needsQuotes ? "\"" : "", looksLikeFormula ? "'" : "");
+  if (!needsQuotes) return append(row, text);
+  for (const char c : text) row.append(c == '"' ? 2 : 1, c);
+  row += '"';
 }
 
 }  // namespace arche

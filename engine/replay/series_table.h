@@ -39,6 +39,7 @@ class SeriesTable {
 };
 
 // RFC 4180: `t` in seconds, then a cell for each column.
+void appendCsvCell(std::string& row, std::string_view text);
 void appendCsvHeader(std::string& out, std::span<const Column> columns);
 void appendCsvRow(std::string& out, const Program& program, Time time, std::span<const Column> columns);
 

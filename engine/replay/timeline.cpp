@@ -175,8 +175,9 @@ void Timeline::pinLinesBeforeNow() {
   }
 }
 
-void Timeline::restart(std::vector<Input> inputs) {
+void Timeline::restart(SavedInputs saved) {
   requireLive();
+  std::vector<Input>& inputs = saved.inputs;
   const Time last = inputs.empty() ? 0 : inputs.back().time;
   spec_.end = last > firstEnd_ ? endAfter(last) : firstEnd_;
   ++history_;
@@ -187,6 +188,11 @@ void Timeline::restart(std::vector<Input> inputs) {
   furthest_.reset();
   refill_.reset();
   lateSampler_.reset();
+  if (saved.chance != spec_.chance || saved.seed.value_or(spec_.seed) != spec_.seed) {
+    spec_.chance = saved.chance;
+    spec_.seed = saved.seed.value_or(spec_.seed);
+    snapshots_ = Snapshots(Cursor(cursor_.run.executable(), spec_), budget_.snapshots);
+  }
   snapshots_.dropAll();
   window_.restartAt(0);
   cursor_ = snapshots_.origin();

@@ -16,6 +16,7 @@
 #include "engine/replay/snapshots.h"
 #include "engine/replay/trace_window.h"
 #include "engine/replay/watch.h"
+#include "engine/program/saved_inputs.h"
 
 namespace arche {
 
@@ -45,7 +46,7 @@ class Timeline {
   std::optional<std::size_t> addInput(InputAction action, const std::vector<Breakpoint>& breakpoints = {});
   // Starts again from 0 with these inputs, which are in order of time. The end is the first one, unless they go past
   // it.
-  void restart(std::vector<Input> inputs);
+  void restart(SavedInputs saved);
   // Starts again with no inputs, unless they are a recording.
   void reset();
   // The end only says where to stop, so moving it changes nothing that happens. It stays at or past what has run.

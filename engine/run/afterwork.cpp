@@ -24,7 +24,8 @@ namespace arche {
   if (!tables.hasDeferrals) return false;
   const Index event = deferrals_.takeOldest(part, [&](Index message) { return !machines_.defers(part, message); });
   if (event == kNone) return false;
-  begin(part, event);
+  if (tracer_.steps() != nullptr) tracer_.steps()->stepBegins(part.index, event);
+begin(part, event);
   // Its port has had it already.
   part.job.stage = Stage::Offer;
   return true;

@@ -82,6 +82,7 @@ struct FrameEnd {
 struct Choice {};
 struct FaultBegins {
   Index block = kNone;
+  Index choice = kNone;  // of its targets; kNone leaves that to chance
 };
 struct FaultEnds {
   Index block = kNone;

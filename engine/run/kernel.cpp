@@ -12,6 +12,8 @@ Kernel::Kernel(const Executable& executable, RunState& state, TraceSink* sink)
     : executable_(executable),
       program_(executable.program),
       state_(state),
+watcher_(sink != nullptr && sink->watchesInstants() ? sink : nullptr),
+      isFollowed_(watcher_ != nullptr || (sink != nullptr && sink->steps != nullptr)),
       tracer_(program_, state, sink),
       storage_(executable, state, tracer_),
       scheduler_(executable, state, tracer_),
@@ -38,38 +40,71 @@ void Kernel::start() {
   if (!program_.platform.faults.empty()) putFaultsFirst();
 }
 
-bool Kernel::advance(Time until, std::int64_t workLimit) {
+Progress Kernel::advance(Time until, std::int64_t workLimit) {
   for (;;) {
-    // Between instants the physical network moves on. It stops early, and schedules an event, where a `when` comes
-    // true.
     Time next = state_.nextTime();
+    if (isFollowed_ && next != state_.now && concludeInstant()) [[unlikely]] return Progress::Halted;
+
+// Between instants the physical network moves on. It stops early, and schedules an event, where a `when` comes
+    // true.
     if (program_.network.exists && next != state_.now) {
-      if (!continuous_.advance(std::min(next, until), workLimit)) return false;
+      if (!continuous_.advance(std::min(next, until), workLimit)) return Progress::Paused;
       next = state_.nextTime();
     }
 
     // Then the clock jumps to the next event, and everything of that instant happens.
     if (next > until) break;
-    if (state_.counts.work >= workLimit) return false;
+    if (state_.counts.work >= workLimit) return Progress::Paused;
     if (next != state_.now) scheduler_.beginInstant(next);
-    next == state_.platform.alarms.earliest() ? endStretches() : runInstant(workLimit);
+    next == state_.platform.alarms.earliest() ? endStretches() : runInstant(isFollowed_ ? announceStep() : workLimit);
     if (state_.platform.isChoiceDue) [[unlikely]]
       choose();
   }
   if (until > state_.now) scheduler_.beginInstant(until);
-  return true;
+  return Progress::Reached;
+}
+
+// A run that is followed goes one event at a time, so the usual loop need not look out for anyone. This gives the work
+// at which the next event is done.
+[[gnu::noinline]] std::int64_t Kernel::announceStep() {
+  if (!state_.queue.hasPresent()) openInstant();
+  const Index event = state_.queue.nextPresent();
+  const Event& due = state_.events[event];
+  const bool isFault = due.as<event::FaultBegins>() != nullptr || due.as<event::FaultEnds>() != nullptr;
+  touch(isFault ? kNone : due.part);
+  if (tracer_.steps() != nullptr && !isCancelled(state_, due)) tracer_.steps()->stepBegins(due.part, event);
+  return state_.counts.work + 1;
+}
+
+// kNone stands for all.
+void Kernel::touch(Index part) {
+  Touched& touched = state_.touched;
+  touched.isAll = touched.isAll || part == kNone || touched.parts.size() > state_.parts.size();
+  if (!touched.isAll && (touched.parts.empty() || touched.parts.back() != part)) touched.parts.push_back(part);
+}
+
+// Says whether the run is to halt.
+[[gnu::noinline]] bool Kernel::concludeInstant() {
+  Touched& touched = state_.touched;
+  if (watcher_ == nullptr || (!touched.isAll && touched.parts.empty())) return false;
+  const bool halts = watcher_->afterInstant(touched);
+  touched.parts.clear();
+  touched.isAll = false;
+  return halts;
+}
+
+void Kernel::openInstant() {
+  state_.queue.openNextInstant(state_.events);
+  storage_.trimStack();
+  if (!program_.platform.faults.empty()) [[unlikely]]
+    putFaultsFirst();
 }
 
 // Events of one instant happen in the order that they were scheduled, those scheduled during the instant included.
 // The run may pause between any two. All the common steps of an event are inlined here, and the rare ones are marked
 // `noinline`, which lets each keep to its own file at no cost.
 [[gnu::flatten]] void Kernel::runInstant(std::int64_t workLimit) {
-  if (!state_.queue.hasPresent()) {
-    state_.queue.openNextInstant(state_.events);
-    storage_.trimStack();
-    if (!program_.platform.faults.empty()) [[unlikely]]
-      putFaultsFirst();
-  }
+  if (!state_.queue.hasPresent()) openInstant();
   do {
     ++state_.counts.work;
     handle(scheduler_.takeNext());
@@ -81,6 +116,10 @@ bool Kernel::advance(Time until, std::int64_t workLimit) {
   for (const Index core : processors_.takeAlarms()) {
     const PlatformMap& map = executable_.platformMap;
     PartState& part = state_.parts[map.activities[state_.platform.cores[core].activity].part];
+    if (isFollowed_) [[unlikely]] {
+      touch(part.index);
+      if (tracer_.steps() != nullptr) tracer_.steps()->stepBegins(part.index, kNone);
+    }
     ++state_.counts.work;
     countEvent(part);
     const Index activity = processors_.endStretch(core);
@@ -191,7 +230,8 @@ void Kernel::handleOther(PartState& part, Index event) {
   if (isMoreToDo()) return;
   // A release that was put off may give the instant more to do.
   if (!state_.platform.threadsToReview.empty()) {
-    threads_.review();
+    state_.touched.isAll = true;
+threads_.review();
     if (isMoreToDo()) return;
   }
   state_.platform.isChoiceDue = false;
@@ -202,6 +242,8 @@ void Kernel::handleOther(PartState& part, Index event) {
 // An input opens the present instant again, with a fresh budget.
 void Kernel::apply(const Input& input) {
   scheduler_.beginInstant(state_.now);
+  state_.touched.isAll = true;
+  if (tracer_.steps() != nullptr) tracer_.steps()->inputBegins(input);
   take(input);
   if (state_.platform.isChoiceDue) scheduler_.schedule(state_.now, 0, event::Choice{});
 }

@@ -18,12 +18,16 @@ class Kernel {
 
   // Schedules what a model does by itself: its faults, its machines, its `main`s and its threads.
   void start();
-  // Runs everything up to and including `until`. Gives false when the run's work reaches `workLimit` first.
-  bool advance(Time until, std::int64_t workLimit);
+  // Runs everything up to and including `until`, unless the run's work reaches `workLimit` first.
+  Progress advance(Time until, std::int64_t workLimit);
   void apply(const Input& input);
 
  private:
   void runInstant(std::int64_t workLimit);
+void openInstant();
+  std::int64_t announceStep();
+  void touch(Index part);
+  bool concludeInstant();
   void handle(Index event);
   void countEvent(const PartState& part);
   void handleArrival(PartState& part, Index event, const event::Arrival& arrival);
@@ -40,6 +44,8 @@ class Kernel {
   const Executable& executable_;
   const Program& program_;
   RunState& state_;
+  TraceSink* watcher_;  // of instants, or null
+  bool isFollowed_;     // by that, or by a StepSink
 
   Tracer tracer_;
   Storage storage_;

@@ -15,8 +15,7 @@
 namespace arche {
 
 Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::span<const Index> standIns,
-         std::span<const Slot> startingData)
-    : executable_(std::move(executable)), state_(*executable_, startingData.empty() ? program().data : startingData) {
+         std::span<const Slot> startingData, std::shared_ptr<const ScriptedChance> chance) : executable_(std::move(executable)), state_(*executable_, startingData.empty() ? program().data : startingData), invariants_(program()) {
   for (const Stream& stream : program().streams) state_.data[stream.slot] = random::seededStream(seed, stream.key);
   for (Index i = 0; i < state_.parts.size(); ++i) {
     const Component& component = program().componentOf(i);
@@ -31,18 +30,31 @@ Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::
   if (!startingData.empty())
     state_.firstValues = std::make_shared<const std::vector<Slot>>(startingData.begin(), startingData.end());
   for (const Index part : program().network.watchers) state_.parts[part].watchesNetwork = true;
-  Kernel(*executable_, state_, nullptr).start();
+  for (const Invariant& invariant : program().invariants) {
+    if (invariant.condition.onlyPart != kNone) observe(invariant.condition.onlyPart);
+  }
+  state_.chance = std::move(chance);
+  for (const Link& link : program().links) {
+    if (state_.chance && link.stream != kNone) state_.data[link.stream] = 0;
+  }
+Kernel(*executable_, state_, nullptr).start();
 }
 
 Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
   if (hasEnded()) return Progress::Ended;
   try {
-    const bool reached = Kernel(*executable_, state_, sink).advance(std::min(until, kLongestRun), workDone() + work);
+    until = std::min(until, kLongestRun);
+    const std::int64_t limit = workDone() + work;
+    const Progress progress = program().invariants.empty() ? advanceKernel(until, sink, limit) : invariants_.advance(*this, until, sink, limit);
     checkInvariantsIfDue();
-    return reached ? Progress::Reached : Progress::Paused;
+    return progress;
   } catch (const RunEnded&) {
     return Progress::Ended;
   }
+}
+
+Progress Run::advanceKernel(Time until, TraceSink* sink, std::int64_t workLimit) {
+  return Kernel(*executable_, state_, sink).advance(until, workLimit);
 }
 
 void Run::apply(const Input& input, TraceSink* sink) {
@@ -70,7 +82,7 @@ void Run::checkInvariantsIfDue() {
 std::size_t Run::bytes() const {
   std::size_t tallies = 0;
   for (const Tally& tally : state_.tallies) tallies += tally.bytes();
-  return sizeof(Run) + tallies + state_.pending.bytes() +
+  return sizeof(Run) + invariants_.bytes() + tallies + state_.pending.bytes() +
          (state_.data.size() + state_.heap.size() + state_.stack.size()) * sizeof(Slot) +
          state_.parts.size() * sizeof(PartState) + state_.events.bytes() + state_.queue.bytes() +
          state_.network.solver.bytes() + 2 * state_.strings.bytes() + state_.scripts.memory.bytes() +

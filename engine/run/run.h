@@ -17,14 +17,9 @@
 #include "engine/run/platform/measuring.h"
 #include "engine/run/state.h"
 #include "engine/run/trace.h"
+#include "engine/run/system_invariants.h"
 
 namespace arche {
-
-enum class Progress : std::uint8_t {
-  Reached,  // everything up to the time asked for is done
-  Paused,   // the work budget ran out, perhaps in the middle of an instant
-  Ended,    // an error ended the run
-};
 
 class Run {
  public:
@@ -33,7 +28,7 @@ class Run {
   // The Program must outlive the Run and its copies. `standIns` are the parts that a plant stands in for.
   // `startingData`, unless it is empty, takes the place of `Program::data`.
   Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::span<const Index> standIns = {},
-      std::span<const Slot> startingData = {});
+      std::span<const Slot> startingData = {}, std::shared_ptr<const ScriptedChance> chance = nullptr);
   // For a Program that is run only once.
   Run(const Program& program, std::uint64_t seed, std::span<const Index> standIns = {})
       : Run(std::make_shared<const Executable>(program), seed, standIns) {}
@@ -82,10 +77,14 @@ class Run {
   std::uint64_t hash();
 
  private:
+  friend class SystemInvariants;
+
+  Progress advanceKernel(Time until, TraceSink* sink, std::int64_t workLimit);
   void checkInvariantsIfDue();
 
   std::shared_ptr<const Executable> executable_;
   RunState state_;
+  SystemInvariants invariants_;
   Slot output_ = 0;             // what `read` last worked out
   std::int64_t nextCheck_ = 0;  // of the invariants, as a count of work
 };

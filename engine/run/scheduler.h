@@ -20,7 +20,8 @@ class Scheduler {
   Scheduler(const Executable& executable, RunState& state, Tracer& tracer)
       : executable_(executable), state_(state), tracer_(tracer) {}
 
-  // Moves the clock on, and gives the instant a fresh budget.
+  [[nodiscard]] StepSink* steps() const { return tracer_.steps(); }
+// Moves the clock on, and gives the instant a fresh budget.
   void beginInstant(Time time);
   // Counts a step against that budget. Whatever can go round in a cycle without time passing must count.
   void countStep(Index part) {
@@ -33,7 +34,9 @@ class Scheduler {
   [[gnu::always_inline]] void schedule(Time time, Index part, const Kind& what) {
     if (state_.events.size() >= state_.budgets.nextSweep) [[unlikely]]
       sweep(part);
-    state_.queue.schedule(state_.events, state_.events.create(part, what), time);
+    const Index event = state_.events.create(part, what);
+    state_.queue.schedule(state_.events, event, time);
+    if (steps() != nullptr) [[unlikely]] steps()->scheduled(event);
   }
   // Events that are not scheduled yet, ahead of all that is left of this instant.
   void scheduleFirst(EventList events);

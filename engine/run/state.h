@@ -22,6 +22,7 @@
 #include "engine/run/strings.h"
 #include "engine/run/tally.h"
 #include "engine/vm/interpreter.h"
+#include "engine/run/trace.h"
 
 namespace arche {
 
@@ -201,7 +202,16 @@ struct RunState {
   const Index* firstTallies;
   // What a part restarts with, when that is not the Program's data.
   std::shared_ptr<const std::vector<Slot>> firstValues;
+  // With this, a link's stream only counts its messages.
+  std::shared_ptr<const ScriptedChance> chance;
+  Touched touched;  // kept only for a sink that watches instants
 };
+
+// The port that a message came from; kNone when that was the user.
+inline Index senderOf(const Program& program, const event::Arrival& arrival) {
+  if (arrival.route == kNone) return kNone;
+  return arrival.isReply ? program.routes[arrival.route].to : program.routes[arrival.route].from;
+}
 
 // For an event that is done with, or will never be handled.
 inline void releaseEvent(const Executable& executable, RunState& state, Index event) {

@@ -11,6 +11,8 @@
 
 #include "engine/base/basics.h"
 #include "engine/base/model_terms.h"
+#include "engine/program/scripted_chance.h"
+#include <vector>
 
 namespace arche {
 
@@ -48,6 +50,7 @@ struct StateChange {
   std::span<const Slot> leavesBefore;
   std::span<const Slot> leavesAfter;
   std::span<const Slot> transitions;  // none for a `goto` or the machine's start
+  Index cause = kNone;  // the transition whose trigger began it, before any pseudostate's branch
 
   auto borrowed() { return std::tie(leavesBefore, leavesAfter, transitions); }
 };
@@ -60,6 +63,7 @@ struct Ignored {
   std::span<const Slot> declined;  // the transitions whose guards were false
 
   bool isLate = false;  // it replies to a `call` that is over
+  Index from = kNone;  // a port; kNone when the user sent it
 
   auto borrowed() { return std::tie(leaves, declined); }
 };
@@ -173,6 +177,8 @@ struct TraceEvent {
   }
 };
 
+struct Input;
+
 enum class LaneMark : std::uint8_t { Release, Miss, Skip };
 
 // Hears of a run's schedule, which is no part of its trace. See PlatformMap for the lanes.
@@ -184,6 +190,36 @@ class LaneSink {
 
  protected:
   ~LaneSink() = default;
+};
+
+// Hears how a run goes from event to event, which is no part of its trace. Events are rows of the run's pool.
+class StepSink {
+ public:
+  // The part is about to act on the event. With kNone, it has spent the time that it asked for.
+  virtual void stepBegins(Index /*part*/, Index /*event*/) {}
+  virtual void inputBegins(const Input& /*input*/) {}
+  // A body takes a message that was waiting.
+  virtual void taken(Index /*event*/) {}
+  virtual void scheduled(Index /*event*/) {}
+  // What chance has decided.
+  virtual void crossed(Index /*link*/, const LinkOutcome& /*crossing*/) {}
+  virtual void blockBegan(Index /*block*/, Index /*choice*/) {}
+
+ protected:
+  ~StepSink() = default;
+};
+
+// The parts whose values may have changed in an instant.
+struct Touched {
+  std::vector<Index> parts;
+  bool isAll = true;
+};
+
+enum class Progress : std::uint8_t {
+  Reached,  // everything up to the time asked for is done
+  Paused,   // the work budget ran out, perhaps in the middle of an instant
+  Halted,   // the sink asked for that, at the end of an instant
+  Ended,    // an error ended the run
 };
 
 class TraceSink {
@@ -199,7 +235,13 @@ class TraceSink {
   // An observed part (`Run::observe`) has ended a job, a transition or a stretch of its `main`. The run may be read.
   virtual void afterStepOf(Index /*part*/) {}
 
+  // Whether it wants `afterInstant`, which costs the run a little for each event.
+  [[nodiscard]] virtual bool watchesInstants() const { return false; }
+  // Nothing is left to do at the present time. The run may be read. True halts it there.
+  virtual bool afterInstant(const Touched& /*touched*/) { return false; }
+
   LaneSink* lanes = nullptr;
+  StepSink* steps = nullptr;
 };
 
 }  // namespace arche

@@ -60,6 +60,8 @@ class RecordJson : RecordNames {
     json_.key("part").value(part());
     appendLeavesJson(json_.key("from").next(), machine(), record.leavesBefore);
     appendLeavesJson(json_.key("to").next(), machine(), record.leavesAfter);
+const std::string_view untriggered = record.leavesBefore.empty() ? "" : "goto";
+    json_.key("trigger").valueOrNull(record.cause == kNone ? untriggered : machine().transitions[record.cause].triggerText);
   }
 
   void operator()(const trace::Ignored& record) {
@@ -67,6 +69,7 @@ class RecordJson : RecordNames {
     json_.key("port").value(portName(record.port));
     json_.key("msg").value(program.messages[record.message].name);
     appendLeavesJson(json_.key("state").next(), machine(), record.leaves);
+json_.key("from").value(portPath(record.from));
   }
 
   void operator()(const trace::Log& record) {
@@ -193,14 +196,10 @@ class RecordText : RecordNames {
 }  // namespace
 
 void appendEventJson(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event) {
-  // In the order of TraceKind.
-  constexpr std::array<std::string_view, std::variant_size_v<decltype(event.what)>> kKindNames{
-      "send",  "state", "ignored", "drop",     "input", "log",     "note",
-      "error", "drive", "push",    "deadline", "fault", "deferred"};
   JsonWriter json(out);
   json.beginObject();
   json.key("t").exactInteger(event.time);
-  json.key("kind").value(kKindNames[event.what.index()]);
+  json.key("kind").value(kTraceKindNames[event.what.index()]);
   std::visit(RecordJson(json, {program, values, event}), event.what);
   json.endObject();
 }

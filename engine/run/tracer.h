@@ -16,9 +16,11 @@ class Tracer {
  public:
   // The sink may be null.
   Tracer(const Program& program, RunState& state, TraceSink* sink)
-      : program_(program), state_(state), sink_(sink), wantsEverything_(sink != nullptr && sink->wantsEverything()) {}
+      : program_(program), state_(state), sink_(sink), steps_(sink == nullptr ? nullptr : sink->steps), wantsEverything_(sink != nullptr && sink->wantsEverything()) {}
 
   [[nodiscard]] bool wantsEverything() const { return wantsEverything_; }
+  // Null, unless someone is looking for causes.
+  [[nodiscard]] StepSink* steps() const { return steps_; }
 
   // Counts a record. `makeRecord` is called only if the sink wants it.
   template <typename MakeRecord>
@@ -65,6 +67,7 @@ class Tracer {
   const Program& program_;
   RunState& state_;
   TraceSink* sink_;
+  StepSink* steps_;
   bool wantsEverything_;
 };
 

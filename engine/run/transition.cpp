@@ -168,8 +168,15 @@ void Machines::commitLeaves(PartState& part, Sets sets) {
     for (std::uint64_t bits = sets.leavesToCome(word); bits != 0; bits &= bits - 1)
       leavesAfter_.push_back(firstIn(word, bits));
   }
-  tracer_.writeCounted(
-      part.index, trace::StateChange{leavesBefore_, leavesAfter_, {sets.selected(), part.transition.selectedCount}});
+  const std::span<const Slot> selected(sets.selected(), part.transition.selectedCount);
+  Index cause = selected.empty() ? kNone : static_cast<Index>(selected[0]);
+  if (cause != kNone && part.machine().isBranch(cause)) {
+    cause = kNone;
+    sets.approach().forEach([&](Index earlier) {
+      if (cause == kNone && !part.machine().isBranch(earlier)) cause = earlier;
+    });
+  }
+  tracer_.writeCounted(part.index, trace::StateChange{leavesBefore_, leavesAfter_, selected, cause});
 }
 
 // States are entered in the order written.

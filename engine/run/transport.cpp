@@ -140,20 +140,36 @@ void Transport::travel(const Journey& journey) {
   crossHops(journey, to, std::span(program_.hops).subspan(route.firstHop, route.hopCount), arrival);
 }
 
+LinkOutcome Transport::cross(Index link) {
+  const Link& row = program_.links[link];
+  LinkOutcome crossing;
+  if (!row.isRandom()) return crossing;
+  Slot& stream = state_.data[row.stream];
+  const auto happens = [&](double chance) { return chance > 0 && random::uniform(stream) < chance; };
+  if (state_.chance) {
+    crossing = state_.chance->crossing(link, ++stream);
+  } else {
+    crossing.copies = happens(row.loss) ? 0 : (happens(row.duplicate) ? 2 : 1);
+    for (int copy = 0; copy < crossing.copies && row.jitter > 0; ++copy) crossing.jitter[copy] = random::upTo(stream, row.jitter);
+  }
+  if (tracer_.steps() != nullptr) tracer_.steps()->crossed(link, crossing);
+  return crossing;
+}
+
 // Each hop in turn may lose the message, delay it further or double it. A reply draws in the same order.
 [[gnu::noinline]] void Transport::crossHops(const Journey& journey, const Destination& to, std::span<const Index> hops,
                                             Time arrival) {
   if (hops.empty()) return post(to, journey.way, arrival, journey.values, journey.frame, journey.ticket);
   const Link& link = program_.links[hops.front()];
   const std::span<const Index> rest = hops.subspan(1);
-  const auto happens = [&](double chance) { return chance > 0 && random::uniform(state_.data[link.stream]) < chance; };
-  if (happens(link.loss)) {
+  const LinkOutcome crossing = cross(hops.front());
+  if (crossing.copies == 0) {
     // A chain of doubling links must meet the limit of an instant, even if all its copies are lost.
     if (hops.size() < program_.routes[journey.route].hopCount) scheduler_.countStep(to.part);
     return traceDrop(to, journey.way, arrival, journey.values, trace::DropCause::None);
   }
-  for (int copies = happens(link.duplicate) ? 2 : 1; copies > 0; --copies) {
-    Time delayed = link.jitter > 0 ? later(arrival, random::upTo(state_.data[link.stream], link.jitter)) : arrival;
+  for (int copy = 0; copy < crossing.copies; ++copy) {
+    Time delayed = later(arrival, crossing.jitter[copy]);
     if (link.lastExits != kNone) {
       // Routes that share the link may differ after it, so the order is kept at its own end.
       Time beyond = 0;

@@ -68,7 +68,8 @@ class Transport {
   template <typename Visit>
   void forEachJourney(const TakenFrame& taken, Visit visit) const;
   void travel(const Journey& journey);
-  void crossHops(const Journey& journey, const Destination& to, std::span<const Index> hops, Time arrival);
+  LinkOutcome cross(Index link);
+void crossHops(const Journey& journey, const Destination& to, std::span<const Index> hops, Time arrival);
   void post(const Destination& to, Way way, Time arrival, std::span<const Slot> values,
             const TakenFrame* frame = nullptr, Index ticket = 0);
   void traceSend(const Destination& to, Way way, Time arrival, std::span<const Slot> values, const TakenFrame* frame);

@@ -98,7 +98,8 @@ bool Waits::takeQueued(PartState& part, Slot number) {
     if (event == kNone) return false;
     if (part.takesTime) processors_.withdrawWaiter(part, event);
   }
-  isWanted(state_.events[event]);
+  if (scheduler_.steps() != nullptr) scheduler_.steps()->taken(event);
+isWanted(state_.events[event]);
   settle(part, position, event);
   return true;
 }

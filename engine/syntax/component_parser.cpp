@@ -47,7 +47,8 @@ class ComponentParser {
     if (parser_.atKeyword("mutex")) throw SourceError(parser_.peek().span, "a mutex is written `lock bus`");
     if (parser_.acceptKeyword("part")) return part();
     if (parser_.acceptKeyword("keyframe")) return keyframe();
-    if (parser_.acceptKeyword("symbol")) return symbol();
+    if (parser_.atKeyword("invariant")) return component_.invariants.push_back(parseInvariant(parser_));
+if (parser_.acceptKeyword("symbol")) return symbol();
     if (atBlock("states")) return once(component_.machine, [this] { return parseMachine(parser_); });
     if (atBlock("equations")) return equations();
     if (atBlock("solver")) return once(component_.solver, [this] { return solver(); });
@@ -62,7 +63,7 @@ class ComponentParser {
     throw parser_.unexpected(
         "a member such as `var`, `in`, `out`, `fn`, `part` or `states`, or a link",
         {"param", "var", "in", "out", "port", "fn", "part", "states", "quantity", "source", "equations", "keyframe",
-         "solver", "plant", "for", "symbol", "persistent", "stat", "lock"});
+         "solver", "plant", "for", "symbol", "persistent", "stat", "lock", "invariant"});
   }
 
   [[nodiscard]] bool atBlock(std::string_view keyword) const {

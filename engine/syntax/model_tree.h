@@ -201,6 +201,7 @@ struct ComponentDecl : Named {
   std::vector<EquationDecl> equations;
   std::vector<EquationDecl> initialEquations;
   std::vector<KeyframeDecl> keyframes;
+  std::vector<LineDecl> invariants;
   std::optional<Properties> solver;
   std::optional<PlantDecl> plant;
   std::optional<Name> symbol;
@@ -240,6 +241,7 @@ struct DeploymentDecl : Named {
 
 struct TestPlanDecl : Named {
   std::vector<CaseDecl> cases;
+  PlanLines invariants;
   HeldDiagnostics diagnostics;
 };
 

@@ -39,6 +39,7 @@ class Parser {
   // From `first` through the last token taken.
   [[nodiscard]] Span since(const Span& first) const { return {first.file, first.begin, previousEnd_}; }
   [[nodiscard]] const Sources& sources() const { return sources_; }
+[[nodiscard]] const Span& range() const { return range_; }
   [[nodiscard]] Diagnostics& diagnostics() const { return *diagnostics_; }
 
   Token take();
@@ -174,6 +175,7 @@ bool atPlatformBlock(const Parser& parser);
 PlatformDecl parsePlatformBlock(Parser& parser);
 PlantDecl parsePlant(Parser& parser);
 TestPlanDecl parseTestPlan(Parser& parser);
+LineDecl parseInvariant(Parser& parser);
 // `isModels` says whether the model has a name of its own, which then hides a keyword where both would fit.
 Block parseActions(const Sources& sources, Diagnostics& diagnostics, Span code,
                    const std::function<bool(const Name&)>& isModels = {});

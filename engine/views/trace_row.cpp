@@ -4,30 +4,39 @@
 
 #include "engine/base/json_writer.h"
 #include "engine/run/trace_printing.h"
+#include "engine/views/numbering.h"
 
 namespace arche {
 namespace {
 
 // A row with a huge payload would make every frame slow. The whole event is in `archeSim.trace`.
 constexpr std::size_t kLongestRow = 600;
-constexpr std::size_t kLongestNumber = 32;
-
-void shorten(std::string& text) {
-  if (text.size() <= kLongestRow) return;
-  std::size_t cut = kLongestRow;
-  // The start of a number would read as another number.
-  const std::size_t before = text.find_last_not_of("0123456789.e+-", cut);
-  if (before != std::string::npos && before < cut && cut - before <= kLongestNumber) cut = before + 1;
-  while ((static_cast<unsigned char>(text[cut]) & 0xC0U) == 0x80U) --cut;
-  text.resize(cut);
-  text += "\u2026";
-}
 
 std::string whyNotTaken(const Machine& machine, const Transition& transition) {
   std::string way = transition.source == kRootState ? "*" : machine.states[transition.source].name;
   if (transition.target != kNone) append(way, " \u2192 ", machine.states[transition.target].name);
   if (transition.unsimulated != kNone) return concat("The transition ", way, " is not simulated.");
   return concat("The guard [", transition.guardText, "] of ", way, " was false.");
+}
+
+// What a sequence diagram draws for the event.
+void writeSequenceMark(JsonWriter& json, const Program& program, const TraceEvent& event) {
+  const trace::Message* message = event.asMessage();
+  json.key("part").index(message != nullptr && message->from == kNone ? kNone : toView(event.part));
+  if (const auto* change = event.as<trace::StateChange>()) {
+    const Machine& machine = program.componentOf(event.part).machine;
+    appendLeavesJson(json.key("label").next(), machine, change->leavesAfter);
+    appendLeavesJson(json.key("was").next(), machine, change->leavesBefore);
+  }
+  if (const auto* fault = event.as<trace::Fault>()) {
+    json.key("label").value(nameOf(fault->kind));
+    json.key("targets").value(fault->targets);
+  }
+  if (message == nullptr) return;
+  json.key("label").value(program.messages[message->message].name);
+  if (message->to != kNone) json.key("to").index(toView(program.ports[message->to].part));
+  json.key("arrive").value(timeAsNumber(message->arrival));
+if (const auto* dropped = event.as<trace::Drop>()) json.key("metFault").value(dropped->cause != trace::DropCause::None);
 }
 
 // Why nothing took the message of an `ignored` event.
@@ -70,13 +79,14 @@ std::string describeRow(const Program& program, const ValuePrinter& printer, con
                         EventNumber number) {
   std::string text;
   printRow(text, program, printer, event);
-  shorten(text);
+  
   JsonWriter json;
   json.beginObject();
   json.key("index").value(number);
   json.key("t").value(timeAsNumber(event.time));
   json.key("kind").value(static_cast<int>(event.kind()));
-  json.key("text").value(text);
+  json.key("text").value(shortened(text, kLongestRow));
+  writeSequenceMark(json, program, event);
   if (const auto* ignored = event.as<trace::Ignored>())
     json.key("why").value(whyIgnored(program, event.part, *ignored));
   json.endObject();

@@ -4,7 +4,9 @@ import { render, type VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Connection, ErrorRow, Frame } from "../../web/src/view/index.ts";
 import { Controls } from "./controls/controls.tsx";
+import { useKept } from "./controls/kept.ts";
 import { Diagram } from "./diagram/diagram.tsx";
+import { Findings } from "./experiments/findings.tsx";
 import { Machine } from "./machine/machine.tsx";
 import { Plots } from "./plots/plots.tsx";
 import { chooseArrangement } from "./shell/arrangement.ts";
@@ -21,12 +23,20 @@ import { type SavedFile, useUpdates } from "./shell/updates.tsx";
 import { Trace } from "./trace/trace.tsx";
 
 export function mountPlayer(connection: Connection, container: Element): void {
-  render(
-    <ConnectionContext.Provider value={connection}>
-      <Subscriber />
-    </ConnectionContext.Provider>,
-    container,
-  );
+  const mount = (): void =>
+    render(
+      <ConnectionContext.Provider value={connection}>
+        <Subscriber />
+      </ConnectionContext.Provider>,
+      container,
+    );
+  // The views keep layouts and choices that hold for one model only.
+  connection.subscribe(({ type }) => {
+    if (type !== "model") return;
+    render(null, container);
+    mount();
+  });
+  mount();
 }
 
 function Subscriber(): VNode | null {
@@ -50,25 +60,26 @@ function Player({ frame, notice }: { frame: Frame; notice: Notice | null }): VNo
   useKeys(frame, { t: toggleTheme, "?": () => setDialog("keys") });
 
   const [revealed, reveal] = useState<ErrorRow | null>(null);
-  const arrangement = useMemo(() => chooseArrangement(model, { width: innerWidth, height: innerHeight }), [model]);
+  const [hasSequence, showSequence] = useKept("sequence", false);
+const arrangement = useMemo(() => chooseArrangement(model, { width: innerWidth, height: innerHeight }), [model]);
   return (
     <>
-      <Header
-        status={<RunStatus frame={frame} onShowError={reveal} />}
+      <Header seed={frame.experiment.seed} status={<RunStatus frame={frame} onShowError={reveal} />}
         theme={theme}
         onTheme={toggleTheme}
         onKeys={() => setDialog("keys")}
         onNotSimulated={() => setDialog("left-out")}
       />
       <Transport frame={frame} />
-      <main class={classes("board", arrangement, model.platform.lanes.length > 0 && "with-schedule")}>
+<Findings frame={frame} />
+      <main class={classes("board", arrangement, model.platform.lanes.length > 0 && "with-schedule", hasSequence && "with-sequence")}>
         <Diagram frame={frame} selected={selected} onSelect={select} />
         {machinePart !== undefined && (
           <Machine parts={machines} part={machinePart} frame={frame.machine} onSelect={select} />
         )}
         <Plots frame={frame} theme={theme} />
         <Controls frame={frame} selected={selected} onSelect={select} />
-        <Trace frame={frame} revealed={revealed} />
+        <Trace frame={frame} revealed={revealed} hasSequence={hasSequence} onSequence={showSequence} />
       </main>
       <Notices frame={frame} notice={notice} />
       {dialog === "keys" && <KeySheet onClose={() => setDialog(null)} />}

@@ -3,7 +3,7 @@
 
 #include "engine/base/json.h"
 #include "engine/base/text.h"
-#include "engine/drive/harness.h"
+#include "engine/drive/core/harness.h"
 #include "engine/replay/cursor.h"
 #include "engine/run/trace_printing.h"
 #include "tests/support/model.h"

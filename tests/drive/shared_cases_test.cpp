@@ -5,7 +5,7 @@
 
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/whole_model.h"
-#include "engine/drive/plans/case_runner.h"
+#include "engine/drive/experiments/case_runner.h"
 #include "engine/drive/plant/bindings_json.h"
 #include "tests/support/model.h"
 
@@ -109,7 +109,7 @@ TEST_F(SharedCases, EachPassesAmongTheOthers) {
   ASSERT_EQ(cases.size(), 10U);
   const CaseRunner runner(cases);
   for (const TestCase& each : cases) {
-    const CaseResult result = runner.run(each, 1, {}, nullptr, [] { return true; });
+    const CaseResult result = runner.run(each, 1, [] { return true; });
     EXPECT_EQ(result.reason(), "") << each.id;
     EXPECT_EQ(result.checks.size(), 1U) << each.id;
   }

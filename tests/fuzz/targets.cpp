@@ -8,7 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/whole_model.h"
-#include "engine/drive/harness.h"
+#include "engine/drive/core/harness.h"
 #include "engine/program/program_json.h"
 #include "engine/program/verifier.h"
 #include "engine/run/invariants.h"
@@ -72,9 +72,9 @@ const Program& host() {
 }
 
 // Says whether a plant, if there is one, stayed well.
-bool driveHost(std::vector<Input> inputs, Plant* plant) {
+bool driveHost(SavedInputs given, Plant* plant) {
   int slices = 100;
-  Harness harness(host(), {.inputs = std::move(inputs)}, {plant});
+  Harness harness(host(), {.inputs = std::move(given.inputs), .chance = given.chance}, {plant});
   PrintingSink sink(harness.run());
   harness.runTo(host().duration, &sink, [&] { return --slices > 0; });
   return harness.plantFailure().empty();
@@ -141,8 +141,8 @@ bool acceptsEdits(std::string_view edits) {
 
 bool acceptsInputs(std::string_view bytes) {
   static const Names kNames(host());
-  std::vector<Input> inputs;
-  return succeeds<Refusal>([&] { inputs = readInputs(host(), kNames, bytes); }) && driveHost(inputs, nullptr);
+  SavedInputs inputs;
+ return succeeds<Refusal>([&] { inputs = readSavedInputs(host(), kNames, bytes); }) && driveHost(inputs, nullptr);
 }
 
 bool acceptsAnswers(std::string_view bytes) {

@@ -1,7 +1,7 @@
 // The reader of a plant's answers, on bytes alone.
 #include <gtest/gtest.h>
 
-#include "engine/drive/harness.h"
+#include "engine/drive/core/harness.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
 

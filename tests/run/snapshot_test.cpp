@@ -10,7 +10,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/whole_model.h"
-#include "engine/drive/harness.h"
+#include "engine/drive/core/harness.h"
 #include "engine/run/invariants.h"
 #include "engine/run/trace_printing.h"
 #include "tests/support/command.h"
@@ -125,7 +125,7 @@ TEST_P(Snapshots, GoOnAsTheirOriginalsDo) {
     if (!program) continue;
     RunSpec spec{.seed = program->seed, .end = options.length.value_or(program->duration)};
     try {
-      spec.inputs = gatherInputs(*program, options);
+      spec.inputs = gatherInputs(*program, options).inputs;
     } catch (const Refusal&) {
       continue;
     }

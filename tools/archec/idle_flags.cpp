@@ -14,31 +14,39 @@ void warnIf(bool isIdle, std::string_view flag, std::string_view why) {
   if (isIdle) printMessage("warning", concat(flag, " has no effect here; ", why));
 }
 
+void warnIfEachCaseSets(std::string_view flag, std::string_view setting, const std::vector<TestCase>& cases) {
+  const std::string_view name = nameInSetting(setting);
+  const auto setsIt = [&](const TestCase& each) { return std::ranges::count(each.namesSet, name) > 0; };
+  warnIf(std::ranges::all_of(cases, setsIt), concat(flag, name), "each case has a `set` line for it, which wins");
+}
+
 }  // namespace
 
 void warnOfIdleFlags(const SimOptions& options) {
   const bool runsTests = options.runsTests();
+  const bool sweeps = !options.sweeps.empty();
+  const bool printsNoTrace = runsTests || sweeps || options.quiet || (!options.html.empty() && !options.json && !options.recordsRun());
+  warnIf(options.filter.isAsked() && printsNoTrace, "a filter of the trace", "no trace is printed");
+  warnIf(options.plant.timeout && options.plant.command.empty(), "--plant-timeout", "add --plant");
+  warnIf(sweeps && options.series.every, "--every", "a sweep measures at the end of each run");
+  if (sweeps) return;
   const bool showsOneRun = !options.html.empty() || options.recordsSeries();
-  warnIf(runsTests && options.length, "--for", "a case is as long as its timeline");
   warnIf(runsTests && !showsOneRun && !options.series.watch.empty(), "--watch", "add --csv, --vcd or --html");
   warnIf(options.series.every && !options.recordsSeries(), "--every",
          "it sets the period of a series, so add --csv FILE or --vcd FILE");
   warnIf(options.test.jobs && !runsTests, "--jobs", "it says how many cases run at once, so add --test");
   warnIf(options.test.jobs && runsTests && (showsOneRun || options.recordsRun()), "--jobs",
          "a page or a series shows one run");
-  warnIf(options.plant.timeout && options.plant.command.empty(), "--plant-timeout", "add --plant");
 }
 
 void warnOfIdleFlags(const SimOptions& options, const std::vector<TestCase>& cases) {
-  const std::string& keyframe = options.selection.keyframe;
+  warnIf(options.runsTests() && options.length && std::ranges::all_of(cases, &TestCase::hasOwnLength), "--for", "a case is as long as its timeline");
+  for (const std::string& sweep : options.sweeps) warnIfEachCaseSets("--sweep ", sweep, cases);
+const std::string& keyframe = options.selection.keyframe;
   const auto startsFromIt = [&](const TestCase& each) { return each.keyframe == keyframe; };
   warnIf(!keyframe.empty() && std::ranges::none_of(cases, startsFromIt), "--keyframe",
          "each case has a `keyframe` line, which wins");
-  for (const std::string& setting : options.selection.settings) {
-    const std::string_view name = trimmed(std::string_view(setting).substr(0, setting.find('=')));
-    const auto setsIt = [&](const TestCase& each) { return std::ranges::count(each.namesSet, name) > 0; };
-    warnIf(std::ranges::all_of(cases, setsIt), concat("--set ", name), "each case has a `set` line for it, which wins");
-  }
+  for (const std::string& setting : options.selection.settings) warnIfEachCaseSets("--set ", setting, cases);
 }
 
 }  // namespace arche

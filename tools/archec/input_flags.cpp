@@ -7,6 +7,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
+#include "tools/archec/plant_command.h"
 #include "tools/host/console.h"
 #include "tools/host/flag_values.h"
 #include "tools/host/naming.h"
@@ -68,13 +69,14 @@ Input readFault(const Program& program, const Names& names, std::string_view wri
 
 }  // namespace
 
-std::vector<Input> gatherInputs(const Program& program, const SimOptions& options) {
+SavedInputs gatherInputs(const Program& program, const SimOptions& options) {
   if (options.inputsFile.empty() && options.sends.empty() && options.pushes.empty() && options.faults.empty())
     return {};
   const Names names(program);
-  std::vector<Input> inputs;
+  SavedInputs given;
+  std::vector<Input>& inputs = given.inputs;
   if (!options.inputsFile.empty()) {
-    inputs = naming(options.inputsFile, [&] { return readInputs(program, names, options.savedInputs); });
+ given = naming(options.inputsFile, [&] { return readSavedInputs(program, names, options.savedInputs); });
   }
   const auto add = [&](std::string_view flag, const std::vector<std::string>& values, auto read) {
     for (const std::string& value : values) {
@@ -86,7 +88,18 @@ std::vector<Input> gatherInputs(const Program& program, const SimOptions& option
   add("--push", options.pushes, readPush);
   add("--fault", options.faults, readFault);
   sortByTime(inputs);
-  return inputs;
+  return given;
+}
+
+Surroundings surroundingsOf(const SimOptions& options) {
+  return {[&options](const Program& program) { return gatherInputs(program, options); },
+          [&options](const TestCase& each) {
+            return PlantLauncher(options.plant, *each.program, each.plant.get(), each.startChanges).launch();
+          }};
+}
+
+std::uint64_t seedOf(const Program& program, const SimOptions& options, const SavedInputs& given) {
+  return options.seed.value_or(given.seed.value_or(program.seed));
 }
 
 void warnOfLateInput(const std::vector<Input>& inputs, Time end, const SimOptions& options) {

@@ -11,6 +11,8 @@
 
 #include "engine/compile/model.h"
 #include "engine/compile/plant/absent_plant.h"
+#include "engine/drive/experiments/case_runner.h"
+#include "engine/drive/experiments/sweep_axis.h"
 
 namespace arche {
 
@@ -26,12 +28,12 @@ struct PlantOptions {
   std::optional<Time> timeout;  // of the wall clock, for each answer
 };
 
-// Both ends count.
-struct SeedRange {
-  std::uint64_t first = 1;
-  std::uint64_t last = 1;
+struct FilterOptions {
+  std::vector<std::string> only;
+  std::optional<Time> from;
+  std::optional<Time> to;
 
-  [[nodiscard]] std::uint64_t count() const { return last - first + 1; }
+  [[nodiscard]] bool isAsked() const { return !only.empty() || from || to; }
 };
 
 struct TestOptions {
@@ -40,6 +42,14 @@ struct TestOptions {
   std::string junit;
   std::optional<SeedRange> seeds;
   std::optional<Index> jobs;
+  std::string shrink;
+  bool why = false;
+  bool coverage = false;
+  std::string lcov;
+
+  [[nodiscard]] bool countsCoverage() const { return coverage || !lcov.empty(); }
+  // These make sense of a model with no test plan too.
+  [[nodiscard]] bool investigates() const { return why || !shrink.empty() || countsCoverage(); }
 };
 
 struct SimOptions {
@@ -59,16 +69,20 @@ struct SimOptions {
   SeriesOptions series;
   PlantOptions plant;
   TestOptions test;
+  FilterOptions filter;
+  std::vector<std::string> sweeps;
 
   [[nodiscard]] PlantIs plantIs() const { return plant.command.empty() ? PlantIs::Absent : PlantIs::Present; }
-  [[nodiscard]] bool runsTests() const { return test.isAsked || !test.junit.empty() || test.seeds; }
+  [[nodiscard]] bool runsTests() const { 
+    return test.isAsked || !test.junit.empty() || test.investigates() || (sweeps.empty() ? test.seeds.has_value() : !test.caseId.empty());
+  }
   // With an empty path for each that is not asked for.
   [[nodiscard]] std::vector<std::pair<std::string_view, std::string>> outputsByFlag() const {
     return {{"--html", html},
             {"--csv", series.csv},
             {"--vcd", series.vcd},
             {"--perfetto", perfetto},
-            {"--junit", test.junit}};
+            {"--junit", test.junit}, {"--shrink", test.shrink}, {"--lcov", test.lcov}};
   }
   [[nodiscard]] bool recordsSeries() const { return !series.csv.empty() || !series.vcd.empty(); }
   // Whether it writes any file as the run goes, and whether one of those takes standard output.

@@ -3,7 +3,7 @@
 #include "tools/archec/series.h"
 
 #include <algorithm>
-#include <iterator>
+
 
 #include "engine/program/measures.h"
 #include "tools/host/console.h"
@@ -21,11 +21,7 @@ SeriesRecorder::SeriesRecorder(const Program& program, const SeriesOptions& opti
   }
   if (!records) return;
 
-  std::vector<NamedProbe> values = watched_;
-  for (Index part = 0; watched_.empty() && part < program.parts.size(); ++part) {
-    std::ranges::move(finalProbes(program, part), std::back_inserter(values));
-  }
-  if (watched_.empty()) std::ranges::move(finalMeasures(program, false), std::back_inserter(values));
+  const std::vector<NamedProbe> values = watched_.empty() ? finalValues(program, false) : watched_;
   const std::vector<Column>& columns = table_.emplace(program, names, values, options.every).columns();
   if (!options.csv.empty()) writers_.push_back(openCsv(options.csv, program, columns));
   if (!options.vcd.empty()) writers_.push_back(openVcd(options.vcd, program, columns));

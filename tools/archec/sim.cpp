@@ -5,6 +5,7 @@
 #include "tools/archec/idle_flags.h"
 #include "tools/archec/overwriting.h"
 #include "tools/archec/single_run.h"
+#include "tools/archec/sweeping/sweeping.h"
 #include "tools/archec/testing/testing.h"
 #include "tools/host/console.h"
 #include "tools/host/files.h"
@@ -20,18 +21,20 @@ void refuseClashingFlags(const SimOptions& options) {
   if (options.html == "-" && (options.json || options.recordsRun())) {
     throw Refusal("a page cannot share standard output with a run; name a file");
   }
-  if (options.seed && options.test.seeds) throw Refusal("--seed and --seeds both choose the seed; keep one");
+  if (options.filter.from > options.filter.to.value_or(kNever)) throw Refusal("--from is later than --to, so no event could pass");
+if (options.seed && options.test.seeds) throw Refusal("--seed and --seeds both choose the seed; keep one");
   if (options.file == "-" && options.inputsFile == "-") {
     throw Refusal("the model and --inputs cannot both come from standard input; name a file for one");
   }
   for (const auto& output : options.outputsByFlag()) {
-    if (options.runsTests() && output.second == "-")
+    if (options.runsTests() && output.second == "-" && options.sweeps.empty())
       throw Refusal("the test report has standard output; name a file in place of `-`");
   }
 }
 
 int runAsAsked(const LoadedModel& loaded, const SimOptions& options) {
-  if (options.runsTests()) return runTests(loaded, options);
+  if (!options.sweeps.empty()) return runSweep(loaded, options);
+if (options.runsTests()) return runTests(loaded, options);
   if (!options.test.caseId.empty()) return traceCase(loaded, options);
   return runOnce(loaded, options, nullptr).status;
 }

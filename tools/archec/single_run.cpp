@@ -6,13 +6,16 @@
 #include <chrono>
 
 #include "engine/base/text.h"
-#include "engine/drive/harness.h"
+#include "engine/drive/core/harness.h"
 #include "tools/archec/input_flags.h"
 #include "tools/archec/perfetto_writer.h"
 #include "tools/archec/plant_command.h"
 #include "tools/archec/series.h"
 #include "tools/host/page/page.h"
+#include "tools/host/page_contents.h"
+#include "tools/host/naming.h"
 #include "tools/host/trace_printer.h"
+#include "engine/views/experiment_view.h"
 
 namespace arche {
 namespace {
@@ -79,11 +82,13 @@ class TerminalRun {
 };
 
 // A flag outranks the case, which outranks the model.
-RunSpec specOf(const Program& program, const SimOptions& options, const TestCase* testCase) {
+RunSpec specFromFlags(const Program& program, const SimOptions& options, const TestCase* testCase) {
   RunSpec spec = defaultSpec(program);
-  spec.seed = options.seed.value_or(spec.seed);
+  SavedInputs given = gatherInputs(program, options);
+  spec.seed = seedOf(program, options, given);
   spec.end = options.length.value_or(testCase == nullptr ? spec.end : testCase->length);
-  spec.inputs = gatherInputs(program, options);
+  spec.inputs = std::move(given.inputs);
+  spec.chance = given.chance;
   warnOfLateInput(spec.inputs, spec.end, options);
   return spec;
 }
@@ -95,16 +100,39 @@ std::vector<std::string> plotsOf(const SimOptions& options) {
   return plots;
 }
 
-TracePrinter::Style styleOf(const SimOptions& options) {
+TracePrinter::Style styleOf(const Program& program, const SimOptions& options) {
   if (options.runsTests()) return {.quiet = true};
-  const bool onlyWritesPage = !options.html.empty() && !options.json && !options.recordsRun();
-  return {options.json, options.quiet || options.recordsToOutput() || onlyWritesPage, true};
+  const FilterOptions& filter = options.filter;
+const bool onlyWritesPage = !options.html.empty() && !options.json && !options.recordsRun();
+  return {options.json, options.quiet || options.recordsToOutput() || onlyWritesPage, true,
+          naming("--only", [&] { return EventFilter(program, filter.only, filter.from.value_or(0), filter.to.value_or(kNever)); })};
 }
 
 // As text, a watched value is printed only when it has nowhere else to go.
 bool printsWatched(const SimOptions& options) {
   return !options.runsTests() &&
          (options.json || (options.html.empty() && !options.recordsSeries() && !options.recordsToOutput()));
+}
+
+void writeLivePage(const LoadedModel& loaded, const SimOptions& options, const RunSpec& spec) {
+  PageContents page = pageContents(loaded.model, options.selection, loaded.program, loaded.paramUses, loaded.cases);
+  page.setup.spec = spec;
+  page.setup.plots = plotsOf(options);
+  if (!loaded.cases.empty()) page.setup.caseInputs = writeSavedInputs(loaded.program, {spec.inputs, spec.chance});
+  writePage(options.html, *page.program, page.setup);
+}
+
+// With no plant, the page can run the case again under another seed or with other params.
+void writeRecordedPage(Harness& harness, const SimOptions& options, const TestCase* testCase) {
+  const Program& program = harness.run().program();
+  PageSetup setup{harness.recording(), plotsOf(options)};
+  if (testCase != nullptr) setup.outcome = describeOutcome(*harness.caseResult());
+  if (testCase != nullptr && options.plant.command.empty()) {
+    setup.cases = {*testCase};
+    setup.paramUses = testCase->paramUses;
+    setup.caseInputs = writeSavedInputs(program, {harness.spec().inputs, harness.spec().chance});
+  }
+  writePage(options.html, program, setup);
 }
 
 int statusOf(Harness& harness, const SimOptions& options) {
@@ -121,18 +149,20 @@ int statusOf(Harness& harness, const SimOptions& options) {
 
 RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const TestCase* testCase) {
   const Program& program = testCase == nullptr ? loaded.program : *testCase->program;
-  const RunSpec spec = specOf(program, options, testCase);
+  const RunSpec spec = specFromFlags(program, options, testCase);
 
-  // A page runs the model itself, so it can be written at once. But it can start neither a plant nor a case: then the
-  // run is made here, and the page replays what they did.
+  // A page runs the model itself, so it can be written at once. With a plant or a case the run is made here, and the
+  // page replays what they did.
   const bool writesPage = !options.html.empty();
   const bool records = writesPage && (testCase != nullptr || !options.plant.command.empty());
   if (writesPage && !records) {
-    writePage(options.html, program, {spec, plotsOf(options)});
+    writeLivePage(loaded, options, spec);
     if (!options.json && !options.recordsRun()) return {};
   }
 
-  // The series' files are opened first, so that one which cannot be written is refused before a plant is started.
+  TracePrinter::Style style = styleOf(program, options);
+
+// The series' files are opened first, so that one which cannot be written is refused before a plant is started.
   SeriesRecorder series(program, options.series);
   std::optional<OutputFile> perfetto;
   if (!options.perfetto.empty()) perfetto.emplace(options.perfetto);
@@ -145,14 +175,14 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
   Harness harness(program, spec, {plant.get(), keyframe, testCase, records});
 
   // Even a run that cannot start prints its result, so that --json always gives a whole document.
-  TracePrinter printer(harness.run(), loaded.model.sources(), styleOf(options), spec.seed);
+  TracePrinter printer(harness.run(), loaded.model.sources(), std::move(style), spec.seed);
   const bool starts = canRun && harness.plantFailure().empty();
   const bool mustFinish = testCase != nullptr || records || (perfetto && !isStandardOutput(options.perfetto));
   if (starts) TerminalRun(harness, printer, series, perfetto ? &*perfetto : nullptr, mustFinish).runToEnd();
   printer.finish(printsWatched(options) ? series.watched() : std::span<const NamedProbe>());
   const int status = statusOf(harness, options);
 
-  if (records && starts && !wasInterrupted()) writePage(options.html, program, {harness.recording(), plotsOf(options)});
+  if (records && starts && !wasInterrupted()) writeRecordedPage(harness, options, testCase);
   return {status, harness.caseResult()};
 }
 

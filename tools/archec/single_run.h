@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "engine/drive/plans/judge.h"
+#include "engine/drive/core/judge.h"
 #include "tools/archec/options.h"
 #include "tools/host/load.h"
 

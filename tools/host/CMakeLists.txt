@@ -1,5 +1,5 @@
 # What the shipped programs share: the engine touches no file, terminal or process, so those are here.
-arche_library(arche_host tools/host USES arche_drive arche_replay)
+arche_library(arche_host tools/host USES arche_drive arche_views)
 
 # `npm run build` fills this folder with the notices and the page. page/ is compiled apart from the rest, so a program
 # that writes no page links none of it.

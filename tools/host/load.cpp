@@ -7,7 +7,7 @@
 #include "engine/base/text.h"
 #include "tools/host/console.h"
 #include "tools/host/files.h"
-#include "tools/host/unsimulated.h"
+#include "engine/program/unsimulated.h"
 
 namespace arche {
 
@@ -50,7 +50,7 @@ std::optional<LoadedModel> loadModel(const std::string& file, const Selection& s
   if (!program) return std::nullopt;
   printUnsimulated(*program, program->listedUnsimulated);
   return LoadedModel{std::move(model), std::move(*program), std::move(built.plant), std::move(built.cases),
-                     std::move(paths)};
+                     std::move(paths), std::move(built.paramUses)};
 }
 
 }  // namespace arche

@@ -15,6 +15,7 @@ struct LoadedModel {
   std::optional<PlantBindings> plant;
   std::vector<CheckedCase> cases;  // of the plans that concern this system
   std::vector<std::string> paths;  // of the files that were read
+  ParamUses paramUses;
 };
 
 // `file` may be `-`, whose imports are then found from the working folder. Adds each file's path to `paths`.

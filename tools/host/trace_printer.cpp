@@ -10,13 +10,13 @@
 #include "engine/run/platform/summary.h"
 #include "engine/run/trace_printing.h"
 #include "engine/syntax/diagnostics.h"
-#include "tools/host/unsimulated.h"
+#include "engine/program/unsimulated.h"
 
 namespace arche {
 
 TracePrinter::TracePrinter(Run& run, const Sources& sources, Style style, std::uint64_t seed)
-    : run_(run), sources_(sources), style_(style) {
-  if (!style.json) return;
+    : run_(run), sources_(sources), style_(std::move(style)) {
+  if (!style_.json) return;
   const Program& program = run.program();
   json_.beginObject();
   json_.key("format").value(1);
@@ -27,15 +27,16 @@ TracePrinter::TracePrinter(Run& run, const Sources& sources, Style style, std::u
 }
 
 void TracePrinter::write(const TraceEvent& event) {
-  if (style_.json && !style_.quiet) {
+  const bool isPrinted = !style_.quiet && style_.filter.passes(run_.program(), event);
+  if (style_.json && isPrinted) {
     appendEventJson(json_.newLine().next(), run_.program(), run_.values(), event);
-  } else if (!style_.quiet) {
+  } else if (isPrinted) {
     appendTraceLine(output_.text(), run_.program(), run_.values(), event);
   }
   output_.written();
   // What is not simulated is on standard error already.
   const auto* note = event.as<trace::Note>();
-  const bool isUnseenNote = note != nullptr && style_.quiet && note->unsimulated == kNone;
+  const bool isUnseenNote = note != nullptr && !isPrinted && note->unsimulated == kNone;
   if (event.kind() == TraceKind::Error || isUnseenNote) reportProblem(event);
 }
 

@@ -8,6 +8,7 @@
 #include "engine/run/run.h"
 #include "engine/syntax/source.h"
 #include "tools/host/console.h"
+#include "tools/host/trace_filter.h"
 
 namespace arche {
 
@@ -17,6 +18,7 @@ class TracePrinter : public TraceSink {
     bool json = false;
     bool quiet = false;
     bool reportsFigures = false;  // the solver's and the platform's, on standard error; JSON always has them
+    EventFilter filter;
   };
 
   TracePrinter(Run& run, const Sources& sources, Style style, std::uint64_t seed);

@@ -7,6 +7,7 @@
 #include "tools/store/listing.h"
 #include "tools/store/offered_files.h"
 #include "tools/store/package_model.h"
+#include "tools/host/page_contents.h"
 
 namespace arche {
 
@@ -15,6 +16,6 @@ std::string renderIndex(std::span<const Listing> listings);
 std::string renderPackage(const Listing& listing, const PackageModel& model, std::span<const OfferedFile> files,
                           std::span<const Listing> all);
 // The page that `archec sim --html` writes, set to play by itself, under a bar that leads back to the store.
-std::string renderTryIt(const PackageName& id, const Program& program);
+std::string renderTryIt(const PackageName& id, PageContents contents);
 
 }  // namespace arche

@@ -132,12 +132,16 @@ class StoreBuilder {
     return built.takeProgram().value();
   }
 
-  [[nodiscard]] Program programToTry(const PackageModel& package, const Listing& listing) const {
+  [[nodiscard]] std::pair<Selection, BuiltSystem> systemToTry(const PackageModel& package, const Listing& listing) const {
     // A package that has no platform, or one that `archec run` refuses, is tried as `archec sim` runs it.
-    BuiltSystem built = buildWholeModel(package.model(), {.system = listing.runs, .platform = PlatformIs::On});
-    if (!built.instance.hasErrors() && built.instance.program().platform.exists)
-      return programOf(std::move(built.instance));
-    return programOf(buildWholeModel(package.model(), {.system = listing.runs}).instance);
+    Selection selection{.system = listing.runs, .platform = PlatformIs::On};
+    BuiltSystem built = buildWholeModel(package.model(), selection);
+    if (built.instance.hasErrors() || !built.instance.program().platform.exists) {
+      selection.platform = PlatformIs::Off;
+      built = buildWholeModel(package.model(), selection);
+      requireSound(built.instance);
+    }
+    return {std::move(selection), std::move(built)};
   }
 
   [[nodiscard]] Listing checkPackage(const PackageName& id) const {
@@ -146,7 +150,7 @@ class StoreBuilder {
     Listing listing{id, readAbout(id)};
 
     const PackageModel package(packages_, id);
-    // A page runs no case, so a wrong name in one does not keep a package out.
+    // A wrong name in a case is that case's verdict, and does not keep a package out.
     requireSound(checkWholeModel(package.model(), CasesAre::OnlyParsed));
     const ComponentDecl* system =
         package.firstSystemToTry() == nullptr ? nullptr : package.systemToTry(programOf(instantiate(package.model())));
@@ -154,7 +158,7 @@ class StoreBuilder {
       listing.runs = system->name.text;
       listing.hasPlant = system->plant.has_value();
       // A system that cannot be built must keep its package out of the index too.
-      static_cast<void>(programToTry(package, listing));
+      static_cast<void>(systemToTry(package, listing));
     }
     summarise(package, listing);
     return listing;
@@ -162,15 +166,18 @@ class StoreBuilder {
 
   void addPages(const Listing& listing) {
     const PackageModel package(packages_, listing.id);
-    std::optional<Program> program;
-    if (!listing.runs.empty()) program = programToTry(package, listing);
+    std::string tryIt;
+    if (!listing.runs.empty()) {
+      auto [selection, built] = systemToTry(package, listing);
+      tryIt = renderTryIt(listing.id, pageContents(package.model(), selection, std::move(built)));
+    }
 
     const std::vector<OfferedFile> files = gatherFiles(packages_, package, listing);
     for (const OfferedFile& file : files) {
       if (!file.fault.empty()) warn(file.path, concat(listing.id.text(), " cannot offer this file: ", file.fault));
     }
     site_.addPackage(listing.id, renderPackage(listing, package, files, listings_),
-                     program ? renderTryIt(listing.id, *program) : "");
+                     tryIt);
   }
 
   void report() const {

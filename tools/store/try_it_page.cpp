@@ -17,8 +17,9 @@ void insertAfter(std::string& page, std::string_view tag, std::string_view html)
 
 }  // namespace
 
-std::string renderTryIt(const PackageName& id, const Program& program) {
-  std::string page = renderPage(program, {.spec = defaultSpec(program), .autoplay = true});
+std::string renderTryIt(const PackageName& id, PageContents contents) {
+  contents.setup.autoplay = true;
+  std::string page = renderPage(*contents.program, contents.setup);
   const std::string name = escapeHtml(id.text());
   insertAfter(page, "<title>", name + " · ");
   insertAfter(page, "<body>",

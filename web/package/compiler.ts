@@ -1,6 +1,7 @@
 // Calls the compiler, and gives its answers as data.
 
-import { type Library, newLibrary, type Reply } from "./library.ts";
+import type { CaseInfo } from "../src/types.ts";
+import { type Library, type NativeModel, newLibrary, type Reply } from "./library.ts";
 import { ModelError } from "./model-error.ts";
 import type { ModelFiles } from "./model-files.ts";
 import type { Request } from "./request.ts";
@@ -10,11 +11,17 @@ export interface Compiled {
   program: string;
   setup: string;
   diagnostics: Diagnostic[];
+  cases: CaseInfo[];
 }
 
-function readReport({ report, refusal }: Reply, files: ModelFiles): Omit<CheckResult, "files"> {
+/** Throws a refusal. */
+export function reportOf<Report>({ report, refusal }: Reply): Report {
   if (report === undefined) throw new Error(refusal);
-  const { diagnostics = [], systems = [], hasDuration = false }: Partial<CheckResult> = JSON.parse(report);
+  return JSON.parse(report);
+}
+
+function readReport(reply: Reply, files: ModelFiles): Omit<CheckResult, "files"> {
+  const { diagnostics = [], systems = [], hasDuration = false } = reportOf<Partial<CheckResult>>(reply);
   const named = <T extends Place>(item: T): T => ({ ...item, file: files.nameOf(item.file) });
   return { diagnostics: diagnostics.map(named), systems: systems.map(named), hasDuration };
 }
@@ -28,18 +35,27 @@ function overflowDiagnostic(error: unknown, file: string): Diagnostic {
   return { severity: "error", message, file, start, end: start, text: `${file}: error: ${message}\n` };
 }
 
-/** Throws a ModelError. */
-export function compile(library: Library, files: ModelFiles, request: Request): Compiled {
-  let reply: Reply;
+function withinStack(files: ModelFiles, call: () => Reply): Reply {
   try {
-    reply = library.compile(files.main, files.read, request);
+    return call();
   } catch (error) {
     throw new ModelError([overflowDiagnostic(error, files.main)]);
   }
+}
+
+export function readModel(library: Library, files: ModelFiles): NativeModel {
+  const model = new library.CompiledModel();
+  reportOf(withinStack(files, () => model.read(files.main, files.read)));
+  return model;
+}
+
+/** Throws a ModelError. */
+export function build(model: NativeModel, files: ModelFiles, request: Request): Compiled {
+  const reply = withinStack(files, () => model.build(request));
   const { diagnostics } = readReport(reply, files);
   const { program, setup } = reply;
   if (program === undefined || setup === undefined) throw new ModelError(diagnostics);
-  return { program, setup, diagnostics };
+  return { program, setup, diagnostics, cases: reportOf<Pick<Compiled, "cases">>(reply).cases };
 }
 
 /** An editor checks at every key, so one instance is kept for the next check. One that threw is not. */

@@ -1,14 +1,14 @@
 // The npm package: the compiler and the simulator, for Node and for browsers. docs/package.md describes it.
 
-import { refuse } from "../src/api.ts";
+import { refuse, refuseUnknown } from "../src/api.ts";
 import { Engine, exactJson } from "../src/engine.ts";
 import { type Clock, Simulator } from "../src/simulator.ts";
 import type { ArcheSim } from "../src/types.ts";
-import { checkFiles, compile } from "./compiler.ts";
-import { newLibrary } from "./library.ts";
+import { build, type Compiled, checkFiles, readModel, reportOf } from "./compiler.ts";
+import { type Library, type NativeModel, newLibrary } from "./library.ts";
 import { ModelFiles } from "./model-files.ts";
-import { readRequest, refuseUnknown } from "./request.ts";
-import type { CheckResult, LoadOptions, Source, SourceOptions } from "./types.ts";
+import { readBatchRequest, readRequest, withOptions } from "./request.ts";
+import type { CheckResult, CompiledModel, LoadOptions, Source, SourceOptions, SweepResult } from "./types.ts";
 
 export { Session } from "../src/session.ts";
 export type { Clock, Simulator } from "../src/simulator.ts";
@@ -28,6 +28,7 @@ const LOAD_OPTIONS = [
   "inputs",
   "onDiagnostic",
 ];
+const VARIATIONS = ["set", "seed", "duration", "inputs"];
 const FRAME_MS = 16;
 
 const defaultClock: Clock = {
@@ -51,14 +52,55 @@ export async function check(source: Source, options: SourceOptions = {}): Promis
 /** Like `load`, for a host with views of its own: a `Session` over the result feeds them. */
 export async function open(source: Source, options: LoadOptions & { clock?: Clock } = {}): Promise<Simulator> {
   refuseUnknown(options, [...LOAD_OPTIONS, "clock"]);
-  const { inputs, onDiagnostic = () => undefined, clock = defaultClock } = options;
+  const read = await readAndBuild(source, options);
+  return simulatorOf(read, read.library, read.built, options);
+}
+
+/** Reads and checks a model once, for many runs. A model that is refused rejects with a `ModelError`. */
+export async function compile(source: Source, options: LoadOptions = {}): Promise<CompiledModel> {
+  refuseUnknown(options, LOAD_OPTIONS);
+  const read = await readAndBuild(source, options);
+  const { model, files, built } = read;
+  const ask = <Report>(call: "run" | "test" | "sweep", own: object, known: string[]): Report => {
+    refuseUnknown(own, [...VARIATIONS, ...known]);
+    return reportOf(model[call](readBatchRequest(options, own)));
+  };
+  return {
+    cases: built.cases,
+    run: (own = {}) => ask("run", own, ["watch", "trace"]),
+    test: (own = {}) => ask("test", own, ["case", "seeds"]),
+    sweep: (own) => ask<{ sweep: SweepResult }>("sweep", own, ["sweep", "watch", "test", "case", "seeds"]).sweep,
+    async load(own = {}) {
+      refuseUnknown(own, VARIATIONS);
+      const all = withOptions(options, own);
+      return simulatorOf(read, await newLibrary(), build(model, files, readRequest(all)), all).api;
+    },
+  };
+}
+
+interface ReadModel {
+  library: Library;
+  files: ModelFiles;
+  model: NativeModel;
+  built: Compiled;
+}
+
+async function readAndBuild(source: Source, options: LoadOptions): Promise<ReadModel> {
+  const { onDiagnostic = () => undefined } = options;
   if (typeof onDiagnostic !== "function") refuse("onDiagnostic", "a function", onDiagnostic);
   const files = new ModelFiles(source, options);
   const request = readRequest(options);
   const library = await newLibrary();
-  const { program, setup, diagnostics } = compile(library, files, request);
-  for (const diagnostic of diagnostics) onDiagnostic(diagnostic);
+  const model = readModel(library, files);
+  const built = build(model, files, request);
+  for (const diagnostic of built.diagnostics) onDiagnostic(diagnostic);
+  return { library, files, model, built };
+}
+
+function simulatorOf({ model, files }: ReadModel, library: Library, { program, setup }: Compiled, options: LoadOptions & { clock?: Clock }): Simulator {
+  const { inputs, clock = defaultClock } = options;
   const engine = new Engine(library, program, setup);
   if (inputs !== undefined) engine.loadInputs(new TextEncoder().encode(exactJson(inputs)));
-  return new Simulator(engine, clock);
+  const request = readRequest(options);
+  return new Simulator(engine, clock, (settings) => build(model, files, { ...request, settings: [...request.settings, ...settings] }));
 }

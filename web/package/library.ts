@@ -7,7 +7,7 @@ import createLibrary from "arche-library";
 import type { Runtime } from "../src/runtime.ts";
 import { createScriptHost } from "../src/script/host.ts";
 import type { Reader } from "./model-files.ts";
-import type { Request } from "./request.ts";
+import type { BatchRequest, Request } from "./request.ts";
 
 /** `report` is JSON. Without it, `refusal` says why. */
 export interface Reply {
@@ -17,10 +17,18 @@ export interface Reply {
   setup?: string;
 }
 
-/** What wasm/library/compiler.cpp adds to the engine. */
+export interface NativeModel {
+  read(file: string, read: Reader): Reply;
+  build(request: Request): Reply;
+  run(request: BatchRequest): Reply;
+  test(request: BatchRequest): Reply;
+  sweep(request: BatchRequest): Reply;
+}
+
+/** What wasm/library adds to the engine. */
 export interface Library extends Runtime {
   check(file: string, read: Reader): Reply;
-  compile(file: string, read: Reader, request: Request): Reply;
+  CompiledModel: new () => NativeModel;
 }
 
 function unpack(base64: string): Promise<ArrayBuffer> {

@@ -1,7 +1,7 @@
 // `archeSim`: the simulator as scripts see it. Each argument is checked before anything changes.
 
 import type { Simulator } from "./simulator.ts";
-import type { ArcheSim } from "./types.ts";
+import type { ArcheSim, CaseResult, Settings } from "./types.ts";
 import { LONGEST_EXACT, MAX_SPEED, MIN_SPEED, movedBy, PACES } from "./view/index.ts";
 
 export function refuse(name: string, wanted: string, given: unknown): never {
@@ -25,6 +25,29 @@ export function nanoseconds(name: string, given: unknown, least = -Infinity): nu
   const value = typeof given === "bigint" || isLongTime ? numberFrom(BigInt(given)) : given;
   if (typeof value === "number" && Number.isFinite(value) && Math.round(value) >= least) return Math.round(value);
   return refuse(name, `a number of nanoseconds${least === -Infinity ? "" : `, at least ${least}`}`, given);
+}
+
+export function readSeed(name: string, seed: number | bigint): bigint {
+  const isWhole = typeof seed === "bigint" || Number.isSafeInteger(seed);
+  return isWhole && seed >= 0 && seed < 2n ** 64n ? BigInt(seed) : refuse(name, "from 0 to 2^64 - 1, and whole", seed);
+}
+
+export function settingText(name: string, value: unknown): string {
+  const isPlain = ["boolean", "number", "bigint", "string"].includes(typeof value);
+  return isPlain ? String(value) : refuse(name, 'a bool, a number or text such as "[1, 2]"', value);
+}
+
+/** Each value as `--set` takes it. */
+export function readSettings(set: Settings): Record<string, string> {
+  if (typeof set !== "object" || set === null || Array.isArray(set)) refuse("set", "an object of values by name", set);
+  return Object.fromEntries(Object.entries(set).map(([name, value]) => [name, settingText(`set["${name}"]`, value)]));
+}
+
+/** A misspelt option would otherwise run another model than the one meant. */
+export function refuseUnknown(options: object, known: string[]): void {
+  if (typeof options !== "object" || options === null) refuse("options", "an object", options);
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`there is no option \`${unknown}\`; there are ${known.join(", ")}`);
 }
 
 export function createApi(simulator: Simulator): ArcheSim {
@@ -51,7 +74,52 @@ export function createApi(simulator: Simulator): ArcheSim {
       simulator.give(() => engine.fault(kind, targets, hasValue ? given[1] : undefined), "fault");
     },
 
-    step: () => simulator.step(),
+    assign(name, value) {
+      text("name", name);
+      if (value === undefined || value === null) refuse("value", "what the var is to hold", value);
+      simulator.give(() => engine.assign(name, value), "assign");
+    },
+
+    rerun(changes) {
+      const { experiments } = simulator;
+      refuseUnknown(changes, ["seed", "set"]);
+      const seed = changes.seed === undefined ? experiments.seed : String(readSeed("seed", changes.seed));
+      experiments.rerun(seed, changes.set === undefined ? experiments.set : readSettings(changes.set), 0);
+      experiments.finish();
+    },
+    get seed() {
+      const seed = native.seed();
+      return Number.isSafeInteger(Number(seed)) ? Number(seed) : seed;
+    },
+    get cases() {
+      return simulator.experiments.cases.map((info) => ({ ...info }));
+    },
+    runCase(name) {
+      const { experiments } = simulator;
+      const names = experiments.cases.map(({ plan, id }) => `${plan}/${id}`);
+      const [row, other] = names.flatMap((full, at) => (full === name || full.endsWith(`/${name}`) ? at : []));
+      if (row === undefined || other !== undefined) refuse("name", `one of the cases (${names.join(", ") || "there are none"})`, name);
+      experiments.showCase(row);
+      experiments.finish();
+      return experiments.resultOf(row) as CaseResult;
+    },
+    leaveCase() {
+      simulator.experiments.showCase(-1);
+      simulator.experiments.finish();
+    },
+    why(event) {
+      if (event !== undefined && !Number.isSafeInteger(event)) refuse("event", "an event's place in the trace, from 0", event);
+      const { why } = simulator.experiments.explain(event ?? "failure");
+      simulator.changed();
+      return why;
+    },
+    pin: () => simulator.experiments.pin(),
+    unpin: () => simulator.experiments.unpin(),
+    get difference() {
+      return simulator.experiments.comparison(Infinity)?.difference ?? null;
+    },
+
+step: () => simulator.step(),
     stepBy: (ns) => simulator.seek(Math.max(movedBy(native.now(), nanoseconds("ns", ns)), 0)),
     seek: (ns) => simulator.seek(nanoseconds("ns", ns, 0)),
     reset: () => simulator.reset(),

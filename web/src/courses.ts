@@ -6,6 +6,8 @@ import type { Drop } from "./view/index.ts";
 export interface Course {
   /** Each as JSON. */
   inputs: string[];
+  /** With any losses and jitter that a shrunk run lists. */
+  file: string;
   now: number;
   reached: number;
   end: number;
@@ -48,20 +50,27 @@ export class Courses {
     const course = this.kept[direction].pop();
     if (!course) return undefined;
     const before = this.present();
-    this.engine.loadInputs(`[${course.inputs.join(",")}]`);
+    this.engine.loadInputs(course.file);
     this.engine.setEnd(course.end);
     this.kept[direction === "undo" ? "redo" : "undo"].push(before);
     this.note(direction, countDropped(before.inputs, course.inputs));
     return course;
   }
 
-  private note(cause: Drop["cause"], count: number): void {
+  /** For when another run takes this one's place. */
+  forget(): void {
+    this.kept.undo = [];
+    this.kept.redo = [];
+    this.drop = null;
+  }
+
+private note(cause: Drop["cause"], count: number): void {
     this.drop = count > 0 ? { serial: ++this.serial, cause, count } : null;
   }
 
   private present(): Course {
     const { native } = this.engine;
     const inputs = this.engine.inputs().map((input) => JSON.stringify(input));
-    return { inputs, now: native.now(), reached: native.reached(), end: native.end() };
+    return { inputs, file: native.inputsFile(), now: native.now(), reached: native.reached(), end: native.end() };
   }
 }

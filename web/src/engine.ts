@@ -1,6 +1,7 @@
 // The engine with its JSON read and its refusals thrown.
 
-import { accepted } from "./answer.ts";
+import { type Answer, accepted } from "./answer.ts";
+import type { NativeExperiments } from "./experiment-engine.ts";
 import { PlotEngine } from "./plot-engine.ts";
 import type { NativeEngine, Runtime, TraceText } from "./runtime.ts";
 import type { Input, TraceEvent, Value } from "./types.ts";
@@ -30,14 +31,33 @@ export function exactJson(value: unknown): string {
 export class Engine {
   /** For the calls that need nothing added. */
   readonly native: NativeEngine;
-  readonly model: ModelView;
-  readonly plots: PlotEngine;
+  readonly experiments: NativeExperiments;
+  /** A new object whenever a run is shown that differs in more than its seed. */
+  model: ModelView;
+  plots: PlotEngine;
 
-  constructor(runtime: Runtime, program: string, setup: string) {
+  constructor(private readonly runtime: Runtime, program: string, setup: string) {
     this.native = new runtime.Engine();
     accepted(this.native.load(program, setup));
+    this.experiments = new runtime.Experiments(this.native);
     this.model = JSON.parse(this.native.model());
     this.plots = new PlotEngine(new runtime.Plots(this.native));
+  }
+
+  /** `show` puts another run in place of this one. That plots `first`, and then what this one did but for `dropped`. */
+  replaceRun(show: () => Answer, first: string[] = [], dropped: string[] = []): void {
+    const kept = this.plots.watches().flatMap(({ name }) => (dropped.includes(name) ? [] : name));
+    accepted(show());
+    this.plots.native.delete();
+    this.plots = new PlotEngine(new this.runtime.Plots(this.native));
+    // A name that the new run lacks is refused, and left out.
+    for (const name of [...first, ...kept]) this.plots.native.watch(name);
+    const model: ModelView = JSON.parse(this.native.model());
+    if (JSON.stringify({ ...model, seed: this.model.seed }) !== JSON.stringify(this.model)) this.model = model;
+  }
+
+  assign(name: string, value: unknown): void {
+    accepted(this.native.assign(name, exactJson(value)));
   }
 
   inject(part: string, port: string, message: string, payload: object): void {

@@ -7,6 +7,7 @@ import {
   type Focus,
   type Frame,
   type InspectorFrame,
+  lifelinesOf,
   type PartFrame,
   type PlotsFrame,
   type TraceFrame,
@@ -24,12 +25,16 @@ function readValues(engine: Engine, part: number, digits: number, indices?: numb
   return chosen.map((value) => valueText(engine.get(`${name}.${value.name}`), value.isDuration, digits, end));
 }
 
+function stateOf(engine: Engine, part: number): string {
+  const { name, component = -1 } = engine.model.parts[part] ?? {};
+  return engine.model.components[component]?.machine ? String(engine.get(`${name}.state`) ?? "") : "";
+}
+
 function partFrame(engine: Engine, part: number): PartFrame[] {
-  const { name, component: index = -1 } = engine.model.parts[part] ?? {};
+  const { component: index = -1 } = engine.model.parts[part] ?? {};
   const component = engine.model.components[index];
   if (!component) return [];
-  const state = component.machine ? String(engine.get(`${name}.state`) ?? "") : "";
-  return [{ part, state, values: readValues(engine, part, DIGITS.box, boxValues(component)) }];
+  return [{ part, state: stateOf(engine, part), values: readValues(engine, part, DIGITS.box, boxValues(component)) }];
 }
 
 function inspectorFrame(engine: Engine, part: number): InspectorFrame | null {
@@ -54,7 +59,9 @@ export function readFrame(
   const { engine, playing, rushing, lagging, speed, epoch, pausedBy, breakpoints } = simulator;
   const { native, model } = engine;
   const hasMachine = model.components[model.parts[focus.machinePart]?.component ?? -1]?.machine;
-  return {
+  const trace = traceFrame(engine, focus, playing);
+  const lifelines = focus.sequence ? lifelinesOf(model, trace.rows) : [];
+return {
     now: native.now(),
     reached: native.reached(),
     end: native.end(),
@@ -78,6 +85,8 @@ export function readFrame(
     waits: focus.waits ? engine.waits() : null,
     faults: engine.faults(),
     flights: rushing ? [] : engine.flights(firstFresh),
-    trace: traceFrame(engine, focus, playing),
+    trace,
+    lifelines: Object.fromEntries(lifelines.map((part) => [part, stateOf(engine, part)])),
+    experiment: simulator.experiments.frame(focus.paramFilter),
   };
 }

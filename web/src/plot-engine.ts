@@ -21,6 +21,8 @@ export interface NativePlots {
   unwatch(name: string): Answer;
   watches(): string;
   points(watch: number, from: number, to: number, grain: number): { t: Float64Array; v: Float64Array };
+  /** `labels` is JSON. */
+  pinnedPoints(watch: number, from: number, to: number, grain: number): { t: Float64Array; v: Float64Array; labels: string } | null;
 
   hasLateWatches(): boolean;
   catchUpWatches(work: number): boolean;
@@ -36,6 +38,8 @@ export interface NativePlots {
   beginFile(): void;
   continueFile(work: number): { text: string; reached: number; isLast: boolean };
   dropFile(): void;
+
+  delete(): void;
 }
 
 export interface Watched {

@@ -35,6 +35,10 @@ function marksOf({ labels, isBool, isDuration }: Watched): string[] {
   return [labels ? "names" : isDuration ? "times" : "numbers"];
 }
 
+function asLists({ t, v }: { t: Float64Array; v: Float64Array }): Pick<PlotFrame, "t" | "v"> {
+  return { t: Array.from(t), v: Array.from(v, (value) => (Number.isFinite(value) ? value : null)) };
+}
+
 export class Plots {
   private focus = FIRST_PLOT_FOCUS;
   private readonly file: SeriesExport;
@@ -47,14 +51,15 @@ export class Plots {
     private readonly simulator: Simulator,
     private readonly emit: (update: Update) => void,
   ) {
-    const { plots, model } = simulator.engine;
-    for (const name of model.defaultPlots) plots.watch(name);
+    const { engine } = simulator;
+    for (const name of engine.model.defaultPlots) engine.watch(name);
     this.file = new SeriesExport(simulator, emit);
     simulator.addChore(() => this.pendingReading);
-    simulator.addChore(() => (plots.native.hasLateWatches() ? (work) => plots.native.catchUpWatches(work) : null));
     simulator.addChore(() => {
+      const { native } = engine.plots;
       const range = this.focus.plotRange;
-      return range && plots.native.lacksCloseUp(...range) ? (work) => plots.native.sampleCloseUp(...range, work) : null;
+      if (native.hasLateWatches()) return (work) => native.catchUpWatches(work);
+      return range && native.lacksCloseUp(...range) ? (work) => native.sampleCloseUp(...range, work) : null;
     });
     simulator.addChore(() => this.file.chore());
     simulator.addChore(() => this.pendingSchedule);
@@ -80,7 +85,14 @@ export class Plots {
     }
   }
 
-  setFocus(focus: PlotFocus): void {
+  /** What was under way belongs to a run that another has taken the place of. */
+  dropWork(): void {
+    this.pendingReading = null;
+    this.pendingSchedule = null;
+    this.file.cancel();
+  }
+
+setFocus(focus: PlotFocus): void {
     this.focus = focus;
     this.simulator.requestFrame();
   }
@@ -126,13 +138,14 @@ export class Plots {
     const { native } = engine.plots;
     const { plotRange, plotColumns } = this.focus;
     const [from, to] = plotRange ?? [0, engine.native.reached()];
-    const { t, v } = native.points(position, from, to, Math.max(Math.floor((to - from) / plotColumns), 1));
+    const grain = Math.max(Math.floor((to - from) / plotColumns), 1);
+    const pinned = native.pinnedPoints(position, from, to, grain);
     return {
       ...watched,
       group: this.groups.get(watched.name) ?? -1,
       rough: thinned && plotRange !== null && (native.hasLateWatches() || native.lacksCloseUp(from, to)),
-      t: Array.from(t),
-      v: Array.from(v, (value) => (Number.isFinite(value) ? value : null)),
+      ...asLists(native.points(position, from, to, grain)),
+      ...(pinned && { pinned: { ...asLists(pinned), labels: JSON.parse(pinned.labels) } }),
       current: valueText(engine.get(watched.name), watched.isDuration, DIGITS.elsewhere, engine.native.end()),
     };
   }

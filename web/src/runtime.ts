@@ -2,6 +2,7 @@
 // A time that no number holds is rounded up.
 
 import type { Answer } from "./answer.ts";
+import type { NativeExperiments } from "./experiment-engine.ts";
 import type { NativePlots } from "./plot-engine.ts";
 
 /** Lines as `archec sim` prints them, for the events numbered from `first` up to but not including `next`. */
@@ -53,7 +54,11 @@ export interface NativeEngine {
   /** JSON, as in a file of inputs. */
   fault(described: string): Answer;
   loadInputs(bytes: Uint8Array | string): Answer;
+  assign(name: string, value: string): Answer;
   inputs(): string;
+  /** As `--inputs` reads it. */
+  inputsFile(): string;
+  seed(): string;
 
   get(name: string): Answer;
   trace(): Answer;
@@ -79,6 +84,7 @@ export interface NativeEngine {
 export interface Runtime {
   Engine: new () => NativeEngine;
   Plots: new (engine: NativeEngine) => NativePlots;
+  Experiments: new (engine: NativeEngine) => NativeExperiments;
 }
 
 export type RuntimeFactory = (options: {

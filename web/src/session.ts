@@ -1,6 +1,6 @@
 // Joins a simulator to views: commands come in, and frames go out.
 
-import { inputsFile } from "./files.ts";
+import { readSeed } from "./api.ts";
 import { readFrame } from "./frames.ts";
 import { FIRST_PLOT_FOCUS, Plots } from "./plots.ts";
 import type { Simulator } from "./simulator.ts";
@@ -26,6 +26,8 @@ const FIRST_FOCUS: Focus = {
   machinePart: -1,
   inspectedPart: -1,
   waits: false,
+paramFilter: null,
+  sequence: false,
   traceFilter: { part: -1, kinds: [], text: "" },
   traceBefore: null,
   traceFrom: null,
@@ -39,7 +41,7 @@ function firstStepSize({ pace, end }: ModelView): number {
 }
 
 export class Session implements Connection {
-  readonly model: ModelView;
+  model: ModelView;
   private readonly plots: Plots;
   private focus = FIRST_FOCUS;
   private stepSize: number;
@@ -56,7 +58,12 @@ export class Session implements Connection {
     const { native } = simulator.engine;
     simulator.addChore(() => (native.lacksRows() ? (work) => native.findRows(work) : null));
     this.shown.events = native.eventCount();
-    simulator.onChange(() => this.requestFrame());
+    let { plots } = simulator.engine;
+    simulator.onChange(() => {
+      if (plots !== simulator.engine.plots) this.plots.dropWork();
+      ({ plots } = simulator.engine);
+      this.requestFrame();
+    });
   }
 
   readonly subscribe = (listener: (update: Update) => void): (() => void) => {
@@ -78,7 +85,7 @@ export class Session implements Connection {
 
   private obey(command: Command): void {
     const { simulator } = this;
-    const { api } = simulator;
+    const { api, experiments } = simulator;
     switch (command.type) {
       case "play":
       case "pause":
@@ -142,9 +149,26 @@ export class Session implements Connection {
         this.loadInputs(command.name, command.bytes);
         break;
       case "saveInputs":
-        this.save("inputs.json", "application/json", inputsFile(api.inputs));
+        this.save("inputs.json", "application/json", simulator.engine.native.inputsFile());
         break;
-      default:
+      case "rerun":
+        if (!/^\d+$/.test(command.seed)) throw new Error(`A seed is a whole number, not \`${command.seed}\`.`);
+        experiments.rerun(String(readSeed("seed", BigInt(command.seed))), command.set, simulator.heading);
+        break;
+      case "showCase":
+        experiments.showCase(command.row);
+        break;
+      case "judgeCases":
+      case "stopJudging":
+      case "pin":
+      case "unpin":
+        experiments[command.type]();
+        break;
+      case "explain":
+        if (command.subject === null) experiments.dropCauses();
+        else experiments.explain(command.subject);
+        break;
+default:
         this.plots.obey(command);
     }
   }
@@ -220,7 +244,14 @@ export class Session implements Connection {
   }
 
   private sendFrame(): void {
-    const { native } = this.simulator.engine;
+    const { native, model } = this.simulator.engine;
+    if (model !== this.model) {
+      this.model = model;
+      this.focus = FIRST_FOCUS;
+      this.plots.setFocus(this.focus);
+      this.stepSize = firstStepSize(model);
+      this.emit({ type: "model", model });
+    }
     const [now, events] = [native.now(), native.eventCount()];
     const advance = now - this.shown.now;
     const smooth = advance >= 0 && (this.stepped || this.simulator.playing || advance <= this.stepSize);

@@ -3,9 +3,10 @@
 import { createApi } from "./api.ts";
 import { Courses, type Direction } from "./courses.ts";
 import type { Engine } from "./engine.ts";
+import { Experiments, type Recompile } from "./experiments.ts";
 import { RunEnd } from "./run-end.ts";
 import type { ArcheSim, Pace } from "./types.ts";
-import { type Breakpoint, paceNs } from "./view/index.ts";
+import { type Breakpoint, type ModelView, paceNs } from "./view/index.ts";
 
 export interface Clock {
   /** In milliseconds. */
@@ -33,6 +34,7 @@ export class Simulator {
   readonly api: ArcheSim;
   readonly courses: Courses;
   readonly end: RunEnd;
+  readonly experiments: Experiments;
   speed = 1;
   pace: Pace = "model";
   /** While true, the end moves on before the run gets to it. */
@@ -58,10 +60,13 @@ export class Simulator {
   constructor(
     readonly engine: Engine,
     private readonly clock: Clock,
+ recompile?: Recompile,
   ) {
     this.courses = new Courses(engine);
     this.end = new RunEnd(engine, () => this.endless);
     this.api = createApi(this);
+this.experiments = new Experiments(this, recompile);
+    this.experiments.open();
   }
 
   get playing(): boolean {
@@ -146,7 +151,19 @@ export class Simulator {
     this.restarted();
   }
 
-  /** Goes back to a course that the run has left, by running it again. Says whether there was one. */
+  /** The engine has put another run in place of one of `before`. This goes to `time` in it, by way of `reached`. */
+  followNewRun(time: number, reached: number, before: ModelView): void {
+    const { engine } = this;
+    this.courses.forget();
+    this.fork = { t: 0, events: 0 };
+    this.epoch++;
+    if (engine.model.parts.length !== before.parts.length) this.breakpoints = [];
+    engine.setBreakpoints(this.breakpoints);
+    this.end.keepPast(reached);
+    this.begin({ type: "seek", to: time, via: Math.min(reached, engine.native.end()) });
+  }
+
+/** Goes back to a course that the run has left, by running it again. Says whether there was one. */
   beginTakingBack(direction: Direction): boolean {
     // The course that it leaves must be whole, so that this too can be taken back.
     if (this.motion?.type === "seek" && this.motion.via !== undefined) this.finishSeek();
@@ -159,7 +176,7 @@ export class Simulator {
   }
 
   /** `input` calls the engine, which drops the future if the run is back in time. */
-  give(input: () => void, cause: "send" | "push" | "fault" = "send"): void {
+  give(input: () => void, cause: "send" | "push" | "fault" | "assign" = "send"): void {
     const { native } = this.engine;
     const fork = native.now() < native.reached() ? { t: native.now(), events: native.eventCount() } : null;
     if (fork || native.hasInputsAhead()) this.courses.leave(cause, input);
@@ -231,7 +248,12 @@ export class Simulator {
     });
   }
 
-  /** Says whether there was a motion. */
+  /** Whether an error has ended the run, short of any time that it was to reach. */
+  private get hasEnded(): boolean {
+    return this.engine.status().fatalError !== null;
+  }
+
+/** Says whether there was a motion. */
   private move(): boolean {
     const { motion } = this;
     if (!motion) return false;
@@ -241,7 +263,7 @@ export class Simulator {
       const { to, via = 0 } = motion;
       done = this.workFor(
         WORK_MS.seek,
-        (work) => (native.reached() >= via || native.seek(via, work)) && native.seek(to, work),
+        (work) => (native.reached() >= via || this.hasEnded || native.seek(via, work)) && native.seek(to, work),
       );
     } else if (motion.type === "step") done = this.workFor(WORK_MS.step, (work) => native.step(work));
     else done = this.playFrame(motion.type);

@@ -15,8 +15,8 @@ export type FaultKind = "crash" | "restart" | "freeze" | "resume" | "partition" 
 
 export type TraceEvent<Time = number> = { t: Time } & (
   | { kind: "send"; from: string; to: string; msg: string; payload: Payload; arrive: Time; bus?: string; queued?: Time }
-  | { kind: "state"; part: string; from: string | null; to: string }
-  | { kind: "ignored" | "deferred"; part: string; port: string; msg: string; state: string | null }
+  | { kind: "state"; part: string; from: string | null; to: string; trigger: string | null }
+  | { kind: "ignored" | "deferred"; part: string; port: string; msg: string; state: string | null; from: string }
   | { kind: "drop" | "input"; from: string; to?: string; msg: string; payload: Payload; fault?: FaultKind }
   | { kind: "log"; part: string; text: string }
   | { kind: "note" | "error"; part: string; text: string; at: string }
@@ -27,10 +27,57 @@ export type TraceEvent<Time = number> = { t: Time } & (
 );
 
 export type Input<Time = number> = { t: Time } & (
-  | { kind: "send"; part: string; port: string; msg: string; payload: Payload }
+  | { kind: "send" | "emit"; part: string; port: string; msg: string; payload: Payload }
+  | { kind: "assign"; name: string; value: Value }
   | { kind: "push"; name: string; amount: number; duration: Time | null }
   | { kind: "fault"; fault: FaultKind; targets: string[]; value?: Value }
 );
+
+/** Params and first values, by name. A string is read as `--set` reads it, as in `"5ms"` or `"[1, 2]"`. */
+export type Settings = Record<string, boolean | number | bigint | string>;
+
+export interface CaseInfo {
+  plan: string;
+  id: string;
+  title: string;
+}
+
+export type Verdict = "pass" | "fail" | "error";
+
+/** As in `archec sim --test --json`. */
+export interface CaseResult extends CaseInfo {
+  seed: number | string;
+  verdict: Verdict;
+  reason: string | null;
+  notSimulated: { at: string; text: string }[];
+  checks: {
+    text: string;
+    ok: boolean;
+    t: LongTime;
+    from?: LongTime;
+    to?: LongTime;
+    invariant?: string;
+    at: string;
+    values: Record<string, Value>;
+    /** Of an array of parts, the values that the failure depends on. */
+    involved?: string[];
+  }[];
+}
+
+/** The steps that led to something, in order of time. Their texts name each other as `#3`, counting from 1. */
+export interface Explanation {
+  /** What a check read, and the step that last changed each. */
+  values: { text: string; step: number | null }[];
+  /** `events` are places in the whole trace, from 0. */
+  steps: { t: LongTime; text: string; at: string | null; events: number[] }[];
+}
+
+/** Where two runs first part. A text is empty for a run that has no event there. */
+export interface Difference {
+  t: number;
+  pinned: string;
+  present: string;
+}
 
 export interface Series {
   t: number[];
@@ -53,7 +100,28 @@ export interface ArcheSim<Time = number> {
   fault(kind: "stuck", field: string, value?: boolean | number | bigint | string): void;
   /** Begins or ends a fault now, as in `fault("crash", "node[2]")` or `fault("heal")`. Drops the inputs after now. */
   fault(kind: FaultKind, ...targets: (string | string[])[]): void;
-  /** Goes to the next instant at which anything happens, or to the end. */
+  /** Gives a var a new value now. Drops the inputs after now. */
+  assign(name: string, value: Argument): void;
+  /**
+   * Starts again from 0 with the same inputs, under another seed or with other params. What is left out stays as it is,
+   * and `set` takes the place of the last `set`. A case that is shown runs again.
+   */
+  rerun(changes: { seed?: number | bigint; set?: Settings }): void;
+  /** Past 2^53 it is a string. */
+  readonly seed: number | string;
+  readonly cases: CaseInfo[];
+  /** Runs a test case, named as `ID` or `PLAN/ID`, and shows that run: at its failure, if it has one. */
+  runCase(name: string): CaseResult;
+  /** Goes back from a case to the model's own run. */
+  leaveCase(): void;
+  /** Why the case that is shown failed; or why the event of this number in the whole trace, from 0, happened. */
+  why(event?: number): Explanation;
+  /** Keeps this run, for later ones to be drawn over and compared with. */
+  pin(): void;
+  unpin(): void;
+  /** From the pinned run, in the trace or a watched value, as far as this run has been. Null when there is none. */
+  readonly difference: Difference | null;
+/** Goes to the next instant at which anything happens, or to the end. */
   step(): void;
   stepBy(ns: number): void;
   seek(ns: number | Time): void;
@@ -82,6 +150,6 @@ export interface ArcheSim<Time = number> {
   unwatch(name: string): void;
   /** What is watched, from 0 to now. */
   readonly series: Record<string, Series>;
-  /** What was sent and pushed, and the faults given. As JSON, it is what `archec sim --inputs` reads. */
+  /** What was sent, pushed and assigned, and the faults given. As JSON, it is what `archec sim --inputs` reads. */
   readonly inputs: Input<Time>[];
 }

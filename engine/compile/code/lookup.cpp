@@ -156,7 +156,8 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
                                           "` has no value yet here; params are set first, then the rest, "
                                           "each in the order written"));
     }
-    const auto first = unit_.program.data.begin() + scope_.partData + variable.offset;
+    if (!scope_.isCopying) unit_.firstValuesRead.emplace(scope_.partData, own->index);
+const auto first = unit_.program.data.begin() + scope_.partData + variable.offset;
     Value known = Value::constant(variable.type, {first, first + unit_.type(variable.type).size});
     known.slip = slip;
     return known;

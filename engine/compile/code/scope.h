@@ -55,6 +55,7 @@ struct Scope {
   // have their values yet (null: all).
   Index partData = kNone;
   const std::vector<bool>* ready = nullptr;
+  bool isCopying = false;  // the value is handed on unchanged, and not worked into anything
 };
 
 }  // namespace arche

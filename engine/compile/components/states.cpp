@@ -11,7 +11,7 @@ namespace arche {
 namespace {
 
 // Gives each declared state its row, and works out its kind from what it holds.
-void addStates(const StateTree& tree, ComponentInfo& info, Machine& machine) {
+void addStates(Unit& unit, const StateTree& tree, ComponentInfo& info, Machine& machine) {
   for (Index index = 0; index < tree.size(); ++index) {
     const auto& [decl, parent, end, name] = tree[index];
     machine.states.push_back({.kind = decl->kind,
@@ -19,7 +19,7 @@ void addStates(const StateTree& tree, ComponentInfo& info, Machine& machine) {
                               .end = end,
                               .isFinal = decl->isFinal,
                               .name = name,
-                              .title = decl->title});
+                              .title = decl->title, .place = index == kRootState ? unit.component(info).place : unit.place(decl->name.span)});
     info.states.push_back(decl);
   }
 
@@ -112,7 +112,7 @@ void declareStates(Unit& unit, ComponentInfo& info) {
   const StateDecl& root = *info.decl->machine;
   Component& component = unit.component(info);
   Machine& machine = component.machine;
-  addStates(unit.declared.machines[info.row], info, machine);
+  addStates(unit, unit.declared.machines[info.row], info, machine);
   if (machine.states[kRootState].kind == StateKind::Leaf) {
     machine = {};
     return unit.diagnostics.error(root.name.span, "a machine needs at least one state; add `state Idle`");

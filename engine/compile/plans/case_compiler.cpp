@@ -15,6 +15,7 @@
 #include "engine/compile/plans/timeline_compiler.h"
 #include "engine/compile/plant/bindings.h"
 #include "engine/syntax/name_forms.h"
+#include "engine/compile/system/param_uses.h"
 
 namespace arche {
 namespace {
@@ -35,8 +36,8 @@ Faults faultsIn(Unit& unit, Work work) {
 }
 
 // A setting is read like one from the command line, which knows neither Python's literals nor a string's constant.
-std::string valueText(Unit& unit, const SettingDecl& setting) {
-  const std::string written(unit.sources.text(setting.value));
+std::string valueText(Unit& unit, const CheckedSetting& setting) {
+  const std::string& written = setting.text;
   std::string value = written == "True" ? "true" : (written == "False" ? "false" : written);
   std::optional<std::string> text;
   if (written.starts_with('\'')) {
@@ -99,6 +100,7 @@ class CaseCompiler {
   struct Build {
     InstancePool::Entry entry;
     Faults faults;
+    ParamUses paramUses;
   };
 
   void setUp(Index index, Selection selection, Unit& forConstants) {
@@ -107,13 +109,15 @@ class CaseCompiler {
     TestCase& compiled = cases_[index] = {checked.plan, checked.id(), decl.title};
     compiled.allowsUnsimulated = decl.allowsUnsimulated;
     compiled.allowsMisses = decl.allowsMisses;
-    for (const CheckedLine& line : checked.lines) compiled.length = std::max(compiled.length, line.to);
+    const auto hasTime = [](const CheckedLine& line) { return line.decl->timing <= LineDecl::Timing::From; };
+    for (const CheckedLine& line : checked.lines) compiled.length = std::max(compiled.length, hasTime(line) ? line.to : 0);
+    compiled.hasOwnLength = std::ranges::any_of(checked.lines, hasTime) || (checked.lines.empty() && !compiled.isPlainRun());
 
     // The case's settings go after those of the command line, since the last one wins.
     if (decl.keyframe) selection.keyframe = decl.keyframe->text;
     compiled.keyframe = selection.keyframe;
     const auto addSettings = [&] {
-      for (const SettingDecl& setting : decl.settings) {
+      for (const CheckedSetting& setting : checked.settings) {
         const std::string& name = compiled.namesSet.emplace_back(pathText(forConstants, setting.target));
         selection.settings.push_back(concat(name, '=', valueText(forConstants, setting)));
       }
@@ -123,6 +127,10 @@ class CaseCompiler {
     const Build& build = buildOnce(selection);
     if (blame(index, build.faults)) return;
     compiled.startChanges = build.entry.changes;
+compiled.paramUses = build.paramUses;
+    const Program& program = pool_.instances()[build.entry.instance].program();
+    if (!compiled.hasOwnLength) compiled.length = program.duration;
+    if (compiled.isPlainRun()) compiled.id = program.system;
     users_.resize(pool_.instances().size());
     users_[build.entry.instance].push_back(index);
   }
@@ -133,7 +141,9 @@ class CaseCompiler {
     if (!isNew) return build;
     Instance instance = instantiate(model_, selection);
     build.faults = errorsAmong(instance.unit().diagnostics);
-    if (build.faults.empty()) build.entry = pool_.add(std::move(instance));
+    if (!build.faults.empty()) return build;
+    build.paramUses = paramUsesOf(instance.unit());
+    build.entry = pool_.add(std::move(instance));
     return build;
   }
 
@@ -143,11 +153,17 @@ class CaseCompiler {
     // A setting can cause a fault anywhere in the model, but the case is what the user has to change.
     const Span& name = checked_[index]->decl->name.span;
     for (Diagnostic& fault : faults) {
-      if (fault.span.file != name.file || fault.span.begin < name.begin) fault.span = name;
+      const auto holdsIt = [&](const CheckedLine& line) {
+        return fault.span.begin >= line.decl->span.begin && fault.span.begin < line.decl->span.end;
+      };
+      const bool isInCase = fault.span.begin >= name.begin || std::ranges::any_of(checked_[index]->lines, holdsIt);
+      if (fault.span.file != name.file || !isInCase) fault.span = name;
     }
     TestCase& compiled = cases_[index];
     compiled.problem = concat(placeText(model_.sources(), faults[0].span), ": ", forms_.explain(faults[0].message));
     compiled.moments.clear();
+compiled.reactions.clear();
+    compiled.checks.clear();
     faults_[index] = std::move(faults);
     return true;
   }

@@ -3,12 +3,14 @@
 #include "engine/compile/plans/expression_compiler.h"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/base/text.h"
 #include "engine/compile/code/python/expressions.h"
 #include "engine/compile/components/states.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/paths.h"
+#include "engine/compile/plans/targets.h"
 
 namespace arche {
 namespace {
@@ -31,13 +33,26 @@ bool onlyReads(const Instruction& instruction) {
          isWithinReach(opcode.c, instruction.c);
 }
 
+// The one part whose changing values are read; kNone when there are several, or none.
+Index onlyPartAmong(const std::vector<Observed>& reads) {
+  Index part = kNone;
+  for (const Observed& observed : reads) {
+    if (observed.probe.kind == Probe::Kind::Param) continue;
+    if (observed.probe.kind == Probe::Kind::Measure && observed.probe.measure.kind != Measure::Kind::Statistic)
+      return kNone;
+    if (part != kNone && part != observed.part) return kNone;
+    part = observed.part;
+  }
+  return part;
+}
+
 class ExpressionCompiler {
  public:
-  ExpressionCompiler(Unit& unit, const Names& names, Index type)
-      : unit_(unit), program_(unit.program), names_(names), emitter_(unit, unit.type(type).size) {
+  ExpressionCompiler(Unit& unit, const Names& names, Index type, Index owner)
+      : unit_(unit), program_(unit.program), names_(names), finder_(unit, names, owner), emitter_(unit, unit.type(type).size) {
     compiled_.type = type;
     compiled_.function = scope_.function = declareFunction(unit, "a test plan's line", type);
-    scope_.component = &unit.components[program_.parts[0].component];
+    scope_.component = &unit.components[program_.parts[owner].component];
   }
 
   PlanExpression compile(Expr expr) {
@@ -49,14 +64,23 @@ class ExpressionCompiler {
 
     // Looking at the code, and not at the tree, leaves no way to an effect unnoticed.
     for (Index i = program_.functions[compiled_.function].entry; i < program_.code.size(); ++i) {
+      compiled_.readsClock = compiled_.readsClock || program_.code[i].op == Op::Now;
       if (onlyReads(program_.code[i])) continue;
       throw SourceError(expr.span,
                         "a test plan only reads the run; it cannot call a function, draw a number or make a string");
     }
+    compiled_.onlyPart = onlyPartAmong(compiled_.reads);
+    compiled_.resolve(names_);
     return std::move(compiled_);
   }
 
  private:
+  // A name that a comprehension gives values to. Over an array of parts or ports, it holds an index into `array`.
+  struct Counter {
+    std::string name;
+    std::optional<Expr> array;
+  };
+
   // Puts a local in place of each thing that is read from the run. The rest is ordinary Python.
   void replaceNames(Expr& expr) {
     if (expr.kind == ExprKind::Chain) {
@@ -67,12 +91,15 @@ class ExpressionCompiler {
       expr = {.kind = ExprKind::Bool, .span = expr.span, .number = expr.isName("true") ? 1 : 0};
       return;
     }
+    if (expr.kind == ExprKind::Call && expr.name.text == "len" && expr.operands.size() == 1) {
+      if (const std::optional<Index> count = countOf(expr.operands[0])) return void(expr = integerAt(expr.span, *count));
+    }
     if (replaceStateTest(expr)) return;
     if (expr.kind == ExprKind::Comprehension) return replaceInComprehension(expr);
-    if (isInSystem(expr) && !isInList(expr)) return replaceValue(expr);
+    const Expr path = spelledOut(expr);
+    if (const std::optional<Targets> targets = targetsOf(path)) return replaceValue(expr, *targets);
     // What is left of this shape is the model's own, such as `Mode.Run` or `math.pi`.
     if (expr.kind == ExprKind::Member && expr.operands[0].kind == ExprKind::Name) return;
-    if (expr.kind == ExprKind::Element) refuseComputedIndex(expr);
     for (Expr& operand : expr.operands) replaceNames(operand);
   }
 
@@ -83,49 +110,91 @@ class ExpressionCompiler {
         replaceNames(clause);
         continue;
       }
-      replaceNames(clause.operands[1]);
-      addCounters(clause.operands[0]);
+      std::vector<Counter> added;
+      replaceInClause(clause.operands[0], clause.operands[1], added);
+      counters_.insert(counters_.end(), added.begin(), added.end());
     }
     replaceNames(whole.operands[0]);
     counters_.resize(outer);
   }
 
-  void addCounters(const Expr& target) {
-    if (target.kind == ExprKind::Name) counters_.push_back(target.name.text);
-    for (const Expr& inner : target.operands) addCounters(inner);
+  // An array of parts becomes its indices, also inside a slice, `enumerate`, `zip` and `reversed`.
+  void replaceInClause(const Expr& target, Expr& items, std::vector<Counter>& added) {
+    const std::string_view call = items.kind == ExprKind::Call ? std::string_view(items.name.text) : "";
+    const std::size_t names = target.kind == ExprKind::Tuple ? target.operands.size() : 0;
+    if (call == "reversed" && items.operands.size() == 1) return replaceInClause(target, items.operands[0], added);
+    if (call == "zip" && names == items.operands.size()) {
+      for (std::size_t i = 0; i < names; ++i) replaceInClause(target.operands[i], items.operands[i], added);
+      return;
+    }
+    if (call == "enumerate" && names == 2 && items.operands.size() == 1) {
+      addCounters(target.operands[0], added);
+      return replaceInClause(target.operands[1], items.operands[0], added);
+    }
+    Expr& array = items.kind == ExprKind::Slice ? items.operands[0] : items;
+    const std::optional<Index> count = target.kind == ExprKind::Name ? countOf(array) : std::nullopt;
+    if (count) {
+      added.push_back({target.name.text, spelledOut(array)});
+      array = nodeAt(array.span, ExprKind::Call, "range", {integerAt(array.span, *count)});
+      if (items.kind == ExprKind::Slice) array = nodeAt(array.span, ExprKind::Call, "list", {array});
+    } else {
+      addCounters(target, added);
+    }
+    replaceNames(items);
   }
 
-  // A list's elements move, so the whole list is read and then indexed.
-  [[nodiscard]] bool isInList(const Expr& path) const {
-    return std::ranges::any_of(pathSteps(path), [this](const Expr* step) {
-      if (step->kind != ExprKind::Element) return false;
-      try {
-        const Index type = names_.probe(pathText(unit_, step->operands[0], Language::Python)).type;
-        return type != kNone && unit_.type(type).kind == TypeKind::List;
-      } catch (const Refusal&) {
-        return false;
-      }
-    });
+  static void addCounters(const Expr& target, std::vector<Counter>& added) {
+    if (target.kind == ExprKind::Name) added.push_back({target.name.text});
+    for (const Expr& inner : target.operands) addCounters(inner, added);
   }
 
-  // Parts and ports are looked up before the run, so only an array of values can have an index that the run decides.
-  void refuseComputedIndex(const Expr& element) const {
-    if (!isInSystem(element.operands[0])) return;
-    const std::string array = pathText(unit_, element.operands[0], Language::Python);
-    const std::string first = array + "[0]";
-    const bool hasParts = std::ranges::count(program_.parts, first, &Part::path) > 0;
-    if (!hasParts && std::ranges::count(program_.ports, first, &Port::path) == 0) return;
-    throw SourceError(element.operands[1].span,
-                      concat('`', array, "` is an array of ", hasParts ? "parts" : "ports",
-                             ", so its index must be a constant from 0 up, as in `", first, '`'));
+  [[nodiscard]] const Counter* findCounter(const std::string& name) const {
+    const auto found = std::ranges::find(counters_.rbegin(), counters_.rend(), name, &Counter::name);
+    return found == counters_.rend() ? nullptr : &*found;
   }
 
-  // Whether the expression is a path that can only mean something in the system, with every index known.
+  // `n.term` as `node[n].term`, where `n` goes through `node`. Alone, `n` is its index.
+  [[nodiscard]] Expr spelledOut(const Expr& path, bool isOwner = false) const {
+    if (path.kind == ExprKind::Name) {
+      const Counter* counter = isOwner ? findCounter(path.name.text) : nullptr;
+      if (counter == nullptr || !counter->array) return path;
+      return nodeAt(path.span, ExprKind::Element, "", {*counter->array, path});
+    }
+    if (path.kind != ExprKind::Member && path.kind != ExprKind::Element) return {.kind = ExprKind::None, .span = path.span};
+    Expr whole = path;
+    whole.operands[0] = spelledOut(path.operands[0], true);
+    return whole;
+  }
+
+  // Nothing unless it is a path to something in the system that can be read as it stands.
+  [[nodiscard]] std::optional<Targets> targetsOf(const Expr& path) const {
+    if (!isInSystem(path)) return std::nullopt;
+    std::vector<std::string> counters;
+    counters.reserve(counters_.size());
+    for (const Counter& counter : counters_) counters.push_back(counter.name);
+    return finder_.find(path, TargetFinder::ArraysOfValues::StopIt, counters);
+  }
+
+  [[nodiscard]] std::optional<Index> countOf(const Expr& array) const {
+    const Expr path = spelledOut(array);
+    const std::optional<Targets> targets = targetsOf(path);
+    if (!targets) return std::nullopt;
+    const std::optional<Index> count = finder_.countOf(targets->names[0]);
+    for (const std::string& name : targets->names) {
+      if (count && finder_.countOf(name) != count)
+        throw SourceError(array.span, concat('`', name, "` and `", targets->names[0], "` differ in length; use constants here"));
+    }
+    return count;
+  }
+
+  // Whether the expression is a path that can only mean something in the system.
   [[nodiscard]] bool isInSystem(const Expr& expr) const {
     const std::vector<const Expr*> steps = pathSteps(expr);
-    if (steps.empty() || !std::ranges::all_of(steps, [this](const Expr* step) { return isFixed(*step); })) return false;
+    if (steps.empty()) return false;
     const Name& root = steps[0]->name;
-    if (std::ranges::count(counters_, root.text) > 0) return false;
+    // In `for node in node`, the array is still meant by `node[…]`.
+    const Counter* counter = findCounter(root.text);
+    if (counter != nullptr && (!counter->array || steps.size() == 1)) return false;
     // As in a body, the system's own variables come before constants and enums of the same name.
     const Member* own = scope_.component->member(root.text);
     if (own != nullptr && (steps.size() > 1 || own->kind == Member::Kind::Variable)) return true;
@@ -143,28 +212,25 @@ class ExpressionCompiler {
            unit_.declared.find(Namespace::Type, name) != kNone;
   }
 
-  [[nodiscard]] bool isFixed(const Expr& step) const {
-    if (step.kind != ExprKind::Element) return true;
+  [[nodiscard]] Observed lookUp(const std::string& name, const Span& span) const {
+    Observed observed{.name = name};
     try {
-      return pythonConstant(unit_, step.operands[1], kInt64) >= 0;
-    } catch (const SourceError&) {
-      return false;
-    }
-  }
-
-  [[nodiscard]] Observed lookUp(const Expr& path) const {
-    Observed observed{.name = pathText(unit_, path, Language::Python)};
-    try {
-      observed.probe = names_.probe(observed.name);
+      observed.probe = names_.probe(name);
+    } catch (const NotMeasured& refusal) {
+      throw ReadsUnmeasured(span, concat("cannot read `", name, "`: ", refusal.what()));
     } catch (const Refusal& refusal) {
-      throw SourceError(path.span, concat("cannot read `", observed.name, "`: ", refusal.what()));
+      throw SourceError(span, concat("cannot read `", name, "`: ", refusal.what()));
     }
+    const Measure& measure = observed.probe.measure;
+    const bool isUp = observed.probe.kind == Probe::Kind::Measure && measure.kind == Measure::Kind::Up;
+    observed.part = isUp ? measure.row : observed.probe.part;
     observed.type = observed.probe.type;
     return observed;
   }
 
-  void replaceValue(Expr& expr) {
-    Observed observed = lookUp(expr);
+  void replaceValue(Expr& expr, const Targets& targets) {
+    replace(expr, targets, "", [&](const std::string& name) {
+    Observed observed = lookUp(name, expr.span);
     if (observed.probe.kind == Probe::Kind::State) nameStates(observed, expr.span);
     // The messages of a port may give one field different types. A float can stand for any of them that is a number.
     for (const Probe::Carrier& carrier : observed.probe.carriers) {
@@ -175,7 +241,8 @@ class ExpressionCompiler {
       }
       observed.type = kFloat64;
     }
-    replace(expr, std::move(observed));
+    return observed;
+    });
   }
 
   void nameStates(Observed& observed, const Span& span) {
@@ -192,30 +259,29 @@ class ExpressionCompiler {
   // `part.state == "S"` also holds inside S.
   bool replaceStateTest(Expr& expr) {
     if (expr.kind != ExprKind::Binary || (expr.op != Operator::Equal && expr.op != Operator::Unequal)) return false;
-    const bool isReversed = !isStatePath(expr.operands[0]);
-    const Expr& path = expr.operands[isReversed ? 1 : 0];
+    const bool isReversed = expr.operands[0].name.text != "state" || constantText(expr.operands[0]).has_value();
+    const Expr path = spelledOut(expr.operands[isReversed ? 1 : 0]);
     const Expr& other = expr.operands[isReversed ? 0 : 1];
-    const std::optional<std::string> text = isStatePath(path) ? constantText(other) : std::nullopt;
-    if (!text) return false;
+    const std::optional<std::string> text = constantText(other);
+    const std::optional<Targets> targets = text && path.name.text == "state" ? targetsOf(path) : std::nullopt;
+    if (!targets || lookUp(targets->names[0], path.span).probe.kind != Probe::Kind::State) return false;
 
-    Observed observed = lookUp(path);
-    observed.kind = Observed::Kind::InStates;
-    observed.type = kBool;
-    const ComponentInfo& owner = unit_.components[program_.parts[observed.probe.part].component];
-    // With regions, "A, B" asks for both.
-    for (std::size_t begin = 0, end = 0; end != std::string::npos; begin = end + 1) {
-      end = text->find(',', begin);
-      const Name state{std::string(trimmed(text->substr(begin, end - begin))), other.span};
-      observed.states.push_back(findState(unit_, owner, state, kRootState));
-    }
     const bool negates = expr.op == Operator::Unequal;
-    replace(expr, std::move(observed));
+    replace(expr, *targets, "==" + *text, [&](const std::string& name) {
+      Observed observed = lookUp(name, path.span);
+      observed.kind = Observed::Kind::InStates;
+      observed.type = kBool;
+      const ComponentInfo& owner = unit_.components[program_.parts[observed.part].component];
+      // With regions, "A, B" asks for both.
+      for (std::size_t begin = 0, end = 0; end != std::string::npos; begin = end + 1) {
+        end = text->find(',', begin);
+        const Name state{std::string(trimmed(text->substr(begin, end - begin))), other.span};
+        observed.states.push_back(findState(unit_, owner, state, kRootState));
+      }
+      return observed;
+    });
     if (negates) expr = negation(std::move(expr));
     return true;
-  }
-
-  [[nodiscard]] bool isStatePath(const Expr& expr) const {
-    return expr.name.text == "state" && isInSystem(expr) && lookUp(expr).probe.kind == Probe::Kind::State;
   }
 
   [[nodiscard]] std::optional<std::string> constantText(const Expr& expr) const {
@@ -228,62 +294,94 @@ class ExpressionCompiler {
   // `count(port, MSG)`, or `count(port)` for all its messages: those that left it and those that arrived.
   void replaceCount(Expr& call) {
     if (call.operands.empty() || call.operands.size() > 2) throw SourceError(call.span, "write count(part.port, MSG)");
-    const std::string path = pathText(unit_, call.operands[0], Language::Python);
-    const Index port = refusingAt(call.operands[0].span, [&] { return names_.port(path); });
+    const Expr path = spelledOut(call.operands[0], true);
+    const std::optional<Targets> targets = targetsOf(path);
+    if (!targets) throw SourceError(path.span, "expected a port, as in count(part.port, MSG)");
     const Index message = call.operands.size() == 1 ? kNone : resolveMessage(unit_, dottedNameOf(call.operands[1]));
-    Observed observed{.kind = Observed::Kind::Count, .probe = {.part = program_.ports[port].part}, .type = kInt64};
-    observed.name = concat("count(", path, message == kNone ? "" : ", " + program_.messages[message].name, ')');
-    const PortDefinition& definition = program_.definitionOf(port);
-    for (const auto* list : {&definition.sends, &definition.receives}) {
-      for (const PortMessage& portMessage : *list) {
-        if (message != kNone && portMessage.message != message) continue;
-        observed.counts.push_back(
-            {.type = kInt64, .slot = program_.ports[port].data + portMessage.record + PortMessage::kCount});
+    const std::string which = message == kNone ? "" : ", " + program_.messages[message].name;
+    replace(call, *targets, "()" + which, [&](const std::string& name) {
+      const Index port = refusingAt(path.span, [&] { return names_.port(name); });
+      Observed observed{.kind = Observed::Kind::Count, .name = concat("count(", name, which, ')'), .part = program_.ports[port].part, .type = kInt64};
+      const PortDefinition& definition = program_.definitionOf(port);
+      for (const auto* list : {&definition.sends, &definition.receives}) {
+        for (const PortMessage& portMessage : *list) {
+          if (message == kNone || portMessage.message == message)
+            observed.counts.push_back(program_.ports[port].data + portMessage.record + PortMessage::kCount);
+        }
       }
-    }
-    if (observed.counts.empty())
-      throw SourceError(call.span, concat(observed.name, " is always 0: the port lists no such message"));
-    replace(call, std::move(observed));
+      if (observed.counts.empty())
+        throw SourceError(call.span, concat(observed.name, " is always 0: the port lists no such message"));
+      return observed;
+    });
   }
 
-  void replace(Expr& expr, Observed observed) {
-    const Value value = emitter_.temporary(observed.type, expr.span);
-    observed.inFrame = offsetOf(value.at);
-    compiled_.reads.push_back(std::move(observed));
-    // No name that a user can write holds a `#`.
-    scope_.locals.add({concat('#', compiled_.reads.size()), value});
-    expr = {.kind = ExprKind::Name, .span = expr.span, .name = {scope_.locals.all().back().name, expr.span}};
+  // The targets become a local, which is an array if there are several. `manner` says what is read of each.
+  template <typename Observe>
+  void replace(Expr& expr, const Targets& targets, const std::string& manner, Observe observe) {
+    const Span span = expr.span;
+    const auto [known, isNew] = locals_.try_emplace(concat(targets.dimensions.size(), targets.names.front(), ' ', targets.names.back(), manner));
+    if (isNew) {
+      // No name that a user can write holds a `#`.
+      known->second = concat('#', locals_.size());
+      scope_.locals.add({known->second, gather(targets, span, observe)});
+    }
+    Expr local{.kind = ExprKind::Name, .span = span, .name = {known->second, span}};
+    for (const Targets::Dimension& dimension : targets.dimensions) {
+      Expr index = *dimension.index;
+      replaceNames(index);
+      local = nodeAt(span, ExprKind::Element, "", {std::move(local), std::move(index)});
+      compiled_.spansParts = true;
+    }
+    expr = std::move(local);
+  }
+
+  template <typename Observe>
+  Value gather(const Targets& targets, const Span& span, Observe observe) {
+    const std::size_t first = compiled_.reads.size();
+    for (const std::string& name : targets.names) compiled_.reads.push_back(observe(name));
+    const std::span<Observed> reads = std::span(compiled_.reads).subspan(first);
+    Index type = reads[0].type;
+    for (auto inner = targets.dimensions.rbegin(); inner != targets.dimensions.rend(); ++inner)
+      type = unit_.arrayType(type, inner->length, span);
+    const Value value = emitter_.temporary(type, span);
+    Index at = offsetOf(value.at);
+    for (Observed& read : reads) {
+      if (read.type != reads[0].type)
+        throw SourceError(span, concat('`', read.name, "` and `", reads[0].name, "` differ in type; use a constant index"));
+      read.inFrame = std::exchange(at, at + unit_.type(read.type).size);
+    }
+    return Value::located(type, value.at);
   }
 
   Unit& unit_;
   const Program& program_;
   const Names& names_;
+  TargetFinder finder_;
   Emitter emitter_;
   Scope scope_;
   PlanExpression compiled_;
-  std::vector<std::string> counters_;  // of the comprehensions around
+  std::vector<Counter> counters_;              // of the comprehensions around
+  std::map<std::string, std::string> locals_;  // by what they hold
 };
 
 }  // namespace
 
-PlanExpression compileValue(Unit& unit, const Names& names, const Expr& expr, Index type) {
+PlanExpression compileValue(Unit& unit, const Names& names, const Expr& expr, Index type, Index owner) {
   try {
-    return ExpressionCompiler(unit, names, type).compile(expr);
+    return ExpressionCompiler(unit, names, type, owner).compile(expr);
   } catch (const Unsupported& unsupported) {
     throw cannotUse(unsupported);
   }
 }
 
-Index onlyPartRead(const PlanExpression& expression) {
-  Index part = kNone;
-  for (const Observed& observed : expression.reads) {
-    if (observed.probe.kind == Probe::Kind::Param) continue;
-    if (observed.probe.kind == Probe::Kind::Measure && observed.probe.measure.kind != Measure::Kind::Statistic)
-      return kNone;
-    if (part != kNone && part != observed.probe.part) return kNone;
-    part = observed.probe.part;
-  }
-  return part;
+Expr integerAt(const Span& span, Slot value) { return {.kind = ExprKind::Integer, .span = span, .number = value}; }
+
+Expr nodeAt(const Span& span, ExprKind kind, std::string name, std::vector<Expr> operands) {
+  Expr node{.kind = kind, .span = span, .name = {std::move(name), span}};
+  if (kind == ExprKind::Call) node.labels.resize(operands.size());
+  for (Expr& operand : operands) node.adopt(std::move(operand));
+  node.span = span;
+  return node;
 }
 
 }  // namespace arche

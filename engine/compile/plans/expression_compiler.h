@@ -9,9 +9,16 @@ namespace arche {
 
 // It adds code to the unit's Program, which must hold the system that `names` knows. It throws a SourceError.
 // As a bool, a value gives its truth.
-PlanExpression compileValue(Unit& unit, const Names& names, const Expr& expr, Index type);
+// Names start inside `owner`.
+PlanExpression compileValue(Unit& unit, const Names& names, const Expr& expr, Index type, Index owner = 0);
 
-// The one part whose changing values the expression reads; kNone when it reads several, or none.
-Index onlyPartRead(const PlanExpression& expression);
+// The error of a name that only `archec run` measures.
+struct ReadsUnmeasured : SourceError {
+  using SourceError::SourceError;
+};
+
+// Pieces of Python, for what the compiler writes itself.
+Expr integerAt(const Span& span, Slot value);
+Expr nodeAt(const Span& span, ExprKind kind, std::string name, std::vector<Expr> operands);
 
 }  // namespace arche

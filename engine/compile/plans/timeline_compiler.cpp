@@ -9,22 +9,14 @@
 #include "engine/base/text.h"
 #include "engine/compile/paths.h"
 #include "engine/compile/plans/expression_compiler.h"
+#include "engine/compile/plans/targets.h"
+#include "engine/base/limits.h"
 
 namespace arche {
 namespace {
 
-// On one line, however it was written.
-std::string compactText(const Sources& sources, const Span& span) {
-  std::string text;
-  for (std::string_view rest = sources.text(span); !rest.empty();) {
-    const std::size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
-    append(text, text.empty() ? "" : " ", trimmed(rest.substr(0, length)));
-    rest.remove_prefix(length);
-  }
-  return text;
-}
-
 Expectation expectationOf(const LineDecl& line) {
+if (line.timing == LineDecl::Timing::Throughout) return Expectation::Invariant;
   if (line.kind == LineDecl::Kind::ExpectAlways) return Expectation::Always;
   if (line.kind == LineDecl::Kind::ExpectNever) return Expectation::Never;
   return line.timing == LineDecl::Timing::Within ? Expectation::Within : Expectation::At;
@@ -33,15 +25,18 @@ Expectation expectationOf(const LineDecl& line) {
 class TimelineCompiler {
  public:
   TimelineCompiler(Unit& unit, const Names& names, const CheckedCase& checked, TestCase& compiled)
-      : unit_(unit), names_(names), checked_(checked), case_(compiled) {}
+      : unit_(unit), names_(names), finder_(unit, names, 0), checked_(checked), case_(compiled) {}
 
   void compile() {
     for (const CheckedLine& line : checked_.lines) {
       if (line.decl->timing == LineDecl::Timing::At) atTimes_.insert(line.to);
     }
     for (const CheckedLine& line : checked_.lines) {
+      ++order_;
       unit_.diagnostics.attempt([&] {
-        if (line.decl->code.unsupported) throw cannotUse(*line.decl->code.unsupported);
+        for (const PythonExpression* code : {&line.decl->trigger, &line.decl->code}) {
+          if (code->unsupported) throw cannotUse(*code->unsupported);
+        }
         refusingAt(line.decl->codeSpan, [&] { line.decl->isAction() ? addAction(line) : addCheck(line); });
       });
     }
@@ -51,19 +46,18 @@ class TimelineCompiler {
   }
 
  private:
-  [[nodiscard]] LineText textOf(const LineDecl& line) const {
-    return {compactText(unit_.sources, line.span), placeText(unit_.sources, line.span)};
-  }
-
   void addCheck(const CheckedLine& line) {
     const LineDecl& decl = *line.decl;
     const bool isAt = decl.timing == LineDecl::Timing::At;
-    Check check{textOf(decl),
+    Check check{oneLine(unit_.sources, decl.span) + line.turn,
+                placeText(unit_.sources, decl.span),
                 expectationOf(decl),
                 line.from,
                 line.to,
-                compactText(unit_.sources, decl.codeSpan),
+                decl.name.text + line.turn,
+                oneLine(unit_.sources, decl.codeSpan),
                 compileValue(unit_, names_, decl.code.expr, kBool)};
+    if (check.kind == Expectation::Invariant) return case_.checks.push_back(std::move(check));
 
     // `at T expect always:` and `never:` look back, as far as the `at` that comes before T in time.
     if (isAt && check.kind != Expectation::At) {
@@ -73,16 +67,14 @@ class TimelineCompiler {
 
     // Every check is settled when its window closes. Only one that lasts some time needs opening.
     const Index index = sizeOf(case_.checks);
-    if (check.from < check.to) {
-      check.onlyPart = onlyPartRead(check.condition);
-      (isAt ? afterLines_ : case_.moments).push_back({check.from, Moment::Kind::OpenWindow, index});
-    }
-    case_.moments.push_back({check.to, Moment::Kind::CloseWindow, index});
+    if (check.from < check.to)
+      (isAt ? afterLines_ : case_.moments).push_back({check.from, Moment::Kind::OpenWindow, index, isAt ? kNone : order_});
+    case_.moments.push_back({check.to, Moment::Kind::CloseWindow, index, order_});
     case_.checks.push_back(std::move(check));
   }
 
   void addAction(const CheckedLine& line) {
-    Action action{textOf(*line.decl)};
+    Action action{oneLine(unit_.sources, line.decl->span) + line.turn, placeText(unit_.sources, line.decl->span)};
     const Expr& code = line.decl->code.expr;
     if (line.decl->kind == LineDecl::Kind::Assign) {
       assign(action, *line.decl);
@@ -93,20 +85,62 @@ class TimelineCompiler {
     } else {
       code.name.text == "push" ? push(action, code) : fault(action, code);
     }
-    action.input.time = line.to;
-    case_.moments.push_back({line.to, Moment::Kind::Act, sizeOf(case_.actions)});
+    const Index index = sizeOf(case_.actions);
+    if (line.decl->isReaction()) {
+      const bool hasTrigger = line.decl->timing == LineDecl::Timing::Whenever;
+      case_.reactions.push_back({index, order_, line.to,
+                                 hasTrigger ? compileValue(unit_, names_, line.decl->trigger.expr, kBool) : PlanExpression()});
+    } else {
+      case_.moments.push_back({line.to, Moment::Kind::Act, index, order_});
+    }
     case_.actions.push_back(std::move(action));
   }
 
-  void assign(Action& action, const LineDecl& line) {
-    const std::string name = pathText(unit_, line.target);
-    const Probe probe = refusingAt(line.target.span, [&] { return names_.probe(name); });
-    if (probe.kind != Probe::Kind::Var) {
-      const bool canBeSet = probe.kind == Probe::Kind::Param || probe.kind == Probe::Kind::Continuous;
-      throw SourceError(line.target.span,
-                        concat('`', name, "` is not a var, so it cannot be assigned during a run; ",
-                               canBeSet ? "give it a first value with `set`" : "send a message instead"));
+  // Gives the action an input for each thing that the paths may name together, and the expression that chooses one.
+  template <typename MakeInput>
+  void aim(Action& action, std::span<const Expr> paths, MakeInput makeInput) {
+    std::vector<Targets> targets;
+    std::optional<Expr> choice;
+    std::uint64_t count = 1;
+    for (const Expr& path : paths) {
+      targets.push_back(finder_.find(path, TargetFinder::ArraysOfValues::AreExpanded).value());
+      count *= targets.back().names.size();
+      if (count > limits::kCaseLines)
+        throw SourceError(path.span, concat("this may act on more than ", limits::kCaseLines, " things; that is the limit"));
+      for (const Targets::Dimension& dimension : targets.back().dimensions) choice = extended(choice, dimension);
     }
+    if (choice) action.choice = compileValue(unit_, names_, *choice, kInt64);
+    std::vector<std::string> names(paths.size());
+    for (std::uint64_t number = 0; number < count; ++number) {
+      std::uint64_t rest = number;
+      for (std::size_t i = paths.size(); i-- > 0; rest /= targets[i].names.size())
+        names[i] = targets[i].names[rest % targets[i].names.size()];
+      action.inputs.push_back({0, makeInput(names)});
+    }
+  }
+
+  // `outer * length + [0, 1, …][index]`, so that Python's own rules check the index and count it from the end.
+  static Expr extended(const std::optional<Expr>& outer, const Targets::Dimension& dimension) {
+    const Span& span = dimension.index->span;
+    std::vector<Expr> all;
+    all.reserve(dimension.length);
+    for (Index i = 0; i < dimension.length; ++i) all.push_back(integerAt(span, i));
+    Expr inner = nodeAt(span, ExprKind::Element, "", {nodeAt(span, ExprKind::Array, "", std::move(all)), *dimension.index});
+    if (!outer) return inner;
+    Expr scaled = nodeAt(span, ExprKind::Binary, "*", {*outer, integerAt(span, dimension.length)});
+    scaled.op = Operator::Multiply;
+    return nodeAt(span, ExprKind::Binary, "+", {std::move(scaled), std::move(inner)});
+  }
+
+  void assign(Action& action, const LineDecl& line) {
+    Index type = kNone;
+    aim(action, {&line.target, 1}, [&](const std::vector<std::string>& names) {
+      const AssignInput input = refusingAt(line.target.span, [&] { return assignInput(unit_.program, names_, names[0]); });
+      if (type != kNone && type != input.type)
+        throw SourceError(line.target.span, "these differ in type from part to part; use a constant index");
+      type = input.type;
+      return input;
+    });
     // `x += 1` is compiled as `x = x + 1`.
     Expr value = line.code.expr;
     if (line.op) {
@@ -115,8 +149,8 @@ class TimelineCompiler {
       update.adopt(std::move(value));
       value = std::move(update);
     }
-    action.input.action = AssignInput{name, probe.part, probe.slot};
-    action.value = compileValue(unit_, names_, value, probe.type);
+    
+    action.value = compileValue(unit_, names_, value, type);
   }
 
   void send(Action& action, const Expr& call) {
@@ -129,11 +163,13 @@ class TimelineCompiler {
     if (message.kind != ExprKind::Call)
       message = {.kind = ExprKind::Call, .span = message.span, .name = dottedNameOf(message)};
     const Index declared = findDeclaredType(unit_, message.name);
-    const MessageAtPort sent =
-        outgoingMessage(unit_.program, names_, pathText(unit_, call.operands[0], Language::Python),
-                        declared == kNone ? message.name.text : unit_.type(declared).name, Json::object());
-    action.input.action = EmitInput{sent};
-    action.value = compileValue(unit_, names_, message, unit_.program.messages[sent.message].type);
+    const std::string name = declared == kNone ? message.name.text : unit_.type(declared).name;
+    aim(action, std::span(call.operands).first(1), [&](const std::vector<std::string>& ports) -> InputAction {
+      const Program& program = unit_.program;
+      if (program.definitionOf(names_.port(ports[0])).isInput) return injectInput(program, names_, ports[0], name, Json::object());
+      return EmitInput{outgoingMessage(program, names_, ports[0], name, Json::object())};
+    });
+    action.value = compileValue(unit_, names_, message, unit_.program.messages[names_.message(name)].type);
   }
 
   Time pulseLength(const Expr& expr) {
@@ -149,17 +185,16 @@ class TimelineCompiler {
       throw Refusal("write push(part.name, AMOUNT) for a step, or push(part.name, AMOUNT, 20ms) for a pulse");
     }
     const Time duration = arguments.size() == 2 ? kNever : pulseLength(arguments[2]);
-    action.input.action =
-        pushInput(unit_.program, names_, pathText(unit_, arguments[0], Language::Python), 0, duration);
+    aim(action, std::span(arguments).first(1), [&](const std::vector<std::string>& names) {
+      return pushInput(unit_.program, names_, names[0], 0, duration);
+    });
     action.value = compileValue(unit_, names_, arguments[1], kFloat64);
   }
 
   void fault(Action& action, const Expr& call) {
     const FaultKind kind = faultKindNamed(call.name.text);
     const bool hasValue = kind == FaultKind::Stuck && call.operands.size() == 2;
-    std::vector<std::string> targets;
-    for (const Expr& argument : std::span(call.operands).first(call.operands.size() - (hasValue ? 1 : 0)))
-      targets.push_back(pathText(unit_, argument, Language::Python));
+    aim(action, std::span(call.operands).first(call.operands.size() - (hasValue ? 1 : 0)), [&](const std::vector<std::string>& targets) {
     FaultInput input = faultInput(unit_.program, names_, kind, targets);
     if (hasValue) {
       const Expr& written = call.operands[1];
@@ -170,14 +205,17 @@ class TimelineCompiler {
       const Json value = parseJson(json);
       input = faultInput(unit_.program, names_, kind, targets, &value);
     }
-    action.input.action = std::move(input);
+    return input;
+});
   }
 
   Unit& unit_;
   const Names& names_;
+  TargetFinder finder_;
   const CheckedCase& checked_;
   TestCase& case_;
   std::set<Time> atTimes_;
+  Index order_ = 0;  // of the line at hand
   std::vector<Moment> afterLines_;  // windows that open once all the lines of their time have run
 };
 

@@ -4,6 +4,7 @@
 
 #include "engine/compile/plans/checked_case.h"
 #include "engine/program/test_case.h"
+#include "engine/compile/unit.h"
 
 namespace arche {
 

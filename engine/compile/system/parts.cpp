@@ -130,6 +130,12 @@ class PartBuilder {
   void store(Index part, Index variable, Constants& constants, const Expr& value) {
     const Variable& target = program_.componentOf(part).variables[variable];
     const Index slot = program_.parts[part].data + target.offset;
+    Scope& scope = constants.scope();
+    const bool isName = value.kind == ExprKind::Name && scope.locals.find(value.name.text) == nullptr;
+    const Member* source = isName ? scope.component->member(value.name.text) : nullptr;
+    scope.isCopying = source != nullptr && source->kind == Member::Kind::Variable && !target.isContinuous() &&
+                      unit_.component(*scope.component).variables[source->index].type == target.type;
+    if (scope.isCopying) unit_.firstValueSources[{program_.parts[part].data, variable}] = {scope.partData, source->index};
     const Constant first = constants.evaluate(value, target.type, Constants::Loss::Warns, oneNumberFor(target));
     assembly_.setFirstValue(slot, first.slots, target.isContinuous());
   }

@@ -8,6 +8,7 @@
 #include "engine/compile/network/network.h"
 #include "engine/compile/platform/deploy.h"
 #include "engine/compile/system/assembly.h"
+#include "engine/compile/plans/invariants.h"
 
 namespace arche {
 namespace {
@@ -108,6 +109,7 @@ void clearSystem(Program& program) {
   program.data.clear();
   program.network = {};
   program.platform = {};
+program.invariants.clear();
   program.listedUnsimulated.clear();
 }
 
@@ -115,6 +117,8 @@ void assemble(Unit& unit, Index system, const Selection& selection,
               const std::vector<const DeploymentDecl*>& deployments) {
   Program& program = unit.program;
   clearSystem(program);
+  unit.firstValuesRead.clear();
+  unit.firstValueSources.clear();
   program.system = program.components[system].name;
   program.title = program.components[system].title;
 
@@ -128,6 +132,7 @@ void assemble(Unit& unit, Index system, const Selection& selection,
   listUnsimulatedOfParts(unit);
   deploy(assembly, deployments, selection.platform);
   buildNetwork(assembly);
+if (!unit.diagnostics.hasErrors()) compileInvariants(unit);
   sortUnsimulated(program);
 }
 

@@ -13,10 +13,16 @@ Progress Driver::drive(const InputSources& sources, Time until, TraceSink* sink,
     // The stop is remembered across a pause, since it cannot be worked out again from the middle of an instant.
     if (stop_ == kNever) stop_ = nextStop(sources);
     const Time stop = std::min(until, stop_);
-    if (const Progress progress = reach(stop, leg); progress != Progress::Reached) return progress;
+    const Progress progress = reach(stop, leg);
+    // The supervisor has seen something to act on.
+    if (progress == Progress::Halted) {
+      stop_ = run.now();
+      continue;
+    }
+    if (progress != Progress::Reached) return progress;
 
     // An input opens the instant again, so the next stop is this same time.
-    if (takeInputs(leg)) {
+    if (takeInputs(leg, stop == stop_)) {
       stop_ = run.now();
       continue;
     }
@@ -37,9 +43,10 @@ Time Driver::nextInputTime(const InputSources& sources) const {
 
 Time Driver::nextStop(const InputSources& sources) const {
   // Beside a plant, a supervisor looks only at the plant's periods, where the model and the world agree on the time.
-  const bool stopsAtEveryInstant =
-      sources.plant == nullptr && sources.supervisor != nullptr && sources.supervisor->hasOpenWindow();
-  if (!stopsAtEveryInstant) return nextInputTime(sources);
+  // Otherwise it hears of each instant from the kernel, and needs stops only for what moves between them.
+  const bool followsSolver = sources.plant == nullptr && sources.supervisor != nullptr &&
+                             sources.supervisor->hasOpenWindow() && run.program().network.exists;
+  if (!followsSolver) return nextInputTime(sources);
   return std::min({nextInputTime(sources), run.nextEventTime(), run.nextSolverTime()});
 }
 
@@ -66,14 +73,15 @@ Progress Driver::advanceRun(Time time, const Leg& leg) {
 }
 
 // Takes what comes next at the present time, whose instant is finished. False when nothing more is due.
-bool Driver::takeInputs(const Leg& leg) {
+// The supervisor does not look where only the caller has stopped, or its verdict would depend on the caller.
+bool Driver::takeInputs(const Leg& leg, bool isOwnStop) {
   Lockstep* plant = leg.sources.plant;
   Supervisor* supervisor = leg.sources.supervisor;
   if (plant != nullptr && plant->nextTime() == run.now()) {
     for (const Input& reading : plant->takeReadings()) apply(reading, leg);
     return true;
   }
-  if (supervisor != nullptr && (plant == nullptr || plant->isPeriod(run.now()))) supervisor->look(run);
+  if (supervisor != nullptr && isOwnStop && (plant == nullptr || plant->isPeriod(run.now()))) supervisor->look(run);
   if (takeListed(leg)) return true;
   const std::optional<Input> input = supervisor != nullptr ? supervisor->nextInput(run) : std::nullopt;
   if (input) apply(*input, leg);

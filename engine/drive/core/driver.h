@@ -47,7 +47,7 @@ class Driver {
   // The Program must outlive the Driver and its copies.
   Driver(const std::shared_ptr<const Executable>& executable, const RunSpec& spec)
       : run(executable, spec.seed, spec.standIns,
-            spec.startChanges.empty() ? std::vector<Slot>() : startingData(executable->program, spec.startChanges)) {}
+            spec.startChanges.empty() ? std::vector<Slot>() : startingData(executable->program, spec.startChanges), spec.chance) {}
   // For a Program that is run only once.
   Driver(const Program& program, const RunSpec& spec) : Driver(std::make_shared<const Executable>(program), spec) {}
 
@@ -76,7 +76,7 @@ class Driver {
   [[nodiscard]] Time nextStop(const InputSources& sources) const;
   Progress reach(Time stop, const Leg& leg);
   Progress advanceRun(Time time, const Leg& leg);
-  bool takeInputs(const Leg& leg);
+  bool takeInputs(const Leg& leg, bool isOwnStop);
   bool takeListed(const Leg& leg);
   void apply(const Input& input, const Leg& leg);
 

@@ -10,6 +10,8 @@
 
 #include "engine/program/data_changes.h"
 #include "engine/program/input.h"
+#include "engine/program/scripted_chance.h"
+#include <memory>
 
 namespace arche {
 
@@ -19,7 +21,8 @@ struct RunSpec {
   std::vector<Input> inputs;    // in order of time
   bool isRecording = false;     // the inputs came from a plant or a test case, and the run takes no others
   std::vector<Index> standIns;  // the parts that do not run, because a plant's readings stand in for them
-  DataChanges startChanges;     // a page has none, since it carries a Program of its own
+  DataChanges startChanges;
+  std::shared_ptr<const ScriptedChance> chance;  // null leaves chance to the seed
 };
 
 // The run that the model itself asks for.

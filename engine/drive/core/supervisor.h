@@ -1,5 +1,4 @@
-// What the driver needs of something that watches a run and acts on what it sees, as a test case's judge does. It is an
-// interface so that the page, which only replays what a case did, carries no judge.
+// What the driver needs of something that watches a run and acts on what it sees, as a test case's judge does.
 #pragma once
 
 #include <optional>
@@ -17,7 +16,7 @@ class Supervisor {
 
   // When it next has something to do, or kNever. The run stops there.
   [[nodiscard]] virtual Time nextTime() const = 0;
-  // While a condition is being watched, the run also stops after every instant and every step of the solver.
+  // While a condition is being watched, the run also stops at every step of the solver.
   [[nodiscard]] virtual bool hasOpenWindow() const = 0;
   // Called at each stop, and again after each input there, with the instant finished.
   virtual void look(Run& run) = 0;

@@ -390,7 +390,13 @@ std::vector<Context> contextsOf(const Program& program) {
   for (const Signature& signature : program.scripts.signatures) {
     if (signature.component == kNone) reach(signature.function, {kAnyComponent, 0});
   }
-  while (!open.empty()) {
+  for (const Invariant& invariant : program.invariants) {
+    reach(invariant.condition.function, {kAnyComponent, 0, false, false});
+    const Function& function = program.functions[invariant.condition.function];
+    for (Index at = function.entry; at < function.end; ++at)
+      require(!hasEffect(program.code[at].op, effects::kChangesRun), "an invariant's code");
+  }
+while (!open.empty()) {
     const Function& caller = program.functions[open.back()];
     Context passed = contexts[open.back()];
     passed.payloadSlots = 0;

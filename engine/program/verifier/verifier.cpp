@@ -112,6 +112,7 @@ std::vector<Extent> checkComponent(const Program& program, const Component& comp
   require(component.kind <= ComponentKind::System && component.place < program.places.size(), "a component");
   require(component.awaits || !component.awaitsNetwork, "a component");
   std::vector<Extent> machineSlots = checkMachine(program, component);
+for (const State& state : component.machine.states) require(state.place < program.places.size(), "a state's place");
 
   // List everything that has room in a part's data.
   std::vector<Extent> extents = machineSlots;
@@ -141,6 +142,28 @@ std::vector<Extent> checkComponent(const Program& program, const Component& comp
   return machineSlots;
 }
 
+// Its code is checked with the rest.
+void checkInvariant(const Program& program, const Invariant& invariant) {
+  const PlanExpression& condition = invariant.condition;
+  require(invariant.place < program.places.size() && condition.function < program.functions.size() &&
+              program.functions[condition.function].frameSize > 0 && condition.type == kBool &&
+              isRowOrNone(condition.onlyPart, program.parts),
+          "an invariant");
+  for (const Observed& read : condition.reads) {
+    require(read.kind <= Observed::Kind::Count && read.type < program.types.size() &&
+                Wide{read.inFrame} + std::max<Index>(program.types[read.type].size, 1) <=
+                    program.functions[condition.function].frameSize,
+            "an invariant's read");
+    for (const Index slot : read.counts) require(slot < program.data.size(), "an invariant's read");
+    if (read.kind != Observed::Kind::InStates && read.kind != Observed::Kind::StateName) continue;
+    require(read.part < program.parts.size(), "an invariant's state");
+    const std::size_t states = program.componentOf(read.part).machine.states.size();
+    const bool isName = read.kind == Observed::Kind::StateName;
+    require(states > 0 && (!isName || read.states.size() == states), "an invariant's state");
+    for (const Index state : read.states) require(isName || state < states, "an invariant's state");
+  }
+}
+
 void checkAll(const Program& program) {
   require(program.duration >= 0 && program.duration <= kLongestRun, "the run's length");
   require(!program.strings.empty(), "the empty string");
@@ -158,7 +181,8 @@ void checkAll(const Program& program) {
   const EngineSlots engineSlots = checkSystem(program, machineSlots);
   checkNetwork(program, engineSlots);
   checkPlatform(program, engineSlots);
-  checkCode(program);
+  for (const Invariant& invariant : program.invariants) checkInvariant(program, invariant);
+checkCode(program);
 }
 
 }  // namespace

@@ -30,6 +30,12 @@ Index partOf(const Program& program, const FaultInput& fault) {
 }  // namespace
 
 void Faults::start() {
+if (state_.chance) {
+    for (const Mishap& mishap : state_.chance->mishaps) {
+      if (mishap.kind == Mishap::Kind::FaultBlock) scheduler_.schedule(mishap.time, 0, event::FaultBegins{mishap.row, mishap.choice});
+    }
+    return;
+  }
   for (Index block = 0; block < program_.platform.faults.size(); ++block) {
     const PlannedFault& planned = program_.platform.faults[block];
     planned.meanGap > 0 ? scheduleNext(block) : scheduler_.schedule(planned.at, 0, event::FaultBegins{block});
@@ -46,8 +52,10 @@ void Faults::scheduleNext(Index block) {
 void Faults::begin(const event::FaultBegins& due) {
   const PlannedFault& planned = program_.platform.faults[due.block];
   const std::vector<FaultInput>& choices = map_.faultChoices[due.block];
-  const auto choice =
-      planned.drawsOne ? static_cast<Index>(random::upTo(state_.data[planned.stream], sizeOf(choices) - 1)) : 0;
+  Index choice = due.choice;
+  if (choice == kNone)
+    choice = planned.drawsOne ? static_cast<Index>(random::upTo(state_.data[planned.stream], sizeOf(choices) - 1)) : 0;
+  if (tracer_.steps() != nullptr) tracer_.steps()->blockBegan(due.block, choice);
   const Time until = later(state_.now, planned.length);
   write(choices[choice], planned.kind, due.block);
   impose(choices[choice], until);
@@ -61,7 +69,7 @@ void Faults::end(const event::FaultEnds& due) {
     write(fault, endOf(fault.kind), due.block);
     lift(fault);
   }
-  if (program_.platform.faults[due.block].meanGap > 0) scheduleNext(due.block);
+  if (program_.platform.faults[due.block].meanGap > 0 && !state_.chance) scheduleNext(due.block);
 }
 
 void Faults::take(const FaultInput& input) {

@@ -69,22 +69,27 @@ std::span<const std::vector<std::string>> shownRows(const SummaryTable& table) {
   return std::span(table).first(std::min(table.size(), kMostSummaryRows + 1));
 }
 
+std::string alignedText(std::span<const std::vector<std::string>> rows) {
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], countCharacters(row[i]));
+  }
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - countCharacters(row[i]), ' ');
+      i == 0 ? append(text, row[i], padding) : append(text, "  ", padding, row[i]);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
 std::string summaryText(const std::vector<SummaryTable>& tables) {
   std::string text;
   for (const SummaryTable& table : tables) {
     const auto rows = shownRows(table);
-    std::vector<std::size_t> widths(table[0].size());
-    for (const std::vector<std::string>& row : rows) {
-      for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], countCharacters(row[i]));
-    }
-    if (!text.empty()) text += '\n';
-    for (const std::vector<std::string>& row : rows) {
-      for (std::size_t i = 0; i < row.size(); ++i) {
-        const std::string padding(widths[i] - countCharacters(row[i]), ' ');
-        i == 0 ? append(text, row[i], padding) : append(text, "  ", padding, row[i]);
-      }
-      text += '\n';
-    }
+    append(text, text.empty() ? "" : "\n", alignedText(rows));
     if (rows.size() < table.size()) append(text, "and ", table.size() - rows.size(), " more; --json has them all\n");
   }
   return text;

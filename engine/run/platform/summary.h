@@ -21,5 +21,7 @@ std::vector<SummaryTable> summarise(const Executable& executable, const RunState
 std::span<const std::vector<std::string>> shownRows(const SummaryTable& table);
 // In aligned columns. A long table is cut short, and says so.
 std::string summaryText(const std::vector<SummaryTable>& tables);
+// Every row, with the first column to the left and the rest to the right.
+std::string alignedText(std::span<const std::vector<std::string>> rows);
 
 }  // namespace arche

@@ -49,15 +49,17 @@ void warnOfFloorDivision(const Sources& sources, Diagnostics& diagnostics, const
 
 }  // namespace
 
-Span codeExtent(const Sources& sources, Diagnostics& diagnostics, const Span& text) {
+Span codeExtent(const Sources& sources, Diagnostics& diagnostics, const Span& text, std::initializer_list<std::string_view> enders) {
   Token token = readPythonToken(sources, text, text.begin);
   Span code{text.file, token.span.begin, token.span.begin};
   std::vector<Span> open;
   bool goesOn = true;
+  bool isField = false;
   while (token.kind != TokenKind::End) {
     // Only outside brackets can anything end the code.
     const bool endsLine = token.startsLine && !goesOn && !isAnyOf(token, {"and", "or", "else"});
-    if (open.empty() && (endsLine || token.is(";") || token.is("}"))) break;
+    const bool isEnder = !goesOn && !isField && isAnyOf(token, enders);
+    if (open.empty() && (endsLine || isEnder || token.is(";") || token.is("}"))) break;
     if (token.text == "#") throw SourceError(token.span, token.detail);
 
     // A `}` that matches no `{` is the end of the case, and leaves some other bracket open.
@@ -67,6 +69,7 @@ Span codeExtent(const Sources& sources, Diagnostics& diagnostics, const Span& te
       open.pop_back();
     }
     goesOn = wantsMore(token);
+isField = token.is(".");
     code.end = token.span.end;
     token = readPythonToken(sources, text, code.end);
   }

@@ -10,35 +10,73 @@
 namespace arche {
 namespace {
 
+// The code starts at `offset`, and not at the next token, since Python may have none of the model's there.
+Span takeCode(Parser& parser, Index offset, std::string_view what, std::initializer_list<std::string_view> enders = {}) {
+  const Span& range = parser.range();
+  const Span span = codeExtent(parser.sources(), parser.diagnostics(), {range.file, offset, range.end}, enders);
+  if (span.begin == span.end) throw parser.unexpected(what);
+  parser.seek(span.end);
+  return span;
+}
+
 class PlanParser : Parser {
  public:
-  PlanParser(const Sources& sources, Diagnostics& diagnostics, const Span& contents)
-      : Parser(sources, diagnostics, contents), contents_(contents) {}
+  using Parser::Parser;
 
-  void parse(std::vector<CaseDecl>& cases) {
+  void parse(TestPlanDecl& plan) {
     items(";", [&] {
-      if (!accept("case")) throw unexpected("`case`", {"case"});
+      if (at("invariant") || at("for")) return sharedLine(plan.invariants);
+      if (!accept("case")) throw unexpected("`case` or `invariant`", {"case", "invariant"});
       Name id = word("the case's name");
       std::string title = optionalTitle();
       if (!at("{")) throw unexpected("`{`");
       // The case joins the tree before its lines are read, so that their errors survive when the parser gives up.
-      CaseDecl& decl = cases.emplace_back(CaseDecl{std::move(id), std::move(title)});
+      CaseDecl& decl = plan.cases.emplace_back(CaseDecl{std::move(id), std::move(title)});
       braces(";", [&] { line(decl); });
     });
   }
 
  private:
+  void sharedLine(PlanLines& lines) {
+    if (accept("for")) return loop(lines, [&] { sharedLine(lines); });
+    if (!at("invariant")) throw unexpected("`invariant`, since a loop outside a case holds nothing else", {"invariant"});
+    lines.lines.emplace_back(parseInvariant(*this)).loop = loop_;
+  }
+
+  void loop(PlanLines& lines, const std::function<void()>& item) {
+    LoopDecl decl{.outer = loop_};
+    loopHead(decl.counter, decl.from, decl.to);
+    if (!at("{")) throw unexpected("`{`");
+    const Index outer = std::exchange(loop_, sizeOf(lines.loops));
+    lines.loops.push_back(std::move(decl));
+    try {
+      braces(";", item);
+    } catch (const SourceError&) {
+      loop_ = outer;
+      throw;
+    }
+    loop_ = outer;
+  }
+
   void line(CaseDecl& decl) {
     if (accept("keyframe")) return keyframe(decl);
     if (accept("set")) return setting(decl);
     if (accept("allow")) return allowance(decl);
-    if (!at("at") && !at("within") && !at("from")) {
-      throw unexpected("`at`, `within`, `from`, `set`, `keyframe` or `allow`",
-                       {"at", "within", "from", "set", "keyframe", "allow"});
+    if (accept("for")) return loop(decl.body, [&] { line(decl); });
+    if (at("invariant")) return sharedLine(decl.body);
+    const std::vector<std::string> keywords{"at", "within", "from", "whenever", "every"};
+    const auto timing = std::ranges::find(keywords, peek().text);
+    if (timing == keywords.end()) {
+      throw unexpected("`at`, `within`, `from`, `whenever`, `every`, `invariant`, `for`, `set`, `keyframe` or `allow`",
+                       {"at", "within", "from", "whenever", "every", "invariant", "for", "set", "keyframe", "allow"});
     }
-    LineDecl& line = decl.lines.emplace_back();
+    LineDecl& line = decl.body.lines.emplace_back();
+    line.timing = static_cast<LineDecl::Timing>(timing - keywords.begin());
+    line.loop = loop_;
+    const Span start = peek().span;
     try {
-      timedLine(line);
+      line.isReaction() ? reaction(line) : timedLine(line);
+      line.span = since(start);
     } catch (const SourceError& error) {
       line.syntaxError = error;
       throw SourceError::alreadyReported();
@@ -46,9 +84,7 @@ class PlanParser : Parser {
   }
 
   void timedLine(LineDecl& line) {
-    const Token keyword = take();
-    line.timing = keyword.is("at") ? LineDecl::Timing::At
-                                   : (keyword.is("within") ? LineDecl::Timing::Within : LineDecl::Timing::From);
+    take();
     times(line);
     if (line.timing == LineDecl::Timing::At) {
       accept("do") ? action(line) : expectation(line, "`do` or `expect`");
@@ -58,7 +94,18 @@ class PlanParser : Parser {
     if (line.timing == LineDecl::Timing::From && line.kind == LineDecl::Kind::Expect) {
       throw SourceError(line.codeSpan, "say what holds in the window; write `always:` or `never:` before this");
     }
-    line.span = since(keyword.span);
+  }
+
+  void reaction(LineDecl& line) {
+    const Index offset = take().span.end;
+    if (line.timing == LineDecl::Timing::Whenever) {
+      const Span trigger = takeCode(*this, offset, "a condition", {"after", "do", "expect"});
+      line.trigger = parsePythonExpression(sources(), trigger, PythonText::InModel);
+    }
+    if (line.timing == LineDecl::Timing::Every || accept("after")) times(line);
+    if (at("expect")) throw SourceError(peek().span, "this line can only `do`; for what must always hold, write an `invariant`");
+    expect("do");
+    action(line);
   }
 
   void times(LineDecl& line) {
@@ -86,7 +133,7 @@ class PlanParser : Parser {
 
   void setting(CaseDecl& decl) {
     Expr target = path("what to set");
-    decl.settings.push_back({std::move(target), codeAfter("=", "a value")});
+    decl.body.settings.push_back({std::move(target), codeAfter("=", "a value"), loop_});
   }
 
   void action(LineDecl& line) {
@@ -96,7 +143,7 @@ class PlanParser : Parser {
       calls.insert(calls.end(), kFaultNames.begin(), kFaultNames.end());
       if (std::ranges::count(calls, peek().text) == 0)
         throw unexpected("`send`, `push`, a fault such as `crash`, or an assignment", calls);
-      return code(line, takeCode(peek().span.begin, "a call"));
+      return code(line, takeCode(*this, peek().span.begin, "a call"));
     }
     if ((at("send") || at("push")) && peekAfter(peek()).kind == TokenKind::Name) {
       throw SourceError(peek().span, "in a test plan, write send(part.port, MSG(field=value)) or push(part.name, 5)");
@@ -126,18 +173,11 @@ class PlanParser : Parser {
     code(line, codeAfter(":", "a condition"));
   }
 
-  // The code starts right after `symbol`, and not at the next token, since Python may have none of the model's there.
+  
   Span codeAfter(std::string_view symbol, std::string_view what) {
     const Index offset = peek().span.end;
     expect(symbol);
-    return takeCode(offset, what);
-  }
-
-  Span takeCode(Index offset, std::string_view what) {
-    const Span span = codeExtent(sources(), diagnostics(), {contents_.file, offset, contents_.end});
-    if (span.begin == span.end) throw unexpected(what);
-    seek(span.end);
-    return span;
+    return takeCode(*this, offset, what);
   }
 
   void code(LineDecl& line, const Span& span) {
@@ -145,10 +185,22 @@ class PlanParser : Parser {
     line.code = parsePythonExpression(sources(), span, PythonText::InModel);
   }
 
-  Span contents_;
+  Index loop_ = kNone;
 };
 
 }  // namespace
+
+LineDecl parseInvariant(Parser& parser) {
+  LineDecl line{.timing = LineDecl::Timing::Throughout, .kind = LineDecl::Kind::ExpectAlways};
+  const Span start = parser.take().span;
+  line.name = parser.word("the invariant's name, as in `invariant one-leader: …`");
+  const Index offset = parser.peek().span.end;
+  parser.expect(":", "after the invariant's name");
+  line.codeSpan = takeCode(parser, offset, "a condition");
+  line.code = parsePythonExpression(parser.sources(), line.codeSpan, PythonText::InModel);
+  line.span = parser.since(start);
+  return line;
+}
 
 TestPlanDecl parseTestPlan(Parser& parser) {
   parser.word("`test-plan`");
@@ -157,7 +209,7 @@ TestPlanDecl parseTestPlan(Parser& parser) {
   plan.title = parser.optionalTitle();
   // The block's end is found first, so that no slip inside it can run on into the rest of the file.
   const Span contents = parser.rawBlock();
-  plan.diagnostics.collect([&](Diagnostics& own) { PlanParser(parser.sources(), own, contents).parse(plan.cases); });
+  plan.diagnostics.collect([&](Diagnostics& own) { PlanParser(parser.sources(), own, contents).parse(plan); });
   return plan;
 }
 

@@ -16,18 +16,22 @@ namespace arche {
 struct SettingDecl {
   Expr target;
   Span value;
+  Index loop = kNone;
 };
 
 // A line that acts or checks at some time, such as `at 1s do a.x = 2` or `from 1s to 2s expect never: a.x > 9`.
 struct LineDecl {
-  enum class Timing : std::uint8_t { At, Within, From };
+  enum class Timing : std::uint8_t { At, Within, From, Whenever, Every, Throughout };
   enum class Kind : std::uint8_t { Assign, Call, Expect, ExpectAlways, ExpectNever };
 
   Timing timing = Timing::At;
   Kind kind = Kind::Expect;
   Span span;
-  std::vector<Expr> times;  // two after `from`, else one
+  std::vector<Expr> times;  // two after `from`; one or none after `whenever`; none for an invariant; else one
   Span timesSpan;
+  Name name;                   // of an invariant
+  PythonExpression trigger;    // of a `whenever`
+  Index loop = kNone;          // the innermost around it
   Expr target;                 // of an assignment
   std::optional<Operator> op;  // of `+=` and the like
   Span codeSpan;
@@ -36,7 +40,23 @@ struct LineDecl {
   // `at 10 ticks expect`, the user should hear that 10 needs a unit, not that `ticks` is unexpected.
   std::optional<SourceError> syntaxError;
 
-  [[nodiscard]] bool isAction() const { return kind == Kind::Assign || kind == Kind::Call; }
+  [[nodiscard]] bool isReaction() const { return timing == Timing::Whenever || timing == Timing::Every; }
+[[nodiscard]] bool isAction() const { return kind == Kind::Assign || kind == Kind::Call; }
+};
+
+// `for counter in from..to { … }`. The lines in it stay in one list with the rest, and name it.
+struct LoopDecl {
+  Name counter;
+  Expr from;
+  Expr to;
+  Index outer = kNone;
+};
+
+// The lines of a case, or the invariants that a plan gives all its cases.
+struct PlanLines {
+  std::vector<LoopDecl> loops;
+  std::vector<SettingDecl> settings;
+  std::vector<LineDecl> lines;
 };
 
 struct CaseDecl {
@@ -45,8 +65,7 @@ struct CaseDecl {
   std::optional<Name> keyframe;
   bool allowsUnsimulated = false;
   bool allowsMisses = false;
-  std::vector<SettingDecl> settings;
-  std::vector<LineDecl> lines;
+  PlanLines body;
 };
 
 }  // namespace arche

@@ -3,6 +3,8 @@
 import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import type { Frame } from "../../../web/src/view/index.ts";
+import { Cases } from "../experiments/cases.tsx";
+import { Params } from "../experiments/params.tsx";
 import { useConnection, useFocus } from "../shell/context.ts";
 import { Panel } from "../shell/panel.tsx";
 import { partsWithInputs } from "../shell/parts.ts";
@@ -24,6 +26,7 @@ interface ControlsProps {
 
 export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VNode {
   const { model } = useConnection();
+  const [paramFilter, setParamFilter] = useKept("param filter", "");
   const receivers = useMemo(() => partsWithInputs(model), [model]);
   const send = useMemo(() => <Send parts={receivers} selected={selected} />, [receivers, selected]);
   const push = useMemo(() => <Push />, [model]);
@@ -38,14 +41,18 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
     [selected, frame.inspector, plotted.join()],
   );
   const waits = useMemo(() => <Waits waits={frame.waits} onSelect={onSelect} />, [frame.waits]);
-  const tabs = [
+  const { experiment } = frame;
+  const params = <Params experiment={experiment} filter={paramFilter} onFilter={setParamFilter} />;
+const tabs = [
     { name: "Send", view: send, shown: !model.readOnly && receivers.length > 0 },
     { name: "Push", view: push, shown: !model.readOnly && model.pushable.length > 0 },
     { name: "Values", view: values, shown: true },
     { name: "Waits", view: waits, shown: model.hasWaits },
     { name: "Faults", view: faults, shown: !model.readOnly },
     { name: "Pause when", view: pauses, shown: true },
-    { name: "Keys", view: keys, shown: keys !== undefined },
+    { name: "Params", view: params, shown: experiment.canRerun },
+    { name: "Cases", view: <Cases experiment={experiment} />, shown: experiment.cases.length > 0 },
+{ name: "Keys", view: keys, shown: keys !== undefined },
   ].filter((tab) => tab.shown);
   const [wanted, keepOpen] = useKept("tab", "");
   const open = Math.max(
@@ -54,7 +61,7 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
   );
   const setOpen = (index: number): void => keepOpen(tabs[index]?.name ?? "");
   const id = useId();
-  useFocus({ inspectedPart: tabs[open]?.view === values ? selected : -1, waits: tabs[open]?.view === waits });
+  useFocus({ inspectedPart: tabs[open]?.view === values ? selected : -1, waits: tabs[open]?.view === waits, paramFilter: tabs[open]?.view === params ? paramFilter.trim() : null });
 
   function onKey(event: KeyboardEvent): void {
     const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];

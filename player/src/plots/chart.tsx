@@ -18,12 +18,16 @@ export interface Stroke extends Line {
   colour: number;
   dashed: boolean;
   rough: boolean;
+  /** It is the pinned run's. */
+  pinned: boolean;
 }
 
 export interface Picture {
   time: Axis;
   value: Axis;
   strokes: Stroke[];
+  /** Of the first difference from the pinned run. */
+  markedTime: number | undefined;
 }
 
 /** What all canvases share, so that their times line up. */
@@ -92,14 +96,17 @@ export function usePicture(
         { ...axisOptions(styles, () => latest().time), size: 0, values: () => [] },
         { ...axisOptions(styles, () => latest().value), size: look.axisWidth },
       ],
-      hooks: { draw: [(chart) => drawStrokes(chart, latest(), colours)] },
+      hooks: { draw: [(chart) => drawStrokes(chart, latest(), colours, styles.getPropertyValue("--wire"))] },
     };
   });
 }
 
-function drawStrokes({ ctx, bbox }: uPlot, { time, value, strokes }: Picture, colours: string[]): void {
+function drawStrokes({ ctx, bbox }: uPlot, { time, value, strokes, markedTime }: Picture, colours: string[], grey: string): void {
   const { pxRatio } = uPlot;
-  for (const { corners, endsInView, colour, dashed, rough } of strokes) {
+  const mark = shareOf(markedTime ?? -1, time.range);
+  ctx.fillStyle = colours[3] ?? grey;
+  if (mark >= 0 && mark <= 1 && markedTime !== undefined) ctx.fillRect(bbox.left + mark * bbox.width - pxRatio / 2, bbox.top, pxRatio, bbox.height);
+  for (const { corners, endsInView, colour, dashed, rough, pinned } of strokes) {
     const path = new Path2D();
     let last: [x: number, y: number] | null = null;
     for (const [t, level] of corners) {
@@ -113,13 +120,13 @@ function drawStrokes({ ctx, bbox }: uPlot, { time, value, strokes }: Picture, co
             ];
       if (last) path[continues ? "lineTo" : "moveTo"](...last);
     }
-    const style = colours[colour];
+    const style = pinned ? grey : colours[colour];
     ctx.save();
-    Object.assign(ctx, { strokeStyle: style, fillStyle: style, lineWidth: 1.75 * pxRatio, lineJoin: "bevel" });
-    ctx.globalAlpha = rough ? 0.25 : 1;
+    Object.assign(ctx, { strokeStyle: style, fillStyle: style, lineWidth: (pinned ? 3 : 1.75) * pxRatio, lineJoin: "bevel" });
+    ctx.globalAlpha = rough ? 0.25 : pinned ? 0.5 : 1;
     ctx.setLineDash(dashed ? [5 * pxRatio, 3 * pxRatio] : []);
     ctx.stroke(path);
-    if (last && endsInView) {
+    if (last && endsInView && !pinned) {
       ctx.beginPath();
       ctx.arc(...last, DOT_RADIUS * pxRatio, 0, 2 * Math.PI);
       ctx.fill();

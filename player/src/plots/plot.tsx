@@ -22,22 +22,25 @@ interface PlotProps {
   look: Look;
   /** Names on the value axis are cut to this width. Numbers never are. */
   nameRoom: number;
+  markedTime: number | undefined;
   reading(value: PlotFrame): string;
   onAxisWidth(width: number): void;
   onAdd(): void;
 }
 
-export function Plot({ values, firstColour, time, look, nameRoom, reading, onAxisWidth, onAdd }: PlotProps): VNode {
+export function Plot({ values, firstColour, time, look, nameRoom, markedTime, reading, onAxisWidth, onAdd }: PlotProps): VNode {
   const connection = useConnection();
   const [holder, size] = useSize<HTMLDivElement>();
   const styleOf = (index: number) => ({ colour: (firstColour + index) % PLOT_COLOURS, dashed: index >= PLOT_COLOURS });
   const picture = useMemo(() => {
-    const { lines, names, axis } = drawingOf(values, time.range);
+    const pinned = values.flatMap((each) => (each.pinned ? { ...each, ...each.pinned } : []));
+    const { lines, names, axis } = drawingOf([...values, ...pinned], time.range);
     const value = axis(Math.max((size?.height ?? 0) - 2 * PLOT_PADDING, 2 * LABEL_HEIGHT));
     if (names) value.labels = fitNames(value.labels, nameRoom - LABEL_MARGINS);
-    const strokes = lines.map((line, index) => ({ ...line, ...styleOf(index), rough: values[index]?.rough ?? false }));
-    return { time, value, strokes, names };
-  }, [values, time, size, nameRoom, firstColour]);
+    const strokes = lines.map((line, index) => ({ ...line, ...styleOf(index), rough: values[index]?.rough ?? false, pinned: index >= values.length }));
+    // The pinned run lies underneath.
+    return { time, value, strokes: strokes.toSorted((a, b) => Number(b.pinned) - Number(a.pinned)), names, markedTime };
+  }, [values, time, size, nameRoom, firstColour, markedTime]);
   usePicture(holder, size, look, picture);
   const axisWidth = widest(picture.value.labels) + LABEL_MARGINS;
   useLayoutEffect(() => onAxisWidth(axisWidth), [axisWidth]);

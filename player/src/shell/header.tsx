@@ -8,6 +8,7 @@ import { Icon, IconButton } from "./icons.tsx";
 import type { Theme } from "./theme.ts";
 
 interface HeaderProps {
+  seed: string;
   status: VNode;
   theme: Theme;
   onTheme(): void;
@@ -15,13 +16,13 @@ interface HeaderProps {
   onNotSimulated(): void;
 }
 
-export function Header({ status, theme, onTheme, onKeys, onNotSimulated }: HeaderProps): VNode {
+export function Header({ seed, status, theme, onTheme, onKeys, onNotSimulated }: HeaderProps): VNode {
   const { model } = useConnection();
   const parts = counted(model.parts.length, "part");
   const facts = [
     model.title && model.system,
     parts,
-    `seed ${model.seed}`,
+    `seed ${seed}`,
     model.platform.isOn && "platform on",
     model.readOnly && "a recording",
   ];

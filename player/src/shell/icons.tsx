@@ -24,7 +24,9 @@ const OUTLINES = {
   help: "M7.3 7.5a2.8 2.8 0 1 1 4.3 2.4c-1 .6-1.6 1.1-1.6 2.3M10 15.3v.1",
   save: "M10 3.5v9M6.5 9l3.5 3.5L13.5 9M4 14v2.5h12V14",
   plot: "M3 13l4-6 4 7 3-8 3 4",
-  warning: "M10 3.5l7 12.5H3zM10 8.5v3.2M10 13.9v.1",
+  sequence: "M5 3v14M15 3v14M5 7l10 2.5M15 12L5 14.5",
+  pin: "M7 3.5h6M8 3.5V9l-2.5 3h9L12 9V3.5M10 12v5",
+warning: "M10 3.5l7 12.5H3zM10 8.5v3.2M10 13.9v.1",
 };
 const FILLED = new Set<IconName>(["play", "pause", "stop", "next", "rush"]);
 

@@ -18,7 +18,7 @@ export function useUpdates(onFile?: (file: SavedFile) => void): { frame: Frame |
       connection.subscribe((update) => {
         if (update.type === "frame") setLatest({ connection, frame: update.frame });
         else if (update.type === "file") onFile?.(update);
-        else if (update.about !== "condition") setNotice(update);
+        else if (update.type === "notice" && update.about !== "condition") setNotice(update);
       }),
     [connection],
   );

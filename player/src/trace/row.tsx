@@ -12,16 +12,18 @@ interface RowProps {
   ahead: boolean;
   opensInstant: boolean;
   tabStop: boolean;
+  /** It is in the chain of causes that is shown. */
+  lit: boolean;
   onPick(row: TraceRow, button: HTMLElement): void;
 }
 
-export function Row({ row, time, ahead, opensInstant, tabStop, onPick }: RowProps): VNode {
+export function Row({ row, time, ahead, opensInstant, tabStop, lit, onPick }: RowProps): VNode {
   return useMemo(
     () => (
       <li>
         <button
           type="button"
-          class={classes("row", `kind-${row.kind}`, ahead && "ahead", opensInstant && "opens")}
+          class={classes("row", `kind-${row.kind}`, ahead && "ahead", opensInstant && "opens", lit && "lit")}
           data-index={row.index}
           tabIndex={tabStop ? 0 : -1}
           onClick={(event) => onPick(row, event.currentTarget)}
@@ -39,7 +41,7 @@ export function Row({ row, time, ahead, opensInstant, tabStop, onPick }: RowProp
         </button>
       </li>
     ),
-    [row.index, row.t, time, row.text, row.why, ahead, opensInstant, tabStop],
+    [row.index, row.t, time, row.text, row.why, ahead, opensInstant, tabStop, lit],
   );
 }
 

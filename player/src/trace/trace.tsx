@@ -9,24 +9,35 @@ import {
   formatDuration,
   formatTime,
   grouped,
+  lifelinesOf,
   TRACE_KINDS,
   type TraceFilter,
   type TraceFrame,
   type TraceRow,
 } from "../../../web/src/view/index.ts";
 import { classes, useConnection, useFocus } from "../shell/context.ts";
+import { Icon } from "../shell/icons.tsx";
 import { Choice, Empty, Panel, PartPicker } from "../shell/panel.tsx";
+import { CauseList } from "./causes.tsx";
 import { usePaging } from "./paging.ts";
 import { Row } from "./row.tsx";
+import { LANE_WIDTH, Sequence, SequenceHead } from "./sequence.tsx";
 
 const NO_FILTER: TraceFilter = { part: -1, kinds: [], text: "" };
 
-/** `revealed` is a row to bring into view, each time that it is a new object. */
-export function Trace({ frame, revealed }: { frame: Frame; revealed: ErrorRow | null }): VNode {
+interface TraceProps {
+  frame: Frame;
+  /** A row to bring into view, each time that it is a new object. */
+  revealed: ErrorRow | null;
+  hasSequence: boolean;
+  onSequence(isShown: boolean): void;
+}
+
+export function Trace({ frame, revealed, hasSequence, onSequence }: TraceProps): VNode {
   const connection = useConnection();
   const [filter, setFilter] = useState(NO_FILTER);
   const { list, page, follows, turnTo, pin } = usePaging(frame);
-  useFocus({ traceFilter: filter, ...page });
+  useFocus({ traceFilter: filter, sequence: hasSequence, ...page });
   const { trace, playing } = frame;
   const { rows, count, later, progress } = trace;
   const [first, last] = [rows[0], rows.at(-1)];
@@ -47,28 +58,49 @@ export function Trace({ frame, revealed }: { frame: Frame; revealed: ErrorRow | 
   function goTo({ index, t }: TraceRow, button: HTMLElement): void {
     pin({ index, t, offset: button.offsetTop - (list.current?.scrollTop ?? 0) });
     connection.send({ type: "seek", t });
+    connection.send({ type: "explain", subject: index });
+  }
+
+  function goToCause(t: number, index: number | undefined): void {
+    if (index !== undefined) pin({ index, t });
+    connection.send({ type: "seek", t });
   }
 
   function holdStill(): void {
     if (playing && follows && last) turnTo({ traceBefore: last.index + 1 });
   }
 
-  const times = rows.map((row) => formatTime(row.t, frame.end));
+  const { causes } = frame.experiment;
+  const lit = causes && new Set([causes.subject, ...causes.why.steps.flatMap(({ events }) => events)].filter((event) => event !== "failure"));
+  const { model } = connection;
+  const lifelines = { model, parts: hasSequence ? lifelinesOf(model, rows) : [], states: frame.lifelines };
+  const tools = (
+    <>
+      <span class="tally">{tally(trace, isFiltered)}</span>
+      <button type="button" class="quiet" aria-pressed={hasSequence} title="Draw a sequence diagram beside the events" onClick={() => onSequence(!hasSequence)}>
+        <Icon name="sequence" />
+        Sequence
+      </button>
+    </>
+  );
+const times = rows.map((row) => formatTime(row.t, frame.end));
   const timeWidth = Math.max(10, ...times.map((time) => time.length));
   const filters = useMemo(() => <Filters filter={filter} onChange={changeFilter} />, [filter]);
   return (
-    <Panel area="trace" title="Trace" tools={<span class="tally">{tally(trace, isFiltered)}</span>}>
+    <Panel area="trace" title="Trace" tools={tools}>
       {filters}
       {isFiltered && progress !== null && (
         <progress class="searching" aria-label="Searching the run" value={progress} />
       )}
       <div
-        class={classes("panel-body rows", !follows && "paged")}
+        class={classes("panel-body rows", !follows && "paged", hasSequence && "sequenced")}
+ style={{ "--lane": `${LANE_WIDTH}px`, "--lanes": lifelines.parts.length }}
         ref={list}
         onWheel={(event) => event.deltaY < 0 && holdStill()}
         onTouchMove={holdStill}
       >
-        {trace.earlier && first && (
+        {hasSequence && <SequenceHead {...lifelines} />}
+{trace.earlier && first && (
           <button type="button" class="more" onClick={() => turnTo({ traceBefore: first.index + 1 })}>
             Earlier events
           </button>
@@ -84,9 +116,14 @@ export function Trace({ frame, revealed }: { frame: Frame; revealed: ErrorRow | 
               ahead={row.index >= count}
               opensInstant={row.t !== rows[place - 1]?.t}
               tabStop={row.index < count ? (rows[place + 1]?.index ?? count) >= count : place === 0}
-              onPick={goTo}
-            />
-          ))}
+              lit={lit?.has(row.index) ?? false}
+ onPick={goTo} />
+ ))}
+ {hasSequence && first && last && (
+   <li class="sequence-holder">
+     <Sequence {...lifelines} rows={rows} lit={lit} isPresent={!isFiltered && first.index <= count && last.index >= count - 1} />
+   </li>
+ )}
         </ol>
         {later > 0 && last && !(playing && follows) && (
           <button type="button" class="more" onClick={() => turnTo({ traceFrom: last.index })}>
@@ -104,6 +141,7 @@ export function Trace({ frame, revealed }: { frame: Frame; revealed: ErrorRow | 
           Follow the current time
         </button>
       )}
+      {causes && <CauseList causes={causes} end={frame.end} startsOpen={hasSequence || causes.subject === "failure"} onPick={goToCause} />}
     </Panel>
   );
 }

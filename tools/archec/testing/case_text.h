@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/compile/plans/checked_case.h"
-#include "engine/drive/plans/judge.h"
+#include "engine/drive/core/judge.h"
 #include "tools/archec/options.h"
 
 namespace arche {
@@ -16,13 +16,10 @@ namespace arche {
 std::string caseLine(const TestCase& testCase, bool passed);
 // The names that more than one of the model's cases has, chosen or not. A command must give such a case's plan too.
 std::set<std::string> ambiguousIds(const std::vector<CheckedCase>& all);
-std::string reproducingCommand(const SimOptions& options, const CaseResult& result,
-                               const std::set<std::string>& ambiguous);
+std::string reproducingCommand(const SimOptions& options, const TestCase& testCase, std::uint64_t seed, const std::set<std::string>& ambiguous);
 // Indented lines: the error, each check that failed, and the command.
 std::string failureLines(const CaseResult& result, const std::string& command);
 // Indented lines for a pass: what it takes no account of.
 std::string reservationLines(const Program& program, std::span<const Index> things);
-// `command` is empty for a pass.
-void appendCaseJson(std::string& out, const CaseResult& result, const std::string& command);
 
 }  // namespace arche

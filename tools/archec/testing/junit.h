@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/drive/plans/judge.h"
+#include "engine/drive/core/judge.h"
 #include "tools/host/files.h"
 
 namespace arche {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/drive/core/case_json.h"
 
 namespace arche {
 
@@ -27,7 +28,8 @@ TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& c
 
 void TestReport::add(const CaseResult& result) {
   const bool passed = result.verdict() == Verdict::Pass;
-  const std::string command = passed ? "" : reproducingCommand(options_, result, ambiguousIds_);
+  const std::string command = passed ? "" : reproducingCommand(options_, *result.testCase, result.seed, ambiguousIds_);
+  if (!passed && !firstFailure_) firstFailure_ = result;
   const std::string details =
       passed ? reservationLines(*result.testCase->program, result.notSimulated) : failureLines(result, command);
 
@@ -81,7 +83,7 @@ void TestReport::printTally(const TestCase& testCase, const Tally& tally) {
   output_.flush();
 }
 
-int TestReport::finish() {
+void TestReport::endCases() {
   // After Ctrl-C, some cases have run under only a part of the seeds.
   for (std::size_t i = 0; i < cases_.size(); ++i) {
     if (tallies_[i].runs > 0 && tallies_[i].runs < seeds_.count()) printTally(cases_[i], tallies_[i]);
@@ -93,11 +95,26 @@ int TestReport::finish() {
     json_.endArray();
     json_.newLine().key("passed").value(passes_);
     json_.key("failed").value(runs_ - passes_);
-    json_.endObject();
-  } else {
-    append(output_.text(), passes_, " of ", runs_, " case(s) passed", reservation);
+    } else {
+    append(output_.text(), passes_, " of ", runs_, " case(s) passed", reservation, '\n');
   }
-  output_.text() += '\n';
+  output_.flush();
+}
+
+void TestReport::addSection(std::string_view key, const std::string& text, const std::function<void(JsonWriter&)>& write) {
+  if (options_.json) {
+    printError(text);
+    return write(json_.newLine().key(key));
+  }
+  append(output_.text(), '\n', text);
+  output_.flush();
+}
+
+int TestReport::finish() {
+  if (options_.json) {
+    json_.endObject();
+    output_.text() += '\n';
+  }
   output_.flush();
   if (wasInterrupted()) {
     printError(concat("archec: interrupted after ", runs_, " of ", seeds_.count() * cases_.size(), " case(s)\n"));

@@ -11,6 +11,7 @@
 #include "tools/archec/testing/case_text.h"
 #include "tools/archec/testing/junit.h"
 #include "tools/host/console.h"
+#include <functional>
 
 namespace arche {
 
@@ -22,8 +23,15 @@ class TestReport {
 
   // In order of seed, then of case.
   void add(const CaseResult& result);
+  // Prints what is still owed of the cases, and their count.
+  void endCases();
+  // After that: a further section of the text, or a further key of the JSON.
+  void addSection(std::string_view key, const std::string& text, const std::function<void(JsonWriter&)>& write);
   // Gives the exit status.
   int finish();
+
+  [[nodiscard]] const std::optional<CaseResult>& firstFailure() const { return firstFailure_; }
+  [[nodiscard]] const std::set<std::string>& ambiguous() const { return ambiguousIds_; }
 
  private:
   // One case over all the seeds so far.
@@ -47,6 +55,7 @@ class TestReport {
   std::uint64_t passes_ = 0;
   std::uint64_t passesWithReservations_ = 0;
   std::optional<JunitReport> junit_;
+  std::optional<CaseResult> firstFailure_;
   Output output_;
   JsonWriter json_{output_.text()};
 };

@@ -2,41 +2,26 @@
 #include "tools/archec/testing/testing.h"
 
 #include <algorithm>
-#include <map>
 
 #include "engine/base/text.h"
 #include "engine/compile/plans/case_compiler.h"
-#include "engine/drive/plans/case_runner.h"
+#include "engine/drive/experiments/coverage.h"
 #include "tools/archec/idle_flags.h"
 #include "tools/archec/input_flags.h"
-#include "tools/archec/plant_command.h"
 #include "tools/archec/single_run.h"
-#include "tools/archec/testing/report.h"
-#include "tools/archec/testing/workers.h"
+#include "tools/archec/testing/investigation.h"
+#include "tools/archec/workers.h"
 #include "tools/host/console.h"
+#include "tools/host/naming.h"
 
 namespace arche {
 namespace {
 
-// `wanted` is a case, a plan, or PLAN/CASE.
-std::vector<TestCase> chooseCases(const LoadedModel& loaded, const SimOptions& options) {
-  if (loaded.cases.empty()) {
-    throw Refusal(concat(options.file, " has no test case; add `test-plan TP { case TC { at 1s expect … } }`"));
+std::vector<TestCase> compileChosen(const LoadedModel& loaded, const SimOptions& options) {
+  std::vector<TestCase> cases = compileCases(loaded.model, casesAskedFor(loaded, options), options.selection, options.plantIs());
+  for (TestCase& each : cases) {
+    if (!each.hasOwnLength) each.length = options.length.value_or(each.length);
   }
-  const std::string& wanted = options.test.caseId;
-  std::vector<const CheckedCase*> chosen;
-  std::vector<std::string> names;
-  for (const CheckedCase& decl : loaded.cases) {
-    const std::string& id = names.emplace_back(decl.id());
-    if (wanted.empty() || wanted == id || wanted == concat(decl.plan, '/', id)) chosen.push_back(&decl);
-  }
-  const bool namesACase = !chosen.empty();
-  for (const CheckedCase& decl : loaded.cases) {
-    if (!namesACase && decl.plan == wanted) chosen.push_back(&decl);
-  }
-  if (chosen.empty())
-    throw Refusal(withCure(concat("--case: there is no case `", wanted, '`'), suggestion(wanted, names)));
-  std::vector<TestCase> cases = compileCases(loaded.model, chosen, options.selection, options.plantIs());
   warnOfIdleFlags(options, cases);
   return cases;
 }
@@ -49,62 +34,99 @@ void requireOne(const std::vector<TestCase>& cases, std::string_view what) {
   throw Refusal(concat(what, " shows one run; choose it with --case, from ", listed(names)));
 }
 
-// The inputs of the flags. They name ports and sources, which each Program numbers in its own way.
-using InputsByProgram = std::map<const Program*, std::vector<Input>>;
-
-InputsByProgram inputsFor(const std::vector<TestCase>& cases, const SimOptions& options) {
-  InputsByProgram inputs;
-  for (const TestCase& each : cases) {
-    const Program* program = each.program.get();
-    if (!inputs.contains(program)) inputs.emplace(program, gatherInputs(*program, options));
+// Runs the cases, and reports on them with all that the flags add to that.
+class Batch {
+ public:
+  // A bad input or output file is refused before the report has begun.
+  Batch(const LoadedModel& loaded, const SimOptions& options, const std::vector<TestCase>& cases)
+      : loaded_(loaded), options_(options), cases_(cases), runner_(cases, surroundingsOf(options)), investigation_(options) {
+    const SavedInputs& given = runner_.inputsOf(cases[0]);
+    const std::uint64_t seed = seedOf(loaded.program, options, given);
+    seeds_ = options.test.seeds.value_or(SeedRange{seed, seed});
+    if (!options.test.lcov.empty()) lcov_.emplace(options.test.lcov);
+    writesRun_ = !options.html.empty() || options.recordsRun();
+    if (writesRun_) requireOne(cases, "a page or a series");
+    if (writesRun_ && seeds_.count() > 1) throw Refusal("a page or a series shows one run; choose it with --seed");
+    if (!writesRun_) warnOfLateInput(given.inputs, std::ranges::max_element(cases, {}, &TestCase::length)->length, options);
+    
   }
-  warnOfLateInput(inputs.begin()->second, std::ranges::max_element(cases, {}, &TestCase::length)->length, options);
-  return inputs;
-}
 
-int runBatch(const LoadedModel& loaded, const SimOptions& options, const std::vector<TestCase>& cases,
-             SeedRange seeds) {
-  // A bad input is refused before the report has begun.
-  const InputsByProgram inputs = inputsFor(cases, options);
-  const CaseRunner runner(cases);
-  TestReport report(options, cases, loaded.cases, seeds);
+  int run() {
+    TestReport report(options_, cases_, loaded_.cases, seeds_);
+    catchSignals();
+    if (writesRun_) {
+      runAndWrite(report);
+    } else {
+      runInOrder(seeds_.count() * cases_.size(), options_.test.jobs.value_or(availableCores()),
+                 [&](std::uint64_t number, const GoesOn& goesOn) { return runNumber(number, goesOn, &report); });
+    }
+    report.endCases();
+    if (options_.test.countsCoverage())
+      report.addSection("coverage", coverage_.text(), [&](JsonWriter& json) { coverage_.write(json); });
+    if (lcov_ && !wasInterrupted()) {
+      lcov_->write(coverage_.lcov());
+      lcov_->commit();
+    }
+    investigation_.addTo(report, runner_);
+    return report.finish();
+  }
 
-  const auto runNumber = [&](std::uint64_t number, const GoesOn& goesOn) {
-    const TestCase& each = cases[number % cases.size()];
-    const std::unique_ptr<Plant> plant =
-        PlantLauncher(options.plant, *each.program, each.plant.get(), each.startChanges).launch();
-    return runner.run(each, seeds.first + number / cases.size(), inputs.at(each.program.get()), plant.get(), goesOn);
-  };
-  catchSignals();
-  runInOrder(seeds.count() * cases.size(), options.test.jobs.value_or(availableCores()), runNumber,
-             [&](const CaseResult& result) { report.add(result); });
-  return report.finish();
-}
+ private:
+  // With no report, the run only adds to the coverage.
+  FinishedRun runNumber(std::uint64_t number, const GoesOn& goesOn, TestReport* report) {
+    const TestCase& each = cases_[number % cases_.size()];
+    std::optional<StateCounter> counter;
+    Coverage covered;
+    RunExtras extras;
+    if (options_.test.countsCoverage()) {
+      extras.sink = &counter.emplace(*each.program);
+      extras.atEnd = [&](Harness& harness) { covered.add(*counter, harness.run()); };
+    }
+    CaseResult result = runner_.run(each, seeds_.first + number / cases_.size(), goesOn, extras);
+    const bool hasPassed = result.verdict() == Verdict::Pass;
+    return {hasPassed, [this, report, result = std::move(result), covered = std::move(covered)] {
+              if (report != nullptr) report->add(result);
+              coverage_.add(covered);
+            }};
+  }
 
-// One case under one seed, with its page or its series written besides the report.
-int runAndWrite(const LoadedModel& loaded, SimOptions options, const std::vector<TestCase>& cases, SeedRange seeds) {
-  requireOne(cases, "a page or a series");
-  if (seeds.count() > 1) throw Refusal("a page or a series shows one run; choose it with --seed");
-  options.length.reset();
-  options.seed = seeds.first;
-  TestReport report(options, cases, loaded.cases, seeds);
-  const RunOutcome outcome = runOnce(loaded, options, cases.data());
-  if (!wasInterrupted()) report.add(*outcome.result);
-  return report.finish();
-}
+  // One case under one seed, with its page or its series written besides the report.
+  void runAndWrite(TestReport& report) {
+    SimOptions options = options_;
+    options.length.reset();
+    options.seed = seeds_.first;
+    const RunOutcome outcome = runOnce(loaded_, options, cases_.data());
+    if (wasInterrupted()) return;
+    report.add(*outcome.result);
+    if (options_.test.countsCoverage()) runNumber(0, [] { return !wasInterrupted(); }, nullptr).handOver();
+  }
+
+  const LoadedModel& loaded_;
+  const SimOptions& options_;
+  const std::vector<TestCase>& cases_;
+  CaseRunner runner_;
+  Investigation investigation_;
+  SeedRange seeds_;
+  bool writesRun_ = false;
+  Coverage coverage_;
+  std::optional<OutputFile> lcov_;
+};
 
 }  // namespace
 
+std::vector<const CheckedCase*> casesAskedFor(const LoadedModel& loaded, const SimOptions& options) {
+  if (!loaded.cases.empty()) return naming("--case", [&] { return chooseCases(loaded.cases, options.test.caseId); });
+  if (options.test.caseId.empty() && (options.test.investigates() || !loaded.program.invariants.empty())) return {&plainRun()};
+  throw Refusal(concat(options.file, " has no test case; add `test-plan TP { case TC { at 1s expect … } }`"));
+}
+
 int runTests(const LoadedModel& loaded, const SimOptions& options) {
-  const std::vector<TestCase> cases = chooseCases(loaded, options);
-  const std::uint64_t seed = options.seed.value_or(loaded.program.seed);
-  const SeedRange seeds = options.test.seeds.value_or(SeedRange{seed, seed});
-  const bool writesRun = !options.html.empty() || options.recordsRun();
-  return writesRun ? runAndWrite(loaded, options, cases, seeds) : runBatch(loaded, options, cases, seeds);
+  const std::vector<TestCase> cases = compileChosen(loaded, options);
+  return Batch(loaded, options, cases).run();
 }
 
 int traceCase(const LoadedModel& loaded, const SimOptions& options) {
-  const std::vector<TestCase> cases = chooseCases(loaded, options);
+  const std::vector<TestCase> cases = compileChosen(loaded, options);
   requireOne(cases, "a trace");
   const RunOutcome outcome = runOnce(loaded, options, cases.data());
   if (outcome.status == kExitInterrupted) return outcome.status;
@@ -118,7 +140,7 @@ int traceCase(const LoadedModel& loaded, const SimOptions& options) {
     printError(reservationLines(*cases[0].program, result.notSimulated));
     return outcome.status;
   }
-  printError(failureLines(result, reproducingCommand(options, result, ambiguousIds(loaded.cases))));
+  printError(failureLines(result, reproducingCommand(options, cases[0], result.seed, ambiguousIds(loaded.cases))));
   return kExitRunFailed;
 }
 

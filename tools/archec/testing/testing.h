@@ -7,6 +7,9 @@
 
 namespace arche {
 
+// Those of --case, or all. A model with no plan has its plain run, if something can go wrong in that.
+std::vector<const CheckedCase*> casesAskedFor(const LoadedModel& loaded, const SimOptions& options);
+
 // `--test`
 int runTests(const LoadedModel& loaded, const SimOptions& options);
 // `--case` alone: the case's trace, then its verdict on standard error.

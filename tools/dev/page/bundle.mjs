@@ -1,6 +1,6 @@
 // node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR
 // Writes OUT_DIR/page.html: the page with everything in it but a model, whose markers archec fills.
-// Also OUT_DIR/script_host.html, which archec adds for a model with TypeScript.
+// Also OUT_DIR/script_host.html, which archec adds for a model with TypeScript, and OUT_DIR/sweep.html.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -55,6 +55,21 @@ async function scriptHost() {
   ].join("\n");
 }
 
+/**
+ * Fills the markers that are the same for every model.
+ * @param {string} folder
+ * @param {string} name
+ * @param {Record<string, string>} fillings
+ */
+function writeTemplate(folder, name, fillings) {
+  const template = readFileSync(new URL(`${name}.in`, import.meta.url), "utf8");
+  const page = template.replace(/<!--(\w+)-->/g, (marker, key) => {
+    const filling = fillings[key];
+    return filling === undefined ? marker : inertInElement(key, filling);
+  });
+  writeFileSync(join(folder, name), page);
+}
+
 await main(async () => {
   const [wasmFolder, outFolder] = process.argv.slice(2).map((path) => resolve(path));
   if (!wasmFolder || !outFolder) throw new Failure("usage: node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR");
@@ -73,12 +88,8 @@ await main(async () => {
     boot: await bundle("boot.ts"),
     notices: readFileSync(join(wasmFolder, "NOTICES"), "utf8"),
   };
-  const template = readFileSync(new URL("page.html.in", import.meta.url), "utf8");
-  const page = template.replace(/<!--(\w+)-->/g, (marker, name) => {
-    const filling = fillings[name];
-    return filling === undefined ? marker : inertInElement(name, filling);
-  });
   mkdirSync(outFolder, { recursive: true });
-  writeFileSync(join(outFolder, "page.html"), page);
+  writeTemplate(outFolder, "page.html", fillings);
+  writeTemplate(outFolder, "sweep.html", { styles: await bundle("styles/sweep.css"), script: await bundle("sweep/main.tsx") });
   writeFileSync(join(outFolder, "script_host.html"), await scriptHost());
 });

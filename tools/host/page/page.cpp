@@ -31,6 +31,12 @@ std::string fill(std::string_view pageTemplate, std::span<const Filling> filling
   return page.append(pageTemplate);
 }
 
+std::string_view templateNamed(std::string_view name) {
+  const auto found = embeddedFile(name);
+  if (!found) throw Refusal("this archec was built without its page; run `npm run build` without --native-only");
+  return *found;
+}
+
 }  // namespace
 
 std::string escapeHtml(std::string_view text) {
@@ -49,15 +55,19 @@ std::string renderPage(const Program& program, const PageSetup& setup) {
   const Names names(program);
   for (const std::string& name : setup.plots)
     naming("--watch", [&] { return Watch(program, name, names.probe(name)); });
-  const auto pageTemplate = embeddedFile("page.html");
-  if (!pageTemplate) throw Refusal("this archec was built without its page; run `npm run build` without --native-only");
+  const std::string_view pageTemplate = templateNamed("page.html");
   const Filling fillings[] = {
       {"<!--title-->", escapeHtml(program.title.empty() ? program.system : program.title)},
       {"<!--program-->", writeProgram(program)},
       {"<!--setup-->", writeSetup(program, setup)},
       {"<!--scriptHost-->", program.scripts.source.empty() ? "" : std::string(*embeddedFile("script_host.html"))},
   };
-  return fill(*pageTemplate, fillings);
+  return fill(pageTemplate, fillings);
+}
+
+std::string renderSweepPage(std::string_view title, std::string data) {
+  const Filling fillings[] = {{"<!--title-->", escapeHtml(title)}, {"<!--sweep-->", std::move(data)}};
+  return fill(templateNamed("sweep.html"), fillings);
 }
 
 void writePage(const std::string& path, const Program& program, const PageSetup& setup) {

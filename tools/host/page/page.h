@@ -15,6 +15,9 @@ std::string escapeHtml(std::string_view text);
 // Throws a Refusal for a name that cannot be plotted, or when this archec was built without its page.
 std::string renderPage(const Program& program, const PageSetup& setup);
 
+// The page of a sweep. `data` is JSON that holds no `<`: see player/src/sweep/data.ts.
+std::string renderSweepPage(std::string_view title, std::string data);
+
 // The file takes its name only when it is whole.
 void writePage(const std::string& path, const Program& program, const PageSetup& setup);
 

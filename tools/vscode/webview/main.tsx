@@ -4,6 +4,7 @@ import { render, type VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Controls } from "../../../player/src/controls/controls.tsx";
 import { Diagram } from "../../../player/src/diagram/diagram.tsx";
+import { Findings } from "../../../player/src/experiments/findings.tsx";
 import { Machine } from "../../../player/src/machine/machine.tsx";
 import { Plots } from "../../../player/src/plots/plots.tsx";
 import { ConnectionContext, classes } from "../../../player/src/shell/context.ts";
@@ -16,6 +17,7 @@ import { partsWithInputs, useSelection } from "../../../player/src/shell/parts.t
 import { RunStatus } from "../../../player/src/shell/status.tsx";
 import { Transport } from "../../../player/src/shell/transport.tsx";
 import { useUpdates } from "../../../player/src/shell/updates.tsx";
+import { Trace } from "../../../player/src/trace/trace.tsx";
 import type { Frame } from "../../../web/src/view/index.ts";
 import type { Banner } from "../src/messages.ts";
 import { extension, type RemoteConnection, useHost } from "./host.ts";
@@ -61,7 +63,11 @@ function Workbench({ connection, banner, platformSwitch, theme }: WorkbenchProps
     if (run !== null && (model.hasNetwork || model.platform.isOn || partsWithInputs(model).length > 0))
       setWantsDrawer(true);
   }, [run]);
-  const hasDrawer = wantsDrawer && frame !== null;
+  const [wantsTrace, setWantsTrace] = useState(false);
+  const [hasSequence, showSequence] = useState(true);
+  const hasCauses = Boolean(frame?.experiment.causes);
+  useLayoutEffect(() => setWantsTrace((wanted) => wanted || hasCauses), [hasCauses]);
+const hasDrawer = wantsDrawer && frame !== null;
 
   function start(event: MouseEvent): void {
     // Space must then pause the run, and not press this again.
@@ -87,7 +93,8 @@ function Workbench({ connection, banner, platformSwitch, theme }: WorkbenchProps
         {frame && <RunStatus frame={frame} />}
         <NotSimulatedButton onClick={() => setShowsLeftOut(true)} />
         {frame && <FileMenu />}
-        <IconButton
+        <IconButton icon="sequence" label="Trace and sequence diagram" disabled={!frame} pressed={wantsTrace} onClick={() => setWantsTrace(!wantsTrace)} />
+<IconButton
           icon="menu"
           label="Send, push, plots and keys"
           disabled={!frame}
@@ -96,10 +103,12 @@ function Workbench({ connection, banner, platformSwitch, theme }: WorkbenchProps
         />
       </header>
       {frame && <Time frame={frame} />}
+{frame && <Findings frame={frame} />}
       {banner && <BannerLine banner={banner} />}
       <div class="room">
         <main class={classes("workbench", !frame && "stopped", hasDrawer && "with-drawer")}>
-          <div class="diagrams">
+          {frame && wantsTrace && <Trace frame={frame} revealed={null} hasSequence={hasSequence} onSequence={showSequence} />}
+          <div class="diagrams" hidden={frame !== null && wantsTrace}>
             <Diagram frame={frame ?? STILL} selected={selected} onSelect={select} />
             {machinePart !== undefined && (
               <Machine parts={machines} part={machinePart} frame={frame?.machine ?? null} onSelect={select} />

@@ -1,7 +1,7 @@
 // A run cannot go back in time with the world, so each reset of the world ends one run and starts another.
 #include "tools/webots/model/controller.h"
 
-#include "engine/drive/harness.h"
+#include "engine/drive/core/harness.h"
 #include "tools/webots/robot/log.h"
 
 namespace arche::webots {

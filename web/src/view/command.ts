@@ -1,6 +1,7 @@
 // What the views ask for, and the connection that carries it.
 
 import type { FaultKind, Pace, Payload, TraceEvent, Value } from "../types.ts";
+import type { ExperimentCommand } from "./experiments.ts";
 import type { Update } from "./frame.ts";
 import type { ModelView } from "./model.ts";
 import type { PlotCommand, PlotFocus } from "./plots.ts";
@@ -28,6 +29,9 @@ export interface Focus extends PlotFocus {
   machinePart: number;
   inspectedPart: number;
   waits: boolean;
+  /** What the names of the listed params must hold. Null lists none. */
+  paramFilter: string | null;
+  sequence: boolean;
   traceFilter: TraceFilter;
   /** Rows end before this event. Null follows the current time. */
   traceBefore: number | null;
@@ -48,12 +52,14 @@ export type Command =
   | { type: "push"; name: string; amount: number; duration: number | null }
   | { type: "fault"; fault: FaultKind; targets: string[]; value?: Value }
   | PlotCommand
+  | ExperimentCommand
   | { type: "breakpoints"; breakpoints: Breakpoint[] }
   | { type: "loadInputs"; name: string; bytes: number[] }
   | { type: "focus"; focus: Partial<Focus> };
 
 /** All that the player needs: the page joins it to a session directly, an editor by messages. */
 export interface Connection {
+  /** It changes only with an update of the type `model`. */
   readonly model: ModelView;
   send(command: Command): void;
   /** The listener gets the current frame first. The result ends the subscription. */

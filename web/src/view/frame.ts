@@ -2,7 +2,8 @@
 
 import type { Pace, TraceEvent } from "../types.ts";
 import type { Breakpoint } from "./command.ts";
-import type { Endpoint } from "./model.ts";
+import type { ExperimentFrame } from "./experiments.ts";
+import type { Endpoint, ModelView } from "./model.ts";
 import type { FaultsFrame } from "./platform.ts";
 import type { PlotsFrame } from "./plots.ts";
 
@@ -92,6 +93,19 @@ export interface TraceRow {
   text: string;
   /** Why a message was ignored. */
   why?: string;
+  /** Its part, or a message's sender. -1 is the user, or the system itself. */
+  part: number;
+  /** The message, the new state or the fault. */
+  label?: string;
+  /** The state before. */
+  was?: string | null;
+  /** The part that a message is for, and when it gets there. */
+  to?: number;
+  arrive?: number;
+  /** Of a drop: a fault stopped it, and not the link. */
+  metFault?: boolean;
+  /** Of a fault, joined by ", ". */
+  targets?: string;
 }
 
 export interface TraceFrame {
@@ -129,7 +143,7 @@ export interface RunStatus {
 export interface Drop {
   /** Tells one drop from the next. */
   serial: number;
-  cause: "reset" | "send" | "push" | "fault" | "load" | "undo" | "redo";
+  cause: "reset" | "send" | "push" | "fault" | "assign" | "load" | "undo" | "redo";
   count: number;
 }
 
@@ -168,10 +182,15 @@ export interface Frame extends PlotsFrame {
   faults: FaultsFrame;
   flights: Flight[];
   trace: TraceFrame;
+  /** The present state of each part in the sequence diagram. */
+  lifelines: Record<number, string>;
+  experiment: ExperimentFrame;
 }
 
 export type Update =
   | { type: "frame"; frame: Frame }
+  /** Another run is shown, such as a test case's, and the views must start afresh. */
+  | { type: "model"; model: ModelView }
   | { type: "file"; name: string; mediaType: string; text: string }
   /** A notice about the end offers to run on. One about a condition belongs beside its field. */
   | { type: "notice"; tone: "info" | "error"; text: string; about?: "end" | "condition" };

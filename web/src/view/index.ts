@@ -3,7 +3,9 @@
 export type { FaultKind, Pace, Payload, TraceEvent, Value } from "../types.ts";
 export type * from "./command.ts";
 export * from "./conventions.ts";
+export type * from "./experiments.ts";
 export type * from "./frame.ts";
+export * from "./lifelines.ts";
 export type * from "./model.ts";
 export * from "./numbers.ts";
 export * from "./paces.ts";

@@ -35,6 +35,8 @@ export interface PlotFrame {
   /** Null where the value is not finite. */
   v: (number | null)[];
   current: string;
+  /** The same value in the pinned run. */
+  pinned?: Pick<PlotFrame, "t" | "v" | "labels">;
 }
 
 export interface PlotReading {

@@ -1,0 +1,37 @@
+// Knowing which part can change each read lets a condition be tested after every instant, and seldom be worked out.
+#include "engine/program/plan_expression.h"
+
+#include <algorithm>
+
+#include "engine/program/names.h"
+
+namespace arche {
+namespace {
+
+Index changerOf(const Observed& observed) {
+  const Probe& probe = observed.probe;
+  if (probe.kind == Probe::Kind::Continuous || probe.kind == Probe::Kind::Output) return kNone;
+  if (probe.kind != Probe::Kind::Measure) return observed.part;
+  const bool isOfPart = probe.measure.kind == Measure::Kind::Up || probe.measure.kind == Measure::Kind::Statistic;
+  return isOfPart ? probe.measure.row : kNone;
+}
+
+}  // namespace
+
+bool PlanExpression::readsNetwork() const {
+  return std::ranges::any_of(reads, [](const Observed& observed) {
+    return observed.probe.kind == Probe::Kind::Continuous || observed.probe.kind == Probe::Kind::Output;
+  });
+}
+
+void PlanExpression::resolve(const Names& names) {
+  dependencies.clear();
+  for (Index read = 0; read < reads.size(); ++read) {
+    Observed& observed = reads[read];
+    if (observed.kind != Observed::Kind::Count) observed.probe = names.probe(observed.name);
+    const Index part = changerOf(observed);
+    dependencies.insert(std::ranges::upper_bound(dependencies, part, {}, &Dependency::part), {part, read});
+  }
+}
+
+}  // namespace arche

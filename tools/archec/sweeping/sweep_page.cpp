@@ -1,0 +1,71 @@
+// player/src/sweep/data.ts has the types of what is written here.
+#include "tools/archec/sweeping/sweep_page.h"
+
+#include "engine/program/program_json.h"
+#include "tools/archec/input_flags.h"
+#include "tools/host/page/page.h"
+#include "tools/host/page_contents.h"
+
+namespace arche {
+namespace {
+
+PageContents contentsAt(const Sweep& sweep, std::size_t point, const LoadedModel& loaded, const SimOptions& options) {
+  const Selection selection = sweep.selectionAt(point);
+  BuiltSystem built = buildWholeModel(loaded.model, selection);
+  if (sweep.hasCases()) {
+    built.cases.clear();
+    for (const CheckedCase* each : sweep.request().cases) built.cases.push_back(*each);
+  }
+  PageContents page = pageContents(loaded.model, selection, std::move(built));
+  const SavedInputs given = gatherInputs(*page.program, options);
+  RunSpec& spec = page.setup.spec;
+  spec = {.seed = sweep.request().seeds.first, .end = options.length.value_or(spec.end), .inputs = given.inputs, .chance = given.chance};
+  page.setup.caseInputs = writeSavedInputs(*page.program, given);
+  for (TestCase& each : page.setup.cases) {
+    if (!each.hasOwnLength) each.length = spec.end;
+  }
+  for (const Sweep::Watched& value : sweep.watched()) page.setup.plots.push_back(value.name);
+  return page;
+}
+
+}  // namespace
+
+SweepPage::SweepPage(const Sweep& sweep, const LoadedModel& loaded, const SimOptions& options)
+    : sweep_(sweep), title_(loaded.program.title.empty() ? loaded.program.system : loaded.program.title), file_(options.html) {
+  constexpr std::size_t kMostMegabytes = 100;
+  const SweepRequest& request = sweep.request();
+  json_.beginObject();
+  json_.key("seeds").array(std::vector{concat(request.seeds.first), concat(request.seeds.last)});
+  json_.key("axes").array(request.axes, [&](const SweepAxis& axis) {
+    json_.beginObject();
+    json_.key("name").value(axis.name);
+    json_.key("texts").array(axis.values);
+    json_.endObject();
+  });
+  json_.key("watched").array(sweep.watched(), [&](const Sweep::Watched& value) {
+    json_.beginObject();
+    json_.key("name").value(value.name);
+    json_.key("isDuration").value(value.isDuration);
+    json_.endObject();
+  });
+  const PageContents first = contentsAt(sweep, 0, loaded, options);
+  json_.key("page").value(renderPage(*first.program, first.setup));
+  json_.key("runs").beginArray();
+  for (std::size_t point = 0; point < sweep.pointCount(); ++point) {
+    const PageContents page = contentsAt(sweep, point, loaded, options);
+    const std::size_t before = json_.size();
+    json_.array(std::vector{writeProgram(*page.program), writeSetup(*page.program, page.setup)});
+    if (json_.size() + (json_.size() - before) * (sweep.pointCount() - point - 1) > kMostMegabytes << 20U)
+      throw Refusal(concat("--html: a page that opens each of these points would pass ", kMostMegabytes, " MB; take fewer, or use --csv"));
+  }
+  json_.endArray();
+}
+
+void SweepPage::commit() {
+  sweep_.write(json_.key("result"));
+  json_.endObject();
+  file_.write(renderSweepPage(title_, json_.take()));
+  file_.commit();
+}
+
+}  // namespace arche

@@ -1,0 +1,31 @@
+// The model's own run is compiled with the cases, so that all which change only first values share its Program.
+#include "tools/host/page_contents.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/base/limits.h"
+#include "engine/compile/plans/case_compiler.h"
+
+namespace arche {
+
+PageContents pageContents(const Model& model, const Selection& selection, Program program, ParamUses uses,
+                          std::span<const CheckedCase> cases) {
+  PageContents contents{nullptr, {.spec = defaultSpec(program), .paramUses = std::move(uses)}};
+  if (cases.empty()) {
+    contents.program = std::make_shared<const Program>(std::move(program));
+    return contents;
+  }
+  std::vector<const CheckedCase*> all{&plainRun()};
+  for (const CheckedCase& each : cases.first(std::min<std::size_t>(cases.size(), limits::kCasesInAPage))) all.push_back(&each);
+  std::vector<TestCase>& compiled = contents.setup.cases = compileCases(model, all, selection);
+  contents.program = compiled[0].program;
+  compiled.erase(compiled.begin());
+  return contents;
+}
+
+PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built) {
+  return pageContents(model, selection, built.instance.takeProgram().value(), std::move(built.paramUses), built.cases);
+}
+
+}  // namespace arche

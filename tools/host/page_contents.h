@@ -1,0 +1,22 @@
+// What a page or the npm package's `load` gets from the compiler: a Program, with the test cases that can run beside it.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "engine/compile/whole_model.h"
+#include "engine/replay/page_setup.h"
+
+namespace arche {
+
+struct PageContents {
+  std::shared_ptr<const Program> program;
+  PageSetup setup;  // with the run that the model asks for
+};
+
+// `program`, `uses` and `cases` are what `buildWholeModel` gave for this selection.
+PageContents pageContents(const Model& model, const Selection& selection, Program program, ParamUses uses,
+                          std::span<const CheckedCase> cases);
+PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built);
+
+}  // namespace arche

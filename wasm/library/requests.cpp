@@ -1,0 +1,86 @@
+// A place goes to JavaScript as an editor counts it.
+#include "wasm/library/requests.h"
+
+#include <algorithm>
+
+#include "engine/program/unsimulated.h"
+#include "tools/host/flag_values.h"
+#include "tools/host/naming.h"
+
+namespace arche {
+namespace {
+
+using emscripten::val;
+
+// Editors count columns in UTF-16 units, of which a character beyond U+FFFF takes two.
+void writePosition(JsonWriter& json, const Sources& sources, Index file, Index offset) {
+  Place place{0, 1, 1};
+  if (file != kNone) {
+    place = sources.place(file, offset);
+    const std::string_view before = sources.text(file).substr(0, offset);
+    const auto startsFourBytes = [](char byte) { return static_cast<unsigned char>(byte) >= 0xF0; };
+    place.column += static_cast<Index>(std::ranges::count_if(before.substr(before.rfind('\n') + 1), startsFourBytes));
+  }
+  json.beginObject();
+  json.key("line").value(place.line);
+  json.key("column").value(place.column);
+  json.endObject();
+}
+
+void writeDiagnostic(JsonWriter& json, const Sources& sources, std::string_view severity, const Span& span,
+                     std::string_view message, std::string_view text) {
+  json.beginObject();
+  json.key("severity").value(severity);
+  json.key("message").value(message);
+  writeSpan(json, sources, span);
+  json.key("text").value(text);
+  json.endObject();
+}
+
+}  // namespace
+
+Model readModel(const std::string& file, const val& read) {
+  return {file, [&](const std::string& path) {
+            const val found = read(path);
+            if (found.isString()) throw Refusal(found.as<std::string>());
+            return SourceFile{found["identity"].as<std::string>(), found["content"].as<std::string>()};
+          }};
+}
+
+Selection selectionIn(const val& request) {
+  return {request["system"].as<std::string>(), request["keyframe"].as<std::string>(),
+          emscripten::vecFromJSArray<std::string>(request["settings"]),
+          request["platform"].as<bool>() ? PlatformIs::On : PlatformIs::Off};
+}
+
+std::optional<Time> lengthIn(const val& request) {
+  const val length = request["duration"];
+  if (!length.isString()) return std::nullopt;
+  return naming("`duration`", [&] { return readRunTime(length.as<std::string>()); });
+}
+
+void writeSpan(JsonWriter& json, const Sources& sources, const Span& span) {
+  json.key("file").value(sources.name(span.file == kNone ? 0 : span.file));
+  writePosition(json.key("start"), sources, span.file, span.begin);
+  writePosition(json.key("end"), sources, span.file, span.end);
+}
+
+void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector<Index>& unsimulated) {
+  const Sources& sources = built.sources();
+  json.key("diagnostics").beginArray();
+  for (const Diagnostic& diagnostic : built.diagnostics()) {
+    writeDiagnostic(json, sources, diagnostic.severity == Severity::Error ? "error" : "warning", diagnostic.span,
+                    diagnostic.message, renderDiagnostic(sources, diagnostic));
+  }
+  const Program& program = built.program();
+  for (const Index index : unsimulated) {
+    const Unsimulated& thing = program.unsimulated[index];
+    const std::string message = "not simulated: " + thing.listing();
+    std::string text;
+    appendPrintable(text, unsimulatedLine(program, index));
+    writeDiagnostic(json, sources, "note", sources.spanAt(program.places[thing.place]), message, text + '\n');
+  }
+  json.endArray();
+}
+
+}  // namespace arche
