@@ -15,7 +15,6 @@
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
 #include "engine/program/saved_inputs.h"
-
 #include "engine/replay/pauser.h"
 #include "engine/replay/timeline.h"
 #include "engine/run/trace_printing.h"
@@ -120,7 +119,7 @@ class Engine : public LoadedRun {
   Answer assign(const std::string& name, const std::string& value) {
     return attempt([&] { met_ = pauser_->give(assignInput(program(), timeline_->names(), name, parseJson(value))); });
   }
-Answer loadInputs(const std::string& bytes) {
+  Answer loadInputs(const std::string& bytes) {
     return attempt([&] { timeline_->restart(readSavedInputs(program(), timeline_->names(), bytes)); });
   }
   std::string inputs() const { return writeInputs(program(), timeline_->spec().inputs); }
@@ -131,7 +130,7 @@ Answer loadInputs(const std::string& bytes) {
   }
   std::string seed() const { return concat(timeline_->spec().seed); }
 
-Answer get(const std::string& name) {
+  Answer get(const std::string& name) {
     return attempt([&] {
       std::string json;
       timeline_->run().appendJson(json, timeline_->names().probe(name));
@@ -203,7 +202,7 @@ Answer get(const std::string& name) {
  private:
   [[nodiscard]] const Program& program() const { return timeline_->program(); }
 
-void writeEvent(JsonWriter& json, const TraceEvent& event, const ValuePrinter& printer) const {
+  void writeEvent(JsonWriter& json, const TraceEvent& event, const ValuePrinter& printer) const {
     if (json.size() > kMostTraceBytes) {
       throw Refusal(concat("those events take more than ", kMostTraceBytes >> 20U, " MB; ask for a shorter range"));
     }
@@ -214,7 +213,7 @@ void writeEvent(JsonWriter& json, const TraceEvent& event, const ValuePrinter& p
   std::unique_ptr<Pauser> pauser_;
   std::optional<std::size_t> met_;
   TraceView traceView_;
-  
+
   Time longestFlight_ = 0;
 };
 
@@ -253,7 +252,9 @@ EMSCRIPTEN_BINDINGS(arche) {
       .function("fault", &Engine::fault)
       .function("loadInputs", &Engine::loadInputs)
       .function("inputs", &Engine::inputs)
-.function("inputsFile", &Engine::inputsFile).function("seed", &Engine::seed).function("assign", &Engine::assign)
+      .function("inputsFile", &Engine::inputsFile)
+      .function("seed", &Engine::seed)
+      .function("assign", &Engine::assign)
       .function("get", &Engine::get)
       .function("trace", &Engine::trace)
       .function("traceRange", &Engine::traceRange)

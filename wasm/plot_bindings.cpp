@@ -32,7 +32,11 @@ val columnsOf(const Points& points) {
 class Plots {
  public:
   explicit Plots(const LoadedRun& run)
-      : workbench_(run.workbench), timeline_(run.timeline()), lookBack_(timeline_), whole_(timeline_), closeUp_(timeline_) {}
+      : workbench_(run.workbench),
+        timeline_(run.timeline()),
+        lookBack_(timeline_),
+        whole_(timeline_),
+        closeUp_(timeline_) {}
 
   Answer watch(const std::string& name) {
     return attempt([&] { timeline_.watch(name); });
@@ -128,7 +132,7 @@ EMSCRIPTEN_BINDINGS(arche_plots) {
       .function("unwatch", &Plots::unwatch)
       .function("watches", &Plots::watches)
       .function("points", &Plots::points)
-.function("pinnedPoints", &Plots::pinnedPoints)
+      .function("pinnedPoints", &Plots::pinnedPoints)
       .function("hasLateWatches", &Plots::hasLateWatches)
       .function("catchUpWatches", &Plots::catchUpWatches)
       .function("lacksCloseUp", &Plots::lacksCloseUp)

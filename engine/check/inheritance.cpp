@@ -67,7 +67,7 @@ class Merger {
     addNew(whole_.statistics, own_.statistics);
     addNew(whole_.locks, own_.locks);
     appendAll(whole_.wires, own_.wires);
-appendAll(whole_.invariants, own_.invariants);
+    appendAll(whole_.invariants, own_.invariants);
     appendAll(whole_.equations, own_.equations);
     appendAll(whole_.initialEquations, own_.initialEquations);
     whole_.keyframes = own_.keyframes;

@@ -2,10 +2,11 @@
 // own compiler.
 #include "engine/compile/paths.h"
 
+#include <algorithm>
+
 #include "engine/base/text.h"
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/python/expressions.h"
-#include <algorithm>
 
 namespace arche {
 

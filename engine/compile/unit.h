@@ -7,6 +7,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <tuple>
@@ -15,7 +16,6 @@
 
 #include "engine/check/checked_model.h"
 #include "engine/program/program.h"
-#include <set>
 
 namespace arche {
 
@@ -139,7 +139,7 @@ struct Unit {
   std::set<BuiltVariable> firstValuesRead;
   std::map<BuiltVariable, BuiltVariable> firstValueSources;  // of those that are plain copies
 
-std::size_t tablePoints = 0;
+  std::size_t tablePoints = 0;
   // By the declared component and then the lengths that read its params.
   std::map<std::vector<Slot>, Index> sizedCopies;
   // The TypeScript bodies so far, and the place of each of their lines. Linking makes the Program's script of them.

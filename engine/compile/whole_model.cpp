@@ -5,8 +5,8 @@
 
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/plant/bindings.h"
-#include "engine/compile/unit.h"
 #include "engine/compile/system/param_uses.h"
+#include "engine/compile/unit.h"
 
 namespace arche {
 namespace {
@@ -29,7 +29,7 @@ BuiltSystem buildWholeModel(const Model& model, const Selection& selection, Plan
   if (built.instance.hasErrors()) return built;
   Unit& unit = built.instance.unit();
   built.paramUses = paramUsesOf(unit);
-built.plant = compileBindings(unit);
+  built.plant = compileBindings(unit);
   built.cases = checkPlans(unit);
   keepCasesFor(unit, built.cases);
   if (plant == PlantIs::Absent) listAbsentPlant(unit);

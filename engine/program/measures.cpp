@@ -1,9 +1,10 @@
 // A measure has no slot in a run's data. The run works it out when it is read (run/platform/measuring.h).
 #include "engine/program/measures.h"
 
-#include "engine/base/text.h"
 #include <algorithm>
 #include <iterator>
+
+#include "engine/base/text.h"
 
 namespace arche {
 
@@ -54,7 +55,8 @@ Probe upProbe(Index part) { return {Probe::Kind::Measure, part, kBool, 0, {}, {M
 
 std::vector<NamedProbe> finalValues(const Program& program, bool hasFaults) {
   std::vector<NamedProbe> values;
-  for (Index part = 0; part < program.parts.size(); ++part) std::ranges::move(finalProbes(program, part), std::back_inserter(values));
+  for (Index part = 0; part < program.parts.size(); ++part)
+    std::ranges::move(finalProbes(program, part), std::back_inserter(values));
   std::ranges::move(finalMeasures(program, hasFaults), std::back_inserter(values));
   return values;
 }

@@ -40,8 +40,8 @@ struct PlanExpression {
   Index function = kNone;  // its result starts the frame
   Index type = kNone;
   std::vector<Observed> reads;
-  Index onlyPart = kNone;    // when it reads the changing values of just one
-  bool spansParts = false;   // the run decides which of an array of parts it reads
+  Index onlyPart = kNone;   // when it reads the changing values of just one
+  bool spansParts = false;  // the run decides which of an array of parts it reads
   bool readsClock = false;
   std::vector<Dependency> dependencies;  // in order of part; not stored
 

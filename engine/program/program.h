@@ -11,12 +11,12 @@
 #include "engine/program/bytecode.h"
 #include "engine/program/machine.h"
 #include "engine/program/network.h"
+#include "engine/program/plan_expression.h"
 #include "engine/program/platform.h"
 #include "engine/program/scripts.h"
 #include "engine/program/statistic.h"
 #include "engine/program/table.h"
 #include "engine/program/types.h"
-#include "engine/program/plan_expression.h"
 
 namespace arche {
 

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
 #include "engine/base/text.h"
-#include <map>
 
 namespace arche {
 namespace {
@@ -43,7 +43,8 @@ Time timeMember(const Program& program, const Json& object, const std::string& k
 }
 
 Slot wholeMember(const Program& program, const Json& object, const std::string& key, Index type, Slot otherwise) {
-  return object.contains(key) ? readLiteral(program, type, member(object, key), concat('`', key, '`')).slots[0] : otherwise;
+  return object.contains(key) ? readLiteral(program, type, member(object, key), concat('`', key, '`')).slots[0]
+                              : otherwise;
 }
 
 Input readInput(const Program& program, const Names& names, const Json& entry, const std::string& kind, Time time) {
@@ -101,7 +102,8 @@ Mishap readLinkMishap(const Program& program, const Names& names, const Json& en
   const std::string from = stringMember(entry, "from");
   const std::string to = stringMember(entry, "to");
   mishap.row = readWhich(program, entry, randomLinksBetween(program, names.port(from), names.port(to)));
-  if (mishap.row == kNone) throw Refusal(concat("no such link from `", from, "` to `", to, "` has loss, jitter or duplicates"));
+  if (mishap.row == kNone)
+    throw Refusal(concat("no such link from `", from, "` to `", to, "` has loss, jitter or duplicates"));
   mishap.count = wholeMember(program, entry, "message", kInt64, 0);
   const Slot copy = wholeMember(program, entry, "copy", kInt64, 1);
   if (mishap.count < 1 || copy < 1 || copy > 2) throw Refusal("`message` counts from 1, and `copy` is 1 or 2");
@@ -199,7 +201,7 @@ void writeMishap(JsonWriter& json, const Program& program, const Mishap& mishap)
   if (mishap.kind == Mishap::Kind::FaultBlock) {
     const PlannedFault& block = program.platform.faults[mishap.row];
     json.key("block").value(block.name);
-writeWhich(json, blocksNamed(program, block.name), mishap.row);
+    writeWhich(json, blocksNamed(program, block.name), mishap.row);
     if (block.drawsOne) json.key("target").value(block.targets[mishap.choice]);
     return json.endObject();
   }
@@ -207,7 +209,7 @@ writeWhich(json, blocksNamed(program, block.name), mishap.row);
   json.key("from").value(program.ports[link.from].path);
   json.key("to").value(program.ports[link.to].path);
   writeWhich(json, randomLinksBetween(program, link.from, link.to), mishap.row);
-json.key("message").value(mishap.count);
+  json.key("message").value(mishap.count);
   if (mishap.choice > 0) json.key("copy").value(mishap.choice + 1);
   if (mishap.kind == Mishap::Kind::Jitter) json.key("delay").exactInteger(mishap.jitter);
   json.endObject();
@@ -248,7 +250,7 @@ SavedInputs readSavedInputs(const Program& program, const Names& names, std::str
     if (!chance) throw Refusal(concat('"', kind, R"(" needs "format": 2 and "replaces", as --shrink writes them)"));
     const Mishap mishap{.kind = static_cast<Mishap::Kind>(found - kMishapNames.begin()), .time = time};
     chance->add(mishap.kind == Mishap::Kind::FaultBlock ? readBlockMishap(program, entry, mishap)
-                                                   : readLinkMishap(program, names, entry, mishap));
+                                                        : readLinkMishap(program, names, entry, mishap));
   };
   std::size_t number = 0;
   for (const Json& entry : document.is_array() ? document : member(document, "inputs")) {

@@ -16,8 +16,8 @@
 namespace arche {
 
 struct Action {
-  std::string text;   // its line, for reports
-  std::string place;  // `file:line:column`
+  std::string text;       // its line, for reports
+  std::string place;      // `file:line:column`
   PlanExpression choice;  // of its inputs, when the run decides what it acts on
   PlanExpression value;   // gives the input's value or amount, when its time comes; a fault has none
   std::vector<Input> inputs;
@@ -68,7 +68,7 @@ struct TestCase {
   DataChanges startChanges;                    // the Program has the first values of the first case that uses it
   std::shared_ptr<const PlantBindings> plant;  // null unless the system has a `plant` block and the plant is present
   ParamUses paramUses;
-std::string problem;                         // why it cannot run; it then has no moments
+  std::string problem;  // why it cannot run; it then has no moments
   std::vector<Action> actions;
   std::vector<Check> checks;
   std::vector<Reaction> reactions;

@@ -56,7 +56,8 @@ void tune(const Program& program, const ParamUses& uses, const std::vector<std::
     if (variable == variables.end() || variable->isContinuous() || isFixed(program, uses, probe.part, *variable)) {
       throw Refusal(concat('`', name, "` cannot be changed without the compiler; write the page again with --set"));
     }
-    const Literal value = valueIn(program, probe.type, trimmed(std::string_view(setting).substr(setting.find('=') + 1)), name);
+    const Literal value =
+        valueIn(program, probe.type, trimmed(std::string_view(setting).substr(setting.find('=') + 1)), name);
     for (const Index first : withCopies(uses, probe.slot, alreadySet)) {
       for (Index i = 0; i < value.slots.size(); ++i) changes.push_back({first + i, value.slots[i]});
     }

@@ -2,11 +2,12 @@
 // makes no promise to other readers.
 #include "engine/replay/page_setup.h"
 
+#include <algorithm>
+
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
 #include "engine/program/program_json.h"
 #include "engine/program/saved_inputs.h"
-#include <algorithm>
 
 namespace arche {
 namespace {
@@ -117,7 +118,8 @@ std::string writeSetup(const Program& program, const PageSetup& setup) {
   if (spec.isRecording)
     json.key("recording").array(spec.inputs, [&](const Input& input) { writeRecorded(json, program, input); });
   // The inputs travel as text, so that they are read by the reader of saved inputs and no other.
-  json.key("inputs").value(writeSavedInputs(program, {spec.isRecording ? std::vector<Input>() : spec.inputs, spec.chance}));
+  json.key("inputs").value(
+      writeSavedInputs(program, {spec.isRecording ? std::vector<Input>() : spec.inputs, spec.chance}));
   json.key("fixed").array(setup.paramUses.fixed);
   json.key("copiedFrom").array(setup.paramUses.copiedFrom);
   json.key("copiedTo").array(setup.paramUses.copiedTo);

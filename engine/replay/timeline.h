@@ -10,13 +10,13 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/program/saved_inputs.h"
 #include "engine/replay/breakpoint.h"
 #include "engine/replay/cursor.h"
 #include "engine/replay/error_log.h"
 #include "engine/replay/snapshots.h"
 #include "engine/replay/trace_window.h"
 #include "engine/replay/watch.h"
-#include "engine/program/saved_inputs.h"
 
 namespace arche {
 

@@ -52,15 +52,18 @@ void Workbench::beginCase(Index row, const Variation& variation) {
   const Program& program = *chosen.program;
   std::unique_ptr<Harness> harness;
   if (chosen.problem.empty()) {
-    const SavedInputs given = setup_.caseInputs.empty() ? SavedInputs() : readSavedInputs(program, Names(program), setup_.caseInputs);
+    const SavedInputs given =
+        setup_.caseInputs.empty() ? SavedInputs() : readSavedInputs(program, Names(program), setup_.caseInputs);
     RunSpec spec = specOf(chosen, variation.seed, given);
     // The case's own `set` lines win.
     std::vector<std::string> settings = variation.settings;
     std::erase_if(settings, [&](const std::string& setting) {
-      return std::ranges::any_of(chosen.namesSet, [&](const std::string& name) { return name == nameInSetting(setting); });
+      return std::ranges::any_of(chosen.namesSet,
+                                 [&](const std::string& name) { return name == nameInSetting(setting); });
     });
     tune(program, chosen.paramUses, settings, spec.startChanges);
-    harness = std::make_unique<Harness>(program, std::move(spec), Participants{.testCase = &chosen, .keepsRecording = true});
+    harness =
+        std::make_unique<Harness>(program, std::move(spec), Participants{.testCase = &chosen, .keepsRecording = true});
   }
   harness_ = std::move(harness);
   case_ = &chosen;

@@ -25,7 +25,7 @@ namespace arche {
   const Index event = deferrals_.takeOldest(part, [&](Index message) { return !machines_.defers(part, message); });
   if (event == kNone) return false;
   if (tracer_.steps() != nullptr) tracer_.steps()->stepBegins(part.index, event);
-begin(part, event);
+  begin(part, event);
   // Its port has had it already.
   part.job.stage = Stage::Offer;
   return true;

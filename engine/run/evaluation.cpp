@@ -135,7 +135,8 @@ Literal evaluateToLiteral(const PlanExpression& expression, Run& run) {
 
 void Monitor::refresh(Run& run, Index part) {
   const std::vector<Dependency>& all = condition_->dependencies;
-  for (auto next = std::ranges::lower_bound(all, part, {}, &Dependency::part); next != all.end() && next->part == part; ++next)
+  for (auto next = std::ranges::lower_bound(all, part, {}, &Dependency::part); next != all.end() && next->part == part;
+       ++next)
     isStale_ = observe(condition_->reads[next->read], run, stack_) || isStale_;
 }
 
@@ -186,7 +187,8 @@ std::string withValues(std::string text, const ValuesRead& values) {
   constexpr int kMostShown = 24;
   int count = 0;
   for (const ValueRead& value : values) {
-    if (value.isInvolved && ++count <= kMostShown) append(text, count == 1 ? ": " : ", ", value.name(), " = ", shortened(value.text));
+    if (value.isInvolved && ++count <= kMostShown)
+      append(text, count == 1 ? ": " : ", ", value.name(), " = ", shortened(value.text));
   }
   if (count > kMostShown) append(text, " and ", count - kMostShown, " more");
   return text;

@@ -31,7 +31,7 @@ void Jobs::listStart(const PartState& part, EventList& events) {
 
 Index Jobs::takeQueued(PartState& part) {
   const Index event = part.mailbox.takeFirst(state_.events);
-if (tracer_.steps() != nullptr && part.health == Health::Up) tracer_.steps()->stepBegins(part.index, event);
+  if (tracer_.steps() != nullptr && part.health == Health::Up) tracer_.steps()->stepBegins(part.index, event);
   if (part.takesTime) [[unlikely]]
     processors_.removeWaiter(part, event);
   return event;
@@ -98,7 +98,6 @@ bool Jobs::beginNext(PartState& part) {
 }
 
 [[gnu::noinline]] void Jobs::begin(PartState& part, Index event) {
-
   const Event& begun = state_.events[event];
   if (const auto* arrival = begun.as<event::Arrival>()) {
     return beginMessage(part, event, *arrival, executable_.inlets[arrival->inlet]);
@@ -187,7 +186,10 @@ trace::Ignored Jobs::recordOf(const PartState& part, Index event) {
   const event::Arrival& arrival = *state_.events[event].as<event::Arrival>();
   leaves_.clear();
   Configuration(state_, part).appendCurrentLeaves(leaves_);
-  return {.port = arrival.port, .message = executable_.inlets[arrival.inlet].message, .leaves = leaves_, .from = senderOf(program_, arrival)};
+  return {.port = arrival.port,
+          .message = executable_.inlets[arrival.inlet].message,
+          .leaves = leaves_,
+          .from = senderOf(program_, arrival)};
 }
 
 void Jobs::finish(PartState& part) {

@@ -12,7 +12,7 @@ Kernel::Kernel(const Executable& executable, RunState& state, TraceSink* sink)
     : executable_(executable),
       program_(executable.program),
       state_(state),
-watcher_(sink != nullptr && sink->watchesInstants() ? sink : nullptr),
+      watcher_(sink != nullptr && sink->watchesInstants() ? sink : nullptr),
       isFollowed_(watcher_ != nullptr || (sink != nullptr && sink->steps != nullptr)),
       tracer_(program_, state, sink),
       storage_(executable, state, tracer_),
@@ -43,9 +43,10 @@ void Kernel::start() {
 Progress Kernel::advance(Time until, std::int64_t workLimit) {
   for (;;) {
     Time next = state_.nextTime();
-    if (isFollowed_ && next != state_.now && concludeInstant()) [[unlikely]] return Progress::Halted;
+    if (isFollowed_ && next != state_.now && concludeInstant()) [[unlikely]]
+      return Progress::Halted;
 
-// Between instants the physical network moves on. It stops early, and schedules an event, where a `when` comes
+    // Between instants the physical network moves on. It stops early, and schedules an event, where a `when` comes
     // true.
     if (program_.network.exists && next != state_.now) {
       if (!continuous_.advance(std::min(next, until), workLimit)) return Progress::Paused;
@@ -231,7 +232,7 @@ void Kernel::handleOther(PartState& part, Index event) {
   // A release that was put off may give the instant more to do.
   if (!state_.platform.threadsToReview.empty()) {
     state_.touched.isAll = true;
-threads_.review();
+    threads_.review();
     if (isMoreToDo()) return;
   }
   state_.platform.isChoiceDue = false;

@@ -24,7 +24,7 @@ class Kernel {
 
  private:
   void runInstant(std::int64_t workLimit);
-void openInstant();
+  void openInstant();
   std::int64_t announceStep();
   void touch(Index part);
   bool concludeInstant();

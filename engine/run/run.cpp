@@ -15,7 +15,10 @@
 namespace arche {
 
 Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::span<const Index> standIns,
-         std::span<const Slot> startingData, std::shared_ptr<const ScriptedChance> chance) : executable_(std::move(executable)), state_(*executable_, startingData.empty() ? program().data : startingData), invariants_(program()) {
+         std::span<const Slot> startingData, std::shared_ptr<const ScriptedChance> chance)
+    : executable_(std::move(executable)),
+      state_(*executable_, startingData.empty() ? program().data : startingData),
+      invariants_(program()) {
   for (const Stream& stream : program().streams) state_.data[stream.slot] = random::seededStream(seed, stream.key);
   for (Index i = 0; i < state_.parts.size(); ++i) {
     const Component& component = program().componentOf(i);
@@ -37,7 +40,7 @@ Run::Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::
   for (const Link& link : program().links) {
     if (state_.chance && link.stream != kNone) state_.data[link.stream] = 0;
   }
-Kernel(*executable_, state_, nullptr).start();
+  Kernel(*executable_, state_, nullptr).start();
 }
 
 Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
@@ -45,7 +48,8 @@ Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
   try {
     until = std::min(until, kLongestRun);
     const std::int64_t limit = workDone() + work;
-    const Progress progress = program().invariants.empty() ? advanceKernel(until, sink, limit) : invariants_.advance(*this, until, sink, limit);
+    const Progress progress = program().invariants.empty() ? advanceKernel(until, sink, limit)
+                                                           : invariants_.advance(*this, until, sink, limit);
     checkInvariantsIfDue();
     return progress;
   } catch (const RunEnded&) {

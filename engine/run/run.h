@@ -16,8 +16,8 @@
 #include "engine/run/executable.h"
 #include "engine/run/platform/measuring.h"
 #include "engine/run/state.h"
-#include "engine/run/trace.h"
 #include "engine/run/system_invariants.h"
+#include "engine/run/trace.h"
 
 namespace arche {
 

@@ -21,7 +21,7 @@ class Scheduler {
       : executable_(executable), state_(state), tracer_(tracer) {}
 
   [[nodiscard]] StepSink* steps() const { return tracer_.steps(); }
-// Moves the clock on, and gives the instant a fresh budget.
+  // Moves the clock on, and gives the instant a fresh budget.
   void beginInstant(Time time);
   // Counts a step against that budget. Whatever can go round in a cycle without time passing must count.
   void countStep(Index part) {
@@ -36,7 +36,8 @@ class Scheduler {
       sweep(part);
     const Index event = state_.events.create(part, what);
     state_.queue.schedule(state_.events, event, time);
-    if (steps() != nullptr) [[unlikely]] steps()->scheduled(event);
+    if (steps() != nullptr) [[unlikely]]
+      steps()->scheduled(event);
   }
   // Events that are not scheduled yet, ahead of all that is left of this instant.
   void scheduleFirst(EventList events);

@@ -21,8 +21,8 @@
 #include "engine/run/script/state.h"
 #include "engine/run/strings.h"
 #include "engine/run/tally.h"
-#include "engine/vm/interpreter.h"
 #include "engine/run/trace.h"
+#include "engine/vm/interpreter.h"
 
 namespace arche {
 

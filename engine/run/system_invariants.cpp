@@ -80,10 +80,12 @@ void SystemInvariants::test(Index invariant, Run& run, TraceSink* sink, const To
   try {
     const bool holds = standing.monitor.holds(run, touched);
     if (std::exchange(standing.isBroken, !holds) || holds) return;
-    problem = withValues(concat("the invariant ", declared.name, " is broken"), evidenceAgainst(declared.condition, run));
+    problem =
+        withValues(concat("the invariant ", declared.name, " is broken"), evidenceAgainst(declared.condition, run));
   } catch (const Refusal& fault) {
     if (std::exchange(standing.isBroken, true)) return;
-    problem = withValues(concat("in the invariant ", declared.name, ": ", fault.what()), valuesRead(declared.condition, run));
+    problem =
+        withValues(concat("in the invariant ", declared.name, ": ", fault.what()), valuesRead(declared.condition, run));
   }
   Tracer(run.program(), run.state_, sink).error(0, declared.place, problem);
 }

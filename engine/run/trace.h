@@ -8,11 +8,11 @@
 #include <string_view>
 #include <tuple>
 #include <variant>
+#include <vector>
 
 #include "engine/base/basics.h"
 #include "engine/base/model_terms.h"
 #include "engine/program/scripted_chance.h"
-#include <vector>
 
 namespace arche {
 
@@ -50,7 +50,7 @@ struct StateChange {
   std::span<const Slot> leavesBefore;
   std::span<const Slot> leavesAfter;
   std::span<const Slot> transitions;  // none for a `goto` or the machine's start
-  Index cause = kNone;  // the transition whose trigger began it, before any pseudostate's branch
+  Index cause = kNone;                // the transition whose trigger began it, before any pseudostate's branch
 
   auto borrowed() { return std::tie(leavesBefore, leavesAfter, transitions); }
 };
@@ -63,7 +63,7 @@ struct Ignored {
   std::span<const Slot> declined;  // the transitions whose guards were false
 
   bool isLate = false;  // it replies to a `call` that is over
-  Index from = kNone;  // a port; kNone when the user sent it
+  Index from = kNone;   // a port; kNone when the user sent it
 
   auto borrowed() { return std::tie(leaves, declined); }
 };

@@ -60,8 +60,9 @@ class RecordJson : RecordNames {
     json_.key("part").value(part());
     appendLeavesJson(json_.key("from").next(), machine(), record.leavesBefore);
     appendLeavesJson(json_.key("to").next(), machine(), record.leavesAfter);
-const std::string_view untriggered = record.leavesBefore.empty() ? "" : "goto";
-    json_.key("trigger").valueOrNull(record.cause == kNone ? untriggered : machine().transitions[record.cause].triggerText);
+    const std::string_view untriggered = record.leavesBefore.empty() ? "" : "goto";
+    json_.key("trigger").valueOrNull(record.cause == kNone ? untriggered
+                                                           : machine().transitions[record.cause].triggerText);
   }
 
   void operator()(const trace::Ignored& record) {
@@ -69,7 +70,7 @@ const std::string_view untriggered = record.leavesBefore.empty() ? "" : "goto";
     json_.key("port").value(portName(record.port));
     json_.key("msg").value(program.messages[record.message].name);
     appendLeavesJson(json_.key("state").next(), machine(), record.leaves);
-json_.key("from").value(portPath(record.from));
+    json_.key("from").value(portPath(record.from));
   }
 
   void operator()(const trace::Log& record) {

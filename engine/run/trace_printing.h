@@ -1,19 +1,20 @@
 // Trace records as JSON and as text. Every output goes through here, so the terminal, the page and the package agree.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "engine/program/values.h"
 #include "engine/run/trace.h"
-#include <array>
-#include <string_view>
 
 namespace arche {
 
 // In the order of TraceKind.
 constexpr std::array<std::string_view, std::variant_size_v<decltype(TraceEvent::what)>> kTraceKindNames{
-    "send", "state", "ignored", "drop", "input", "log", "note", "error", "drive", "push", "deadline", "fault", "deferred"};
+    "send",  "state", "ignored", "drop",     "input", "log",     "note",
+    "error", "drive", "push",    "deadline", "fault", "deferred"};
 
 // A record as a JSON object or as a line of the text trace. `values` must know the strings of the run that wrote it.
 void appendEventJson(std::string& out, const Program& program, const ValuePrinter& values, const TraceEvent& event);

@@ -16,7 +16,11 @@ class Tracer {
  public:
   // The sink may be null.
   Tracer(const Program& program, RunState& state, TraceSink* sink)
-      : program_(program), state_(state), sink_(sink), steps_(sink == nullptr ? nullptr : sink->steps), wantsEverything_(sink != nullptr && sink->wantsEverything()) {}
+      : program_(program),
+        state_(state),
+        sink_(sink),
+        steps_(sink == nullptr ? nullptr : sink->steps),
+        wantsEverything_(sink != nullptr && sink->wantsEverything()) {}
 
   [[nodiscard]] bool wantsEverything() const { return wantsEverything_; }
   // Null, unless someone is looking for causes.

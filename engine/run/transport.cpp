@@ -150,7 +150,8 @@ LinkOutcome Transport::cross(Index link) {
     crossing = state_.chance->crossing(link, ++stream);
   } else {
     crossing.copies = happens(row.loss) ? 0 : (happens(row.duplicate) ? 2 : 1);
-    for (int copy = 0; copy < crossing.copies && row.jitter > 0; ++copy) crossing.jitter[copy] = random::upTo(stream, row.jitter);
+    for (int copy = 0; copy < crossing.copies && row.jitter > 0; ++copy)
+      crossing.jitter[copy] = random::upTo(stream, row.jitter);
   }
   if (tracer_.steps() != nullptr) tracer_.steps()->crossed(link, crossing);
   return crossing;

@@ -69,7 +69,7 @@ class Transport {
   void forEachJourney(const TakenFrame& taken, Visit visit) const;
   void travel(const Journey& journey);
   LinkOutcome cross(Index link);
-void crossHops(const Journey& journey, const Destination& to, std::span<const Index> hops, Time arrival);
+  void crossHops(const Journey& journey, const Destination& to, std::span<const Index> hops, Time arrival);
   void post(const Destination& to, Way way, Time arrival, std::span<const Slot> values,
             const TakenFrame* frame = nullptr, Index ticket = 0);
   void traceSend(const Destination& to, Way way, Time arrival, std::span<const Slot> values, const TakenFrame* frame);

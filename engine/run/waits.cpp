@@ -99,7 +99,7 @@ bool Waits::takeQueued(PartState& part, Slot number) {
     if (part.takesTime) processors_.withdrawWaiter(part, event);
   }
   if (scheduler_.steps() != nullptr) scheduler_.steps()->taken(event);
-isWanted(state_.events[event]);
+  isWanted(state_.events[event]);
   settle(part, position, event);
   return true;
 }

@@ -48,7 +48,7 @@ class ComponentParser {
     if (parser_.acceptKeyword("part")) return part();
     if (parser_.acceptKeyword("keyframe")) return keyframe();
     if (parser_.atKeyword("invariant")) return component_.invariants.push_back(parseInvariant(parser_));
-if (parser_.acceptKeyword("symbol")) return symbol();
+    if (parser_.acceptKeyword("symbol")) return symbol();
     if (atBlock("states")) return once(component_.machine, [this] { return parseMachine(parser_); });
     if (atBlock("equations")) return equations();
     if (atBlock("solver")) return once(component_.solver, [this] { return solver(); });
@@ -60,10 +60,10 @@ if (parser_.acceptKeyword("symbol")) return symbol();
     // A link has no keyword, so it is known by what follows its first name.
     const bool isWire = next.is(".") || next.is("[") || next.is("->") || next.is("-") || parser_.atKeyword("for");
     if (isWire && parser_.peek().kind == TokenKind::Name) return component_.wires.push_back(wire());
-    throw parser_.unexpected(
-        "a member such as `var`, `in`, `out`, `fn`, `part` or `states`, or a link",
-        {"param", "var", "in", "out", "port", "fn", "part", "states", "quantity", "source", "equations", "keyframe",
-         "solver", "plant", "for", "symbol", "persistent", "stat", "lock", "invariant"});
+    throw parser_.unexpected("a member such as `var`, `in`, `out`, `fn`, `part` or `states`, or a link",
+                             {"param",  "var",      "in",         "out",       "port",     "fn",       "part",
+                              "states", "quantity", "source",     "equations", "keyframe", "solver",   "plant",
+                              "for",    "symbol",   "persistent", "stat",      "lock",     "invariant"});
   }
 
   [[nodiscard]] bool atBlock(std::string_view keyword) const {

@@ -39,7 +39,7 @@ class Parser {
   // From `first` through the last token taken.
   [[nodiscard]] Span since(const Span& first) const { return {first.file, first.begin, previousEnd_}; }
   [[nodiscard]] const Sources& sources() const { return sources_; }
-[[nodiscard]] const Span& range() const { return range_; }
+  [[nodiscard]] const Span& range() const { return range_; }
   [[nodiscard]] Diagnostics& diagnostics() const { return *diagnostics_; }
 
   Token take();

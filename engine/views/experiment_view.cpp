@@ -34,10 +34,12 @@ void writeQuestion(JsonWriter& json, const Question& question) {
 }
 
 Question readQuestion(const Json& row) {
-  Question question{{row.at(0).get<Time>(), row.at(1).get<std::int64_t>(), row.at(2).get<std::int64_t>()}, row.at(3) == true};
+  Question question{{row.at(0).get<Time>(), row.at(1).get<std::int64_t>(), row.at(2).get<std::int64_t>()},
+                    row.at(3) == true};
   const Json& values = row.at(4);
   for (std::size_t i = 0; i < values.size(); i += 3)
-    question.values.push_back({values.at(i).get<std::string>(), values.at(i + 1).get<std::string>(), values.at(i + 2).get<Index>()});
+    question.values.push_back(
+        {values.at(i).get<std::string>(), values.at(i + 1).get<std::string>(), values.at(i + 2).get<Index>()});
   return question;
 }
 
@@ -68,10 +70,11 @@ std::string describeOutcome(const CaseResult& result) {
     json.key("values").array(question->values, [&](const Question::Value& value) {
       json.value(concat(value.name, " = ", shortened(value.text)));
     });
-    json.key("plots").array(failure.check != nullptr ? std::span(failure.check->values) : std::span<const ValueRead>(), [&](const ValueRead& value) {
-      const std::string name = plotOf(*result.testCase->program, *value.observed);
-      if (value.isInvolved && !name.empty()) json.value(name);
-    });
+    json.key("plots").array(failure.check != nullptr ? std::span(failure.check->values) : std::span<const ValueRead>(),
+                            [&](const ValueRead& value) {
+                              const std::string name = plotOf(*result.testCase->program, *value.observed);
+                              if (value.isInvolved && !name.empty()) json.value(name);
+                            });
     JsonWriter text;
     writeQuestion(text, *question);
     json.key("question").value(text.take());
@@ -142,9 +145,10 @@ std::string describeCauses(const Timeline& timeline, std::string_view question) 
     if (number < 0 || number >= timeline.furthest().events())
       throw Refusal(concat("the run so far has no event of the number ", number));
     std::int64_t work = Run::kUnlimitedWork;
-    EventReader().read(timeline, number, number + 1, work, [&](EventNumber each, const TraceEvent& event, const ValuePrinter& /*printer*/) {
-      if (each == number) asked.at.time = event.time;
-    });
+    EventReader().read(timeline, number, number + 1, work,
+                       [&](EventNumber each, const TraceEvent& event, const ValuePrinter& /*printer*/) {
+                         if (each == number) asked.at.time = event.time;
+                       });
   }
   const EventNumber first = asked.at.eventsTraced - kHorizon;
   const Cursor& start = first <= 0 ? timeline.snapshots().origin() : timeline.snapshots().atEvent(first);

@@ -36,7 +36,8 @@ void writeSequenceMark(JsonWriter& json, const Program& program, const TraceEven
   json.key("label").value(program.messages[message->message].name);
   if (message->to != kNone) json.key("to").index(toView(program.ports[message->to].part));
   json.key("arrive").value(timeAsNumber(message->arrival));
-if (const auto* dropped = event.as<trace::Drop>()) json.key("metFault").value(dropped->cause != trace::DropCause::None);
+  if (const auto* dropped = event.as<trace::Drop>())
+    json.key("metFault").value(dropped->cause != trace::DropCause::None);
 }
 
 // Why nothing took the message of an `ignored` event.
@@ -79,7 +80,7 @@ std::string describeRow(const Program& program, const ValuePrinter& printer, con
                         EventNumber number) {
   std::string text;
   printRow(text, program, printer, event);
-  
+
   JsonWriter json;
   json.beginObject();
   json.key("index").value(number);

@@ -61,18 +61,27 @@ function Player({ frame, notice }: { frame: Frame; notice: Notice | null }): VNo
 
   const [revealed, reveal] = useState<ErrorRow | null>(null);
   const [hasSequence, showSequence] = useKept("sequence", false);
-const arrangement = useMemo(() => chooseArrangement(model, { width: innerWidth, height: innerHeight }), [model]);
+  const arrangement = useMemo(() => chooseArrangement(model, { width: innerWidth, height: innerHeight }), [model]);
   return (
     <>
-      <Header seed={frame.experiment.seed} status={<RunStatus frame={frame} onShowError={reveal} />}
+      <Header
+        seed={frame.experiment.seed}
+        status={<RunStatus frame={frame} onShowError={reveal} />}
         theme={theme}
         onTheme={toggleTheme}
         onKeys={() => setDialog("keys")}
         onNotSimulated={() => setDialog("left-out")}
       />
       <Transport frame={frame} />
-<Findings frame={frame} />
-      <main class={classes("board", arrangement, model.platform.lanes.length > 0 && "with-schedule", hasSequence && "with-sequence")}>
+      <Findings frame={frame} />
+      <main
+        class={classes(
+          "board",
+          arrangement,
+          model.platform.lanes.length > 0 && "with-schedule",
+          hasSequence && "with-sequence",
+        )}
+      >
         <Diagram frame={frame} selected={selected} onSelect={select} />
         {machinePart !== undefined && (
           <Machine parts={machines} part={machinePart} frame={frame.machine} onSelect={select} />

@@ -1,4 +1,4 @@
-// The one script that the page carries as plain text. It unpacks the player and the engine, and runs the player.
+// The one script that the page carries as plain text. It unpacks the player and its styles, and runs the player.
 
 import { showFailure, unpack } from "./page.ts";
 
@@ -6,10 +6,9 @@ async function boot(): Promise<void> {
   const style = document.createElement("style");
   const script = document.createElement("script");
   script.type = "module";
-  [style.textContent, script.textContent, window.archeEngine] = await Promise.all([
+  [style.textContent, script.textContent] = await Promise.all([
     unpack("arche-styles").text(),
     unpack("arche-player").text(),
-    unpack("arche-engine").arrayBuffer(),
   ]);
   document.head.append(style, script);
 }

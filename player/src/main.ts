@@ -1,16 +1,15 @@
 // The page's entry: starts the engine on the model that the page carries, and joins the player to it.
 
 import createRuntime from "arche-runtime";
+import { XzReadableStream } from "xz-decompress";
 import { type ArcheSim, type Clock, Engine, Session, Simulator } from "../../web/src/index.ts";
 import { watchablePace } from "../../web/src/view/index.ts";
 import { mountPlayer } from "./app.tsx";
-import { element, showFailure, unpack } from "./page.ts";
+import { element, packed, showFailure, unpack } from "./page.ts";
 
 declare global {
   interface Window {
     archeSim: ArcheSim;
-    /** The engine's WebAssembly, which boot.ts has unpacked. */
-    archeEngine: ArrayBuffer;
   }
 }
 
@@ -22,7 +21,7 @@ const screenClock: Clock = {
 async function start(): Promise<void> {
   // Left to itself the loader would make an address from the page's, which a frame given as text does not have.
   const runtime = await createRuntime({
-    wasmBinary: window.archeEngine,
+    wasmBinary: await new Response(new XzReadableStream(packed("arche-engine"))).arrayBuffer(),
     locateFile: (name) => name,
     scriptHost: await window.archeScriptHost?.(await unpack("arche-quickjs").arrayBuffer()),
   });

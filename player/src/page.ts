@@ -8,10 +8,14 @@ export function element(id: string): HTMLElement {
   return found;
 }
 
-/** What an element holds compressed, in base 85. */
+/** The bytes that an element holds in base 85. */
+export function packed(id: string): ReadableStream<Uint8Array<ArrayBuffer>> {
+  return new Blob([decodeBase85(element(id).textContent)]).stream();
+}
+
+/** What an element holds as gzip. */
 export function unpack(id: string): Response {
-  const bytes = decodeBase85(element(id).textContent);
-  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip")));
+  return new Response(packed(id).pipeThrough(new DecompressionStream("gzip")));
 }
 
 export function showFailure(error: unknown): never {

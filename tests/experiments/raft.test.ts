@@ -56,6 +56,7 @@ describe.each(Object.keys(FAULTY_STEPS))("%s", (bug) => {
     };
     expect(replay(saved.inputs).seed).toBe(original.seed);
     expect(broken(replay(saved.inputs))).toContain(check);
-    for (const at of saved.inputs.keys()) expect(broken(replay(saved.inputs.toSpliced(at, 1))), `${at}`).not.toContain(check);
+    for (const at of saved.inputs.keys())
+      expect(broken(replay(saved.inputs.toSpliced(at, 1))), `${at}`).not.toContain(check);
   });
 });

@@ -53,6 +53,17 @@ test("LCOV has a line for each state and transition, counted over the seeds", ()
     ],
   });
   const lines = readFileSync(join(cwd, "out.info"), "utf8").trimEnd().split("\n");
-  const counts = [7, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18].map((line) => `DA:${line},${[13, 15].includes(line) ? 0 : 3}`);
-  expect(lines.filter((line) => !line.startsWith("BRDA:"))).toEqual(["TN:", "SF:m.arche", "BRF:11", "BRH:9", ...counts, "LF:11", "LH:9", "end_of_record"]);
+  const counts = [7, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18].map(
+    (line) => `DA:${line},${[13, 15].includes(line) ? 0 : 3}`,
+  );
+  expect(lines.filter((line) => !line.startsWith("BRDA:"))).toEqual([
+    "TN:",
+    "SF:m.arche",
+    "BRF:11",
+    "BRH:9",
+    ...counts,
+    "LF:11",
+    "LH:9",
+    "end_of_record",
+  ]);
 });

@@ -47,7 +47,10 @@ test("a case that needs its own messages keeps them, and one loss is left", () =
     inputs: [{ t: expect.any(Number), kind: "loss", from: "a.tx", to: "b.rx", message: expect.any(Number) }],
   });
   expect(shrunk.reason).toContain("b.got = 19");
-  const { events } = JSON.parse(archec(["sim", "m.arche", "--case", "DELIVERS", "--set", "loss=0.3", "--inputs", "out.json", "--json"], { cwd }).stdout);
+  const { events } = JSON.parse(
+    archec(["sim", "m.arche", "--case", "DELIVERS", "--set", "loss=0.3", "--inputs", "out.json", "--json"], { cwd })
+      .stdout,
+  );
   const crossings = events.filter(({ from }) => from === "a.tx");
   expect(crossings.filter(({ kind }) => kind === "drop").map(({ t }) => t)).toEqual([saved.inputs[0].t]);
   expect(new Set(crossings.flatMap(({ t, arrive }) => (arrive ? arrive - t : [])))).toEqual(new Set([1e6]));
@@ -56,7 +59,9 @@ test("a case that needs its own messages keeps them, and one loss is left", () =
 test("a duplicate is left with a message for it to befall, and the file replays without the case", () => {
   const { saved, cwd } = shrink("--case", "ONCE", "--set", "twice=0.9");
   expect(saved.inputs.map(({ kind }) => kind).sort()).toEqual(["duplicate", "send"]);
-  const { final } = JSON.parse(archec(["sim", "m.arche", "--set", "twice=0.9", "--inputs", "out.json", "--json"], { cwd }).stdout);
+  const { final } = JSON.parse(
+    archec(["sim", "m.arche", "--set", "twice=0.9", "--inputs", "out.json", "--json"], { cwd }).stdout,
+  );
   expect(final).toMatchObject({ "a.sent": 1, "b.got": 2, "b.isMuddled": true });
 });
 
@@ -74,12 +79,18 @@ test.each([
   [{ format: 1, inputs: [{ t: 0, kind: "loss", from: "a.tx", to: "b.rx", message: 1 }] }, 'needs "format": 2'],
   [{ format: 2, inputs: [] }, "`replaces` is missing"],
   [{ format: 2, replaces: "all", inputs: [] }, '"chance", "faults" or "actions"'],
-  [{ format: 2, replaces: "chance", inputs: [{ t: 0, kind: "loss", from: "b.rx", to: "a.tx", message: 1 }] }, "no such link"],
+  [
+    { format: 2, replaces: "chance", inputs: [{ t: 0, kind: "loss", from: "b.rx", to: "a.tx", message: 1 }] },
+    "no such link",
+  ],
   [{ format: 2, replaces: "chance", inputs: [{ t: 0, kind: "loss", from: "a.tx", to: "b.rx" }] }, "counts from 1"],
   [{ format: 2, replaces: "chance", inputs: [{ t: 0, kind: "block", block: "x" }] }, "`archec run` has those"],
   [{ format: 1, inputs: [{ t: 0, kind: "assign", name: "loss", value: 1 }] }, "is not a var"],
 ])("%j is refused", (content, text) => {
   const cwd = temporaryFolder({ "m.arche": MODEL });
   writeFileSync(join(cwd, "in.json"), JSON.stringify(content));
-  expect(archec(["sim", "m.arche", "--inputs", "in.json"], { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining(text) });
+  expect(archec(["sim", "m.arche", "--inputs", "in.json"], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(text),
+  });
 });

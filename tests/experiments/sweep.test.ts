@@ -16,11 +16,14 @@ system MM1 {
   src.tx -> queue.rx  queue.tx -> server.rx  server.tx -> sink.rx
 }`;
 
-const sweep = (...flags: string[]) => archec(["sim", "main.arche", ...flags], { cwd: temporaryFolder({ "main.arche": QUEUE }) });
+const sweep = (...flags: string[]) =>
+  archec(["sim", "main.arche", ...flags], { cwd: temporaryFolder({ "main.arche": QUEUE }) });
 const MEAN = ["--watch", "sink.delay.mean"];
 
 test("the intervals of an M/M/1 queue hold the closed form", () => {
-  const { points } = JSON.parse(sweep("--sweep", "rate=5..9", ...MEAN, "--seeds", "1..20", "--for", "5000s", "--json").stdout);
+  const { points } = JSON.parse(
+    sweep("--sweep", "rate=5..9", ...MEAN, "--seeds", "1..20", "--for", "5000s", "--json").stdout,
+  );
   expect(points.map(({ set, runs }) => [set.rate, runs])).toEqual([5, 6, 7, 8, 9].map((rate) => [rate, 20]));
   for (const { set, values } of points) {
     const { low, high } = values["sink.delay.mean"];
@@ -37,14 +40,25 @@ test.each([
   [31, 2.0423],
   [1201, 1.9619],
 ])("%i seeds give Python's mean and deviation, and the interval of Student's t", (count, t) => {
-  const die = "component D { var x: float64  fn main() ```arche x = rand() ``` }  system S { param p: int32  part d: D }\ntest-plan P { case C { at 0s expect d.x >= 0 } }";
+  const die =
+    "component D { var x: float64  fn main() ```arche x = rand() ``` }  system S { param p: int32  part d: D }\ntest-plan P { case C { at 0s expect d.x >= 0 } }";
   const cwd = temporaryFolder({ "m.arche": die });
-  const json = (...flags: string[]) => JSON.parse(archecOutput(["sim", "m.arche", "--json", "--seeds", `1..${count}`, ...flags], { cwd }));
+  const json = (...flags: string[]) =>
+    JSON.parse(archecOutput(["sim", "m.arche", "--json", "--seeds", `1..${count}`, ...flags], { cwd }));
   const draws = json().cases.map(({ checks }) => checks[0].values["d.x"]);
-  const script = "import json, statistics as s, sys; x = json.load(sys.stdin); print(json.dumps([s.mean(x), s.stdev(x)]))";
-  const [mean, deviation] = JSON.parse(execFileSync("python3", ["-c", script], { input: JSON.stringify(draws), encoding: "utf8" }));
+  const script =
+    "import json, statistics as s, sys; x = json.load(sys.stdin); print(json.dumps([s.mean(x), s.stdev(x)]))";
+  const [mean, deviation] = JSON.parse(
+    execFileSync("python3", ["-c", script], { input: JSON.stringify(draws), encoding: "utf8" }),
+  );
   const found = json("--sweep", "p=1", "--watch", "d.x").points[0].values["d.x"];
-  expect(found).toMatchObject({ mean: expect.closeTo(mean, 12), deviation: expect.closeTo(deviation, 12), min: Math.min(...draws), max: Math.max(...draws), count });
+  expect(found).toMatchObject({
+    mean: expect.closeTo(mean, 12),
+    deviation: expect.closeTo(deviation, 12),
+    min: Math.min(...draws),
+    max: Math.max(...draws),
+    count,
+  });
   expect(((found.high - found.low) / 2 / deviation) * Math.sqrt(count)).toBeCloseTo(t, 3);
 });
 
@@ -58,7 +72,9 @@ test("no output depends on --jobs", () => {
 });
 
 test("the docs' recipe for GNU parallel gives the points of one sweep", () => {
-  const recipe = blocksOf(readFileSync(join(root, "docs", "sweeps.md"), "utf8")).find(({ text }) => text.includes("parallel "));
+  const recipe = blocksOf(readFileSync(join(root, "docs", "sweeps.md"), "utf8")).find(({ text }) =>
+    text.includes("parallel "),
+  );
   const cwd = temporaryFolder({ "main.arche": QUEUE });
   const env = { ...process.env, HOME: cwd, PATH: `${dirname(archecPath)}:${process.env.PATH}` };
   expect(spawnSync("bash", ["-c", recipe.text.split("\njq ")[0]], { cwd, env }).status).toBe(0);

@@ -37,7 +37,8 @@ void expectTuningToMatch(const Model& model, Counts& counts) {
   int left = 3;
   for (Index part = 0; part < program.parts.size(); ++part) {
     for (const Variable& param : program.componentOf(part).variables) {
-      const std::string value = anotherValue(program.types[param.type], program.data[program.parts[part].data + param.offset]);
+      const std::string value =
+          anotherValue(program.types[param.type], program.data[program.parts[part].data + param.offset]);
       if (param.kind != VariableKind::Param || value.empty()) continue;
       const bool cannotChange = isFixed(program, built.paramUses, part, param);
       counts.fixed += cannotChange ? 1 : 0;

@@ -142,7 +142,7 @@ bool acceptsEdits(std::string_view edits) {
 bool acceptsInputs(std::string_view bytes) {
   static const Names kNames(host());
   SavedInputs inputs;
- return succeeds<Refusal>([&] { inputs = readSavedInputs(host(), kNames, bytes); }) && driveHost(inputs, nullptr);
+  return succeeds<Refusal>([&] { inputs = readSavedInputs(host(), kNames, bytes); }) && driveHost(inputs, nullptr);
 }
 
 bool acceptsAnswers(std::string_view bytes) {

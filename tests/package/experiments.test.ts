@@ -13,11 +13,30 @@ const native = (...flags: string[]) => JSON.parse(archec(["run", RAFT, "--json",
 
 test("each run is the native one, whichever seed and settings came before", async () => {
   const model = await raft({ set: { timeout: "200ms" }, duration: "2s" });
-  for (const [seed, bug] of [[1, "None"], [2, "None"], [2, "TrustsAnyLog"], [1, "None"]] as const) {
-    const { events, final, end } = native("--for", "2s", "--seed", `${seed}`, "--set", "timeout=200ms", "--set", `bug=${bug}`);
+  for (const [seed, bug] of [
+    [1, "None"],
+    [2, "None"],
+    [2, "TrustsAnyLog"],
+    [1, "None"],
+  ] as const) {
+    const { events, final, end } = native(
+      "--for",
+      "2s",
+      "--seed",
+      `${seed}`,
+      "--set",
+      "timeout=200ms",
+      "--set",
+      `bug=${bug}`,
+    );
     expect(model.run({ seed, set: { bug }, trace: true })).toEqual({ seed, events, final, end });
   }
-  expect(model.run({ duration: 0, watch: ["node[1].id"] })).toEqual({ seed: 1, events: [], end: 0, final: { "node[1].id": 1 } });
+  expect(model.run({ duration: 0, watch: ["node[1].id"] })).toEqual({
+    seed: 1,
+    events: [],
+    end: 0,
+    final: { "node[1].id": 1 },
+  });
 });
 
 test("cases and sweeps give the native verdicts and figures", async () => {
@@ -27,9 +46,18 @@ test("cases and sweeps give the native verdicts and figures", async () => {
   expect(expected.failed).toBeGreaterThan(0);
   for (const each of expected.cases) each.reproduce = null;
   expect(model.test({ seeds: [1, 8], set: { bug: "TrustsAnyLog" } })).toEqual(expected);
-  const flags = ["--sweep", "bug=None,TrustsAnyLog", "--sweep", "timeout=100ms..200ms:100ms", "--watch", "node[0].term"];
+  const flags = [
+    "--sweep",
+    "bug=None,TrustsAnyLog",
+    "--sweep",
+    "timeout=100ms..200ms:100ms",
+    "--watch",
+    "node[0].term",
+  ];
   const sweep = { bug: ["None", "TrustsAnyLog"], timeout: "100ms..200ms:100ms" };
-  expect(model.sweep({ sweep, watch: ["node[0].term"], seeds: [1, 3], test: true })).toEqual(native(...flags, "--seeds", "1..3", "--test"));
+  expect(model.sweep({ sweep, watch: ["node[0].term"], seeds: [1, 3], test: true })).toEqual(
+    native(...flags, "--seeds", "1..3", "--test"),
+  );
 });
 
 test("a shrunk run replays from its file", async () => {

@@ -124,15 +124,28 @@ test("the sequence diagram draws messages, losses and faults, and lights an even
     expect(await page.locator(`.sequence .kind-${kind}`).count()).toBe(kinds.filter((each) => each === kind).length);
   }
   await page.locator(".row", { hasText: "the receiver has crashed" }).first().click();
-  await expect.poll(() => texts(".row.lit .row-text")).toEqual(
-    expect.arrayContaining([expect.stringContaining("arrives at 9.005 s"), expect.stringContaining("has crashed")]),
-  );
+  await expect
+    .poll(() => texts(".row.lit .row-text"))
+    .toEqual(
+      expect.arrayContaining([expect.stringContaining("arrives at 9.005 s"), expect.stringContaining("has crashed")]),
+    );
   expect(await texts(".row.lit .row-text")).toContain("fault: crash bank");
 });
 
 test("a point of a sweep's page opens its run", async () => {
   const model = temporaryModel(BANK);
-  const user = await written(["sim", model, "--sweep", "lag=1ms,2s", "--sweep", "amount=1..3", "--watch", "bank.total", "--seeds", "4..6"]);
+  const user = await written([
+    "sim",
+    model,
+    "--sweep",
+    "lag=1ms,2s",
+    "--sweep",
+    "amount=1..3",
+    "--watch",
+    "bank.total",
+    "--seeds",
+    "4..6",
+  ]);
   const { page, click, result } = user;
   await expect.poll(() => page.locator(".dot").count()).toBe(result.points.length);
   await expectAccessible(user);

@@ -122,10 +122,16 @@ void addSimFlags(CLI::App& sim, SimOptions& options) {
   group = "Outputs";
   sim.add_flag("--json", options.json, "Print the result as JSON")->group(group);
   sim.add_flag("--quiet", options.quiet, "Print no events")->group(group);
-addRepeated(sim, "--only", options.filter.only, "Print only the events of these parts, kinds and messages")
-      ->delimiter(',')->type_name("NAME,...")->group(group);
-  addRead(sim, "--from", options.filter.from, readRunTime, "Print no event before this time")->type_name("TIME")->group(group);
-  addRead(sim, "--to", options.filter.to, readRunTime, "Print no event after this time")->type_name("TIME")->group(group);
+  addRepeated(sim, "--only", options.filter.only, "Print only the events of these parts, kinds and messages")
+      ->delimiter(',')
+      ->type_name("NAME,...")
+      ->group(group);
+  addRead(sim, "--from", options.filter.from, readRunTime, "Print no event before this time")
+      ->type_name("TIME")
+      ->group(group);
+  addRead(sim, "--to", options.filter.to, readRunTime, "Print no event after this time")
+      ->type_name("TIME")
+      ->group(group);
   addPath(sim, "--html", options.html, "Write one page that runs the model live, offline")->group(group);
   SeriesOptions& series = options.series;
   addPath(sim, "--csv", series.csv, "Write the watched values as CSV; - is standard output")->group(group);
@@ -167,11 +173,16 @@ void addExperimentFlags(CLI::App& sim, SimOptions& options) {
   const std::string group = "Experiments";
   TestOptions& test = options.test;
   sim.add_flag("--why", test.why, "Print the steps that led to the first failure")->group(group);
-  addPath(sim, "--shrink", test.shrink, "Save the fewest inputs, faults, losses and jitter that still give that failure")->group(group);
-  sim.add_flag("--coverage", test.coverage, "List the states and transitions that no case and seed reached")->group(group);
+  addPath(sim, "--shrink", test.shrink,
+          "Save the fewest inputs, faults, losses and jitter that still give that failure")
+      ->group(group);
+  sim.add_flag("--coverage", test.coverage, "List the states and transitions that no case and seed reached")
+      ->group(group);
   addPath(sim, "--lcov", test.lcov, "Also write the coverage as LCOV")->group(group);
-  addRepeated(sim, "--sweep", options.sweeps, "Run for each value, under each of --seeds, and measure --watch; repeatable")
-      ->type_name("part.name=5,7,9|5..9:0.5")->group(group);
+  addRepeated(sim, "--sweep", options.sweeps,
+              "Run for each value, under each of --seeds, and measure --watch; repeatable")
+      ->type_name("part.name=5,7,9|5..9:0.5")
+      ->group(group);
 }
 
 void addGenFlags(CLI::App& gen, GenOptions& options) {
@@ -246,7 +257,7 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
     });
     addSimFlags(sim, options);
     addTestFlags(sim, options);
-addExperimentFlags(sim, options);
+    addExperimentFlags(sim, options);
   };
   addSimulation("sim", "Run a model and print its trace; bodies take no time", PlatformIs::Off);
   addSimulation("run", "The same, with execution times, CPUs, buses, memories and faults", PlatformIs::On);

@@ -25,7 +25,8 @@ void warnIfEachCaseSets(std::string_view flag, std::string_view setting, const s
 void warnOfIdleFlags(const SimOptions& options) {
   const bool runsTests = options.runsTests();
   const bool sweeps = !options.sweeps.empty();
-  const bool printsNoTrace = runsTests || sweeps || options.quiet || (!options.html.empty() && !options.json && !options.recordsRun());
+  const bool printsNoTrace =
+      runsTests || sweeps || options.quiet || (!options.html.empty() && !options.json && !options.recordsRun());
   warnIf(options.filter.isAsked() && printsNoTrace, "a filter of the trace", "no trace is printed");
   warnIf(options.plant.timeout && options.plant.command.empty(), "--plant-timeout", "add --plant");
   warnIf(sweeps && options.series.every, "--every", "a sweep measures at the end of each run");
@@ -40,9 +41,10 @@ void warnOfIdleFlags(const SimOptions& options) {
 }
 
 void warnOfIdleFlags(const SimOptions& options, const std::vector<TestCase>& cases) {
-  warnIf(options.runsTests() && options.length && std::ranges::all_of(cases, &TestCase::hasOwnLength), "--for", "a case is as long as its timeline");
+  warnIf(options.runsTests() && options.length && std::ranges::all_of(cases, &TestCase::hasOwnLength), "--for",
+         "a case is as long as its timeline");
   for (const std::string& sweep : options.sweeps) warnIfEachCaseSets("--sweep ", sweep, cases);
-const std::string& keyframe = options.selection.keyframe;
+  const std::string& keyframe = options.selection.keyframe;
   const auto startsFromIt = [&](const TestCase& each) { return each.keyframe == keyframe; };
   warnIf(!keyframe.empty() && std::ranges::none_of(cases, startsFromIt), "--keyframe",
          "each case has a `keyframe` line, which wins");

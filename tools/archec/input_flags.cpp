@@ -76,7 +76,7 @@ SavedInputs gatherInputs(const Program& program, const SimOptions& options) {
   SavedInputs given;
   std::vector<Input>& inputs = given.inputs;
   if (!options.inputsFile.empty()) {
- given = naming(options.inputsFile, [&] { return readSavedInputs(program, names, options.savedInputs); });
+    given = naming(options.inputsFile, [&] { return readSavedInputs(program, names, options.savedInputs); });
   }
   const auto add = [&](std::string_view flag, const std::vector<std::string>& values, auto read) {
     for (const std::string& value : values) {

@@ -73,15 +73,13 @@ struct SimOptions {
   std::vector<std::string> sweeps;
 
   [[nodiscard]] PlantIs plantIs() const { return plant.command.empty() ? PlantIs::Absent : PlantIs::Present; }
-  [[nodiscard]] bool runsTests() const { 
-    return test.isAsked || !test.junit.empty() || test.investigates() || (sweeps.empty() ? test.seeds.has_value() : !test.caseId.empty());
+  [[nodiscard]] bool runsTests() const {
+    return test.isAsked || !test.junit.empty() || test.investigates() ||
+           (sweeps.empty() ? test.seeds.has_value() : !test.caseId.empty());
   }
   // With an empty path for each that is not asked for.
   [[nodiscard]] std::vector<std::pair<std::string_view, std::string>> outputsByFlag() const {
-    return {{"--html", html},
-            {"--csv", series.csv},
-            {"--vcd", series.vcd},
-            {"--perfetto", perfetto},
+    return {{"--html", html},        {"--csv", series.csv},     {"--vcd", series.vcd}, {"--perfetto", perfetto},
             {"--junit", test.junit}, {"--shrink", test.shrink}, {"--lcov", test.lcov}};
   }
   [[nodiscard]] bool recordsSeries() const { return !series.csv.empty() || !series.vcd.empty(); }

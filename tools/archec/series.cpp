@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-
 #include "engine/program/measures.h"
 #include "tools/host/console.h"
 #include "tools/host/naming.h"

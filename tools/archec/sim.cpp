@@ -21,8 +21,9 @@ void refuseClashingFlags(const SimOptions& options) {
   if (options.html == "-" && (options.json || options.recordsRun())) {
     throw Refusal("a page cannot share standard output with a run; name a file");
   }
-  if (options.filter.from > options.filter.to.value_or(kNever)) throw Refusal("--from is later than --to, so no event could pass");
-if (options.seed && options.test.seeds) throw Refusal("--seed and --seeds both choose the seed; keep one");
+  if (options.filter.from > options.filter.to.value_or(kNever))
+    throw Refusal("--from is later than --to, so no event could pass");
+  if (options.seed && options.test.seeds) throw Refusal("--seed and --seeds both choose the seed; keep one");
   if (options.file == "-" && options.inputsFile == "-") {
     throw Refusal("the model and --inputs cannot both come from standard input; name a file for one");
   }
@@ -34,7 +35,7 @@ if (options.seed && options.test.seeds) throw Refusal("--seed and --seeds both c
 
 int runAsAsked(const LoadedModel& loaded, const SimOptions& options) {
   if (!options.sweeps.empty()) return runSweep(loaded, options);
-if (options.runsTests()) return runTests(loaded, options);
+  if (options.runsTests()) return runTests(loaded, options);
   if (!options.test.caseId.empty()) return traceCase(loaded, options);
   return runOnce(loaded, options, nullptr).status;
 }

@@ -7,15 +7,15 @@
 
 #include "engine/base/text.h"
 #include "engine/drive/core/harness.h"
+#include "engine/views/experiment_view.h"
 #include "tools/archec/input_flags.h"
 #include "tools/archec/perfetto_writer.h"
 #include "tools/archec/plant_command.h"
 #include "tools/archec/series.h"
+#include "tools/host/naming.h"
 #include "tools/host/page/page.h"
 #include "tools/host/page_contents.h"
-#include "tools/host/naming.h"
 #include "tools/host/trace_printer.h"
-#include "engine/views/experiment_view.h"
 
 namespace arche {
 namespace {
@@ -103,9 +103,10 @@ std::vector<std::string> plotsOf(const SimOptions& options) {
 TracePrinter::Style styleOf(const Program& program, const SimOptions& options) {
   if (options.runsTests()) return {.quiet = true};
   const FilterOptions& filter = options.filter;
-const bool onlyWritesPage = !options.html.empty() && !options.json && !options.recordsRun();
-  return {options.json, options.quiet || options.recordsToOutput() || onlyWritesPage, true,
-          naming("--only", [&] { return EventFilter(program, filter.only, filter.from.value_or(0), filter.to.value_or(kNever)); })};
+  const bool onlyWritesPage = !options.html.empty() && !options.json && !options.recordsRun();
+  return {options.json, options.quiet || options.recordsToOutput() || onlyWritesPage, true, naming("--only", [&] {
+            return EventFilter(program, filter.only, filter.from.value_or(0), filter.to.value_or(kNever));
+          })};
 }
 
 // As text, a watched value is printed only when it has nowhere else to go.
@@ -162,7 +163,7 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
 
   TracePrinter::Style style = styleOf(program, options);
 
-// The series' files are opened first, so that one which cannot be written is refused before a plant is started.
+  // The series' files are opened first, so that one which cannot be written is refused before a plant is started.
   SeriesRecorder series(program, options.series);
   std::optional<OutputFile> perfetto;
   if (!options.perfetto.empty()) perfetto.emplace(options.perfetto);

@@ -78,7 +78,7 @@ class Workers {
 
   const std::uint64_t count_;
   const NumberedRun& run_;
-  
+
   std::atomic<bool> hasFailed_ = false;
 
   std::mutex mutex_;  // for all that follows

@@ -18,7 +18,7 @@ using NumberedRun = std::function<FinishedRun(std::uint64_t number, const GoesOn
 // Those that this process may use.
 Index availableCores();
 
-// Does the runs from 0 to `count` - 1, with progress on a terminal. 
+// Does the runs from 0 to `count` - 1, with progress on a terminal.
 // It stops early after Ctrl-C, or to throw on what a run threw. With one job it starts no thread.
 void runInOrder(std::uint64_t count, Index jobs, const NumberedRun& run);
 

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "engine/base/text.h"
+#include "engine/program/unsimulated.h"
 #include "tools/host/console.h"
 #include "tools/host/files.h"
-#include "engine/program/unsimulated.h"
 
 namespace arche {
 
@@ -49,8 +49,8 @@ std::optional<LoadedModel> loadModel(const std::string& file, const Selection& s
   std::optional<Program> program = built.instance.takeProgram();
   if (!program) return std::nullopt;
   printUnsimulated(*program, program->listedUnsimulated);
-  return LoadedModel{std::move(model), std::move(*program), std::move(built.plant), std::move(built.cases),
-                     std::move(paths), std::move(built.paramUses)};
+  return LoadedModel{std::move(model),       std::move(*program), std::move(built.plant),
+                     std::move(built.cases), std::move(paths),    std::move(built.paramUses)};
 }
 
 }  // namespace arche

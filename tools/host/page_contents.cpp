@@ -17,7 +17,8 @@ PageContents pageContents(const Model& model, const Selection& selection, Progra
     return contents;
   }
   std::vector<const CheckedCase*> all{&plainRun()};
-  for (const CheckedCase& each : cases.first(std::min<std::size_t>(cases.size(), limits::kCasesInAPage))) all.push_back(&each);
+  for (const CheckedCase& each : cases.first(std::min<std::size_t>(cases.size(), limits::kCasesInAPage)))
+    all.push_back(&each);
   std::vector<TestCase>& compiled = contents.setup.cases = compileCases(model, all, selection);
   contents.program = compiled[0].program;
   compiled.erase(compiled.begin());

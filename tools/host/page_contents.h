@@ -1,4 +1,5 @@
-// What a page or the npm package's `load` gets from the compiler: a Program, with the test cases that can run beside it.
+// What a page or the npm package's `load` gets from the compiler: a Program, with the test cases that can run beside
+// it.
 #pragma once
 
 #include <memory>

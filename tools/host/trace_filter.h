@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/run/trace.h"
 #include "engine/program/program.h"
+#include "engine/run/trace.h"
 
 namespace arche {
 

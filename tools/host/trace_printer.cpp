@@ -6,11 +6,11 @@
 
 #include "engine/base/text.h"
 #include "engine/program/measures.h"
+#include "engine/program/unsimulated.h"
 #include "engine/run/network/statistics.h"
 #include "engine/run/platform/summary.h"
 #include "engine/run/trace_printing.h"
 #include "engine/syntax/diagnostics.h"
-#include "engine/program/unsimulated.h"
 
 namespace arche {
 

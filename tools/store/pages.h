@@ -4,10 +4,10 @@
 #include <span>
 #include <string>
 
+#include "tools/host/page_contents.h"
 #include "tools/store/listing.h"
 #include "tools/store/offered_files.h"
 #include "tools/store/package_model.h"
-#include "tools/host/page_contents.h"
 
 namespace arche {
 

@@ -132,7 +132,8 @@ class StoreBuilder {
     return built.takeProgram().value();
   }
 
-  [[nodiscard]] std::pair<Selection, BuiltSystem> systemToTry(const PackageModel& package, const Listing& listing) const {
+  [[nodiscard]] std::pair<Selection, BuiltSystem> systemToTry(const PackageModel& package,
+                                                              const Listing& listing) const {
     // A package that has no platform, or one that `archec run` refuses, is tried as `archec sim` runs it.
     Selection selection{.system = listing.runs, .platform = PlatformIs::On};
     BuiltSystem built = buildWholeModel(package.model(), selection);
@@ -176,8 +177,7 @@ class StoreBuilder {
     for (const OfferedFile& file : files) {
       if (!file.fault.empty()) warn(file.path, concat(listing.id.text(), " cannot offer this file: ", file.fault));
     }
-    site_.addPackage(listing.id, renderPackage(listing, package, files, listings_),
-                     tryIt);
+    site_.addPackage(listing.id, renderPackage(listing, package, files, listings_), tryIt);
   }
 
   void report() const {

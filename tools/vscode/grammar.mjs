@@ -155,7 +155,10 @@ const groups = {
     nested("plan"),
     declaration("case", "entity.name.type", HYPHENATED),
     rule(r`${START}(?:always|never)(?=\s*:)`, "keyword.control"),
-    keyword("at within from to do expect whenever after every invariant for in set keyframe allow unsimulated deadline", "keyword.control"),
+    keyword(
+      "at within from to do expect whenever after every invariant for in set keyframe allow unsimulated deadline",
+      "keyword.control",
+    ),
     keyword("send push count crash restart freeze resume partition cut stuck heal", "support.function", r`\(`),
     ...include("expression"),
   ],

@@ -26,8 +26,10 @@ class EventWriter final : public TraceSink {
 
   void write(const TraceEvent& event) override {
     constexpr std::size_t kMostBytes = 200U << 20U;
-    if (json_.size() > kMostBytes) throw Refusal("this run's events take more than 200 MB; use `load` and `traceRange`");
-    if (!isQuiet_ || event.kind() == TraceKind::Error) appendEventJson(json_.next(), run_.program(), run_.values(), event);
+    if (json_.size() > kMostBytes)
+      throw Refusal("this run's events take more than 200 MB; use `load` and `traceRange`");
+    if (!isQuiet_ || event.kind() == TraceKind::Error)
+      appendEventJson(json_.next(), run_.program(), run_.values(), event);
   }
   [[nodiscard]] bool wantsEverything() const override { return !isQuiet_; }
 
@@ -50,7 +52,8 @@ class CompiledModel {
       const Selection selection = selectionIn(request);
       BuiltSystem built = buildWholeModel(*model_, selection);
       const Instance& instance = built.instance;
-      writeDiagnostics(json, instance, instance.hasErrors() ? std::vector<Index>() : instance.program().listedUnsimulated);
+      writeDiagnostics(json, instance,
+                       instance.hasErrors() ? std::vector<Index>() : instance.program().listedUnsimulated);
       if (instance.hasErrors()) return;
       prepared_.reset();
       cases_ = built.cases;
@@ -90,7 +93,8 @@ class CompiledModel {
       json.endArray();
       json.key("end").exactInteger(run.now());
       json.key("final").beginObject();
-      for (const NamedProbe& value : watched.empty() ? finalValues(program, run.state().platform.faults.count > 0) : watched)
+      for (const NamedProbe& value :
+           watched.empty() ? finalValues(program, run.state().platform.faults.count > 0) : watched)
         run.appendJson(json.key(value.name).next(), value.probe);
       json.endObject();
     });
@@ -112,7 +116,8 @@ class CompiledModel {
       json.key("cases").beginArray();
       for (std::uint64_t number = 0; number < seeds.count() * cases.size(); ++number) {
         const auto row = static_cast<std::size_t>(number % cases.size());
-        const CaseResult result = prepared.runner->run(cases[row], seeds.first + number / cases.size(), always_, {.inputs = &inputs[row]});
+        const CaseResult result =
+            prepared.runner->run(cases[row], seeds.first + number / cases.size(), always_, {.inputs = &inputs[row]});
         if (result.verdict() == Verdict::Pass) ++passes;
         appendCaseJson(json.next(), result, "");
       }
@@ -125,9 +130,13 @@ class CompiledModel {
   val sweep(const val& request) {
     return answer([&](JsonWriter& json, val& /*result*/) {
       const std::uint64_t ownSeed = prepare(request, {&plainRun()}).cases[0].program->seed;
-      SweepRequest asked{.selection = selectionIn(request), .watch = emscripten::vecFromJSArray<std::string>(request["watch"]),
-                         .seeds = seedsIn(request, ownSeed), .length = lengthIn(request), .surroundings = surroundingsIn(request)};
-      for (const std::string& text : emscripten::vecFromJSArray<std::string>(request["sweeps"])) asked.axes.push_back(readSweepAxis(text));
+      SweepRequest asked{.selection = selectionIn(request),
+                         .watch = emscripten::vecFromJSArray<std::string>(request["watch"]),
+                         .seeds = seedsIn(request, ownSeed),
+                         .length = lengthIn(request),
+                         .surroundings = surroundingsIn(request)};
+      for (const std::string& text : emscripten::vecFromJSArray<std::string>(request["sweeps"]))
+        asked.axes.push_back(readSweepAxis(text));
       if (request["test"].as<bool>()) asked.cases = casesIn(request);
       Sweep sweep(*model_, std::move(asked));
       for (std::uint64_t number = 0; number < sweep.runCount(); ++number) sweep.take(sweep.run(number, always_));
@@ -148,7 +157,8 @@ class CompiledModel {
     const Selection selection = selectionIn(request);
     if (prepared_ && prepared_->settings == selection.settings && prepared_->chosen == chosen) return *prepared_;
     refuseErrors(instantiate(*model_, selection));
-    auto fresh = std::make_unique<Prepared>(Prepared{selection.settings, chosen, compileCases(*model_, chosen, selection)});
+    auto fresh =
+        std::make_unique<Prepared>(Prepared{selection.settings, chosen, compileCases(*model_, chosen, selection)});
     fresh->runner.emplace(fresh->cases);
     prepared_ = std::move(fresh);
     return *prepared_;

@@ -1,7 +1,7 @@
 // Checks the options that choose a run, and puts them as the compiler reads them.
 
-import { exactJson } from "../src/engine.ts";
 import { nanoseconds, readSeed, readSettings, refuse, settingText, text } from "../src/api.ts";
+import { exactJson } from "../src/engine.ts";
 import type { LoadOptions, RunOptions, SweepOptions } from "./types.ts";
 
 export interface Request {
@@ -32,14 +32,17 @@ function flag(name: string, given: unknown): boolean {
 }
 
 function readSeeds(seeds: unknown): [bigint, bigint] {
-  if (!Array.isArray(seeds) || seeds.length !== 2) refuse("seeds", "the first seed and the last, as in [1, 100]", seeds);
+  if (!Array.isArray(seeds) || seeds.length !== 2)
+    refuse("seeds", "the first seed and the last, as in [1, 100]", seeds);
   const [first, last] = [readSeed("seeds[0]", seeds[0]), readSeed("seeds[1]", seeds[1])];
-  if (last < first || last - first >= MOST_SEEDS) throw new Error(`\`seeds\` must go upwards, and hold ${MOST_SEEDS} at most`);
+  if (last < first || last - first >= MOST_SEEDS)
+    throw new Error(`\`seeds\` must go upwards, and hold ${MOST_SEEDS} at most`);
   return [first, last];
 }
 
 function readSweeps(sweep: unknown): string[] {
-  if (typeof sweep !== "object" || sweep === null || Array.isArray(sweep)) refuse("sweep", "an object of values by name", sweep);
+  if (typeof sweep !== "object" || sweep === null || Array.isArray(sweep))
+    refuse("sweep", "an object of values by name", sweep);
   return Object.entries(sweep).map(([name, values]) => {
     const texts = [values].flat().map((value) => settingText(`sweep["${name}"]`, value));
     return `${name}=${texts.join(",")}`;
@@ -49,7 +52,8 @@ function readSweeps(sweep: unknown): string[] {
 /** `own` comes on top of the options that the model was compiled with. */
 export function readBatchRequest(base: LoadOptions, own: RunOptions & Partial<SweepOptions>): BatchRequest {
   const { inputs = base.inputs, watch = [], trace = false, seeds, sweep = {}, test = own.case !== undefined } = own;
-  if (seeds !== undefined && own.seed !== undefined) throw new Error("`seed` and `seeds` both choose the seed; keep one");
+  if (seeds !== undefined && own.seed !== undefined)
+    throw new Error("`seed` and `seeds` both choose the seed; keep one");
   const request = readRequest(withOptions(base, own));
   const [seed, lastSeed] = seeds === undefined ? [request.seed] : readSeeds(seeds);
   return {

@@ -1,6 +1,16 @@
 // What the package takes and gives, beside the simulator itself.
 
-import type { ArcheSim, CaseInfo, CaseResult, Input, LongTime, Settings, TraceEvent, Value, Verdict } from "../src/types.ts";
+import type {
+  ArcheSim,
+  CaseInfo,
+  CaseResult,
+  Input,
+  LongTime,
+  Settings,
+  TraceEvent,
+  Value,
+  Verdict,
+} from "../src/types.ts";
 
 /** Bytes may be UTF-8, or UTF-16 with a byte-order mark. */
 export type Source = string | Uint8Array;
@@ -71,7 +81,9 @@ export interface SweepOptions extends TestOptions {
 }
 
 /** Over the seeds. `low` and `high` bound the mean's 95% interval. What too few runs cannot give is null. */
-export type Summary = Record<"mean" | "low" | "high" | "min" | "max" | "deviation", number | string | null> & { count: number };
+export type Summary = Record<"mean" | "low" | "high" | "min" | "max" | "deviation", number | string | null> & {
+  count: number;
+};
 
 export interface Tally {
   passed: number;
@@ -83,7 +95,11 @@ export interface Tally {
 
 export interface SweepResult {
   format: 1;
-  points: (Tally & { set: Record<string, Value>; runs: number; cases?: (Tally & { plan: string; id: string; verdict: Verdict })[] })[];
+  points: (Tally & {
+    set: Record<string, Value>;
+    runs: number;
+    cases?: (Tally & { plan: string; id: string; verdict: Verdict })[];
+  })[];
 }
 
 /** A model that has been read and checked. A bad option throws. */

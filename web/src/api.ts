@@ -98,7 +98,8 @@ export function createApi(simulator: Simulator): ArcheSim {
       const { experiments } = simulator;
       const names = experiments.cases.map(({ plan, id }) => `${plan}/${id}`);
       const [row, other] = names.flatMap((full, at) => (full === name || full.endsWith(`/${name}`) ? at : []));
-      if (row === undefined || other !== undefined) refuse("name", `one of the cases (${names.join(", ") || "there are none"})`, name);
+      if (row === undefined || other !== undefined)
+        refuse("name", `one of the cases (${names.join(", ") || "there are none"})`, name);
       experiments.showCase(row);
       experiments.finish();
       return experiments.resultOf(row) as CaseResult;
@@ -108,7 +109,8 @@ export function createApi(simulator: Simulator): ArcheSim {
       simulator.experiments.finish();
     },
     why(event) {
-      if (event !== undefined && !Number.isSafeInteger(event)) refuse("event", "an event's place in the trace, from 0", event);
+      if (event !== undefined && !Number.isSafeInteger(event))
+        refuse("event", "an event's place in the trace, from 0", event);
       const { why } = simulator.experiments.explain(event ?? "failure");
       simulator.changed();
       return why;
@@ -119,7 +121,7 @@ export function createApi(simulator: Simulator): ArcheSim {
       return simulator.experiments.comparison(Infinity)?.difference ?? null;
     },
 
-step: () => simulator.step(),
+    step: () => simulator.step(),
     stepBy: (ns) => simulator.seek(Math.max(movedBy(native.now(), nanoseconds("ns", ns)), 0)),
     seek: (ns) => simulator.seek(nanoseconds("ns", ns, 0)),
     reset: () => simulator.reset(),

@@ -64,7 +64,7 @@ export class Courses {
     this.drop = null;
   }
 
-private note(cause: Drop["cause"], count: number): void {
+  private note(cause: Drop["cause"], count: number): void {
     this.drop = count > 0 ? { serial: ++this.serial, cause, count } : null;
   }
 

@@ -36,7 +36,11 @@ export class Engine {
   model: ModelView;
   plots: PlotEngine;
 
-  constructor(private readonly runtime: Runtime, program: string, setup: string) {
+  constructor(
+    private readonly runtime: Runtime,
+    program: string,
+    setup: string,
+  ) {
     this.native = new runtime.Engine();
     accepted(this.native.load(program, setup));
     this.experiments = new runtime.Experiments(this.native);

@@ -11,7 +11,8 @@ export type Recompile = (settings: string[]) => { program: string; setup: string
 const MOST_FAILURE_PLOTS = 6;
 
 const failurePlots = (outcome: Outcome | null): string[] => outcome?.failure?.plots.slice(0, MOST_FAILURE_PLOTS) ?? [];
-const asSettings = (set: Record<string, string>): string[] => Object.entries(set).map(([name, text]) => `${name}=${text}`);
+const asSettings = (set: Record<string, string>): string[] =>
+  Object.entries(set).map(([name, text]) => `${name}=${text}`);
 
 export class Experiments {
   readonly cases: CaseInfo[];
@@ -59,7 +60,8 @@ export class Experiments {
   /** Goes to `time` in the new run. A case may take several frames, unless `finish` follows. */
   rerun(seed: string, set: Record<string, string>, time: number): void {
     const { engine } = this.simulator;
-    if (!this.hasOwnRun && this.shownCase < 0) throw new Error("this run replays a plant's readings, so it cannot run again");
+    if (!this.hasOwnRun && this.shownCase < 0)
+      throw new Error("this run replays a plant's readings, so it cannot run again");
     if (this.recompile && asSettings(set).join("\n") !== asSettings(this.set).join("\n")) {
       const { program, setup } = this.recompile(asSettings(set));
       this.show(() => engine.native.load(program, setup), this.outcome, 0);

@@ -61,7 +61,7 @@ export function readFrame(
   const hasMachine = model.components[model.parts[focus.machinePart]?.component ?? -1]?.machine;
   const trace = traceFrame(engine, focus, playing);
   const lifelines = focus.sequence ? lifelinesOf(model, trace.rows) : [];
-return {
+  return {
     now: native.now(),
     reached: native.reached(),
     end: native.end(),

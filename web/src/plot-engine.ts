@@ -22,7 +22,12 @@ export interface NativePlots {
   watches(): string;
   points(watch: number, from: number, to: number, grain: number): { t: Float64Array; v: Float64Array };
   /** `labels` is JSON. */
-  pinnedPoints(watch: number, from: number, to: number, grain: number): { t: Float64Array; v: Float64Array; labels: string } | null;
+  pinnedPoints(
+    watch: number,
+    from: number,
+    to: number,
+    grain: number,
+  ): { t: Float64Array; v: Float64Array; labels: string } | null;
 
   hasLateWatches(): boolean;
   catchUpWatches(work: number): boolean;

@@ -92,7 +92,7 @@ export class Plots {
     this.file.cancel();
   }
 
-setFocus(focus: PlotFocus): void {
+  setFocus(focus: PlotFocus): void {
     this.focus = focus;
     this.simulator.requestFrame();
   }

@@ -26,7 +26,7 @@ const FIRST_FOCUS: Focus = {
   machinePart: -1,
   inspectedPart: -1,
   waits: false,
-paramFilter: null,
+  paramFilter: null,
   sequence: false,
   traceFilter: { part: -1, kinds: [], text: "" },
   traceBefore: null,
@@ -168,7 +168,7 @@ export class Session implements Connection {
         if (command.subject === null) experiments.dropCauses();
         else experiments.explain(command.subject);
         break;
-default:
+      default:
         this.plots.obey(command);
     }
   }

@@ -60,12 +60,12 @@ export class Simulator {
   constructor(
     readonly engine: Engine,
     private readonly clock: Clock,
- recompile?: Recompile,
+    recompile?: Recompile,
   ) {
     this.courses = new Courses(engine);
     this.end = new RunEnd(engine, () => this.endless);
     this.api = createApi(this);
-this.experiments = new Experiments(this, recompile);
+    this.experiments = new Experiments(this, recompile);
     this.experiments.open();
   }
 
@@ -163,7 +163,7 @@ this.experiments = new Experiments(this, recompile);
     this.begin({ type: "seek", to: time, via: Math.min(reached, engine.native.end()) });
   }
 
-/** Goes back to a course that the run has left, by running it again. Says whether there was one. */
+  /** Goes back to a course that the run has left, by running it again. Says whether there was one. */
   beginTakingBack(direction: Direction): boolean {
     // The course that it leaves must be whole, so that this too can be taken back.
     if (this.motion?.type === "seek" && this.motion.via !== undefined) this.finishSeek();
@@ -253,7 +253,7 @@ this.experiments = new Experiments(this, recompile);
     return this.engine.status().fatalError !== null;
   }
 
-/** Says whether there was a motion. */
+  /** Says whether there was a motion. */
   private move(): boolean {
     const { motion } = this;
     if (!motion) return false;

@@ -121,7 +121,7 @@ export interface ArcheSim<Time = number> {
   unpin(): void;
   /** From the pinned run, in the trace or a watched value, as far as this run has been. Null when there is none. */
   readonly difference: Difference | null;
-/** Goes to the next instant at which anything happens, or to the end. */
+  /** Goes to the next instant at which anything happens, or to the end. */
   step(): void;
   stepBy(ns: number): void;
   seek(ns: number | Time): void;

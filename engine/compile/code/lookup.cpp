@@ -157,7 +157,7 @@ std::optional<Value> Expressions::ownVariable(const Name& name) {
                                           "each in the order written"));
     }
     if (!scope_.isCopying) unit_.firstValuesRead.emplace(scope_.partData, own->index);
-const auto first = unit_.program.data.begin() + scope_.partData + variable.offset;
+    const auto first = unit_.program.data.begin() + scope_.partData + variable.offset;
     Value known = Value::constant(variable.type, {first, first + unit_.type(variable.type).size});
     known.slip = slip;
     return known;

@@ -19,7 +19,8 @@ void addStates(Unit& unit, const StateTree& tree, ComponentInfo& info, Machine& 
                               .end = end,
                               .isFinal = decl->isFinal,
                               .name = name,
-                              .title = decl->title, .place = index == kRootState ? unit.component(info).place : unit.place(decl->name.span)});
+                              .title = decl->title,
+                              .place = index == kRootState ? unit.component(info).place : unit.place(decl->name.span)});
     info.states.push_back(decl);
   }
 

@@ -106,7 +106,7 @@ Node Translator::number(Index part, const ComponentInfo& owner, Index index, Ind
   const Variable& declared = unit_.component(owner).variables[index];
   const Part& instance = unit_.program.parts[part];
   slot += instance.data;
-unit_.firstValuesRead.emplace(instance.data, index);
+  unit_.firstValuesRead.emplace(instance.data, index);
   if (const auto found = equations_.unknownAtSlot.find(slot); found != equations_.unknownAtSlot.end())
     return graph_.unknown(found->second);
   if (declared.kind == VariableKind::Param && !owner.variables[index]->isSource)

@@ -14,8 +14,8 @@
 #include "engine/compile/paths.h"
 #include "engine/compile/plans/timeline_compiler.h"
 #include "engine/compile/plant/bindings.h"
-#include "engine/syntax/name_forms.h"
 #include "engine/compile/system/param_uses.h"
+#include "engine/syntax/name_forms.h"
 
 namespace arche {
 namespace {
@@ -110,8 +110,10 @@ class CaseCompiler {
     compiled.allowsUnsimulated = decl.allowsUnsimulated;
     compiled.allowsMisses = decl.allowsMisses;
     const auto hasTime = [](const CheckedLine& line) { return line.decl->timing <= LineDecl::Timing::From; };
-    for (const CheckedLine& line : checked.lines) compiled.length = std::max(compiled.length, hasTime(line) ? line.to : 0);
-    compiled.hasOwnLength = std::ranges::any_of(checked.lines, hasTime) || (checked.lines.empty() && !compiled.isPlainRun());
+    for (const CheckedLine& line : checked.lines)
+      compiled.length = std::max(compiled.length, hasTime(line) ? line.to : 0);
+    compiled.hasOwnLength =
+        std::ranges::any_of(checked.lines, hasTime) || (checked.lines.empty() && !compiled.isPlainRun());
 
     // The case's settings go after those of the command line, since the last one wins.
     if (decl.keyframe) selection.keyframe = decl.keyframe->text;
@@ -127,7 +129,7 @@ class CaseCompiler {
     const Build& build = buildOnce(selection);
     if (blame(index, build.faults)) return;
     compiled.startChanges = build.entry.changes;
-compiled.paramUses = build.paramUses;
+    compiled.paramUses = build.paramUses;
     const Program& program = pool_.instances()[build.entry.instance].program();
     if (!compiled.hasOwnLength) compiled.length = program.duration;
     if (compiled.isPlainRun()) compiled.id = program.system;
@@ -162,7 +164,7 @@ compiled.paramUses = build.paramUses;
     TestCase& compiled = cases_[index];
     compiled.problem = concat(placeText(model_.sources(), faults[0].span), ": ", forms_.explain(faults[0].message));
     compiled.moments.clear();
-compiled.reactions.clear();
+    compiled.reactions.clear();
     compiled.checks.clear();
     faults_[index] = std::move(faults);
     return true;

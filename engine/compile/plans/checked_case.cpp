@@ -2,16 +2,15 @@
 // parser held back are reported in the same pass.
 #include "engine/compile/plans/checked_case.h"
 
+#include <algorithm>
 #include <set>
 #include <string_view>
 
+#include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/compile/code/constants.h"
-#include "engine/base/limits.h"
 #include "engine/compile/plans/expression_compiler.h"
 #include "engine/syntax/lexer.h"
-#include <algorithm>
-
 
 namespace arche {
 namespace {
@@ -55,7 +54,8 @@ std::string textWith(const Sources& sources, const Span& span, const Counters& c
   std::string text;
   Index copied = span.begin;
   bool isField = false;
-  for (Token token = readToken(sources, span, span.begin); token.kind != TokenKind::End && !counters.empty() && token.text != "'";
+  for (Token token = readToken(sources, span, span.begin);
+       token.kind != TokenKind::End && !counters.empty() && token.text != "'";
        token = readToken(sources, span, token.span.end)) {
     const Slot* value = token.kind == TokenKind::Name && !isField ? findCounter(counters, token.text) : nullptr;
     isField = token.is(".");
@@ -75,7 +75,8 @@ class LineChecker {
     body_ = &body;
     unroll(std::span(body.lines), kNone, [this](const LineDecl& line) { addLine(line); });
     unroll(std::span(body.settings), kNone, [this](const SettingDecl& setting) {
-      checked_.settings.push_back({with(setting.target), setting.value, textWith(unit_.sources, setting.value, counters_)});
+      checked_.settings.push_back(
+          {with(setting.target), setting.value, textWith(unit_.sources, setting.value, counters_)});
     });
   }
 
@@ -142,7 +143,8 @@ class LineChecker {
       const auto copy = std::make_shared<LineDecl>(written);
       for (Expr* expr : {&copy->target, &copy->code.expr, &copy->trigger.expr}) putIn(*expr, counters_);
       line.decl = copy;
-      for (const auto& [name, value] : counters_) append(line.turn, line.turn.empty() ? " (" : ", ", name, " = ", value);
+      for (const auto& [name, value] : counters_)
+        append(line.turn, line.turn.empty() ? " (" : ", ", name, " = ", value);
       line.turn += ')';
     }
     checked_.lines.push_back(std::move(line));
@@ -179,11 +181,15 @@ void checkPlansOf(Unit& unit, const FileTree& file, std::vector<CheckedCase>& ca
                                concat(plan.name.text, " already has a case ", decl.name.text, "; rename one"));
       }
     }
-    const auto hasCases = [&](const TestPlanDecl& block) { return block.name.text == plan.name.text && !block.cases.empty(); };
+    const auto hasCases = [&](const TestPlanDecl& block) {
+      return block.name.text == plan.name.text && !block.cases.empty();
+    };
     if (!plan.invariants.lines.empty() && std::ranges::none_of(file.testPlans, hasCases)) {
-      unit.diagnostics.warning(plan.name.span, "this plan has no case, so its invariants are never tested; add one, or move them into the system");
+      unit.diagnostics.warning(
+          plan.name.span,
+          "this plan has no case, so its invariants are never tested; add one, or move them into the system");
     }
-plan.diagnostics.release(unit.diagnostics);
+    plan.diagnostics.release(unit.diagnostics);
   }
 }
 

@@ -2,12 +2,12 @@
 // times. A plan names no system, so the names in its lines are looked up later, by case_compiler.h.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "engine/program/program.h"
 #include "engine/syntax/model_tree.h"
-#include <memory>
 
 namespace arche {
 

@@ -49,7 +49,11 @@ Index onlyPartAmong(const std::vector<Observed>& reads) {
 class ExpressionCompiler {
  public:
   ExpressionCompiler(Unit& unit, const Names& names, Index type, Index owner)
-      : unit_(unit), program_(unit.program), names_(names), finder_(unit, names, owner), emitter_(unit, unit.type(type).size) {
+      : unit_(unit),
+        program_(unit.program),
+        names_(names),
+        finder_(unit, names, owner),
+        emitter_(unit, unit.type(type).size) {
     compiled_.type = type;
     compiled_.function = scope_.function = declareFunction(unit, "a test plan's line", type);
     scope_.component = &unit.components[program_.parts[owner].component];
@@ -92,7 +96,8 @@ class ExpressionCompiler {
       return;
     }
     if (expr.kind == ExprKind::Call && expr.name.text == "len" && expr.operands.size() == 1) {
-      if (const std::optional<Index> count = countOf(expr.operands[0])) return void(expr = integerAt(expr.span, *count));
+      if (const std::optional<Index> count = countOf(expr.operands[0]))
+        return void(expr = integerAt(expr.span, *count));
     }
     if (replaceStateTest(expr)) return;
     if (expr.kind == ExprKind::Comprehension) return replaceInComprehension(expr);
@@ -160,7 +165,8 @@ class ExpressionCompiler {
       if (counter == nullptr || !counter->array) return path;
       return nodeAt(path.span, ExprKind::Element, "", {*counter->array, path});
     }
-    if (path.kind != ExprKind::Member && path.kind != ExprKind::Element) return {.kind = ExprKind::None, .span = path.span};
+    if (path.kind != ExprKind::Member && path.kind != ExprKind::Element)
+      return {.kind = ExprKind::None, .span = path.span};
     Expr whole = path;
     whole.operands[0] = spelledOut(path.operands[0], true);
     return whole;
@@ -182,7 +188,8 @@ class ExpressionCompiler {
     const std::optional<Index> count = finder_.countOf(targets->names[0]);
     for (const std::string& name : targets->names) {
       if (count && finder_.countOf(name) != count)
-        throw SourceError(array.span, concat('`', name, "` and `", targets->names[0], "` differ in length; use constants here"));
+        throw SourceError(array.span,
+                          concat('`', name, "` and `", targets->names[0], "` differ in length; use constants here"));
     }
     return count;
   }
@@ -230,18 +237,18 @@ class ExpressionCompiler {
 
   void replaceValue(Expr& expr, const Targets& targets) {
     replace(expr, targets, "", [&](const std::string& name) {
-    Observed observed = lookUp(name, expr.span);
-    if (observed.probe.kind == Probe::Kind::State) nameStates(observed, expr.span);
-    // The messages of a port may give one field different types. A float can stand for any of them that is a number.
-    for (const Probe::Carrier& carrier : observed.probe.carriers) {
-      if (carrier.type == observed.probe.type) continue;
-      if (!unit_.type(carrier.type).isNumber() || !unit_.type(observed.probe.type).isNumber()) {
-        throw SourceError(expr.span,
-                          concat("the port's messages give `", observed.name, "` different types; read a var"));
+      Observed observed = lookUp(name, expr.span);
+      if (observed.probe.kind == Probe::Kind::State) nameStates(observed, expr.span);
+      // The messages of a port may give one field different types. A float can stand for any of them that is a number.
+      for (const Probe::Carrier& carrier : observed.probe.carriers) {
+        if (carrier.type == observed.probe.type) continue;
+        if (!unit_.type(carrier.type).isNumber() || !unit_.type(observed.probe.type).isNumber()) {
+          throw SourceError(expr.span,
+                            concat("the port's messages give `", observed.name, "` different types; read a var"));
+        }
+        observed.type = kFloat64;
       }
-      observed.type = kFloat64;
-    }
-    return observed;
+      return observed;
     });
   }
 
@@ -301,7 +308,10 @@ class ExpressionCompiler {
     const std::string which = message == kNone ? "" : ", " + program_.messages[message].name;
     replace(call, *targets, "()" + which, [&](const std::string& name) {
       const Index port = refusingAt(path.span, [&] { return names_.port(name); });
-      Observed observed{.kind = Observed::Kind::Count, .name = concat("count(", name, which, ')'), .part = program_.ports[port].part, .type = kInt64};
+      Observed observed{.kind = Observed::Kind::Count,
+                        .name = concat("count(", name, which, ')'),
+                        .part = program_.ports[port].part,
+                        .type = kInt64};
       const PortDefinition& definition = program_.definitionOf(port);
       for (const auto* list : {&definition.sends, &definition.receives}) {
         for (const PortMessage& portMessage : *list) {
@@ -319,7 +329,8 @@ class ExpressionCompiler {
   template <typename Observe>
   void replace(Expr& expr, const Targets& targets, const std::string& manner, Observe observe) {
     const Span span = expr.span;
-    const auto [known, isNew] = locals_.try_emplace(concat(targets.dimensions.size(), targets.names.front(), ' ', targets.names.back(), manner));
+    const auto [known, isNew] = locals_.try_emplace(
+        concat(targets.dimensions.size(), targets.names.front(), ' ', targets.names.back(), manner));
     if (isNew) {
       // No name that a user can write holds a `#`.
       known->second = concat('#', locals_.size());
@@ -347,7 +358,8 @@ class ExpressionCompiler {
     Index at = offsetOf(value.at);
     for (Observed& read : reads) {
       if (read.type != reads[0].type)
-        throw SourceError(span, concat('`', read.name, "` and `", reads[0].name, "` differ in type; use a constant index"));
+        throw SourceError(span,
+                          concat('`', read.name, "` and `", reads[0].name, "` differ in type; use a constant index"));
       read.inFrame = std::exchange(at, at + unit_.type(read.type).size);
     }
     return Value::located(type, value.at);

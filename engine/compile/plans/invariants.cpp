@@ -1,12 +1,12 @@
 // An invariant's names are looked up in the built system, as a test plan's are, so each part gets code of its own.
 #include "engine/compile/plans/invariants.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "engine/base/text.h"
 #include "engine/compile/paths.h"
 #include "engine/compile/plans/expression_compiler.h"
-#include <algorithm>
 
 namespace arche {
 namespace {
@@ -18,9 +18,11 @@ void addInvariant(Unit& unit, const Names& names, Index part, const LineDecl& de
   const std::string name = path.empty() ? decl.name.text : concat(decl.name.text, " of ", path);
   try {
     PlanExpression condition = compileValue(unit, names, decl.code.expr, kBool, part);
-    program.invariants.push_back({name, oneLine(unit.sources, decl.codeSpan), unit.place(decl.span), std::move(condition)});
+    program.invariants.push_back(
+        {name, oneLine(unit.sources, decl.codeSpan), unit.place(decl.span), std::move(condition)});
   } catch (const ReadsUnmeasured&) {
-    const Index thing = unit.platformThing(nullptr, decl.span, concat("the invariant ", decl.name.text, ", which reads a measurement"));
+    const Index thing =
+        unit.platformThing(nullptr, decl.span, concat("the invariant ", decl.name.text, ", which reads a measurement"));
     if (std::ranges::count(program.listedUnsimulated, thing) == 0) program.listedUnsimulated.push_back(thing);
   }
 }

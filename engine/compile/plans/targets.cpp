@@ -23,7 +23,8 @@ std::optional<Index> TargetFinder::countOf(const std::string& name) const {
   if (owner == kNone) return std::nullopt;
   const Member* member = unit_.components[unit_.program.parts[owner].component].member(name.substr(dot + 1));
   if (member == nullptr || member->kind == Member::Kind::Variable) return std::nullopt;
-  if (member->kind == Member::Kind::Part) return names_.findPart(name) == kNone ? std::optional<Index>(0) : std::nullopt;
+  if (member->kind == Member::Kind::Part)
+    return names_.findPart(name) == kNone ? std::optional<Index>(0) : std::nullopt;
   try {
     return unit_.program.definitionOf(names_.port(first)).length;
   } catch (const Refusal&) {
@@ -80,7 +81,8 @@ std::optional<Targets> TargetFinder::find(const Expr& path, ArraysOfValues array
     const Index length = lengthOf(names[0]).value_or(1);
     if (length == 0) throw SourceError(step->span, concat('`', names[0], "` has no elements to read"));
     if (std::uint64_t{length} * names.size() > limits::kCaseLines)
-      throw SourceError(step->span, concat("this may name more than ", limits::kCaseLines, " things; that is the limit"));
+      throw SourceError(step->span,
+                        concat("this may name more than ", limits::kCaseLines, " things; that is the limit"));
     std::vector<std::string> elements;
     for (const std::string& name : names) {
       if (lengthOf(name).value_or(1) != length)

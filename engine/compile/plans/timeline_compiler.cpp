@@ -6,17 +6,17 @@
 #include <set>
 
 #include "engine/base/json.h"
+#include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/compile/paths.h"
 #include "engine/compile/plans/expression_compiler.h"
 #include "engine/compile/plans/targets.h"
-#include "engine/base/limits.h"
 
 namespace arche {
 namespace {
 
 Expectation expectationOf(const LineDecl& line) {
-if (line.timing == LineDecl::Timing::Throughout) return Expectation::Invariant;
+  if (line.timing == LineDecl::Timing::Throughout) return Expectation::Invariant;
   if (line.kind == LineDecl::Kind::ExpectAlways) return Expectation::Always;
   if (line.kind == LineDecl::Kind::ExpectNever) return Expectation::Never;
   return line.timing == LineDecl::Timing::Within ? Expectation::Within : Expectation::At;
@@ -68,7 +68,8 @@ class TimelineCompiler {
     // Every check is settled when its window closes. Only one that lasts some time needs opening.
     const Index index = sizeOf(case_.checks);
     if (check.from < check.to)
-      (isAt ? afterLines_ : case_.moments).push_back({check.from, Moment::Kind::OpenWindow, index, isAt ? kNone : order_});
+      (isAt ? afterLines_ : case_.moments)
+          .push_back({check.from, Moment::Kind::OpenWindow, index, isAt ? kNone : order_});
     case_.moments.push_back({check.to, Moment::Kind::CloseWindow, index, order_});
     case_.checks.push_back(std::move(check));
   }
@@ -88,8 +89,9 @@ class TimelineCompiler {
     const Index index = sizeOf(case_.actions);
     if (line.decl->isReaction()) {
       const bool hasTrigger = line.decl->timing == LineDecl::Timing::Whenever;
-      case_.reactions.push_back({index, order_, line.to,
-                                 hasTrigger ? compileValue(unit_, names_, line.decl->trigger.expr, kBool) : PlanExpression()});
+      case_.reactions.push_back(
+          {index, order_, line.to,
+           hasTrigger ? compileValue(unit_, names_, line.decl->trigger.expr, kBool) : PlanExpression()});
     } else {
       case_.moments.push_back({line.to, Moment::Kind::Act, index, order_});
     }
@@ -106,7 +108,8 @@ class TimelineCompiler {
       targets.push_back(finder_.find(path, TargetFinder::ArraysOfValues::AreExpanded).value());
       count *= targets.back().names.size();
       if (count > limits::kCaseLines)
-        throw SourceError(path.span, concat("this may act on more than ", limits::kCaseLines, " things; that is the limit"));
+        throw SourceError(path.span,
+                          concat("this may act on more than ", limits::kCaseLines, " things; that is the limit"));
       for (const Targets::Dimension& dimension : targets.back().dimensions) choice = extended(choice, dimension);
     }
     if (choice) action.choice = compileValue(unit_, names_, *choice, kInt64);
@@ -125,7 +128,8 @@ class TimelineCompiler {
     std::vector<Expr> all;
     all.reserve(dimension.length);
     for (Index i = 0; i < dimension.length; ++i) all.push_back(integerAt(span, i));
-    Expr inner = nodeAt(span, ExprKind::Element, "", {nodeAt(span, ExprKind::Array, "", std::move(all)), *dimension.index});
+    Expr inner =
+        nodeAt(span, ExprKind::Element, "", {nodeAt(span, ExprKind::Array, "", std::move(all)), *dimension.index});
     if (!outer) return inner;
     Expr scaled = nodeAt(span, ExprKind::Binary, "*", {*outer, integerAt(span, dimension.length)});
     scaled.op = Operator::Multiply;
@@ -135,7 +139,8 @@ class TimelineCompiler {
   void assign(Action& action, const LineDecl& line) {
     Index type = kNone;
     aim(action, {&line.target, 1}, [&](const std::vector<std::string>& names) {
-      const AssignInput input = refusingAt(line.target.span, [&] { return assignInput(unit_.program, names_, names[0]); });
+      const AssignInput input =
+          refusingAt(line.target.span, [&] { return assignInput(unit_.program, names_, names[0]); });
       if (type != kNone && type != input.type)
         throw SourceError(line.target.span, "these differ in type from part to part; use a constant index");
       type = input.type;
@@ -149,7 +154,7 @@ class TimelineCompiler {
       update.adopt(std::move(value));
       value = std::move(update);
     }
-    
+
     action.value = compileValue(unit_, names_, value, type);
   }
 
@@ -166,7 +171,8 @@ class TimelineCompiler {
     const std::string name = declared == kNone ? message.name.text : unit_.type(declared).name;
     aim(action, std::span(call.operands).first(1), [&](const std::vector<std::string>& ports) -> InputAction {
       const Program& program = unit_.program;
-      if (program.definitionOf(names_.port(ports[0])).isInput) return injectInput(program, names_, ports[0], name, Json::object());
+      if (program.definitionOf(names_.port(ports[0])).isInput)
+        return injectInput(program, names_, ports[0], name, Json::object());
       return EmitInput{outgoingMessage(program, names_, ports[0], name, Json::object())};
     });
     action.value = compileValue(unit_, names_, message, unit_.program.messages[names_.message(name)].type);
@@ -185,28 +191,28 @@ class TimelineCompiler {
       throw Refusal("write push(part.name, AMOUNT) for a step, or push(part.name, AMOUNT, 20ms) for a pulse");
     }
     const Time duration = arguments.size() == 2 ? kNever : pulseLength(arguments[2]);
-    aim(action, std::span(arguments).first(1), [&](const std::vector<std::string>& names) {
-      return pushInput(unit_.program, names_, names[0], 0, duration);
-    });
+    aim(action, std::span(arguments).first(1),
+        [&](const std::vector<std::string>& names) { return pushInput(unit_.program, names_, names[0], 0, duration); });
     action.value = compileValue(unit_, names_, arguments[1], kFloat64);
   }
 
   void fault(Action& action, const Expr& call) {
     const FaultKind kind = faultKindNamed(call.name.text);
     const bool hasValue = kind == FaultKind::Stuck && call.operands.size() == 2;
-    aim(action, std::span(call.operands).first(call.operands.size() - (hasValue ? 1 : 0)), [&](const std::vector<std::string>& targets) {
-    FaultInput input = faultInput(unit_.program, names_, kind, targets);
-    if (hasValue) {
-      const Expr& written = call.operands[1];
-      const bool isBool = written.isName("true") || written.isName("false");
-      const Slot held = isBool ? Slot{written.isName("true")} : pythonConstant(unit_, written, input.field.type);
-      std::string json;
-      ValuePrinter(unit_.program, {}).appendJson(json, isBool ? kBool : input.field.type, &held);
-      const Json value = parseJson(json);
-      input = faultInput(unit_.program, names_, kind, targets, &value);
-    }
-    return input;
-});
+    aim(action, std::span(call.operands).first(call.operands.size() - (hasValue ? 1 : 0)),
+        [&](const std::vector<std::string>& targets) {
+          FaultInput input = faultInput(unit_.program, names_, kind, targets);
+          if (hasValue) {
+            const Expr& written = call.operands[1];
+            const bool isBool = written.isName("true") || written.isName("false");
+            const Slot held = isBool ? Slot{written.isName("true")} : pythonConstant(unit_, written, input.field.type);
+            std::string json;
+            ValuePrinter(unit_.program, {}).appendJson(json, isBool ? kBool : input.field.type, &held);
+            const Json value = parseJson(json);
+            input = faultInput(unit_.program, names_, kind, targets, &value);
+          }
+          return input;
+        });
   }
 
   Unit& unit_;
@@ -215,7 +221,7 @@ class TimelineCompiler {
   const CheckedCase& checked_;
   TestCase& case_;
   std::set<Time> atTimes_;
-  Index order_ = 0;  // of the line at hand
+  Index order_ = 0;                 // of the line at hand
   std::vector<Moment> afterLines_;  // windows that open once all the lines of their time have run
 };
 

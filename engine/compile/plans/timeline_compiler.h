@@ -3,8 +3,8 @@
 #pragma once
 
 #include "engine/compile/plans/checked_case.h"
-#include "engine/program/test_case.h"
 #include "engine/compile/unit.h"
+#include "engine/program/test_case.h"
 
 namespace arche {
 

@@ -135,7 +135,8 @@ class PartBuilder {
     const Member* source = isName ? scope.component->member(value.name.text) : nullptr;
     scope.isCopying = source != nullptr && source->kind == Member::Kind::Variable && !target.isContinuous() &&
                       unit_.component(*scope.component).variables[source->index].type == target.type;
-    if (scope.isCopying) unit_.firstValueSources[{program_.parts[part].data, variable}] = {scope.partData, source->index};
+    if (scope.isCopying)
+      unit_.firstValueSources[{program_.parts[part].data, variable}] = {scope.partData, source->index};
     const Constant first = constants.evaluate(value, target.type, Constants::Loss::Warns, oneNumberFor(target));
     assembly_.setFirstValue(slot, first.slots, target.isContinuous());
   }

@@ -145,8 +145,9 @@ void applySettings(Assembly& assembly, Index part, Index variable) {
   for (const Index index : matching) {
     Setting& setting = assembly.settings[index];
     setting.used = true;
-// It no longer follows what it was copied from, or only in part.
-    if (const auto copy = assembly.unit.firstValueSources.extract({program.parts[part].data, variable}); copy && setting.name.text != path)
+    // It no longer follows what it was copied from, or only in part.
+    if (const auto copy = assembly.unit.firstValueSources.extract({program.parts[part].data, variable});
+        copy && setting.name.text != path)
       assembly.unit.firstValuesRead.insert(copy.mapped());
     assembly.unit.diagnostics.attempt([&] {
       const std::string_view name = setting.name.text;

@@ -6,9 +6,9 @@
 #include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
+#include "engine/compile/plans/invariants.h"
 #include "engine/compile/platform/deploy.h"
 #include "engine/compile/system/assembly.h"
-#include "engine/compile/plans/invariants.h"
 
 namespace arche {
 namespace {
@@ -109,7 +109,7 @@ void clearSystem(Program& program) {
   program.data.clear();
   program.network = {};
   program.platform = {};
-program.invariants.clear();
+  program.invariants.clear();
   program.listedUnsimulated.clear();
 }
 
@@ -132,7 +132,7 @@ void assemble(Unit& unit, Index system, const Selection& selection,
   listUnsimulatedOfParts(unit);
   deploy(assembly, deployments, selection.platform);
   buildNetwork(assembly);
-if (!unit.diagnostics.hasErrors()) compileInvariants(unit);
+  if (!unit.diagnostics.hasErrors()) compileInvariants(unit);
   sortUnsimulated(program);
 }
 

@@ -42,7 +42,6 @@ std::string_view nameOf(Verdict verdict) {
 }
 
 void appendCaseJson(std::string& out, const CaseResult& result, std::string_view command) {
-  
   const TestCase& testCase = *result.testCase;
   JsonWriter json(out);
   json.beginObject();

@@ -47,7 +47,8 @@ class Driver {
   // The Program must outlive the Driver and its copies.
   Driver(const std::shared_ptr<const Executable>& executable, const RunSpec& spec)
       : run(executable, spec.seed, spec.standIns,
-            spec.startChanges.empty() ? std::vector<Slot>() : startingData(executable->program, spec.startChanges), spec.chance) {}
+            spec.startChanges.empty() ? std::vector<Slot>() : startingData(executable->program, spec.startChanges),
+            spec.chance) {}
   // For a Program that is run only once.
   Driver(const Program& program, const RunSpec& spec) : Driver(std::make_shared<const Executable>(program), spec) {}
 

@@ -8,13 +8,18 @@ namespace {
 
 std::optional<Judge> judgeOf(const TestCase* testCase, const RunSpec& spec) {
   if (testCase == nullptr) return std::nullopt;
-  return std::optional<Judge>(std::in_place, *testCase, spec.seed, spec.chance ? spec.chance->replaces : Replaces::Nothing);
+  return std::optional<Judge>(std::in_place, *testCase, spec.seed,
+                              spec.chance ? spec.chance->replaces : Replaces::Nothing);
 }
 
 }  // namespace
 
 RunSpec specOf(const TestCase& testCase, std::uint64_t seed, const SavedInputs& given) {
-  return {.seed = seed, .end = testCase.length, .inputs = given.inputs, .startChanges = testCase.startChanges, .chance = given.chance};
+  return {.seed = seed,
+          .end = testCase.length,
+          .inputs = given.inputs,
+          .startChanges = testCase.startChanges,
+          .chance = given.chance};
 }
 
 Harness::Harness(const std::shared_ptr<const Executable>& executable, RunSpec spec, const Participants& participants)
@@ -95,7 +100,8 @@ RunSpec Harness::recording() const {
           .inputs = recorded_,
           .isRecording = true,
           .standIns = spec_.standIns,
-          .startChanges = spec_.startChanges, .chance = spec_.chance};
+          .startChanges = spec_.startChanges,
+          .chance = spec_.chance};
 }
 
 }  // namespace arche

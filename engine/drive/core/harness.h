@@ -38,7 +38,7 @@ class Harness : private TraceSink {
   bool runToEnd(TraceSink* sink, const GoesOn& goesOn) { return runTo(spec_.end, sink, goesOn); }
   // Does about this much work towards the end, and says whether nothing is left.
   bool runSome(std::int64_t work);
-// Stops the plant after the last `runTo`. It may still turn out to have failed.
+  // Stops the plant after the last `runTo`. It may still turn out to have failed.
   void finishPlant();
 
   Run& run() { return driver_.run; }
@@ -48,19 +48,19 @@ class Harness : private TraceSink {
   // Empty while the plant is well.
   [[nodiscard]] const std::string& plantFailure() const { return plantFailure_; }
   [[nodiscard]] std::optional<CaseResult> caseResult() const;
-  
-// What makes the run so far again, without the plant or the case. It needs `keepsRecording`.
+
+  // What makes the run so far again, without the plant or the case. It needs `keepsRecording`.
   [[nodiscard]] RunSpec recording() const;
 
  private:
   std::optional<Lockstep> startPlant(const Program& program, const Participants& participants);
   Progress drive(Time time, TraceSink* sink, const Pacing& pacing);
-void failPlant(std::string_view when, const PlantFailure& failure);
+  void failPlant(std::string_view when, const PlantFailure& failure);
 
   // A case's verdict needs the run's errors and notes, so its trace passes through here.
   void write(const TraceEvent& event) override;
   void afterStepOf(Index part) override { judge_->lookAt(part, run()); }
-// Beside a plant, the judge looks only at its periods.
+  // Beside a plant, the judge looks only at its periods.
   [[nodiscard]] bool watchesInstants() const override { return !lockstep_ && judge_->hasOpenWindow(); }
   bool afterInstant(const Touched& touched) override { return judge_->lookAfter(run(), touched); }
   [[nodiscard]] bool wantsEverything() const override { return sink_ != nullptr && sink_->wantsEverything(); }

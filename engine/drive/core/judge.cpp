@@ -110,7 +110,9 @@ void Judge::testTrigger(Watched& trigger, Run& run, const Touched& touched) {
 void Judge::schedule(Index reaction, Time from) {
   const Reaction& row = case_.reactions[reaction];
   const Due due{later(from, row.delay), row.delay == 0 ? 0 : row.order, reaction};
-  const auto isLater = [&](const Due& other) { return std::pair(other.time, other.order) > std::pair(due.time, due.order); };
+  const auto isLater = [&](const Due& other) {
+    return std::pair(other.time, other.order) > std::pair(due.time, due.order);
+  };
   due_.insert(std::ranges::partition_point(due_, isLater), due);
   hasNewlyDue_ = true;
 }
@@ -148,7 +150,8 @@ std::optional<Input> Judge::react(Run& run) {
   if (!reaction.condition.exists()) schedule(index, run.now());
   if (std::exchange(lastReaction_, run.now()) != run.now()) reactionsThen_ = 0;
   if (++reactionsThen_ <= limits::kReactionsInAnInstant + case_.reactions.size()) return inputOf(action, run);
-  noteFault(action.place, "`whenever` lines set each other off without end; give one an `after`", reaction.condition, run);
+  noteFault(action.place, "`whenever` lines set each other off without end; give one an `after`", reaction.condition,
+            run);
   triggers_.clear();
   due_.clear();
   return std::nullopt;
@@ -172,7 +175,8 @@ bool Judge::test(Watched& window, Run& run, const Touched& touched, bool isLastL
   const bool ok = isTrue != (check.kind == Expectation::Never);
   const bool settlesEarly = ok == (check.kind == Expectation::Within);
   if (!isLastLook && !settlesEarly) return false;
-  result = {&check, ok, RunPoint::of(run), ok ? valuesRead(check.condition, run) : evidenceAgainst(check.condition, run)};
+  result = {&check, ok, RunPoint::of(run),
+            ok ? valuesRead(check.condition, run) : evidenceAgainst(check.condition, run)};
   if (!ok) result.reason = withValues(whatWasNotSo(check, run.now()), result.values);
   return true;
 }
@@ -182,7 +186,8 @@ std::optional<Input> Judge::inputOf(const Action& action, Run& run) {
   if (replaced_ >= (isFault ? Replaces::Faults : Replaces::Actions)) return std::nullopt;
   const PlanExpression* expression = &action.choice;
   try {
-    Input input = action.inputs[expression->exists() ? static_cast<Index>(evaluateToLiteral(*expression, run).slots[0]) : 0];
+    Input input =
+        action.inputs[expression->exists() ? static_cast<Index>(evaluateToLiteral(*expression, run).slots[0]) : 0];
     input.time = run.now();
     if (isFault) return input;
     expression = &action.value;

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "engine/drive/core/supervisor.h"
-#include "engine/run/evaluation.h"
 #include "engine/program/test_case.h"
+#include "engine/run/evaluation.h"
 #include "engine/run/run.h"
 
 namespace arche {
@@ -52,8 +52,8 @@ struct Failure {
 struct CaseResult {
   const TestCase* testCase = nullptr;
   std::uint64_t seed = 0;
-  Incident error;  // the first thing that kept the case from running properly
-  Incident miss;   // the first missed deadline, unless the case allows those
+  Incident error;                   // the first thing that kept the case from running properly
+  Incident miss;                    // the first missed deadline, unless the case allows those
   std::vector<CheckResult> checks;  // those that were settled, in the order written
   // What the verdict takes no account of, among the Program's `unsimulated`: all that the system has but the code that
   // the run did not reach.

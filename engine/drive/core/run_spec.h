@@ -6,12 +6,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "engine/program/data_changes.h"
 #include "engine/program/input.h"
 #include "engine/program/scripted_chance.h"
-#include <memory>
 
 namespace arche {
 

@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "engine/compile/model.h"
 #include "engine/compile/plans/checked_case.h"
 #include "engine/drive/core/harness.h"
-#include "engine/compile/model.h"
 
 namespace arche {
 
@@ -48,7 +48,7 @@ class CaseRunner {
   [[nodiscard]] const std::shared_ptr<const Executable>& executableOf(const TestCase& testCase) const {
     return prepared_.at(testCase.program.get()).executable;
   }
-[[nodiscard]] const SavedInputs& inputsOf(const TestCase& testCase) const {
+  [[nodiscard]] const SavedInputs& inputsOf(const TestCase& testCase) const {
     return prepared_.at(testCase.program.get()).inputs;
   }
 

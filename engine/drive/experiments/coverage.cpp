@@ -11,7 +11,8 @@ namespace {
 std::string nameOf(const Machine& machine, const Transition& transition) {
   std::string name = transition.source == kRootState ? "*" : machine.states[transition.source].name;
   if (transition.target != kNone) append(name, " \u2192 ", machine.states[transition.target].name);
-  if (!transition.triggerText.empty()) append(name, transition.trigger == Trigger::When ? " " : " on ", transition.triggerText);
+  if (!transition.triggerText.empty())
+    append(name, transition.trigger == Trigger::When ? " " : " on ", transition.triggerText);
   if (!transition.guardText.empty()) append(name, " [", transition.guardText, ']');
   std::string printable;
   appendPrintable(printable, name);
@@ -45,14 +46,16 @@ void Coverage::add(const StateCounter& counter, const Run& run) {
   for (Index part = 0; part < program.parts.size(); ++part) {
     std::vector<std::int64_t>& sums = firings[program.parts[part].component];
     sums.resize(program.componentOf(part).machine.transitions.size());
-    for (Index transition = 0; transition < sums.size(); ++transition) sums[transition] += run.firings(part, transition);
+    for (Index transition = 0; transition < sums.size(); ++transition)
+      sums[transition] += run.firings(part, transition);
   }
   for (const auto& [row, sums] : firings) {
     const Component& component = program.components[row];
     const Machine& machine = component.machine;
     const auto count = [&](Index at, bool isState, const std::string& name, std::int64_t times) {
       const Place& place = program.places[at];
-      counts_[{program.files[place.file], place.line, place.column, isState, concat(name, ", in ", component.name)}] += times;
+      counts_[{program.files[place.file], place.line, place.column, isState, concat(name, ", in ", component.name)}] +=
+          times;
     };
     // A pseudostate is covered by its branches.
     for (Index state = kRootState + 1; state < machine.states.size(); ++state) {

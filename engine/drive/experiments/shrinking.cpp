@@ -32,7 +32,8 @@ class ChanceRecorder final : public TraceSink, StepSink {
   void crossed(Index link, const LinkOutcome& crossing) override {
     const std::int64_t count = ++counts_[link];
     if (crossing.copies != 1)
-      entries_.emplace_back(Mishap{crossing.copies == 0 ? Mishap::Kind::Loss : Mishap::Kind::Duplicate, link, count, 0, run_.now()});
+      entries_.emplace_back(
+          Mishap{crossing.copies == 0 ? Mishap::Kind::Loss : Mishap::Kind::Duplicate, link, count, 0, run_.now()});
     for (Index copy = 0; std::cmp_less(copy, crossing.copies); ++copy) {
       if (crossing.jitter[copy] > 0)
         entries_.emplace_back(Mishap{Mishap::Kind::Jitter, link, count, copy, run_.now(), crossing.jitter[copy]});
@@ -173,7 +174,8 @@ class Shrinker {
       outcome.taken = harness.recording().inputs;
       std::erase_if(outcome.taken, [](const Input& input) { return input.is<ReadingInput>(); });
     };
-    outcome.failsAt = failureIn(runner_.run(case_, seed_, {}, {.inputs = &inputs, .keepsRecording = true, .drive = drive}));
+    outcome.failsAt =
+        failureIn(runner_.run(case_, seed_, {}, {.inputs = &inputs, .keepsRecording = true, .drive = drive}));
     return outcome;
   }
 

@@ -17,20 +17,23 @@ namespace {
 std::vector<std::string> statisticMeans(const Program& program) {
   std::vector<std::string> names;
   for (const NamedProbe& value : finalValues(program, false)) {
-    if (value.probe.kind == Probe::Kind::Measure && value.probe.measure.figure == Figure::Mean) names.push_back(value.name);
+    if (value.probe.kind == Probe::Kind::Measure && value.probe.measure.figure == Figure::Mean)
+      names.push_back(value.name);
   }
   return names;
 }
 
 Probe measurable(const Program& program, const Names& names, const std::string& name) {
   Probe probe = names.probe(name);
-  const bool isNumber = probe.type != kNone && (program.types[probe.type].isNumber() || probe.type == kBool || probe.type == kDuration);
+  const bool isNumber =
+      probe.type != kNone && (program.types[probe.type].isNumber() || probe.type == kBool || probe.type == kDuration);
   if (!isNumber) throw Refusal(concat('`', name, "` has no mean; watch a number, a duration or a bool"));
   return probe;
 }
 
 // The value as the model has it, so that `5ms` is nanoseconds and `Mode.Run` is "Run".
-std::string jsonOfSetting(const Program& program, const Names& names, const std::string& name, const std::string& text) {
+std::string jsonOfSetting(const Program& program, const Names& names, const std::string& name,
+                          const std::string& text) {
   std::string json;
   try {
     const Probe probe = names.probe(name);
@@ -77,10 +80,12 @@ void Sweep::listPoints() {
     count *= static_cast<double>(axis.values.size());
   }
   if (count > limits::kSweepPoints) {
-    throw Refusal(concat("these sweeps make ", count, " points, and the limit is ", limits::kSweepPoints, "; take fewer values"));
+    throw Refusal(
+        concat("these sweeps make ", count, " points, and the limit is ", limits::kSweepPoints, "; take fewer values"));
   }
   if (const double runs = count * static_cast<double>(runsInPoint()); runs > limits::kSweepRuns) {
-    throw Refusal(concat("this makes ", runs, " runs, and the limit is ", limits::kSweepRuns, "; take fewer values or seeds"));
+    throw Refusal(
+        concat("this makes ", runs, " runs, and the limit is ", limits::kSweepRuns, "; take fewer values or seeds"));
   }
   points_.resize(static_cast<std::size_t>(count));
   for (std::size_t number = 0; number < points_.size(); ++number) {
@@ -105,7 +110,8 @@ void Sweep::check(std::size_t point) {
   const Names names(program);
   if (request_.watch.empty() && !hasCases()) {
     request_.watch = statisticMeans(program);
-    if (request_.watch.empty()) throw Refusal("there is nothing to measure; name a value to watch, or run the test cases");
+    if (request_.watch.empty())
+      throw Refusal("there is nothing to measure; name a value to watch, or run the test cases");
   }
   for (const std::string& name : request_.watch) {
     const Probe probe = measurable(program, names, name);
@@ -155,7 +161,8 @@ Sweep::Result Sweep::run(std::uint64_t number, const GoesOn& goesOn) {
       result.values.push_back(numberOf(run.program().types[reading.type], *reading.slots));
     }
   };
-  const CaseResult judged = built.runner->run(built.cases[which], seeds.first + number % seeds.count(), goesOn, {.atEnd = measure});
+  const CaseResult judged =
+      built.runner->run(built.cases[which], seeds.first + number % seeds.count(), goesOn, {.atEnd = measure});
   result.verdict = judged.verdict();
   result.reason = judged.reason();
   return result;

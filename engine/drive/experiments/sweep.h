@@ -45,7 +45,7 @@ class Sweep {
     std::uint64_t passes = 0;
     Verdict verdict = Verdict::Pass;  // the worst
     std::vector<Setback> setbacks;    // the first few
-    std::vector<Estimate> estimates;      // beside `watched`; a run that ends early gives none
+    std::vector<Estimate> estimates;  // beside `watched`; a run that ends early gives none
   };
   struct Point {
     std::vector<std::string> texts;  // beside the axes

@@ -77,7 +77,8 @@ void addNumbers(std::vector<std::string>& values, const std::array<double, 3>& r
 void addValues(std::vector<std::string>& values, std::string_view text) {
   if (text.empty()) throw Refusal("a value is missing; write name=5,7,9 or name=5..9:0.5");
   const std::size_t dots = text.find("..");
-  if (dots == std::string_view::npos || text.find_first_of("+-.0123456789") != 0) return void(values.emplace_back(text));
+  if (dots == std::string_view::npos || text.find_first_of("+-.0123456789") != 0)
+    return void(values.emplace_back(text));
   const std::size_t colon = text.find(':', dots);
   const bool hasStep = colon != std::string_view::npos;
   const std::array parts{trimmed(text.substr(0, dots)), trimmed(text.substr(dots + 2, colon - dots - 2)),

@@ -396,7 +396,7 @@ std::vector<Context> contextsOf(const Program& program) {
     for (Index at = function.entry; at < function.end; ++at)
       require(!hasEffect(program.code[at].op, effects::kChangesRun), "an invariant's code");
   }
-while (!open.empty()) {
+  while (!open.empty()) {
     const Function& caller = program.functions[open.back()];
     Context passed = contexts[open.back()];
     passed.payloadSlots = 0;

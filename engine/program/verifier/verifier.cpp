@@ -112,7 +112,7 @@ std::vector<Extent> checkComponent(const Program& program, const Component& comp
   require(component.kind <= ComponentKind::System && component.place < program.places.size(), "a component");
   require(component.awaits || !component.awaitsNetwork, "a component");
   std::vector<Extent> machineSlots = checkMachine(program, component);
-for (const State& state : component.machine.states) require(state.place < program.places.size(), "a state's place");
+  for (const State& state : component.machine.states) require(state.place < program.places.size(), "a state's place");
 
   // List everything that has room in a part's data.
   std::vector<Extent> extents = machineSlots;
@@ -182,7 +182,7 @@ void checkAll(const Program& program) {
   checkNetwork(program, engineSlots);
   checkPlatform(program, engineSlots);
   for (const Invariant& invariant : program.invariants) checkInvariant(program, invariant);
-checkCode(program);
+  checkCode(program);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// The first replay finds how the steps follow from each other, and keeps the latest of them. The nearest to the question
-// are chosen, and a second replay puts only those into words.
+// The first replay finds how the steps follow from each other, and keeps the latest of them. The nearest to the
+// question are chosen, and a second replay puts only those into words.
 #include "engine/replay/causes/explanation.h"
 
 #include <algorithm>
@@ -76,8 +76,9 @@ class Surveyor final : public StepFollower {
   void began(const Event* /*event*/, const Input* /*input*/) override {
     const RunPoint& at = question_.at;
     const ReplayStep& step = present();
-    const bool isPast = question_.isOfRecord ? step.firstRecord >= at.eventsTraced
-                                             : step.handledBefore >= at.eventsHandled && step.firstRecord >= at.eventsTraced;
+    const bool isPast = question_.isOfRecord
+                            ? step.firstRecord >= at.eventsTraced
+                            : step.handledBefore >= at.eventsHandled && step.firstRecord >= at.eventsTraced;
     if (isPast) findRoots();
   }
 
@@ -139,7 +140,8 @@ Explanation explain(const Cursor& start, std::span<const Input> inputs, const Qu
   Explanation explanation{{}, narrator.takeLines()};
   for (std::size_t i = 0; i < surveyor.values().size(); ++i) {
     const Question::Value& value = surveyor.values()[i];
-    explanation.values.push_back({concat(value.name, " = ", shortened(value.text)), narrator.positionOf(surveyor.roots[i])});
+    explanation.values.push_back(
+        {concat(value.name, " = ", shortened(value.text)), narrator.positionOf(surveyor.roots[i])});
   }
   return explanation;
 }
@@ -160,7 +162,8 @@ std::string Explanation::text() const {
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const Line& line = steps[i];
     const std::string time = timeText(line.time);
-    appendPrintable(out, concat(i < 9 ? "   #" : "  #", i + 1, std::string(width + 2 - time.size(), ' '), time, "  ", line.text));
+    appendPrintable(
+        out, concat(i < 9 ? "   #" : "  #", i + 1, std::string(width + 2 - time.size(), ' '), time, "  ", line.text));
     if (!line.place.empty()) appendPrintable(out, concat(" (", line.place, ')'));
     out += '\n';
   }

@@ -30,7 +30,7 @@ std::optional<Question> questionOf(const CaseResult& result);
 
 struct Explanation {
   struct Value {
-    std::string text;   // `name = value`
+    std::string text;    // `name = value`
     Index step = kNone;  // that last changed it
   };
   struct Line {

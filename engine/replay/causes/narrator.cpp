@@ -63,8 +63,9 @@ void Narrator::describe(const Event& event) {
     const Inlet& inlet = run->executable()->inlets[arrival->inlet];
     const Message& message = program.messages[inlet.message];
     const Index from = senderOf(program, *arrival);
-    append(trigger_, " gets ", message.name, ' ', shortened(valueText(message.type, run->state().heap.at(arrival->payload))),
-           " from ", from == kNone ? "you" : program.parts[program.ports[from].part].path.c_str());
+    append(trigger_, " gets ", message.name, ' ',
+           shortened(valueText(message.type, run->state().heap.at(arrival->payload))), " from ",
+           from == kNone ? "you" : program.parts[program.ports[from].part].path.c_str());
     noteFunction(inlet.handler != kNone ? handlerBehind(program, inlet.handler) : inlet.onReceive);
   } else if (const auto* timeout = event.as<event::Timeout>()) {
     const Transition& transition = component.machine.transitions[timeout->transition];
@@ -105,7 +106,8 @@ void Narrator::recorded(EventNumber number, const TraceEvent& event) {
   // A broadcast's losses would bury the rest.
   const auto* dropped = event.as<trace::Drop>();
   if (dropped != nullptr && dropped->cause == trace::DropCause::None && dropped->to != kNone)
-    return addDeed(concat(program.messages[dropped->message].name, " to ", program.parts[program.ports[dropped->to].part].path, " is lost"));
+    return addDeed(concat(program.messages[dropped->message].name, " to ",
+                          program.parts[program.ports[dropped->to].part].path, " is lost"));
   addDeed(shortened(text.starts_with(owner) ? text.substr(owner.size()) : text, 160));
 }
 
@@ -131,7 +133,8 @@ void Narrator::ended() {
     if (cause.record >= 0) lines_[position].records.push_back(cause.record);
     const std::string mark = concat('#', position + 1);
     if (cause.variable != kNone) {
-      append(reads, reads.empty() ? "; read " : ", ", run->program().componentOf(present().part).variables[cause.variable].name, " (", mark, ')');
+      append(reads, reads.empty() ? "; read " : ", ",
+             run->program().componentOf(present().part).variables[cause.variable].name, " (", mark, ')');
     } else if (sources.empty() && cause.kind != Cause::Kind::Wrote) {
       sources = concat(cause.kind == Cause::Kind::Sent ? " (" : " (after ", mark, ')');
     }

@@ -61,7 +61,7 @@ void StepFollower::begin(Index part, const Event* event, const Input* input) {
   step_ = {step_.number + 1, run->now(), part, run->eventsHandled(), next};
   isOpen_ = true;
   isFault_ = false;
-  
+
   passings_ = run->state().counts.passings;
   began(event, input);
 }
@@ -70,7 +70,8 @@ void StepFollower::stepBegins(Index part, Index event) {
   const Event* const due = event == kNone ? nullptr : &run->state().events[event];
   begin(part, due, nullptr);
   const PartState& state = run->state().parts[part];
-  const bool isMade = due == nullptr || due->as<event::ThreadStep>() != nullptr || due->as<event::GotoFromMain>() != nullptr;
+  const bool isMade =
+      due == nullptr || due->as<event::ThreadStep>() != nullptr || due->as<event::GotoFromMain>() != nullptr;
   if (isMade) {
     addCause({Cause::Kind::Began, histories_[part].step});
   } else {
@@ -92,7 +93,8 @@ void StepFollower::taken(Index event) {
   // A part starts again because of a fault. A release, or the fault of a block, comes whatever went before.
   if (due.as<event::StartMachine>() != nullptr || due.as<event::StartMain>() != nullptr)
     return addCause({Cause::Kind::Sent, histories_[due.part].fault});
-  if (event >= origins_.size() || due.as<event::ThreadRelease>() != nullptr || due.as<event::FaultBegins>() != nullptr) return;
+  if (event >= origins_.size() || due.as<event::ThreadRelease>() != nullptr || due.as<event::FaultBegins>() != nullptr)
+    return;
   // Some of these are made without being scheduled, and their row's origin is then an earlier event's.
   const Origin& origin = origins_[event];
   const bool testsWhens = due.as<event::TestWhens>() != nullptr;
@@ -158,7 +160,8 @@ void StepFollower::write(const TraceEvent& event) {
     // A frame starts when its bus is free, long after the step that queued it.
     begin(event.part, nullptr, nullptr);
     const std::map<Time, StepNumber>& senders = histories_[event.part].senders;
-    if (const auto found = senders.find(sent->queued); found != senders.end()) addCause({Cause::Kind::Sent, found->second});
+    if (const auto found = senders.find(sent->queued); found != senders.end())
+      addCause({Cause::Kind::Sent, found->second});
   } else if (!isOpen_ || step_.time != event.time || event.kind() == TraceKind::Deadline) {
     begin(event.part, nullptr, nullptr);
     addCause({Cause::Kind::Began, histories_[event.part].step});
@@ -167,8 +170,10 @@ void StepFollower::write(const TraceEvent& event) {
   }
   if (sent != nullptr) lastSend_ = next;
   if (const auto* dropped = event.as<trace::Drop>(); dropped != nullptr && dropped->cause != trace::DropCause::None)
-    addCause({Cause::Kind::Updated, dropped->cause == trace::DropCause::Crash ? histories_[step_.part].fault : lastSeverance_});
-  if (const auto* fault = event.as<trace::Fault>(); fault != nullptr && (fault->kind == FaultKind::Partition || fault->kind == FaultKind::Cut))
+    addCause({Cause::Kind::Updated,
+              dropped->cause == trace::DropCause::Crash ? histories_[step_.part].fault : lastSeverance_});
+  if (const auto* fault = event.as<trace::Fault>();
+      fault != nullptr && (fault->kind == FaultKind::Partition || fault->kind == FaultKind::Cut))
     lastSeverance_ = step_.number;
   isFault_ = isFault_ || event.kind() == TraceKind::Fault;
   if (const auto* change = event.as<trace::StateChange>()) {

@@ -91,11 +91,11 @@ class StepFollower : public NumberedSink, public StepSink {
   ReplayStep step_;
   bool isOpen_ = false;
   bool isFault_ = false;
-  
+
   Slot passings_ = 0;
   EventNumber lastSend_ = -1;
   StepNumber lastSeverance_ = kNoStep;
-  std::vector<Slot> data_;  // as the last step left it
+  std::vector<Slot> data_;       // as the last step left it
   std::vector<Origin> origins_;  // beside the run's events
   std::vector<History> histories_;
   std::vector<std::optional<std::vector<Index>>> reads_;  // the variables that each function may read

@@ -30,9 +30,10 @@ Index partOf(const Program& program, const FaultInput& fault) {
 }  // namespace
 
 void Faults::start() {
-if (state_.chance) {
+  if (state_.chance) {
     for (const Mishap& mishap : state_.chance->mishaps) {
-      if (mishap.kind == Mishap::Kind::FaultBlock) scheduler_.schedule(mishap.time, 0, event::FaultBegins{mishap.row, mishap.choice});
+      if (mishap.kind == Mishap::Kind::FaultBlock)
+        scheduler_.schedule(mishap.time, 0, event::FaultBegins{mishap.row, mishap.choice});
     }
     return;
   }

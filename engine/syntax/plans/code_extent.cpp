@@ -49,7 +49,8 @@ void warnOfFloorDivision(const Sources& sources, Diagnostics& diagnostics, const
 
 }  // namespace
 
-Span codeExtent(const Sources& sources, Diagnostics& diagnostics, const Span& text, std::initializer_list<std::string_view> enders) {
+Span codeExtent(const Sources& sources, Diagnostics& diagnostics, const Span& text,
+                std::initializer_list<std::string_view> enders) {
   Token token = readPythonToken(sources, text, text.begin);
   Span code{text.file, token.span.begin, token.span.begin};
   std::vector<Span> open;
@@ -69,7 +70,7 @@ Span codeExtent(const Sources& sources, Diagnostics& diagnostics, const Span& te
       open.pop_back();
     }
     goesOn = wantsMore(token);
-isField = token.is(".");
+    isField = token.is(".");
     code.end = token.span.end;
     token = readPythonToken(sources, text, code.end);
   }

@@ -11,7 +11,8 @@ namespace arche {
 namespace {
 
 // The code starts at `offset`, and not at the next token, since Python may have none of the model's there.
-Span takeCode(Parser& parser, Index offset, std::string_view what, std::initializer_list<std::string_view> enders = {}) {
+Span takeCode(Parser& parser, Index offset, std::string_view what,
+              std::initializer_list<std::string_view> enders = {}) {
   const Span& range = parser.range();
   const Span span = codeExtent(parser.sources(), parser.diagnostics(), {range.file, offset, range.end}, enders);
   if (span.begin == span.end) throw parser.unexpected(what);
@@ -39,7 +40,8 @@ class PlanParser : Parser {
  private:
   void sharedLine(PlanLines& lines) {
     if (accept("for")) return loop(lines, [&] { sharedLine(lines); });
-    if (!at("invariant")) throw unexpected("`invariant`, since a loop outside a case holds nothing else", {"invariant"});
+    if (!at("invariant"))
+      throw unexpected("`invariant`, since a loop outside a case holds nothing else", {"invariant"});
     lines.lines.emplace_back(parseInvariant(*this)).loop = loop_;
   }
 
@@ -103,7 +105,8 @@ class PlanParser : Parser {
       line.trigger = parsePythonExpression(sources(), trigger, PythonText::InModel);
     }
     if (line.timing == LineDecl::Timing::Every || accept("after")) times(line);
-    if (at("expect")) throw SourceError(peek().span, "this line can only `do`; for what must always hold, write an `invariant`");
+    if (at("expect"))
+      throw SourceError(peek().span, "this line can only `do`; for what must always hold, write an `invariant`");
     expect("do");
     action(line);
   }
@@ -173,7 +176,6 @@ class PlanParser : Parser {
     code(line, codeAfter(":", "a condition"));
   }
 
-  
   Span codeAfter(std::string_view symbol, std::string_view what) {
     const Index offset = peek().span.end;
     expect(symbol);

@@ -41,7 +41,7 @@ struct LineDecl {
   std::optional<SourceError> syntaxError;
 
   [[nodiscard]] bool isReaction() const { return timing == Timing::Whenever || timing == Timing::Every; }
-[[nodiscard]] bool isAction() const { return kind == Kind::Assign || kind == Kind::Call; }
+  [[nodiscard]] bool isAction() const { return kind == Kind::Assign || kind == Kind::Call; }
 };
 
 // `for counter in from..to { … }`. The lines in it stay in one list with the rest, and name it.

@@ -43,7 +43,7 @@ export function Controls({ frame, selected, onSelect, keys }: ControlsProps): VN
   const waits = useMemo(() => <Waits waits={frame.waits} onSelect={onSelect} />, [frame.waits]);
   const { experiment } = frame;
   const params = <Params experiment={experiment} filter={paramFilter} onFilter={setParamFilter} />;
-const tabs = [
+  const tabs = [
     { name: "Send", view: send, shown: !model.readOnly && receivers.length > 0 },
     { name: "Push", view: push, shown: !model.readOnly && model.pushable.length > 0 },
     { name: "Values", view: values, shown: true },
@@ -52,7 +52,7 @@ const tabs = [
     { name: "Pause when", view: pauses, shown: true },
     { name: "Params", view: params, shown: experiment.canRerun },
     { name: "Cases", view: <Cases experiment={experiment} />, shown: experiment.cases.length > 0 },
-{ name: "Keys", view: keys, shown: keys !== undefined },
+    { name: "Keys", view: keys, shown: keys !== undefined },
   ].filter((tab) => tab.shown);
   const [wanted, keepOpen] = useKept("tab", "");
   const open = Math.max(
@@ -61,7 +61,11 @@ const tabs = [
   );
   const setOpen = (index: number): void => keepOpen(tabs[index]?.name ?? "");
   const id = useId();
-  useFocus({ inspectedPart: tabs[open]?.view === values ? selected : -1, waits: tabs[open]?.view === waits, paramFilter: tabs[open]?.view === params ? paramFilter.trim() : null });
+  useFocus({
+    inspectedPart: tabs[open]?.view === values ? selected : -1,
+    waits: tabs[open]?.view === waits,
+    paramFilter: tabs[open]?.view === params ? paramFilter.trim() : null,
+  });
 
   function onKey(event: KeyboardEvent): void {
     const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];

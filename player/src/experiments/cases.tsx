@@ -21,7 +21,12 @@ export function Cases({ experiment: { cases, judging, shownCase, seed } }: { exp
       <ul>
         {cases.map(({ plan, id, title, verdict, reason }, row) => (
           <li key={`${plan}/${id}`}>
-            <button type="button" aria-current={row === shownCase} title={`Run ${plan}/${id}, and show it`} onClick={() => send({ type: "showCase", row })}>
+            <button
+              type="button"
+              aria-current={row === shownCase}
+              title={`Run ${plan}/${id}, and show it`}
+              onClick={() => send({ type: "showCase", row })}
+            >
               <span class={`verdict ${verdict}`}>{row === judging ? "running" : (verdict ?? "not run")}</span>
               <span>
                 <b>{id}</b> {title}

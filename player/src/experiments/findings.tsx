@@ -26,7 +26,15 @@ function TimeButton({ t, end }: { t: number; end: number }): VNode {
   );
 }
 
-function CaseFinding({ outcome: { result, failure }, hasOwnRun, end }: { outcome: Outcome; hasOwnRun: boolean; end: number }): VNode {
+function CaseFinding({
+  outcome: { result, failure },
+  hasOwnRun,
+  end,
+}: {
+  outcome: Outcome;
+  hasOwnRun: boolean;
+  end: number;
+}): VNode {
   const { send } = useConnection();
   const { verdict, plan, id, title, notSimulated } = result;
   return (
@@ -34,7 +42,10 @@ function CaseFinding({ outcome: { result, failure }, hasOwnRun, end }: { outcome
       <span class={`verdict ${verdict}`}>{verdict}</span>
       <div>
         <p>
-          <b>{plan} {id}</b> {title}
+          <b>
+            {plan} {id}
+          </b>{" "}
+          {title}
           {failure && (
             <>
               {" · at "}
@@ -47,7 +58,9 @@ function CaseFinding({ outcome: { result, failure }, hasOwnRun, end }: { outcome
         {failure && failure.values.length > 0 && (
           <ul class="elements" aria-label="What it read">
             {failure.values.slice(0, MOST_VALUES).map((text) => (
-              <li key={text} title={text}>{text}</li>
+              <li key={text} title={text}>
+                {text}
+              </li>
             ))}
             {failure.values.length > MOST_VALUES && <li>and {failure.values.length - MOST_VALUES} more</li>}
           </ul>
@@ -67,7 +80,13 @@ function CaseFinding({ outcome: { result, failure }, hasOwnRun, end }: { outcome
   );
 }
 
-function PinFinding({ pinned: { label, difference, sameUntil }, end }: { pinned: NonNullable<ExperimentFrame["pinned"]>; end: number }): VNode {
+function PinFinding({
+  pinned: { label, difference, sameUntil },
+  end,
+}: {
+  pinned: NonNullable<ExperimentFrame["pinned"]>;
+  end: number;
+}): VNode {
   const { send } = useConnection();
   return (
     <section class="finding" aria-label="Pinned run">

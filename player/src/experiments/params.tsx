@@ -38,14 +38,29 @@ export function Params({ experiment: { seed, set, params, pinned }, filter, onFi
           </button>
         )}
       </div>
-      <Entry row={{ name: "Seed", text: seed, choices: [], isFixed: false }} onChange={(text) => send({ type: "rerun", seed: text, set })} />
+      <Entry
+        row={{ name: "Seed", text: seed, choices: [], isFixed: false }}
+        onChange={(text) => send({ type: "rerun", seed: text, set })}
+      />
       {(rows.length > MANY || filter !== "") && (
-        <input type="search" aria-label="Find a param" placeholder="Find a param" value={filter} onInput={(event) => onFilter(event.currentTarget.value)} />
+        <input
+          type="search"
+          aria-label="Find a param"
+          placeholder="Find a param"
+          value={filter}
+          onInput={(event) => onFilter(event.currentTarget.value)}
+        />
       )}
-      {rows.map((row) => row.isFixed || <Entry key={row.name} row={row} isChanged={row.name in set} onChange={(text) => change(row.name, text)} />)}
+      {rows.map(
+        (row) =>
+          row.isFixed || (
+            <Entry key={row.name} row={row} isChanged={row.name in set} onChange={(text) => change(row.name, text)} />
+          ),
+      )}
       {fixed.length > 0 && (
         <small>
-          These are worked into the model's equations, links or first values, which takes the compiler. Change them with <code>--set</code>, or in VS Code.
+          These are worked into the model's equations, links or first values, which takes the compiler. Change them with{" "}
+          <code>--set</code>, or in VS Code.
         </small>
       )}
       {fixed.map(({ name, text }) => (
@@ -59,7 +74,15 @@ export function Params({ experiment: { seed, set, params, pinned }, filter, onFi
 }
 
 /** A text takes effect on Enter, or when the field is left. One that is refused gives way to the value in use. */
-function Entry({ row: { name, text, choices }, isChanged, onChange }: { row: ParamRow; isChanged?: boolean; onChange(text: string): void }): VNode {
+function Entry({
+  row: { name, text, choices },
+  isChanged,
+  onChange,
+}: {
+  row: ParamRow;
+  isChanged?: boolean;
+  onChange(text: string): void;
+}): VNode {
   const [draft, setDraft] = useState<string | null>(null);
   useEffect(() => setDraft(null), [text]);
   function commit(): void {

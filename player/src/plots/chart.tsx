@@ -101,11 +101,17 @@ export function usePicture(
   });
 }
 
-function drawStrokes({ ctx, bbox }: uPlot, { time, value, strokes, markedTime }: Picture, colours: string[], grey: string): void {
+function drawStrokes(
+  { ctx, bbox }: uPlot,
+  { time, value, strokes, markedTime }: Picture,
+  colours: string[],
+  grey: string,
+): void {
   const { pxRatio } = uPlot;
   const mark = shareOf(markedTime ?? -1, time.range);
   ctx.fillStyle = colours[3] ?? grey;
-  if (mark >= 0 && mark <= 1 && markedTime !== undefined) ctx.fillRect(bbox.left + mark * bbox.width - pxRatio / 2, bbox.top, pxRatio, bbox.height);
+  if (mark >= 0 && mark <= 1 && markedTime !== undefined)
+    ctx.fillRect(bbox.left + mark * bbox.width - pxRatio / 2, bbox.top, pxRatio, bbox.height);
   for (const { corners, endsInView, colour, dashed, rough, pinned } of strokes) {
     const path = new Path2D();
     let last: [x: number, y: number] | null = null;
@@ -122,7 +128,12 @@ function drawStrokes({ ctx, bbox }: uPlot, { time, value, strokes, markedTime }:
     }
     const style = pinned ? grey : colours[colour];
     ctx.save();
-    Object.assign(ctx, { strokeStyle: style, fillStyle: style, lineWidth: (pinned ? 3 : 1.75) * pxRatio, lineJoin: "bevel" });
+    Object.assign(ctx, {
+      strokeStyle: style,
+      fillStyle: style,
+      lineWidth: (pinned ? 3 : 1.75) * pxRatio,
+      lineJoin: "bevel",
+    });
     ctx.globalAlpha = rough ? 0.25 : pinned ? 0.5 : 1;
     ctx.setLineDash(dashed ? [5 * pxRatio, 3 * pxRatio] : []);
     ctx.stroke(path);

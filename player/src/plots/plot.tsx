@@ -28,7 +28,17 @@ interface PlotProps {
   onAdd(): void;
 }
 
-export function Plot({ values, firstColour, time, look, nameRoom, markedTime, reading, onAxisWidth, onAdd }: PlotProps): VNode {
+export function Plot({
+  values,
+  firstColour,
+  time,
+  look,
+  nameRoom,
+  markedTime,
+  reading,
+  onAxisWidth,
+  onAdd,
+}: PlotProps): VNode {
   const connection = useConnection();
   const [holder, size] = useSize<HTMLDivElement>();
   const styleOf = (index: number) => ({ colour: (firstColour + index) % PLOT_COLOURS, dashed: index >= PLOT_COLOURS });
@@ -37,7 +47,12 @@ export function Plot({ values, firstColour, time, look, nameRoom, markedTime, re
     const { lines, names, axis } = drawingOf([...values, ...pinned], time.range);
     const value = axis(Math.max((size?.height ?? 0) - 2 * PLOT_PADDING, 2 * LABEL_HEIGHT));
     if (names) value.labels = fitNames(value.labels, nameRoom - LABEL_MARGINS);
-    const strokes = lines.map((line, index) => ({ ...line, ...styleOf(index), rough: values[index]?.rough ?? false, pinned: index >= values.length }));
+    const strokes = lines.map((line, index) => ({
+      ...line,
+      ...styleOf(index),
+      rough: values[index]?.rough ?? false,
+      pinned: index >= values.length,
+    }));
     // The pinned run lies underneath.
     return { time, value, strokes: strokes.toSorted((a, b) => Number(b.pinned) - Number(a.pinned)), names, markedTime };
   }, [values, time, size, nameRoom, firstColour, markedTime]);

@@ -114,7 +114,7 @@ export function Plots({ frame, theme }: { frame: Frame; theme: string }): VNode 
             time={time}
             look={look}
             nameRoom={nameRoom}
-markedTime={frame.experiment.pinned?.difference?.t}
+            markedTime={frame.experiment.pinned?.difference?.t}
             reading={reading}
             onAxisWidth={(wanted) => setAxisWidths((old) => ({ ...old, [group]: wanted }))}
             onAdd={() => setAdding({ beside: values[0]?.name ?? "" })}

@@ -26,7 +26,7 @@ const OUTLINES = {
   plot: "M3 13l4-6 4 7 3-8 3 4",
   sequence: "M5 3v14M15 3v14M5 7l10 2.5M15 12L5 14.5",
   pin: "M7 3.5h6M8 3.5V9l-2.5 3h9L12 9V3.5M10 12v5",
-warning: "M10 3.5l7 12.5H3zM10 8.5v3.2M10 13.9v.1",
+  warning: "M10 3.5l7 12.5H3zM10 8.5v3.2M10 13.9v.1",
 };
 const FILLED = new Set<IconName>(["play", "pause", "stop", "next", "rush"]);
 

@@ -15,7 +15,7 @@ const CAUSES: Record<Drop["cause"], string> = {
   send: "Sending from here",
   push: "Pushing from here",
   fault: "A fault from here",
-assign: "Assigning from here",
+  assign: "Assigning from here",
   load: "Loading the file",
   undo: "Undo",
   redo: "Redo",

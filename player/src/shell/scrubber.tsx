@@ -11,7 +11,7 @@ export function Scrubber({ frame }: { frame: Frame }): VNode {
   const { send } = useConnection();
   const { now, reached, end, status } = frame;
   const share = reached > 0 ? now / reached : 0;
-const failure = frame.experiment.outcome?.failure;
+  const failure = frame.experiment.outcome?.failure;
   const difference = frame.experiment.pinned?.difference;
 
   function scrub(slider: HTMLInputElement): void {
@@ -40,7 +40,7 @@ const failure = frame.experiment.outcome?.failure;
         <div class="scrubber-marks" style={{ "--reached": String(Math.max(reached, 1)) }}>
           <Marks kind="error" name="Error" times={status.errorTimes} end={end} />
           <Marks kind="input" name="Input" times={status.inputTimes} end={end} />
-<Marks kind="error" name="Failure" times={failure && failure.t <= reached ? [failure.t] : []} end={end} />
+          <Marks kind="error" name="Failure" times={failure && failure.t <= reached ? [failure.t] : []} end={end} />
           <Marks kind="difference" name="First difference" times={difference ? [difference.t] : []} end={end} />
         </div>
       </div>

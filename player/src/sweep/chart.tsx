@@ -76,13 +76,17 @@ export function Chart({ data, rows, axis, measure, onOpen }: ChartProps): VNode 
           {up.ticks.map((tick, at) => (
             <g key={tick} class="tick">
               <path d={`M${left} ${y(tick)}h${width}`} />
-              <text x={left - 6} y={y(tick) + 3} text-anchor="end">{up.labels[at]}</text>
+              <text x={left - 6} y={y(tick) + 3} text-anchor="end">
+                {up.labels[at]}
+              </text>
             </g>
           ))}
           {along.ticks.map((tick, at) => (
             <g key={tick} class="tick">
               <path d={`M${x(tick)} ${MARGIN.top}v${height}`} />
-              <text x={x(tick)} y={HEIGHT - 8} text-anchor="middle">{along.labels[at]}</text>
+              <text x={x(tick)} y={HEIGHT - 8} text-anchor="middle">
+                {along.labels[at]}
+              </text>
             </g>
           ))}
           {lines.map(([label, line], at) => (
@@ -96,7 +100,9 @@ export function Chart({ data, rows, axis, measure, onOpen }: ChartProps): VNode 
       {lines.length > 1 && (
         <ul class="sweep-legend">
           {lines.slice(0, MOST_IN_LEGEND).map(([label], at) => (
-            <li key={label} class={`colour-${at % COLOURS}`}>{label}</li>
+            <li key={label} class={`colour-${at % COLOURS}`}>
+              {label}
+            </li>
           ))}
           {lines.length > MOST_IN_LEGEND && <li>and {lines.length - MOST_IN_LEGEND} more</li>}
         </ul>

@@ -21,7 +21,9 @@ function valueMeasure({ name, isDuration }: SweepData["watched"][number]): Measu
     return [Number(mean ?? Number.NaN), Number(low ?? Number.NaN), Number(high ?? Number.NaN)];
   };
   const shown = (value: number): string =>
-    isDuration && Number.isFinite(value) ? formatDuration(Math.round(Number(value.toPrecision(DIGITS)))) : shortNumber(value, DIGITS);
+    isDuration && Number.isFinite(value)
+      ? formatDuration(Math.round(Number(value.toPrecision(DIGITS))))
+      : shortNumber(value, DIGITS);
   function text(row: Row): string {
     const [mean, low, high] = of(row);
     return Number.isNaN(low) ? shown(mean) : `${shown(mean)} (${shown(low)} to ${shown(high)})`;
@@ -36,7 +38,10 @@ const PASSES: Measure = {
   text: ({ passed, failed }) => `${passed} of ${passed + failed}`,
 };
 
-const measures = [...(rows.some(({ caseName, failed }) => caseName || failed > 0) ? [PASSES] : []), ...data.watched.map(valueMeasure)];
+const measures = [
+  ...(rows.some(({ caseName, failed }) => caseName || failed > 0) ? [PASSES] : []),
+  ...data.watched.map(valueMeasure),
+];
 
 function SweepPage(): VNode {
   const lengths = data.axes.map(({ texts }) => texts.length);
@@ -49,11 +54,22 @@ function SweepPage(): VNode {
     <>
       <header class="masthead">
         <h1>{document.title}</h1>
-        <p class="facts">A sweep of {counted(data.runs.length, "point")} · {seeds} · choose a point to run it</p>
+        <p class="facts">
+          A sweep of {counted(data.runs.length, "point")} · {seeds} · choose a point to run it
+        </p>
         {data.axes.length > 1 && (
-          <Choice label="Plot against" options={data.axes.map(({ name }, at) => [at, name])} value={axis} onChange={setAxis} />
+          <Choice
+            label="Plot against"
+            options={data.axes.map(({ name }, at) => [at, name])}
+            value={axis}
+            onChange={setAxis}
+          />
         )}
-        <IconButton icon={theme === "dark" ? "sun" : "moon"} label={`Use the ${theme === "dark" ? "light" : "dark"} theme`} onClick={toggleTheme} />
+        <IconButton
+          icon={theme === "dark" ? "sun" : "moon"}
+          label={`Use the ${theme === "dark" ? "light" : "dark"} theme`}
+          onClick={toggleTheme}
+        />
       </header>
       <main class="sweep">
         {measures.map((measure) => (
@@ -65,7 +81,9 @@ function SweepPage(): VNode {
               <tr>
                 <th scope="col">Point</th>
                 {measures.map((measure) => (
-                  <th key={measure.name} scope="col">{measure.name.replace(", in %", "")}</th>
+                  <th key={measure.name} scope="col">
+                    {measure.name.replace(", in %", "")}
+                  </th>
                 ))}
               </tr>
             </thead>
@@ -73,7 +91,9 @@ function SweepPage(): VNode {
               {rows.map((row, at) => (
                 <tr key={at} class={row.failed > 0 ? "failed" : undefined} title={row.failures?.[0]?.reason}>
                   <th scope="row">
-                    <button type="button" class="link" onClick={() => open(row)}>{labelOf(data, row)}</button>
+                    <button type="button" class="link" onClick={() => open(row)}>
+                      {labelOf(data, row)}
+                    </button>
                   </th>
                   {measures.map((measure) => (
                     <td key={measure.name}>{measure.text(row)}</td>

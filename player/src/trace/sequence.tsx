@@ -37,7 +37,8 @@ export function SequenceHead({ model, parts, states }: Lifelines): VNode {
 
 /** Whether a fault's target is the part, something in it, or something that holds it. */
 function befalls({ targets = "" }: TraceRow, name: string): boolean {
-  const holds = (outer: string, inner: string): boolean => inner.startsWith(outer) && /^($|[.[])/.test(inner.slice(outer.length));
+  const holds = (outer: string, inner: string): boolean =>
+    inner.startsWith(outer) && /^($|[.[])/.test(inner.slice(outer.length));
   return targets.split(", ").some((target) => holds(target, name) || holds(name, target));
 }
 
@@ -50,9 +51,13 @@ function stretchesOf(rows: TraceRow[], part: number, name: string, present: stri
     const { kind, label = "" } = row;
     const isOwn = kind === "state" && row.part === part;
     if (!isOwn && !(kind === "fault" && /^(crash|freeze|restart|resume)$/.test(label) && befalls(row, name))) return;
-    if (stretches.length === 0) first = isOwn ? (row.was ?? "") : ({ restart: "crashed", resume: "frozen" }[label] ?? "");
+    if (stretches.length === 0)
+      first = isOwn ? (row.was ?? "") : ({ restart: "crashed", resume: "frozen" }[label] ?? "");
     if (label === "freeze") beforeFreeze = stretches.at(-1)?.state ?? "";
-    stretches.push({ from: place + 0.5, state: isOwn ? label : (DOWN[label] ?? (label === "resume" ? beforeFreeze : "")) });
+    stretches.push({
+      from: place + 0.5,
+      state: isOwn ? label : (DOWN[label] ?? (label === "resume" ? beforeFreeze : "")),
+    });
   });
   return [{ from: 0, state: first }, ...stretches];
 }
@@ -69,7 +74,9 @@ function landing(rows: TraceRow[], sent: number): number {
   const { arrive = 0, to } = rows[sent] ?? {};
   const first = rows.findIndex(({ t }, place) => place > sent && t >= arrive);
   if (first < 0) return rows[sent]?.t === arrive ? sent + 0.5 : rows.length;
-  const taken = rows.findIndex((row, place) => place >= first && row.t === arrive && (row.metFault ? row.to : row.part) === to);
+  const taken = rows.findIndex(
+    (row, place) => place >= first && row.t === arrive && (row.metFault ? row.to : row.part) === to,
+  );
   return taken >= 0 ? taken + 0.5 : rows[sent]?.t === arrive ? sent + 0.5 : first;
 }
 
@@ -100,7 +107,10 @@ export function Sequence({ model, parts, states, rows, isPresent, lit }: Sequenc
     const { part, to = part, kind, metFault, label = "" } = row;
     const isLost = kind === "drop";
     // A line that is not shown lies off the right edge.
-    const [start, goal] = [part, to].map((end) => (parts.includes(end) ? x(end) : parts.length * LANE_WIDTH)) as [number, number];
+    const [start, goal] = [part, to].map((end) => (parts.includes(end) ? x(end) : parts.length * LANE_WIDTH)) as [
+      number,
+      number,
+    ];
     const side = goal >= start ? 1 : -1;
     const tip = goal === start ? start + 24 : isLost && !metFault ? start + (goal - start) * 0.7 : goal;
     const end = isLost || kind === "input" ? place + 0.5 : landing(rows, place);
@@ -109,9 +119,17 @@ export function Sequence({ model, parts, states, rows, isPresent, lit }: Sequenc
       <>
         {!metFault && <line x1={start} y1={y(place + 0.5)} x2={tip} y2={y(end)} />}
         <svg x={tip} y={y(end)} aria-hidden="true">
-          <path d={isLost ? "M-4-4l8 8m0-8l-8 8" : "M-7-3.5L0 0-7 3.5"} transform={isLost ? undefined : `rotate(${turn})`} />
+          <path
+            d={isLost ? "M-4-4l8 8m0-8l-8 8" : "M-7-3.5L0 0-7 3.5"}
+            transform={isLost ? undefined : `rotate(${turn})`}
+          />
         </svg>
-        <text x={(metFault ? goal : start) + side * 7} y={y(place + 0.5)} dy={metFault ? 0 : -6} text-anchor={side > 0 ? "start" : "end"}>
+        <text
+          x={(metFault ? goal : start) + side * 7}
+          y={y(place + 0.5)}
+          dy={metFault ? 0 : -6}
+          text-anchor={side > 0 ? "start" : "end"}
+        >
           {clip(label, 2 * LANE_WIDTH, FONT_SIZE)}
         </text>
       </>
@@ -121,19 +139,37 @@ export function Sequence({ model, parts, states, rows, isPresent, lit }: Sequenc
   function mark(row: TraceRow, place: number): VNode | VNode[] | false {
     const { kind, part, label = "" } = row;
     if (row.arrive !== undefined) return message(row, place);
-    if (kind !== "fault") return parts.includes(part) && tag(part, place, label || kind, kind === "state" ? colourOf(model, part, label) : "plain");
+    if (kind !== "fault")
+      return (
+        parts.includes(part) &&
+        tag(part, place, label || kind, kind === "state" ? colourOf(model, part, label) : "plain")
+      );
     const struck = parts.filter((each) => row.targets === "" || befalls(row, nameOf(model, each)));
     return struck.map((each) => tag(each, place, label, "down"));
   }
 
   return (
-    <svg class={classes("sequence", lit && "has-chain")} width={parts.length * LANE_WIDTH} role="img" aria-label="Sequence diagram of the listed events">
+    <svg
+      class={classes("sequence", lit && "has-chain")}
+      width={parts.length * LANE_WIDTH}
+      role="img"
+      aria-label="Sequence diagram of the listed events"
+    >
       {parts.map((part) => (
         <g key={part}>
           <line class="lifeline" x1={x(part)} x2={x(part)} y1={0} y2="100%" />
-          {stretchesOf(rows, part, nameOf(model, part), isPresent ? (states[part] ?? "") : "").map(({ from, state }, at, all) => (
-            <line key={at} class={classes("stretch", colourOf(model, part, state) || "unknown")} x1={x(part)} x2={x(part)} y1={y(from)} y2={y(all[at + 1]?.from ?? rows.length)} />
-          ))}
+          {stretchesOf(rows, part, nameOf(model, part), isPresent ? (states[part] ?? "") : "").map(
+            ({ from, state }, at, all) => (
+              <line
+                key={at}
+                class={classes("stretch", colourOf(model, part, state) || "unknown")}
+                x1={x(part)}
+                x2={x(part)}
+                y1={y(from)}
+                y2={y(all[at + 1]?.from ?? rows.length)}
+              />
+            ),
+          )}
         </g>
       ))}
       {rows.map((row, place) => (

@@ -71,19 +71,29 @@ export function Trace({ frame, revealed, hasSequence, onSequence }: TraceProps):
   }
 
   const { causes } = frame.experiment;
-  const lit = causes && new Set([causes.subject, ...causes.why.steps.flatMap(({ events }) => events)].filter((event) => event !== "failure"));
+  const lit =
+    causes &&
+    new Set(
+      [causes.subject, ...causes.why.steps.flatMap(({ events }) => events)].filter((event) => event !== "failure"),
+    );
   const { model } = connection;
   const lifelines = { model, parts: hasSequence ? lifelinesOf(model, rows) : [], states: frame.lifelines };
   const tools = (
     <>
       <span class="tally">{tally(trace, isFiltered)}</span>
-      <button type="button" class="quiet" aria-pressed={hasSequence} title="Draw a sequence diagram beside the events" onClick={() => onSequence(!hasSequence)}>
+      <button
+        type="button"
+        class="quiet"
+        aria-pressed={hasSequence}
+        title="Draw a sequence diagram beside the events"
+        onClick={() => onSequence(!hasSequence)}
+      >
         <Icon name="sequence" />
         Sequence
       </button>
     </>
   );
-const times = rows.map((row) => formatTime(row.t, frame.end));
+  const times = rows.map((row) => formatTime(row.t, frame.end));
   const timeWidth = Math.max(10, ...times.map((time) => time.length));
   const filters = useMemo(() => <Filters filter={filter} onChange={changeFilter} />, [filter]);
   return (
@@ -94,13 +104,13 @@ const times = rows.map((row) => formatTime(row.t, frame.end));
       )}
       <div
         class={classes("panel-body rows", !follows && "paged", hasSequence && "sequenced")}
- style={{ "--lane": `${LANE_WIDTH}px`, "--lanes": lifelines.parts.length }}
+        style={{ "--lane": `${LANE_WIDTH}px`, "--lanes": lifelines.parts.length }}
         ref={list}
         onWheel={(event) => event.deltaY < 0 && holdStill()}
         onTouchMove={holdStill}
       >
         {hasSequence && <SequenceHead {...lifelines} />}
-{trace.earlier && first && (
+        {trace.earlier && first && (
           <button type="button" class="more" onClick={() => turnTo({ traceBefore: first.index + 1 })}>
             Earlier events
           </button>
@@ -117,13 +127,19 @@ const times = rows.map((row) => formatTime(row.t, frame.end));
               opensInstant={row.t !== rows[place - 1]?.t}
               tabStop={row.index < count ? (rows[place + 1]?.index ?? count) >= count : place === 0}
               lit={lit?.has(row.index) ?? false}
- onPick={goTo} />
- ))}
- {hasSequence && first && last && (
-   <li class="sequence-holder">
-     <Sequence {...lifelines} rows={rows} lit={lit} isPresent={!isFiltered && first.index <= count && last.index >= count - 1} />
-   </li>
- )}
+              onPick={goTo}
+            />
+          ))}
+          {hasSequence && first && last && (
+            <li class="sequence-holder">
+              <Sequence
+                {...lifelines}
+                rows={rows}
+                lit={lit}
+                isPresent={!isFiltered && first.index <= count && last.index >= count - 1}
+              />
+            </li>
+          )}
         </ol>
         {later > 0 && last && !(playing && follows) && (
           <button type="button" class="more" onClick={() => turnTo({ traceFrom: last.index })}>
@@ -141,7 +157,14 @@ const times = rows.map((row) => formatTime(row.t, frame.end));
           Follow the current time
         </button>
       )}
-      {causes && <CauseList causes={causes} end={frame.end} startsOpen={hasSequence || causes.subject === "failure"} onPick={goToCause} />}
+      {causes && (
+        <CauseList
+          causes={causes}
+          end={frame.end}
+          startsOpen={hasSequence || causes.subject === "failure"}
+          onPick={goToCause}
+        />
+      )}
     </Panel>
   );
 }

@@ -19,7 +19,10 @@ PageContents contentsAt(const Sweep& sweep, std::size_t point, const LoadedModel
   PageContents page = pageContents(loaded.model, selection, std::move(built));
   const SavedInputs given = gatherInputs(*page.program, options);
   RunSpec& spec = page.setup.spec;
-  spec = {.seed = sweep.request().seeds.first, .end = options.length.value_or(spec.end), .inputs = given.inputs, .chance = given.chance};
+  spec = {.seed = sweep.request().seeds.first,
+          .end = options.length.value_or(spec.end),
+          .inputs = given.inputs,
+          .chance = given.chance};
   page.setup.caseInputs = writeSavedInputs(*page.program, given);
   for (TestCase& each : page.setup.cases) {
     if (!each.hasOwnLength) each.length = spec.end;
@@ -31,7 +34,9 @@ PageContents contentsAt(const Sweep& sweep, std::size_t point, const LoadedModel
 }  // namespace
 
 SweepPage::SweepPage(const Sweep& sweep, const LoadedModel& loaded, const SimOptions& options)
-    : sweep_(sweep), title_(loaded.program.title.empty() ? loaded.program.system : loaded.program.title), file_(options.html) {
+    : sweep_(sweep),
+      title_(loaded.program.title.empty() ? loaded.program.system : loaded.program.title),
+      file_(options.html) {
   constexpr std::size_t kMostMegabytes = 100;
   const SweepRequest& request = sweep.request();
   json_.beginObject();
@@ -56,7 +61,8 @@ SweepPage::SweepPage(const Sweep& sweep, const LoadedModel& loaded, const SimOpt
     const std::size_t before = json_.size();
     json_.array(std::vector{writeProgram(*page.program), writeSetup(*page.program, page.setup)});
     if (json_.size() + (json_.size() - before) * (sweep.pointCount() - point - 1) > kMostMegabytes << 20U)
-      throw Refusal(concat("--html: a page that opens each of these points would pass ", kMostMegabytes, " MB; take fewer, or use --csv"));
+      throw Refusal(concat("--html: a page that opens each of these points would pass ", kMostMegabytes,
+                           " MB; take fewer, or use --csv"));
   }
   json_.endArray();
 }

@@ -36,7 +36,9 @@ void forEachRow(const Sweep& sweep, Visit visit) {
 std::string sweepText(const Sweep& sweep) {
   const SeedRange seeds = sweep.request().seeds;
   bool showsPasses = sweep.hasCases();
-  forEachRow(sweep, [&](const auto& /*point*/, const auto& /*name*/, const Sweep::Cell& cell) { showsPasses = showsPasses || cell.passes < cell.runs; });
+  forEachRow(sweep, [&](const auto& /*point*/, const auto& /*name*/, const Sweep::Cell& cell) {
+    showsPasses = showsPasses || cell.passes < cell.runs;
+  });
 
   SummaryTable table(1);
   for (const SweepAxis& axis : sweep.request().axes) table[0].push_back(axis.name);
@@ -57,11 +59,15 @@ std::string sweepText(const Sweep& sweep) {
       const std::optional<double> margin = estimate.margin();
       row.push_back(estimate.count() == 0 ? "-" : rounded(estimate.mean(), isDuration));
       if (seeds.count() == 1) continue;
-      row.push_back(margin ? concat(rounded(estimate.mean() - *margin, isDuration), " to ", rounded(estimate.mean() + *margin, isDuration)) : "-");
+      row.push_back(margin ? concat(rounded(estimate.mean() - *margin, isDuration), " to ",
+                                    rounded(estimate.mean() + *margin, isDuration))
+                           : "-");
     }
   });
-  const std::string under = seeds.count() > 1 ? concat("the seeds ", seeds.first, "..", seeds.last) : concat("the seed ", seeds.first, "; add --seeds 1..10 for intervals");
-  return concat("Sweep of ", counted(std::ssize(sweep.finished()), "point"), ", under ", under, '\n', alignedText(table));
+  const std::string under = seeds.count() > 1 ? concat("the seeds ", seeds.first, "..", seeds.last)
+                                              : concat("the seed ", seeds.first, "; add --seeds 1..10 for intervals");
+  return concat("Sweep of ", counted(std::ssize(sweep.finished()), "point"), ", under ", under, '\n',
+                alignedText(table));
 }
 
 std::string sweepCsv(const Sweep& sweep) {

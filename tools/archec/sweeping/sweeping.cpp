@@ -21,9 +21,10 @@ namespace {
 
 void refuseFlagsOfOneRun(const SimOptions& options) {
   const TestOptions& test = options.test;
-  for (const auto& [flag, isGiven] : {std::pair("--vcd", !options.series.vcd.empty()), std::pair("--perfetto", !options.perfetto.empty()),
-        std::pair("--junit", !test.junit.empty()), std::pair("--why", test.why), std::pair("--shrink", !test.shrink.empty()),
-        std::pair("--coverage", test.countsCoverage())}) {
+  for (const auto& [flag, isGiven] :
+       {std::pair("--vcd", !options.series.vcd.empty()), std::pair("--perfetto", !options.perfetto.empty()),
+        std::pair("--junit", !test.junit.empty()), std::pair("--why", test.why),
+        std::pair("--shrink", !test.shrink.empty()), std::pair("--coverage", test.countsCoverage())}) {
     if (isGiven) throw Refusal(concat(flag, " does not go with --sweep; choose one point with --set"));
   }
   if (!options.html.empty() && !options.plant.command.empty())
@@ -32,8 +33,11 @@ void refuseFlagsOfOneRun(const SimOptions& options) {
 
 SweepRequest requestOf(const LoadedModel& loaded, const SimOptions& options) {
   const std::uint64_t seed = seedOf(loaded.program, options, gatherInputs(loaded.program, options));
-  SweepRequest request{.selection = options.selection, .seeds = options.test.seeds.value_or(SeedRange{seed, seed}), .length = options.length,
-                       .plant = options.plantIs(), .surroundings = surroundingsOf(options)};
+  SweepRequest request{.selection = options.selection,
+                       .seeds = options.test.seeds.value_or(SeedRange{seed, seed}),
+                       .length = options.length,
+                       .plant = options.plantIs(),
+                       .surroundings = surroundingsOf(options)};
   for (const std::string& written : options.sweeps) {
     const std::string text = decodeText(written).text;
     request.axes.push_back(naming(concat("--sweep '", shortened(text), '\''), [&] { return readSweepAxis(text); }));
@@ -58,7 +62,8 @@ std::string setbackLines(const Sweep& sweep, const LoadedModel& loaded, SimOptio
       const Sweep::Setback& setback = point.cells[i].setbacks[0];
       const CheckedCase& checked = *sweep.request().cases[i];
       const TestCase named{.plan = checked.plan, .id = checked.id(), .hasOwnLength = false};
-      appendPrintable(lines, concat("✗ ", listed(std::span(options.selection.settings).last(point.texts.size())), ", seed ", setback.seed, ": ", shortened(setback.reason, 300)));
+      appendPrintable(lines, concat("✗ ", listed(std::span(options.selection.settings).last(point.texts.size())),
+                                    ", seed ", setback.seed, ": ", shortened(setback.reason, 300)));
       lines += "\n    reproduce: ";
       appendPrintable(lines, reproducingCommand(options, named, setback.seed, ambiguousIds(loaded.cases)));
       lines += '\n';
@@ -82,10 +87,11 @@ int runSweep(const LoadedModel& loaded, const SimOptions& options) {
   if (!options.series.csv.empty()) csv.emplace(options.series.csv);
 
   catchSignals();
-  runInOrder(sweep.runCount(), options.test.jobs.value_or(availableCores()), [&](std::uint64_t number, const GoesOn& goesOn) {
-    const Sweep::Result result = sweep.run(number, goesOn);
-    return FinishedRun{result.verdict == Verdict::Pass, [&sweep, result] { sweep.take(result); }};
-  });
+  runInOrder(sweep.runCount(), options.test.jobs.value_or(availableCores()),
+             [&](std::uint64_t number, const GoesOn& goesOn) {
+               const Sweep::Result result = sweep.run(number, goesOn);
+               return FinishedRun{result.verdict == Verdict::Pass, [&sweep, result] { sweep.take(result); }};
+             });
 
   Output output;
   if (options.json) {
@@ -99,7 +105,8 @@ int runSweep(const LoadedModel& loaded, const SimOptions& options) {
   const std::string setbacks = setbackLines(sweep, loaded, options);
   printError(setbacks);
   if (wasInterrupted()) {
-    printError(concat("archec: interrupted after ", sweep.finished().size(), " of ", sweep.pointCount(), " point(s)\n"));
+    printError(
+        concat("archec: interrupted after ", sweep.finished().size(), " of ", sweep.pointCount(), " point(s)\n"));
     return kExitInterrupted;
   }
   if (csv) {

@@ -1,10 +1,9 @@
 // A failure always ends with the command that runs it again, which repeats each flag that can change a result.
 #include "tools/archec/testing/case_text.h"
 
-
 #include "engine/base/text.h"
-#include "tools/host/shell.h"
 #include "engine/program/unsimulated.h"
+#include "tools/host/shell.h"
 
 namespace arche {
 namespace {
@@ -19,7 +18,8 @@ void addIndented(std::string& lines, std::string_view line) {
 
 std::string caseLine(const TestCase& testCase, bool passed) {
   std::string line = passed ? "✓ " : "✗ ";
-  appendPrintable(line, concat(testCase.plan, testCase.isPlainRun() ? "" : " ", testCase.id, testCase.title.empty() ? "" : " ", testCase.title));
+  appendPrintable(line, concat(testCase.plan, testCase.isPlainRun() ? "" : " ", testCase.id,
+                               testCase.title.empty() ? "" : " ", testCase.title));
   return concat(line, " (", timeText(testCase.length), ')');
 }
 
@@ -32,7 +32,8 @@ std::set<std::string> ambiguousIds(const std::vector<CheckedCase>& all) {
   return ambiguous;
 }
 
-std::string reproducingCommand(const SimOptions& options, const TestCase& testCase, std::uint64_t seed, const std::set<std::string>& ambiguous) {
+std::string reproducingCommand(const SimOptions& options, const TestCase& testCase, std::uint64_t seed,
+                               const std::set<std::string>& ambiguous) {
   std::string command =
       concat(options.selection.platform == PlatformIs::On ? "archec run " : "archec sim ", shellWord(options.file));
   const auto add = [&command](std::string_view flag, const std::string& value) {
@@ -61,7 +62,8 @@ std::string failureLines(const CaseResult& result, const std::string& command) {
   if (!result.error.text.empty()) addIndented(lines, "error: " + result.error.text);
   if (!result.miss.text.empty()) addIndented(lines, result.miss.text);
   for (const CheckResult& check : result.checks) {
-    if (!check.ok && check.reason != result.error.text) addIndented(lines, concat(check.check->place, ": ", check.reason));
+    if (!check.ok && check.reason != result.error.text)
+      addIndented(lines, concat(check.check->place, ": ", check.reason));
   }
   addIndented(lines, "reproduce: " + command);
   return lines;

@@ -16,7 +16,8 @@ namespace arche {
 std::string caseLine(const TestCase& testCase, bool passed);
 // The names that more than one of the model's cases has, chosen or not. A command must give such a case's plan too.
 std::set<std::string> ambiguousIds(const std::vector<CheckedCase>& all);
-std::string reproducingCommand(const SimOptions& options, const TestCase& testCase, std::uint64_t seed, const std::set<std::string>& ambiguous);
+std::string reproducingCommand(const SimOptions& options, const TestCase& testCase, std::uint64_t seed,
+                               const std::set<std::string>& ambiguous);
 // Indented lines: the error, each check that failed, and the command.
 std::string failureLines(const CaseResult& result, const std::string& command);
 // Indented lines for a pass: what it takes no account of.

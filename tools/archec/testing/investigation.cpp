@@ -16,11 +16,15 @@ void addWhy(TestReport& report, const CaseRunner& runner, const CaseResult& fail
                                        {.inputs = inputs, .keepsRecording = true, .atEnd = record});
   if (wasInterrupted()) return;
   const std::optional<Question> question = questionOf(result);
-  if (!question) return printMessage("warning", "--why has nothing to explain; the run did not start, or its plant failed");
+  if (!question)
+    return printMessage("warning", "--why has nothing to explain; the run did not start, or its plant failed");
   const Explanation why = explain(Cursor(*testCase.program, recording), recording.inputs, *question);
   const Failure failure = result.firstFailure();
-  const std::string subject = failure.check != nullptr ? concat(failure.check->check->place, ": ", shortened(failure.check->check->text)) : shortened(failure.incident->text, 200);
-  std::string text = concat("Why ", testCase.id, " failed at ", timeText(question->at.time), ", under the seed ", result.seed, inputs != nullptr ? " and shrunk" : "", "\n  ");
+  const std::string subject = failure.check != nullptr
+                                  ? concat(failure.check->check->place, ": ", shortened(failure.check->check->text))
+                                  : shortened(failure.incident->text, 200);
+  std::string text = concat("Why ", testCase.id, " failed at ", timeText(question->at.time), ", under the seed ",
+                            result.seed, inputs != nullptr ? " and shrunk" : "", "\n  ");
   appendPrintable(text, subject);
   report.addSection("why", concat(text, '\n', why.text()), [&](JsonWriter& json) { why.write(json); });
 }
@@ -34,19 +38,22 @@ Investigation::Investigation(const SimOptions& options) : options_(options) {
 void Investigation::addTo(TestReport& report, const CaseRunner& runner) {
   if (wasInterrupted() || (!file_ && !options_.test.why)) return;
   const std::optional<CaseResult>& failed = report.firstFailure();
-  if (!failed) return printMessage("note", concat("nothing failed, so there is nothing to ", file_ ? "shrink" : "explain"));
+  if (!failed)
+    return printMessage("note", concat("nothing failed, so there is nothing to ", file_ ? "shrink" : "explain"));
   const std::optional<SavedInputs> shrunk = file_ ? shrinkRun(report, runner, *failed) : std::nullopt;
   if (options_.test.why) addWhy(report, runner, *failed, shrunk ? &*shrunk : nullptr);
 }
 
-std::optional<SavedInputs> Investigation::shrinkRun(TestReport& report, const CaseRunner& runner, const CaseResult& failed) {
+std::optional<SavedInputs> Investigation::shrinkRun(TestReport& report, const CaseRunner& runner,
+                                                    const CaseResult& failed) {
   Shrunk shrunk;
   try {
     ProgressLine progress;
     shrunk = shrink(runner, failed, [&](const Shrunk& sofar) {
       if (progress.isDue()) {
         progress.show(1 - static_cast<double>(sofar.entriesLeft) / static_cast<double>(sofar.entriesBefore),
-                      concat("shrinking: ", sofar.entriesLeft, " of ", sofar.entriesBefore, " left after ", counted(sofar.runs, "run")));
+                      concat("shrinking: ", sofar.entriesLeft, " of ", sofar.entriesBefore, " left after ",
+                             counted(sofar.runs, "run")));
       }
       return !wasInterrupted();
     });
@@ -65,8 +72,9 @@ std::optional<SavedInputs> Investigation::shrinkRun(TestReport& report, const Ca
   replay.sends = replay.pushes = replay.faults = {};
   const std::string command = reproducingCommand(replay, testCase, failed.seed, report.ambiguous());
   const CaseResult result = runner.run(testCase, failed.seed, [] { return true; }, {.inputs = &shrunk.inputs});
-  std::string text = concat("Shrunk ", testCase.id, " under the seed ", failed.seed, ": ", shrunk.entriesLeft, " of ", shrunk.entriesBefore,
-                            " inputs, faults, losses and jitters are left, after ", counted(shrunk.runs, "run"), '\n');
+  std::string text = concat("Shrunk ", testCase.id, " under the seed ", failed.seed, ": ", shrunk.entriesLeft, " of ",
+                            shrunk.entriesBefore, " inputs, faults, losses and jitters are left, after ",
+                            counted(shrunk.runs, "run"), '\n');
   if (!shrunk.isMinimal) text += "    That is the limit on runs, so more of them might go; shrink the file again\n";
   if (shrunk.entriesLeft == 0) text += "    It fails with none of them\n";
   report.addSection("shrunk", text + failureLines(result, command), [&](JsonWriter& json) {

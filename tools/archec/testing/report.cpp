@@ -95,13 +95,14 @@ void TestReport::endCases() {
     json_.endArray();
     json_.newLine().key("passed").value(passes_);
     json_.key("failed").value(runs_ - passes_);
-    } else {
+  } else {
     append(output_.text(), passes_, " of ", runs_, " case(s) passed", reservation, '\n');
   }
   output_.flush();
 }
 
-void TestReport::addSection(std::string_view key, const std::string& text, const std::function<void(JsonWriter&)>& write) {
+void TestReport::addSection(std::string_view key, const std::string& text,
+                            const std::function<void(JsonWriter&)>& write) {
   if (options_.json) {
     printError(text);
     return write(json_.newLine().key(key));

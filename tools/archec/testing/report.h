@@ -2,6 +2,7 @@
 // With JSON, the text of the cases that did not pass goes to standard error.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -11,7 +12,6 @@
 #include "tools/archec/testing/case_text.h"
 #include "tools/archec/testing/junit.h"
 #include "tools/host/console.h"
-#include <functional>
 
 namespace arche {
 

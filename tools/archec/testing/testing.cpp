@@ -18,7 +18,8 @@ namespace arche {
 namespace {
 
 std::vector<TestCase> compileChosen(const LoadedModel& loaded, const SimOptions& options) {
-  std::vector<TestCase> cases = compileCases(loaded.model, casesAskedFor(loaded, options), options.selection, options.plantIs());
+  std::vector<TestCase> cases =
+      compileCases(loaded.model, casesAskedFor(loaded, options), options.selection, options.plantIs());
   for (TestCase& each : cases) {
     if (!each.hasOwnLength) each.length = options.length.value_or(each.length);
   }
@@ -39,7 +40,11 @@ class Batch {
  public:
   // A bad input or output file is refused before the report has begun.
   Batch(const LoadedModel& loaded, const SimOptions& options, const std::vector<TestCase>& cases)
-      : loaded_(loaded), options_(options), cases_(cases), runner_(cases, surroundingsOf(options)), investigation_(options) {
+      : loaded_(loaded),
+        options_(options),
+        cases_(cases),
+        runner_(cases, surroundingsOf(options)),
+        investigation_(options) {
     const SavedInputs& given = runner_.inputsOf(cases[0]);
     const std::uint64_t seed = seedOf(loaded.program, options, given);
     seeds_ = options.test.seeds.value_or(SeedRange{seed, seed});
@@ -47,8 +52,8 @@ class Batch {
     writesRun_ = !options.html.empty() || options.recordsRun();
     if (writesRun_) requireOne(cases, "a page or a series");
     if (writesRun_ && seeds_.count() > 1) throw Refusal("a page or a series shows one run; choose it with --seed");
-    if (!writesRun_) warnOfLateInput(given.inputs, std::ranges::max_element(cases, {}, &TestCase::length)->length, options);
-    
+    if (!writesRun_)
+      warnOfLateInput(given.inputs, std::ranges::max_element(cases, {}, &TestCase::length)->length, options);
   }
 
   int run() {
@@ -116,7 +121,8 @@ class Batch {
 
 std::vector<const CheckedCase*> casesAskedFor(const LoadedModel& loaded, const SimOptions& options) {
   if (!loaded.cases.empty()) return naming("--case", [&] { return chooseCases(loaded.cases, options.test.caseId); });
-  if (options.test.caseId.empty() && (options.test.investigates() || !loaded.program.invariants.empty())) return {&plainRun()};
+  if (options.test.caseId.empty() && (options.test.investigates() || !loaded.program.invariants.empty()))
+    return {&plainRun()};
   throw Refusal(concat(options.file, " has no test case; add `test-plan TP { case TC { at 1s expect … } }`"));
 }
 

@@ -1,6 +1,7 @@
-// node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR
+// node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR PYTHON
 // Writes OUT_DIR/page.html: the page with everything in it but a model, whose markers archec fills.
 // Also OUT_DIR/script_host.html, which archec adds for a model with TypeScript, and OUT_DIR/sweep.html.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -47,6 +48,19 @@ async function pack(content) {
   return encodeBase85(await gzipAsync(Buffer.from(content), { numiterations: 3 }));
 }
 
+/**
+ * As player/src/main.ts reads it. xz makes the engine a fifth smaller than gzip does, which more than pays for its
+ * decoder. The decoder knows only the CRC32 check, and allocates the whole dictionary.
+ * @param {string} python
+ * @param {Buffer} wasm
+ */
+function packEngine(python, wasm) {
+  const filters = "[{'id': lzma.FILTER_LZMA2, 'preset': 9 | lzma.PRESET_EXTREME, 'dict_size': 1 << 21, 'pb': 0}]";
+  const compressed = `lzma.compress(sys.stdin.buffer.read(), check=lzma.CHECK_CRC32, filters=${filters})`;
+  const code = `import lzma, sys; sys.stdout.buffer.write(${compressed})`;
+  return encodeBase85(execFileSync(python, ["-c", code], { input: wasm }));
+}
+
 async function scriptHost() {
   const wasm = readFileSync(fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm")));
   return [
@@ -71,12 +85,13 @@ function writeTemplate(folder, name, fillings) {
 }
 
 await main(async () => {
-  const [wasmFolder, outFolder] = process.argv.slice(2).map((path) => resolve(path));
-  if (!wasmFolder || !outFolder) throw new Failure("usage: node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR");
+  const [wasmFolder, outFolder, python] = process.argv.slice(2).map((path) => resolve(path));
+  if (!wasmFolder || !outFolder || !python)
+    throw new Failure("usage: node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR PYTHON");
   /** @type {Record<string, string>} */
   const fillings = {
     styles: await pack(await bundle("styles/index.css")),
-    engine: await pack(readFileSync(join(wasmFolder, "arche_runtime.wasm"))),
+    engine: packEngine(python, readFileSync(join(wasmFolder, "arche_runtime.wasm"))),
     player: await pack(
       await bundle("main.ts", {
         alias: { "arche-runtime": join(wasmFolder, "arche_runtime.mjs") },
@@ -90,6 +105,9 @@ await main(async () => {
   };
   mkdirSync(outFolder, { recursive: true });
   writeTemplate(outFolder, "page.html", fillings);
-  writeTemplate(outFolder, "sweep.html", { styles: await bundle("styles/sweep.css"), script: await bundle("sweep/main.tsx") });
+  writeTemplate(outFolder, "sweep.html", {
+    styles: await bundle("styles/sweep.css"),
+    script: await bundle("sweep/main.tsx"),
+  });
   writeFileSync(join(outFolder, "script_host.html"), await scriptHost());
 });

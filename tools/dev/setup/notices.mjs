@@ -16,7 +16,7 @@ import { root } from "./paths.mjs";
 /** @type {Contents} */
 export const inPage = {
   conda: ["emscripten", "fmt", "nlohmann_json", "utfcpp"],
-  npm: ["@jitl/quickjs-wasmfile-release-sync", "preact", "uplot"],
+  npm: ["@jitl/quickjs-wasmfile-release-sync", "preact", "uplot", "xz-decompress"],
   emscripten: ["libc/musl"],
 };
 
@@ -59,6 +59,19 @@ function condaNotice(toolchain, name) {
   return { title, text: `${terms[1]}\n\n${terms[2]?.trim()}` };
 }
 
+/**
+ * xz-decompress comes with no licence file either. The comment that opens its code names the holders and the terms.
+ * @param {string} title
+ * @param {string} folder
+ * @returns {Notice}
+ */
+function xzNotice(title, folder) {
+  const code = join(folder, "dist", "package", "xz-decompress.js");
+  const terms = /^\/\*!\n([\s\S]+?)\n \*\//.exec(readFileSync(code, "utf8"))?.[1];
+  if (!terms) throw new Failure(`${title} is embedded, but ${code} does not open with its licence`);
+  return { title, text: terms.replaceAll(/^ \* /gm, "") };
+}
+
 /** @param {string[]} names */
 function npmNotices(names) {
   const locked = lockedPackages();
@@ -71,7 +84,8 @@ function npmNotices(names) {
   }
   return [...folders].sort().map((folder) => {
     const name = folder.split("node_modules/").at(-1);
-    return readNotice(`${name} ${locked[folder]?.version}`, join(root, folder));
+    const title = `${name} ${locked[folder]?.version}`;
+    return name === "xz-decompress" ? xzNotice(title, join(root, folder)) : readNotice(title, join(root, folder));
   });
 }
 

@@ -148,7 +148,12 @@ async function buildPage(toolchain, wasm, alongside) {
   mkdirSync(modules, { recursive: true });
   writeFileSync(join(modules, "NOTICES"), notices(toolchain, inPage));
   announce("Bundling build/page");
-  await run(process.execPath, [join(root, "tools", "dev", "page", "bundle.mjs"), modules, page]);
+  await run(process.execPath, [
+    join(root, "tools", "dev", "page", "bundle.mjs"),
+    modules,
+    page,
+    join(toolchain, "bin", "python3"),
+  ]);
   return readdirSync(page).map((name) => [name, readFileSync(join(page, name))]);
 }
 

@@ -155,7 +155,7 @@ export class DiagramPanel {
     } else if (message.type === "update") {
       if (message.update.type === "file") this.save(message.update);
       else if (message.update.type === "model") this.setScene({ model: message.update.model, run: run.id });
- else this.post(message);
+      else this.post(message);
     } else if ("model" in message.loaded) {
       run.digests = message.digests;
       this.setScene({ model: message.loaded.model, run: run.id });

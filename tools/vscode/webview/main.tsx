@@ -67,7 +67,7 @@ function Workbench({ connection, banner, platformSwitch, theme }: WorkbenchProps
   const [hasSequence, showSequence] = useState(true);
   const hasCauses = Boolean(frame?.experiment.causes);
   useLayoutEffect(() => setWantsTrace((wanted) => wanted || hasCauses), [hasCauses]);
-const hasDrawer = wantsDrawer && frame !== null;
+  const hasDrawer = wantsDrawer && frame !== null;
 
   function start(event: MouseEvent): void {
     // Space must then pause the run, and not press this again.
@@ -93,8 +93,14 @@ const hasDrawer = wantsDrawer && frame !== null;
         {frame && <RunStatus frame={frame} />}
         <NotSimulatedButton onClick={() => setShowsLeftOut(true)} />
         {frame && <FileMenu />}
-        <IconButton icon="sequence" label="Trace and sequence diagram" disabled={!frame} pressed={wantsTrace} onClick={() => setWantsTrace(!wantsTrace)} />
-<IconButton
+        <IconButton
+          icon="sequence"
+          label="Trace and sequence diagram"
+          disabled={!frame}
+          pressed={wantsTrace}
+          onClick={() => setWantsTrace(!wantsTrace)}
+        />
+        <IconButton
           icon="menu"
           label="Send, push, plots and keys"
           disabled={!frame}
@@ -103,11 +109,13 @@ const hasDrawer = wantsDrawer && frame !== null;
         />
       </header>
       {frame && <Time frame={frame} />}
-{frame && <Findings frame={frame} />}
+      {frame && <Findings frame={frame} />}
       {banner && <BannerLine banner={banner} />}
       <div class="room">
         <main class={classes("workbench", !frame && "stopped", hasDrawer && "with-drawer")}>
-          {frame && wantsTrace && <Trace frame={frame} revealed={null} hasSequence={hasSequence} onSequence={showSequence} />}
+          {frame && wantsTrace && (
+            <Trace frame={frame} revealed={null} hasSequence={hasSequence} onSequence={showSequence} />
+          )}
           <div class="diagrams" hidden={frame !== null && wantsTrace}>
             <Diagram frame={frame ?? STILL} selected={selected} onSelect={select} />
             {machinePart !== undefined && (

@@ -15,7 +15,10 @@ const withoutInvariants = example.replace(/^ {2}invariant .*(\n {4,}.*)*/gm, "")
  * @returns {import("../compare.mjs").Result} With the time at which each run first commits.
  */
 function resultOf({ passed, cases }) {
-  return { work: passed, values: cases.flatMap(({ checks }) => checks.flatMap(({ invariant, t }) => (invariant ? [] : t))) };
+  return {
+    work: passed,
+    values: cases.flatMap(({ checks }) => checks.flatMap(({ invariant, t }) => (invariant ? [] : t))),
+  };
 }
 
 /**
@@ -29,7 +32,15 @@ function native(name, model) {
   return {
     name,
     prepare: async () => async () => {
-      const { output, seconds } = await timed(archecPath, ["test", file, "--seeds", `1..${SEEDS}`, "--jobs", "1", "--json"]);
+      const { output, seconds } = await timed(archecPath, [
+        "test",
+        file,
+        "--seeds",
+        `1..${SEEDS}`,
+        "--jobs",
+        "1",
+        "--json",
+      ]);
       return { ...resultOf(JSON.parse(output)), seconds };
     },
   };
@@ -50,7 +61,8 @@ const inPackage = {
 
 export default function raft() {
   return compare({
-    title: "raft: five nodes for 10 s under 1,000 seeds, on one core. Targets: 0.5 or more without invariants, 3 at most for the package",
+    title:
+      "raft: five nodes for 10 s under 1,000 seeds, on one core. Targets: 0.5 or more without invariants, 3 at most for the package",
     unit: "runs",
     milliseconds: 10_000,
     ours: native("archec", example),
