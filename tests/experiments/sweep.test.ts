@@ -11,7 +11,7 @@ system MM1 {
   param rate: float64 = 5
   part src: Source { gap: s(1 / rate) }
   part queue: Queue
-  part server: Server { service: 100ms }
+  part server: Pool { service: 100ms }
   part sink: Sink { warmup: 100s }
   src.tx -> queue.rx  queue.tx -> server.rx  server.tx -> sink.rx
 }`;
@@ -20,16 +20,24 @@ const sweep = (...flags: string[]) =>
   archec(["sim", "main.arche", ...flags], { cwd: temporaryFolder({ "main.arche": QUEUE }) });
 const MEAN = ["--watch", "sink.delay.mean"];
 
+function delays(rates: string, seeds: string) {
+  const { points } = JSON.parse(sweep("--sweep", rates, ...MEAN, "--seeds", seeds, "--for", "600s", "--json").stdout);
+  return points.map(({ set, values }) => ({ ...values["sink.delay.mean"], exact: 1e9 / (10 - set.rate) }));
+}
+
+const holds = ({ low, exact, high }) => low < exact && exact < high;
+
 test("the intervals of an M/M/1 queue hold the closed form", () => {
-  const { points } = JSON.parse(
-    sweep("--sweep", "rate=5..9", ...MEAN, "--seeds", "1..20", "--for", "5000s", "--json").stdout,
-  );
-  expect(points.map(({ set, runs }) => [set.rate, runs])).toEqual([5, 6, 7, 8, 9].map((rate) => [rate, 20]));
-  for (const { set, values } of points) {
-    const { low, high } = values["sink.delay.mean"];
-    const exact = 1e9 / (10 - set.rate);
-    expect([low < exact, exact < high, (high - low) / exact < 0.15], `${set.rate}`).toEqual([true, true, true]);
-  }
+  const points = delays("rate=5..8", "1..200");
+  expect(points.map(holds)).toEqual([true, true, true, true]);
+  for (const { low, high, exact } of points) expect((high - low) / exact).toBeLessThan(0.05);
+});
+
+// Of 100 intervals at 95%, from 89 to 99 hold it 99 times in 100.
+test("about 95% of the intervals from separate seeds hold it", () => {
+  const batches = Array.from({ length: 100 }, (_, at) => delays("rate=5", `${at * 5 + 1}..${at * 5 + 5}`)[0]);
+  expect(batches.filter(holds).length).toBeGreaterThanOrEqual(89);
+  expect(batches.filter(holds).length).toBeLessThanOrEqual(99);
 });
 
 // Student's t at 97.5%, from the published tables.

@@ -107,6 +107,6 @@ test("with the compiler at hand, a param of a physical network can change too", 
   sim.seek(sim.end);
   expect(sim.get("mass.s")).toBe(runNatively(file, ["--for", "2s", "--set", "mass.m=3"]).final["mass.s"]);
   expect(sim.difference).toMatchObject({ pinned: expect.stringMatching(/^mass.s = /) });
-  expect(() => sim.rerun({ set: { "mass.mm": 3 } })).toThrow("did you mean `m`?");
+  expect(() => sim.rerun({ set: { "mass.mm": 3 } })).toThrow("`mass` has no `mm`");
   expect(sim.now).toBe(sim.end);
 });

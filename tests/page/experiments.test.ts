@@ -93,7 +93,7 @@ test("another param or seed runs the model again with the same inputs, over the 
   await click("Pin this run");
   await expect.poll(() => texts(".finding p")).toEqual([expect.stringContaining("the same as this run up to 6.000 s")]);
 
-  await field("amount").fill("5");
+  await page.getByRole("textbox", { name: "amount", exact: true }).fill("5");
   await page.keyboard.press("Enter");
   await until('archeSim.now === 6e9 && archeSim.get("payer.amount") === 5');
   expect(await sim("trace")).toEqual(runNatively(model, [...flags, "--set", "amount=5"]).events);
@@ -115,7 +115,7 @@ test("another param or seed runs the model again with the same inputs, over the 
 
 test("the sequence diagram draws messages, losses and faults, and lights an event's causes", async () => {
   const { page, click, sim, texts } = userOf((await open(temporaryModel(BANK), ["--fault", "8500ms crash bank"])).page);
-  await sim("seek(1e10)");
+  await sim("seek(10.5e9)");
   await click("Sequence");
   await expect.poll(() => texts(".lifeline-heads li")).toEqual(["payerPaying", "bank"]);
   const kinds: string[] = await sim("trace.map(({ kind }) => kind)");
@@ -127,7 +127,7 @@ test("the sequence diagram draws messages, losses and faults, and lights an even
   await expect
     .poll(() => texts(".row.lit .row-text"))
     .toEqual(
-      expect.arrayContaining([expect.stringContaining("arrives at 9.005 s"), expect.stringContaining("has crashed")]),
+      expect.arrayContaining([expect.stringContaining("arrives at 10.005 s"), expect.stringContaining("has crashed")]),
     );
   expect(await texts(".row.lit .row-text")).toContain("fault: crash bank");
 });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "engine/base/text.h"
 #include "engine/compile/code/python/expressions.h"
@@ -352,8 +353,7 @@ class ExpressionCompiler {
     for (const std::string& name : targets.names) compiled_.reads.push_back(observe(name));
     const std::span<Observed> reads = std::span(compiled_.reads).subspan(first);
     Index type = reads[0].type;
-    for (auto inner = targets.dimensions.rbegin(); inner != targets.dimensions.rend(); ++inner)
-      type = unit_.arrayType(type, inner->length, span);
+    for (const auto& inner : std::views::reverse(targets.dimensions)) type = unit_.arrayType(type, inner.length, span);
     const Value value = emitter_.temporary(type, span);
     Index at = offsetOf(value.at);
     for (Observed& read : reads) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <ranges>
 
 namespace arche {
 
@@ -30,11 +31,11 @@ ParamUses paramUsesOf(const Unit& unit) {
          link = unit.firstValueSources.at(link)) {
       chain.push_back(link);
     }
-    for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
-      const Index source = slotOf(unit.firstValueSources.at(*link));
+    for (const Unit::BuiltVariable& link : std::views::reverse(chain)) {
+      const Index source = slotOf(unit.firstValueSources.at(link));
       if (fixed.contains(source)) continue;
       uses.copiedFrom.push_back(source);
-      uses.copiedTo.push_back(slotOf(*link));
+      uses.copiedTo.push_back(slotOf(link));
     }
   }
   return uses;

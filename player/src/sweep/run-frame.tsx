@@ -8,9 +8,9 @@ import { labelOf, type Row, type SweepData } from "./data.ts";
 
 function pageOf({ page, runs }: SweepData, point: number): string {
   const parsed = new DOMParser().parseFromString(page, "text/html");
-  ["arche-program", "arche-setup"].forEach((id, at) =>
-    parsed.getElementById(id)?.replaceChildren(runs[point]?.[at] ?? ""),
-  );
+  for (const [at, id] of ["arche-program", "arche-setup"].entries()) {
+    parsed.getElementById(id)?.replaceChildren(runs[point]?.[at] ?? "");
+  }
   return `<!doctype html>${parsed.documentElement.outerHTML}`;
 }
 
