@@ -61,8 +61,10 @@ Input readInput(const Program& program, const Names& names, const Json& entry, c
     return {time, assignInput(program, names, stringMember(entry, "name"), member(entry, "value"))};
   }
   if (kind == "fault") return {time, faultInput(program, names, entry)};
-  if (kind != "push")
-    throw Refusal(concat(R"(`kind` must be "send", "push", "fault", "assign" or "emit", not ")", kind, '"'));
+  if (kind != "push") {
+    throw Refusal(concat(R"(`kind` must be "send", "push", "fault", "assign" or "emit", not ")", kind,
+                         R"("; a shrunk run also has "loss", "duplicate", "jitter" and "block")"));
+  }
   requireOnlyKeys(entry, {"t", "kind", "name", "amount", "duration"});
   const double amount = asFloat(readLiteral(program, kFloat64, member(entry, "amount"), "`amount`").slots[0]);
   const bool isStep = !entry.contains("duration") || member(entry, "duration").is_null();

@@ -59,6 +59,8 @@ const user = useEditor({
   "brief.arche": `${SHARER}simulation { duration: 1s }`,
   "typed.arche": "// bell doorway rings tsunami\n",
   "lander.arche": readFileSync(join(root, "examples", "priority-inversion.arche"), "utf8"),
+  "limited.arche": `${SHARER}simulation { duration: 1s }
+test-plan TP { case LOW { invariant low: till.share < 5; at 1s do send(till.rx, SHARE(n=2)) } }`,
   "spring.arche": readFileSync(join(root, "examples", "mass-on-a-spring.arche"), "utf8"),
 });
 const { button, open, output, photograph, runCommand, source } = user;
@@ -235,4 +237,19 @@ test("the switch runs a model again with its platform, and a click crashes a par
   await photograph("platform");
   await user.panel.getByLabel("Platform").uncheck();
   await expect.poll(lanes, PATIENCE).toEqual([]);
+});
+
+test("a case runs in the panel, opens at its failure, and says why beside the sequence diagram", async () => {
+  await open("limited.arche");
+  await runCommand("Arche: Simulate in Diagram");
+  const texts = (selector: string) => user.panel.locator(selector).allTextContents();
+  await user.panel.getByRole("tab", { name: "Cases" }).click();
+  await user.panel.getByRole("button", { name: /LOW/ }).click();
+  await expect.poll(() => texts(".finding li"), PATIENCE).toEqual(["till.share = 5"]);
+  await button("Why?").click();
+  await expect
+    .poll(() => texts(".cause-steps button"), PATIENCE)
+    .toContainEqual(expect.stringContaining("share 0 → 5"));
+  expect(await texts(".lifeline-heads li")).toContain("tillOpen");
+  await photograph("why");
 });

@@ -170,6 +170,7 @@ const groups = {
     declaration("component sensor actuator system message record enum connector state", "entity.name.type"),
     declaration(r`pseudo\s+(?:choice|history|deep-history)`, "entity.name.type"),
     declaration("deployment thread keyframe cpu bus memory fault fmu", "entity.name.type", HYPHENATED),
+    declaration("invariant", "entity.name.type", r`${HYPHENATED}(?=\s*:)`),
     declaration("frame", "variable.other.constant", r`${NAME}(?=\s*\{)`),
     declaration("fn", "entity.name.function"),
     declaration("table", "entity.name.function", r`${NAME}(?=\s*(?:".*?"\s*)?(?:\{|$))`),

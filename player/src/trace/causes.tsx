@@ -1,6 +1,7 @@
 // The steps that led to the chosen event, or to the failure. Each goes to its time.
 
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { type Causes, counted, formatTime } from "../../../web/src/view/index.ts";
 import { useConnection } from "../shell/context.ts";
 import { IconButton } from "../shell/icons.tsx";
@@ -14,8 +15,13 @@ interface CauseListProps {
 
 export function CauseList({ causes: { subject, since, why }, end, startsOpen, onPick }: CauseListProps): VNode {
   const { send } = useConnection();
+  const list = useRef<HTMLDivElement>(null);
+  // On a phone the trace is far below the button that asks why.
+  useEffect(() => {
+    if (subject === "failure") list.current?.scrollIntoView({ block: "nearest" });
+  }, [subject]);
   return (
-    <div class="causes">
+    <div class="causes" ref={list}>
       <details open={startsOpen}>
         <summary>
           {counted(why.steps.length, "step")} led to {subject === "failure" ? "the failure" : "this event"}
