@@ -151,16 +151,16 @@ test("the trace is filtered by part, kind and text, and a row goes to its time",
   const { page, field, sim, texts } = await openDoor();
   await sim("seek(1e9)");
   await field("Filter by part").selectOption("cabinet");
-  expect(await texts(".row-time")).toEqual(["250.000 ms", "350.000 ms", "750.000 ms", "850.000 ms"]);
+  expect(await texts(".row .row-time")).toEqual(["250.000 ms", "350.000 ms", "750.000 ms", "850.000 ms"]);
   await field("Filter by kind").selectOption("log");
-  expect(await texts(".row-time")).toEqual(["350.000 ms", "850.000 ms"]);
+  expect(await texts(".row .row-time")).toEqual(["350.000 ms", "850.000 ms"]);
   await page.locator(".row").first().click();
   expect([await sim("now"), await texts(".ahead .row-time")]).toEqual([350 * MS, ["850.000 ms"]]);
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   expect(await sim("now")).toBe(850 * MS);
   await field("Filter by text").fill("BEAT 2");
-  expect(await texts(".row-time")).toEqual(["850.000 ms"]);
+  expect(await texts(".row .row-time")).toEqual(["850.000 ms"]);
 });
 
 test("a long trace is paged, and shows the rows before a jump", async () => {

@@ -114,8 +114,8 @@ test("another param or seed runs the model again with the same inputs, over the 
 });
 
 test("the sequence diagram draws messages, losses and faults, and lights an event's causes", async () => {
-  const { page, click, sim, texts } = userOf((await open(temporaryModel(BANK), ["--fault", "8500ms crash bank"])).page);
-  await sim("seek(10.5e9)");
+  const { page, click, sim, texts } = userOf((await open(temporaryModel(BANK), ["--fault", "7500ms crash bank"])).page);
+  await sim("seek(1e10)");
   await click("Sequence");
   await expect.poll(() => texts(".lifeline-heads li")).toEqual(["payerPaying", "bank"]);
   const kinds: string[] = await sim("trace.map(({ kind }) => kind)");
@@ -127,7 +127,7 @@ test("the sequence diagram draws messages, losses and faults, and lights an even
   await expect
     .poll(() => texts(".row.lit .row-text"))
     .toEqual(
-      expect.arrayContaining([expect.stringContaining("arrives at 10.005 s"), expect.stringContaining("has crashed")]),
+      expect.arrayContaining([expect.stringContaining("arrives at 8.005 s"), expect.stringContaining("has crashed")]),
     );
   expect(await texts(".row.lit .row-text")).toContain("fault: crash bank");
 });
