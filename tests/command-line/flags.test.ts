@@ -42,7 +42,7 @@ test("the JSON result is whole when the run writes an error, which standard erro
     end: 1e9,
     notSimulated: [],
     events: [
-      { t: 0, kind: "state", part: "counter", from: null, to: "Idle" },
+      { t: 0, kind: "state", part: "counter", from: null, to: "Idle", trigger: null },
       { t: 1e6, ...injected, payload: { n: 7, why: "x" }, arrive: 1e6 },
       { t: 1e6, kind: "drop", from: "counter.tx", msg: "ADD", payload: { n: 7, why: "" } },
       { t: 2e6, ...injected, payload: { n: 0, why: "" }, arrive: 2e6 },
@@ -95,7 +95,8 @@ test.each([
 test.each([
   ["", "not valid JSON"],
   [savedInputs.slice(0, 90), "line 4"],
-  [savedInputs.replace('"format": 1', '"format": 2'), "format 2"],
+  [savedInputs.replace('"format": 1', '"format": 2'), "`replaces` is missing"],
+  [savedInputs.replace('"format": 1', '"format": 3'), "format 3"],
   [savedInputs.replace("1000000", "-1"), "input 2: `t` must be from 0"],
   [savedInputs.replace("1000000", "0.5"), "input 2: `t` must be a whole number"],
   [savedInputs.replace("payload", "paylod"), "did you mean `payload`?"],

@@ -28,11 +28,10 @@ const library = await createLibrary({
 
 function compileBoth(file: string) {
   const { stdout, stderr } = archec(["sim", file, "--html", "-"]);
-  const { report, program } = library.compile(
-    file,
-    new ModelFiles(readFile(file), { file, readFile }).read,
-    readRequest({}),
-  );
+  const model = new library.CompiledModel();
+  model.read(file, new ModelFiles(readFile(file), { file, readFile }).read);
+  const { report, program } = model.build(readRequest({}));
+  model.delete();
   const said = JSON.parse(report).diagnostics.map(({ text }) => text);
   return {
     native: { program: /id="arche-program">([^<]*)</.exec(stdout)?.[1], said: stderr },

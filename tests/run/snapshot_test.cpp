@@ -144,6 +144,10 @@ Lines runnableModels() {
 #ifndef NDEBUG
   // These run into the limits by design, which takes an unoptimised build minutes.
   std::erase_if(paths, [](const std::string& path) { return path.starts_with("tests/models/limits/"); });
+  // So do these, which switch tens of thousands of times. Smaller switched circuits stay.
+  std::erase_if(paths, [](const std::string& path) {
+    return path.ends_with("/pwm-motor.arche") || path.ends_with("/pmsm-drive.arche");
+  });
 #endif
   return paths;
 }

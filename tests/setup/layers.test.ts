@@ -63,7 +63,7 @@ test("every C++ file includes only its own layer and those below it", () => {
 test.each([
   ["engine/numerics/newton.h", '#include "engine/program/network.h"'],
   ["engine/views/defaults.cpp", "#include <engine/compile/model.h>"],
-  ["engine/drive/core/driver.h", '#include "engine/drive/core/harness.h"'],
+  ["engine/drive/core/driver.h", '#include "engine/drive/experiments/sweep.h"'],
   ["engine/run/run.h", '#include "../compile/model.h"'],
   ["engine/elsewhere/new.h", ""],
 ])("%s may not have `%s`", (path, text) => {
