@@ -68,11 +68,9 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   set(seldom_run
     program/entry_points program/fault program/input program/machine_tables program/measures program/names
     program/plan_expression program/program_json program/saved_inputs program/tuning program/unsimulated
-    
-    run/evaluation run/system_invariants
     run/executable run/invariants run/state_hash run/network/network_map run/network/statistics
     run/platform/faults run/platform/platform_map run/platform/summary
-    drive/core/case_json drive/core/harness drive/core/judge
+    drive/core/case_json
     replay/causes/explanation replay/causes/narrator replay/causes/steps replay/comparison replay/condition_parser
     replay/page_setup replay/schedule replay/workbench)
   list(TRANSFORM seldom_run REPLACE ".+" "${PROJECT_SOURCE_DIR}/engine/\\0.cpp")

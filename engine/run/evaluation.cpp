@@ -28,22 +28,42 @@ Slot stateOf(const Observed& observed, const Run& run) {
   return leaf == kNone ? 0 : observed.states[leaf];
 }
 
+// Says whether any slot has changed. Values are mostly a few slots long, too short for `memcmp` to pay.
+bool update(Slot* copy, const Slot* value, Index first, Index end) {
+  Slot changed = 0;
+  for (Index at = first; at < end; ++at) changed |= std::exchange(copy[at], value[at]) ^ value[at];
+  return changed != 0;
+}
+
+// The cost follows what the list holds, and not its capacity. The elements may wrap round the end of the ring.
+bool updateList(Slot* copy, const Slot* list, const Type& type, Index elementSize) {
+  const auto start = [&](Index place) { return ListHeader::kSlots + place * elementSize; };
+  const Index count = ListHeader::count(list, type.length);
+  const Index oldest = count == 0 ? 0 : ListHeader::placeOf(list, 0, type.length);
+  const Index beforeWrap = std::min(count, type.length - oldest);
+  const bool hasChanged = update(copy, list, 0, start(count - beforeWrap));
+  return update(copy, list, start(oldest), start(oldest + beforeWrap)) || hasChanged;
+}
+
 // Copies the value into the frame, and says whether that has changed.
 bool observe(const Observed& observed, Run& run, vm::Stack& stack) {
   Slot* const slots = stack.data() + vm::kFirstFrame + observed.inFrame;
   const auto store = [slots](Slot value) { return std::exchange(*slots, value) != value; };
   if (observed.kind == Observed::Kind::Count) return store(countOf(observed, run));
   if (observed.kind != Observed::Kind::Value) return store(stateOf(observed, run));
-  // A port's messages may give one field different types of number. The expression then takes it as a float.
-  const Reading reading = run.read(observed.probe);
+  const Probe& probe = observed.probe;
+  const Reading reading =
+      probe.kind == Probe::Kind::Var ? Reading{probe.type, &run.state().data[probe.slot]} : run.read(probe);
   if (reading.type == kNone) return false;
-  const Type& type = run.program().types[reading.type];
+  const std::vector<Type>& types = run.program().types;
+  const Type& type = types[reading.type];
+  // A port's messages may give one field different types of number. The expression then takes it as a float.
   if (reading.type != observed.type) return store(floatSlot(numberOf(type, *reading.slots)));
+  if (type.isScalar() && reading.type != kString) return store(*reading.slots);
+  const bool hasChanged = type.kind == TypeKind::List ? updateList(slots, reading.slots, type, types[type.element].size)
+                                                      : update(slots, reading.slots, 0, type.size);
   // The number of a string that the run made may have come to mean another.
-  if (std::equal(slots, slots + type.size, reading.slots))
-    return run.hasMadeStrings() && (reading.type == kString || !type.isScalar());
-  std::copy_n(reading.slots, type.size, slots);
-  return true;
+  return hasChanged || run.hasMadeStrings();
 }
 
 // The compiler refuses an expression that has an effect or names a part's data, so this host offers neither.
