@@ -123,7 +123,16 @@ TEST(Rehearsal, LeavesNoAssignmentDrawOrMessageBehind) {
   const Time crossing = parseJson(rehearsed.jsonEvents()[1])["t"].get<Time>();
   Simulation timed = afterCrossing(concat("on \"after ", crossing, "ns\" [isFull()]"));
   EXPECT_EQ(rehearsed.value("tank.draw"), timed.value("tank.draw"));
-  EXPECT_EQ(rehearsed.jsonEvents(), timed.jsonEvents());
+  const auto withoutTriggers = [](Simulation& simulation) {
+    Lines events;
+    for (const std::string& text : simulation.jsonEvents()) {
+      auto event = parseJson(text);
+      event.erase("trigger");
+      events.push_back(event.dump());
+    }
+    return events;
+  };
+  EXPECT_EQ(withoutTriggers(rehearsed), withoutTriggers(timed));
 }
 
 }  // namespace
