@@ -102,7 +102,7 @@ auto fieldsOf(T& row) {
 template <typename T>
   requires std::same_as<std::remove_const_t<T>, PlanExpression>
 auto fieldsOf(T& row) {
-  auto& [function, type, reads, onlyPart, spansParts, readsClock, dependencies] = row;
+  auto& [function, type, reads, onlyPart, spansParts, readsClock, dependencies, changer] = row;
   return std::tie(function, type, reads, onlyPart, spansParts, readsClock);
 }
 ARCHE_FIELDS(Invariant, name, text, place, condition)

@@ -51,6 +51,13 @@ MessageAtPort* messageOf(InputAction& action) {
   return std::get_if<ReadingInput>(&action);
 }
 
+Index partOf(const Program& program, const Input& input) {
+  if (const MessageAtPort* message = messageOf(input.action)) return program.ports[message->port].part;
+  if (const auto* assign = std::get_if<AssignInput>(&input.action)) return assign->part;
+  const auto* push = std::get_if<PushInput>(&input.action);
+  return push == nullptr ? kNone : push->part;
+}
+
 InjectInput injectInput(const Program& program, const Names& names, std::string_view port, std::string_view message,
                         const Json& payload) {
   return {checkedMessage(program, names, Direction::In, port, message, payload)};

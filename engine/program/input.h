@@ -62,6 +62,8 @@ struct Input {
 // Null for an action that carries no message.
 const MessageAtPort* messageOf(const InputAction& action);
 MessageAtPort* messageOf(InputAction& action);
+// kNone for a fault, which may bear on any.
+Index partOf(const Program& program, const Input& input);
 
 // These throw a Refusal that names what is wrong. A port is written `part.port`.
 InjectInput injectInput(const Program& program, const Names& names, std::string_view port, std::string_view message,

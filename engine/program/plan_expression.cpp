@@ -30,8 +30,11 @@ void PlanExpression::resolve(const Names& names) {
     Observed& observed = reads[read];
     if (observed.kind != Observed::Kind::Count) observed.probe = names.probe(observed.name);
     const Index part = changerOf(observed);
-    dependencies.insert(std::ranges::upper_bound(dependencies, part, {}, &Dependency::part), {part, read});
+    if (observed.probe.kind != Probe::Kind::Param) dependencies.push_back({part, read});
   }
+  std::ranges::stable_sort(dependencies, {}, &Dependency::part);
+  const bool hasOne = !readsClock && !dependencies.empty() && dependencies.front().part == dependencies.back().part;
+  changer = hasOne ? dependencies.front().part : kNone;
 }
 
 }  // namespace arche

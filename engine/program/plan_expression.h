@@ -44,6 +44,7 @@ struct PlanExpression {
   bool spansParts = false;  // the run decides which of an array of parts it reads
   bool readsClock = false;
   std::vector<Dependency> dependencies;  // in order of part; not stored
+  Index changer = kNone;                 // when the events of one part alone can change its value; not stored
 
   [[nodiscard]] bool exists() const { return function != kNone; }
   // Whether it reads something that moves between events.

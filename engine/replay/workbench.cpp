@@ -11,7 +11,8 @@ namespace arche {
 void Workbench::load(std::string_view program, std::string_view setup) {
   const auto loaded = std::make_shared<const Program>(readProgram(program));
   PageSetup read = readSetup(loaded, setup);
-  RunSpec spec = keptSpec(*loaded, read.spec);
+  keepInputs();
+  RunSpec spec = withKeptInputs(*loaded, read.spec);
   harness_.reset();
   case_ = nullptr;
   program_ = loaded;
@@ -19,11 +20,13 @@ void Workbench::load(std::string_view program, std::string_view setup) {
   show(program_, std::move(spec), setup_.paramUses);
 }
 
-RunSpec Workbench::keptSpec(const Program& program, RunSpec spec) {
-  if (timeline_ && !timeline_->isRecording()) {
-    keptInputs_ = writeSavedInputs(*shown_, {timeline_->spec().inputs, timeline_->spec().chance});
-    keptEnd_ = timeline_->spec().end;
-  }
+void Workbench::keepInputs() {
+  if (!timeline_ || timeline_->isRecording()) return;
+  keptInputs_ = writeSavedInputs(*shown_, {timeline_->spec().inputs, timeline_->spec().chance});
+  keptEnd_ = timeline_->spec().end;
+}
+
+RunSpec Workbench::withKeptInputs(const Program& program, RunSpec spec) const {
   if (keptInputs_.empty()) return spec;
   SavedInputs saved = readSavedInputs(program, Names(program), keptInputs_);
   spec.inputs = std::move(saved.inputs);
@@ -41,7 +44,8 @@ void Workbench::show(const std::shared_ptr<const Program>& program, RunSpec spec
 
 void Workbench::showModel(const Variation& variation) {
   if (setup_.spec.isRecording) throw Refusal("this page holds a recording, and cannot run the model without it");
-  RunSpec spec = keptSpec(*program_, setup_.spec);
+  keepInputs();
+  RunSpec spec = withKeptInputs(*program_, setup_.spec);
   spec.seed = variation.seed;
   tune(*program_, setup_.paramUses, variation.settings, spec.startChanges);
   show(program_, std::move(spec), setup_.paramUses);
@@ -76,8 +80,7 @@ CaseResult Workbench::caseResult() const {
 
 void Workbench::showCase() {
   if (!harness_) throw Refusal(case_->problem);
-  // The model's own run is put by until it is shown again.
-  if (!setup_.spec.isRecording) static_cast<void>(keptSpec(*program_, {}));
+  keepInputs();
   show(case_->program, harness_->recording(), case_->paramUses);
 }
 

@@ -44,8 +44,9 @@ class Workbench {
   [[nodiscard]] const ParamUses& paramUses() const { return *shownUses_; }
 
  private:
-  // The model's own run as the user has made it, for that Program.
-  [[nodiscard]] RunSpec keptSpec(const Program& program, RunSpec spec);
+  // Puts by what the user has made of the model's own run, if that is the one shown.
+  void keepInputs();
+  [[nodiscard]] RunSpec withKeptInputs(const Program& program, RunSpec spec) const;
   void show(const std::shared_ptr<const Program>& program, RunSpec spec, const ParamUses& uses);
 
   std::shared_ptr<const Program> program_;

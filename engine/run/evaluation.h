@@ -27,7 +27,7 @@ class Monitor {
 
   // Since the last call, only these parts have been touched.
   bool holds(Run& run, const Touched& touched);
-  [[nodiscard]] Index onlyPart() const { return condition_->onlyPart; }
+  [[nodiscard]] const PlanExpression& condition() const { return *condition_; }
   [[nodiscard]] std::size_t bytes() const { return sizeof(Monitor) + stack_.size() * sizeof(Slot); }
 
  private:

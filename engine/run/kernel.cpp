@@ -243,7 +243,7 @@ void Kernel::handleOther(PartState& part, Index event) {
 // An input opens the present instant again, with a fresh budget.
 void Kernel::apply(const Input& input) {
   scheduler_.beginInstant(state_.now);
-  state_.touched.isAll = true;
+  touch(partOf(program_, input));
   if (tracer_.steps() != nullptr) tracer_.steps()->inputBegins(input);
   take(input);
   if (state_.platform.isChoiceDue) scheduler_.schedule(state_.now, 0, event::Choice{});

@@ -24,9 +24,10 @@ class SystemInvariants::Watcher final : public TraceSink {
   [[nodiscard]] bool watchesInstants() const override { return true; }
 
   void afterStepOf(Index part) override {
-    for (Index i = 0; i < owner_.standings_.size(); ++i) {
-      if (owner_.standings_[i].monitor.onlyPart() == part) owner_.test(i, run_, sink_, {});
-    }
+    owner_.standings_.afterStepOf(part, [&](Standing& standing) {
+      test(standing, run_, sink_, {});
+      return false;
+    });
     if (sink_ != nullptr) sink_->afterStepOf(part);
   }
 
@@ -37,7 +38,10 @@ class SystemInvariants::Watcher final : public TraceSink {
   }
 
   void look(const Touched& touched) {
-    for (Index i = 0; i < owner_.standings_.size(); ++i) owner_.test(i, run_, sink_, touched);
+    owner_.standings_.afterInstant(touched, [&](Standing& standing) {
+      test(standing, run_, sink_, touched);
+      return false;
+    });
     if (owner_.readsNetwork_) owner_.nextLook_ = run_.nextSolverTime();
   }
 
@@ -52,7 +56,7 @@ class SystemInvariants::Watcher final : public TraceSink {
 
 SystemInvariants::SystemInvariants(const Program& program) {
   for (const Invariant& invariant : program.invariants) {
-    standings_.push_back({Monitor(invariant.condition)});
+    standings_.add({&invariant, Monitor(invariant.condition)});
     readsNetwork_ = readsNetwork_ || invariant.condition.readsNetwork();
   }
 }
@@ -65,7 +69,7 @@ Progress SystemInvariants::advance(Run& run, Time until, TraceSink* sink, std::i
     if (progress == Progress::Paused || watcher.isHalted) return progress;
     if (progress == Progress::Halted) continue;
     if (stop == nextLook_) {
-      watcher.look({});
+      watcher.look({.isAll = false});
       ++run.state_.counts.work;
     }
     if (stop == until) return progress;
@@ -73,9 +77,8 @@ Progress SystemInvariants::advance(Run& run, Time until, TraceSink* sink, std::i
   }
 }
 
-void SystemInvariants::test(Index invariant, Run& run, TraceSink* sink, const Touched& touched) {
-  const Invariant& declared = run.program().invariants[invariant];
-  Standing& standing = standings_[invariant];
+void SystemInvariants::test(Standing& standing, Run& run, TraceSink* sink, const Touched& touched) {
+  const Invariant& declared = *standing.declared;
   std::string problem;
   try {
     const bool holds = standing.monitor.holds(run, touched);
@@ -92,7 +95,7 @@ void SystemInvariants::test(Index invariant, Run& run, TraceSink* sink, const To
 
 std::size_t SystemInvariants::bytes() const {
   std::size_t sum = 0;
-  for (const Standing& standing : standings_) sum += standing.monitor.bytes();
+  for (const Standing& standing : standings_.all()) sum += standing.monitor.bytes();
   return sum;
 }
 

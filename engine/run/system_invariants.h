@@ -2,9 +2,7 @@
 // A model with none never comes here.
 #pragma once
 
-#include <vector>
-
-#include "engine/run/evaluation.h"
+#include "engine/run/watchlist.h"
 
 namespace arche {
 
@@ -20,13 +18,14 @@ class SystemInvariants {
   class Watcher;
 
   struct Standing {
+    const Invariant* declared = nullptr;
     Monitor monitor;
     bool isBroken = false;
   };
 
-  void test(Index invariant, Run& run, TraceSink* sink, const Touched& touched);
+  static void test(Standing& standing, Run& run, TraceSink* sink, const Touched& touched);
 
-  std::vector<Standing> standings_;  // beside the Program's invariants
+  Watchlist<Standing> standings_;
   bool readsNetwork_ = false;
   // When to test next, if no event comes first. It is kept, so that where a run pauses has no bearing on it.
   Time nextLook_ = kNever;

@@ -72,7 +72,7 @@ class OneInputSupervisor final : public Supervisor {
 
   [[nodiscard]] Time nextTime() const override { return input_ ? input_->time : kNever; }
   [[nodiscard]] bool hasOpenWindow() const override { return true; }
-  void look(Run& run) override { looks.emplace_back(run.now(), run.eventsHandled()); }
+  void look(Run& run, const Touched& /*touched*/) override { looks.emplace_back(run.now(), run.eventsHandled()); }
   std::optional<Input> nextInput(Run& run) override {
     return nextTime() == run.now() ? std::exchange(input_, std::nullopt) : std::nullopt;
   }

@@ -35,6 +35,14 @@ test-plan TP {
   case BROKEN { at 1s expect bank.totl > 0 }
 }`;
 
+const LATER = `component A { var x: int32 }
+system S { part a: A }
+test-plan TP {
+  case ONE { set a.x = 1; at 1s expect a.x == 1 }
+  case TWO { set a.x = 2; at 1s expect a.x == 1 }
+  case OPEN { invariant still: a.x == 0 }
+}`;
+
 async function written(flags: string[]) {
   const path = join(temporaryFolder(), "out.html");
   const { stdout } = archec([...flags, "--html", path, "--json"]);
@@ -63,6 +71,28 @@ test("a failing case's page opens at the failure, and says why as the terminal d
   await expect.poll(() => page.locator(".cause-steps button").count()).toBe(result.why.steps.length);
   await expectAccessible(user);
   expect(user.opened.errors).toEqual([]);
+});
+
+test("under many seeds the page is that of the first failure, shrunk if that is asked for", async () => {
+  const small = join(temporaryFolder(), "small.json");
+  const flags = ["test", RAFT, "--set", "bug=ForgetsVote", "--seeds", "260..270", "--why", "--shrink", small];
+  const { result, sim, until } = await written(flags);
+  await until("window.archeSim");
+  expect(String(await sim("seed"))).toBe("265");
+  expect(await sim("why()")).toEqual(result.why);
+});
+
+test("a page of a later case starts from that case's values", async () => {
+  const { sim, until, result } = await written(["test", temporaryModel(LATER), "--seeds", "1..2"]);
+  await until("window.archeSim");
+  expect([await sim("now"), await sim('get("a.x")')]).toEqual([1e9, 2]);
+  expect(await sim('runCase("TWO")')).toEqual({ ...result.cases[1], reproduce: null });
+});
+
+test("--for is also the length of a page's cases that have none", async () => {
+  const { sim, until } = await written(["sim", temporaryModel(LATER), "--for", "30s"]);
+  await until("window.archeSim");
+  expect((await sim('runCase("OPEN")')).checks.map(({ t }) => t)).toEqual([30e9]);
 });
 
 test("a model's page lists its cases, and runs them to the native results", async () => {

@@ -48,12 +48,6 @@ std::optional<std::string> bindingsFile(const LoadedModel& loaded, const std::st
   return json.take() + '\n';
 }
 
-void writeWhole(const fs::path& path, std::string_view text) {
-  OutputFile file(path.string());
-  file.write(text);
-  file.commit();
-}
-
 }  // namespace
 
 int generateMujocoBridge(const GenOptions& options) {
@@ -86,8 +80,8 @@ int generateMujocoBridge(const GenOptions& options) {
   if (!json) return kExitRefused;
 
   // Nothing is written until every keyframe has built.
-  writeWhole(folder / "bindings.json", *json);
-  for (const EmbeddedFile& file : mujocoBridgeFiles()) writeWhole(folder / file.name, file.content);
+  writeFile((folder / "bindings.json").string(), *json);
+  for (const EmbeddedFile& file : mujocoBridgeFiles()) writeFile((folder / file.name).string(), file.content);
 
   Output output;
   const std::string bridge = shellWord((folder / "plant_bridge.py").string());

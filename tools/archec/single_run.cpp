@@ -12,6 +12,7 @@
 #include "tools/archec/perfetto_writer.h"
 #include "tools/archec/plant_command.h"
 #include "tools/archec/series.h"
+#include "tools/host/files.h"
 #include "tools/host/naming.h"
 #include "tools/host/page/page.h"
 #include "tools/host/page_contents.h"
@@ -116,24 +117,11 @@ bool printsWatched(const SimOptions& options) {
 }
 
 void writeLivePage(const LoadedModel& loaded, const SimOptions& options, const RunSpec& spec) {
-  PageContents page = pageContents(loaded.model, options.selection, loaded.program, loaded.paramUses, loaded.cases);
+  PageContents page = pageContents(loaded.model, options.selection, loaded.program, loaded.paramUses, loaded.cases, options.length);
   page.setup.spec = spec;
   page.setup.plots = plotsOf(options);
   if (!loaded.cases.empty()) page.setup.caseInputs = writeSavedInputs(loaded.program, {spec.inputs, spec.chance});
-  writePage(options.html, *page.program, page.setup);
-}
-
-// With no plant, the page can run the case again under another seed or with other params.
-void writeRecordedPage(Harness& harness, const SimOptions& options, const TestCase* testCase) {
-  const Program& program = harness.run().program();
-  PageSetup setup{harness.recording(), plotsOf(options)};
-  if (testCase != nullptr) setup.outcome = describeOutcome(*harness.caseResult());
-  if (testCase != nullptr && options.plant.command.empty()) {
-    setup.cases = {*testCase};
-    setup.paramUses = testCase->paramUses;
-    setup.caseInputs = writeSavedInputs(program, {harness.spec().inputs, harness.spec().chance});
-  }
-  writePage(options.html, program, setup);
+  writeFile(options.html, renderPage(*page.program, page.setup));
 }
 
 int statusOf(Harness& harness, const SimOptions& options) {
@@ -147,6 +135,19 @@ int statusOf(Harness& harness, const SimOptions& options) {
 }
 
 }  // namespace
+
+// With no plant, the page can run the case again under another seed or with other params.
+std::string recordedPage(Harness& harness, const SimOptions& options, const TestCase* testCase) {
+  const Program& program = harness.run().program();
+  PageSetup setup{harness.recording(), plotsOf(options)};
+  if (testCase != nullptr) setup.outcome = describeOutcome(*harness.caseResult());
+  if (testCase != nullptr && options.plant.command.empty()) {
+    setup.cases = {*testCase};
+    setup.paramUses = testCase->paramUses;
+    setup.caseInputs = writeSavedInputs(program, {harness.spec().inputs, harness.spec().chance});
+  }
+  return renderPage(program, setup);
+}
 
 RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const TestCase* testCase) {
   const Program& program = testCase == nullptr ? loaded.program : *testCase->program;
@@ -183,7 +184,7 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
   printer.finish(printsWatched(options) ? series.watched() : std::span<const NamedProbe>());
   const int status = statusOf(harness, options);
 
-  if (records && starts && !wasInterrupted()) writeRecordedPage(harness, options, testCase);
+  if (records && starts && !wasInterrupted()) writeFile(options.html, recordedPage(harness, options, testCase));
   return {status, harness.caseResult()};
 }
 

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "engine/drive/core/judge.h"
+#include "engine/drive/core/harness.h"
 #include "tools/archec/options.h"
 #include "tools/host/load.h"
 
@@ -19,5 +19,8 @@ struct RunOutcome {
 // Under `--test` nothing goes to standard output, which belongs to the report.
 // After Ctrl-C, earlier output files stay as they were.
 RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const TestCase* testCase);
+
+// The page that replays a run. The Harness must have kept its recording, and `testCase` may be null.
+std::string recordedPage(Harness& harness, const SimOptions& options, const TestCase* testCase);
 
 }  // namespace arche

@@ -99,6 +99,12 @@ OutputFile::~OutputFile() {
   if (!hasFailed_) printMessage("note", concat(path_, " was not written"));
 }
 
+void writeFile(const std::string& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
 void OutputFile::fail() {
   isClosed_ = errno == EPIPE;
   if (isClosed_) return;

@@ -48,4 +48,7 @@ class OutputFile {
   bool hasFailed_ = false;
 };
 
+// An OutputFile, all at once.
+void writeFile(const std::string& path, std::string_view text);
+
 }  // namespace arche

@@ -10,8 +10,9 @@
 namespace arche {
 
 PageContents pageContents(const Model& model, const Selection& selection, Program program, ParamUses uses,
-                          std::span<const CheckedCase> cases) {
+                          std::span<const CheckedCase> cases, std::optional<Time> length) {
   PageContents contents{nullptr, {.spec = defaultSpec(program), .paramUses = std::move(uses)}};
+  contents.setup.spec.end = length.value_or(contents.setup.spec.end);
   if (cases.empty()) {
     contents.program = std::make_shared<const Program>(std::move(program));
     return contents;
@@ -19,14 +20,14 @@ PageContents pageContents(const Model& model, const Selection& selection, Progra
   std::vector<const CheckedCase*> all{&plainRun()};
   for (const CheckedCase& each : cases.first(std::min<std::size_t>(cases.size(), limits::kCasesInAPage)))
     all.push_back(&each);
-  std::vector<TestCase>& compiled = contents.setup.cases = compileCases(model, all, selection);
+  std::vector<TestCase>& compiled = contents.setup.cases = compileCases(model, all, selection, PlantIs::Absent, length);
   contents.program = compiled[0].program;
   compiled.erase(compiled.begin());
   return contents;
 }
 
-PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built) {
-  return pageContents(model, selection, built.instance.takeProgram().value(), std::move(built.paramUses), built.cases);
+PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built, std::optional<Time> length) {
+  return pageContents(model, selection, built.instance.takeProgram().value(), std::move(built.paramUses), built.cases, length);
 }
 
 }  // namespace arche

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "engine/compile/whole_model.h"
@@ -15,9 +16,9 @@ struct PageContents {
   PageSetup setup;  // with the run that the model asks for
 };
 
-// `program`, `uses` and `cases` are what `buildWholeModel` gave for this selection.
+// `program`, `uses` and `cases` are what `buildWholeModel` gave for this selection. `length` is in place of the model's.
 PageContents pageContents(const Model& model, const Selection& selection, Program program, ParamUses uses,
-                          std::span<const CheckedCase> cases);
-PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built);
+                          std::span<const CheckedCase> cases, std::optional<Time> length);
+PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built, std::optional<Time> length = {});
 
 }  // namespace arche

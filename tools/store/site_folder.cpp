@@ -96,9 +96,7 @@ fs::path SiteFolder::newStagingPlace() {
 
 void SiteFolder::add(const fs::path& path, std::string_view page) {
   const fs::path staged = newStagingPlace();
-  OutputFile file(staged.string());
-  file.write(page);
-  file.commit();
+  writeFile(staged.string(), page);
   std::error_code ignored;
   if (typeOf(path) == fs::file_type::regular) fs::permissions(staged, fs::status(path, ignored).permissions(), ignored);
   staged_.emplace(path, staged);

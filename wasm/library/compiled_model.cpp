@@ -64,10 +64,9 @@ class CompiledModel {
         json.key("title").value(each.decl->title);
         json.endObject();
       });
-      PageContents page = pageContents(*model_, selection, std::move(built));
+      PageContents page = pageContents(*model_, selection, std::move(built), lengthIn(request));
       RunSpec& spec = page.setup.spec;
       spec.seed = seedIn(request, "seed", spec.seed);
-      spec.end = lengthIn(request).value_or(spec.end);
       result.set("program", writeProgram(*page.program));
       result.set("setup", writeSetup(*page.program, page.setup));
     });
@@ -102,14 +101,12 @@ class CompiledModel {
 
   val test(const val& request) {
     return answer([&](JsonWriter& json, val& /*result*/) {
-      const Prepared& prepared = prepare(request, casesIn(request));
+      const Prepared& prepared = prepare(request, casesIn(request), lengthIn(request));
       const Surroundings surroundings = surroundingsIn(request);
-      std::vector<TestCase> cases = prepared.cases;
+      const std::vector<TestCase>& cases = prepared.cases;
       std::vector<SavedInputs> inputs;
-      for (TestCase& each : cases) {
-        if (!each.hasOwnLength) each.length = lengthIn(request).value_or(each.length);
-        inputs.push_back(surroundings.inputsFor(*each.program));
-      }
+      inputs.reserve(cases.size());
+      for (const TestCase& each : cases) inputs.push_back(surroundings.inputsFor(*each.program));
       const SeedRange seeds = seedsIn(request, inputs[0].seed.value_or(cases[0].program->seed));
       std::uint64_t passes = 0;
       json.key("format").value(1);
@@ -148,17 +145,18 @@ class CompiledModel {
   struct Prepared {
     std::vector<std::string> settings;
     std::vector<const CheckedCase*> chosen;
+    std::optional<Time> length;
     std::vector<TestCase> cases;
     std::optional<CaseRunner> runner;
   };
 
   // What was last compiled is kept, so another seed costs only its run.
-  const Prepared& prepare(const val& request, const std::vector<const CheckedCase*>& chosen) {
+  const Prepared& prepare(const val& request, const std::vector<const CheckedCase*>& chosen, std::optional<Time> length = {}) {
     const Selection selection = selectionIn(request);
-    if (prepared_ && prepared_->settings == selection.settings && prepared_->chosen == chosen) return *prepared_;
+    if (prepared_ && prepared_->settings == selection.settings && prepared_->chosen == chosen && prepared_->length == length) return *prepared_;
     refuseErrors(instantiate(*model_, selection));
     auto fresh =
-        std::make_unique<Prepared>(Prepared{selection.settings, chosen, compileCases(*model_, chosen, selection)});
+        std::make_unique<Prepared>(Prepared{selection.settings, chosen, length, compileCases(*model_, chosen, selection, PlantIs::Absent, length)});
     fresh->runner.emplace(fresh->cases);
     prepared_ = std::move(fresh);
     return *prepared_;

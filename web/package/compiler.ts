@@ -12,6 +12,7 @@ export interface Compiled {
   setup: string;
   diagnostics: Diagnostic[];
   cases: CaseInfo[];
+  request: Request;
 }
 
 /** Throws a refusal. */
@@ -20,8 +21,8 @@ export function reportOf<Report>({ report, refusal }: Reply): Report {
   return JSON.parse(report);
 }
 
-function readReport(reply: Reply, files: ModelFiles): Omit<CheckResult, "files"> {
-  const { diagnostics = [], systems = [], hasDuration = false } = reportOf<Partial<CheckResult>>(reply);
+function findingsOf(report: Partial<CheckResult>, files: ModelFiles): Omit<CheckResult, "files"> {
+  const { diagnostics = [], systems = [], hasDuration = false } = report;
   const named = <T extends Place>(item: T): T => ({ ...item, file: files.nameOf(item.file) });
   return { diagnostics: diagnostics.map(named), systems: systems.map(named), hasDuration };
 }
@@ -52,10 +53,11 @@ export function readModel(library: Library, files: ModelFiles): NativeModel {
 /** Throws a ModelError. */
 export function build(model: NativeModel, files: ModelFiles, request: Request): Compiled {
   const reply = withinStack(files, () => model.build(request));
-  const { diagnostics } = readReport(reply, files);
+  const report = reportOf<Partial<CheckResult> & Pick<Compiled, "cases">>(reply);
+  const { diagnostics } = findingsOf(report, files);
   const { program, setup } = reply;
   if (program === undefined || setup === undefined) throw new ModelError(diagnostics);
-  return { program, setup, diagnostics, cases: reportOf<Pick<Compiled, "cases">>(reply).cases };
+  return { program, setup, diagnostics, cases: report.cases, request };
 }
 
 /** An editor checks at every key, so one instance is kept for the next check. One that threw is not. */
@@ -76,7 +78,7 @@ export async function checkFiles(files: ModelFiles): Promise<CheckResult> {
       hasDuration: false,
     };
   }
-  const report = readReport(reply, files);
+  const report = findingsOf(reportOf(reply), files);
   idle = library;
   return { ...report, files: [...files.asked] };
 }

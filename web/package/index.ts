@@ -100,13 +100,12 @@ async function readAndBuild(source: Source, options: LoadOptions): Promise<ReadM
 function simulatorOf(
   { model, files }: ReadModel,
   library: Library,
-  { program, setup }: Compiled,
+  { program, setup, request }: Compiled,
   options: LoadOptions & { clock?: Clock },
 ): Simulator {
   const { inputs, clock = defaultClock } = options;
   const engine = new Engine(library, program, setup);
   if (inputs !== undefined) engine.loadInputs(new TextEncoder().encode(exactJson(inputs)));
-  const request = readRequest(options);
   return new Simulator(engine, clock, (settings) =>
     build(model, files, { ...request, settings: [...request.settings, ...settings] }),
   );

@@ -131,7 +131,6 @@ class CaseCompiler {
     compiled.startChanges = build.entry.changes;
     compiled.paramUses = build.paramUses;
     const Program& program = pool_.instances()[build.entry.instance].program();
-    if (!compiled.hasOwnLength) compiled.length = program.duration;
     if (compiled.isPlainRun()) compiled.id = program.system;
     users_.resize(pool_.instances().size());
     users_[build.entry.instance].push_back(index);
@@ -209,14 +208,15 @@ void keepCasesFor(const Unit& unit, std::vector<CheckedCase>& cases) {
 }
 
 std::vector<TestCase> compileCases(const Model& model, std::span<const CheckedCase* const> cases,
-                                   const Selection& selection, PlantIs plant) {
+                                   const Selection& selection, PlantIs plant, std::optional<Time> length) {
   std::vector<TestCase> compiled = CaseCompiler(model, cases, selection).takeCases(plant);
   // A case that cannot be set up still has a system to report on.
   std::shared_ptr<const Program> plain;
   for (TestCase& each : compiled) {
-    if (each.program) continue;
-    if (!plain) plain = std::make_shared<const Program>(instantiate(model, selection).takeProgram().value());
-    each.program = plain;
+    if (!each.program && !plain)
+      plain = std::make_shared<const Program>(instantiate(model, selection).takeProgram().value());
+    if (!each.program) each.program = plain;
+    if (!each.hasOwnLength) each.length = length.value_or(each.program->duration);
   }
   return compiled;
 }

@@ -2,6 +2,7 @@
 // case is compiled against an instance that is built for it. Whatever is wrong there concerns that case alone.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,9 +16,11 @@ namespace arche {
 void keepCasesFor(const Unit& unit, std::vector<CheckedCase>& cases);
 
 // `selection` must build without errors. A case's own keyframe and settings win over it. Whatever is wrong with one
-// case becomes its `problem`, and leaves the other cases as they are.
+// case becomes its `problem`, and leaves the other cases as they are. A case with no length of its own lasts for
+// `length`, or else as long as the model says.
 std::vector<TestCase> compileCases(const Model& model, std::span<const CheckedCase* const> cases,
-                                   const Selection& selection, PlantIs plant = PlantIs::Absent);
+                                   const Selection& selection, PlantIs plant = PlantIs::Absent,
+                                   std::optional<Time> length = {});
 
 // Reports what is wrong with the cases of a model that has no other error. A case is right when any system that it
 // may run with suits it.

@@ -3,6 +3,7 @@
 #include "engine/compile/plans/expression_compiler.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <ranges>
 
@@ -20,6 +21,12 @@ Expr negation(Expr expr) {
   Expr whole{.kind = ExprKind::Unary, .op = Operator::Not, .span = expr.span, .name = {"not", expr.span}};
   whole.adopt(std::move(expr));
   return whole;
+}
+
+bool changesItsList(const Expr& expr) {
+  constexpr auto kMethods = std::to_array<std::string_view>(
+      {"append", "extend", "insert", "pop", "popleft", "remove", "clear", "reverse", "sort"});
+  return expr.kind == ExprKind::Method && std::ranges::count(kMethods, expr.name.text) > 0;
 }
 
 // Whether the instruction keeps to its frame and the constants. A plan belongs to no part and no job, so it has neither
@@ -91,6 +98,8 @@ class ExpressionCompiler {
     if (expr.kind == ExprKind::Chain) {
       throw SourceError(expr.span, "a chained comparison is refused; write `a < x and x < b`");
     }
+    if (changesItsList(expr))
+      throw SourceError(expr.span, concat("a test plan only reads the run; `", expr.name.text, "` would change the list"));
     if (expr.kind == ExprKind::Call && expr.name.text == "count") return replaceCount(expr);
     if (expr.isName("true") || expr.isName("false")) {
       expr = {.kind = ExprKind::Bool, .span = expr.span, .number = expr.isName("true") ? 1 : 0};

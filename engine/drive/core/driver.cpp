@@ -81,7 +81,9 @@ bool Driver::takeInputs(const Leg& leg, bool isOwnStop) {
     for (const Input& reading : plant->takeReadings()) apply(reading, leg);
     return true;
   }
-  if (supervisor != nullptr && isOwnStop && (plant == nullptr || plant->isPeriod(run.now()))) supervisor->look(run);
+  // With no plant, the kernel has already told it of every part that was touched.
+  if (supervisor != nullptr && isOwnStop && (plant == nullptr || plant->isPeriod(run.now())))
+    supervisor->look(run, {.isAll = plant != nullptr});
   if (takeListed(leg)) return true;
   const std::optional<Input> input = supervisor != nullptr ? supervisor->nextInput(run) : std::nullopt;
   if (input) apply(*input, leg);

@@ -1,5 +1,4 @@
-// A check is settled once, and keeps the values that it read then. What is watched is sorted by the part that it reads,
-// so that a step of one part tests only its own.
+// A check is settled once, and keeps the values that it read then.
 #include "engine/drive/core/judge.h"
 
 #include <algorithm>
@@ -27,8 +26,6 @@ std::string whatWasNotSo(const Check& check, Time time) {
       return concat(subject, "false at ", timeText(time));
   }
 }
-
-constexpr auto kPartOf = [](const auto& watched) { return watched.monitor.onlyPart(); };
 
 }  // namespace
 
@@ -66,16 +63,12 @@ Judge::Judge(const TestCase& testCase, std::uint64_t seed, Replaces replaced)
       replaced_(replaced),
       result_{&testCase, seed, {testCase.problem}, {}, std::vector<CheckResult>(testCase.checks.size())} {
   for (Index i = 0; i < case_.checks.size(); ++i) {
-    if (case_.checks[i].kind == Expectation::Invariant) add(open_, {i, Monitor(case_.checks[i].condition)});
+    if (case_.checks[i].kind == Expectation::Invariant) open_.add({i, Monitor(case_.checks[i].condition)});
   }
   for (Index i = 0; i < case_.reactions.size(); ++i) {
     const PlanExpression& condition = case_.reactions[i].condition;
-    condition.exists() ? add(triggers_, {i, Monitor(condition)}) : schedule(i, 0);
+    condition.exists() ? triggers_.add({i, Monitor(condition)}) : schedule(i, 0);
   }
-}
-
-void Judge::add(std::vector<Watched>& list, Watched watched) {
-  list.insert(std::ranges::upper_bound(list, kPartOf(watched), {}, kPartOf), std::move(watched));
 }
 
 Time Judge::nextTime() const {
@@ -84,19 +77,17 @@ Time Judge::nextTime() const {
 }
 
 bool Judge::lookAfter(Run& run, const Touched& touched) {
-  std::erase_if(open_, [&](Watched& window) { return test(window, run, touched, false); });
-  for (Watched& trigger : triggers_) testTrigger(trigger, run, touched);
+  open_.afterInstant(touched, [&](Watched& window) { return test(window, run, touched, false); });
+  triggers_.afterInstant(touched, [&](Watched& trigger) { return testTrigger(trigger, run, touched); });
   return std::exchange(hasNewlyDue_, false);
 }
 
 void Judge::lookAt(Index part, Run& run) {
-  const auto settled = std::ranges::remove_if(std::ranges::equal_range(open_, part, {}, kPartOf),
-                                              [&](Watched& window) { return test(window, run, {}, false); });
-  open_.erase(settled.begin(), settled.end());
-  for (Watched& trigger : std::ranges::equal_range(triggers_, part, {}, kPartOf)) testTrigger(trigger, run, {});
+  open_.afterStepOf(part, [&](Watched& window) { return test(window, run, {}, false); });
+  triggers_.afterStepOf(part, [&](Watched& trigger) { return testTrigger(trigger, run, {}); });
 }
 
-void Judge::testTrigger(Watched& trigger, Run& run, const Touched& touched) {
+bool Judge::testTrigger(Watched& trigger, Run& run, const Touched& touched) {
   const Reaction& reaction = case_.reactions[trigger.subject];
   try {
     const bool isTrue = trigger.monitor.holds(run, touched);
@@ -104,6 +95,7 @@ void Judge::testTrigger(Watched& trigger, Run& run, const Touched& touched) {
   } catch (const Refusal& fault) {
     noteFault(case_.actions[reaction.action].place, fault.what(), reaction.condition, run);
   }
+  return false;
 }
 
 // One with no delay goes before any line, as a `when` of the model would. The others keep to the order written.
@@ -133,10 +125,10 @@ std::optional<Input> Judge::follow(const Moment& moment, Run& run) {
   Watched window{moment.subject, Monitor(case_.checks[moment.subject].condition)};
   if (moment.kind == Moment::Kind::OpenWindow) {
     // A window that is settled at once never opens.
-    if (!test(window, run, {}, false)) add(open_, std::move(window));
+    if (!test(window, run, {}, false)) open_.add(std::move(window));
   } else if (result_.checks[moment.subject].check == nullptr) {
     // Nothing has settled it, so this last look does.
-    std::erase_if(open_, [&](const Watched& other) { return other.subject == moment.subject; });
+    open_.testAll([&](const Watched& other) { return other.subject == moment.subject; });
     test(window, run, {}, true);
   }
   return std::nullopt;
@@ -244,7 +236,7 @@ void Judge::hear(const TraceEvent& event, const Run& run) {
 
 CaseResult Judge::result(const Run& run) const {
   CaseResult result = result_;
-  for (const Watched& window : open_) {
+  for (const Watched& window : open_.all()) {
     const Check& check = case_.checks[window.subject];
     if (check.kind == Expectation::Invariant && run.now() >= case_.length)
       result.checks[window.subject] = {&check, true, RunPoint::of(run)};

@@ -9,8 +9,8 @@
 
 #include "engine/drive/core/supervisor.h"
 #include "engine/program/test_case.h"
-#include "engine/run/evaluation.h"
 #include "engine/run/run.h"
+#include "engine/run/watchlist.h"
 
 namespace arche {
 
@@ -71,10 +71,10 @@ class Judge final : public Supervisor {
   Judge(const TestCase& testCase, std::uint64_t seed, Replaces replaced);
 
   [[nodiscard]] Time nextTime() const override;
-  [[nodiscard]] bool hasOpenWindow() const override { return !open_.empty() || !triggers_.empty(); }
+  [[nodiscard]] bool hasOpenWindow() const override { return !open_.all().empty() || !triggers_.all().empty(); }
   // Tests the conditions that are being watched.
-  void look(Run& run) override { lookAfter(run, {}); }
-  // The same, after an instant. Says whether something is now due sooner than it was.
+  void look(Run& run, const Touched& touched) override { lookAfter(run, touched); }
+  // The same, and says whether something is now due sooner than it was.
   bool lookAfter(Run& run, const Touched& touched);
   // The same, for those that read this part alone.
   void lookAt(Index part, Run& run);
@@ -99,10 +99,10 @@ class Judge final : public Supervisor {
     Index reaction = kNone;
   };
 
-  static void add(std::vector<Watched>& list, Watched watched);
   // Says whether the check is settled.
   bool test(Watched& window, Run& run, const Touched& touched, bool isLastLook);
-  void testTrigger(Watched& trigger, Run& run, const Touched& touched);
+  // A trigger is never settled.
+  bool testTrigger(Watched& trigger, Run& run, const Touched& touched);
   void schedule(Index reaction, Time from);
   std::optional<Input> follow(const Moment& moment, Run& run);
   std::optional<Input> react(Run& run);
@@ -113,8 +113,8 @@ class Judge final : public Supervisor {
   Replaces replaced_;
   CaseResult result_;  // with a place for every check
   std::size_t nextMoment_ = 0;
-  std::vector<Watched> open_;      // in order of the one part that each reads
-  std::vector<Watched> triggers_;  // likewise
+  Watchlist<Watched> open_;
+  Watchlist<Watched> triggers_;
   std::vector<Due> due_;           // the next is last
   bool hasNewlyDue_ = false;
   Time lastReaction_ = kNever;

@@ -19,7 +19,7 @@ class Supervisor {
   // While a condition is being watched, the run also stops at every step of the solver.
   [[nodiscard]] virtual bool hasOpenWindow() const = 0;
   // Called at each stop, and again after each input there, with the instant finished.
-  virtual void look(Run& run) = 0;
+  virtual void look(Run& run, const Touched& touched) = 0;
   // Does what is due at the run's present time, as far as its next input.
   virtual std::optional<Input> nextInput(Run& run) = 0;
 };

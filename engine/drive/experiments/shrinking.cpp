@@ -83,19 +83,20 @@ class Shrinker {
   void begin() {
     const SavedInputs& given = runner_.inputsOf(case_);
     const Replaces least = given.chance ? given.chance->replaces : Replaces::Chance;
-    const Outcome original = attempt(given);
+    std::vector<Input> taken;
+    const Outcome original = attempt(given, &taken);
     for (const Replaces replaces : {Replaces::Actions, Replaces::Faults, Replaces::Chance}) {
       if (replaces < least) break;
       if (replaces == Replaces::Actions && least < replaces && failsForLackOfActions()) continue;
       replaces_ = replaces;
       Entries all = original.mishaps;
       if (replaces == Replaces::Actions) {
-        for (const Input& input : original.taken) all.emplace_back(input);
+        for (const Input& input : taken) all.emplace_back(input);
       } else {
         for (const Input& input : given.inputs) {
           if (replaces == Replaces::Chance || !input.is<FaultInput>()) all.emplace_back(input);
         }
-        for (const Input& input : original.taken) {
+        for (const Input& input : taken) {
           if (replaces == Replaces::Faults && input.is<FaultInput>()) all.emplace_back(input);
         }
       }
@@ -159,11 +160,11 @@ class Shrinker {
   struct Outcome {
     std::optional<Time> failsAt;
     Entries mishaps;
-    std::vector<Input> taken;
   };
 
-  // Most runs that fail do so no later than the last one did, and can stop there.
-  Outcome attempt(const SavedInputs& inputs) {
+  // Most runs that fail do so no later than the last one did, and can stop there. `taken` gets the run's inputs, with those
+  // of the case's own lines.
+  Outcome attempt(const SavedInputs& inputs, std::vector<Input>* taken = nullptr) {
     ++shrunk_.runs;
     Outcome outcome;
     const auto drive = [&](Harness& harness) {
@@ -171,11 +172,12 @@ class Shrinker {
       const GoesOn always = [] { return true; };
       harness.runTo(failsAt_, &recorder, always);
       if (!failureIn(*harness.caseResult())) harness.runToEnd(&recorder, always);
-      outcome.taken = harness.recording().inputs;
-      std::erase_if(outcome.taken, [](const Input& input) { return input.is<ReadingInput>(); });
+      if (taken == nullptr) return;
+      *taken = harness.recording().inputs;
+      std::erase_if(*taken, [](const Input& input) { return input.is<ReadingInput>(); });
     };
     outcome.failsAt =
-        failureIn(runner_.run(case_, seed_, {}, {.inputs = &inputs, .keepsRecording = true, .drive = drive}));
+        failureIn(runner_.run(case_, seed_, {}, {.inputs = &inputs, .keepsRecording = taken != nullptr, .drive = drive}));
     return outcome;
   }
 

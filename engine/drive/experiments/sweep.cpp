@@ -126,9 +126,8 @@ void Sweep::check(std::size_t point) {
 
 std::shared_ptr<const Sweep::Built> Sweep::build(std::size_t point) const {
   const auto built = std::make_shared<Built>();
-  built->cases = compileCases(model_, request_.cases, selectionAt(point), request_.plant);
+  built->cases = compileCases(model_, request_.cases, selectionAt(point), request_.plant, request_.length);
   for (TestCase& each : built->cases) {
-    if (!each.hasOwnLength) each.length = request_.length.value_or(each.length);
     const Names names(*each.program);
     std::vector<Probe>& probes = built->probes.emplace_back();
     try {

@@ -37,13 +37,6 @@ std::vector<Index> variablesRead(const Program& program, const Component& compon
   return variables;
 }
 
-Index partOf(const Program& program, const Input& input) {
-  if (const MessageAtPort* message = messageOf(input.action)) return program.ports[message->port].part;
-  if (const auto* assign = std::get_if<AssignInput>(&input.action)) return assign->part;
-  const auto* push = std::get_if<PushInput>(&input.action);
-  return push == nullptr ? 0 : push->part;
-}
-
 }  // namespace
 
 StepFollower::StepFollower(const Run& followed)
@@ -86,7 +79,10 @@ void StepFollower::stepBegins(Index part, Index event) {
   if (state.component->awaits) addCause({Cause::Kind::Began, histories_[part].step});
 }
 
-void StepFollower::inputBegins(const Input& input) { begin(partOf(program_, input), nullptr, &input); }
+void StepFollower::inputBegins(const Input& input) {
+  const Index part = partOf(program_, input);
+  begin(part == kNone ? 0 : part, nullptr, &input);
+}
 
 void StepFollower::taken(Index event) {
   const Event& due = run->state().events[event];

@@ -16,17 +16,14 @@ PageContents contentsAt(const Sweep& sweep, std::size_t point, const LoadedModel
     built.cases.clear();
     for (const CheckedCase* each : sweep.request().cases) built.cases.push_back(*each);
   }
-  PageContents page = pageContents(loaded.model, selection, std::move(built));
+  PageContents page = pageContents(loaded.model, selection, std::move(built), options.length);
   const SavedInputs given = gatherInputs(*page.program, options);
   RunSpec& spec = page.setup.spec;
   spec = {.seed = sweep.request().seeds.first,
-          .end = options.length.value_or(spec.end),
+          .end = spec.end,
           .inputs = given.inputs,
           .chance = given.chance};
   page.setup.caseInputs = writeSavedInputs(*page.program, given);
-  for (TestCase& each : page.setup.cases) {
-    if (!each.hasOwnLength) each.length = spec.end;
-  }
   for (const Sweep::Watched& value : sweep.watched()) page.setup.plots.push_back(value.name);
   return page;
 }

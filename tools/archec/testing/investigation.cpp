@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "engine/drive/experiments/shrinking.h"
 #include "engine/replay/causes/explanation.h"
+#include "tools/archec/single_run.h"
 
 namespace arche {
 namespace {
@@ -33,15 +34,30 @@ void addWhy(TestReport& report, const CaseRunner& runner, const CaseResult& fail
 
 Investigation::Investigation(const SimOptions& options) : options_(options) {
   if (!options.test.shrink.empty()) file_.emplace(options.test.shrink);
+  const bool searches = file_ || (options.test.seeds && options.test.seeds->count() > 1);
+  if (searches && !options.html.empty() && !options.recordsRun()) page_.emplace(options.html);
 }
 
 void Investigation::addTo(TestReport& report, const CaseRunner& runner) {
-  if (wasInterrupted() || (!file_ && !options_.test.why)) return;
+  if (wasInterrupted() || (!file_ && !options_.test.why && !page_)) return;
   const std::optional<CaseResult>& failed = report.firstFailure();
   if (!failed)
-    return printMessage("note", concat("nothing failed, so there is nothing to ", file_ ? "shrink" : "explain"));
+    return printMessage("note", concat("nothing failed, so there is nothing to ", file_ ? "shrink" : (page_ ? "show" : "explain")));
   const std::optional<SavedInputs> shrunk = file_ ? shrinkRun(report, runner, *failed) : std::nullopt;
   if (options_.test.why) addWhy(report, runner, *failed, shrunk ? &*shrunk : nullptr);
+  if (page_) addPage(runner, *failed, shrunk ? &*shrunk : nullptr);
+}
+
+void Investigation::addPage(const CaseRunner& runner, const CaseResult& failed, const SavedInputs* inputs) {
+  const auto write = [&](Harness& harness) {
+    if (wasInterrupted()) return;
+    page_->write(recordedPage(harness, options_, failed.testCase));
+    page_->commit();
+    printMessage("note", concat(options_.html, " shows ", failed.testCase->id, " under the seed ", failed.seed,
+                                inputs != nullptr ? ", shrunk" : ""));
+  };
+  static_cast<void>(runner.run(*failed.testCase, failed.seed, [] { return !wasInterrupted(); },
+                               {.inputs = inputs, .keepsRecording = true, .atEnd = write}));
 }
 
 std::optional<SavedInputs> Investigation::shrinkRun(TestReport& report, const CaseRunner& runner,

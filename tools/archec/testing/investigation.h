@@ -1,4 +1,4 @@
-// `--shrink` and `--why`, which look into the first failure of a report.
+// `--shrink`, `--why` and `--html`, which look into the first failure of a report.
 #pragma once
 
 #include <optional>
@@ -10,17 +10,21 @@ namespace arche {
 
 class Investigation {
  public:
-  // Throws a Refusal when the file of --shrink cannot be made.
+  // Throws a Refusal when one of their files cannot be made.
   explicit Investigation(const SimOptions& options);
 
-  // With both flags, it is the shrunk run that is explained.
+  // Whether `--html` is for the first failure. Otherwise it is for a run that the flags choose.
+  [[nodiscard]] bool writesPage() const { return page_.has_value(); }
+  // With --shrink, it is the shrunk run that is explained and shown.
   void addTo(TestReport& report, const CaseRunner& runner);
 
  private:
   std::optional<SavedInputs> shrinkRun(TestReport& report, const CaseRunner& runner, const CaseResult& failed);
+  void addPage(const CaseRunner& runner, const CaseResult& failed, const SavedInputs* inputs);
 
   const SimOptions& options_;
   std::optional<OutputFile> file_;
+  std::optional<OutputFile> page_;
 };
 
 }  // namespace arche

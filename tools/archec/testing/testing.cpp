@@ -19,10 +19,7 @@ namespace {
 
 std::vector<TestCase> compileChosen(const LoadedModel& loaded, const SimOptions& options) {
   std::vector<TestCase> cases =
-      compileCases(loaded.model, casesAskedFor(loaded, options), options.selection, options.plantIs());
-  for (TestCase& each : cases) {
-    if (!each.hasOwnLength) each.length = options.length.value_or(each.length);
-  }
+      compileCases(loaded.model, casesAskedFor(loaded, options), options.selection, options.plantIs(), options.length);
   warnOfIdleFlags(options, cases);
   return cases;
 }
@@ -49,9 +46,9 @@ class Batch {
     const std::uint64_t seed = seedOf(loaded.program, options, given);
     seeds_ = options.test.seeds.value_or(SeedRange{seed, seed});
     if (!options.test.lcov.empty()) lcov_.emplace(options.test.lcov);
-    writesRun_ = !options.html.empty() || options.recordsRun();
+    writesRun_ = (!options.html.empty() && !investigation_.writesPage()) || options.recordsRun();
     if (writesRun_) requireOne(cases, "a page or a series");
-    if (writesRun_ && seeds_.count() > 1) throw Refusal("a page or a series shows one run; choose it with --seed");
+    if (writesRun_ && seeds_.count() > 1) throw Refusal("a series shows one run; choose it with --seed");
     if (!writesRun_)
       warnOfLateInput(given.inputs, std::ranges::max_element(cases, {}, &TestCase::length)->length, options);
   }

@@ -33,6 +33,12 @@ export const inArchec = {
 /** @typedef {{ title: string, text: string }} Notice */
 
 /**
+ * These come with no licence file. Their holders and terms are in the comments that open a source file.
+ * @type {Record<string, string>}
+ */
+const LICENSED_IN_SOURCE = { utfcpp: "include/utf8.h", "xz-decompress": "dist/package/xz-decompress.js" };
+
+/**
  * @param {string} title
  * @param {string} folder
  * @returns {Notice}
@@ -45,31 +51,27 @@ function readNotice(title, folder) {
 }
 
 /**
- * conda-forge's utfcpp comes with no licence file, so its terms are read from the comments that open its header.
- * @param {string} toolchain
- * @param {string} name
+ * @param {string} title
+ * @param {string} file
  * @returns {Notice}
  */
-function condaNotice(toolchain, name) {
-  const title = `${name} ${installedVersion(toolchain, name)}`;
-  if (name !== "utfcpp") return readNotice(title, join(toolchain, "licences", name));
-  const header = join(toolchain, "include", "utf8.h");
-  const terms = /^\/\/ (Copyright .*)\s+\/\*([\s\S]+?)\*\//.exec(readFileSync(header, "utf8"));
-  if (!terms) throw new Failure(`${title} is embedded, but ${header} does not open with its licence`);
-  return { title, text: `${terms[1]}\n\n${terms[2]?.trim()}` };
+function readOpeningComments(title, file) {
+  const terms = /^(?:\/\/ (.*\n)\s*)?\/\*!?(\n[\s\S]+?)\*\//.exec(readFileSync(file, "utf8"));
+  if (!terms) throw new Failure(`${title} is embedded, but ${file} does not open with its licence`);
+  const [, heading = "", block = ""] = terms;
+  return { title, text: `${heading}${block.replaceAll(/^ \* /gm, "")}`.trim() };
 }
 
 /**
- * xz-decompress comes with no licence file either. The comment that opens its code names the holders and the terms.
- * @param {string} title
- * @param {string} folder
- * @returns {Notice}
+ * @param {string} name
+ * @param {string | undefined} version
+ * @param {string} installed Where the package's files are.
+ * @param {string} licences
  */
-function xzNotice(title, folder) {
-  const code = join(folder, "dist", "package", "xz-decompress.js");
-  const terms = /^\/\*!\n([\s\S]+?)\n \*\//.exec(readFileSync(code, "utf8"))?.[1];
-  if (!terms) throw new Failure(`${title} is embedded, but ${code} does not open with its licence`);
-  return { title, text: terms.replaceAll(/^ \* /gm, "") };
+function packageNotice(name, version, installed, licences = installed) {
+  const title = `${name} ${version}`;
+  const source = LICENSED_IN_SOURCE[name];
+  return source ? readOpeningComments(title, join(installed, source)) : readNotice(title, licences);
 }
 
 /** @param {string[]} names */
@@ -83,9 +85,8 @@ function npmNotices(names) {
     }
   }
   return [...folders].sort().map((folder) => {
-    const name = folder.split("node_modules/").at(-1);
-    const title = `${name} ${locked[folder]?.version}`;
-    return name === "xz-decompress" ? xzNotice(title, join(root, folder)) : readNotice(title, join(root, folder));
+    const name = folder.split("node_modules/").at(-1) ?? folder;
+    return packageNotice(name, locked[folder]?.version, join(root, folder));
   });
 }
 
@@ -96,7 +97,7 @@ function npmNotices(names) {
 export function notices(toolchain, { conda, npm, emscripten }) {
   const libraries = join(emscriptenFolder(toolchain), "system", "lib");
   const all = [
-    ...conda.map((name) => condaNotice(toolchain, name)),
+    ...conda.map((name) => packageNotice(name, installedVersion(toolchain, name), toolchain, join(toolchain, "licences", name))),
     ...emscripten.map((name) => readNotice(`${name}, from Emscripten`, join(libraries, name))),
     ...npmNotices(npm),
   ];

@@ -8,7 +8,6 @@
 #include "engine/base/text.h"
 #include "engine/program/program_json.h"
 #include "engine/replay/watch.h"
-#include "tools/host/files.h"
 #include "tools/host/naming.h"
 #include "tools/host/page/embedded.h"
 
@@ -68,13 +67,6 @@ std::string renderPage(const Program& program, const PageSetup& setup) {
 std::string renderSweepPage(std::string_view title, std::string data) {
   const Filling fillings[] = {{"<!--title-->", escapeHtml(title)}, {"<!--sweep-->", std::move(data)}};
   return fill(templateNamed("sweep.html"), fillings);
-}
-
-void writePage(const std::string& path, const Program& program, const PageSetup& setup) {
-  const std::string page = renderPage(program, setup);
-  OutputFile file(path);
-  file.write(page);
-  file.commit();
 }
 
 }  // namespace arche

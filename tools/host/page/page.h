@@ -18,7 +18,4 @@ std::string renderPage(const Program& program, const PageSetup& setup);
 // The page of a sweep. `data` is JSON that holds no `<`: see player/src/sweep/data.ts.
 std::string renderSweepPage(std::string_view title, std::string data);
 
-// The file takes its name only when it is whole.
-void writePage(const std::string& path, const Program& program, const PageSetup& setup);
-
 }  // namespace arche

@@ -183,7 +183,7 @@ Dynamic Expressions::held(const Dynamic& kept, const Expr& later) {
 }
 
 bool Expressions::hasMeaning(const Name& name) const {
-  return isLocal(name.text) || isBareField(name) || scope().component->member(name.text) != nullptr ||
+  return isLocal(name.text) || scope().locals.find(name.text) != nullptr || isBareField(name) || scope().component->member(name.text) != nullptr ||
          findConstant(unit(), name) != nullptr;
 }
 
