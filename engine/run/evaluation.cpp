@@ -28,11 +28,11 @@ Slot stateOf(const Observed& observed, const Run& run) {
   return leaf == kNone ? 0 : observed.states[leaf];
 }
 
-// Says whether any slot has changed. Values are mostly a few slots long, too short for `memcmp` to pay.
+// Says whether any slot has changed, as it mostly has not.
 bool update(Slot* copy, const Slot* value, Index first, Index end) {
-  Slot changed = 0;
-  for (Index at = first; at < end; ++at) changed |= std::exchange(copy[at], value[at]) ^ value[at];
-  return changed != 0;
+  if (std::equal(value + first, value + end, copy + first)) return false;
+  std::copy(value + first, value + end, copy + first);
+  return true;
 }
 
 // The cost follows what the list holds, and not its capacity. The elements may wrap round the end of the ring.
@@ -41,16 +41,18 @@ bool updateList(Slot* copy, const Slot* list, const Type& type, Index elementSiz
   const Index count = ListHeader::count(list, type.length);
   const Index oldest = count == 0 ? 0 : ListHeader::placeOf(list, 0, type.length);
   const Index beforeWrap = std::min(count, type.length - oldest);
+  if (oldest == 0) return update(copy, list, 0, start(count));
   const bool hasChanged = update(copy, list, 0, start(count - beforeWrap));
   return update(copy, list, start(oldest), start(oldest + beforeWrap)) || hasChanged;
 }
 
-// Copies the value into the frame, and says whether that has changed.
-bool observe(const Observed& observed, Run& run, vm::Stack& stack) {
-  Slot* const slots = stack.data() + vm::kFirstFrame + observed.inFrame;
-  const auto store = [slots](Slot value) { return std::exchange(*slots, value) != value; };
-  if (observed.kind == Observed::Kind::Count) return store(countOf(observed, run));
-  if (observed.kind != Observed::Kind::Value) return store(stateOf(observed, run));
+bool update(Slot* copy, Slot value) { return std::exchange(*copy, value) != value; }
+
+bool isOneSlot(const Program& program, Index type) { return program.types[type].isScalar() && type != kString; }
+
+[[gnu::noinline]] bool observeAny(const Observed& observed, Run& run, Slot* slots) {
+  if (observed.kind == Observed::Kind::Count) return update(slots, countOf(observed, run));
+  if (observed.kind != Observed::Kind::Value) return update(slots, stateOf(observed, run));
   const Probe& probe = observed.probe;
   const Reading reading =
       probe.kind == Probe::Kind::Var ? Reading{probe.type, &run.state().data[probe.slot]} : run.read(probe);
@@ -58,12 +60,21 @@ bool observe(const Observed& observed, Run& run, vm::Stack& stack) {
   const std::vector<Type>& types = run.program().types;
   const Type& type = types[reading.type];
   // A port's messages may give one field different types of number. The expression then takes it as a float.
-  if (reading.type != observed.type) return store(floatSlot(numberOf(type, *reading.slots)));
-  if (type.isScalar() && reading.type != kString) return store(*reading.slots);
+  if (reading.type != observed.type) return update(slots, floatSlot(numberOf(type, *reading.slots)));
+  if (isOneSlot(run.program(), reading.type)) return update(slots, *reading.slots);
   const bool hasChanged = type.kind == TypeKind::List ? updateList(slots, reading.slots, type, types[type.element].size)
                                                       : update(slots, reading.slots, 0, type.size);
   // The number of a string that the run made may have come to mean another.
   return hasChanged || run.hasMadeStrings();
+}
+
+// Copies the value into the frame, and says whether that has changed. Most are vars that hold a number.
+inline bool observe(const Observed& observed, Run& run, vm::Stack& stack) {
+  Slot* const slots = stack.data() + vm::kFirstFrame + observed.inFrame;
+  const Probe& probe = observed.probe;
+  const bool isVar = observed.kind == Observed::Kind::Value && probe.kind == Probe::Kind::Var;
+  return isVar && isOneSlot(run.program(), probe.type) ? update(slots, run.state().data[probe.slot])
+                                                       : observeAny(observed, run, slots);
 }
 
 // The compiler refuses an expression that has an effect or names a part's data, so this host offers neither.

@@ -29,6 +29,7 @@ struct Value {
   bool feedsNetwork = false;
   bool isState = false;        // a quantity that a store sets anew
   bool isWhole = false;        // a float from `round`, `floor` or `ceil`, which may serve as an index
+  bool isNatural = false;      // an int64 that is known not to be negative
   Index producer = kNone;      // the instruction that alone wrote this temporary
   const Expr* slip = nullptr;  // see slips.h
 

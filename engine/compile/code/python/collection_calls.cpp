@@ -103,16 +103,20 @@ Value Expressions::anyOrAll(const Expr& call) {
   requirePositional(call, 1, 1);
   const bool isAny = call.name.text == "any";
   const Expr& items = call.operands[0];
-  const Value result = emitter().variable(Value::scalar(kBool, isAny ? 0 : 1), span);
   // Python makes all of a list before it looks, and only as much of a generator as it needs.
   const bool stopsEarly = items.kind == ExprKind::Comprehension && items.number != 0;
-  std::vector<Index> exits;
-  forEachItem(items, [&](const Item& next) {
-    const Value holds = operators_.truth(packed(next, span), span);
-    emitter().store(result, emitter().apply(isAny ? Op::BitOr : Op::BitAnd, kBool, result, holds, span), span);
-    if (stopsEarly) exits.push_back(isAny ? emitter().jumpIf(result, span) : emitter().jumpUnless(result, span));
-  });
-  emitter().landAll(exits);
+  const Value result = emitter().variable(Value::scalar(kBool, isAny == stopsEarly ? 1 : 0), span);
+  if (stopsEarly) {
+    std::vector<Index> decided;
+    forEachTurn(std::span(items.operands).subspan(1), [&] { branch(items.operands[0], isAny, decided); });
+    emitter().store(result, Value::scalar(kBool, isAny ? 0 : 1), span);
+    emitter().landAll(decided);
+  } else {
+    forEachItem(items, [&](const Item& next) {
+      const Value holds = operators_.truth(packed(next, span), span);
+      emitter().store(result, emitter().apply(isAny ? Op::BitOr : Op::BitAnd, kBool, result, holds, span), span);
+    });
+  }
   return Value::located(kBool, result.at);
 }
 

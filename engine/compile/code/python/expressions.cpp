@@ -173,7 +173,7 @@ Dynamic Expressions::onOperands(Operator op, const Expr& expr, Reach reach) {
 
 Value Expressions::indexValue(const Expr& expr, const Value& length) {
   Value index = operators_.integer(evaluate(expr), "an index", expr.span);
-  if (index.isConstant && index.slots[0] >= 0) return index;
+  if (index.isConstant ? index.slots[0] >= 0 : index.isNatural) return index;
   return emitter().apply(Op::FromEnd, kInt64, index, length, expr.span);
 }
 

@@ -12,6 +12,8 @@ namespace {
 
 bool hasStar(const Expr& expr) { return std::ranges::count(expr.operands, ExprKind::Starred, &Expr::kind) > 0; }
 
+bool isConstant(const Value& value, Slot number) { return value.isConstant && value.slots[0] == number; }
+
 Item tupleItem(std::vector<Item> parts) {
   Item tuple;
   tuple.parts = std::move(parts);
@@ -51,14 +53,21 @@ Iterable Expressions::range(const Expr& call) {
   const Value first = bounds[0];
   const Value step = bounds.size() == 3 ? bounds[2] : whole(1);
   emitter().failUnless(emitter().apply(Op::UnequalInt, kBool, step, span), {"the step of `range` is zero"}, {}, span);
-  const Value back = emitter().apply(Op::FloorDivideInt, kInt64,
-                                     emitter().apply(Op::SubtractChecked, kInt64, first, bounds[1], span), step, span);
-  Value count =
-      emitter().apply(Op::MaxInt, kInt64, emitter().apply(Op::SubtractChecked, kInt64, whole(0), back, span), span);
+  // Most ranges count 0, 1, 2, as the loop itself does.
+  const bool isPlain = isConstant(first, 0) && isConstant(step, 1);
+  Value length = bounds[1];
+  if (!isPlain) {
+    const Value back = emitter().apply(Op::SubtractChecked, kInt64, first, bounds[1], span);
+    length = emitter().apply(Op::SubtractChecked, kInt64, whole(0), emitter().apply(Op::FloorDivideInt, kInt64, back, step, span), span);
+  }
+  Value count = emitter().apply(Op::MaxInt, kInt64, length, whole(0), span);
   count.producer = kNone;
-  const auto at = [this, first, step, span](const Value& index) {
-    return Item(
-        emitter().apply(Op::AddInt, kInt64, first, emitter().apply(Op::MultiplyInt, kInt64, index, step, span), span));
+  const auto at = [this, isPlain, first, step, span](Value index) {
+    if (!isPlain)
+      return Item(emitter().apply(Op::AddInt, kInt64, first, emitter().apply(Op::MultiplyInt, kInt64, index, step, span), span));
+    index.isNatural = true;
+    index.producer = kNone;
+    return Item(std::move(index));
   };
   return {[count] { return count; }, at,
           count.isConstant ? capped(static_cast<std::uint64_t>(std::max<Slot>(count.slots[0], 1))) : 0};
@@ -149,7 +158,9 @@ void Expressions::bind(const Expr& target, const Item& item) {
     return unpack(target, item, [this](const Expr& inner, const Item& part) { bind(inner, part); });
   if (target.kind != ExprKind::Name)
     throw Unsupported{target.span, "a comprehension that counts in a field or an element"};
-  bound_.emplace_back(target.name.text, copyOf(emitter(), packed(item, target.span), target.span));
+  const Dynamic value = packed(item, target.span);
+  Dynamic& held = bound_.emplace_back(target.name.text, copyOf(emitter(), value, target.span)).second;
+  if (value.isStatic()) held.cases[0].isNatural = value.cases[0].isNatural;
   scope().locals.add({target.name.text, {}});
 }
 
