@@ -21,7 +21,9 @@ class Watchlist {
   // Tests those that read this part alone.
   template <typename Test>
   void afterStepOf(Index part, Test test) {
-    const auto testOwn = [&](Watched& watched) { return watched.monitor.condition().onlyPart == part && test(watched); };
+    const auto testOwn = [&](Watched& watched) {
+      return watched.monitor.condition().onlyPart == part && test(watched);
+    };
     testChangedBy(part, testOwn);
     testChangedBy(kNone, testOwn);
   }

@@ -19,19 +19,29 @@ export function encodeBase85(bytes) {
   return new TextDecoder().decode(codes);
 }
 
-/** @param {string} text */
+/**
+ * A page starts with this, before anything is optimised, so it keeps to typed arrays and 32-bit integers.
+ * @param {string} text
+ */
 export function decodeBase85(text) {
   const groups = Math.ceil(text.length / 5);
   // The highest digit makes up for those that a short last group left off.
-  const padded = text.padEnd(groups * 5, String.fromCharCode(FIRST + 84));
+  const codes = new Uint8Array(groups * 5).fill(FIRST + 84, text.length);
+  new TextEncoder().encodeInto(text, codes);
   const words = new DataView(new ArrayBuffer(groups * 4));
-  for (let group = 0; group < groups; group++) {
-    let value = 0;
-    for (let at = group * 5; at < group * 5 + 5; at++) {
-      const code = padded.charCodeAt(at);
-      value = value * 85 + (code === TILDE ? LESS_THAN : code) - FIRST;
-    }
-    words.setUint32(group * 4, value);
-  }
+  for (let group = 0; group < groups; group++) words.setInt32(group * 4, wordAt(codes, group * 5));
   return new Uint8Array(words.buffer, 0, Math.floor((text.length * 4) / 5));
+}
+
+/**
+ * @param {Uint8Array} codes
+ * @param {number} first
+ */
+function wordAt(codes, first) {
+  let word = 0;
+  for (let at = first; at < first + 5; at++) {
+    const code = codes[at] ?? FIRST;
+    word = (Math.imul(word, 85) + (code === TILDE ? LESS_THAN : code) - FIRST) | 0;
+  }
+  return word;
 }

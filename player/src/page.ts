@@ -10,7 +10,13 @@ export function element(id: string): HTMLElement {
 
 /** The bytes that an element holds in base 85. */
 export function packed(id: string): ReadableStream<Uint8Array<ArrayBuffer>> {
-  return new Blob([decodeBase85(element(id).textContent)]).stream();
+  // A Blob's stream would go by way of another process.
+  return new ReadableStream({
+    start(controller) {
+      controller.enqueue(decodeBase85(element(id).textContent));
+      controller.close();
+    },
+  });
 }
 
 /** What an element holds as gzip. */

@@ -117,7 +117,8 @@ bool printsWatched(const SimOptions& options) {
 }
 
 void writeLivePage(const LoadedModel& loaded, const SimOptions& options, const RunSpec& spec) {
-  PageContents page = pageContents(loaded.model, options.selection, loaded.program, loaded.paramUses, loaded.cases, options.length);
+  PageContents page =
+      pageContents(loaded.model, options.selection, loaded.program, loaded.paramUses, loaded.cases, options.length);
   page.setup.spec = spec;
   page.setup.plots = plotsOf(options);
   if (!loaded.cases.empty()) page.setup.caseInputs = writeSavedInputs(loaded.program, {spec.inputs, spec.chance});

@@ -26,8 +26,10 @@ PageContents pageContents(const Model& model, const Selection& selection, Progra
   return contents;
 }
 
-PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built, std::optional<Time> length) {
-  return pageContents(model, selection, built.instance.takeProgram().value(), std::move(built.paramUses), built.cases, length);
+PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built,
+                          std::optional<Time> length) {
+  return pageContents(model, selection, built.instance.takeProgram().value(), std::move(built.paramUses), built.cases,
+                      length);
 }
 
 }  // namespace arche

@@ -16,9 +16,11 @@ struct PageContents {
   PageSetup setup;  // with the run that the model asks for
 };
 
-// `program`, `uses` and `cases` are what `buildWholeModel` gave for this selection. `length` is in place of the model's.
+// `program`, `uses` and `cases` are what `buildWholeModel` gave for this selection. `length` is in place of the
+// model's.
 PageContents pageContents(const Model& model, const Selection& selection, Program program, ParamUses uses,
                           std::span<const CheckedCase> cases, std::optional<Time> length);
-PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built, std::optional<Time> length = {});
+PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built,
+                          std::optional<Time> length = {});
 
 }  // namespace arche

@@ -151,12 +151,15 @@ class CompiledModel {
   };
 
   // What was last compiled is kept, so another seed costs only its run.
-  const Prepared& prepare(const val& request, const std::vector<const CheckedCase*>& chosen, std::optional<Time> length = {}) {
+  const Prepared& prepare(const val& request, const std::vector<const CheckedCase*>& chosen,
+                          std::optional<Time> length = {}) {
     const Selection selection = selectionIn(request);
-    if (prepared_ && prepared_->settings == selection.settings && prepared_->chosen == chosen && prepared_->length == length) return *prepared_;
+    if (prepared_ && prepared_->settings == selection.settings && prepared_->chosen == chosen &&
+        prepared_->length == length)
+      return *prepared_;
     refuseErrors(instantiate(*model_, selection));
-    auto fresh =
-        std::make_unique<Prepared>(Prepared{selection.settings, chosen, length, compileCases(*model_, chosen, selection, PlantIs::Absent, length)});
+    auto fresh = std::make_unique<Prepared>(Prepared{
+        selection.settings, chosen, length, compileCases(*model_, chosen, selection, PlantIs::Absent, length)});
     fresh->runner.emplace(fresh->cases);
     prepared_ = std::move(fresh);
     return *prepared_;

@@ -99,7 +99,8 @@ class ExpressionCompiler {
       throw SourceError(expr.span, "a chained comparison is refused; write `a < x and x < b`");
     }
     if (changesItsList(expr))
-      throw SourceError(expr.span, concat("a test plan only reads the run; `", expr.name.text, "` would change the list"));
+      throw SourceError(expr.span,
+                        concat("a test plan only reads the run; `", expr.name.text, "` would change the list"));
     if (expr.kind == ExprKind::Call && expr.name.text == "count") return replaceCount(expr);
     if (expr.isName("true") || expr.isName("false")) {
       expr = {.kind = ExprKind::Bool, .span = expr.span, .number = expr.isName("true") ? 1 : 0};

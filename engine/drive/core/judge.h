@@ -115,7 +115,7 @@ class Judge final : public Supervisor {
   std::size_t nextMoment_ = 0;
   Watchlist<Watched> open_;
   Watchlist<Watched> triggers_;
-  std::vector<Due> due_;           // the next is last
+  std::vector<Due> due_;  // the next is last
   bool hasNewlyDue_ = false;
   Time lastReaction_ = kNever;
   Index reactionsThen_ = 0;

@@ -162,8 +162,8 @@ class Shrinker {
     Entries mishaps;
   };
 
-  // Most runs that fail do so no later than the last one did, and can stop there. `taken` gets the run's inputs, with those
-  // of the case's own lines.
+  // Most runs that fail do so no later than the last one did, and can stop there. `taken` gets the run's inputs, with
+  // those of the case's own lines.
   Outcome attempt(const SavedInputs& inputs, std::vector<Input>* taken = nullptr) {
     ++shrunk_.runs;
     Outcome outcome;
@@ -176,8 +176,8 @@ class Shrinker {
       *taken = harness.recording().inputs;
       std::erase_if(*taken, [](const Input& input) { return input.is<ReadingInput>(); });
     };
-    outcome.failsAt =
-        failureIn(runner_.run(case_, seed_, {}, {.inputs = &inputs, .keepsRecording = taken != nullptr, .drive = drive}));
+    outcome.failsAt = failureIn(
+        runner_.run(case_, seed_, {}, {.inputs = &inputs, .keepsRecording = taken != nullptr, .drive = drive}));
     return outcome;
   }
 

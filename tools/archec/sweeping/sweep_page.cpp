@@ -19,10 +19,7 @@ PageContents contentsAt(const Sweep& sweep, std::size_t point, const LoadedModel
   PageContents page = pageContents(loaded.model, selection, std::move(built), options.length);
   const SavedInputs given = gatherInputs(*page.program, options);
   RunSpec& spec = page.setup.spec;
-  spec = {.seed = sweep.request().seeds.first,
-          .end = spec.end,
-          .inputs = given.inputs,
-          .chance = given.chance};
+  spec = {.seed = sweep.request().seeds.first, .end = spec.end, .inputs = given.inputs, .chance = given.chance};
   page.setup.caseInputs = writeSavedInputs(*page.program, given);
   for (const Sweep::Watched& value : sweep.watched()) page.setup.plots.push_back(value.name);
   return page;

@@ -42,7 +42,8 @@ void Investigation::addTo(TestReport& report, const CaseRunner& runner) {
   if (wasInterrupted() || (!file_ && !options_.test.why && !page_)) return;
   const std::optional<CaseResult>& failed = report.firstFailure();
   if (!failed)
-    return printMessage("note", concat("nothing failed, so there is nothing to ", file_ ? "shrink" : (page_ ? "show" : "explain")));
+    return printMessage(
+        "note", concat("nothing failed, so there is nothing to ", file_ ? "shrink" : (page_ ? "show" : "explain")));
   const std::optional<SavedInputs> shrunk = file_ ? shrinkRun(report, runner, *failed) : std::nullopt;
   if (options_.test.why) addWhy(report, runner, *failed, shrunk ? &*shrunk : nullptr);
   if (page_) addPage(runner, *failed, shrunk ? &*shrunk : nullptr);

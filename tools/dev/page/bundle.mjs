@@ -95,7 +95,7 @@ await main(async () => {
     player: await pack(
       await bundle("main.ts", {
         alias: { "arche-runtime": join(wasmFolder, "arche_runtime.mjs") },
-        inject: [join(root, "tools", "dev", "page", "late-number-format.mjs")],
+        inject: [join(root, "tools", "dev", "page", "intl-stand-ins.mjs")],
         // Emscripten's loader imports this only under Node.
         external: ["module"],
       }),

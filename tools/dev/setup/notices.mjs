@@ -97,7 +97,9 @@ function npmNotices(names) {
 export function notices(toolchain, { conda, npm, emscripten }) {
   const libraries = join(emscriptenFolder(toolchain), "system", "lib");
   const all = [
-    ...conda.map((name) => packageNotice(name, installedVersion(toolchain, name), toolchain, join(toolchain, "licences", name))),
+    ...conda.map((name) =>
+      packageNotice(name, installedVersion(toolchain, name), toolchain, join(toolchain, "licences", name)),
+    ),
     ...emscripten.map((name) => readNotice(`${name}, from Emscripten`, join(libraries, name))),
     ...npmNotices(npm),
   ];

@@ -183,8 +183,8 @@ Dynamic Expressions::held(const Dynamic& kept, const Expr& later) {
 }
 
 bool Expressions::hasMeaning(const Name& name) const {
-  return isLocal(name.text) || scope().locals.find(name.text) != nullptr || isBareField(name) || scope().component->member(name.text) != nullptr ||
-         findConstant(unit(), name) != nullptr;
+  return isLocal(name.text) || scope().locals.find(name.text) != nullptr || isBareField(name) ||
+         scope().component->member(name.text) != nullptr || findConstant(unit(), name) != nullptr;
 }
 
 const Dynamic* Expressions::findBound(const std::string& name) const {

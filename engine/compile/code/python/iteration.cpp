@@ -58,13 +58,15 @@ Iterable Expressions::range(const Expr& call) {
   Value length = bounds[1];
   if (!isPlain) {
     const Value back = emitter().apply(Op::SubtractChecked, kInt64, first, bounds[1], span);
-    length = emitter().apply(Op::SubtractChecked, kInt64, whole(0), emitter().apply(Op::FloorDivideInt, kInt64, back, step, span), span);
+    length = emitter().apply(Op::SubtractChecked, kInt64, whole(0),
+                             emitter().apply(Op::FloorDivideInt, kInt64, back, step, span), span);
   }
   Value count = emitter().apply(Op::MaxInt, kInt64, length, whole(0), span);
   count.producer = kNone;
   const auto at = [this, isPlain, first, step, span](Value index) {
     if (!isPlain)
-      return Item(emitter().apply(Op::AddInt, kInt64, first, emitter().apply(Op::MultiplyInt, kInt64, index, step, span), span));
+      return Item(emitter().apply(Op::AddInt, kInt64, first,
+                                  emitter().apply(Op::MultiplyInt, kInt64, index, step, span), span));
     index.isNatural = true;
     index.producer = kNone;
     return Item(std::move(index));
