@@ -114,6 +114,9 @@ std::string writeSetup(const Program& program, const PageSetup& setup) {
   json.key("end").value(spec.end);
   if (setup.autoplay) json.key("autoplay").value(true);
   json.key("standIns").array(spec.standIns);
+  json.key("startChanges").array(spec.startChanges, [&](const DataChange& change) {
+    json.array(std::vector<Slot>{change.slot, change.value});
+  });
   json.key("plots").array(setup.plots);
   if (spec.isRecording)
     json.key("recording").array(spec.inputs, [&](const Input& input) { writeRecorded(json, program, input); });
@@ -138,6 +141,8 @@ PageSetup readSetup(const std::shared_ptr<const Program>& program, std::string_v
   spec.end = document.at("end").get<Time>();
   setup.autoplay = document.contains("autoplay");
   readIndices(document, "standIns", spec.standIns);
+  for (const Json& change : document.at("startChanges"))
+    spec.startChanges.push_back({change.at(0).get<Index>(), change.at(1).get<Slot>()});
   for (const Json& name : document.at("plots")) setup.plots.push_back(textOf(name));
   const Names names(*program);
   SavedInputs saved = readSavedInputs(*program, names, textOf(document.at("inputs")));

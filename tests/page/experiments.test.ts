@@ -76,10 +76,18 @@ test("a failing case's page opens at the failure, and says why as the terminal d
 test("under many seeds the page is that of the first failure, shrunk if that is asked for", async () => {
   const small = join(temporaryFolder(), "small.json");
   const flags = ["test", RAFT, "--set", "bug=ForgetsVote", "--seeds", "260..270", "--why", "--shrink", small];
-  const { result, sim, until } = await written(flags);
+  const { result, sim, until, click, page } = await written(flags);
+  const boxOf = (selector: string) => page.locator(selector).boundingBox();
   await until("window.archeSim");
   expect(String(await sim("seed"))).toBe("265");
   expect(await sim("why()")).toEqual(result.why);
+
+  await page.setViewportSize({ width: 1440, height: 760 });
+  await click("Why?");
+  await page.locator(".causes").waitFor();
+  const [panel, rows, causes] = await Promise.all([".trace", ".rows", ".causes"].map(boxOf));
+  expect(causes.y + causes.height).toBeLessThanOrEqual(panel.y + panel.height);
+  expect(rows.height).toBeGreaterThan(48);
 });
 
 test("a page of a later case starts from that case's values", async () => {

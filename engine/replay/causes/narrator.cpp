@@ -45,8 +45,8 @@ void Narrator::began(const Event* event, const Input* input) {
   isChosen_ = positionOf(present().number) != kNone;
   if (!isChosen_) return;
   lines_.push_back({present().time});
-  deeds_ = sends_ = "";
-  lastSent_ = kNone;
+  deeds_.clear();
+  sends_.clear();
   trigger_ = run->program().parts[present().part].path;
   if (event != nullptr) return describe(*event);
   if (input == nullptr) return append(trigger_, " goes on");
@@ -89,12 +89,8 @@ void Narrator::recorded(EventNumber number, const TraceEvent& event) {
   const Program& program = run->program();
   // Of its messages, only those that lead on to another of the steps are part of the chain.
   if (const auto* sent = event.as<trace::Send>()) {
-    if (std::exchange(lastSent_, sent->message) == sent->message) {
-      sends_ += ", ";
-    } else {
-      append(sends_, "; sends ", program.messages[sent->message].name, " to ");
-    }
-    sends_ += program.parts[program.ports[sent->to].part].path;
+    if (sends_.empty() || sends_.back().first != sent->message) sends_.push_back({sent->message, {}});
+    sends_.back().second.push_back(program.parts[program.ports[sent->to].part].path);
     return;
   }
   lines_.back().records.push_back(number);
@@ -139,9 +135,14 @@ void Narrator::ended() {
       sources = concat(cause.kind == Cause::Kind::Sent ? " (" : " (after ", mark, ')');
     }
   }
+  constexpr std::size_t kMostReceivers = 4;
+  std::string sends;
+  for (const auto& [message, receivers] : sends_)
+    append(sends, "; sends ", run->program().messages[message].name, " to ", listed(receivers, kMostReceivers));
   constexpr std::size_t kLongestDeeds = 400;
   std::string& text = lines_.back().text;
-  text = concat(trigger_, trigger_.empty() ? "" : sources, shortened(deeds_, kLongestDeeds), shortened(sends_), reads);
+  text = concat(trigger_, trigger_.empty() ? "" : sources, shortened(deeds_, kLongestDeeds),
+                shortened(sends, kLongestDeeds), reads);
   if (text.starts_with("; ")) text.erase(0, 2);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/replay/causes/explanation.h"
@@ -37,8 +38,7 @@ class Narrator final : public StepFollower {
   bool isChosen_ = false;
   std::string trigger_;
   std::string deeds_;
-  std::string sends_;
-  Index lastSent_ = kNone;  // message
+  std::vector<std::pair<Index, std::vector<std::string>>> sends_;  // each message, with the parts that it goes to
 };
 
 }  // namespace arche

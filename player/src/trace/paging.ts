@@ -23,12 +23,13 @@ export interface Paging {
   pin(row: Pin): void;
 }
 
-export function usePaging({ trace, now, epoch, playing }: Frame): Paging {
+export function usePaging({ trace, now, epoch, playing, experiment }: Frame): Paging {
   const list = useRef<HTMLDivElement | null>(null);
   const [page, setPage] = useState(FOLLOWING);
   const [asked, setAsked] = useState<Pin | null>(null);
   const { rows, count } = trace;
   const follows = page === FOLLOWING;
+  const isShortened = experiment.causes !== null;
   const pinned = asked?.t === now && asked.index < count && !playing ? asked : null;
 
   // A page holds still while the run plays on. Any other move of time brings the list along.
@@ -49,7 +50,7 @@ export function usePaging({ trace, now, epoch, playing }: Frame): Paging {
 
   useLayoutEffect(() => {
     if (list.current) scroll(list.current, page, pinned);
-  }, [rows[0]?.index, rows.at(-1)?.index, follows && count, pinned]);
+  }, [rows[0]?.index, rows.at(-1)?.index, follows && count, pinned, isShortened]);
 
   return {
     list,
