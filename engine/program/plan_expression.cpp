@@ -8,9 +8,13 @@
 namespace arche {
 namespace {
 
+bool isOfNetwork(const Observed& observed) {
+  return observed.probe.kind == Probe::Kind::Continuous || observed.probe.kind == Probe::Kind::Output;
+}
+
 Index changerOf(const Observed& observed) {
   const Probe& probe = observed.probe;
-  if (probe.kind == Probe::Kind::Continuous || probe.kind == Probe::Kind::Output) return kNone;
+  if (isOfNetwork(observed)) return kNone;
   if (probe.kind != Probe::Kind::Measure) return observed.part;
   const bool isOfPart = probe.measure.kind == Measure::Kind::Up || probe.measure.kind == Measure::Kind::Statistic;
   return isOfPart ? probe.measure.row : kNone;
@@ -18,11 +22,7 @@ Index changerOf(const Observed& observed) {
 
 }  // namespace
 
-bool PlanExpression::readsNetwork() const {
-  return std::ranges::any_of(reads, [](const Observed& observed) {
-    return observed.probe.kind == Probe::Kind::Continuous || observed.probe.kind == Probe::Kind::Output;
-  });
-}
+bool PlanExpression::readsNetwork() const { return std::ranges::any_of(reads, isOfNetwork); }
 
 void PlanExpression::resolve(const Names& names) {
   dependencies.clear();

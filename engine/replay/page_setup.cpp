@@ -3,6 +3,7 @@
 #include "engine/replay/page_setup.h"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
@@ -80,6 +81,7 @@ void writeCases(JsonWriter& json, const Program& program, const std::vector<Test
 
 std::vector<TestCase> readCases(const std::shared_ptr<const Program>& program, const Json& list) {
   std::vector<std::shared_ptr<const Program>> programs{program};
+  std::map<const Program*, Names> namesByProgram;
   std::vector<TestCase> cases(list.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Json& row = list.at(i);
@@ -87,7 +89,7 @@ std::vector<TestCase> readCases(const std::shared_ptr<const Program>& program, c
     if (row.at(0).is_string()) programs.push_back(std::make_shared<const Program>(readProgram(textOf(row.at(0)))));
     each.program = row.at(0).is_string() ? programs.back() : programs.at(row.at(0).get<Index>());
     readCase(textOf(row.at(1)), each);
-    const Names names(*each.program);
+    const Names& names = namesByProgram.try_emplace(each.program.get(), *each.program).first->second;
     for (Check& check : each.checks) check.condition.resolve(names);
     for (Reaction& reaction : each.reactions) reaction.condition.resolve(names);
     for (std::size_t next = 0; next < each.actions.size(); ++next) {

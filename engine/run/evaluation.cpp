@@ -3,6 +3,7 @@
 #include "engine/run/evaluation.h"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "engine/base/limits.h"
@@ -188,9 +189,9 @@ bool Monitor::holds(Run& run, const Touched& touched) {
 
 ValuesRead valuesRead(const PlanExpression& expression, Run& run) {
   ValuesRead values;
-  std::unordered_map<std::string, Index> seen;
+  std::unordered_set<std::string_view> seen;
   for (const Observed& observed : expression.reads) {
-    if (!seen.try_emplace(observed.name, 0).second) continue;
+    if (!seen.insert(observed.name).second) continue;
     ValueRead& value = values.emplace_back(ValueRead{&observed});
     observed.kind == Observed::Kind::Count ? append(value.json, countOf(observed, run))
                                            : run.appendJson(value.json, observed.probe);

@@ -10,13 +10,7 @@ export function element(id: string): HTMLElement {
 
 /** The bytes that an element holds in base 85. */
 export function packed(id: string): ReadableStream<Uint8Array<ArrayBuffer>> {
-  // A Blob's stream would go by way of another process.
-  return new ReadableStream({
-    start(controller) {
-      controller.enqueue(decodeBase85(element(id).textContent));
-      controller.close();
-    },
-  });
+  return new Response(decodeBase85(element(id).textContent)).body as ReadableStream<Uint8Array<ArrayBuffer>>;
 }
 
 /** What an element holds as gzip. */

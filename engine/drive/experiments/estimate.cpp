@@ -53,15 +53,12 @@ void Estimate::add(double value) {
   squares_ += distance * (value - mean_);
 }
 
-std::optional<double> Estimate::deviation() const {
-  if (count_ < 2) return std::nullopt;
-  return std::sqrt(squares_ / static_cast<double>(count_ - 1));
-}
-
-std::optional<double> Estimate::margin() const {
-  const std::optional<double> spread = deviation();
-  if (!spread) return std::nullopt;
-  return studentsT95(count_ - 1) * *spread / std::sqrt(static_cast<double>(count_));
+Estimate::Summary Estimate::summary() const {
+  if (count_ == 0) return {};
+  if (count_ == 1) return {.mean = mean_, .min = min_, .max = max_};
+  const double deviation = std::sqrt(squares_ / static_cast<double>(count_ - 1));
+  const double margin = studentsT95(count_ - 1) * deviation / std::sqrt(static_cast<double>(count_));
+  return {mean_, mean_ - margin, mean_ + margin, min_, max_, deviation};
 }
 
 }  // namespace arche

@@ -8,16 +8,21 @@ namespace arche {
 
 class Estimate {
  public:
+  // A figure is missing when there are too few values for it.
+  struct Summary {
+    std::optional<double> mean;
+    // The ends of the mean's 95% interval, by Student's t.
+    std::optional<double> low;
+    std::optional<double> high;
+    std::optional<double> min;
+    std::optional<double> max;
+    std::optional<double> deviation;  // it divides by n - 1
+  };
+
   void add(double value);
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
-  [[nodiscard]] double mean() const { return mean_; }
-  [[nodiscard]] double min() const { return min_; }
-  [[nodiscard]] double max() const { return max_; }
-  // These two need two values. The first divides by n - 1.
-  [[nodiscard]] std::optional<double> deviation() const;
-  // Half the width of the mean's 95% interval, by Student's t.
-  [[nodiscard]] std::optional<double> margin() const;
+  [[nodiscard]] Summary summary() const;
 
  private:
   std::uint64_t count_ = 0;

@@ -189,18 +189,18 @@ void Sweep::writeValues(JsonWriter& json, const Cell& cell) const {
   json.key("values").beginObject();
   for (std::size_t i = 0; i < watched_.size(); ++i) {
     const Estimate& estimate = cell.estimates[i];
-    const std::optional<double> margin = estimate.margin();
-    const auto write = [&](std::string_view key, bool exists, double value) {
+    const Estimate::Summary summary = estimate.summary();
+    const auto write = [&](std::string_view key, std::optional<double> figure) {
       json.key(key);
-      exists ? json.value(value) : json.null();
+      figure ? json.value(*figure) : json.null();
     };
     json.key(watched_[i].name).beginObject();
-    write("mean", estimate.count() > 0, estimate.mean());
-    write("low", margin.has_value(), estimate.mean() - margin.value_or(0));
-    write("high", margin.has_value(), estimate.mean() + margin.value_or(0));
-    write("min", estimate.count() > 0, estimate.min());
-    write("max", estimate.count() > 0, estimate.max());
-    write("deviation", margin.has_value(), estimate.deviation().value_or(0));
+    write("mean", summary.mean);
+    write("low", summary.low);
+    write("high", summary.high);
+    write("min", summary.min);
+    write("max", summary.max);
+    write("deviation", summary.deviation);
     json.key("count").value(estimate.count());
     json.endObject();
   }

@@ -6,6 +6,7 @@ import { counted } from "../../../web/src/view/index.ts";
 import { useConnection, useDismiss } from "./context.ts";
 import { Icon, IconButton } from "./icons.tsx";
 import type { Theme } from "./theme.ts";
+import { ThemeButton } from "./theme-button.tsx";
 
 interface HeaderProps {
   seed: string;
@@ -37,12 +38,7 @@ export function Header({ seed, status, theme, onTheme, onKeys, onNotSimulated }:
       {status}
       <NotSimulatedButton onClick={onNotSimulated} />
       <FileMenu />
-      <IconButton
-        icon={theme === "dark" ? "sun" : "moon"}
-        label={`Use the ${theme === "dark" ? "light" : "dark"} theme`}
-        shortcut="T"
-        onClick={onTheme}
-      />
+      <ThemeButton theme={theme} shortcut="T" onClick={onTheme} />
       <IconButton icon="help" label="Keys" shortcut="?" onClick={onKeys} />
     </header>
   );

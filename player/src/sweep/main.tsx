@@ -4,9 +4,9 @@ import { render, type VNode } from "preact";
 import { useState } from "preact/hooks";
 import { counted, formatDuration, shortNumber } from "../../../web/src/view/index.ts";
 import { element } from "../page.ts";
-import { IconButton } from "../shell/icons.tsx";
 import { Choice } from "../shell/panel.tsx";
 import { useTheme } from "../shell/theme.ts";
+import { ThemeButton } from "../shell/theme-button.tsx";
 import { Chart, type Measure } from "./chart.tsx";
 import { labelOf, type Row, rowsOf, type SweepData } from "./data.ts";
 import { RunFrame } from "./run-frame.tsx";
@@ -65,11 +65,7 @@ function SweepPage(): VNode {
             onChange={setAxis}
           />
         )}
-        <IconButton
-          icon={theme === "dark" ? "sun" : "moon"}
-          label={`Use the ${theme === "dark" ? "light" : "dark"} theme`}
-          onClick={toggleTheme}
-        />
+        <ThemeButton theme={theme} onClick={toggleTheme} />
       </header>
       <main class="sweep">
         {measures.map((measure) => (

@@ -47,11 +47,11 @@ SweepPage::SweepPage(const Sweep& sweep, const LoadedModel& loaded, const SimOpt
     json_.key("isDuration").value(value.isDuration);
     json_.endObject();
   });
-  const PageContents first = contentsAt(sweep, 0, loaded, options);
-  json_.key("page").value(renderPage(*first.program, first.setup));
+  PageContents page = contentsAt(sweep, 0, loaded, options);
+  json_.key("page").value(renderPage(*page.program, page.setup));
   json_.key("runs").beginArray();
   for (std::size_t point = 0; point < sweep.pointCount(); ++point) {
-    const PageContents page = contentsAt(sweep, point, loaded, options);
+    if (point > 0) page = contentsAt(sweep, point, loaded, options);
     const std::size_t before = json_.size();
     json_.array(std::vector{writeProgram(*page.program), writeSetup(*page.program, page.setup)});
     if (json_.size() + (json_.size() - before) * (sweep.pointCount() - point - 1) > kMostMegabytes << 20U)

@@ -54,14 +54,11 @@ std::string sweepText(const Sweep& sweep) {
     if (sweep.hasCases()) row.push_back(name);
     if (showsPasses) row.push_back(concat(cell.passes == cell.runs ? "✓ " : "✗ ", cell.passes, " of ", cell.runs));
     for (std::size_t i = 0; i < cell.estimates.size(); ++i) {
-      const Estimate& estimate = cell.estimates[i];
-      const bool isDuration = sweep.watched()[i].isDuration;
-      const std::optional<double> margin = estimate.margin();
-      row.push_back(estimate.count() == 0 ? "-" : rounded(estimate.mean(), isDuration));
+      const Estimate::Summary summary = cell.estimates[i].summary();
+      const auto shown = [&](double figure) { return rounded(figure, sweep.watched()[i].isDuration); };
+      row.push_back(summary.mean ? shown(*summary.mean) : "-");
       if (seeds.count() == 1) continue;
-      row.push_back(margin ? concat(rounded(estimate.mean() - *margin, isDuration), " to ",
-                                    rounded(estimate.mean() + *margin, isDuration))
-                           : "-");
+      row.push_back(summary.low && summary.high ? concat(shown(*summary.low), " to ", shown(*summary.high)) : "-");
     }
   });
   const std::string under = seeds.count() > 1 ? concat("the seeds ", seeds.first, "..", seeds.last)
@@ -93,13 +90,9 @@ std::string sweepCsv(const Sweep& sweep) {
     if (sweep.hasCases()) appendCsvCell(out, name);
     append(out, sweep.hasCases() ? "," : "", cell.runs, ',', cell.runs - cell.passes);
     for (const Estimate& estimate : cell.estimates) {
-      const std::optional<double> margin = estimate.margin();
-      const auto add = [&](bool exists, double value) { append(out, ',', exists ? concat(value) : ""); };
-      add(estimate.count() > 0, estimate.mean());
-      add(margin.has_value(), estimate.mean() - margin.value_or(0));
-      add(margin.has_value(), estimate.mean() + margin.value_or(0));
-      add(estimate.count() > 0, estimate.min());
-      add(estimate.count() > 0, estimate.max());
+      const Estimate::Summary summary = estimate.summary();
+      for (const std::optional<double> figure : {summary.mean, summary.low, summary.high, summary.min, summary.max})
+        append(out, ',', figure ? concat(*figure) : "");
     }
     out += '\n';
   });

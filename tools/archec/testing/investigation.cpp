@@ -9,13 +9,8 @@
 namespace arche {
 namespace {
 
-void addWhy(TestReport& report, const CaseRunner& runner, const CaseResult& failed, const SavedInputs* inputs) {
-  const TestCase& testCase = *failed.testCase;
-  RunSpec recording;
-  const auto record = [&](Harness& harness) { recording = harness.recording(); };
-  const CaseResult result = runner.run(testCase, failed.seed, [] { return !wasInterrupted(); },
-                                       {.inputs = inputs, .keepsRecording = true, .atEnd = record});
-  if (wasInterrupted()) return;
+void addWhy(TestReport& report, const CaseResult& result, const RunSpec& recording, bool isShrunk) {
+  const TestCase& testCase = *result.testCase;
   const std::optional<Question> question = questionOf(result);
   if (!question)
     return printMessage("warning", "--why has nothing to explain; the run did not start, or its plant failed");
@@ -25,7 +20,7 @@ void addWhy(TestReport& report, const CaseRunner& runner, const CaseResult& fail
                                   ? concat(failure.check->check->place, ": ", shortened(failure.check->check->text))
                                   : shortened(failure.incident->text, 200);
   std::string text = concat("Why ", testCase.id, " failed at ", timeText(question->at.time), ", under the seed ",
-                            result.seed, inputs != nullptr ? " and shrunk" : "", "\n  ");
+                            result.seed, isShrunk ? " and shrunk" : "", "\n  ");
   appendPrintable(text, subject);
   report.addSection("why", concat(text, '\n', why.text()), [&](JsonWriter& json) { why.write(json); });
 }
@@ -45,20 +40,26 @@ void Investigation::addTo(TestReport& report, const CaseRunner& runner) {
     return printMessage(
         "note", concat("nothing failed, so there is nothing to ", file_ ? "shrink" : (page_ ? "show" : "explain")));
   const std::optional<SavedInputs> shrunk = file_ ? shrinkRun(report, runner, *failed) : std::nullopt;
-  if (options_.test.why) addWhy(report, runner, *failed, shrunk ? &*shrunk : nullptr);
-  if (page_) addPage(runner, *failed, shrunk ? &*shrunk : nullptr);
+  if (options_.test.why || page_) replay(report, runner, *failed, shrunk ? &*shrunk : nullptr);
 }
 
-void Investigation::addPage(const CaseRunner& runner, const CaseResult& failed, const SavedInputs* inputs) {
-  const auto write = [&](Harness& harness) {
-    if (wasInterrupted()) return;
-    page_->write(recordedPage(harness, options_, failed.testCase));
-    page_->commit();
-    printMessage("note", concat(options_.html, " shows ", failed.testCase->id, " under the seed ", failed.seed,
-                                inputs != nullptr ? ", shrunk" : ""));
+void Investigation::replay(TestReport& report, const CaseRunner& runner, const CaseResult& failed,
+                           const SavedInputs* shrunk) {
+  RunSpec recording;
+  std::string page;
+  const auto record = [&](Harness& harness) {
+    recording = harness.recording();
+    if (page_ && !wasInterrupted()) page = recordedPage(harness, options_, failed.testCase);
   };
-  static_cast<void>(runner.run(*failed.testCase, failed.seed, [] { return !wasInterrupted(); },
-                               {.inputs = inputs, .keepsRecording = true, .atEnd = write}));
+  const CaseResult result = runner.run(*failed.testCase, failed.seed, [] { return !wasInterrupted(); },
+                                       {.inputs = shrunk, .keepsRecording = true, .atEnd = record});
+  if (options_.test.why && !wasInterrupted()) addWhy(report, result, recording, shrunk != nullptr);
+  // A case that cannot start has no page.
+  if (!page_ || page.empty() || wasInterrupted()) return;
+  page_->write(page);
+  page_->commit();
+  printMessage("note", concat(options_.html, " shows ", failed.testCase->id, " under the seed ", failed.seed,
+                              shrunk != nullptr ? ", shrunk" : ""));
 }
 
 std::optional<SavedInputs> Investigation::shrinkRun(TestReport& report, const CaseRunner& runner,

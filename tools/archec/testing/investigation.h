@@ -20,7 +20,8 @@ class Investigation {
 
  private:
   std::optional<SavedInputs> shrinkRun(TestReport& report, const CaseRunner& runner, const CaseResult& failed);
-  void addPage(const CaseRunner& runner, const CaseResult& failed, const SavedInputs* inputs);
+  // One run serves both --why and --html. `shrunk` may be null.
+  void replay(TestReport& report, const CaseRunner& runner, const CaseResult& failed, const SavedInputs* shrunk);
 
   const SimOptions& options_;
   std::optional<OutputFile> file_;
