@@ -35,7 +35,9 @@ block()
 
   set(sources ${functions} ${tables})
   list(TRANSFORM sources REPLACE "(.+)" "${musl}/math/\\1.c")
-  add_library(arche_musl_maths STATIC ${sources})
+  # The `**` of the page's QuickJS is musl's smaller `pow`. Every `**` must agree with it to the last bit.
+  set_source_files_properties("${musl}/math/pow_small.c" PROPERTIES COMPILE_DEFINITIONS arche_musl_pow=arche_quickjs_pow)
+  add_library(arche_musl_maths STATIC ${sources} "${musl}/math/pow_small.c")
   target_include_directories(arche_musl_maths PRIVATE "${headers}")
   # musl shifts into the sign bit on purpose, and its own build does not ask for warnings.
   target_compile_options(arche_musl_maths PRIVATE -include prelude.h -O2 -w -fno-sanitize=all)

@@ -32,13 +32,7 @@ arche_bundle_script(translator)
 arche_embed(arche_translator translatorFiles "${PROJECT_BINARY_DIR}/translator.js")
 target_sources(arche_translator PRIVATE engine/script/native/quickjs_translator.cpp)
 
-# The `**` of the page's QuickJS is musl's pow_small.c. The native library is given the same, in place of the C
-# library's `pow`, so that the two agree to the last bit.
-add_library(arche_quickjs_pow STATIC "${ARCHE_EMSCRIPTEN_ROOT}/system/lib/libc/musl/src/math/pow_small.c")
-target_include_directories(arche_quickjs_pow PRIVATE "${PROJECT_BINARY_DIR}/musl_maths")
-target_compile_definitions(arche_quickjs_pow PRIVATE arche_musl_pow=arche_quickjs_pow)
-target_compile_options(arche_quickjs_pow PRIVATE -include prelude.h -O2 -w -fno-sanitize=all)
-
+# The native library is given the `**` of the page's QuickJS, in place of the C library's `pow`.
 set(quickjs "${PROJECT_BINARY_DIR}/libquickjs.a")
 set(symbol_prefix "$<$<PLATFORM_ID:Darwin>:_>")
 if(NOT CMAKE_OBJCOPY)
@@ -54,7 +48,7 @@ add_custom_target(arche_quickjs_library DEPENDS "${quickjs}")
 add_library(arche_quickjs INTERFACE)
 add_dependencies(arche_quickjs arche_quickjs_library)
 target_link_libraries(arche_quickjs INTERFACE
-  arche_headers "${quickjs}" arche_quickjs_pow Threads::Threads ${CMAKE_DL_LIBS})
+  arche_headers "${quickjs}" arche_musl_maths Threads::Threads ${CMAKE_DL_LIBS})
 
 target_sources(arche_script PRIVATE engine/script/native/arena.cpp engine/script/native/quickjs_host.cpp)
 target_link_libraries(arche_script PUBLIC arche_quickjs)

@@ -30,6 +30,7 @@ function(arche_module name environment stack)
     -sDYNAMIC_EXECUTION=0 # No eval, so that it runs under a strict content security policy.
     -sWASM_BIGINT
     -sALLOW_MEMORY_GROWTH
+    -sALLOW_TABLE_GROWTH # Compiled bodies join the engine's own functions.
     -sSTACK_SIZE=${stack})
 endfunction()
 
@@ -68,14 +69,16 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   set(seldom_run
     program/entry_points program/fault program/input program/machine_tables program/measures program/names
     program/plan_expression program/program_json program/saved_inputs program/tuning program/unsimulated
-    run/executable run/invariants run/state_hash run/network/network_map run/network/statistics
+    vm/slot_use vm/network/compiled_steps run/reaction_lowering run/executable run/invariants run/state_hash run/network/network_map run/network/statistics
     run/platform/faults run/platform/platform_map run/platform/summary
     drive/core/case_json
     replay/causes/explanation replay/causes/narrator replay/causes/steps replay/comparison replay/condition_parser
     replay/page_setup replay/schedule replay/workbench)
   list(TRANSFORM seldom_run REPLACE ".+" "${PROJECT_SOURCE_DIR}/engine/\\0.cpp")
-  file(GLOB verifier CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/engine/program/verifier/*.cpp")
-  set_source_files_properties(${seldom_run} ${verifier} DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS -Oz)
+  set(seldom_run_folders program/verifier vm/codegen vm/back_ends/wasm)
+  list(TRANSFORM seldom_run_folders REPLACE ".+" "${PROJECT_SOURCE_DIR}/engine/\\0/*.cpp")
+  file(GLOB in_folders CONFIGURE_DEPENDS ${seldom_run_folders})
+  set_source_files_properties(${seldom_run} ${in_folders} DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTIES COMPILE_OPTIONS -Oz)
   # Binaryen would copy every function into its only caller, where it no longer compresses with its like.
   target_link_options(arche_runtime PRIVATE -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
   # Above -O1 a link runs Binaryen over the whole module, which takes far longer than the link itself.

@@ -38,6 +38,10 @@ constexpr std::int64_t kEffectFuel = 8;
 constexpr Index kRunaways = 25;
 constexpr Index kStackSlots = 1U << 22U;
 
+// The compiled code of a Program's bodies, and again of its equations. What is hot past these stays interpreted.
+constexpr Index kRoutines = 4'000;
+constexpr std::size_t kRoutineBytes = 32U << 20U;
+
 // What one instant may do: jobs, gotos, choices and zero waits all count here, so no cycle escapes.
 constexpr std::int64_t kInstantSteps = 2'500'000;
 constexpr std::int64_t kInstantStepsPerPart = 64;

@@ -27,6 +27,7 @@ double arche_musl_log10(double x);
 double arche_musl_cbrt(double x);
 double arche_musl_atan2(double y, double x);
 double arche_musl_pow(double base, double exponent);
+double arche_quickjs_pow(double base, double exponent);
 double arche_musl_hypot(double x, double y);
 double arche_musl_fmod(double dividend, double divisor);
 }
@@ -54,6 +55,7 @@ double log10(double x) { return arche_musl_log10(x); }
 double cbrt(double x) { return arche_musl_cbrt(x); }
 double atan2(double y, double x) { return arche_musl_atan2(y, x); }
 double pow(double base, double exponent) { return arche_musl_pow(base, exponent); }
+double quickJsPow(double base, double exponent) { return arche_quickjs_pow(base, exponent); }
 double hypot(double x, double y) { return arche_musl_hypot(x, y); }
 double fmod(double dividend, double divisor) { return arche_musl_fmod(dividend, divisor); }
 

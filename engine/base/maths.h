@@ -26,6 +26,8 @@ double log10(double x);
 double cbrt(double x);
 double atan2(double y, double x);
 double pow(double base, double exponent);
+// What QuickJS has for `**`. Its last bit may differ from that of `pow`.
+double quickJsPow(double base, double exponent);
 double hypot(double x, double y);
 double fmod(double dividend, double divisor);
 

@@ -23,6 +23,7 @@ struct Selection {
   std::string keyframe;
   std::vector<std::string> settings;  // `part.name=VALUE`
   PlatformIs platform = PlatformIs::Off;
+  Compilation compilation = Compilation::WhenHot;
 };
 
 struct Unit;

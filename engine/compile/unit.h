@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -71,6 +72,21 @@ struct FunctionInfo {
   std::vector<std::pair<Index, Span>> calls;
   std::map<Effect, Span> effects;  // its own, with the first place of each
   std::vector<Index> handles;      // the messages that it is the handler of
+};
+
+namespace typescript {
+struct Translated;
+}
+
+// A body in TypeScript. Until it has been decided, it is not plain and has no reason for that.
+struct ScriptBody {
+  Index function = kNone;
+  Index component = kNone;
+  std::shared_ptr<const typescript::Translated> translated;
+  bool isPlain = false;
+  bool maySuspend = false;  // if it is plain
+  std::string whyNotPlain;
+  Span notPlainAt;
 };
 
 struct Member {
@@ -142,9 +158,8 @@ struct Unit {
   std::size_t tablePoints = 0;
   // By the declared component and then the lengths that read its params.
   std::map<std::vector<Slot>, Index> sizedCopies;
-  // The TypeScript bodies so far, and the place of each of their lines. Linking makes the Program's script of them.
-  std::string scriptBodies;
-  std::vector<Index> scriptLinePlaces;
+  // Linking makes the Program's script of those that need it.
+  std::vector<ScriptBody> scriptBodies;
 
   std::deque<ConstantInfo> constants;
   std::deque<TypeInfo> types;

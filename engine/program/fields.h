@@ -38,7 +38,7 @@ auto fieldsOf(T& row) {
 }
 ARCHE_FIELDS(Place, file, line, column)
 ARCHE_FIELDS(Message, name, type, size)
-ARCHE_FIELDS(Function, entry, end, frameSize, name, answersAtOnce)
+ARCHE_FIELDS(Function, entry, end, frameSize, resultSize, argumentSize, name, answersAtOnce)
 ARCHE_FIELDS(Format, pieces, types, size, specs)
 ARCHE_FIELDS(Table, name, method, x, y, values)
 ARCHE_FIELDS(Signature, function, component, result, parameters)
@@ -105,8 +105,8 @@ auto fieldsOf(T& row) {
   auto& [function, type, reads, onlyPart, spansParts, readsClock, dependencies, changer] = row;
   return std::tie(function, type, reads, onlyPart, spansParts, readsClock);
 }
-ARCHE_FIELDS(Invariant, name, text, place, condition)
-ARCHE_FIELDS(Program, system, title, seed, duration, files, places, types, messages, strings, constants, formats,
+ARCHE_FIELDS(Invariant, name, place, condition)
+ARCHE_FIELDS(Program, system, title, seed, duration, compilation, files, places, types, messages, strings, constants, formats,
              awaitables, tables, code, codePlaces, functions, largestFrame, components, scripts, parts, ports,
              delegations, links, routes, hops, threads, streams, data, network, platform, invariants, unsimulated,
              listedUnsimulated)

@@ -64,7 +64,7 @@ struct Transition {
 };
 
 struct Machine {
-  static constexpr Index kStateSets = 4;
+  enum StateSets : Index { kActive, kEntering, kCurrentLeaves, kUntested, kStateSets };
 
   std::vector<State> states;  // empty when the component has no machine
   std::vector<Transition> transitions;

@@ -13,7 +13,7 @@ namespace arche {
 
 // clang-format off
 enum class Formula : std::uint8_t {
-  // Of `b` terms from number `a` on. The short ones have a case each, since most of a network is made of them.
+  // Of `b` terms from number `a` on. The first begins at 0, and the short ones at their first terms.
   Sum, Sum1, Sum2, Sum3, Sum4,
   Multiply, Divide, Remainder, Min, Max, Pow, Atan2,
   Less, AtMost, Equal,  // 1 or 0

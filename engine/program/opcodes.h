@@ -160,6 +160,25 @@ constexpr unsigned kAnything = kFails | kBurnsFuel | kSuspends | kReadsRun | kCh
   PURE(X, RoundDigits,               In,      0) \
   PURE(X, FromEnd,                   In,      0) \
   PURE(X, CheckDomain,               In,      kFails) \
+  /* JavaScript's arithmetic, which never fails, and the rest of its `Math`. */ \
+  PURE(X, DivideQuietly,             In,      0) \
+  PURE(X, RemainderQuietly,          In,      0) \
+  PURE(X, FloatToIntOrZero,          Ignored, 0) \
+  PURE(X, Truncate,                  Ignored, 0) \
+  PURE(X, LeastFloat,                In,      0) \
+  PURE(X, GreatestFloat,             In,      0) \
+  PURE(X, ScriptPow,                 In,      0) \
+  PURE(X, ScriptPower,               In,      0) \
+  PURE(X, Hypot,                     In,      0) \
+  PURE(X, Sinh,                      Ignored, 0) \
+  PURE(X, Cosh,                      Ignored, 0) \
+  PURE(X, Asinh,                     Ignored, 0) \
+  PURE(X, Acosh,                     Ignored, 0) \
+  PURE(X, Atanh,                     Ignored, 0) \
+  PURE(X, Expm1,                     Ignored, 0) \
+  PURE(X, Cbrt,                      Ignored, 0) \
+  PURE(X, Log1p,                     Ignored, 0) \
+  PURE(X, Log2,                      Ignored, 0) \
   /* a = b; n slots from b to a; n zeros at a */ \
   OTHER(X, Move,              Out,         In,           Unused,  Unused,      0) \
   OTHER(X, Copy,              OutBlock,    InBlock,      Unused,  Count,       0) \
@@ -187,8 +206,8 @@ constexpr unsigned kAnything = kFails | kBurnsFuel | kSuspends | kReadsRun | kCh
   /* Runs function n, whose frame starts at a */ \
   OTHER(X, Call,              CalleeFrame, Unused,       Unused,  Function,    kAnything) \
   OTHER(X, Return,            Unused,      Unused,       Unused,  Unused,      kLeaves) \
-  /* Starts or resumes TypeScript function n. With 1 in c, it may change JavaScript's globals. */ \
-  OTHER(X, Script,            Task,        Unused,       Flag,    Function,    kAnything) \
+  /* Starts or resumes TypeScript function n. Its c is a GlobalsUse. */ \
+  OTHER(X, Script,            Task,        Unused,       Count,   Function,    kAnything) \
   /* A run-time error whose text is n; or is format n with the values b */ \
   OTHER(X, Fail,              Unused,      Unused,       Unused,  String,      kLeaves | kFails) \
   OTHER(X, FailWith,          Unused,      FormatValues, Unused,  Format,      kLeaves | kFails | kReadsRun) \
@@ -208,9 +227,10 @@ constexpr unsigned kAnything = kFails | kBurnsFuel | kSuspends | kReadsRun | kCh
   /* Takes the time of a core: the duration b; the wcet of function c, which it begins */ \
   OTHER(X, Consume,           Unused,      In,           Unused,  LiveSlots,   kSuspends | kChangesRun | kFails) \
   OTHER(X, Wcet,              Unused,      Unused,       Count,   LiveSlots,   kSuspends | kChangesRun) \
-  /* Sends b on element c of port n; sends b to the job's sender as message n */ \
+  /* Sends b on element c of port n; sends b to the job's sender as message n, and with 1 in c */ \
+  /* fails in JavaScript's words */ \
   OTHER(X, Send,              SendEntry,   Payload,      In,      Port,        kChangesRun | kBurnsFuel) \
-  OTHER(X, Reply,             Unused,      Payload,      Unused,  Message,     kReadsRun | kChangesRun | kFails | kBurnsFuel) \
+  OTHER(X, Reply,             Unused,      Payload,      Flag,    Message,     kReadsRun | kChangesRun | kFails | kBurnsFuel) \
   /* A Send whose reply settles the latest wait */ \
   OTHER(X, Request,           SendEntry,   Payload,      In,      Port,        kChangesRun | kBurnsFuel) \
   /* Writes to the trace: format n with the values b; once, the note of n */ \
@@ -276,6 +296,11 @@ inline constexpr auto kOpcodes = [] {
 
 constexpr const Opcode& opcodeOf(Op op) { return kOpcodes[static_cast<std::size_t>(op)]; }
 constexpr bool hasEffect(Op op, unsigned effects) { return (opcodeOf(op).effects & effects) != 0; }
+constexpr bool isPure(Op op) { return op < Op::Move; }
+// Whether the host runs it, and may change the part's data or the fuel as it does.
+constexpr bool reachesHost(Op op) {
+  return hasEffect(op, effects::kChangesRun | effects::kSuspends);
+}
 constexpr bool isSend(Op op) { return opcodeOf(op).a == FieldKind::SendEntry; }
 
 // Its `n` is a position in the code.

@@ -56,7 +56,6 @@ struct PlanExpression {
 // What must hold in every run of a system.
 struct Invariant {
   std::string name;
-  std::string text;
   Index place = kNone;
   PlanExpression condition;
 };

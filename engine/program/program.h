@@ -31,6 +31,8 @@ struct Function {
   Index entry = 0;
   Index end = 0;  // one past its last instruction
   Index frameSize = 0;
+  Index resultSize = 0;
+  Index argumentSize = 0;  // of them all
   std::string name;
   bool answersAtOnce = false;  // a guard or a delay
 };
@@ -221,11 +223,15 @@ struct Unsimulated {
   [[nodiscard]] std::string listing() const { return isOfPlatform ? text + "; `archec run` simulates it" : text; }
 };
 
+// When code is compiled for the processor. The run is the same whichever it is.
+enum class Compilation : std::uint8_t { WhenHot, Never, AtOnce };
+
 struct Program {
   std::string system;
   std::string title;
   std::uint64_t seed = 1;  // the model's own choices
   Time duration = 10 * kSecond;
+  Compilation compilation = Compilation::WhenHot;
 
   std::vector<std::string> files;
   std::vector<Place> places;

@@ -8,6 +8,13 @@
 
 namespace arche {
 
+// What a call of TypeScript has to do with JavaScript's globals.
+enum GlobalsUse : Index {
+  kNoGlobals,      // no body of the model keeps anything there
+  kSharesGlobals,  // some body does
+  kChangesGlobals,
+};
+
 // The types of a function that is in TypeScript, or that TypeScript may call.
 struct Signature {
   Index function = kNone;

@@ -12,6 +12,17 @@ bool Bodies::run(PartState& part, Index function, TaskKind task) {
   return settle(interpreter().call(*this, function));
 }
 
+vm::Exit Bodies::begin(PartState& part, vm::Routine routine) {
+  bind(part, TaskKind::Job, state().dataOf(part), kNone);
+  registers.start(Space::Frame) = state().stack.data() + vm::kFirstFrame;
+  return vm::Interpreter::run(*this, routine);
+}
+
+bool Bodies::follow(Index function, vm::Exit exit) {
+  setEntered(function);
+  return settle(interpreter().follow(*this, exit));
+}
+
 bool Bodies::resume(PartState& part, Index body, TaskKind task) {
   bind(part, task, state().dataOf(part), kNone);
   return settle(resumeSuspended(body));

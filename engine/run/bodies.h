@@ -28,12 +28,19 @@ class Bodies final : private BodyHost {
   bool resume(PartState& part, Index body, TaskKind task);
   // Likewise, for a body to test its conditions. As in a guard, that takes no time.
   bool resumeToTest(PartState& part, Index body, TaskKind task);
+  // Runs a routine that may lead into a body of the job. `follow` then runs the rest of `function`, and pays for it.
+  vm::Exit begin(PartState& part, vm::Routine routine);
+  bool follow(Index function, vm::Exit exit);
+  // In place of that, when the body has returned.
+  void pay() { settle(vm::Outcome::Returned); }
+  [[nodiscard]] codegen::BodyCompiler& compiler() const { return interpreter().compiler(); }
   [[nodiscard]] vm::Outcome outcome() const { return outcome_; }
   [[nodiscard]] const vm::Registers& stopped() const { return registers; }
 
   // For a thread's step, whose wcet has been spent before it took its part.
   void skipWcetOf(Index function) { paidFunction_ = function; }
   using BodyHost::discard;
+  using BodyHost::useStack;
 
   // For guards and delays, which cannot wait. Gives nothing when the function fails.
   std::optional<Slot> evaluate(PartState& part, Index function);

@@ -45,6 +45,7 @@ class BodyHost : public vm::Host {
     registers.fuel = limits::kBodyFuel;
     findPayload();
   }
+  void setEntered(Index function) { entered_ = function; }
   // The heap moves when it grows.
   void findPayload() { registers.start(Space::Message) = state_.heap.at(part_->job.payload); }
   // The message of the body's job, or null. It lasts until an event is next created.

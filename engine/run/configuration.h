@@ -28,21 +28,21 @@ class Configuration {
   [[nodiscard]] const MachineTables& tables() const { return machine_.tables; }
 
   // States that have been entered and not yet left. In the middle of a transition, these are not a whole configuration.
-  [[nodiscard]] Set active() const { return setAt(0); }
+  [[nodiscard]] Set active() const { return setAt(Machine::kActive); }
   // The leaves that the trace last reported, which always are. They change at one stroke, before any `on-enter`.
-  [[nodiscard]] Set currentLeaves() const { return setAt(2); }
+  [[nodiscard]] Set currentLeaves() const { return setAt(Machine::kCurrentLeaves); }
   // One word of those that have transitions to try, their own or those of a state around them.
   [[nodiscard]] std::uint64_t leavesToAsk(Index word, Occasion why) const {
     return currentLeaves().word(word) & tables().masks[word].leavesWithCandidates[static_cast<std::size_t>(why)];
   }
   // What the transition under way has yet to enter.
-  [[nodiscard]] Set entering() const { return setAt(1); }
+  [[nodiscard]] Set entering() const { return setAt(Machine::kEntering); }
   // One word of the leaves that will be active when those have been entered.
   [[nodiscard]] std::uint64_t leavesToCome(Index word) const {
     return (active().word(word) | entering().word(word)) & tables().masks[word].leaves;
   }
   // States whose transitions with no trigger are yet to be tried, and histories whose default has yet to act.
-  [[nodiscard]] Set untested() const { return setAt(3); }
+  [[nodiscard]] Set untested() const { return setAt(Machine::kUntested); }
   // The leaves that a history remembers. It keeps only the words of its parent's range.
   [[nodiscard]] Set remembered(const State& history) const {
     return {data_ + history.remembered, machine_.tables.states[history.parent].inside.wordCount()};

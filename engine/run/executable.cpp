@@ -7,7 +7,7 @@
 namespace arche {
 
 Executable::Executable(const Program& source)
-    : program(source), interpreter(source), networkMap(source), platformMap(source) {
+    : program(source), interpreter(source), compiledSteps(source), networkMap(source), platformMap(source) {
   if (!program.network.watchers.empty()) probingInterpreter.emplace(program, vm::Probing::On);
   for (Index i = 0; i < program.strings.size(); ++i) strings.try_emplace(program.strings[i], i);
   const auto hasStream = [this](Index link) { return program.links[link].stream != kNone; };
@@ -57,6 +57,9 @@ void Executable::addInlets() {
       inlets.push_back({listed.message, listed.size, port.data - part.data + listed.record, listed.onReceive,
                         listed.handler, !listed.numbers.empty(),
                         machine.tables.hasDeferrals && std::ranges::any_of(machine.transitions, defersIt), &listed});
+      if (!machine.exists() || machine.tables.wordCount > 1) continue;
+      inlets.back().reaction = &reactions_[{part.component, listed.message}];
+      inlets.back().reaction->prepare(program.compilation);
     }
   }
 }

@@ -3,6 +3,7 @@
 // its thread.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -11,11 +12,12 @@
 #include "engine/run/platform/platform_map.h"
 #include "engine/run/strings.h"
 #include "engine/vm/interpreter.h"
+#include "engine/vm/network/compiled_steps.h"
 
 namespace arche {
 
 // One message at one port that it comes in by. The parts of a component share these.
-struct alignas(32) Inlet {
+struct Inlet {
   Index message = kNone;
   Index size = 0;
   // The rest is for a message that the port lists.
@@ -25,6 +27,7 @@ struct alignas(32) Inlet {
   bool drives = false;  // it is an actuator's command
   bool mayBeDeferred = false;
   const PortMessage* listed = nullptr;
+  vm::HotSpot* reaction = nullptr;  // see reaction_lowering.h; null where that is not for the part's machine
 };
 
 // Where one message on one route ends up, and how long that takes before any jitter.
@@ -66,6 +69,7 @@ class Executable {
   const Program& program;
   vm::Interpreter interpreter;
   std::optional<vm::Interpreter> probingInterpreter;  // if any `when` reads the network
+  mutable CompiledSteps compiledSteps;
   NetworkMap networkMap;
   PlatformMap platformMap;
   std::vector<Inlet> inlets;  // first one for each message, for the ports that do not list it
@@ -97,6 +101,7 @@ class Executable {
 
   std::vector<PortRow> ports_;
   std::vector<RouteRow> routes_;
+  std::map<std::pair<Index, Index>, vm::HotSpot> reactions_;  // by component and message
 };
 
 }  // namespace arche

@@ -158,7 +158,7 @@ bool Jobs::runStages(PartState& part) {
     return true;
   }
   using Reaction = Machines::Reaction;
-  const Reaction reaction = inlet.listed == nullptr ? Reaction::None : machines_.offerMessage(part, inlet.message);
+  const Reaction reaction = inlet.listed == nullptr ? Reaction::None : machines_.offerMessage(part, inlet);
   if (reaction == Reaction::None && (inlet.listed == nullptr || !inlet.listed->isTakenByPort())) traceIgnored(part);
   return reaction != Reaction::BodyStopped;
 }

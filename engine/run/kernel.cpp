@@ -96,7 +96,7 @@ void Kernel::touch(Index part) {
 
 void Kernel::openInstant() {
   state_.queue.openNextInstant(state_.events);
-  storage_.trimStack();
+  if (storage_.trimStack()) bodies_.useStack(state_.stack);
   if (!program_.platform.faults.empty()) [[unlikely]]
     putFaultsFirst();
 }
@@ -140,7 +140,7 @@ void Kernel::openInstant() {
 ARCHE_FLATTEN_AGAIN void Kernel::handle(Index event) {
   const Event& due = state_.events[event];
   PartState& part = state_.parts[due.part];
-  if (const auto* arrival = due.as<event::Arrival>()) [[likely]] {
+  if (const auto* arrival = due.as<event::Arrival>()) {
     countEvent(part);
     handleArrival(part, event, *arrival);
   } else if (const auto* release = due.as<event::ThreadRelease>()) {

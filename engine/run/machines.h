@@ -34,7 +34,7 @@ class Machines {
 
   // Selects the transitions that a message fires, and may go on to `advance` them.
   enum class Reaction : std::uint8_t { None, Fired, BodyStopped, Deferred };
-  Reaction offerMessage(PartState& part, Index message);
+  Reaction offerMessage(PartState& part, const Inlet& inlet);
   // For a message that some state defers. It only selects.
   Reaction offerOrDefer(PartState& part, Index message);
   // Whether an active state does.
@@ -76,6 +76,8 @@ class Machines {
   const TransitionRow* selectFromLeaf(PartState& part, Sets sets, Index leaf, Index message, bool hasRivals);
   template <Occasion Why>
   const TransitionRow* firstEnabled(PartState& part, Sets sets, const CandidateList& list, Index message);
+  Reaction offerByTables(PartState& part, const Inlet& inlet);
+  Reaction followReaction(PartState& part, const Inlet& inlet, vm::Exit exit);
   bool offerToEveryLeaf(PartState& part, Index message);
   bool isFirstTry(const Machine& machine, Index state);
   bool guardHolds(PartState& part, Index index);
@@ -93,7 +95,6 @@ class Machines {
   static void beginExits(TransitionProgress& progress);
   template <typename Sizes>
   bool advance(PartState& part, Sets sets, Sizes sizes);
-  bool advanceUsual(PartState& part, Sets sets, const TransitionRow& only);
   bool advanceAnySize(PartState& part);
   template <typename Sizes>
   bool exitStates(PartState& part, Sets sets, Sizes sizes);

@@ -60,7 +60,7 @@ void Rehearsal::probe(Index position, double left, double right) {
 // function may change a global.
 vm::Outcome Rehearsal::runScript(Index position) {
   ranScript_ = true;
-  if (isInScript() || program().code[position].c == 0) return BodyHost::runScript(position);
+  if (isInScript() || program().code[position].c != kChangesGlobals) return BodyHost::runScript(position);
   ScriptState before = state().scripts;
   const vm::Outcome outcome = BodyHost::runScript(position);
   state().scripts = std::move(before);

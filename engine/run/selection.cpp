@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "engine/run/machines.h"
+#include "engine/run/reaction_lowering.h"
+#include "engine/vm/codegen/body_compiler.h"
 
 namespace arche {
 
@@ -31,7 +33,7 @@ const TransitionRow* Machines::selectFromLeaf(PartState& part, Sets sets, Index 
     const CandidateList& list = sets.tables().states[from].candidates[static_cast<std::size_t>(Why)];
     // Regions share the states around them, whose guards must be read only once.
     if (hasRivals && list.isShared && !isFirstTry(sets.machine(), list.source)) return nullptr;
-    if (const TransitionRow* found = firstEnabled<Why>(part, sets, list, message)) [[likely]]
+    if (const TransitionRow* found = firstEnabled<Why>(part, sets, list, message))
       return found;
     from = list.outer;
   } while (from != kNone);
@@ -48,10 +50,10 @@ const TransitionRow* Machines::firstEnabled(PartState& part, Sets sets, const Ca
   Index i = list.first;
   do {
     const TransitionRow& candidate = sets.tables().candidates[i];
-    if (Why == Occasion::Message && candidate.message != message) [[unlikely]]
+    if (Why == Occasion::Message && candidate.message != message)
       continue;
     if (Why == Occasion::When && sets.latch(sets.machine().transitions[candidate.number]) != kArmed) continue;
-    if (!candidate.isConditional) [[likely]]
+    if (!candidate.isConditional)
       return &candidate;
     if (guardHolds(part, candidate.number)) return &candidate;
     if (Why == Occasion::Message && tracer_.wantsEverything()) declined_.push_back(candidate.number);
@@ -114,20 +116,58 @@ void Machines::selectOnly(PartState& part, Sets sets, Index transition) {
   beginExits(part.transition);
 }
 
-Machines::Reaction Machines::offerMessage(PartState& part, Index message) {
-  if (tracer_.wantsEverything()) [[unlikely]]
+// A compiled reaction writes no record of the trace, so it serves only while they are merely counted.
+Machines::Reaction Machines::offerMessage(PartState& part, const Inlet& inlet) {
+  const vm::Routine routine = inlet.reaction == nullptr ? nullptr : inlet.reaction->routine();
+  if (routine == nullptr || tracer_.wantsEverything()) return offerByTables(part, inlet);
+  // Its action must find the transition under way.
+  TransitionProgress& progress = part.transition;
+  progress.phase = Phase::Action;
+  progress.selectedCount = progress.doneCount = 1;
+  const vm::Exit exit = bodies_.begin(part, routine);
+  const bool hasEntered = exit.bits == exitOf(ReactionAnswer::Entered).bits;
+  if (!hasEntered && exit.bits != exitOf(ReactionAnswer::Stayed).bits) return followReaction(part, inlet, exit);
+  bodies_.pay();
+  if (hasEntered) tracer_.count();
+  finish(part);
+  return Reaction::Fired;
+}
+
+[[gnu::noinline]] Machines::Reaction Machines::followReaction(PartState& part, const Inlet& inlet, vm::Exit exit) {
+  const auto answer = static_cast<ReactionAnswer>(exit.number());
+  if (exit.reason() != vm::Exit::Reason::Answers) {
+    if (!bodies_.follow(Sets(state_, part).selectedRow(0).action, exit)) return Reaction::BodyStopped;
+  } else if (answer == ReactionAnswer::Acted) {
+    bodies_.pay();
+  } else if (answer == ReactionAnswer::Selected) {
+    beginExits(part.transition);
+  } else {
+    part.transition.phase = Phase::Settled;
+    return answer == ReactionAnswer::Untouched ? offerByTables(part, inlet) : Reaction::None;
+  }
+  return advance(part) ? Reaction::Fired : Reaction::BodyStopped;
+}
+
+[[gnu::noinline]] Machines::Reaction Machines::offerByTables(PartState& part, const Inlet& inlet) {
+  const Index message = inlet.message;
+  if (tracer_.wantsEverything()) {
     declined_.clear();
+  } else if (inlet.reaction != nullptr && inlet.reaction->routine() == nullptr && inlet.reaction->visit()) {
+    bodies_.compiler().compile(*inlet.reaction, [&](codegen::Bytecode& code, const codegen::Spaces& spaces) {
+      return lowerReaction(part.machine(), message, code, spaces);
+    });
+  }
 
   // Mostly just one of the active leaves has any transitions on messages, so there can be no conflict to settle.
   const Sets sets(state_, part, 1);
   const std::uint64_t leaves = sets.tables().wordCount == 1 ? sets.leavesToAsk(0, Occasion::Message) : 0;
-  if (leaves == 0 || (leaves & (leaves - 1)) != 0) [[unlikely]]
+  if (leaves == 0 || (leaves & (leaves - 1)) != 0)
     return part.machine().exists() && offerToEveryLeaf(part, message) ? Reaction::Fired : Reaction::None;
   const TransitionRow* found = selectFromLeaf<Occasion::Message>(part, sets, firstIn(0, leaves), message, false);
-  if (found == nullptr) [[unlikely]]
+  if (found == nullptr)
     return Reaction::None;
   selectOnly(part, sets, found->number);
-  return advanceUsual(part, sets, *found) ? Reaction::Fired : Reaction::BodyStopped;
+  return advance(part) ? Reaction::Fired : Reaction::BodyStopped;
 }
 
 [[gnu::noinline, gnu::flatten]] bool Machines::offerToEveryLeaf(PartState& part, Index message) {

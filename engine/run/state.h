@@ -127,7 +127,7 @@ struct PlantCommand {
 
 struct NetworkState {
   NetworkState(const Executable& executable, const Slot* startingData)
-      : solver(executable.program, executable.networkMap, startingData), chatter(executable.program.network) {}
+      : solver(executable.program, executable.networkMap, executable.compiledSteps, startingData), chatter(executable.program.network) {}
 
   Solver solver;
   Chatter chatter;
@@ -183,8 +183,7 @@ struct RunState {
   EventPool events;
   Queue queue;
   Heap heap;
-  // No body is on it between events. It is kept because a suspended body takes its unused slots along, and a snapshot
-  // must go on with the same bits as the original.
+  // No body is on it between events. What is left there means nothing.
   vm::Stack stack;
   RunCounts counts;
   RunBudgets budgets;

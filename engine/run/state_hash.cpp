@@ -7,6 +7,7 @@
 #include "engine/base/random.h"
 #include "engine/run/scheduler.h"
 #include "engine/run/storage.h"
+#include "engine/vm/slot_use.h"
 
 namespace arche {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 class StateHasher {
  public:
   StateHasher(const Executable& executable, const RunState& state)
-      : executable_(executable), state_(state), strings_(executable.program, state.strings.made()) {}
+      : executable_(executable), state_(state), strings_(executable.program, state.strings.made()), uses_(executable.program) {}
 
   std::uint64_t hash() {
     const RunCounts& counts = state_.counts;
@@ -63,8 +64,8 @@ class StateHasher {
 
   void addPart(const PartState& part) {
     const TransitionProgress& progress = part.transition;
-    add(part.health, part.isBusy(), part.job.stage, progress.phase, progress.selectedCount, progress.doneCount,
-        progress.gotoTarget);
+    add(part.health, part.isBusy(), part.job.stage, progress.phase, progress.lastCount, progress.gotoTarget);
+    if (progress.phase != TransitionProgress::Phase::Settled) add(progress.selectedCount, progress.doneCount);
     if (part.isBusy()) addEvent(state_.events[part.job.event]);
     state_.events.forEach(part.mailbox.events(), [this](const Event& event) { addEvent(event); });
     if (part.component->keepsPending()) {
@@ -108,8 +109,22 @@ class StateHasher {
       const Slot* block = state_.heap.at(body);
       const vm::Continuation rest = SuspendedBody::continuationOf(block);
       add(rest.next, rest.frameStart);
-      addValues({block + SuspendedBody::kHeaderSize, rest.slots});
+      addFrames(block + SuspendedBody::kHeaderSize, rest);
       body = SuspendedBody::bodyBelow(block);
+    }
+  }
+
+  // What a dead slot holds depends on whether the code before was compiled.
+  void addFrames(const Slot* stack, vm::Continuation rest) {
+    for (;;) {
+      const vm::SlotUse& use = uses_.of(uses_.functionAt(rest.next));
+      for (Index slot = rest.frameStart; slot < rest.slots; ++slot) {
+        if (use.isLive(rest.next, slot - rest.frameStart)) addValues({stack + slot, 1});
+      }
+      const Slot way = stack[rest.frameStart - 1];
+      add(way);
+      if (way == vm::kNoCaller) return;
+      rest = {vm::nextOf(way), rest.frameStart - vm::distanceOf(way), rest.frameStart - 1};
     }
   }
 
@@ -142,6 +157,7 @@ class StateHasher {
   const Executable& executable_;
   const RunState& state_;
   ValuePrinter strings_;
+  vm::SlotUses uses_;
   Slot hash_ = 0;
 };
 

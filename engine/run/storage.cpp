@@ -27,10 +27,11 @@ Index Storage::suspend(Index part, const vm::Stack& stack, const vm::Continuatio
   return body;
 }
 
-void Storage::trimStack() {
+bool Storage::trimStack() {
   const std::size_t usual = 2 * std::size_t{program_.largestFrame} + 4096;
-  if (state_.stack.size() > usual) [[unlikely]]
-    state_.stack.resize(usual);
+  if (state_.stack.size() <= usual) return false;
+  state_.stack.resize(usual);
+  return true;
 }
 
 Slot Storage::intern(Index part, std::string_view text) {

@@ -41,7 +41,8 @@ class Storage {
   Index suspend(Index part, const vm::Stack& stack, const vm::Continuation& rest, Index below = kNone);
   void releaseBody(Index body) { state_.heap.release(body, SuspendedBody::sizeOf(state_.heap.at(body))); }
   // One deep recursion should not make every later snapshot large. No body may be on the stack.
-  void trimStack();
+  // Says whether the stack has changed.
+  bool trimStack();
 
   [[nodiscard]] ValuePrinter values() const { return {program_, state_.strings.made()}; }
   Slot intern(Index part, std::string_view text);

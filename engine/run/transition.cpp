@@ -20,14 +20,10 @@ Index takeEntryAction(const Machine& machine, const StateSet& untested, Index pa
 
 }  // namespace
 
-bool Machines::advance(PartState& part) {
+[[gnu::noinline, gnu::flatten]] bool Machines::advance(PartState& part) {
   if (part.transition.selectedCount != 1 || part.machine().tables.wordCount != 1) return advanceAnySize(part);
   const Sets sets(state_, part, 1);
-  return advanceUsual(part, sets, sets.selectedRow(0));
-}
-
-bool Machines::advanceUsual(PartState& part, Sets sets, const TransitionRow& only) {
-  return advance(part, sets, UsualSizes{only});
+  return advance(part, sets, UsualSizes{sets.selectedRow(0)});
 }
 
 [[gnu::noinline, gnu::flatten]] bool Machines::advanceAnySize(PartState& part) {
@@ -38,18 +34,18 @@ bool Machines::advanceUsual(PartState& part, Sets sets, const TransitionRow& onl
 template <typename Sizes>
 bool Machines::advance(PartState& part, Sets sets, Sizes sizes) {
   TransitionProgress& progress = part.transition;
-  if (progress.phase == Phase::Exit) [[likely]] {
+  if (progress.phase == Phase::Exit) {
     if (!exitStates(part, sets, sizes)) return false;
     progress.phase = Phase::Action;
     progress.doneCount = 0;
   }
 
-  if (progress.phase == Phase::Action) [[likely]] {
+  if (progress.phase == Phase::Action) {
     if (!runActions(part, sets, sizes)) return false;
 
     // Mark what is to be entered. With no target, no state changes. If the way down leads through a pseudostate, its
     // branch begins as a transition of its own, and the entries are left to that one.
-    if (sizes.knownEntries() != 0) [[likely]] {
+    if (sizes.knownEntries() != 0) {
       sets.entering().word(0) = sizes.knownEntries();
     } else if (!markTargets(part, sets, sizes)) {
       finish(part);
@@ -92,7 +88,7 @@ bool Machines::exitRange(PartState& part, Sets sets, const StateRange& range) {
     std::uint64_t& active = sets.active().word(word);
     const std::uint64_t leaving = active & (isFirstWord ? range.firstMask : range.maskOf(word));
     const std::uint64_t withWork = leaving & sets.tables().masks[word].withExitWork;
-    if (withWork == 0) [[likely]] {
+    if (withWork == 0) {
       active ^= leaving;
       if (isFirstWord) return true;
       --word;
@@ -185,7 +181,7 @@ bool Machines::enterStates(PartState& part, Sets sets) {
   for (Index word = Sizes::word(part.transition.word); word < sets.wordCount();) {
     std::uint64_t& entering = sets.entering().word(word);
     const std::uint64_t withWork = entering & sets.tables().masks[word].withEntryWork;
-    if (withWork == 0) [[likely]] {
+    if (withWork == 0) {
       sets.active().word(word) |= std::exchange(entering, 0);
       ++word;
       continue;

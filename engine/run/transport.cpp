@@ -23,7 +23,7 @@ namespace {
 
 ARCHE_FLATTEN_AGAIN void Transport::send(Index outlet, const Slot* values) {
   const Outlet& row = executable_.outlets[outlet];
-  if (!row.hasKnownDestination()) [[unlikely]]
+  if (!row.hasKnownDestination())
     return send(executable_.senders[outlet].port, *executable_.senders[outlet].listed, values);
   const std::span payload(values, row.size);
   recordPassing(row.record, payload);
@@ -51,7 +51,7 @@ void Transport::transmit(Index port, const PortMessage& listed, const Slot* valu
   channels_.clear();
   for (Index route = sender.firstRoute; route < sender.firstRoute + sender.routeCount; ++route) {
     const Index channel = channelOf(route, Way::Forward);
-    if (channel == kNone) [[likely]] {
+    if (channel == kNone) {
       travel({route, Way::Forward, listed.message, {values, listed.size}, nullptr, ticket});
     } else if (std::ranges::find(channels_, channel) == channels_.end()) {
       // One frame serves all the routes on a bus.

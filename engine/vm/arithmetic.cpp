@@ -5,6 +5,8 @@
 
 namespace arche {
 
+[[gnu::noinline]] Fault computeAny(Op op, Slot& a, Slot b, Slot c) { return compute(op, a, b, c); }
+
 std::string describeFault(Fault fault, Slot b, Slot c) {
   switch (fault) {
     case Fault::DivisionByZero:

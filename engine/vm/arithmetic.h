@@ -34,6 +34,13 @@ inline Slot wrapToInt(double value) {
   return static_cast<Slot>(value < 0 ? 0 - magnitude : magnitude);
 }
 
+// As `fmod`, which takes a step for each bit of the quotient. JavaScript's `%` is mostly of whole numbers.
+inline double remainderOf(double x, double y) {
+  const auto isWhole = [](double number) { return std::fabs(number) < 0x1p62 && static_cast<double>(static_cast<Slot>(number)) == number; };
+  if (y == 0 || !isWhole(x) || !isWhole(y)) return maths::fmod(x, y);
+  return std::copysign(static_cast<double>(static_cast<Slot>(x) % static_cast<Slot>(y)), x);
+}
+
 // Python's arithmetic, where it takes more than a line (python_arithmetic.cpp and long_integers.cpp). No divisor is
 // zero.
 namespace python {
@@ -162,9 +169,32 @@ constexpr Slot threeWay(Number a, Number b) {
     case Op::FromEnd: return integer(b < 0 && static_cast<Slot>(ub + uc) >= 0 ? ub + uc : ub);
     // b is the result of a function of c.
     case Op::CheckDomain: return std::isfinite(x) || python::domainFault(x, y) == Fault::None ? real(x) : python::domainFault(x, y);
+    case Op::DivideQuietly: return real(x / y);
+    case Op::RemainderQuietly: return real(remainderOf(x, y));
+    case Op::FloatToIntOrZero: return integer(std::isfinite(x) ? wrapToInt(x) : 0);
+    case Op::Truncate: return real(std::trunc(x));
+    // These rank -0 below 0.
+    case Op::LeastFloat: return x == y ? integer(ub | uc) : real(y < x || std::isnan(y) ? y : x);
+    case Op::GreatestFloat: return x == y ? integer(ub & uc) : real(y > x || std::isnan(y) ? y : x);
+    // `Math.pow`, and `**`. JavaScript and C disagree on 1 to a power that is not finite.
+    case Op::ScriptPow: return real(std::fabs(x) == 1 && !std::isfinite(y) ? std::nan("") : maths::pow(x, y));
+    case Op::ScriptPower: return real(std::fabs(x) == 1 && !std::isfinite(y) ? std::nan("") : maths::quickJsPow(x, y));
+    case Op::Hypot: return real(maths::hypot(x, y));
+    case Op::Sinh: return real(maths::sinh(x));
+    case Op::Cosh: return real(maths::cosh(x));
+    case Op::Asinh: return real(maths::asinh(x));
+    case Op::Acosh: return real(maths::acosh(x));
+    case Op::Atanh: return real(maths::atanh(x));
+    case Op::Expm1: return real(maths::expm1(x));
+    case Op::Cbrt: return real(maths::cbrt(x));
+    case Op::Log1p: return real(maths::log1p(x));
+    case Op::Log2: return real(maths::log2(x));
     default: return Fault::None;
   }
   // clang-format on
 }
+
+// The same in one copy, for an `op` that is not a constant.
+Fault computeAny(Op op, Slot& a, Slot b, Slot c);
 
 }  // namespace arche

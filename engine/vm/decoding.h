@@ -9,32 +9,13 @@
 
 namespace arche::vm {
 
-// An Op's number, or one of the fused forms below.
+// An Op's number, or kProbed.
 using Handler = std::uint8_t;
 
 constexpr Handler handlerOf(Op op) { return static_cast<Handler>(op); }
 
-// Float arithmetic on the result of the instruction before, which the interpreter still has in a register. Reading it
-// back from memory would take longer than the arithmetic. The other operand is `c`.
-enum FusedHandler : Handler {
-  kAddToLast = kOpcodes.size(),
-  kMultiplyLast,
-  kSubtractFromLast,
-  kSubtractLast,
-  // A multiplication that also does the addition or subtraction after it, whose other operand is that one's `c`. Both
-  // still round, and both results are stored.
-  kAddProduct,
-  kSubtractProduct,
-  kAddProductOfLast,
-  kSubtractProductOfLast,
-  // A comparison of integers that also does the JumpUnless after it.
-  kJumpUnlessEqual,
-  kJumpUnlessUnequal,
-  kJumpUnlessLess,
-  kJumpUnlessAtMost,
-  // Not a fused form: the interpreter tells its host of the operands first.
-  kProbed,
-};
+// The interpreter tells its host of the operands first.
+constexpr Handler kProbed = kOpcodes.size();
 
 struct DecodedInstruction {
   Handler handler = 0;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <exception>
 #include <optional>
 #include <span>
 #include <string>
@@ -39,10 +40,16 @@ enum class Outcome : std::uint8_t {
 
 constexpr bool isOver(Outcome outcome) { return outcome <= Outcome::Failed; }
 
-// What the interpreter works with while it runs a body. Most bodies are a few instructions long, so this is kept from
+class Host;
+class Interpreter;
+
+// What the interpreter and compiled code work with while they run a body. Most bodies are a few instructions long, so this is kept from
 // one to the next, and a call sets only what differs.
 struct Registers {
+  Host* host = nullptr;
+  const Interpreter* interpreter = nullptr;
   Stack* stack = nullptr;
+  const Slot* stackEnd = nullptr;  // or its limit
   // Where each Space starts. The host sets the part's data and the message, and may move the message during any effect.
   std::array<Slot*, 4> spaces{};
   std::int64_t fuel = 0;  // what the body may still burn; see limits::kBodyFuel
@@ -53,14 +60,30 @@ struct Registers {
   Time delay = 0;
   Slot awaited = 0;  // the wait of the latest Op::Await
 
+  // These tell of compiled code that has ended for want of stack, or because the host has thrown. No exception may pass
+  // through compiled code.
+  Slot roomWanted = 0;
+  std::exception_ptr thrown;
+
   Slot*& start(Space space) { return spaces[static_cast<std::size_t>(space)]; }
+  Index frameOffset() { return static_cast<Index>(start(Space::Frame) - stack->data()); }
+  // For a body that stops in the present frame.
+  void stopBefore(Index next, Index liveSlots) { rest = {next, frameOffset(), frameOffset() + liveSlots}; }
+
+  // It must be told again whenever someone else has changed the stack's size.
+  void use(Stack& slots);
+  // This may move the stack, and leaves the frame to the caller.
+  void reserve(std::size_t slots) {
+    if (stack->size() < slots) growStack(slots);
+  }
+  void growStack(std::size_t slots);
 };
 
 // A host must answer questions and hear of failures. Effects do nothing unless it overrides them.
 // Any method may throw, which abandons the body.
 class Host {
  public:
-  Host() = default;
+  Host() { registers.host = this; }
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 

@@ -20,7 +20,7 @@ namespace arche {
 
 // Any pure instruction, or an Op::Long.
 inline Fault compute(const Instruction& instruction, Slot* a, const Slot* b, const Slot* c) {
-  if (instruction.op != Op::Long) return compute(instruction.op, *a, *b, *c);
+  if (instruction.op != Op::Long) return computeAny(instruction.op, *a, *b, *c);
   return python::computeLong(std::bit_cast<python::LongInstruction>(instruction.n), a, b, c);
 }
 

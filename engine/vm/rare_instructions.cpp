@@ -1,8 +1,10 @@
 // The instructions that are too rare or too slow to gain from a place in the interpreter's loop, and every way to fail.
+// Compiled code comes here for them too.
 #include <algorithm>
 #include <cmath>
 
 #include "engine/base/encoding.h"
+#include "engine/base/limits.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 #include "engine/program/values.h"
@@ -13,16 +15,23 @@
 
 namespace arche::vm {
 
-// False when the instruction has failed, and the host has been told.
-[[gnu::noinline]] bool Interpreter::executeRare(Host& host, Index position) const {
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): a table, with a few lines for each instruction
+[[gnu::noinline]] std::optional<Outcome> Interpreter::perform(Host& host, Index position) const {
+  Registers& registers = host.registers;
   const Instruction& i = program_.code[position];
-  const auto at = [&host](Operand place) -> Slot& { return host.registers.start(spaceOf(place))[offsetOf(place)]; };
+  const auto at = [&](Operand place) -> Slot& { return registers.start(spaceOf(place))[offsetOf(place)]; };
   const auto fail = [&](std::string_view text) {
     host.fail(program_.codePlaces[position], text);
-    return false;
+    return Outcome::Failed;
+  };
+  const auto suspend = [&](Outcome why, Time delay) {
+    registers.stopBefore(position + 1, i.n);
+    registers.delay = delay;
+    return why;
   };
 
   if (code_[position].handler == kProbed) host.probe(position, asFloat(at(i.b)), asFloat(at(i.c)));
+  if (hasEffect(i.op, effects::kBurnsFuel) && i.op != Op::Call) registers.fuel -= limits::kEffectFuel;
   switch (i.op) {
     // The loop sends these here only when they fail.
     case Op::CheckIndex:
@@ -34,16 +43,10 @@ namespace arche::vm {
                          "; test its len first, or declare it with more room"));
     case Op::ListShrink:
       return fail("the list is empty, so there is nothing to pop; test its len first");
-    case Op::Observe:
-      return fail(concat("a statistic cannot take ", asFloat(at(i.b))));
-    case Op::Await:
-      return fail(concat("cannot wait a negative time: ", durationText(at(i.c))));
     case Op::Call:
       return fail(concat("the recursion in ", program_.functions[i.n].name, " is too deep; give it a way to end"));
     case Op::Wait:
       return fail(concat("cannot wait a negative time: ", durationText(at(i.b))));
-    case Op::Consume:
-      return fail(concat("cannot consume a negative time: ", durationText(at(i.b))));
     case Op::Fail:
       return fail(program_.strings[i.n]);
 
@@ -52,6 +55,24 @@ namespace arche::vm {
       ValuePrinter(program_, host.madeStrings()).appendFormatted(text, program_.formats[i.n], &at(i.b));
       return fail(text);
     }
+    case Op::Await:
+      if (at(i.c) < 0) return fail(concat("cannot wait a negative time: ", durationText(at(i.c))));
+      if (const std::optional<Time> delay = host.await(at(i.b), at(i.c))) {
+        registers.awaited = at(i.b);
+        return suspend(Outcome::Waits, *delay);
+      }
+      break;
+    case Op::Consume:
+      if (at(i.b) < 0) return fail(concat("cannot consume a negative time: ", durationText(at(i.b))));
+      if (const Time time = host.consume(at(i.b)); time != 0) return suspend(Outcome::Spends, time);
+      break;
+    case Op::Wcet:
+      if (const Time time = host.wcet(i.c); time != 0) return suspend(Outcome::Spends, time);
+      break;
+    case Op::Observe:
+      if (!std::isfinite(asFloat(at(i.b)))) return fail(concat("a statistic cannot take ", asFloat(at(i.b))));
+      host.observe(i.n, asFloat(at(i.b)));
+      break;
     case Op::Request:
       host.request(code_[position].n + static_cast<Index>(at(i.c)), &at(i.b));
       break;
@@ -61,7 +82,8 @@ namespace arche::vm {
     case Op::Retest: {
       const std::optional<bool> isOver = host.retest(at(i.b), at(i.c) != 0);
       at(i.a) = isOver.value_or(false) ? 1 : 0;
-      return isOver.has_value();
+      if (!isOver) return Outcome::Failed;
+      break;
     }
     case Op::Take:
       if (const std::optional<std::string> problem = host.take(at(i.b), {&at(i.a), i.n})) return fail(*problem);
@@ -86,7 +108,8 @@ namespace arche::vm {
       std::fill_n(&at(i.a), i.n, 0);
       break;
     case Op::Reply:
-      if (const std::optional<std::string> problem = host.reply(i.n, &at(i.b))) return fail(*problem);
+      if (const std::optional<std::string> problem = host.reply(i.n, &at(i.b)))
+        return fail(concat(i.c != 0 ? "Error: " : "", *problem));
       break;
     case Op::Log:
       host.log(i.n, &at(i.b));
@@ -133,7 +156,7 @@ namespace arche::vm {
         return fail(describeFault(fault, at(i.b), at(i.c)));
       }
   }
-  return true;
+  return std::nullopt;
 }
 
 }  // namespace arche::vm

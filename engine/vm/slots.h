@@ -11,7 +11,7 @@ namespace arche {
 
 // The two ranges may overlap.
 [[gnu::always_inline]] inline void copySlots(Slot* to, const Slot* from, Index count) {
-  if (count - 1 < 2) [[likely]] {
+  if (count - 1 < 2) {
     const Slot first = from[0];
     const Slot last = from[count - 1];
     to[0] = first;

@@ -93,8 +93,17 @@ void addSelection(CLI::App& command, std::string& file, Selection& selection) {
       ->group(group);
 }
 
+void addCompilation(CLI::App& command, Compilation& compilation) {
+  const auto add = [&](const std::string& name, Compilation choice, const std::string& help) {
+    return command.add_flag_callback(name, [&compilation, choice] { compilation = choice; }, help)->group("What to run");
+  };
+  add("--interpret", Compilation::Never, "Compile nothing to machine code; the run is the same, and slower")
+      ->excludes(add("--compile", Compilation::AtOnce, "Compile all code at its first use, and not once it is hot"));
+}
+
 void addSimFlags(CLI::App& sim, SimOptions& options) {
   addSelection(sim, options.file, options.selection);
+  addCompilation(sim, options.selection.compilation);
   std::string group = "What to run";
   addRead(sim, "--for", options.length, readRunTime, "How long, such as 500ms; else the model's duration, else 10s")
       ->type_name("DURATION")
@@ -262,9 +271,11 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
   addSimulation("sim", "Run a model and print its trace; bodies take no time", PlatformIs::Off);
   addSimulation("run", "The same, with execution times, CPUs, buses, memories and faults", PlatformIs::On);
   addSimulation("test", "Run the test plans, as `run --test` does", PlatformIs::On);
-  addModel(
-      addCommand("check", "Report a model's errors and warnings, and run nothing", [&] { return check(options.file); }),
-      options.file);
+  bool explains = false;
+  CLI::App& checking = addCommand("check", "Report a model's errors and warnings, and run nothing",
+                                  [&] { return check(options.file, explains); });
+  addModel(checking, options.file);
+  checking.add_flag("--explain", explains, "Say which TypeScript bodies are not plain, and so run slowly, and why");
   const auto physics = [&] { return describePhysics(options.file, options.selection); };
   addSelection(
       addCommand("physics", "Print the physical network: its states, equations, loops and sources, and count its steps",

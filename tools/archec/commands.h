@@ -12,7 +12,7 @@ namespace arche {
 int runCommandLine(int argc, const char* const* argv, std::string_view version);
 
 int simulate(SimOptions options);
-int check(const std::string& file);
+int check(const std::string& file, bool explains);
 int generateMujocoBridge(const GenOptions& options);
 
 }  // namespace arche

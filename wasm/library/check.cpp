@@ -38,6 +38,7 @@ val check(const std::string& file, const val& read) {
     std::vector<Index> all(checked.hasErrors() ? 0 : checked.program().unsimulated.size());
     for (Index i = 0; i < all.size(); ++i) all[i] = i;
     writeDiagnostics(json, checked, all);
+    writeExplanations(json, checked);
     writeSystems(json, checked.unit());
     json.key("hasDuration").value(std::ranges::any_of(checked.unit().files, givesDuration));
   });

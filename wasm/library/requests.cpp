@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/compile/code/typescript/bodies.h"
 #include "engine/program/unsimulated.h"
 #include "tools/host/flag_values.h"
 #include "tools/host/naming.h"
@@ -50,7 +51,8 @@ Model readModel(const std::string& file, const val& read) {
 Selection selectionIn(const val& request) {
   return {request["system"].as<std::string>(), request["keyframe"].as<std::string>(),
           emscripten::vecFromJSArray<std::string>(request["settings"]),
-          request["platform"].as<bool>() ? PlatformIs::On : PlatformIs::Off};
+          request["platform"].as<bool>() ? PlatformIs::On : PlatformIs::Off,
+          request["interpret"].as<bool>() ? Compilation::Never : Compilation::WhenHot};
 }
 
 std::optional<Time> lengthIn(const val& request) {
@@ -80,6 +82,13 @@ void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector
     appendPrintable(text, unsimulatedLine(program, index));
     writeDiagnostic(json, sources, "note", sources.spanAt(program.places[thing.place]), message, text + '\n');
   }
+  json.endArray();
+}
+
+void writeExplanations(JsonWriter& json, const Instance& built) {
+  json.key("explanations").beginArray();
+  for (const Diagnostic& note : typescript::explainBodies(built.unit()))
+    writeDiagnostic(json, built.sources(), "note", note.span, note.message, renderDiagnostic(built.sources(), note));
   json.endArray();
 }
 

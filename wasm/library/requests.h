@@ -20,6 +20,8 @@ Selection selectionIn(const emscripten::val& request);
 std::optional<Time> lengthIn(const emscripten::val& request);
 // `unsimulated` are rows of the Program's table, which become notes.
 void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector<Index>& unsimulated);
+// Why each TypeScript body that runs in QuickJS does.
+void writeExplanations(JsonWriter& json, const Instance& built);
 void writeSpan(JsonWriter& json, const Sources& sources, const Span& span);
 
 // An exception would reach JavaScript without its text.

@@ -21,6 +21,7 @@ const LOAD_OPTIONS = [
   ...SOURCE_OPTIONS,
   "system",
   "platform",
+  "interpret",
   "keyframe",
   "set",
   "seed",

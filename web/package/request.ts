@@ -7,6 +7,7 @@ import type { LoadOptions, RunOptions, SweepOptions } from "./types.ts";
 export interface Request {
   system: string;
   platform: boolean;
+  interpret: boolean;
   keyframe: string;
   settings: string[];
   seed: bigint | undefined;
@@ -74,11 +75,13 @@ export function withOptions(base: LoadOptions, own: RunOptions): LoadOptions {
   return { ...base, ...given, set: { ...readSettings(base.set ?? {}), ...readSettings(own.set ?? {}) } };
 }
 
-export function readRequest({ system, platform = false, keyframe, set = {}, seed, duration }: LoadOptions): Request {
+export function readRequest(options: LoadOptions): Request {
+  const { system, platform = false, interpret = false, keyframe, set = {}, seed, duration } = options;
   const isText = duration === undefined || typeof duration === "string";
   return {
     system: system === undefined ? "" : text("system", system),
     platform: flag("platform", platform),
+    interpret: flag("interpret", interpret),
     keyframe: keyframe === undefined ? "" : text("keyframe", keyframe),
     settings: Object.entries(readSettings(set)).map(([name, value]) => `${name}=${value}`),
     seed: seed === undefined ? undefined : readSeed("seed", seed),

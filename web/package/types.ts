@@ -27,6 +27,8 @@ export interface LoadOptions extends SourceOptions {
   system?: string;
   /** Simulates execution time, CPUs, buses and fault blocks, as `archec run` does. By default they are left out. */
   platform?: boolean;
+  /** Compiles nothing to machine code, as `--interpret`. The run is the same, and slower. */
+  interpret?: boolean;
   keyframe?: string;
   /** Params and first values, by name. A string is read as `--set` reads it, as in `"5ms"` or `"[1, 2]"`. */
   set?: Settings;
@@ -141,6 +143,8 @@ export interface SystemInfo extends Place {
 
 export interface CheckResult {
   diagnostics: Diagnostic[];
+  /** As `archec check --explain`: a note for each TypeScript body that is not plain, which says why. */
+  explanations: Diagnostic[];
   /** Those that could be parsed, in every file. */
   systems: SystemInfo[];
   /** The source and every import that was asked for, found or not. */

@@ -202,6 +202,9 @@ void Emitter::finish(Index function, const Span& span) {
   program.functions[function].entry = entry;
   program.functions[function].end = sizeOf(program.code);
   program.functions[function].frameSize = frameSize_;
+  const FunctionInfo& info = unit_.functions[function];
+  program.functions[function].resultSize = info.result == kNone ? 0 : unit_.type(info.result).size;
+  program.functions[function].argumentSize = info.signatureSize - program.functions[function].resultSize;
   program.largestFrame = std::max(program.largestFrame, frameSize_);
 }
 

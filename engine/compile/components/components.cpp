@@ -14,6 +14,7 @@
 #include "engine/compile/code/constants.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/typescript/link.h"
+#include "engine/compile/code/typescript/plain/plain.h"
 #include "engine/compile/components/sized_copies.h"
 #include "engine/compile/components/statistics.h"
 #include "engine/compile/components/symbols.h"
@@ -208,10 +209,8 @@ void compileCode(Unit& unit, ComponentInfo& info) {
     });
   }
 
-  // The effects of a guard include those of the functions that it calls, so they are checked last.
   if (unit.component(info).machine.exists()) compileMachine(unit, info);
   compileSamplers(unit, info);
-  checkEffects(unit, info);
 }
 
 }  // namespace
@@ -256,12 +255,17 @@ MessageContext anyMessage(const Component& component) {
 void compileCopy(Unit& unit, ComponentInfo& copy) {
   declareComponent(unit, copy);
   compileCode(unit, copy);
+  typescript::compilePlainBodies(unit);
+  checkEffects(unit, copy);
 }
 
 void compileComponents(Unit& unit) {
   for (ComponentInfo& info : unit.components) declareComponent(unit, info);
   compileSharedFunctions(unit);
   for (ComponentInfo& info : unit.components) compileCode(unit, info);
+  typescript::compilePlainBodies(unit);
+  // The effects of a guard include those of the functions that it calls, so they are checked last.
+  for (ComponentInfo& info : unit.components) checkEffects(unit, info);
   typescript::link(unit);
 }
 

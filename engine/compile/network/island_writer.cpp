@@ -22,8 +22,9 @@ bool hasLinearGuards(const Program& program, Index part) {
   const auto isLinear = [](const Instruction& i) {
     const bool isScaling =
         spaceOf(i.c) == Space::Constant || (i.op == Op::MultiplyFloat && spaceOf(i.b) == Space::Constant);
-    if (i.op == Op::MultiplyFloat || i.op == Op::DivideFloat) return isScaling;
-    return !(i.op >= Op::Sqrt && i.op <= Op::Pow) && i.op != Op::PowerFloat && i.op != Op::Call && i.op != Op::Script;
+    if (i.op == Op::MultiplyFloat || i.op == Op::DivideFloat || i.op == Op::DivideQuietly) return isScaling;
+    const bool isCurved = (i.op >= Op::Sqrt && i.op <= Op::Pow) || (i.op >= Op::ScriptPow && i.op <= Op::Log2);
+    return !isCurved && i.op != Op::PowerFloat && i.op != Op::Call && i.op != Op::Script;
   };
   if (program.componentOf(part).awaitsNetwork) return false;
   return std::ranges::all_of(program.componentOf(part).machine.transitions, [&](const Transition& transition) {

@@ -19,7 +19,7 @@ void addInvariant(Unit& unit, const Names& names, Index part, const LineDecl& de
   try {
     PlanExpression condition = compileValue(unit, names, decl.code.expr, kBool, part);
     program.invariants.push_back(
-        {name, oneLine(unit.sources, decl.codeSpan), unit.place(decl.span), std::move(condition)});
+        {name, unit.place(decl.span), std::move(condition)});
   } catch (const ReadsUnmeasured&) {
     const Index thing =
         unit.platformThing(nullptr, decl.span, concat("the invariant ", decl.name.text, ", which reads a measurement"));

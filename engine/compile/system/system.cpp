@@ -119,6 +119,7 @@ void assemble(Unit& unit, Index system, const Selection& selection,
   clearSystem(program);
   unit.firstValuesRead.clear();
   unit.firstValueSources.clear();
+  program.compilation = selection.compilation;
   program.system = program.components[system].name;
   program.title = program.components[system].title;
 

@@ -10,10 +10,9 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/random.h"
-#include "engine/program/drive_slots.h"
 #include "engine/program/entry_points.h"
 #include "engine/program/long_instruction.h"
-#include "engine/program/verifier/bounds.h"
+#include "engine/program/verifier/operand_sizes.h"
 
 namespace arche::verifier {
 namespace {
@@ -74,13 +73,12 @@ class FunctionChecker {
         component_(component),
         context_(context),
         rights_(rights),
-        earliestJumps_(function_.end - function_.entry, kNone) {}
+        operands_(program, function_, component) {}
 
   void check() {
     require(function_.end > function_.entry && hasEffect(program_.code[function_.end - 1].op, effects::kLeaves),
             "a function's end");
     try {
-      for (at_ = function_.entry; at_ < function_.end; ++at_) noteJump(program_.code[at_]);
       for (at_ = function_.entry; at_ < function_.end; ++at_) checkInstruction(program_.code[at_]);
     } catch (Violation& violation) {
       violation.instruction = at_;
@@ -89,45 +87,27 @@ class FunctionChecker {
   }
 
  private:
-  // A jump backwards counts as coming from the very start, so that no fact survives into a loop.
-  void noteJump(const Instruction& i) {
-    if (!isJump(i.op)) return;
-    const bool isForward = opcodeOf(i.op).n == FieldKind::Forward;
-    require(i.n >= function_.entry && i.n < function_.end && (i.n > at_) == isForward, "a jump's target");
-    Index& earliest = earliestJumps_[i.n - function_.entry];
-    earliest = std::min(earliest, isForward ? at_ : 0);
-  }
-
   void checkInstruction(const Instruction& i) {
-    const Index jumpedFrom = earliestJumps_[at_ - function_.entry];
-    bounds_.forgetAfter(jumpedFrom);
+    const Index jumpedFrom = operands_.arriveAt(at_);
     while (!payloads_.empty() && payloads_.back().since > jumpedFrom) payloads_.pop_back();
 
     // The plain numbers come first, since the operands' sizes depend on them.
     const Opcode& opcode = opcodeOf(i.op);
     require(isValidNumber(opcode.n, i.n, i), "an instruction's number");
-    const std::array<std::pair<FieldKind, Operand>, 3> fields{{{opcode.a, i.a}, {opcode.b, i.b}, {opcode.c, i.c}}};
+    const auto fields = operandFieldsOf(i);
     for (const auto& [kind, value] : fields) {
       require(kind == FieldKind::Unused ? value == 0 : isValidNumber(kind, value, i), "an instruction's number");
     }
-    std::array<Wide, 3> sizes{};
+    const OperandSizes::Sizes sizes = operands_.sizesOf(i);
     for (std::size_t field = 0; field < fields.size(); ++field) {
       const auto [kind, value] = fields[field];
-      if (!isOperand(kind)) continue;
-      sizes[field] = sizeOfOperand(kind, field, i);
-      checkOperand(kind, value, sizes[field]);
+      if (isOperand(kind)) checkOperand(kind, value, sizes[field]);
     }
     checkSpecialRules(i, jumpedFrom != kNone);
 
     // Only now does what it writes change what is known.
-    const std::optional<Wide> result = boundOfResult(i);
-    for (std::size_t field = 0; field < fields.size(); ++field) {
-      const auto [kind, value] = fields[field];
-      if (!isWritten(kind) || spaceOf(value) != Space::Frame) continue;
-      bounds_.forgetFrame(offsetOf(value), offsetOf(value) + static_cast<Index>(sizes[field]));
-    }
-    if (result && spaceOf(i.a) == Space::Frame) bounds_.learn(i.a, *result, at_ + 1);
-    learnFrom(i);
+    operands_.pass(at_, sizes);
+    if (i.op == Op::JumpUnlessMessage) payloads_.push_back({at_ + 1, program_.messages[i.c].size});
   }
 
   [[nodiscard]] bool isValidNumber(FieldKind kind, Index number, const Instruction& i) const {
@@ -181,37 +161,6 @@ class FunctionChecker {
            isRowOrNone(awaited.message, program_.messages);
   }
 
-  // How many slots the instruction may touch from the operand on. `field` is 0 for a, 1 for b and 2 for c.
-  [[nodiscard]] Wide sizeOfOperand(FieldKind kind, std::size_t field, const Instruction& i) const {
-    switch (kind) {
-      case FieldKind::InBlock:
-      case FieldKind::OutBlock:
-        return i.n;
-      case FieldKind::InArray:
-      case FieldKind::OutArray:
-        return checkedBoundOf(i.c) + i.n;
-      case FieldKind::InLong:
-      case FieldKind::OutLong: {
-        const auto forms = std::bit_cast<python::LongInstruction>(i.n);
-        return python::slotsOf(std::array{forms.result, forms.left, forms.right}[field]);
-      }
-      case FieldKind::Payload:
-        return isSend(i.op) ? component_.ports[i.n].sends[i.a].size : program_.messages[i.n].size;
-      case FieldKind::FormatValues:
-        return program_.formats[i.n].size;
-      case FieldKind::InPair:
-      case FieldKind::InOutPair:
-        return 2;
-      case FieldKind::Drive:
-        return kDriveSlots;
-      case FieldKind::CalleeFrame:
-        // The interpreter makes room for the callee's frame.
-        return 0;
-      default:
-        return 1;
-    }
-  }
-
   void checkOperand(FieldKind kind, Operand at, Wide size) const {
     const Extent extent{offsetOf(at), size};
     const Space space = spaceOf(at);
@@ -245,7 +194,7 @@ class FunctionChecker {
         require(component_.awaits, "a body that must not wait");
         [[fallthrough]];
       case Op::Send:
-        return require(checkedBoundOf(i.c) < component_.ports[i.n].length, "a port's index");
+        return require(operands_.checkedBoundOf(i.c) < component_.ports[i.n].length, "a port's index");
       case Op::Call:
         return require(spaceOf(i.a) == Space::Frame && offsetOf(i.a) > 0, "a callee's frame");
       case Op::Wait:
@@ -273,40 +222,6 @@ class FunctionChecker {
     }
   }
 
-  [[nodiscard]] std::optional<Wide> boundOf(Operand at) const {
-    if (spaceOf(at) != Space::Constant || offsetOf(at) >= program_.constants.size()) return bounds_.of(at);
-    return asBound(static_cast<Wide>(program_.constants[offsetOf(at)]));
-  }
-
-  // Anything larger is no offset, and the product of two could wrap.
-  static std::optional<Wide> asBound(Wide number) { return number < kNone ? std::optional(number) : std::nullopt; }
-
-  [[nodiscard]] Wide checkedBoundOf(Operand index) const {
-    const std::optional<Wide> bound = boundOf(index);
-    require(bound.has_value(), "an index that is not checked");
-    return *bound;
-  }
-
-  [[nodiscard]] std::optional<Wide> boundOfResult(const Instruction& i) const {
-    if (i.op == Op::ListPlace || i.op == Op::ListGrow || i.op == Op::ListShrink) return i.n - 1;
-    if (i.op != Op::AddInt && i.op != Op::MultiplyInt) return std::nullopt;
-    const std::optional<Wide> left = boundOf(i.b);
-    const std::optional<Wide> right = boundOf(i.c);
-    if (!left || !right) return std::nullopt;
-    return asBound(i.op == Op::AddInt ? *left + *right : *left * *right);
-  }
-
-  void learnFrom(const Instruction& i) {
-    // Nothing is learnt of a part's variable, which other bodies may change.
-    if (i.op == Op::CheckIndex && spaceOf(i.b) != Space::Part) bounds_.learn(i.b, i.n - 1, at_ + 1);
-    if (i.op == Op::JumpUnlessMessage) payloads_.push_back({at_ + 1, program_.messages[i.c].size});
-    // A callee takes over the rest of the frame, and a suspended body keeps only its live slots.
-    if (i.op == Op::Call) bounds_.forgetFrame(offsetOf(i.a) - 1, kNone);
-    if (opcodeOf(i.op).n == FieldKind::LiveSlots) bounds_.forgetFrame(i.n, kNone);
-    // TypeScript writes its result.
-    if (i.op == Op::Script) bounds_.forgetFrame(0, kNone);
-  }
-
   // The size of a message that the code has tested for.
   struct KnownPayload {
     Index since = 0;
@@ -319,9 +234,8 @@ class FunctionChecker {
   const Component& component_;
   const Context& context_;
   const Rights& rights_;
-  std::vector<Index> earliestJumps_;  // to each instruction
+  OperandSizes operands_;
   Index at_ = 0;
-  Bounds bounds_;
   std::vector<KnownPayload> payloads_;
 };
 
@@ -338,7 +252,8 @@ void checkOutline(const Program& program) {
   std::vector<bool> isTaken(program.code.size());
   for (const Function& function : program.functions) {
     require(function.entry <= function.end && function.end <= program.code.size() &&
-                function.frameSize <= program.largestFrame,
+                function.frameSize <= program.largestFrame &&
+                Wide{function.resultSize} + function.argumentSize <= function.frameSize,
             "a function");
     // An instruction is decoded for one component, so no two functions may share it.
     for (Index at = function.entry; at < function.end; ++at) {

@@ -6,12 +6,13 @@
 
 namespace arche {
 
-Solver::Solver(const Program& program, const NetworkMap& map, const Slot* startingData)
+Solver::Solver(const Program& program, const NetworkMap& map, CompiledSteps& compiled, const Slot* startingData)
     : program_(&program),
       map_(&map),
       standings_(program.network.islands.size()),
       agenda_(sizeOf(program.network.islands)),
       sources_(program.network, startingData) {
+  memory_.evaluator.compiled = &compiled;
   islands_.reserve(standings_.size());
   for (const Island& island : program.network.islands) {
     makePending(sizeOf(islands_));

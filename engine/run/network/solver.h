@@ -24,7 +24,7 @@ class Solver {
     std::int64_t effort = 0;  // that has been counted as work
   };
 
-  Solver(const Program& program, const NetworkMap& map, const Slot* startingData);
+  Solver(const Program& program, const NetworkMap& map, CompiledSteps& compiled, const Slot* startingData);
 
   // Something of this part that equations read may have changed.
   void touch(Index part);

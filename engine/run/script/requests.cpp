@@ -280,7 +280,7 @@ double ScriptTurn::runBytecode(const Signature& callee, Index suspended) {
   registers.awaited = 0;
   const vm::Outcome outcome =
       suspended == kNone ? body_.interpreter_.call(body_, callee.function) : body_.resumeSuspended(suspended);
-  registers.stack = callersStack;
+  registers.use(*callersStack);
   registers.start(Space::Frame) = frame_;
   body_.charge(fuelBefore - fuel_);
 

@@ -89,7 +89,7 @@ vm::Outcome ScriptTurn::run() {
   if (isOver_) release(body_, *host_, activation_, failure_ != Failure::None);
   if (!isOver_ && outer_ != nullptr) scripts_.callers[activation_] = outer_->activation_;
   // One that another reached through bytecode is woken through that other.
-  const bool mayBeWoken = outer_ == nullptr && instruction_.c != 0;
+  const bool mayBeWoken = outer_ == nullptr && instruction_.c != kNoGlobals;
   if (!isOver_ && mayBeWoken && outcome_ == vm::Outcome::Waits)
     scripts_.sleepers[activation_] = {part_.index, body_.task_};
   if (ending_) std::rethrow_exception(ending_);

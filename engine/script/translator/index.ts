@@ -1,6 +1,8 @@
 // Turns one body into JavaScript with the same lines, and says which names it uses. Lines count from 0.
 import type { Function as FunctionNode } from "acorn";
-import { findNames, isOnlyRead, type Name } from "./names.ts";
+import { findNames, isHarmless, isOnlyRead, type Name } from "./names.ts";
+import { type PlainTree, plainTree } from "./plain_tree.ts";
+import { findReach, type Reach } from "./reach.ts";
 import { MOST_CHARACTERS, Refusal, tooDeep, tooLarge } from "./refusal.ts";
 import { Rewriter } from "./rewrites.ts";
 import { findFalsePowers } from "./slips.ts";
@@ -33,11 +35,13 @@ export type Translation =
       code: string;
       isAsync: boolean;
       /** The variables that it uses, each at its first use. `couldHold` says that it might store something in one. */
-      names: (Use & { isDeclared: boolean; couldHold: boolean })[];
+      names: (Use & { isDeclared: boolean; couldHold: boolean; isHarmless: boolean })[];
       /** Each `x` of a `self.x`; or "*" where `self` is used in any other way. */
       members: Use[];
       /** The line of each `^` that looks like a power. */
       falsePowers: number[];
+      plain: PlainTree;
+      reach: Reach;
     };
 
 // A model may use these as names, but a JavaScript function cannot take them.
@@ -86,11 +90,14 @@ function translateJavaScript(code: string, hasResult: boolean): Translation {
       ...use,
       isDeclared: names.declared.has(use.name),
       couldHold: holders.has(use.name),
+      isHarmless: isHarmless(use.name),
     })),
     members: firstUses(code, selves, ({ parent }) => memberName(parent.node) ?? "*"),
     falsePowers: findFalsePowers(code, sites)
       .slice(0, MOST_WARNINGS)
       .map(({ node }) => countLines(code.slice(0, node.left.end))),
+    plain: plainTree(code, body.body),
+    reach: findReach(sites, names),
   };
 }
 

@@ -46,6 +46,11 @@ const VALUES = new Set(["undefined", "NaN", "Infinity"]);
 const CONVERTERS = new Set(["Number", "Boolean", "String", "BigInt", "parseInt", "parseFloat", "isNaN", "isFinite"]);
 const TOOLBOXES = new Set(["Math", "Number", "console", "Symbol"]);
 
+/** Whether nothing that another body has left can be reached through a global of this name. */
+export function isHarmless(name: string): boolean {
+  return VALUES.has(name) || CONVERTERS.has(name) || TOOLBOXES.has(name);
+}
+
 /** Whether a global, used as it is here, is only read: `Math.abs(x)`, `Math.PI`, `new Map`, `map(Number)`, `NaN`. */
 export function isOnlyRead({ node: { name }, parent, key }: Name): boolean {
   if (OPEN_DOORS.has(name)) return false;

@@ -34,7 +34,7 @@ function isConstant(node: AnyNode | null | undefined): boolean {
 }
 
 /** The names, members and calls among the operands of a condition. */
-function valuesRead(node: AnyNode): AnyNode[] {
+export function valuesRead(node: AnyNode): AnyNode[] {
   switch (node.type) {
     case "ParenthesizedExpression":
       return valuesRead(node.expression);

@@ -73,16 +73,15 @@ void Evaluator::setTime(const NetworkPoint& point, double offset, double* values
 // It goes on past a loop that fails, since the conditions that follow may show what is wrong.
 Solution Evaluator::solveAlong(const Steps& steps, double* values) const {
   Solution worst = Solution::Single;
-  for (auto first = steps.begin();;) {
-    const auto solve =
-        island.loops.empty() ? steps.end() : std::ranges::find(first, steps.end(), Formula::Solve, &Step::formula);
-    code().run({first, solve}, values);
-    if (solve == steps.end()) return worst;
-    const EquationSystem& loop = island.loops[solve->a];
+  for (std::span<const Step> rest = steps;;) {
+    const std::span<const Step> piece = island.loops.empty() ? rest : stepsBeforeSolving(rest);
+    code().run(piece, values);
+    if (piece.size() == rest.size()) return worst;
+    const EquationSystem& loop = island.loops[rest[piece.size()].a];
     const Solution solution = memory_.newton.solve(CodedEquations(code(), loop), values);
     if (solution > worst) blame(loop);
     worst = std::max(worst, solution);
-    first = solve + 1;
+    rest = rest.subspan(piece.size() + 1);
   }
 }
 

@@ -20,6 +20,7 @@ struct NetworkFailure {
 
 // Working memory, which islands share. Nothing in it bears on a later result.
 struct EvaluatorMemory {
+  CompiledSteps* compiled = nullptr;
   Newton newton;
   // Why the last call that failed did.
   const EquationSystem* unsolved = nullptr;
@@ -35,7 +36,7 @@ class Evaluator {
   const Program& program;
   const Island& island;
 
-  [[nodiscard]] IslandCode code() const { return {program, island}; }
+  [[nodiscard]] IslandCode code() const { return {program, island, memory_.compiled}; }
   [[nodiscard]] const EquationSystem& systemAt(const NetworkPoint& point) const {
     return point.slides ? island.sliding : island.whole;
   }

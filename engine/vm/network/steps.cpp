@@ -1,17 +1,10 @@
-// The inner loop of every network. Most steps are short sums, so those are tested for first and have no loop.
+// The interpreter of a network's steps, which gives them their meaning.
 #include "engine/vm/network/steps.h"
 
+#include "engine/vm/network/compiled_steps.h"
 #include "engine/vm/network/formulas.h"
 
 namespace arche {
-namespace {
-
-template <Index kCount>
-double shortSum(const Term* terms, const double* values) {
-  double sum = terms[0].factor * values[terms[0].at];
-  for (Index i = 1; i < kCount; ++i) sum += terms[i].factor * values[terms[i].at];
-  return sum;
-}
 
 [[gnu::noinline]] double readTable(const Program& program, const Step& step, const double* values) {
   const Table& table = program.tables[step.detail / kTableDetails];
@@ -23,31 +16,19 @@ double shortSum(const Term* terms, const double* values) {
                  {values[step.b], cell % cellsInRow, step.detail % 4});
 }
 
-}  // namespace
-
 void IslandCode::run(std::span<const Step> steps, double* values) const {
-  const Term* const terms = island.terms.data();
+  if (compiled != nullptr && steps.size() >= kFewestCompiledSteps && compiled->run(island, steps, values)) return;
   for (const Step& step : steps) {
-    double result = 0;
-    if (step.formula == Formula::Sum3) [[likely]] {
-      result = shortSum<3>(terms + step.a, values);
-    } else if (step.formula == Formula::Sum2) {
-      result = shortSum<2>(terms + step.a, values);
-    } else if (step.formula == Formula::Sum1) {
-      result = shortSum<1>(terms + step.a, values);
-    } else if (step.formula == Formula::Multiply) {
-      result = values[step.a] * values[step.b];
-    } else if (step.formula == Formula::Sum4) {
-      result = shortSum<4>(terms + step.a, values);
-    } else if (step.formula == Formula::Sum) {
-      for (const Term& term : std::span(terms + step.a, step.b)) result += term.factor * values[term.at];
-    } else if (step.formula >= Formula::Table) [[unlikely]] {
-      if (step.formula == Formula::Solve) continue;
-      result = readTable(program, step, values);
-    } else {
-      result = applyFormula(step.formula, values[step.a], values[step.b], values[step.c]);
+    if (step.formula <= Formula::Sum4) {
+      // A short sum begins with its first term, and so may be -0.
+      double sum = step.formula == Formula::Sum ? 0.0 : -0.0;
+      for (const Term& term : std::span(island.terms.data() + step.a, step.b)) sum += term.factor * values[term.at];
+      values[step.result] = sum;
+    } else if (step.formula == Formula::Table) {
+      values[step.result] = readTable(program, step, values);
+    } else if (step.formula != Formula::Solve) {
+      values[step.result] = applyFormula(step.formula, values[step.a], values[step.b], values[step.c]);
     }
-    values[step.result] = result;
   }
 }
 

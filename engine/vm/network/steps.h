@@ -2,6 +2,7 @@
 // code. Both only refer to the Program's tables, so they are made wherever they are needed.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "engine/numerics/equations.h"
@@ -9,9 +10,22 @@
 
 namespace arche {
 
+class CompiledSteps;
+
+// Fewer are interpreted sooner than their machine code could be found.
+constexpr std::size_t kFewestCompiledSteps = 3;
+
+inline std::span<const Step> stepsBeforeSolving(std::span<const Step> steps) {
+  return {steps.begin(), std::ranges::find(steps, Formula::Solve, &Step::formula)};
+}
+
+// The value of a step whose formula is Table.
+double readTable(const Program& program, const Step& step, const double* values);
+
 struct IslandCode {
   const Program& program;
   const Island& island;
+  CompiledSteps* compiled = nullptr;  // with none, the code is only interpreted
 
   // The unknowns of loops are taken as they are.
   void run(std::span<const Step> steps, double* values) const;

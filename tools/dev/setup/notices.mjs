@@ -25,7 +25,7 @@ export const inPage = {
  * @type {Contents}
  */
 export const inArchec = {
-  conda: [...inPage.conda, "cli11", "quickjs"],
+  conda: [...inPage.conda, "cli11", "quickjs", "xbyak"],
   npm: [...inPage.npm, "acorn", "sucrase"],
   emscripten: [...inPage.emscripten, "compiler-rt", "libcxx", "libcxxabi", "libunwind"],
 };

@@ -23,7 +23,7 @@ export async function tidy(clangTidy, files, joined) {
   /** @type {Set<string>} */
   const reported = new Set();
   const passes = await inParallel(joined ? joinSources(checkable, database.folder) : checkable, async (file) => {
-    const flags = file.startsWith("wasm/") ? wasmFlags(toolchain, database.folder) : nativeFlags(database.folder);
+    const flags = /(^|\/)wasm\//.test(file) ? wasmFlags(toolchain, database.folder) : nativeFlags(database.folder);
     const { ok, ending, stdout, stderr } = await attempt(clangTidy, ["--quiet", file, ...flags], { quiet: true });
     if (!ok) reportNew(stdout || `${file}: clang-tidy ${ending}\n${stderr}`, reported);
     return ok;

@@ -92,24 +92,25 @@ bool awaits(std::string_view name) { return std::ranges::count(kAwaitingApi, nam
 
 // The order is the action language's, but a field cannot hide the API, which TypeScript has no other way to reach.
 std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Name& name) {
+  using Kind = Binding::Kind;
   const bool isApi = std::ranges::count(kApi, name.text) > 0;
   const bool yields = !isApi || name.text == "index" || name.text == "consume";
-  if (yields && isField(unit, message, name.text)) return Binding{named("field", name), true, true};
+  if (yields && isField(unit, message, name.text)) return Binding{Kind::Field, named("field", name)};
   if (const Constant* constant = findConstant(unit, name)) {
     std::string description = concat("{kind:'constant',type:", constant->type, ",scalars:[");
     appendScalars(description, unit, constant->type, constant->slots.data());
-    return Binding{description + "]}", true};
+    return Binding{Kind::Constant, description + "]}", kNone, constant};
   }
   if (const Index type = findDeclaredType(unit, name); type != kNone)
-    return Binding{concat("{kind:'type',type:", type, '}'), true};
+    return Binding{Kind::Type, concat("{kind:'type',type:", type, '}'), type};
   if (const Index table = findTable(unit, name); table != kNone) {
-    return Binding{concat("{kind:'table',name:'", name.text, "',table:", table,
+    return Binding{Kind::Table, concat("{kind:'table',name:'", name.text, "',table:", table,
                           ",axes:", unit.program.tables[table].argumentCount(), '}'),
-                   true};
+                   table};
   }
   if (const Index function = findSharedCode(unit, name); function != kNone)
-    return Binding{concat("{kind:'function',callee:", function, '}'), true};
-  if (isApi) return Binding{named("api", name)};
+    return Binding{Kind::Function, concat("{kind:'function',callee:", function, '}'), function};
+  if (isApi) return Binding{Kind::Api, named("api", name)};
   if (awaits(name.text) || std::ranges::count(kYieldingApi, name.text) > 0)
     return Binding{.description = named("builtIn", name), .givesWay = true};
   if (!unit.declared.isLibrary(name)) return std::nullopt;
@@ -119,7 +120,7 @@ std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Nam
       append(description, "['", member, "',", bind(unit, {}, {joinPath(name.text, member), name.span})->description,
              "],");
   }
-  return Binding{description + "]}", true, false, true};
+  return Binding{.kind = Kind::Library, .description = description + "]}", .givesWay = true};
 }
 
 }  // namespace arche::typescript

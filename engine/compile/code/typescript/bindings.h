@@ -9,10 +9,15 @@
 namespace arche::typescript {
 
 struct Binding {
+  enum class Kind : std::uint8_t { Api, Field, Constant, Type, Table, Function, Library };
+
+  Kind kind = Kind::Api;
   std::string description;  // a `Binding` of engine/script/prelude/model.ts
-  bool isModels = false;    // the model declares it
-  bool isField = false;
+  Index row = kNone;        // of a type, a table or a function
+  const Constant* constant = nullptr;
   bool givesWay = false;  // to a global of its name
+
+  [[nodiscard]] bool isModels() const { return kind != Kind::Api; }
 };
 
 // Nothing for a name that is left to JavaScript.

@@ -1,5 +1,5 @@
-// The compiler does not parse TypeScript. It asks the translator for the JavaScript and for the names that the body
-// uses, and checks what it can from those.
+// The compiler does not parse TypeScript. It asks the translator for the JavaScript, for the names that the body uses
+// and for its tree, and checks what it can from those.
 #include "engine/compile/code/typescript/bodies.h"
 
 #include <algorithm>
@@ -12,7 +12,6 @@
 #include "engine/compile/code/actions.h"
 #include "engine/compile/code/slips.h"
 #include "engine/compile/code/typescript/bindings.h"
-#include "engine/compile/code/typescript/link.h"
 #include "engine/compile/shared_functions.h"
 #include "engine/script/translator.h"
 #include "engine/syntax/lexer.h"
@@ -97,19 +96,50 @@ void noteFreeName(const ComponentInfo& component, FunctionInfo& info, const std:
   if (name == "consume") info.effects.try_emplace(Effect::Consumes, span);
 }
 
-void emitCall(Unit& unit, ComponentInfo& component, const BodyContext& context, bool usesGlobals, const Span& span) {
+void emitCall(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& span) {
   Emitter emitter(unit, unit.functions[context.function].signatureSize);
+  emitOpening(unit, component, emitter, context, span);
+  const Operand task = emitter.reserve(1, span);
+  emitter.emit({Op::Clear, 1, task}, span);
+  emitter.emit({Op::Script, context.function, task}, span);
+  emitter.finish(context.function, span);
+}
+
+void addBody(Unit& unit, const ComponentInfo& component, Translated body, const Json& syntax, const Lines& lines) {
+  ScriptBody& added = unit.scriptBodies.emplace_back(ScriptBody{body.context.function, component.index});
+  if (syntax.contains("rows")) {
+    body.tree = readTree(syntax.at("rows"), [&](std::size_t line) { return lines.at(line); });
+  } else {
+    added.whyNotPlain = concat("uses ", syntax.at("uses").get<std::string>());
+    added.notPlainAt = lines.at(syntax.at("line"));
+  }
+  added.translated = std::make_shared<const Translated>(std::move(body));
+}
+
+}  // namespace
+
+void emitOpening(Unit& unit, ComponentInfo& component, Emitter& emitter, const BodyContext& context, const Span& span) {
   spendWcet(emitter, context, span);
   const auto& effects = unit.functions[context.function].effects;
   if (const auto consumes = effects.find(Effect::Consumes); consumes != effects.end())
     emitter.emit({Op::Note, noteConsume(unit, component, consumes->second)}, span);
-  const Operand task = emitter.reserve(1, span);
-  emitter.emit({Op::Clear, 1, task}, span);
-  emitter.emit({.op = Op::Script, .n = context.function, .a = task, .c = usesGlobals ? 1U : 0U}, span);
-  emitter.finish(context.function, span);
 }
 
-}  // namespace
+std::vector<Diagnostic> explainBodies(const Unit& unit) {
+  std::vector<Diagnostic> all;
+  std::set<std::pair<Index, Index>> explained;
+  for (const ScriptBody& body : unit.scriptBodies) {
+    const Span& opening = body.translated->opening;
+    if (body.whyNotPlain.empty() || !explained.emplace(opening.file, opening.begin).second) continue;
+    const std::string& name = unit.program.functions[body.function].name;
+    const std::string owner = body.component == kNone ? "" : unit.program.components[body.component].name;
+    const bool hasName = unit.functions[body.function].decl != nullptr;
+    all.push_back({Severity::Note, body.notPlainAt,
+                   concat(hasName ? joinPath(owner, name) : concat(name, " of ", owner), " runs in QuickJS, since it ", body.whyNotPlain)});
+  }
+  std::ranges::stable_sort(all, {}, [](const Diagnostic& note) { return std::pair(note.span.file, note.span.begin); });
+  return all;
+}
 
 void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& context, const Span& code,
                  const Span& opening) {
@@ -131,7 +161,10 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
   // Each name that the model or the API gives a meaning becomes a parameter of a function around the body.
   std::string bindings;
   std::string names;
-  bool usesGlobals = false;
+  const Json& reach = translation.at("reach");
+  Translated body{.context = context, .opening = opening, .replaces = reach.at("replaces"), .mayCatch = reach.at("mayCatch")};
+  bool& usesGlobals = body.usesGlobals;
+  bool reachesGlobals = std::ranges::any_of(translation.at("members"), [](const Json& use) { return use.at("name") == "*"; });
   for (const Json& use : translation.at("names")) {
     const Name name{use.at("name"), lines.at(use.at("line"))};
     std::optional<Binding> binding = bind(unit, context.message, name);
@@ -141,13 +174,14 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
     // Another body may have set the timer, and must then be woken.
     usesGlobals = usesGlobals || name.text == "clearTimeout" || name.text == "clearInterval";
     const bool isFree = !use.at("isDeclared").get<bool>();
+    reachesGlobals = reachesGlobals || (binding ? binding->givesWay || binding->kind == Binding::Kind::Function : !use.at("isHarmless"));
     if (!binding) {
       usesGlobals = usesGlobals || (isFree && use.at("couldHold").get<bool>());
       continue;
     }
-    if (binding->isField && isFree) warnIfFieldHidesVariable(unit, component, name);
-    if (!binding->isModels && isFree) noteFreeName(component, info, name.text, name.span);
-    if (!binding->isModels && awaits(name.text) && component.isComponent()) {
+    if (binding->kind == Binding::Kind::Field && isFree) warnIfFieldHidesVariable(unit, component, name);
+    if (!binding->isModels() && isFree) noteFreeName(component, info, name.text, name.span);
+    if (!binding->isModels() && awaits(name.text) && component.isComponent()) {
       unit.component(component).awaits = true;
       // Its condition cannot be told from the rest of the body.
       if (name.text.starts_with("wait"))
@@ -157,14 +191,15 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
     append(names, name.text, ',');
   }
 
-  // Add the body to the script, with the model's place for each of its lines, for errors in a run.
+  // Its entry in the script, with the model's place for each of its lines, for errors in a run.
   const auto& function = translation.at("code").get_ref<const std::string&>();
-  append(unit.scriptBodies, context.function, ":{isAsync:", translation.at("isAsync").get<bool>() ? "true" : "false",
+  append(body.source, context.function, ":{isAsync:", translation.at("isAsync").get<bool>() ? "true" : "false",
          ",bindings:[", bindings, "],make:(", names, ")=>", function, "},\n");
   const auto lineCount = static_cast<std::size_t>(std::ranges::count(function, '\n')) + 1;
-  for (std::size_t line = 0; line < lineCount; ++line) unit.scriptLinePlaces.push_back(unit.place(lines.at(line)));
-  addSignature(unit, component, context.function);
-  emitCall(unit, component, context, usesGlobals, opening);
+  for (std::size_t line = 0; line < lineCount; ++line) body.linePlaces.push_back(unit.place(lines.at(line)));
+  body.mayChangeGlobals = reachesGlobals && !reach.at("onlyReads");
+  addBody(unit, component, std::move(body), translation.at("plain"), lines);
+  emitCall(unit, component, context, opening);
 }
 
 }  // namespace arche::typescript

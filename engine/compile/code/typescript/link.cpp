@@ -8,6 +8,7 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/code/expressions.h"
+#include "engine/compile/code/typescript/bodies.h"
 #include "engine/script/protocol.h"
 #include "engine/script/translator.h"
 
@@ -105,53 +106,87 @@ std::string describe(const Unit& unit, const std::set<Index>& components, bool u
   return out + "}}";
 }
 
-// An Op::Script's `c` says that it may leave something in JavaScript's globals. Bodies call each other and reach what
-// others left, so what one may do, any may. Gives whether one may.
-bool spreadUseOfGlobals(std::vector<Instruction>& code) {
-  if (std::ranges::none_of(code, [](const Instruction& next) { return next.op == Op::Script && next.c != 0; }))
-    return false;
-  for (Instruction& next : code) {
-    if (next.op == Op::Script) next.c = 1;
+// Bodies reach what others left in the globals, so if one uses them, all share them.
+void markUseOfGlobals(Unit& unit) {
+  std::vector<bool> changes(unit.functions.size());
+  for (const ScriptBody& body : unit.scriptBodies) changes[body.function] = !body.isPlain && body.translated->mayChangeGlobals;
+  std::vector<std::vector<Index>> callers(changes.size());
+  std::vector<Index> open;
+  for (Index function = 0; function < changes.size(); ++function) {
+    for (const auto& call : unit.functions[function].calls) callers[call.first].push_back(function);
+    if (changes[function]) open.push_back(function);
   }
-  return true;
+  for (std::size_t next = 0; next < open.size(); ++next) {
+    for (const Index caller : callers[open[next]]) {
+      if (!changes[caller]) open.push_back(caller);
+      changes[caller] = true;
+    }
+  }
+  for (Instruction& i : unit.program.code) {
+    if (i.op == Op::Script) i.c = changes[i.n] ? kChangesGlobals : kSharesGlobals;
+  }
 }
 
-}  // namespace
+// Those that are not plain, and the plain functions that they must call as JavaScript: one that waits, or whose error
+// they might catch.
+std::vector<const ScriptBody*> bodiesOfScript(const Unit& unit) {
+  std::set<Index> callers;  // components
+  bool mayCatch = false;
+  for (const ScriptBody& body : unit.scriptBodies) {
+    if (body.isPlain) continue;
+    callers.insert({body.component, kNone});
+    mayCatch = mayCatch || body.translated->mayCatch;
+  }
+  std::vector<const ScriptBody*> bodies;
+  for (const ScriptBody& body : unit.scriptBodies) {
+    const bool mayBeCalled = unit.functions[body.function].decl != nullptr && callers.contains(body.component);
+    if (!body.isPlain || (mayBeCalled && (mayCatch || body.maySuspend))) bodies.push_back(&body);
+  }
+  return bodies;
+}
 
-void addSignature(Unit& unit, const ComponentInfo& component, Index function) {
+void addSignature(Unit& unit, Index component, Index function) {
   std::vector<Signature>& signatures = unit.program.scripts.signatures;
   const auto place = std::ranges::lower_bound(signatures, function, {}, &Signature::function);
   if (place != signatures.end() && place->function == function) return;
   const FunctionInfo& info = unit.functions[function];
-  Signature signature{function, component.index, info.result};
+  Signature signature{function, component, info.result};
   for (const Field& parameter : info.parameters) signature.parameters.push_back(parameter.type);
   signatures.insert(place, std::move(signature));
 }
 
+}  // namespace
+
 void link(Unit& unit) {
   Scripts& scripts = unit.program.scripts;
-  if (unit.scriptBodies.empty() || unit.diagnostics.hasErrors()) return;
-  const bool usesGlobals = spreadUseOfGlobals(unit.program.code);
+  const std::vector<const ScriptBody*> bodies = bodiesOfScript(unit);
+  if (bodies.empty() || unit.diagnostics.hasErrors()) return;
+  const bool usesGlobals = std::ranges::any_of(bodies, [](const ScriptBody* body) { return body->translated->usesGlobals; });
+  if (usesGlobals) markUseOfGlobals(unit);
   std::set<Index> components;
-  for (const Signature& signature : scripts.signatures) components.insert(signature.component);
+  for (const ScriptBody* body : bodies) {
+    addSignature(unit, body->component, body->function);
+    components.insert(body->component);
+  }
   components.erase(kNone);
   for (const CallableInfo& callable : unit.callables) {
-    if (callable.decl->function != nullptr && callable.row != kNone) addSignature(unit, unit.noPart, callable.row);
+    if (callable.decl->function != nullptr && callable.row != kNone) addSignature(unit, kNone, callable.row);
   }
   scripts.networkInputs.assign(unit.components.size(), {});
   for (const Index component : components) {
     const ComponentInfo& info = unit.components[component];
-    for (const auto& entry : info.functions) addSignature(unit, info, entry.second);
+    for (const auto& entry : info.functions) addSignature(unit, component, entry.second);
     for (Index i = 0; i < info.feedsNetwork.size(); ++i) {
       if (info.feedsNetwork[i]) scripts.networkInputs[component].push_back(i);
     }
   }
-  const std::string head =
-      concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components, usesGlobals), ",{\n");
-  scripts.source = concat(head, unit.scriptBodies, "})");
-  scripts.linePlaces = unit.scriptLinePlaces;
-  scripts.linePlaces.insert(scripts.linePlaces.begin(), static_cast<std::size_t>(std::ranges::count(head, '\n')),
-                            kNone);
+  scripts.source = concat("\"use strict\";", scriptPrelude(), '(', describe(unit, components, usesGlobals), ",{\n");
+  scripts.linePlaces.assign(static_cast<std::size_t>(std::ranges::count(scripts.source, '\n')), kNone);
+  for (const ScriptBody* body : bodies) {
+    scripts.source += body->translated->source;
+    std::ranges::copy(body->translated->linePlaces, std::back_inserter(scripts.linePlaces));
+  }
+  scripts.source += "})";
 }
 
 }  // namespace arche::typescript

@@ -7,10 +7,8 @@
 
 namespace arche::typescript {
 
-// After every component is compiled, and again after any copies. It does nothing to a model with no TypeScript.
+// After every component is compiled, and again after any copies. A model whose TypeScript is all plain gets no script.
 void link(Unit& unit);
-
-void addSignature(Unit& unit, const ComponentInfo& component, Index function);
 
 // Writes `[a,b]`, through `appendItem(out, item)`.
 template <typename Items, typename AppendItem>

@@ -1,0 +1,13 @@
+# Gives arche_vm the code generator for the processor that it is built for. Any other processor only interprets.
+block()
+  if(EMSCRIPTEN)
+    set(back_end wasm)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+    set(back_end x64)
+  else()
+    set(back_end none)
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/engine/vm/back_ends/${back_end}/*.cpp")
+  target_sources(arche_vm PRIVATE ${sources})
+  arche_join_sources(arche_vm engine/vm ${sources})
+endblock()

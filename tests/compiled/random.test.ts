@@ -1,0 +1,44 @@
+// Random models give one result, interpreted and compiled, natively and as WebAssembly. ARCHE_SEEDS widens the search.
+import { expect, test } from "vitest";
+import { randomCollections } from "../languages/random-collections.ts";
+import { randomExpressions } from "../languages/random-expressions.ts";
+import { randomPlain } from "../languages/random-plain.ts";
+import { randomPython } from "../languages/random-python.ts";
+import { randomWaits } from "../languages/random-waits.ts";
+import { seeds } from "../network/networks.ts";
+import { archec, archecPath, packageArchec, temporaryModel } from "../support/archec.ts";
+import { randomModel } from "../support/random-model.ts";
+import { randomPlatform } from "../support/random-platform.ts";
+import { randomBodies } from "./random-bodies.ts";
+import { randomNetwork } from "./random-networks.ts";
+
+const PROGRAMS = process.env.ARCHE_NATIVE_ONLY ? [archecPath] : [archecPath, packageArchec];
+
+const KINDS = [
+  ["bodies", 6, randomBodies],
+  ["networks", 3, randomNetwork],
+  ["machines", 3, (seed) => randomModel(seed).source],
+  ["platforms", 1, randomPlatform],
+  ["expressions", 1, (seed) => randomExpressions(seed, "arche", 4, 12)],
+  ["Python", 2, randomPython],
+  ["Python's collections", 2, randomCollections],
+  ["waits", 1, (seed) => randomWaits(seed, "arche")],
+  ["TypeScript", 2, (seed) => randomPlain(seed)],
+];
+
+test.each(KINDS.flatMap(([kind, usual, make]) => seeds(usual).map((seed) => [kind, seed, make])))(
+  "random %s, seed %d",
+  (_, seed, make) => {
+    const model = temporaryModel(make(seed));
+    // A machine's reactions are compiled only when no trace is printed.
+    for (const flags of [["--json"], ["--json", "--quiet"]]) {
+      const expected = archec(["run", model, "--interpret", ...flags]);
+      expect(expected.status, expected.stderr).toBeLessThan(2);
+      for (const program of PROGRAMS) {
+        const actual = archec(["run", model, "--compile", ...flags], { program });
+        expect(actual.stdout.split("\n")).toEqual(expected.stdout.split("\n"));
+        expect(actual.stderr).toBe(expected.stderr);
+      }
+    }
+  },
+);
