@@ -52,6 +52,13 @@ class PageHost final : public ScriptHost {
     return trace.as<std::string>();
   }
 
+  void putNumbers(std::span<const double> numbers) override {
+    host_.call<void>("putNumbers", emscripten::typed_memory_view(numbers.size(), numbers.data()));
+  }
+  void getNumbers(std::span<double> numbers) override {
+    host_.call<void>("getNumbers", emscripten::typed_memory_view(numbers.size(), numbers.data()));
+  }
+
   bool ranOutOfMemory() override { return host_.call<bool>("ranOutOfMemory"); }
   void collectGarbage() override { host_.call<void>("collectGarbage"); }
   std::shared_ptr<const ScriptImage> save() override { return std::make_shared<Image>(host_.call<val>("save")); }

@@ -13,7 +13,7 @@ class Bodies final : private BodyHost {
  public:
   Bodies(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage, Scheduler& scheduler,
          Transport& transport, Waits& waits)
-      : BodyHost(executable, state, tracer, storage),
+      : BodyHost(executable, executable.interpreter, state, tracer, storage),
         executable_(executable),
         map_(executable.platformMap),
         scheduler_(scheduler),

@@ -27,11 +27,14 @@ class BodyHost : public vm::Host {
   vm::Outcome runScript(Index position) override;
 
  protected:
-  BodyHost(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage)
-      : BodyHost(executable.program, executable.interpreter, state, tracer, storage) {}
-  BodyHost(const Program& program, const vm::Interpreter& interpreter, RunState& state, Tracer& tracer,
+  BodyHost(const Executable& executable, const vm::Interpreter& interpreter, RunState& state, Tracer& tracer,
            Storage& storage)
-      : interpreter_(interpreter), program_(program), state_(state), tracer_(tracer), storage_(storage) {}
+      : interpreter_(interpreter),
+        program_(executable.program),
+        sharedVariables_(executable.sharedVariables),
+        state_(state),
+        tracer_(tracer),
+        storage_(storage) {}
   ~BodyHost() = default;
 
   void useStack(vm::Stack& stack) { interpreter_.attach(*this, stack, program_.largestFrame); }
@@ -96,6 +99,7 @@ class BodyHost : public vm::Host {
 
   const vm::Interpreter& interpreter_;
   const Program& program_;
+  const std::vector<std::vector<Index>>& sharedVariables_;
   RunState& state_;
   Tracer& tracer_;
   Storage& storage_;

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <span>
 
+#include "engine/program/shared_variables.h"
+
 namespace arche {
 
 Executable::Executable(const Program& source)
@@ -16,6 +18,8 @@ Executable::Executable(const Program& source)
     const auto hops = std::span(program.hops).subspan(route.firstHop, route.hopCount);
     routes_.push_back({route.from, route.to, route.latency, std::ranges::any_of(hops, hasStream)});
   }
+  for (std::size_t i = 0; !program.scripts.signatures.empty() && i < program.components.size(); ++i)
+    sharedVariables.push_back(sharedVariablesOf(program, program.components[i]));
   numberPendingAndTallies();
   addInlets();
   for (const Part& part : program.parts) {

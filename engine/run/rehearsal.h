@@ -26,7 +26,7 @@ class Rehearsal final : private BodyHost {
   };
 
   Rehearsal(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage)
-      : BodyHost(executable.program,
+      : BodyHost(executable,
                  executable.probingInterpreter ? *executable.probingInterpreter : executable.interpreter, state, tracer,
                  storage) {}
 

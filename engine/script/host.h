@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 
@@ -49,15 +50,19 @@ class ScriptHost {
   static constexpr std::size_t kMemoryBytes = 64U << 20U;
   // What a stack trace calls the source.
   static constexpr const char* kSourceName = "model";
+  static constexpr std::size_t kSharedNumbers = 64;
 
   virtual ~ScriptHost() = default;
 
   // Forgets everything, and evaluates `source` to a function. That is given `request(kind, first, second, number,
-  // text?)` and `drain()`, which runs the pending promise jobs; it returns the function that `enter` calls.
+  // text?)` `drain()`, which runs the pending promise jobs, and an ArrayBuffer of the shared numbers; it returns the function that `enter` calls.
   // Throws a Refusal when this fails.
   virtual void start(const std::string& source) = 0;
   // Gives the stack trace of what the function threw, if it did. A request may enter again.
   virtual std::optional<std::string> enter(ScriptServices& services, double action, double first, double second) = 0;
+  // The first of the shared numbers.
+  virtual void putNumbers(std::span<const double> numbers) = 0;
+  virtual void getNumbers(std::span<double> numbers) = 0;
   // Whether more has been kept than there is room for, since this was last asked.
   virtual bool ranOutOfMemory() = 0;
   virtual void collectGarbage() = 0;

@@ -11,6 +11,20 @@ struct SharedHost {
   std::unique_ptr<ScriptHost> host;
   ScriptMemory::Context* current = nullptr;  // whose memory the host holds
   std::recursive_mutex mutex;
+  // The source that it last started, and once that has come again, its memory just after the start.
+  std::string source;
+  std::shared_ptr<const ScriptImage> started;
+
+  // The cases of a test plan and the seeds of a sweep all start the same.
+  void start(const std::string& next) {
+    const bool isAgain = next == source;
+    if (isAgain && started) return host->load(*started);
+    started = nullptr;
+    source.clear();
+    host->start(next);
+    source = next;
+    if (isAgain) started = host->save();
+  }
 };
 
 struct ScriptMemory::Context {
@@ -66,7 +80,7 @@ ScriptMemory::Turn::Turn(ScriptMemory& memory, const std::string& source) {
     Context* const earlier = std::exchange(shared->current, nullptr);
     const ScriptImage* present = earlier == nullptr ? nullptr : earlier->savedImage().get();
     if (!memory.context_) {
-      shared->host->start(source);
+      shared->start(source);
       memory.context_ = std::make_unique<Context>(Context{shared, nullptr});
     } else if (memory.context_->image.get() != present) {
       shared->host->load(*memory.context_->image);

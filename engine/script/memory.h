@@ -12,7 +12,8 @@ namespace arche {
 struct SharedHost;
 
 std::shared_ptr<SharedHost> shareHost(std::unique_ptr<ScriptHost> host);
-// Each build links its own: native/quickjs_host.cpp makes a new one every time, and wasm/script_host.cpp has just one.
+// Each build links its own: native/quickjs_host.cpp gives one that no other run uses, and wasm/script_host.cpp has
+// just one.
 std::shared_ptr<SharedHost> findScriptHost();
 
 class ScriptMemory {

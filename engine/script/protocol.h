@@ -35,7 +35,6 @@ enum class ScriptAsk : std::uint8_t {
   Send,       // port, element, the message's type
   Reply,      // the message's type -> why it cannot be sent, or 0
   Log,        // -, -, text
-  Now,        // -> nanoseconds
   Uniform,    // -> a draw
   Gauss,      // -> a draw
   Maths,      // which, x, y -> the result
@@ -75,7 +74,7 @@ enum class ScriptAsk : std::uint8_t {
   Fail,    // -, -, text; after a stack trace is pushed
 };
 
-static_assert(static_cast<int>(ScriptAsk::Work) == 15, "web/src/script/host.ts has this number");
+static_assert(static_cast<int>(ScriptAsk::Work) == 14, "web/src/script/host.ts has this number");
 
 // After Returned, the result is there to take; after the others, the suspended body or -1, the delay or the state, and
 // the wait or 0.

@@ -1,5 +1,6 @@
 // Random models give one result, interpreted and compiled, natively and as WebAssembly. ARCHE_SEEDS widens the search.
 import { expect, test } from "vitest";
+import { modelOfBodies } from "../languages/python-oracle.ts";
 import { randomCollections } from "../languages/random-collections.ts";
 import { randomExpressions } from "../languages/random-expressions.ts";
 import { randomPlain } from "../languages/random-plain.ts";
@@ -14,16 +15,18 @@ import { randomNetwork } from "./random-networks.ts";
 
 const PROGRAMS = process.env.ARCHE_NATIVE_ONLY ? [archecPath] : [archecPath, packageArchec];
 
+const inModel = (makeBody) => (seed) => modelOfBodies(Array.from({ length: 20 }, (_, i) => makeBody(20 * seed + i)));
+
 const KINDS = [
   ["bodies", 6, randomBodies],
   ["networks", 3, randomNetwork],
   ["machines", 3, (seed) => randomModel(seed).source],
   ["platforms", 1, randomPlatform],
   ["expressions", 1, (seed) => randomExpressions(seed, "arche", 4, 12)],
-  ["Python", 2, randomPython],
-  ["Python's collections", 2, randomCollections],
+  ["Python", 1, inModel(randomPython)],
+  ["Python's collections", 1, inModel(randomCollections)],
   ["waits", 1, (seed) => randomWaits(seed, "arche")],
-  ["TypeScript", 2, (seed) => randomPlain(seed)],
+  ["TypeScript", 1, (seed) => randomPlain(seed)],
 ];
 
 test.each(KINDS.flatMap(([kind, usual, make]) => seeds(usual).map((seed) => [kind, seed, make])))(

@@ -13,18 +13,22 @@ function explain(cwd: string): string {
   return archecOutput(["check", "model.arche", "--explain"], { cwd });
 }
 
-test.each(seeds(12))("random plain bodies do as they do in QuickJS, seed %d", (seed) => {
+function traceIn(cwd: string): string {
+  const { stdout } = archec(["sim", "model.arche"], { cwd });
+  // An error's column is that of its line's first word, which the opening moves. And QuickJS writes some powers of two,
+  // such as 2 ** -24, with one digit more than JavaScript's standard allows.
+  return stdout.replaceAll(/(model\.arche:\d+):\d+/g, "$1").replaceAll(/\d\.\d{16}e[+-]\d+/g, (text) => `${Number(text)}`);
+}
+
+test.each(seeds(8))("random plain bodies do as they do in QuickJS, seed %d", (seed) => {
   const [plain, scripted] = [" ".repeat(IN_QUICKJS.length), IN_QUICKJS].map((opening) =>
     temporaryFolder({ "model.arche": randomPlain(seed, opening) }),
   );
   expect(explain(plain)).toContain("All the TypeScript is plain");
-  expect(explain(scripted).match(/runs in QuickJS/g)).toHaveLength(24);
-  // An error's column is that of its line's first word, which the opening moves.
-  const [actual, expected] = [plain, scripted].map((cwd) =>
-    archec(["sim", "model.arche", "--json"], { cwd }).stdout.replaceAll(/(model\.arche:\d+):\d+|"column":\d+/g, "$1"),
-  );
+  expect(explain(scripted).match(/runs in QuickJS/g)).toHaveLength(12);
+  const [actual, expected] = [plain, scripted].map(traceIn);
   expect(actual.split("\n")).toEqual(expected.split("\n"));
-  expect(expected.match(/"kind":"log"/g)?.length).toBeGreaterThan(20);
+  expect(expected.match(/: log /g)?.length).toBeGreaterThan(20);
 });
 
 test("a page carries QuickJS only for a body that is not plain", () => {

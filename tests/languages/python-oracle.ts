@@ -16,8 +16,8 @@ export function python3(args: string[], input: unknown) {
 export const printedByPython = (bodies: string[]): string[][] =>
   python3([join(import.meta.dirname, "oracle.py")], bodies);
 
-/** The same here, but an integer that outgrows 64 bits ends the lines with "outgrown". */
-export function printedHere(bodies: string[], program = archecPath): string[][] {
+/** With a part for each body. */
+export function modelOfBodies(bodies: string[]): string {
   const components = bodies.map(
     (body, index) => `component C${index} {
       var n: int64  var u: uint64  var x: float64  var v: int64[3]
@@ -26,7 +26,12 @@ export function printedHere(bodies: string[], program = archecPath): string[][] 
     }`,
   );
   const parts = bodies.map((_, index) => `part p${index}: C${index}`);
-  const model = temporaryModel(`${components.join("\n")}\nsystem S { ${parts.join(" ")} }`);
+  return `${components.join("\n")}\nsystem S { ${parts.join(" ")} }`;
+}
+
+/** The same here, but an integer that outgrows 64 bits ends the lines with "outgrown". */
+export function printedHere(bodies: string[], program = archecPath): string[][] {
+  const model = temporaryModel(modelOfBodies(bodies));
   const { status, stdout, stderr } = archec(["sim", model, "--json"], { program });
   expect(status, stderr).toBeLessThan(2);
   const { events }: NativeResult = JSON.parse(stdout);

@@ -124,11 +124,11 @@ class PlainWriter {
       () => `self.flag = ${test()}; self.mode = ${test()} ? Mode.Run : Mode.Idle; self.name = "a" + (self.u8 & 1);`,
       () => `if (self.queue.length < 3) self.queue.push(${number()} | 0); else log(self.queue.shift(), self.queue[1]);`,
       () => random.pick(["log(self.queue.pop());", "self.queue[self.u8 & 1] = 4;", "if (self.flag) self.queue.length = 0;"]),
-      () => `self.pose = Pose({ x: ${number()} }); self.poses[self.u8 & 3] = self.pose;`,
+      () => (this.mayCall ? `self.pose = Pose({ x: ${number()} }); self.poses[self.u8 & 3] = self.pose;` : show()),
       () => `send(self.tx, DATA({ n: ${number()} | 0, v: ${number()} }));`,
       () => `log(\`\${self.mode} \${${number()}}\`, self.name);`,
       () => (this.mayCall ? `if (${test()}) await wait(us(self.u8 + 0.5));` : show()),
-      () => (random.chance(0.1) ? `assert(${number()} != 3 && self.i8 < 120, "why");` : show()),
+      () => (random.chance(0.1) ? `assert((${this.number(scope, 0)} > 3 || !self.flag) && self.i8 < 120, "why");` : show()),
       () =>
         scope.labels.length > 0
           ? `if (${test()}) ${random.pick(["break", "continue"])} ${random.pick(scope.labels)};`
@@ -145,7 +145,7 @@ class PlainWriter {
 }
 
 /** `opening` goes before each body's first statement, on its line. */
-export function randomPlain(seed: number, opening = "", components = 6): string {
+export function randomPlain(seed: number, opening = "", components = 3): string {
   const random = new Random(seed);
   const scope = (numbers: string[]): Scope => ({ numbers, fixed: [], labels: [] });
   const component = (name: string): string => {

@@ -68,8 +68,6 @@ ScriptValue ScriptTurn::serve(ScriptAsk ask, const ScriptRequest& request) {
       fuel_ -= limits::kEffectFuel;
       body_.logText(textIn(request.value));
       return 0.0;
-    case ScriptAsk::Now:
-      return static_cast<double>(body_.now());
     case ScriptAsk::Uniform:
       return random::uniform(stream());
     case ScriptAsk::Gauss:
@@ -136,6 +134,7 @@ ScriptValue ScriptTurn::serveTime(ScriptAsk ask, const ScriptRequest& request) {
 void ScriptTurn::endTurn(ScriptAsk ask, const ScriptRequest& request) {
   const Signature& signature = signatureOf(instruction_.n);
   const ScriptAction limit = startAction();
+  takeNumbersBack();
   if (ask == ScriptAsk::Finish) {
     if (signature.result != kNone) std::ranges::copy(takePushed({&signature.result, 1}), frame_);
     isOver_ = true;
@@ -167,10 +166,13 @@ ScriptValue ScriptTurn::accessVariable(const ScriptRequest& request, bool writes
   const Index slot = below(request.second, program_.types[variable.type].size);
   const Type& type = scalarAt(variable.type, slot);
   if (variable.isContinuous()) body_.readNetwork();
+  const bool isShared = std::ranges::binary_search(sharedVariables_, index);
+  if (isShared) takeNumbersBack();
   Slot& stored = body_.registers.start(Space::Part)[variable.offset + slot];
+  if (writes && variable.kind != VariableKind::Var && variable.kind != VariableKind::Quantity) throw BadRequest{};
+  if (writes) stored = fromScript(type, request.value);
+  if (isShared) shareNumbers();
   if (!writes) return toScript(type, stored);
-  if (variable.kind != VariableKind::Var && variable.kind != VariableKind::Quantity) throw BadRequest{};
-  stored = fromScript(type, request.value);
   if (variable.kind == VariableKind::Quantity) body_.assignStates({&stored, 1});
   if (std::ranges::binary_search(program_.scripts.networkInputs[program_.parts[part_.index].component], index))
     body_.touchNetwork();
@@ -272,6 +274,7 @@ double ScriptTurn::runBytecode(const Signature& callee, Index suspended) {
     stack.resize(vm::kFirstFrame + (callee.result == kNone ? 0 : program_.types[callee.result].size));
     stack.insert(stack.end(), arguments.begin(), arguments.end());
   }
+  takeNumbersBack();
   vm::Registers& registers = body_.registers;
   vm::Stack* const callersStack = registers.stack;
   const std::int64_t fuelBefore = fuel_;
@@ -283,6 +286,7 @@ double ScriptTurn::runBytecode(const Signature& callee, Index suspended) {
   registers.use(*callersStack);
   registers.start(Space::Frame) = frame_;
   body_.charge(fuelBefore - fuel_);
+  shareNumbers();
 
   if (outcome == vm::Outcome::Failed) fail(Failure::AlreadyReported);
   if (vm::isOver(outcome)) {

@@ -40,7 +40,8 @@ ScriptTurn::ScriptTurn(BodyHost& body, Index position)
       frame_(body.registers.start(Space::Frame)),
       fuel_(body.registers.fuel),
       outer_(std::exchange(body.script_, this)),
-      depth_(outer_ == nullptr ? 0 : outer_->depth_ + 1) {}
+      depth_(outer_ == nullptr ? 0 : outer_->depth_ + 1),
+      sharedVariables_(body.sharedVariables_[program_.parts[part_.index].component]) {}
 
 vm::Outcome ScriptTurn::take(BodyHost& body, Index position) {
   body.registers.fuel -= limits::kEffectFuel;
@@ -48,6 +49,7 @@ vm::Outcome ScriptTurn::take(BodyHost& body, Index position) {
   try {
     const ScriptMemory::Turn lease(turn.scripts_.memory, turn.program_.scripts.source);
     turn.host_ = &lease.host();
+    turn.shareNumbers();
     return turn.outer_ == nullptr && body.rehearsedWait() != 0 ? turn.testCondition() : turn.run();
   } catch (const Refusal& refusal) {
     body.tracer_.endRun(turn.part_.index, turn.placeOf(turn.trace_), refusal.what());
@@ -142,6 +144,7 @@ ScriptVerdict ScriptTurn::poll() {
 
 void ScriptTurn::fail(Failure why, std::string text) {
   if (failure_ != Failure::None) return;
+  takeNumbersBack();
   failure_ = why;
   problem_ = std::move(text);
 }

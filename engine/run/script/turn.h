@@ -3,6 +3,7 @@
 // that it asks for is trusted.
 #pragma once
 
+#include <array>
 #include <exception>
 #include <optional>
 #include <span>
@@ -69,6 +70,10 @@ class ScriptTurn final : public ScriptServices {
   void dropWaits();
   vm::Outcome testCondition();
 
+  // numbers.cpp
+  void shareNumbers();
+  void takeNumbersBack();
+
   // values.cpp
   [[nodiscard]] const Type& scalarAt(Index type, Index slot) const;
   [[nodiscard]] ScriptValue toScript(const Type& type, Slot slot) const;
@@ -95,6 +100,10 @@ class ScriptTurn final : public ScriptServices {
   Index depth_;
   ScriptHost* host_ = nullptr;
   Slot activation_ = 0;
+
+  std::span<const Index> sharedVariables_;
+  std::array<double, ScriptHost::kSharedNumbers> shared_;  // as they were put in
+  bool isSharing_ = false;
 
   std::vector<ScriptValue> pushed_;
   std::vector<ScriptValue> offered_;

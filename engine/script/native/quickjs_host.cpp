@@ -4,6 +4,7 @@
 #include <quickjs/quickjs.h>
 
 #include <array>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -27,14 +28,18 @@ class QuickJsHost final : public ScriptHost {
   void start(const std::string& source) override {
     static constexpr JSMallocFunctions kAllocator{allocate, release, reallocate, usableSize};
     arena_.clear();
-    isCrowded_ = false;
+    isCrowded_ = ranOut_ = false;
     runtime_ = JS_NewRuntime2(&kAllocator, this);
     JS_SetMaxStackSize(runtime_, stackBytes_);
     JS_SetInterruptHandler(runtime_, poll, this);
     context_ = JS_NewContext(runtime_);
     JS_SetContextOpaque(context_, this);
     const JSValue connect = started(JS_Eval(context_, source.c_str(), source.size(), kSourceName, JS_EVAL_FLAG_STRICT));
-    std::array ways{JS_NewCFunction(context_, request, "request", 4), JS_NewCFunction(context_, drain, "drain", 0)};
+    // JavaScript is not told how to free them.
+    constexpr std::size_t kBytes = kSharedNumbers * sizeof(double);
+    numbers_ = static_cast<std::uint8_t*>(std::memset(arena_.allocate(kBytes), 0, kBytes));
+    std::array ways{JS_NewCFunction(context_, request, "request", 4), JS_NewCFunction(context_, drain, "drain", 0),
+                    JS_NewArrayBuffer(context_, numbers_, kBytes, nullptr, nullptr, 0)};
     entry_ = started(JS_Call(context_, connect, JS_UNDEFINED, ways.size(), ways.data()));
   }
 
@@ -54,6 +59,9 @@ class QuickJsHost final : public ScriptHost {
     return trace;
   }
 
+  void putNumbers(std::span<const double> numbers) override { std::memcpy(numbers_, numbers.data(), numbers.size_bytes()); }
+  void getNumbers(std::span<double> numbers) override { std::memcpy(numbers.data(), numbers_, numbers.size_bytes()); }
+
   bool ranOutOfMemory() override {
     if (isCrowded_) collectGarbage();
     return std::exchange(ranOut_, false) || std::exchange(isCrowded_, false);
@@ -67,10 +75,10 @@ class QuickJsHost final : public ScriptHost {
     return image;
   }
 
-  // A native host is started once, so the runtime, the context and the entry are at the same place in every image.
+  // No image outlives the start that it follows, so the runtime, the context and the entry are at the same place in all.
   void load(const ScriptImage& image) override {
     arena_.restore(static_cast<const Image&>(image).memory);
-    isCrowded_ = false;
+    isCrowded_ = ranOut_ = false;
   }
 
   [[nodiscard]] std::size_t bytes() const override { return arena_.used().size(); }
@@ -180,6 +188,7 @@ class QuickJsHost final : public ScriptHost {
   JSRuntime* runtime_ = nullptr;
   JSContext* context_ = nullptr;
   JSValue entry_{};
+  std::uint8_t* numbers_ = nullptr;
   ScriptServices* services_ = nullptr;
   bool ranOut_ = false;
   bool isCrowded_ = false;  // it has passed `crowdedBytes_`, and has not been within the limit since
@@ -193,7 +202,9 @@ std::unique_ptr<ScriptHost> makeQuickJsHost(std::size_t stackBytes, std::size_t 
 
 std::shared_ptr<SharedHost> findScriptHost() {
   constexpr std::size_t kStackBytes = 2U << 20U;
-  return shareHost(makeQuickJsHost(kStackBytes, ScriptHost::kMemoryBytes));
+  thread_local std::shared_ptr<SharedHost> latest;
+  if (latest.use_count() != 1) latest = shareHost(makeQuickJsHost(kStackBytes, ScriptHost::kMemoryBytes));
+  return latest;
 }
 
 }  // namespace arche

@@ -1,9 +1,10 @@
 // The functions that a body is given by name.
 import { delayOf, listed, nearest, outPort, pushMessage, requireNumber, typeOfMessage } from "./arguments.ts";
 import { asserting, seen } from "./assertions.ts";
-import { Ask, ask, askNumber, stackTrace } from "./engine.ts";
-import { type Component, model, type Type, typeAt } from "./model.ts";
+import { Ask, ask, askNumber, host, stackTrace } from "./engine.ts";
+import { type Component, model, type Type } from "./model.ts";
 import { stored } from "./nans.ts";
+import { element, now, part, setElement } from "./part_numbers.ts";
 import { strictObject } from "./self.ts";
 import { refuseUncountedOverflow, stack, tooDeep } from "./stack.ts";
 import { Task } from "./task.ts";
@@ -11,8 +12,13 @@ import { branded, choices, complete, describe, show, TYPE } from "./values.ts";
 import { answeredWait, awaitedWait, keptWait } from "./waits.ts";
 import { spread } from "./work.ts";
 
+const { min, max } = Math;
+
 function unit(name: string, nanoseconds: number): (count: unknown) => number {
-  return (count) => nearest(requireNumber(count, name) * nanoseconds);
+  return (count) => {
+    const time = typeof count === "number" ? count * nanoseconds : Number.NaN;
+    return time >>> 0 === time ? time : nearest(requireNumber(count, name) * nanoseconds);
+  };
 }
 
 function consume(duration: unknown): Promise<void> {
@@ -23,8 +29,8 @@ function consume(duration: unknown): Promise<void> {
 function send(to: object, message: unknown): void {
   const handle = outPort(to, "send");
   const type = listed(handle, "sends", message);
-  pushMessage(typeAt(type), message);
-  ask(Ask.Send, handle.index, handle.element, type);
+  pushMessage(model.types[type] as Type, message);
+  host.request(Ask.Send, handle.index, handle.element, type);
 }
 
 function reply(message: unknown): void {
@@ -96,13 +102,16 @@ function addMember(members: Record<string, unknown>, name: string, value: unknow
 /** engine/compile/code/typescript/bindings.cpp lists these names too. */
 export const api: Record<string, unknown> = {
   wait: (duration: unknown) => keptWait(delayOf(duration)),
-  $wait: (duration: unknown) => awaitedWait(delayOf(duration)),
+  $wait: awaitedWait,
+  $part: part,
+  $element: element,
+  $setElement: setElement,
   $answered: answeredWait,
   consume,
   send,
   reply,
   log,
-  now: () => askNumber(Ask.Now),
+  now,
   rand: () => askNumber(Ask.Uniform),
   gauss: () => askNumber(Ask.Gauss),
   ns: unit("ns", 1),
@@ -110,7 +119,7 @@ export const api: Record<string, unknown> = {
   ms: unit("ms", 1e6),
   s: unit("s", 1e9),
   seconds: (duration: unknown) => requireNumber(duration, "seconds") / 1e9,
-  clamp: (value: number, low: number, high: number) => Math.min(Math.max(value, low), high),
+  clamp: (value: number, low: number, high: number) => min(max(value, low), high),
   $caught: (error: unknown) => {
     askNumber(Ask.Caught);
     refuseUncountedOverflow(error);

@@ -35,8 +35,8 @@ export function pushMessage(type: Type, message: unknown): void {
 /** The number of the message's type, which must be in that list of the port's. */
 export function listed({ port }: PortHandle, list: "sends" | "receives", message: unknown): number {
   const type = typeOfMessage(message);
-  const found = port[list].find((index) => model.types[index] === type);
-  if (found !== undefined) return found;
+  const types = port[list];
+  for (let i = 0; i < types.length; i++) if (model.types[types[i] as number] === type) return types[i] as number;
   throw new TypeError(`the port \`${port.name}\` does not list ${type.name}; add it to the port's \`${list}\``);
 }
 

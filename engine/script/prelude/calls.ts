@@ -4,7 +4,7 @@ import { api, makeGoto, makeTable, makeType } from "./api.ts";
 import { builtIns, ofParts } from "./built_ins.ts";
 import { Ask, askNumber, CallOutcome, host, pushAll, type Scalar, stop, takeScalar } from "./engine.ts";
 
-import { type Binding, type Component, model, row, type Signature, type Type, typeAt } from "./model.ts";
+import { type Binding, type Body, type Component, model, row, type Signature, type Type, typeAt } from "./model.ts";
 import { observe, privately } from "./promises.ts";
 import { makeSelf, strictObject } from "./self.ts";
 import { stack, tooDeep } from "./stack.ts";
@@ -24,8 +24,11 @@ enum Manner {
 
 const selves = new Map<Component, object[]>();
 
-/** How many of the calls under way are not awaited. Inside one of them, nothing may pause for a wcet. */
-let unawaitedCalls = 0;
+/**
+ * How many of the calls under way are not awaited. Inside one of them, nothing may pause for a wcet. An interrupted body
+ * skips its `finally`s, so each turn from the engine counts afresh.
+ */
+export const calls = { unawaited: 0 };
 
 function selfOf(component: Component, manner: Manner): object {
   const made = selves.get(component) ?? [];
@@ -109,27 +112,41 @@ function supplierOf(binding: Binding, component: Component | undefined): Supplie
   }
 }
 
+type Callable = (...values: unknown[]) => unknown;
+
 const suppliers = new Map<number, Supplier[]>();
+/** The bodies whose names mean the same at every call, by twice their number, and one more if they are last. */
+const steadyBodies: Record<number, Callable> = Object.create(null);
+
+function isSteady(binding: Binding): boolean {
+  if (binding.kind === "api") return binding.name !== "msg" && binding.name !== "index";
+  return binding.kind !== "field" && !(model.usesGlobals && (binding.kind === "builtIn" || binding.kind === "library"));
+}
 
 /** A TypeScript body, for one call. `isLast` says that the task does nothing after it. */
-export function bodyOf(callee: number, isLast: boolean): (...values: unknown[]) => unknown {
-  const { bindings, make } = row(model.bodies, callee);
+export function bodyOf(callee: number, isLast: boolean): Callable {
+  const key = 2 * callee + (isLast ? 1 : 0);
+  const known = steadyBodies[key];
+  if (known) return known;
+  const { bindings, make } = model.bodies[callee] as Body;
   let supplied = suppliers.get(callee);
+  const isFirst = !supplied;
   if (!supplied) {
     const component = model.components[row(model.signatures, callee).component];
     supplied = bindings.map((binding) => supplierOf(binding, component));
     suppliers.set(callee, supplied);
   }
-  return make(...supplied.map((supply) => supply(isLast)));
-}
-
-/** An interrupted body skips its `finally`s, so each turn from the engine counts afresh. */
-export function forgetCalls(): void {
-  unawaitedCalls = 0;
+  const values: unknown[] = [];
+  for (let i = 0; i < supplied.length; i++) values[i] = (supplied[i] as Supplier)(isLast);
+  const body = Reflect.apply(make, undefined, values);
+  if (isFirst && bindings.every(isSteady)) steadyBodies[key] = body;
+  return body;
 }
 
 export function takeArguments({ parameters }: Signature): unknown[] {
-  return parameters.map((type) => build(typeAt(type), takeScalar));
+  const values: unknown[] = [];
+  for (let i = 0; i < parameters.length; i++) values[i] = build(model.types[parameters[i] as number] as Type, takeScalar);
+  return values;
 }
 
 function takeResult({ result }: Signature): unknown {
@@ -153,7 +170,7 @@ async function callAfter(wcet: number, callee: number, signature: Signature, isL
 function callTypeScript(callee: number, signature: Signature, isLast: boolean): unknown {
   askNumber(Ask.ConvertArguments, callee);
   const values = takeArguments(signature);
-  const wcet = signature.hasWcet ? askNumber(Ask.Wcet, callee, unawaitedCalls) : 0;
+  const wcet = signature.hasWcet ? askNumber(Ask.Wcet, callee, calls.unawaited) : 0;
   if (wcet > 0) return callAfter(wcet, callee, signature, isLast, values);
   stack.left -= CALL_LEVELS;
   try {
@@ -204,13 +221,13 @@ async function followBytecode(signature: Signature, first: CallOutcome, isLast: 
     const [body, pause] = pauseFor(outcome, isLast);
     await privately(pause);
     if (body < 0) return undefined;
-    outcome = askNumber(Ask.ResumeCall, body, unawaitedCalls);
+    outcome = askNumber(Ask.ResumeCall, body, calls.unawaited);
   }
   return takeResult(signature);
 }
 
 function callBytecode(callee: number, signature: Signature, isLast: boolean): unknown {
-  const outcome: CallOutcome = host.request(Ask.Call, callee, unawaitedCalls, 0) as number;
+  const outcome: CallOutcome = host.request(Ask.Call, callee, calls.unawaited, 0) as number;
   return outcome === CallOutcome.Returned ? takeResult(signature) : followBytecode(signature, outcome, isLast);
 }
 
@@ -230,13 +247,13 @@ function call(callee: number, values: unknown[], manner: Manner): unknown {
     else flatten(type, values[i], `argument ${i + 1} of ${name}`, scalars);
   }
   pushAll(scalars);
-  const outerCalls = unawaitedCalls;
-  if (!(manner & Manner.Awaited)) unawaitedCalls++;
+  const outerCalls = calls.unawaited;
+  if (!(manner & Manner.Awaited)) calls.unawaited++;
   let result: unknown;
   try {
     result = (callee in model.bodies ? callTypeScript : callBytecode)(callee, signature, isLast);
   } finally {
-    unawaitedCalls = outerCalls;
+    calls.unawaited = outerCalls;
   }
   if (isLast || !(result instanceof Promise)) return result;
   const onUse = Task.current.expectUse(result, `self.${name}(…), which waits,`);

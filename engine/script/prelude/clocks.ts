@@ -1,12 +1,10 @@
 // Timers on the virtual clock: `clock`, `timer`, `every`, and JavaScript's own `setTimeout` and the like.
 import { delayOf, requireNumber } from "./arguments.ts";
-import { Ask, askNumber } from "./engine.ts";
+import { now } from "./part_numbers.ts";
 import { follow } from "./promises.ts";
 import { Task } from "./task.ts";
 import { describe } from "./values.ts";
 import { awaitedWait, keptWait } from "./waits.ts";
-
-const now = (): number => askNumber(Ask.Now);
 
 const clock = Object.assign(() => now(), {
   now,

@@ -20,7 +20,6 @@ export enum Ask {
   Send,
   Reply,
   Log,
-  Now,
   Uniform,
   Gauss,
   Maths,

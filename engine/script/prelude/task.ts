@@ -2,6 +2,7 @@
 // engine sees a single body, which waits for the earliest, or until another body settles something that it awaits.
 import { Action, Ask, ask, askNumber, fail, host, pushAll, stackTrace, stop, takeScalar } from "./engine.ts";
 import { model, type Signature, typeAt } from "./model.ts";
+import { now, part } from "./part_numbers.ts";
 import type { Place } from "./places.ts";
 import { follow, type Owner } from "./promises.ts";
 import { explainOverflow, isOverflow } from "./stack.ts";
@@ -57,8 +58,9 @@ export class Task implements Owner {
   private afterPause: Job | undefined;
   /** Its callbacks whose promises other tasks have settled. */
   private inbox: Job[] = [];
-  private readonly unawaited = new Set<{ what: string; trace: string }>();
-  private readonly waits = new Set<number>();
+  // QuickJS is slow to make a set, and most tasks need neither.
+  private unawaited: Set<{ what: string; trace: string }> | undefined;
+  private waits: Set<number> | undefined;
   /** Its `setTimeout`s and the like, which it outlasts. */
   private callbacks = 0;
   private received: { message: unknown } | undefined;
@@ -83,23 +85,24 @@ export class Task implements Owner {
   }
 
   startTimer(delay: number): Timer {
-    this.requireMayWait();
-    return this.timers.start(askNumber(Ask.Now), delay);
+    if (this.start === Action.StartInGuard) this.requireMayWait();
+    return this.timers.start(part.numbers[0] as number, delay);
   }
 
   /** Runs the job whenever that wait of the engine's is settled. */
   listen(wait: number, job: Job): void {
     Task.listeners.set(wait, { task: this, job });
+    this.waits ??= new Set();
     this.waits.add(wait);
   }
 
   isListening(wait: number): boolean {
-    return this.waits.has(wait);
+    return this.waits?.has(wait) ?? false;
   }
 
   forget(wait: number): void {
     Task.listeners.delete(wait);
-    this.waits.delete(wait);
+    this.waits?.delete(wait);
   }
 
   /** Runs it as this task, outside any turn. */
@@ -156,7 +159,8 @@ export class Task implements Owner {
   /** Makes it an error for the task to end with this promise pending, unless the function that it gives is called. */
   expectUse(promise: Promise<unknown>, what: string): Job {
     const entry = { what, trace: stackTrace() };
-    const forget = (): boolean => this.unawaited.delete(entry);
+    const forget = (): unknown => this.unawaited?.delete(entry);
+    this.unawaited ??= new Set();
     this.unawaited.add(entry);
     follow(promise, forget, () => undefined);
     return forget;
@@ -178,9 +182,9 @@ export class Task implements Owner {
   }
 
   /** These say whether the task is over. */
-  begin(body: () => unknown): boolean {
+  begin(call: (callee: number, values: unknown[]) => unknown, callee: number, values: unknown[]): boolean {
     try {
-      const value = body();
+      const value = call(callee, values);
       this.watcher = value instanceof Promise ? watch(value) : { outcome: { value } };
     } catch (error) {
       this.watcher = { outcome: { error } };
@@ -193,7 +197,7 @@ export class Task implements Owner {
     this.state = "busy";
     // It may have been woken early, or another task may have let go of the timer that it went to sleep for.
     const isDue =
-      timer && ((!model.usesGlobals && !model.awaits) || (!this.hearNews() && timer.due <= askNumber(Ask.Now)));
+      timer && ((!model.usesGlobals && !model.awaits) || (!this.hearNews() && timer.due <= now()));
     if (isDue) this.timers.fire(timer);
     this.afterPause?.();
     this.afterPause = undefined;
@@ -208,7 +212,7 @@ export class Task implements Owner {
 
   private end(state: "returned" | "stopped"): void {
     this.state = state;
-    if (this.waits.size > 0) for (const wait of this.waits) this.forget(wait);
+    if (this.waits) for (const wait of this.waits) this.forget(wait);
   }
 
   private proceed(): boolean {
@@ -219,7 +223,7 @@ export class Task implements Owner {
     if (model.takesTime && this.spendNext()) return false;
     const move = this.gotos.length > 0 ? this.gotos.shift() : undefined;
     if (move) {
-      const isOver = move.isLast && this.gotos.length === 0 && this.unawaited.size === 0 && this.callbacks === 0;
+      const isOver = move.isLast && this.gotos.length === 0 && !this.unawaited?.size && this.callbacks === 0;
       this.afterPause = move.resume;
       ask(Ask.Goto, move.state, Number(isOver));
       if (isOver) this.end("returned");
@@ -250,12 +254,15 @@ export class Task implements Owner {
   /** Other bodies may await what it computes, as with `Promise.all`. But it has no turn in which to reach its part. */
   private runStray(job: Job): void {
     const { request } = host;
+    const { numbers } = part;
     const settler = Task.current;
-    host.request = (kind, first, second, value) => {
-      if ([Ask.Maths, Ask.Caught, Ask.Work, Ask.Wake].includes(kind)) return request(kind, first, second, value);
+    const refuse = (): never => {
       request(Ask.Stray, this.part, 0, 0, stackTrace());
       throw new Error("this callback cannot reach its part, since its body has returned; await it in that body");
     };
+    host.request = (kind, first, second, value) =>
+      [Ask.Maths, Ask.Caught, Ask.Work, Ask.Wake].includes(kind) ? request(kind, first, second, value) : refuse();
+    part.numbers = new Proxy(numbers, { get: refuse, set: refuse });
     Task.current = this;
     try {
       job();
@@ -263,24 +270,27 @@ export class Task implements Owner {
     } finally {
       Task.current = settler;
       host.request = request;
+      part.numbers = numbers;
     }
   }
 
   private sleep(): boolean {
     const next = this.timers.heap[0];
-    if (!next && this.waits.size === 0 && (!model.usesGlobals || this.start === Action.StartInGuard)) {
+    if (!next && !this.waits?.size && (!model.usesGlobals || this.start === Action.StartInGuard)) {
       fail("this body awaits a promise that nothing will settle; only `wait` lets time pass", "");
       return this.drop();
     }
-    ask(Ask.Wait, next ? Math.max(0, next.due - askNumber(Ask.Now) + next.rest) : Number.POSITIVE_INFINITY);
+    const delay = next ? next.due - (part.numbers[0] as number) + next.rest : Number.POSITIVE_INFINITY;
+    host.request(Ask.Wait, delay > 0 ? delay : 0, 0, 0);
     this.state = "asleep";
     Task.latestAsleep = this;
     return false;
   }
 
   private finish(value: unknown): boolean {
-    for (const { what, trace } of this.unawaited) {
-      fail(`${what} is never awaited; write \`await\` before it`, trace);
+    const left = this.unawaited?.values().next().value;
+    if (left) {
+      fail(`${left.what} is never awaited; write \`await\` before it`, left.trace);
       return this.drop();
     }
     try {
@@ -289,7 +299,7 @@ export class Task implements Owner {
     } catch (error) {
       return this.failWith(error);
     }
-    ask(Ask.Finish);
+    host.request(Ask.Finish, 0, 0, 0);
     this.end("returned");
     return true;
   }

@@ -54,7 +54,13 @@ export class Timers {
   }
 
   fire(timer: Timer): void {
-    this.remove(timer);
+    // Mostly it is the only one.
+    if (timer.at === 0 && this.heap.length === 1) {
+      this.heap.length = 0;
+      timer.at = -1;
+    } else {
+      this.remove(timer);
+    }
     timer.fire();
   }
 

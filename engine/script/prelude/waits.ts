@@ -1,12 +1,14 @@
 // `wait`, and what becomes of one that loses a race.
-import { Ask, askNumber } from "./engine.ts";
+import { delayOf } from "./arguments.ts";
 import { model } from "./model.ts";
+import { now } from "./part_numbers.ts";
 import { follow, observe, privately, type Uses, usesOf } from "./promises.ts";
 import { Task } from "./task.ts";
 
 /** One that stands right after `await`. */
-export function awaitedWait(delay: number): Promise<void> {
-  const { promise } = Task.current.startTimer(delay);
+export function awaitedWait(duration: unknown): Promise<void> {
+  const isPlain = typeof duration === "number" && duration >>> 0 === duration;
+  const { promise } = Task.current.startTimer(isPlain ? duration : delayOf(duration));
   return model.usesGlobals ? privately(promise) : promise;
 }
 
@@ -21,7 +23,7 @@ export function keptWait(delay: number): Promise<void> {
     onUse();
     if (!isLetGo) return;
     isLetGo = false;
-    if (timer.due < askNumber(Ask.Now)) timer.fire();
+    if (timer.due < now()) timer.fire();
     else if (task === Task.current) task.timers.add(timer);
     else task.post(() => task.timers.add(timer));
   };

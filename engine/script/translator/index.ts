@@ -1,6 +1,7 @@
 // Turns one body into JavaScript with the same lines, and says which names it uses. Lines count from 0.
 import type { Function as FunctionNode } from "acorn";
 import { findNames, isHarmless, isOnlyRead, type Name } from "./names.ts";
+import type { PartData } from "./part_data.ts";
 import { type PlainTree, plainTree } from "./plain_tree.ts";
 import { findReach, type Reach } from "./reach.ts";
 import { MOST_CHARACTERS, Refusal, tooDeep, tooLarge } from "./refusal.ts";
@@ -14,6 +15,7 @@ export interface Job {
   isGuard: boolean;
   hasResult: boolean;
   parameters: string[];
+  data: PartData;
 }
 
 interface Use {
@@ -72,11 +74,11 @@ function firstUses(code: string, uses: Name[], nameOf: (use: Name) => string): U
   return [...lines].map(([name, first]) => ({ name, line: first }));
 }
 
-function translateJavaScript(code: string, hasResult: boolean): Translation {
+function translateJavaScript(code: string, { hasResult, data }: Job): Translation {
   const sites = parseSites(code);
   const body = sites.find(({ node }) => isFunction(node))?.node as FunctionNode;
   const names = findNames(sites);
-  const rewriter = new Rewriter(code, sites, names, body, hasResult);
+  const rewriter = new Rewriter(code, sites, names, body, hasResult, data);
   const rewritten = rewriter.rewrite();
   const isAsync = sites.some(({ node }) => node.type === "AwaitExpression" || ("await" in node && node.await));
   const variables = names.uses.filter(({ node }) => !RESERVED.has(node.name));
@@ -117,7 +119,7 @@ function translate(job: Job): Translation {
   try {
     if (job.code.length > MOST_CHARACTERS) throw tooLarge();
     stripped = stripTypes(source, job.isGuard);
-    return translateJavaScript(stripped, job.hasResult);
+    return translateJavaScript(stripped, job);
   } catch (error) {
     const { message, at } = refusalOf(error);
     // Stripping keeps only the lines, and the translator's own refusals are about a whole line.

@@ -4,6 +4,7 @@ import { DepthCounter } from "./depth.ts";
 import { Edits } from "./edits.ts";
 import { findLastCalls } from "./last_calls.ts";
 import type { Names } from "./names.ts";
+import { type PartData, PartDataRewriter } from "./part_data.ts";
 import { isNamed, memberName, type Site } from "./tree.ts";
 
 const LOOPS = new Set(["ForStatement", "ForInStatement", "ForOfStatement", "WhileStatement", "DoWhileStatement"]);
@@ -70,6 +71,7 @@ export class Rewriter {
   private readonly depth: DepthCounter;
   private readonly storesPlainNaNs: boolean;
   private readonly lastCalls: Set<AnyNode>;
+  private readonly partData: PartDataRewriter | undefined;
 
   constructor(
     private readonly code: string,
@@ -77,12 +79,15 @@ export class Rewriter {
     private readonly names: Names,
     body: FunctionNode,
     hasResult: boolean,
+    data: PartData,
   ) {
     this.edits = new Edits(code);
     this.depth = new DepthCounter(sites, body);
     if (this.depth.isNeeded) this.helpers.add("$stack").add("$tooDeep");
     this.storesPlainNaNs = mayShowFloatBits(code);
     if (this.storesPlainNaNs) this.edits.insert(body.body.start + 1, "let $value,$array,$index;");
+    if (!names.declared.has("self")) this.partData = new PartDataRewriter(data, this.edits, this.storesPlainNaNs);
+    this.edits.insert(body.body.start + 1, "let $number;");
     this.lastCalls = new Set(hasResult || body.body.type !== "BlockStatement" ? [] : findLastCalls(body.body));
   }
 
@@ -90,7 +95,9 @@ export class Rewriter {
     for (const site of this.sites) {
       this.rewriteNode(site);
       this.depth.rewrite(site, this.edits);
+      this.partData?.rewrite(site);
     }
+    for (const name of this.partData?.helpers ?? []) this.helpers.add(name);
     return this.edits.apply();
   }
 

@@ -27,7 +27,9 @@ const JOBS_IN_POLL = 400;
 const REQUEST = 1 as HostRefId;
 const DRAIN = 2 as HostRefId;
 // `ScriptAsk::Work`, of engine/script/protocol.h.
-const WORK = 15;
+const WORK = 14;
+// As in engine/script/host.h.
+const SHARED_BYTES = 64 * Float64Array.BYTES_PER_ELEMENT;
 const GO_ON = 0;
 const HALT = 2;
 
@@ -43,6 +45,8 @@ export class ScriptHost {
   private readonly context: JSContextPointer;
   /** Room for the arguments of a call, which QuickJS copies before it runs anything. */
   private readonly scratch: number;
+  /** Where the shared numbers are. */
+  private readonly numbers: number;
   private readonly thresholdAt: number;
   private readonly pristine: Saved;
   private entry = 0 as JSValuePointer;
@@ -62,6 +66,7 @@ export class ScriptHost {
     if (this.thresholdAt < this.runtime / 4) throw new Error("this QuickJS is not the version that was built for");
     this.context = ffi.QTS_NewContext(this.runtime, 0 as IntrinsicsFlags);
     this.scratch = module._malloc(16);
+    this.numbers = module._malloc(SHARED_BYTES);
     ffi.QTS_RuntimeSetMaxStackSize(this.runtime, STACK_BYTES);
     ffi.QTS_RuntimeEnableInterruptHandler(this.runtime);
     Object.assign(module, {
@@ -95,7 +100,8 @@ export class ScriptHost {
     const problem = this.thrown(connect, "message");
     if (problem !== undefined) return problem;
     const ways = [REQUEST, DRAIN].map((which) => ffi.QTS_NewFunction(this.context, "host", 4, false, which));
-    this.entry = this.call(connect, ways);
+    const numbers = ffi.QTS_NewArrayBuffer(this.context, this.numbers as never, SHARED_BYTES);
+    this.entry = this.call(connect, [...ways, numbers]);
     return this.thrown(this.entry, "message") ?? "";
   }
 
@@ -119,6 +125,14 @@ export class ScriptHost {
     } finally {
       this.depth--;
     }
+  }
+
+  putNumbers(numbers: Float64Array): void {
+    new Float64Array(this.quickJs.memory.buffer, this.numbers, numbers.length).set(numbers);
+  }
+
+  getNumbers(numbers: Float64Array): void {
+    numbers.set(new Float64Array(this.quickJs.memory.buffer, this.numbers, numbers.length));
   }
 
   ranOutOfMemory(): boolean {

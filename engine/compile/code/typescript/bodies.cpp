@@ -13,6 +13,7 @@
 #include "engine/compile/code/slips.h"
 #include "engine/compile/code/typescript/bindings.h"
 #include "engine/compile/shared_functions.h"
+#include "engine/program/shared_variables.h"
 #include "engine/script/translator.h"
 #include "engine/syntax/lexer.h"
 
@@ -52,7 +53,46 @@ class Lines {
   std::vector<Span> whole_;
 };
 
-Json translate(const Unit& unit, Index function, const Span& code) {
+// A `PartData` of engine/script/translator/part_data.ts.
+void describePartData(JsonWriter& json, const Unit& unit, const ComponentInfo& info, std::string_view code) {
+  static const Component kNoPart;
+  const Component& component = info.isComponent() ? unit.component(info) : kNoPart;
+  const auto isWritable = [&](Index variable) { return component.variables[variable].kind == VariableKind::Var; };
+  json.beginObject();
+  json.key("numbers").beginObject();
+  Index row = 0;
+  for (const Index index : sharedVariablesOf(unit.program, component)) {
+    const Type& type = unit.type(component.variables[index].type);
+    const bool isFloat = type.kind == TypeKind::Float;
+    json.key(component.variables[index].name).beginObject();
+    json.key("row").value(++row);
+    json.key("kind").value(isFloat ? "float" : type.kind == TypeKind::Bool ? "bool" : type.bits < 64 ? "narrow" : "wide");
+    const bool isSigned = type.kind != TypeKind::Unsigned;
+    const Slot mask = isSigned && type.bits >= 32 ? -1 : (Slot{1} << std::min<Index>(type.bits - (isSigned ? 1 : 0), 31)) - 1;
+    if (isWritable(index) && !info.feedsNetwork[index] && !(isFloat && type.bits == 32)) json.key("mask").value(mask);
+    json.endObject();
+  }
+  json.endObject();
+  json.key("arrays").beginObject();
+  // Only those that the text names, since a component may have very many.
+  for (std::size_t at = code.find("self."); info.isComponent() && at != std::string_view::npos; at = code.find("self.", at + 1)) {
+    const std::string_view rest = code.substr(at + 5, 256);
+    const Member* member = info.member(std::string(rest.substr(0, rest.find('['))));
+    if (member == nullptr || member->kind != Member::Kind::Variable) continue;
+    const Variable& variable = component.variables[member->index];
+    const Type& type = unit.type(variable.type);
+    if (type.kind != TypeKind::Array || !unit.type(type.element).isNumber()) continue;
+    json.key(variable.name).beginObject();
+    json.key("variable").value(member->index);
+    json.key("length").value(type.length);
+    json.key("isWritable").value(isWritable(member->index));
+    json.endObject();
+  }
+  json.endObject();
+  json.endObject();
+}
+
+Json translate(const Unit& unit, const ComponentInfo& component, Index function, const Span& code) {
   const FunctionInfo& info = unit.functions[function];
   JsonWriter json;
   json.beginObject();
@@ -60,6 +100,7 @@ Json translate(const Unit& unit, Index function, const Span& code) {
   json.key("isGuard").value(unit.program.functions[function].answersAtOnce);
   json.key("hasResult").value(info.result != kNone);
   json.key("parameters").array(namesOf(info.parameters));
+  describePartData(json.key("data"), unit, component, unit.sources.text(code));
   json.endObject();
   const std::string job = json.take();
   // An `on-receive` is compiled once for each message.
@@ -145,7 +186,7 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
                  const Span& opening) {
   // Strip the types. The translator also reports what the body uses, by line.
   const Lines lines(unit.sources, code);
-  const Json translation = translate(unit, context.function, code);
+  const Json translation = translate(unit, component, context.function, code);
   if (const auto error = translation.find("error"); error != translation.end()) {
     const std::string message = concat("in TypeScript: ", error->at("message").get<std::string>());
     const auto smartQuote = smartQuoteFault(unit.sources.text(lines.at(error->at("line"))));

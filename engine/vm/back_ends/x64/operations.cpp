@@ -215,9 +215,10 @@ void Assembler::writeFloat(NodeId id) {
     const Xbyak::Address address = ptr[addressOf(node.inputs[0], node.inputs[1], node.number)];
     isWide ? vmovupd(result, address) : vmovsd(result, address);
   } else if (node.operation == Operation::ToFloat) {
+    const Xbyak::Reg64 whole = inRegister(node.inputs[0], kRax);
     // The conversion keeps half the register, and would wait for whatever wrote that.
     vxorps(result, result, result);
-    vcvtsi2sd(result, result, inRegister(node.inputs[0], kRax));
+    vcvtsi2sd(result, result, whole);
   } else {
     computeFloat(node, result);
   }

@@ -155,7 +155,8 @@ std::optional<JsValue> BodyCompiler::bitsOf(std::span<const JsValue> arguments) 
   return JsValue::whole(apply(Op::BitOr, rest, put), {arguments[0].range.low < 0 ? -0x1p52 : 0, 0x1p52 - 1});
 }
 
-// The error tells the values that the condition has read. So each side of an `&&` has an error of its own.
+// The error tells the values that the condition has read. So each way through its `&&`s and `||`s has code
+// of its own.
 void BodyCompiler::assertion(const Syntax& node) {
   const Syntax* why = node.children.size() > 2 ? &node[2] : nullptr;
   if (why != nullptr && why->kind != Kind::String) refuse("has an `assert` whose reason is computed");
@@ -174,18 +175,28 @@ void BodyCompiler::assertion(const Syntax& node) {
     }
     return text;
   };
-  const std::function<void(const Syntax&)> check = [&](const Syntax& part) {
-    if (part.kind == Kind::Logical && part.text == "&&") {
-      for (const Syntax& side : part.children) check(side);
-      return;
+  using Rest = std::function<void()>;
+  Index ways = 0;
+  const std::function<void(const Syntax&, const Rest&, const Rest&)> check = [&](const Syntax& part, const Rest& ifSo, const Rest& ifNot) {
+    constexpr Index kMostWays = 200;
+    if (part.kind == Kind::Unary && part.text == "!") return check(part[0], ifNot, ifSo);
+    if (part.kind == Kind::Logical && part.text != "??") {
+      const Rest other = [&] { check(part[1], ifSo, ifNot); };
+      return part.text == "&&" ? check(part[0], other, ifNot) : check(part[0], ifSo, other);
     }
-    if (skipsSome(part)) refuse("has an `assert` whose condition has `||` or `?`");
+    if (skipsSome(part) || ++ways > kMostWays) refuse("has an `assert` whose condition has too many ways through it");
+    const std::size_t before = seen.size();
     auto* const outer = std::exchange(seen_, &seen);
-    const Value holds = values_.truthOf(value(part));
+    const Index otherwise = emitter_.jumpUnless(values_.truthOf(value(part)), span());
     seen_ = outer;
-    values_.failIf(values_.opposite(holds), problem);
+    ifSo();
+    emitter_.land(otherwise);
+    ifNot();
+    seen.resize(before);
   };
-  check(node[1]);
+  Jumps ends;
+  check(node[1], [&] { ends.push_back(emitter_.emit({Op::Jump}, span())); }, [&] { values_.fail(problem()); });
+  emitter_.landAll(ends);
 }
 
 }  // namespace arche::typescript

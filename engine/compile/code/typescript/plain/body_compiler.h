@@ -34,6 +34,7 @@ struct Reliance {
   // The part's variables that it keeps a view of, and those in which it replaces a record or an array. JavaScript would
   // leave such a view with the old contents.
   std::map<Index, Span> viewed;
+  std::map<Index, Span> viewedInCalls;  // only while it calls a function
   std::set<Index> replaced;
 };
 
@@ -102,7 +103,7 @@ class BodyCompiler {
   JsValue evaluate(const Syntax& node, ZeroSign sign);
   void branch(const Syntax& test, bool jumpsWhen, Jumps& jumps);
   JsValue held(const JsValue& value, const Syntax& later);
-  JsValue keptAsView(const JsValue& value);
+  JsValue keptAsView(const JsValue& value, bool onlyInCalls = false);
   std::vector<JsValue> valuesOf(std::span<const Syntax> nodes);
   JsValue binary(const Syntax& node, ZeroSign sign);
   JsValue logical(std::string_view op, const JsValue& left, const Values::Maker& right);

@@ -90,21 +90,21 @@ void BodyCompiler::branch(const Syntax& test, bool jumpsWhen, Jumps& jumps) {
 }
 
 JsValue BodyCompiler::held(const JsValue& value, const Syntax& later) {
-  return later.mayAct ? keptAsView(values_.pinned(value)) : value;
+  if (later.mayCall || later.mayReplace) keptAsView(value, !later.mayReplace);
+  return later.mayAct ? values_.pinned(value) : value;
 }
 
-JsValue BodyCompiler::keptAsView(const JsValue& value) {
-  if (value.variable != kNone) reliance_.viewed.try_emplace(value.variable, span());
-  for (const JsValue& item : value.items) keptAsView(item);
+JsValue BodyCompiler::keptAsView(const JsValue& value, bool onlyInCalls) {
+  if (value.variable != kNone) (onlyInCalls ? reliance_.viewedInCalls : reliance_.viewed).try_emplace(value.variable, span());
+  for (const JsValue& item : value.items) keptAsView(item, onlyInCalls);
   return value;
 }
 
 std::vector<JsValue> BodyCompiler::valuesOf(std::span<const Syntax> nodes) {
   std::vector<JsValue> all;
-  const auto lastToAct = std::find_if(nodes.rbegin(), nodes.rend(), [](const Syntax& node) { return node.mayAct; });
   for (const Syntax& node : nodes) {
-    const JsValue next = values_.pinned(value(node.kind == Kind::Property ? node[0] : node));
-    all.push_back(lastToAct != nodes.rend() && &node < &*lastToAct ? keptAsView(next) : next);
+    for (std::size_t i = 0; (node.mayCall || node.mayReplace) && i < all.size(); ++i) keptAsView(all[i], !node.mayReplace);
+    all.push_back(values_.pinned(value(node.kind == Kind::Property ? node[0] : node)));
   }
   return all;
 }

@@ -141,7 +141,8 @@ class PlainBodies {
     for (auto& [function, candidate] : candidates_) {
       if (candidate.reliance.waits && atOnce.contains(function))
         refuse(*candidate.body, {*candidate.reliance.waits, "waits, and a guard or a condition may call it"});
-      if (!candidate.reliance.viewed.empty()) checkViews(function, candidate);
+      checkViews(candidate, candidate.reliance.viewed, {function});
+      checkViews(candidate, candidate.reliance.viewedInCalls, calleesOf(function));
     }
     // A body that is struck off may wait, as far as its callers can tell.
     for (bool hasChanged = true; std::exchange(hasChanged, false);) {
@@ -163,10 +164,12 @@ class PlainBodies {
     }
   }
 
-  void checkViews(Index function, Candidate& viewer) {
-    for (const Index reached : spread({function}, [this](Index next) { return calleesOf(next); })) {
+  // Against all that those functions lead to.
+  void checkViews(Candidate& viewer, const std::map<Index, Span>& views, std::vector<Index> functions) {
+    if (views.empty()) return;
+    for (const Index reached : spread(std::move(functions), [this](Index next) { return calleesOf(next); })) {
       const auto found = candidates_.find(reached);
-      for (const auto& [variable, span] : viewer.reliance.viewed) {
+      for (const auto& [variable, span] : views) {
         if (found == candidates_.end() || !found->second.reliance.replaced.contains(variable)) continue;
         const std::string& name = unit_.program.components[viewer.body->component].variables[variable].name;
         return refuse(*viewer.body, {span, concat("keeps hold of something in `self.", name,

@@ -20,7 +20,15 @@ Syntax readTree(const Json& rows, const std::function<Span(std::size_t)>& spanOf
                   node.kind == Kind::Call;
     for (std::size_t i = kFirstChild; i < row.size(); ++i) {
       node.children.push_back(row[i] < 0 ? Syntax{} : std::move(nodes[row[i].get<std::size_t>()]));
-      node.mayAct = node.mayAct || node.children.back().mayAct;
+    }
+    const bool isCall = node.kind == Kind::Call;
+    node.mayCall = isCall && node[0].kind == Kind::Member && node[0][0].text == "self";
+    node.mayReplace = isCall ? node[0].text == "pop" || node[0].text == "shift" || node[0].text == "clear"
+                             : node.kind == Kind::Assign && node.text.empty() && node[0].kind != Kind::Name;
+    for (const Syntax& child : node.children) {
+      node.mayAct = node.mayAct || child.mayAct;
+      node.mayCall = node.mayCall || child.mayCall;
+      node.mayReplace = node.mayReplace || child.mayReplace;
     }
     nodes.push_back(std::move(node));
   }

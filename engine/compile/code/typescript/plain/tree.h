@@ -39,7 +39,10 @@ struct Syntax {
   std::string text;
   std::string seenAs;  // its text, if an `assert` tells its value
   std::vector<Syntax> children;
-  bool mayAct = false;  // working it out may change a value
+  // What working it out may do: change any value; call one of the part's functions; replace a record or an array.
+  bool mayAct = false;
+  bool mayCall = false;
+  bool mayReplace = false;
 
   const Syntax& operator[](std::size_t child) const { return children[child]; }
   [[nodiscard]] bool isAbsent() const { return kind == Kind::Absent; }

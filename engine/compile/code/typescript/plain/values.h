@@ -45,8 +45,8 @@ struct Shape {
 
 // Text with values in it, which is made only if the run comes to it.
 struct Text {
-  Text(std::string fixed = "") : pieces{std::move(fixed)} {}  // NOLINT(google-explicit-constructor)
-  Text(const char* fixed) : Text(std::string(fixed)) {}       // NOLINT(google-explicit-constructor)
+  Text(std::string fixed = "") : pieces{std::move(fixed)} {}
+  Text(const char* fixed) : Text(std::string(fixed)) {}
   Text operator+(const Text& more) const;
 
   std::vector<std::string> pieces;
