@@ -1,4 +1,4 @@
-file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp run/model_runs.cpp)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 
 add_library(arche_test_support STATIC EXCLUDE_FROM_ALL ${support} fuzz/tampering.cpp fuzz/targets.cpp)

@@ -68,7 +68,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # These run once, or once for each fault or frame, though their folders are made for speed.
   set(seldom_run
     program/entry_points program/fault program/input program/machine_tables program/measures program/names
-    program/plan_expression program/program_json program/saved_inputs program/tuning program/unsimulated
+    program/plan_expression program/stored_form program/saved_inputs program/tuning program/unsimulated
     vm/slot_use vm/network/compiled_steps run/reaction_lowering run/executable run/invariants run/state_hash run/network/network_map run/network/statistics
     run/platform/faults run/platform/platform_map run/platform/summary
     drive/core/case_json

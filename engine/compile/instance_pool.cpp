@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "engine/compile/unit.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "engine/program/string_slots.h"
 
 namespace arche {

@@ -1,22 +1,26 @@
-// A list of whole numbers as short JSON. Parts of one component are laid out alike, so a large model's tables mostly
-// rise by steps that repeat. Each item is a step from the number before, or `[count, distance]`: the next `count` steps
-// are each the same as the one `distance` before it.
+// Whole numbers as few bytes. Parts of one component are laid out alike, so a large model's tables mostly rise by steps
+// that repeat. A list is made of runs: either steps from the number before, or a count of steps that are each the same
+// as the one some distance before it.
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace arche {
 
-class JsonWriter;
+// One number, of either sign, in LEB128.
+void writeNumber(std::string& bytes, std::int64_t number);
+void writeNumberRuns(std::string& bytes, std::span<const std::int64_t> numbers);
 
-void writeNumberRuns(JsonWriter& json, std::span<const std::int64_t> numbers);
-// No fewer than the list holds, and found without making them. For any other array, no fewer than its items.
-std::uint64_t mostNumbersIn(const nlohmann::json& json);
-// Nothing, unless it is such a list of exactly `count` numbers.
-std::optional<std::vector<std::int64_t>> readNumberRuns(const nlohmann::json& json, std::size_t count);
+// These move `bytes` past what they read. They give nothing if it is not there.
+std::optional<std::int64_t> readNumber(std::string_view& bytes);
+std::optional<std::vector<std::int64_t>> readNumberRuns(std::string_view& bytes, std::size_t count);
+
+// Whether the bytes start with runs of exactly `count` numbers. It takes no memory.
+bool startsWithRuns(std::string_view bytes, std::uint64_t count);
 
 }  // namespace arche

@@ -7,7 +7,7 @@
 
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "engine/program/saved_inputs.h"
 
 namespace arche {
@@ -71,8 +71,8 @@ void writeCases(JsonWriter& json, const Program& program, const std::vector<Test
   json.array(cases, [&](const TestCase& each) {
     const auto row = static_cast<std::size_t>(std::ranges::find(programs, each.program.get()) - programs.begin());
     json.beginArray();
-    row < programs.size() ? json.value(row) : json.value(writeProgram(*programs.emplace_back(each.program.get())));
-    json.value(writeCase(each));
+    row < programs.size() ? json.value(row) : json.value(writeProgramText(*programs.emplace_back(each.program.get())));
+    json.value(writeCaseText(each));
     for (const Action& action : each.actions)
       json.array(action.inputs, [&](const Input& input) { writeRecorded(json, *each.program, input); });
     json.endArray();
@@ -86,9 +86,9 @@ std::vector<TestCase> readCases(const std::shared_ptr<const Program>& program, c
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Json& row = list.at(i);
     TestCase& each = cases[i];
-    if (row.at(0).is_string()) programs.push_back(std::make_shared<const Program>(readProgram(textOf(row.at(0)))));
+    if (row.at(0).is_string()) programs.push_back(std::make_shared<const Program>(readProgramText(textOf(row.at(0)))));
     each.program = row.at(0).is_string() ? programs.back() : programs.at(row.at(0).get<Index>());
-    readCase(textOf(row.at(1)), each);
+    readCaseText(textOf(row.at(1)), each);
     const Names& names = namesByProgram.try_emplace(each.program.get(), *each.program).first->second;
     for (Check& check : each.checks) check.condition.resolve(names);
     for (Reaction& reaction : each.reactions) reaction.condition.resolve(names);

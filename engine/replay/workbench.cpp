@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 
 namespace arche {
 
 void Workbench::load(std::string_view program, std::string_view setup) {
-  const auto loaded = std::make_shared<const Program>(readProgram(program));
+  const auto loaded = std::make_shared<const Program>(readProgramText(program));
   PageSetup read = readSetup(loaded, setup);
   keepInputs();
   RunSpec spec = withKeptInputs(*loaded, read.spec);

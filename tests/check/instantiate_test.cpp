@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "engine/compile/code/bodies.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "engine/syntax/parser.h"
 #include "tests/support/model.h"
 #include "tools/host/files.h"

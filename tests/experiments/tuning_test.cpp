@@ -6,7 +6,7 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/whole_model.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "tests/support/command.h"
 #include "tests/support/model.h"
 #include "tools/host/files.h"

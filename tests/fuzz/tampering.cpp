@@ -8,7 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/program/disassembler.h"
 #include "engine/program/fields.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "engine/program/verifier.h"
 #include "engine/run/invariants.h"
 #include "engine/run/trace_printing.h"
@@ -87,8 +87,8 @@ void readValues(Run& run) {
 }  // namespace
 
 std::string restamped(std::string_view stored) {
-  const std::string_view covered = stored.substr(0, stored.rfind(',') + 1);
-  return concat(covered, checksumOf(trimmed(covered)), ']');
+  const std::string_view covered = stored.substr(0, stored.size() - std::min(stored.size(), kChecksumBytes));
+  return concat(covered, checksumOf(covered));
 }
 
 std::size_t countCells(Program& program) {

@@ -9,7 +9,7 @@
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/whole_model.h"
 #include "engine/drive/core/harness.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "engine/program/verifier.h"
 #include "engine/run/invariants.h"
 #include "engine/run/trace_printing.h"
@@ -35,6 +35,7 @@ class PrintingSink final : public TraceSink {
     appendTraceLine(text_, run_.program(), run_.values(), event);
     appendEventJson(text_, run_.program(), run_.values(), event);
   }
+  [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
   const Run& run_;
@@ -100,6 +101,31 @@ bool builds(const Model& model, const Selection& selection) {
 bool acceptsFiles(Files files) { return builds(compileFiles(std::move(files)), {}); }
 
 bool acceptsModel(std::string_view bytes) { return acceptsFiles({{"main.arche", std::string(bytes)}}); }
+
+// The interpreter and the compilers take turns, traced and not, since only an untraced run has compiled reactions.
+bool acceptsCompiled(std::string_view bytes) {
+  const Model model = compileFiles({{"main.arche", std::string(bytes)}});
+  BuiltSystem built = buildWholeModel(model, {});
+  std::optional<Program> reference = built.instance.takeProgram();
+  if (!reference) return false;
+  Program program = *reference;
+  reference->compilation = Compilation::Never;
+  program.compilation = Compilation::AtOnce;
+  Run interpreted(*reference, program.seed);
+  Run compiled(program, program.seed);
+  constexpr std::int64_t kWork = 50;
+  for (const bool isTraced : {true, false, true, false}) {
+    PrintingSink expected(interpreted);
+    PrintingSink actual(compiled);
+    interpreted.advance(program.duration, isTraced ? &expected : nullptr, kWork);
+    compiled.advance(program.duration, isTraced ? &actual : nullptr, kWork);
+    if (actual.text() != expected.text() || compiled.workDone() != interpreted.workDone() ||
+        compiled.hash() != interpreted.hash()) {
+      throw std::logic_error("compiled code differs from the interpreter");
+    }
+  }
+  return true;
+}
 
 // By its first two columns, and by named ones.
 bool acceptsCsv(std::string_view bytes) {
@@ -212,12 +238,13 @@ std::string busSample() {
 }  // namespace
 
 std::span<const FuzzTarget> fuzzTargets() {
-  static constexpr std::array<FuzzTarget, 11> kTargets{{
+  static constexpr std::array<FuzzTarget, 12> kTargets{{
       {"model", acceptsModel, hostText},
       {"action", [](std::string_view body) { return acceptsBody("arche", body); },
        [] { return std::string(kActionSample); }},
       {"python", [](std::string_view body) { return acceptsBody("python", body); },
        [] { return std::string(kPythonSample); }},
+      {"compiled", acceptsCompiled, hostText},
       {"csv", acceptsCsv,
        [] { return std::string("Title\r\n\"a\";b;c\r\ns;V;A\r\n0;1,5;-2e3\r\n1;1,5;1.000,25\r\n"); }},
       {"program", acceptsProgram, [] { return writeProgram(host()); }},

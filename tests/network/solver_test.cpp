@@ -6,7 +6,7 @@
 
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "tests/support/model.h"
 
 namespace arche::test {

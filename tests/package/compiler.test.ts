@@ -41,7 +41,7 @@ function compileBoth(file: string) {
 
 test.each(modelsUnder("examples"))("%s compiles to the same bytes", (file) => {
   const { native, wasm } = compileBoth(file);
-  expect(native.program).toContain('"');
+  expect(native.program).toMatch(/^[\w+/]{100,}=*$/);
   expect(wasm).toEqual(native);
 });
 

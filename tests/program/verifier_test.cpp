@@ -10,7 +10,8 @@
 
 #include "engine/base/text.h"
 #include "engine/program/disassembler.h"
-#include "engine/program/program_json.h"
+#include "engine/program/number_runs.h"
+#include "engine/program/stored_form.h"
 #include "tests/fuzz/tampering.h"
 #include "tests/support/model.h"
 #include "tools/host/files.h"
@@ -188,15 +189,15 @@ TEST(Verifier, PassesNoEditThatUpsetsARun) {
   }
 }
 
-TEST(Verifier, PassesNoChangedDigitThatUpsetsARun) {
+TEST(Verifier, PassesNoChangedBitThatUpsetsARun) {
   std::mt19937 random(2);
   const std::string stored = writeProgram(soundProgram());
   int passed = 0;
   for (int round = 0; round < 150; ++round) {
     std::string changed = stored;
-    const std::size_t at = changed.find_first_of("0123456789", random() % (changed.size() - 1));
-    changed[at] = static_cast<char>('0' + random() % 10);
-    SCOPED_TRACE(concat(at, ' ', changed[at]));
+    const std::size_t at = random() % changed.size();
+    changed[at] = static_cast<char>(changed[at] ^ (1 << (random() % 5)));
+    SCOPED_TRACE(concat(at, ' ', static_cast<int>(changed[at])));
     try {
       exercise(readProgram(restamped(changed)));
       ++passed;
@@ -239,9 +240,13 @@ TEST(Verifier, KeepsWaitsAndStatisticsWithTheirComponent) {
 }
 
 TEST(Verifier, TakesNoMemoryForAListThatIsNotThere) {
-  std::string stored = writeProgram(soundProgram());
-  const std::string files = R"([1,[")";
-  stored.replace(stored.find(files), files.size(), R"([4000000000,[")");
+  Program program = soundProgram();
+  program.files = {"only.arche"};
+  std::string stored = writeProgram(program);
+  std::string length;
+  writeNumber(length, 50'000'000);
+  // The list's length comes before that of its one name.
+  stored.replace(stored.find(program.files[0]) - 2, 1, length);
   EXPECT_THROW(readProgram(restamped(stored)), Refusal);
 }
 

@@ -7,7 +7,7 @@
 #include <regex>
 
 #include "engine/base/text.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "tests/support/model.h"
 #include "tools/host/files.h"
 

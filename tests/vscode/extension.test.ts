@@ -147,8 +147,9 @@ test("Stop ends the run and keeps the diagram", async () => {
   expect(await user.panel.locator("[data-part]").count()).toBe(3);
 });
 
-test("the command runs a TypeScript body", async () => {
+test("the command runs a TypeScript body, and a hint marks what in it needs QuickJS", async () => {
   await open("kettle.arche");
+  await source().locator(".squiggly-hint").waitFor({ state: "attached" });
   await runCommand("Arche: Simulate in Diagram");
   await expect.poll(output, PATIENCE).toContain("5.000 ms kettle: log 1+4+9");
 });

@@ -2,6 +2,7 @@
 // included.
 #include <algorithm>
 
+#include "engine/base/base64.h"
 #include "engine/base/text.h"
 #include "tools/store/cards.h"
 #include "tools/store/html.h"
@@ -10,19 +11,6 @@
 
 namespace arche {
 namespace {
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i)
-      bits = bits << 8U | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63U] : '=';
-  }
-  return text;
-}
 
 std::string sizeText(std::size_t bytes) {
   if (bytes < 1000) return concat(bytes, bytes == 1 ? " byte" : " bytes");
@@ -56,7 +44,7 @@ std::string renderFiles(const PackageName& id, std::span<const OfferedFile> file
       continue;
     }
     append(html, "<li><a download=\"", escapeHtml(file.path.substr(file.path.rfind('/') + 1)),
-           "\" href=\"data:application/octet-stream;base64,", base64(file.bytes), "\"><code>", path,
+           "\" href=\"data:application/octet-stream;base64,", toBase64(file.bytes), "\"><code>", path,
            "</code></a> <small>", sizeText(file.bytes.size()), "</small></li>\n");
   }
   append(html, "</ul>\n", R"(<p class="archive" hidden><button id="archive" type="button" data-name=")",

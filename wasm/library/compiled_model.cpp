@@ -9,7 +9,7 @@
 #include "engine/drive/core/case_json.h"
 #include "engine/drive/experiments/sweep.h"
 #include "engine/program/measures.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "engine/run/trace_printing.h"
 #include "tools/host/page_contents.h"
 #include "wasm/library/requests.h"
@@ -67,7 +67,7 @@ class CompiledModel {
       PageContents page = pageContents(*model_, selection, std::move(built), lengthIn(request));
       RunSpec& spec = page.setup.spec;
       spec.seed = seedIn(request, "seed", spec.seed);
-      result.set("program", writeProgram(*page.program));
+      result.set("program", writeProgramText(*page.program));
       result.set("setup", writeSetup(*page.program, page.setup));
     });
   }

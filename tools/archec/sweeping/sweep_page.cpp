@@ -1,7 +1,7 @@
 // player/src/sweep/data.ts has the types of what is written here.
 #include "tools/archec/sweeping/sweep_page.h"
 
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "tools/archec/input_flags.h"
 #include "tools/host/page/page.h"
 #include "tools/host/page_contents.h"
@@ -53,7 +53,7 @@ SweepPage::SweepPage(const Sweep& sweep, const LoadedModel& loaded, const SimOpt
   for (std::size_t point = 0; point < sweep.pointCount(); ++point) {
     if (point > 0) page = contentsAt(sweep, point, loaded, options);
     const std::size_t before = json_.size();
-    json_.array(std::vector{writeProgram(*page.program), writeSetup(*page.program, page.setup)});
+    json_.array(std::vector{writeProgramText(*page.program), writeSetup(*page.program, page.setup)});
     if (json_.size() + (json_.size() - before) * (sweep.pointCount() - point - 1) > kMostMegabytes << 20U)
       throw Refusal(concat("--html: a page that opens each of these points would pass ", kMostMegabytes,
                            " MB; take fewer, or use --csv"));

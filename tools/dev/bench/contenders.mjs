@@ -9,9 +9,13 @@ import { compiler, locate, systemC } from "../setup/prerequisites.mjs";
  * @typedef {import("./compare.mjs").Contender} Contender
  * @typedef {import("./compare.mjs").Result} Result
  * @typedef {Record<string, unknown>} FinalValues
+ * @typedef {{ name: string, model: string, read: (final: FinalValues, milliseconds: number) => Result }} Workload
  */
 
-const peersFolder = join(root, "tools", "dev", "bench", "peers");
+/** @param {string} name */
+export function peerPath(name) {
+  return join(root, "tools", "dev", "bench", "peers", name);
+}
 
 /**
  * A path in build/bench, where models and compiled peers stay for profiling.
@@ -26,6 +30,26 @@ export function benchPath(name) {
 /** @param {string[]} lines */
 export function system(lines) {
   return `system Bench {\n  ${lines.join("\n  ")}\n}\n`;
+}
+
+/**
+ * Parts that each work once in a millisecond. They count nothing, but one period more or fewer would change their values.
+ * @param {string} name
+ * @param {string} component
+ * @param {number} count
+ * @param {(index: number) => string} typeOf Each part's component, with its params.
+ * @param {string[]} variables What must agree, of each part.
+ * @returns {Workload & { names: string[] }}
+ */
+export function periodicParts(name, component, count, typeOf, variables) {
+  const indices = Array.from({ length: count }, (_, index) => index);
+  const names = indices.flatMap((index) => variables.map((variable) => `c${index}.${variable}`));
+  return {
+    name,
+    names,
+    model: component + system(indices.map((index) => `part c${index}: ${typeOf(index)}`)),
+    read: (final, milliseconds) => ({ work: count * milliseconds, values: names.map((each) => Number(final[each])) }),
+  };
 }
 
 /**
@@ -72,7 +96,7 @@ export function cppPeer(name, source, flags = ["-std=c++20"]) {
     name,
     async prepare() {
       const program = benchPath(basename(source, ".cpp"));
-      await run(locate(compiler), ["-O2", "-ffp-contract=off", join(peersFolder, source), "-o", program, ...flags]);
+      await run(locate(compiler), ["-O2", "-ffp-contract=off", peerPath(source), "-o", program, ...flags]);
       return peerRunner(program);
     },
   };
@@ -93,7 +117,7 @@ export function systemCPeer(source) {
  * @returns {Contender}
  */
 export function nodePeer(name, script) {
-  return { name, prepare: async () => peerRunner(process.execPath, join(peersFolder, script)) };
+  return { name, prepare: async () => peerRunner(process.execPath, peerPath(script)) };
 }
 
 /**

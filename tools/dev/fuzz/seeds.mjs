@@ -7,6 +7,7 @@ export const targets = [
   "model",
   "action",
   "python",
+  "compiled",
   "csv",
   "program",
   "restamped",
@@ -40,7 +41,7 @@ function bodies(language) {
  * @returns {(string | Buffer)[]}
  */
 export function seedsOf(target) {
-  if (target === "model") return models();
+  if (target === "model" || target === "compiled") return models();
   if (target === "action") return bodies("arche");
   if (target === "python") return bodies("python");
   if (target === "manifest") return ['{"title":"T","description":"D","version":"1","license":"MIT","keywords":["a"]}'];

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "engine/base/text.h"
-#include "engine/program/program_json.h"
+#include "engine/program/stored_form.h"
 #include "engine/replay/watch.h"
 #include "tools/host/naming.h"
 #include "tools/host/page/embedded.h"
@@ -57,7 +57,7 @@ std::string renderPage(const Program& program, const PageSetup& setup) {
   const std::string_view pageTemplate = templateNamed("page.html");
   const Filling fillings[] = {
       {"<!--title-->", escapeHtml(program.title.empty() ? program.system : program.title)},
-      {"<!--program-->", writeProgram(program)},
+      {"<!--program-->", writeProgramText(program)},
       {"<!--setup-->", writeSetup(program, setup)},
       {"<!--scriptHost-->", program.scripts.source.empty() ? "" : std::string(*embeddedFile("script_host.html"))},
   };

@@ -139,15 +139,17 @@ export class Checker {
   private show(all: Checked[]): void {
     const seen = new Set<string>();
     const byFile = new Map<string, Diagnostic[]>();
-    for (const { root, files, diagnostics } of all) {
-      for (const found of diagnostics) {
+    for (const { root, files, diagnostics, explanations } of all) {
+      for (const found of [...diagnostics, ...explanations]) {
         if (seen.has(found.text)) continue;
         seen.add(found.text);
         // A standard library is no file that the editor could open.
         const [file, range, message] = files.includes(found.file)
           ? [found.file, rangeOf(found), found.message]
           : [root, new Range(0, 0, 0, 0), `${found.file}: ${found.message}`];
-        const shown = Object.assign(new Diagnostic(range, message, SEVERITIES[found.severity]), { source: "arche" });
+        // A hint is marked in the text, and is not listed as a problem.
+        const severity = explanations.includes(found) ? DiagnosticSeverity.Hint : SEVERITIES[found.severity];
+        const shown = Object.assign(new Diagnostic(range, message, severity), { source: "arche" });
         byFile.set(file, [...(byFile.get(file) ?? []), shown]);
       }
     }
@@ -172,5 +174,5 @@ function failure(file: string, error: unknown): Checked {
   const message = `the compiler failed: ${error instanceof Error ? error.message : error}`;
   const start = { line: 1, column: 1 };
   const diagnostic = { severity: "error", message, file, start, end: start, text: `${file}: ${message}` } as const;
-  return { root: file, files: [file], diagnostics: [diagnostic], systems: [], hasDuration: false };
+  return { root: file, files: [file], diagnostics: [diagnostic], explanations: [], systems: [], hasDuration: false };
 }

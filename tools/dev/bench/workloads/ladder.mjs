@@ -59,7 +59,7 @@ export default async function ladder() {
   const common = { unit: "steps", milliseconds: 10_000 };
   await compare({
     ...common,
-    title: "ladder: 100 RC stages for 10 s, at a step of 100 us (target: 10 times ngspice)",
+    title: "ladder: 100 RC stages for 10 s, at a step of 100 us (target: 20 times ngspice)",
     ours: ladderInArchec(100, 50),
     peers: [ladderInNgspice(100, 50)],
     tolerance: 1e-5,

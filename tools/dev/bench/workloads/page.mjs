@@ -1,13 +1,11 @@
 // The page in Chromium: its size, its start, its frames, its seeks and its memory, on the 1,000-part ring.
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { launchChromium } from "../../setup/chromium.mjs";
-import { run } from "../../setup/commands.mjs";
-import { archecPath, root } from "../../setup/paths.mjs";
+import { root } from "../../setup/paths.mjs";
+import { inPage, modelInPage, withBrowser, writePage } from "../browser.mjs";
 import { compare, median } from "../compare.mjs";
-import { benchPath, nodePeer } from "../contenders.mjs";
-import { ringModel } from "./ring.mjs";
+import { nodePeer, systemCPeer } from "../contenders.mjs";
+import { countDeliveries, ringModel } from "./ring.mjs";
 
 /**
  * @typedef {import("playwright-core").Browser} Browser
@@ -15,41 +13,6 @@ import { ringModel } from "./ring.mjs";
  */
 
 const ringMilliseconds = 400;
-
-/**
- * @param {string} name
- * @param {string} model
- * @param {string[]} flags
- */
-async function writePage(name, model, flags = []) {
-  const path = benchPath(`${name}.html`);
-  await run(archecPath, ["sim", model, ...flags, "--html", path], { quiet: true });
-  return path;
-}
-
-/**
- * @template T
- * @param {Browser} browser
- * @param {string} path
- * @param {(page: Page) => Promise<T>} measure
- */
-async function inPage(browser, path, measure) {
-  const context = await browser.newContext({ offline: true, viewport: { width: 1440, height: 900 } });
-  try {
-    const page = await context.newPage();
-    await page.addInitScript(`addEventListener("archesim-ready", () => {
-      const ready = performance.now();
-      requestAnimationFrame(() => setTimeout(() => { window.startTimes = { ready, drawn: performance.now() } }));
-    })`);
-    // A new tab is busy starting its own process, which is no part of the page's time.
-    await page.waitForTimeout(500);
-    await page.goto(pathToFileURL(path).href);
-    await page.waitForFunction("window.startTimes");
-    return await measure(page);
-  } finally {
-    await context.close();
-  }
-}
 
 /**
  * @param {string} what
@@ -66,14 +29,15 @@ function report(what, value, unit, target) {
  * @param {Browser} browser
  * @param {string} name
  * @param {string} path
+ * @param {number} frameTarget
  */
-async function reportStart(browser, name, path) {
+async function reportStart(browser, name, path, frameTarget) {
   const times = /** @type {{ ready: number, drawn: number }[]} */ ([]);
   for (let round = 0; round < 5; round++)
     times.push(await inPage(browser, path, (page) => page.evaluate("startTimes")));
   report(`${name}: size`, statSync(path).size / 1000, "KB", 700);
   report(`${name}: archesim-ready (median of 5)`, median(times.map(({ ready }) => ready)), "ms", 300);
-  report(`${name}: first frame, with all views drawn`, median(times.map(({ drawn }) => drawn)), "ms");
+  report(`${name}: first frame, with all views drawn`, median(times.map(({ drawn }) => drawn)), "ms", frameTarget);
 }
 
 /**
@@ -130,36 +94,15 @@ async function reportMemory(browser) {
   report("after that: with the Chromium code that all tabs share", megabytes("VmRSS"), "MB");
 }
 
-/**
- * @param {Browser} browser
- * @param {string} path
- * @returns {import("../compare.mjs").Contender}
- */
-function ringInPage(browser, path) {
-  /** @param {number} milliseconds */
-  const stepBy = (milliseconds) => {
-    const start = performance.now();
-    window.archeSim.stepBy(milliseconds * 1e6);
-    const seconds = (performance.now() - start) / 1000;
-    const seen = Array.from({ length: 1000 }, (_, index) => Number(window.archeSim.get(`n${index}.seen`)));
-    return { work: seen.reduce((sum, count) => sum + count), seconds };
-  };
-  return {
-    name: "the page",
-    prepare: async () => (milliseconds) => inPage(browser, path, (page) => page.evaluate(stepBy, milliseconds)),
-  };
-}
-
 export default async function page() {
-  const model = benchPath("ring.arche");
-  writeFileSync(model, ringModel());
+  const model = ringModel();
+  const names = Array.from({ length: 1000 }, (_, index) => `n${index}.seen`);
   const ring = await writePage("ring", model, ["--for", `${ringMilliseconds}ms`]);
-  const example = await writePage("example", join(root, "examples", "traffic-crossing.arche"));
-  const browser = await launchChromium();
-  try {
+  const example = await writePage("example", readFileSync(join(root, "examples", "traffic-crossing.arche"), "utf8"));
+  await withBrowser(async (browser) => {
     console.log(`\npage: Chromium ${browser.version()}, headless, without a GPU, at 1440 by 900`);
-    await reportStart(browser, "an example", example);
-    await reportStart(browser, "the ring", ring);
+    await reportStart(browser, "an example", example, 250);
+    await reportStart(browser, "the ring", ring, 375);
     await inPage(browser, ring, async (opened) => {
       report("ring playing, all in view: 95% of frames within", await frameTime(opened), "ms", 33);
       const zoomIn = opened.getByRole("region", { name: "Diagram" }).getByRole("button", { name: "Zoom in" });
@@ -170,16 +113,15 @@ export default async function page() {
       if (process.platform === "linux") await reportMemory(browser);
     });
     await compare({
-      title: "ring in the page, through archeSim.stepBy, with its trace and two plots",
+      title: "ring in the page, through archeSim.stepBy, with its trace and two plots (target: 1.5 times SystemC)",
       unit: "deliveries",
       milliseconds: ringMilliseconds,
-      ours: ringInPage(browser, ring),
+      ours: modelInPage(browser, { name: "ring", model, names, read: countDeliveries }),
       peers: [
+        systemCPeer("ring_systemc.cpp"),
         nodePeer("JavaScript by hand", "ring_generators.mjs"),
         { ...nodePeer("XState (10 ms)", "ring_xstate.mjs"), milliseconds: 10 },
       ],
     });
-  } finally {
-    await browser.close();
-  }
+  });
 }

@@ -45,17 +45,22 @@ export function ringWithRegions() {
   return node("hops: int64, weight: float64", regions) + ringSystem(1000);
 }
 
+/** @param {import("../contenders.mjs").FinalValues} final */
+export function countDeliveries(final) {
+  return { work: total(final, "seen") };
+}
+
 /**
  * @param {string} name
  * @param {string} model
  */
 export function ringContender(name, model) {
-  return archec(name, model, (final) => ({ work: total(final, "seen") }));
+  return archec(name, model, countDeliveries);
 }
 
 export default function ring() {
   return compare({
-    title: "ring: 1,000 state machines pass 100 tokens for 400 ms",
+    title: "ring: 1,000 state machines pass 100 tokens for 400 ms (target: 3 times SystemC)",
     unit: "deliveries",
     milliseconds: 400,
     ours: ringContender("ring", ringModel()),

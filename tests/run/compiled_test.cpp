@@ -1,0 +1,98 @@
+// Machine code does what the interpreter does: the same trace, state and work, wherever a run is paused.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <random>
+
+#include "engine/base/text.h"
+#include "engine/run/executable.h"
+#include "engine/vm/codegen/back_end.h"
+#include "engine/vm/codegen/body_compiler.h"
+#include "tests/run/model_runs.h"
+
+namespace arche::test {
+namespace {
+
+Program withCompilation(Program program, Compilation compilation) {
+  program.compilation = compilation;
+  return program;
+}
+
+codegen::BodyCompiler::Tally tallyOf(const Run& run) { return run.executable()->interpreter.compiler().tally(); }
+
+// Some stretches have no sink, since only then are a machine's reactions compiled.
+void expectTheSameCompiled(const Program& program, const RunSpec& spec) {
+  const Program reference = withCompilation(program, Compilation::Never);
+  const Program eager = withCompilation(program, Compilation::AtOnce);
+  const InputSources sources{spec.inputs};
+  Driver interpreted(reference, spec);
+  Driver compiled(eager, spec);
+  std::mt19937_64 random(program.code.size());
+  for (Progress progress = Progress::Paused; progress == Progress::Paused;) {
+    const Pacing pacing{1 + static_cast<std::int64_t>(random() % (interpreted.effort() + 3))};
+    const bool isTraced = random() % 2 == 0;
+    StretchOfTrace expected(interpreted.run);
+    StretchOfTrace actual(compiled.run);
+    progress = interpreted.drive(sources, spec.end, isTraced ? &expected : nullptr, pacing);
+    ASSERT_EQ(compiled.drive(sources, spec.end, isTraced ? &actual : nullptr, pacing), progress);
+    ASSERT_TRUE(actual.json == expected.json) << "up to " << timeText(interpreted.run.now());
+    ASSERT_EQ(compiled.effort(), interpreted.effort()) << "at " << timeText(interpreted.run.now());
+    ASSERT_EQ(compiled.run.hash(), interpreted.run.hash()) << "at " << timeText(interpreted.run.now());
+  }
+  EXPECT_EQ(tallyOf(interpreted.run).compiled, 0U);
+}
+
+class Compiled : public testing::TestWithParam<std::string> {};
+
+TEST_P(Compiled, RunsAsInterpreted) { forEachRunOf(GetParam(), expectTheSameCompiled); }
+
+INSTANTIATE_TEST_SUITE_P(, Compiled, testing::ValuesIn(runnableModels()),
+                         [](const testing::TestParamInfo<std::string>& each) { return testNameOf(each.param); });
+
+class Compiling : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (codegen::backEndTraits().visitsUntilHot == kNone) GTEST_SKIP() << "this processor has no back end";
+  }
+
+  static constexpr const char* kModel = R"(
+    component Plant {
+      var u = 0.0
+      var n = 0
+      quantity x: float64 = 0
+      quantity v: float64 = 0
+      equations { der(x) = v  der(v) = u - 0.3 * v - x * x * x }
+      fn main() ```arche loop { wait 1ms; n += 1; u = 1 - x } ```
+    }
+    system S { part plant: Plant })";
+};
+
+TEST_F(Compiling, WaitsUntilCodeIsHotAndThenTakesOverInMidRun) {
+  Simulation usual(kModel);
+  Simulation interpreted(withCompilation(usual.program(), Compilation::Never));
+  usual.runTo("20ms");
+  EXPECT_EQ(tallyOf(usual.run()).compiled, 0U);
+  EXPECT_EQ(usual.run().executable()->compiledSteps.routineCount(), 0U);
+  Simulation snapshot = usual;
+
+  usual.runTo("5s");
+  EXPECT_GT(tallyOf(usual.run()).compiled, 0U);
+  EXPECT_EQ(tallyOf(usual.run()).refused, 0U);
+  EXPECT_GT(usual.run().executable()->compiledSteps.routineCount(), 0U);
+  EXPECT_EQ(usual.run().hash(), interpreted.runTo("5s").run().hash());
+  // This was taken from the interpreter, and goes on in machine code from its first event.
+  EXPECT_EQ(snapshot.runTo("5s").run().hash(), usual.run().hash());
+}
+
+TEST_F(Compiling, LeavesNoMemoryWritableAndExecutable) {
+  Simulation simulation(withCompilation(compile(kModel), Compilation::AtOnce));
+  simulation.runTo("5ms");
+  ASSERT_GT(tallyOf(simulation.run()).compiled, 0U);
+  std::ifstream maps("/proc/self/maps");
+  if (!maps) GTEST_SKIP() << "this system does not list a process's memory";
+  for (std::string line; std::getline(maps, line);) EXPECT_THAT(line, testing::Not(testing::HasSubstr(" rwx")));
+}
+
+}  // namespace
+}  // namespace arche::test
