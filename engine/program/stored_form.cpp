@@ -197,7 +197,11 @@ Program readProgram(std::string_view bytes) {
   for (Component& component : program.components) component.machine.tables = tabulate(component.machine);
   if (program.invariants.empty()) return program;
   const Names names(program);
-  for (Invariant& invariant : program.invariants) invariant.condition.resolve(names);
+  try {
+    for (Invariant& invariant : program.invariants) invariant.condition.resolve(names);
+  } catch (const Refusal&) {
+    refuse();
+  }
   return program;
 }
 

@@ -33,7 +33,8 @@ TEST(Allocations, DoNotGrowWithTheEvents) {
                                                  {"examples/factory-line.arche", 500'000 * kSecond}};
   for (const auto& [path, half] : models) {
     const std::int64_t atFirst = allocations;
-    Simulation simulation(compileFile(path));
+    // Compiling takes memory too, so it is not left until the second half.
+    Simulation simulation(compileFile(path, {.compilation = Compilation::AtOnce}));
     simulation.run().advance(half, nullptr);
     const std::int64_t before = allocations;
     const std::int64_t work = simulation.run().workDone();

@@ -62,7 +62,7 @@ class Compiling : public testing::Test {
       var n = 0
       quantity x: float64 = 0
       quantity v: float64 = 0
-      equations { der(x) = v  der(v) = u - 0.3 * v - x * x * x }
+      equations { der(x) = v; der(v) = u - 0.3 * v - x * x * x }
       fn main() ```arche loop { wait 1ms; n += 1; u = 1 - x } ```
     }
     system S { part plant: Plant })";

@@ -113,12 +113,12 @@ TEST(SameRun, WhenItsMachinesNeedMoreThanOneWord) {
   EXPECT_GT(padded, 25);
 }
 
-TEST(SameRun, FromAProgramThatWentThroughJson) {
+TEST(SameRun, FromAProgramThatWasStored) {
   for (Sample& sample : samples()) {
-    const std::string json = writeProgram(sample.program);
-    EXPECT_EQ(json.find('<'), std::string::npos) << sample.path;
-    Simulation loaded(readProgram(json));
-    EXPECT_TRUE(writeProgram(loaded.program()) == json) << sample.path;
+    const std::string text = writeProgramText(sample.program);
+    EXPECT_EQ(text.find('<'), std::string::npos) << sample.path;
+    Simulation loaded(readProgramText(text));
+    EXPECT_TRUE(writeProgramText(loaded.program()) == text) << sample.path;
     loaded.advance(sample.end);
     expectSameRun(loaded, sample);
   }

@@ -114,11 +114,18 @@ Operand Emitter::read(const Value& value, const Span& span) {
   return value.offset ? pinned(value, span).at : value.at;
 }
 
+// The ring of an empty list may hold anything. But what a frame held before depends on which code was compiled, so where
+// that is cheap it is wiped, and snapshots are the same to the bit either way.
+Index Emitter::slotsToEmpty(const Value& list) const {
+  constexpr Index kLargestWiped = 256;
+  const Index size = unit_.type(list.type).size;
+  return spaceOf(list.at) == Space::Frame && size <= kLargestWiped ? size : ListHeader::kSlots;
+}
+
 void Emitter::store(const Value& place, const Value& value, const Span& span) {
   const Index size = unit_.type(place.type).size;
   const bool isZero = value.isConstant && std::ranges::all_of(value.slots, [](Slot slot) { return slot == 0; });
-  if (isZero && unit_.type(place.type).kind == TypeKind::List) {
-    // The ring of an empty list may hold anything.
+  if (isZero && unit_.type(place.type).kind == TypeKind::List && slotsToEmpty(place) < size) {
     const Index header = unit_.arrayType(kInt64, ListHeader::kSlots, span);
     return store(partOf(unit_, place, header, 0), partOf(unit_, value, header, 0), span);
   }

@@ -50,6 +50,8 @@ class Emitter {
   Value temporary(Index type, const Span& span) { return Value::located(type, reserve(unit_.type(type).size, span)); }
   [[nodiscard]] Index top() const { return top_; }
   void releaseTo(Index top) { top_ = top; }
+  // How many of a list's first slots are cleared to make it a new, empty one.
+  [[nodiscard]] Index slotsToEmpty(const Value& list) const;
 
   Index emit(const Instruction& instruction, const Span& span);
   [[nodiscard]] Index here() const { return sizeOf(code_); }

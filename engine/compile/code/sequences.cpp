@@ -59,7 +59,7 @@ Value Sequences::at(const Value& sequence, const Value& index, const Span& span)
 Value Sequences::emptyList(Index type, const Span& span) {
   Value list = emitter_.temporary(type, span);
   list.readOnly = "";
-  clear(list, span);
+  emitter_.emit({Op::Clear, emitter_.slotsToEmpty(list), list.at}, span);
   return list;
 }
 
