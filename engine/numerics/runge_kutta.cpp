@@ -7,6 +7,41 @@
 #include <utility>
 
 namespace arche {
+namespace {
+
+// Wider vectors give the same bits, since each lane does the same operations.
+#if defined(__x86_64__) && defined(__gnu_linux__)
+#define ARCHE_WIDEST_VECTORS [[gnu::target_clones("avx", "default")]]
+#else
+#define ARCHE_WIDEST_VECTORS
+#endif
+
+// Each list has a number for every state.
+struct StageLists {
+  Index count;
+  const double* start;
+  const double* slope;
+  double* sum;
+  double* values;
+};
+
+ARCHE_WIDEST_VECTORS void addStage(StageLists lists, double weight, double reach) {
+  const auto [count, start, slope, sum, values] = lists;
+  for (std::size_t i = 0; i < count; ++i) {
+    const double rate = slope[i];
+    sum[i] += weight * rate;
+    values[i] = start[i] + reach * rate;
+  }
+}
+
+ARCHE_WIDEST_VECTORS void addLastStage(StageLists lists, double reach) {
+  const auto [count, start, slope, sum, values] = lists;
+  for (std::size_t i = 0; i < count; ++i) values[i] = start[i] + reach * (sum[i] + slope[i]);
+}
+
+#undef ARCHE_WIDEST_VECTORS
+
+}  // namespace
 
 RungeKutta::RungeKutta(std::span<const Index> rates) : rates_(rates) {
   for (Index i = 0; i < rates.size() && hasRatesInRow_; ++i)
@@ -40,17 +75,15 @@ bool RungeKutta::interpolate(const Dynamics& dynamics, const double* start, doub
 
   gatherRates();
   std::fill_n(sum, count, 0);
+  const StageLists lists{count, start, slope, sum, values};
   constexpr std::array<std::pair<double, double>, 3> kStages{{{1, 0.5}, {2, 0.5}, {2, 1}}};
   for (const auto& [weight, moment] : kStages) {
-    for (Index i = 0; i < count; ++i) {
-      sum[i] += weight * slope[i];
-      values[i] = start[i] + moment * length * slope[i];
-    }
+    addStage(lists, weight, moment * length);
     dynamics.setTime(values, moment * nanoseconds);
     if (!dynamics.computeRates(values)) return false;
     gatherRates();
   }
-  for (Index i = 0; i < count; ++i) values[i] = start[i] + length / 6 * (sum[i] + slope[i]);
+  addLastStage(lists, length / 6);
   return true;
 }
 

@@ -106,8 +106,8 @@ auto fieldsOf(T& row) {
   return std::tie(function, type, reads, onlyPart, spansParts, readsClock);
 }
 ARCHE_FIELDS(Invariant, name, place, condition)
-ARCHE_FIELDS(Program, system, title, seed, duration, compilation, files, places, types, messages, strings, constants, formats,
-             awaitables, tables, code, codePlaces, functions, largestFrame, components, scripts, parts, ports,
+ARCHE_FIELDS(Program, system, title, seed, duration, compilation, files, places, types, messages, strings, constants,
+             formats, awaitables, tables, code, codePlaces, functions, largestFrame, components, scripts, parts, ports,
              delegations, links, routes, hops, threads, streams, data, network, platform, invariants, unsimulated,
              listedUnsimulated)
 

@@ -36,8 +36,7 @@ struct StateRange {
 
   [[nodiscard]] Index wordCount() const { return lastWord + 1 - firstWord; }
   [[nodiscard]] std::uint64_t maskOf(Index word) const {
-    if (word == firstWord)
-      return firstMask;
+    if (word == firstWord) return firstMask;
     return word == lastWord ? lastMask : ~std::uint64_t{0};
   }
 };

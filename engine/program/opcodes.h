@@ -298,9 +298,7 @@ constexpr const Opcode& opcodeOf(Op op) { return kOpcodes[static_cast<std::size_
 constexpr bool hasEffect(Op op, unsigned effects) { return (opcodeOf(op).effects & effects) != 0; }
 constexpr bool isPure(Op op) { return op < Op::Move; }
 // Whether the host runs it, and may change the part's data or the fuel as it does.
-constexpr bool reachesHost(Op op) {
-  return hasEffect(op, effects::kChangesRun | effects::kSuspends);
-}
+constexpr bool reachesHost(Op op) { return hasEffect(op, effects::kChangesRun | effects::kSuspends); }
 constexpr bool isSend(Op op) { return opcodeOf(op).a == FieldKind::SendEntry; }
 
 // Its `n` is a position in the code.

@@ -1,4 +1,5 @@
-// The variables of a component that TypeScript in QuickJS finds in an array of floats, so that it need not ask for each.
+// The variables of a component that TypeScript in QuickJS finds in an array of floats, so that it need not ask for
+// each.
 #pragma once
 
 #include <vector>

@@ -7,8 +7,8 @@
 
 #include "engine/base/json.h"
 #include "engine/base/json_writer.h"
-#include "engine/program/stored_form.h"
 #include "engine/program/saved_inputs.h"
+#include "engine/program/stored_form.h"
 
 namespace arche {
 namespace {

@@ -81,7 +81,7 @@ class Executable {
   std::vector<Index> firstTallies;  // and then the count of all
   Index pendingCount = 0;
   std::vector<std::vector<Index>> sharedVariables;  // of each component, if the Program has a script
-  StringNumbers strings;  // the Program's
+  StringNumbers strings;                            // the Program's
 
  private:
   struct PortRow {

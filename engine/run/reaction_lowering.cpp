@@ -18,7 +18,12 @@ using codegen::Relation;
 class ReactionLowering {
  public:
   ReactionLowering(const Machine& machine, Index message, codegen::Bytecode& code, const codegen::Spaces& spaces)
-      : machine_(machine), masks_(machine.tables.masks[0]), message_(message), code_(code), spaces_(spaces), graph_(spaces.graph) {}
+      : machine_(machine),
+        masks_(machine.tables.masks[0]),
+        message_(message),
+        code_(code),
+        spaces_(spaces),
+        graph_(spaces.graph) {}
 
   bool lower() {
     // Leaves with the same transitions to try share their code. One with none can be in no conflict.
@@ -69,11 +74,16 @@ class ReactionLowering {
   [[nodiscard]] Index setAt(Index which) const { return machine_.sets + which; }
   [[nodiscard]] codegen::Address inPart(Index slot) const { return spaces_.addressOf(operand(Space::Part, slot)); }
   NodeId load(Index slot) { return graph_.load(inPart(slot)); }
-  NodeId masked(NodeId set, std::uint64_t mask) { return graph_.applyWith(Operation::And, set, static_cast<Slot>(mask)); }
-  void answer(const codegen::Test& test, ReactionAnswer what) { graph_.leave(test, graph_.constant(exitOf(what).bits)); }
+  NodeId masked(NodeId set, std::uint64_t mask) {
+    return graph_.applyWith(Operation::And, set, static_cast<Slot>(mask));
+  }
+  void answer(const codegen::Test& test, ReactionAnswer what) {
+    graph_.leave(test, graph_.constant(exitOf(what).bits));
+  }
 
   void lowerBody(Index function, const codegen::Embedding& embedding) {
-    isSound_ = isSound_ && codegen::BodyLowering::lower(code_, spaces_, code_.program.functions[function].entry, embedding);
+    isSound_ =
+        isSound_ && codegen::BodyLowering::lower(code_, spaces_, code_.program.functions[function].entry, embedding);
   }
 
   void select(const Candidates& candidates) {
@@ -108,8 +118,10 @@ class ReactionLowering {
 
     const auto enter = [&](NodeId /*result*/) {
       if (row.target == kNone) return answer({}, ReactionAnswer::Stayed);
-      if (row.knownEntries == 0 || (row.knownEntries & masks_.withEntryWork) != 0) return answer({}, ReactionAnswer::Acted);
-      const NodeId after = graph_.applyWith(Operation::Or, load(setAt(Machine::kActive)), static_cast<Slot>(row.knownEntries));
+      if (row.knownEntries == 0 || (row.knownEntries & masks_.withEntryWork) != 0)
+        return answer({}, ReactionAnswer::Acted);
+      const NodeId after =
+          graph_.applyWith(Operation::Or, load(setAt(Machine::kActive)), static_cast<Slot>(row.knownEntries));
       graph_.store(inPart(setAt(Machine::kActive)), after);
       graph_.store(inPart(setAt(Machine::kCurrentLeaves)), masked(after, masks_.leaves));
       answer({}, ReactionAnswer::Entered);

@@ -26,9 +26,8 @@ class Rehearsal final : private BodyHost {
   };
 
   Rehearsal(const Executable& executable, RunState& state, Tracer& tracer, Storage& storage)
-      : BodyHost(executable,
-                 executable.probingInterpreter ? *executable.probingInterpreter : executable.interpreter, state, tracer,
-                 storage) {}
+      : BodyHost(executable, executable.probingInterpreter ? *executable.probingInterpreter : executable.interpreter,
+                 state, tracer, storage) {}
 
   // `time` is within the solver's planned step.
   Verdict tryGuard(PartState& part, Index guard, Time time, Fidelity fidelity);

@@ -33,8 +33,7 @@ const TransitionRow* Machines::selectFromLeaf(PartState& part, Sets sets, Index 
     const CandidateList& list = sets.tables().states[from].candidates[static_cast<std::size_t>(Why)];
     // Regions share the states around them, whose guards must be read only once.
     if (hasRivals && list.isShared && !isFirstTry(sets.machine(), list.source)) return nullptr;
-    if (const TransitionRow* found = firstEnabled<Why>(part, sets, list, message))
-      return found;
+    if (const TransitionRow* found = firstEnabled<Why>(part, sets, list, message)) return found;
     from = list.outer;
   } while (from != kNone);
   return nullptr;
@@ -50,11 +49,9 @@ const TransitionRow* Machines::firstEnabled(PartState& part, Sets sets, const Ca
   Index i = list.first;
   do {
     const TransitionRow& candidate = sets.tables().candidates[i];
-    if (Why == Occasion::Message && candidate.message != message)
-      continue;
+    if (Why == Occasion::Message && candidate.message != message) continue;
     if (Why == Occasion::When && sets.latch(sets.machine().transitions[candidate.number]) != kArmed) continue;
-    if (!candidate.isConditional)
-      return &candidate;
+    if (!candidate.isConditional) return &candidate;
     if (guardHolds(part, candidate.number)) return &candidate;
     if (Why == Occasion::Message && tracer_.wantsEverything()) declined_.push_back(candidate.number);
   } while (++i != list.end);
@@ -164,8 +161,7 @@ Machines::Reaction Machines::offerMessage(PartState& part, const Inlet& inlet) {
   if (leaves == 0 || (leaves & (leaves - 1)) != 0)
     return part.machine().exists() && offerToEveryLeaf(part, message) ? Reaction::Fired : Reaction::None;
   const TransitionRow* found = selectFromLeaf<Occasion::Message>(part, sets, firstIn(0, leaves), message, false);
-  if (found == nullptr)
-    return Reaction::None;
+  if (found == nullptr) return Reaction::None;
   selectOnly(part, sets, found->number);
   return advance(part) ? Reaction::Fired : Reaction::BodyStopped;
 }

@@ -127,7 +127,8 @@ struct PlantCommand {
 
 struct NetworkState {
   NetworkState(const Executable& executable, const Slot* startingData)
-      : solver(executable.program, executable.networkMap, executable.compiledSteps, startingData), chatter(executable.program.network) {}
+      : solver(executable.program, executable.networkMap, executable.compiledSteps, startingData),
+        chatter(executable.program.network) {}
 
   Solver solver;
   Chatter chatter;

@@ -7,7 +7,6 @@
 #include "engine/base/random.h"
 #include "engine/run/scheduler.h"
 #include "engine/run/storage.h"
-#include "engine/vm/slot_use.h"
 
 namespace arche {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 class StateHasher {
  public:
   StateHasher(const Executable& executable, const RunState& state)
-      : executable_(executable), state_(state), strings_(executable.program, state.strings.made()), uses_(executable.program) {}
+      : executable_(executable), state_(state), strings_(executable.program, state.strings.made()) {}
 
   std::uint64_t hash() {
     const RunCounts& counts = state_.counts;
@@ -103,28 +102,14 @@ class StateHasher {
     for (const FaultState::StuckField& stuck : faults.stuck) add(stuck.field.slot, stuck.held, stuck.until);
   }
 
-  // A suspended body, and those below it.
+  // Where a suspended body is, and those below it. Their frames are left out, since a slot that is dead or not yet
+  // assigned holds what the code before left there, which differs once that is compiled.
   void addBodies(Index body) {
     while (body != kNone) {
       const Slot* block = state_.heap.at(body);
       const vm::Continuation rest = SuspendedBody::continuationOf(block);
-      add(rest.next, rest.frameStart);
-      addFrames(block + SuspendedBody::kHeaderSize, rest);
+      add(rest.next, rest.frameStart, rest.slots);
       body = SuspendedBody::bodyBelow(block);
-    }
-  }
-
-  // What a dead slot holds depends on whether the code before was compiled.
-  void addFrames(const Slot* stack, vm::Continuation rest) {
-    for (;;) {
-      const vm::SlotUse& use = uses_.of(uses_.functionAt(rest.next));
-      for (Index slot = rest.frameStart; slot < rest.slots; ++slot) {
-        if (use.isLive(rest.next, slot - rest.frameStart)) addValues({stack + slot, 1});
-      }
-      const Slot way = stack[rest.frameStart - 1];
-      add(way);
-      if (way == vm::kNoCaller) return;
-      rest = {vm::nextOf(way), rest.frameStart - vm::distanceOf(way), rest.frameStart - 1};
     }
   }
 
@@ -157,7 +142,6 @@ class StateHasher {
   const Executable& executable_;
   const RunState& state_;
   ValuePrinter strings_;
-  vm::SlotUses uses_;
   Slot hash_ = 0;
 };
 

@@ -1,7 +1,7 @@
 // A fingerprint of a run, for telling cheaply whether two runs are still the same, and where they first differ.
 // It follows what the state means, not where it lies in memory: events count in the order that they will happen,
-// payloads and bodies by their contents, and strings by their text. JavaScript's own memory cannot be read in this way,
-// so a difference there shows only once it reaches a variable, a message or a wait.
+// payloads by their contents, and strings by their text. A body's locals and JavaScript's memory cannot be read in this
+// way, so a difference there shows only once it reaches a variable, a message or a wait.
 #pragma once
 
 #include <cstdint>

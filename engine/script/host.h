@@ -55,8 +55,8 @@ class ScriptHost {
   virtual ~ScriptHost() = default;
 
   // Forgets everything, and evaluates `source` to a function. That is given `request(kind, first, second, number,
-  // text?)` `drain()`, which runs the pending promise jobs, and an ArrayBuffer of the shared numbers; it returns the function that `enter` calls.
-  // Throws a Refusal when this fails.
+  // text?)` `drain()`, which runs the pending promise jobs, and an ArrayBuffer of the shared numbers; it returns the
+  // function that `enter` calls. Throws a Refusal when this fails.
   virtual void start(const std::string& source) = 0;
   // Gives the stack trace of what the function threw, if it did. A request may enter again.
   virtual std::optional<std::string> enter(ScriptServices& services, double action, double first, double second) = 0;

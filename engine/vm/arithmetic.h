@@ -36,7 +36,9 @@ inline Slot wrapToInt(double value) {
 
 // As `fmod`, which takes a step for each bit of the quotient. JavaScript's `%` is mostly of whole numbers.
 inline double remainderOf(double x, double y) {
-  const auto isWhole = [](double number) { return std::fabs(number) < 0x1p62 && static_cast<double>(static_cast<Slot>(number)) == number; };
+  const auto isWhole = [](double number) {
+    return std::fabs(number) < 0x1p62 && static_cast<double>(static_cast<Slot>(number)) == number;
+  };
   if (y == 0 || !isWhole(x) || !isWhole(y)) return maths::fmod(x, y);
   return std::copysign(static_cast<double>(static_cast<Slot>(x) % static_cast<Slot>(y)), x);
 }

@@ -25,8 +25,8 @@ std::vector<DecodedInstruction> decode(const Program& program, Probing probing) 
   result.reserve(program.code.size());
   for (const Instruction& i : program.code) {
     const bool isProbed = probing == Probing::On && shapeOf(i.op) != FloatShape::Smooth;
-    result.push_back({isProbed ? kProbed : handlerOf(i.op), spaceOf(i.a), spaceOf(i.b), spaceOf(i.c), i.n, offsetOf(i.a),
-                      offsetOf(i.b), offsetOf(i.c)});
+    result.push_back({isProbed ? kProbed : handlerOf(i.op), spaceOf(i.a), spaceOf(i.b), spaceOf(i.c), i.n,
+                      offsetOf(i.a), offsetOf(i.b), offsetOf(i.c)});
   }
   findOutlets(program, result);
   return result;

@@ -43,8 +43,8 @@ constexpr bool isOver(Outcome outcome) { return outcome <= Outcome::Failed; }
 class Host;
 class Interpreter;
 
-// What the interpreter and compiled code work with while they run a body. Most bodies are a few instructions long, so this is kept from
-// one to the next, and a call sets only what differs.
+// What the interpreter and compiled code work with while they run a body. Most bodies are a few instructions long, so
+// this is kept from one to the next, and a call sets only what differs.
 struct Registers {
   Host* host = nullptr;
   const Interpreter* interpreter = nullptr;

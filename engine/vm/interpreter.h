@@ -1,7 +1,7 @@
 // Runs bytecode: by itself at first, and through compiled code wherever a body has become hot. What it does is the
-// meaning of the bytecode, which compiled code must match. Any number of runs and threads share one Interpreter; all that
-// a run changes is in the host that each call is given. Frames link to each other by distance and code position, never by
-// pointer, so a stopped body can be copied anywhere and go on from there.
+// meaning of the bytecode, which compiled code must match. Any number of runs and threads share one Interpreter; all
+// that a run changes is in the host that each call is given. Frames link to each other by distance and code position,
+// never by pointer, so a stopped body can be copied anywhere and go on from there.
 #pragma once
 
 #include <cstdint>

@@ -50,8 +50,8 @@ constexpr Slot wayBack(Index next, Index distance) { return static_cast<Slot>(ne
 constexpr Index nextOf(Slot way) { return static_cast<Index>(way >> 32U); }
 constexpr Index distanceOf(Slot way) { return static_cast<Index>(way); }
 
-// A place where code may be entered. It is compiled once interpreting it has cost about as much as that will, so a short
-// run never waits for the compiler. Threads share it, and a visit that goes uncounted does no harm.
+// A place where code may be entered. It is compiled once interpreting it has cost about as much as that will, so a
+// short run never waits for the compiler. Threads share it, and a visit that goes uncounted does no harm.
 class HotSpot {
  public:
   void prepare(Compilation compilation);

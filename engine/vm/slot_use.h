@@ -48,8 +48,8 @@ class SlotUse {
   const Function& function_;
   std::vector<Access> accesses_;
   std::vector<Index> firstAccesses_;  // of each instruction, and then the count of all
-  // The frame is cut at the ends of every access, and each segment has a bit for each instruction. A function that would
-  // need too many has none, and all its slots count as live.
+  // The frame is cut at the ends of every access, and each segment has a bit for each instruction. A function that
+  // would need too many has none, and all its slots count as live.
   std::vector<Index> cuts_;
   Index words_ = 0;
   std::vector<std::uint64_t> live_;

@@ -52,7 +52,8 @@ class BodyWriter {
       () => `(${next()} ${random.pick(["/", "%"])} ${random.pick([2, 3, 7, 10, 16, 1000, -3, 4294967297])})`,
       () => `((${next()} & 65535) ${random.pick(["/", "%"])} ${random.pick([3, 7, 10, 641])})`,
       () => `(${next()} ${random.pick(["/", "%"])} ${random.chance(0.95) ? `(${next()} | 1)` : next()})`,
-      () => `(${next()} ${random.pick(["<<", ">>"])} ${random.chance(0.5) ? random.integer(0, 63) : `(${next()} & 63)`})`,
+      () =>
+        `(${next()} ${random.pick(["<<", ">>"])} ${random.chance(0.5) ? random.integer(0, 63) : `(${next()} & 63)`})`,
       () => `${random.pick(["min", "max"])}(${next()}, ${next()})`,
       () => `abs(${next()})`,
       () => `(if ${this.condition(scope, depth - 1)} then ${next()} else ${next()})`,
@@ -165,7 +166,8 @@ function component(random: Random, name: string): string {
     return `fn f${i}(a: int64, b: float64) -> int64 \`\`\`arche\nlet p = a\nlet q = b\n${body}\n\`\`\``;
   });
   const writer = new BodyWriter(random, FUNCTIONS);
-  const body = (depth: number, most: number): string => `\`\`\`arche\n${writer.block(scope([], []), depth, most)}\n\`\`\``;
+  const body = (depth: number, most: number): string =>
+    `\`\`\`arche\n${writer.block(scope([], []), depth, most)}\n\`\`\``;
   return `component ${name} {
 ${vars}
 var total: int64  var huge: uint64 = 12345  var x = 0.75  var y = -3.5  var narrow: float32
@@ -197,7 +199,8 @@ export function randomBodies(seed: number, components = 4): string {
   const random = new Random(seed);
   const names = Array.from({ length: components }, (_, i) => `C${i}`);
   const wiring = names.map(
-    (name, i) => `part a${i}: ${name}  part b${i}: ${name} { x: 2 }  a${i}.tx -> b${(i + 1) % components}.rx { latency: 700us }`,
+    (name, i) =>
+      `part a${i}: ${name}  part b${i}: ${name} { x: 2 }  a${i}.tx -> b${(i + 1) % components}.rx { latency: 700us }`,
   );
   return `record Cell { k: int16, w: float64 }
 message DATA { n: int32, v: float64 }

@@ -17,7 +17,9 @@ function traceIn(cwd: string): string {
   const { stdout } = archec(["sim", "model.arche"], { cwd });
   // An error's column is that of its line's first word, which the opening moves. And QuickJS writes some powers of two,
   // such as 2 ** -24, with one digit more than JavaScript's standard allows.
-  return stdout.replaceAll(/(model\.arche:\d+):\d+/g, "$1").replaceAll(/\d\.\d{16}e[+-]\d+/g, (text) => `${Number(text)}`);
+  return stdout
+    .replaceAll(/(model\.arche:\d+):\d+/g, "$1")
+    .replaceAll(/\d\.\d{16}e[+-]\d+/g, (text) => `${Number(text)}`);
 }
 
 test.each(seeds(8))("random plain bodies do as they do in QuickJS, seed %d", (seed) => {

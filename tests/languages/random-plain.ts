@@ -4,7 +4,17 @@ import { Random } from "../support/random.ts";
 
 const NUMBERS = [0, 1, 2, 3, 7, 31, 32, 255, 1000, 0.5, 2.5, 0.1, 2147483647, 2147483648, 4294967295, 1e10, 1e21];
 const ODD_NUMBERS = ["-0", "NaN", "Infinity", "(-1)", "(-7)", "(-2.5)", "Math.PI", "9007199254740991", "LIMIT"];
-const NARROW = ["self.i8", "self.u8", "self.i32", "self.u32", "self.x", "self.y", "self.f32", "self.pose.x", "self.pose.k"];
+const NARROW = [
+  "self.i8",
+  "self.u8",
+  "self.i32",
+  "self.u32",
+  "self.x",
+  "self.y",
+  "self.f32",
+  "self.pose.x",
+  "self.pose.k",
+];
 const WIDE = ["self.wide", "self.other", "self.span"];
 const OF_ONE = "abs floor ceil round trunc sign sqrt fround sin exp log log2 cbrt sinh expm1".split(" ");
 const OPERATORS = "+ - * / % + - * & | ^ << >> >>> **".split(" ");
@@ -57,7 +67,8 @@ class PlainWriter {
       () => `(+(${this.condition(scope, depth - 1)}))`,
       () => this.place(scope),
       () => `(${this.place(scope)}${random.pick(["++", "--"])})`,
-      () => `(TABLE[${random.chance(0.8) ? this.index(scope) : `+(${next()})`}] ${random.pick(["?? 9", "| 0", "* 2"])})`,
+      () =>
+        `(TABLE[${random.chance(0.8) ? this.index(scope) : `+(${next()})`}] ${random.pick(["?? 9", "| 0", "* 2"])})`,
       () => `Number(${this.wide(scope)})`,
       () => random.pick(["rand()", "self.queue.length", "seconds(now())", "ms(self.u8 / 7)", "bits(self.u32, 11, 4)"]),
       () => (this.mayCall ? `self.mix(${next()} | 0, +(${next()}))` : next()),
@@ -69,7 +80,14 @@ class PlainWriter {
     const { random } = this;
     const [one, other] = [random.pick(WIDE), random.pick(WIDE)];
     if (random.chance(0.8)) return one;
-    return random.pick([`(${one} + ${other})`, `(${one} - ${other})`, `(-${one})`, `(${one} / ${other})`, `(${one} ^ ${other})`, `(${one} + ${this.number(scope, 0)})`]);
+    return random.pick([
+      `(${one} + ${other})`,
+      `(${one} - ${other})`,
+      `(-${one})`,
+      `(${one} / ${other})`,
+      `(${one} ^ ${other})`,
+      `(${one} + ${this.number(scope, 0)})`,
+    ]);
   }
 
   condition(scope: Scope, depth: number): string {
@@ -114,7 +132,8 @@ class PlainWriter {
       return `${isFixed ? "const" : "let"} ${name} = ${value};`;
     };
     // Most stores are made safe, or a NaN would soon end each body.
-    const assignment = (): string => `${this.place(scope)} ${random.pick(["=", "=", "+=", "^=", "|="])} (${number()}) % 1e12 || 1;`;
+    const assignment = (): string =>
+      `${this.place(scope)} ${random.pick(["=", "=", "+=", "^=", "|="])} (${number()}) % 1e12 || 1;`;
     const show = (): string => `{ const shown = ${number()}; log(shown, 1 / shown, ${random.pick(WIDE)}, ${test()}); }`;
     const simple = [
       ...[declaration, declaration, assignment, assignment, show, show, show],
@@ -123,12 +142,18 @@ class PlainWriter {
       () => `${random.pick(WIDE)}${random.pick(["++", "--", ` = ${random.pick(["HUGE", "3", "-HUGE"])}`])};`,
       () => `self.flag = ${test()}; self.mode = ${test()} ? Mode.Run : Mode.Idle; self.name = "a" + (self.u8 & 1);`,
       () => `if (self.queue.length < 3) self.queue.push(${number()} | 0); else log(self.queue.shift(), self.queue[1]);`,
-      () => random.pick(["log(self.queue.pop());", "self.queue[self.u8 & 1] = 4;", "if (self.flag) self.queue.length = 0;"]),
+      () =>
+        random.pick([
+          "log(self.queue.pop());",
+          "self.queue[self.u8 & 1] = 4;",
+          "if (self.flag) self.queue.length = 0;",
+        ]),
       () => (this.mayCall ? `self.pose = Pose({ x: ${number()} }); self.poses[self.u8 & 3] = self.pose;` : show()),
       () => `send(self.tx, DATA({ n: ${number()} | 0, v: ${number()} }));`,
       () => `log(\`\${self.mode} \${${number()}}\`, self.name);`,
       () => (this.mayCall ? `if (${test()}) await wait(us(self.u8 + 0.5));` : show()),
-      () => (random.chance(0.1) ? `assert((${this.number(scope, 0)} > 3 || !self.flag) && self.i8 < 120, "why");` : show()),
+      () =>
+        random.chance(0.1) ? `assert((${this.number(scope, 0)} > 3 || !self.flag) && self.i8 < 120, "why");` : show(),
       () =>
         scope.labels.length > 0
           ? `if (${test()}) ${random.pick(["break", "continue"])} ${random.pick(scope.labels)};`

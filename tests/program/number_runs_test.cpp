@@ -46,9 +46,8 @@ TEST(NumberRuns, StepsThatRepeatAreWrittenOnce) {
 }
 
 TEST(NumberRuns, AnythingElseIsRefused) {
-  const Numbers damaged[] = {{},           {0},           {3, 1, 2},
-                             {4, 1, 2, 3, 4}, {1, 1, -2, 0}, {1, 1, -2, 2},
-                             {1, 1, -99'999'999'999, 1}};
+  const Numbers damaged[] = {
+      {}, {0}, {3, 1, 2}, {4, 1, 2, 3, 4}, {1, 1, -2, 0}, {1, 1, -2, 2}, {1, 1, -99'999'999'999, 1}};
   for (const Numbers& numbers : damaged) {
     const std::string bytes = bytesOf(numbers);
     std::string_view rest = bytes;

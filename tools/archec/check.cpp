@@ -16,7 +16,8 @@ void explainTypeScript(const Instance& checked) {
   if (unit.scriptBodies.empty()) {
     output.text() = "The model has no TypeScript.\n";
   } else if (notes.empty()) {
-    output.text() = "All the TypeScript is plain. It is compiled as the other languages are, and a page needs no QuickJS.\n";
+    output.text() =
+        "All the TypeScript is plain. It is compiled as the other languages are, and a page needs no QuickJS.\n";
   }
   output.flush();
 }

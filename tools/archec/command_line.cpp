@@ -95,7 +95,9 @@ void addSelection(CLI::App& command, std::string& file, Selection& selection) {
 
 void addCompilation(CLI::App& command, Compilation& compilation) {
   const auto add = [&](const std::string& name, Compilation choice, const std::string& help) {
-    return command.add_flag_callback(name, [&compilation, choice] { compilation = choice; }, help)->group("What to run");
+    return command.add_flag_callback(
+                      name, [&compilation, choice] { compilation = choice; }, help)
+        ->group("What to run");
   };
   add("--interpret", Compilation::Never, "Compile nothing to machine code; the run is the same, and slower")
       ->excludes(add("--compile", Compilation::AtOnce, "Compile all code at its first use, and not once it is hot"));

@@ -24,7 +24,12 @@ export function reportOf<Report>({ report, refusal }: Reply): Report {
 function findingsOf(report: Partial<CheckResult>, files: ModelFiles): Omit<CheckResult, "files"> {
   const { diagnostics = [], explanations = [], systems = [], hasDuration = false } = report;
   const named = <T extends Place>(item: T): T => ({ ...item, file: files.nameOf(item.file) });
-  return { diagnostics: diagnostics.map(named), explanations: explanations.map(named), systems: systems.map(named), hasDuration };
+  return {
+    diagnostics: diagnostics.map(named),
+    explanations: explanations.map(named),
+    systems: systems.map(named),
+    hasDuration,
+  };
 }
 
 /** The compiler's limits fit the stacks that we have tried, but a worker or a phone may have less. */

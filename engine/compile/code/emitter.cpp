@@ -114,8 +114,8 @@ Operand Emitter::read(const Value& value, const Span& span) {
   return value.offset ? pinned(value, span).at : value.at;
 }
 
-// The ring of an empty list may hold anything. But what a frame held before depends on which code was compiled, so where
-// that is cheap it is wiped, and snapshots are the same to the bit either way.
+// The ring of an empty list may hold anything. But what a frame held before depends on which code was compiled, so
+// where that is cheap it is wiped, and snapshots are the same to the bit either way.
 Index Emitter::slotsToEmpty(const Value& list) const {
   constexpr Index kLargestWiped = 256;
   const Index size = unit_.type(list.type).size;

@@ -18,8 +18,7 @@ void addInvariant(Unit& unit, const Names& names, Index part, const LineDecl& de
   const std::string name = path.empty() ? decl.name.text : concat(decl.name.text, " of ", path);
   try {
     PlanExpression condition = compileValue(unit, names, decl.code.expr, kBool, part);
-    program.invariants.push_back(
-        {name, unit.place(decl.span), std::move(condition)});
+    program.invariants.push_back({name, unit.place(decl.span), std::move(condition)});
   } catch (const ReadsUnmeasured&) {
     const Index thing =
         unit.platformThing(nullptr, decl.span, concat("the invariant ", decl.name.text, ", which reads a measurement"));

@@ -16,7 +16,10 @@ std::optional<Wide> asBound(Wide number) { return number < kNone ? std::optional
 }  // namespace
 
 OperandSizes::OperandSizes(const Program& program, const Function& function, const Component& component)
-    : program_(program), function_(function), component_(component), earliestJumps_(function.end - function.entry, kNone) {
+    : program_(program),
+      function_(function),
+      component_(component),
+      earliestJumps_(function.end - function.entry, kNone) {
   for (Index at = function.entry; at < function.end; ++at) {
     const Instruction& i = program.code[at];
     if (!isJump(i.op)) continue;

@@ -1,5 +1,5 @@
-// The numbers that a turn shares with JavaScript. They are copied in before it runs, and back whenever anything else may
-// look at the part's data.
+// The numbers that a turn shares with JavaScript. They are copied in before it runs, and back whenever anything else
+// may look at the part's data.
 #include <cmath>
 
 #include "engine/program/shared_variables.h"

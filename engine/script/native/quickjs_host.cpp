@@ -59,7 +59,9 @@ class QuickJsHost final : public ScriptHost {
     return trace;
   }
 
-  void putNumbers(std::span<const double> numbers) override { std::memcpy(numbers_, numbers.data(), numbers.size_bytes()); }
+  void putNumbers(std::span<const double> numbers) override {
+    std::memcpy(numbers_, numbers.data(), numbers.size_bytes());
+  }
   void getNumbers(std::span<double> numbers) override { std::memcpy(numbers.data(), numbers_, numbers.size_bytes()); }
 
   bool ranOutOfMemory() override {
@@ -75,7 +77,8 @@ class QuickJsHost final : public ScriptHost {
     return image;
   }
 
-  // No image outlives the start that it follows, so the runtime, the context and the entry are at the same place in all.
+  // No image outlives the start that it follows, so the runtime, the context and the entry are at the same place in
+  // all.
   void load(const ScriptImage& image) override {
     arena_.restore(static_cast<const Image&>(image).memory);
     isCrowded_ = ranOut_ = false;

@@ -114,38 +114,53 @@ function supplierOf(binding: Binding, component: Component | undefined): Supplie
 
 type Callable = (...values: unknown[]) => unknown;
 
-const suppliers = new Map<number, Supplier[]>();
-/** The bodies whose names mean the same at every call, by twice their number, and one more if they are last. */
-const steadyBodies: Record<number, Callable> = Object.create(null);
+/** A body with the values of its names. Only those that are `unsteady` are supplied again at each call. */
+interface BoundBody {
+  values: unknown[];
+  unsteady: { at: number; supply: Supplier }[];
+  /** If there are none. */
+  steady: Callable | undefined;
+}
+
+const suppliers: Record<number, Supplier[]> = Object.create(null);
+/** By twice the body's number, and one more if it is last. */
+const boundBodies: Record<number, BoundBody> = Object.create(null);
 
 function isSteady(binding: Binding): boolean {
   if (binding.kind === "api") return binding.name !== "msg" && binding.name !== "index";
   return binding.kind !== "field" && !(model.usesGlobals && (binding.kind === "builtIn" || binding.kind === "library"));
 }
 
+function bind(callee: number, isLast: boolean): BoundBody {
+  const { bindings, make } = model.bodies[callee] as Body;
+  const component = model.components[row(model.signatures, callee).component];
+  suppliers[callee] ??= bindings.map((binding) => supplierOf(binding, component));
+  const unsteady: BoundBody["unsteady"] = [];
+  const values = suppliers[callee].map((supply, at) => {
+    if (isSteady(row(bindings, at))) return supply(isLast);
+    unsteady.push({ at, supply });
+    return undefined;
+  });
+  return { values, unsteady, steady: unsteady.length === 0 ? Reflect.apply(make, undefined, values) : undefined };
+}
+
 /** A TypeScript body, for one call. `isLast` says that the task does nothing after it. */
 export function bodyOf(callee: number, isLast: boolean): Callable {
   const key = 2 * callee + (isLast ? 1 : 0);
-  const known = steadyBodies[key];
-  if (known) return known;
-  const { bindings, make } = model.bodies[callee] as Body;
-  let supplied = suppliers.get(callee);
-  const isFirst = !supplied;
-  if (!supplied) {
-    const component = model.components[row(model.signatures, callee).component];
-    supplied = bindings.map((binding) => supplierOf(binding, component));
-    suppliers.set(callee, supplied);
+  boundBodies[key] ??= bind(callee, isLast);
+  const { values, unsteady, steady } = boundBodies[key];
+  if (steady) return steady;
+  for (let i = 0; i < unsteady.length; i++) {
+    const { at, supply } = unsteady[i] as BoundBody["unsteady"][number];
+    values[at] = supply(isLast);
   }
-  const values: unknown[] = [];
-  for (let i = 0; i < supplied.length; i++) values[i] = (supplied[i] as Supplier)(isLast);
-  const body = Reflect.apply(make, undefined, values);
-  if (isFirst && bindings.every(isSteady)) steadyBodies[key] = body;
-  return body;
+  return Reflect.apply((model.bodies[callee] as Body).make, undefined, values);
 }
 
 export function takeArguments({ parameters }: Signature): unknown[] {
   const values: unknown[] = [];
-  for (let i = 0; i < parameters.length; i++) values[i] = build(model.types[parameters[i] as number] as Type, takeScalar);
+  for (let i = 0; i < parameters.length; i++)
+    values[i] = build(model.types[parameters[i] as number] as Type, takeScalar);
   return values;
 }
 

@@ -21,7 +21,14 @@ export function element(self: Arrays, name: string, variable: number, length: nu
   return self[name]?.[key];
 }
 
-export function setElement(self: Arrays, name: string, variable: number, length: number, key: PropertyKey, value: unknown) {
+export function setElement(
+  self: Arrays,
+  name: string,
+  variable: number,
+  length: number,
+  key: PropertyKey,
+  value: unknown,
+) {
   if (typeof key === "number" && key >>> 0 === key && key < length && typeof value === "number" && value - value === 0)
     host.request(Ask.Write, variable, key, value);
   else (self[name] as Arrays[string])[key] = value;

@@ -32,6 +32,25 @@ function explain(error: unknown): string {
   return error instanceof Error ? String(error) : `uncaught ${describe(error)}`;
 }
 
+const NONE: never[] = [];
+const BLANK = {
+  timers: new Timers(),
+  thrownAt: "",
+  state: "busy",
+  watcher: {},
+  gotos: NONE,
+  spendings: NONE,
+  inbox: NONE,
+  callbacks: 0,
+};
+
+/** Adds to a list that may still be the shared empty one. */
+function withItem<Item>(list: Item[], item: Item): Item[] {
+  if (list === NONE) return [item];
+  list.push(item);
+  return list;
+}
+
 export class Task implements Owner {
   /** The one whose code is running. */
   static current: Task;
@@ -43,33 +62,39 @@ export class Task implements Owner {
   /** Who hears of each of the engine's waits, by its number. */
   private static readonly listeners = new Map<number, { task: Task; job: Job }>();
 
-  /** The part's records and arrays that it has touched, by variable. */
-  readonly places: Place[] = [];
-  readonly timers = new Timers();
-  thrownAt = "";
+  // A task is made for every message, and QuickJS is slow to add a field or make an array. So these start with the
+  // prototype's values, from `BLANK`, and a task has its own only once it changes them.
+  declare timers: Timers;
+  declare thrownAt: string;
   /** Replaces asking the engine to resume it, when another task called it through bytecode. */
-  wakeCaller: Job | undefined;
-  private state: "busy" | "asleep" | "returned" | "stopped" = "busy";
-  private readonly part = model.usesGlobals ? askNumber(Ask.Part) : 0;
-  private watcher: { outcome?: Outcome } = {};
-  private readonly gotos: { state: number; isLast: boolean; resume: Job }[] = [];
-  private readonly spendings: { time: number; resume: Job }[] = [];
+  declare wakeCaller: Job | undefined;
+  declare private touched: Place[] | undefined;
+  declare private state: "busy" | "asleep" | "returned" | "stopped";
+  declare private watcher: { outcome?: Outcome };
+  declare private gotos: { state: number; isLast: boolean; resume: Job }[];
+  declare private spendings: { time: number; resume: Job }[];
   /** Settles the `goto` or the spending that ended its last turn. */
-  private afterPause: Job | undefined;
+  declare private afterPause: Job | undefined;
   /** Its callbacks whose promises other tasks have settled. */
-  private inbox: Job[] = [];
-  // QuickJS is slow to make a set, and most tasks need neither.
-  private unawaited: Set<{ what: string; trace: string }> | undefined;
-  private waits: Set<number> | undefined;
+  declare private inbox: Job[];
+  declare private unawaited: Set<{ what: string; trace: string }> | undefined;
+  declare private waits: Set<number> | undefined;
   /** Its `setTimeout`s and the like, which it outlasts. */
-  private callbacks = 0;
-  private received: { message: unknown } | undefined;
+  declare private callbacks: number;
+  declare private received: { message: unknown } | undefined;
+  private readonly part = model.usesGlobals ? (host.request(Ask.Part, 0, 0, 0) as number) : 0;
 
   constructor(
     private readonly id: number,
     private readonly signature: Signature,
     private readonly start: Action,
   ) {}
+
+  /** The part's records and arrays that it has touched, by variable. */
+  get places(): Place[] {
+    this.touched ??= [];
+    return this.touched;
+  }
 
   message(): unknown {
     if (!this.received) {
@@ -86,6 +111,7 @@ export class Task implements Owner {
 
   startTimer(delay: number): Timer {
     if (this.start === Action.StartInGuard) this.requireMayWait();
+    if (this.timers === BLANK.timers) this.timers = new Timers();
     return this.timers.start(part.numbers[0] as number, delay);
   }
 
@@ -146,14 +172,19 @@ export class Task implements Owner {
         "`goto` cannot run in an `on-exit`, since the state is already being left; move it to the transition's action",
       );
     }
-    return new Promise((resume) => this.gotos.push({ state, isLast, resume }));
+    return new Promise((resume) => {
+      this.gotos = withItem(this.gotos, { state, isLast, resume });
+    });
   }
 
   /** Nothing else of the task runs while it spends, as on a real core. */
   spend(time: number): Promise<void> {
     if (this.start === Action.StartInGuard)
       stop("this takes time, but a guard or a delay must answer at once; move it to the action");
-    return time > 0 ? new Promise((resume) => this.spendings.push({ time, resume })) : Promise.resolve();
+    if (!(time > 0)) return Promise.resolve();
+    return new Promise((resume) => {
+      this.spendings = withItem(this.spendings, { time, resume });
+    });
   }
 
   /** Makes it an error for the task to end with this promise pending, unless the function that it gives is called. */
@@ -174,7 +205,7 @@ export class Task implements Owner {
   post(job: Job): void {
     if (this.state === "stopped") return;
     if (this.state === "returned") Task.strays.push({ task: this, job });
-    else this.inbox.push(job);
+    else this.inbox = withItem(this.inbox, job);
     if (this.state !== "asleep") return;
     this.state = "busy";
     if (this.wakeCaller) this.wakeCaller();
@@ -196,8 +227,7 @@ export class Task implements Owner {
     const timer = this.state === "asleep" ? this.timers.heap[0] : undefined;
     this.state = "busy";
     // It may have been woken early, or another task may have let go of the timer that it went to sleep for.
-    const isDue =
-      timer && ((!model.usesGlobals && !model.awaits) || (!this.hearNews() && timer.due <= now()));
+    const isDue = timer && ((!model.usesGlobals && !model.awaits) || (!this.hearNews() && timer.due <= now()));
     if (isDue) this.timers.fire(timer);
     this.afterPause?.();
     this.afterPause = undefined;
@@ -233,7 +263,7 @@ export class Task implements Owner {
   }
 
   private spendNext(): boolean {
-    const next = this.spendings.shift();
+    const next = this.spendings.length > 0 ? this.spendings.shift() : undefined;
     const time = askNumber(Ask.Owed) + (next?.time ?? 0);
     if (time === 0) return false;
     this.afterPause = next?.resume;
@@ -243,7 +273,7 @@ export class Task implements Owner {
 
   private runPosted(): void {
     const { inbox } = this;
-    this.inbox = [];
+    this.inbox = NONE;
     for (const job of inbox) job();
     host.drain();
     const { strays } = Task;
@@ -309,3 +339,5 @@ export class Task implements Owner {
     return this.drop();
   }
 }
+
+Object.assign(Task.prototype, BLANK);

@@ -6,6 +6,9 @@ import { type Field, model, type Type, typeAt } from "./model.ts";
 /** A record knows its type through this, so that `send` can tell which message it is. */
 export const TYPE = Symbol("type");
 
+// Taken before the budget's count is put around it, which would take longer than the call.
+const { keys } = Object;
+
 export function branded<T extends object>(value: T, type: Type): T {
   return Object.defineProperty(value, TYPE, { value: type });
 }
@@ -67,7 +70,9 @@ export function build(type: Type, next: (type: Type) => Scalar, seal?: (value: o
   for (let i = 0; i < length; i++) whole[i] = build(typeAt(type.element), next, seal);
   for (let i = 0; i < fields.length; i++) {
     const field = fields[i] as Field;
-    whole[field.name] = build(model.types[field.type] as Type, next, seal);
+    const inner = model.types[field.type] as Type;
+    const item = inner.isNumber ? next(inner) : build(inner, next, seal);
+    whole[field.name] = inner.isNumber && typeof item !== "number" ? BigInt(item as string) : item;
   }
   return seal ? seal(whole) : whole;
 }
@@ -110,7 +115,7 @@ export function complete(type: Type, value: unknown, name: string): Record<strin
   }
   const { fields, blank } = type;
   const record: Record<string, unknown> = { ...blank, ...value, [TYPE]: type };
-  if (Object.keys(record).length > fields.length) {
+  if (keys(record).length > fields.length) {
     const unknown = Object.keys(record).find((key) => !Object.hasOwn(blank, key));
     throw new TypeError(`${type.name} has no field \`${unknown}\`${choices(Object.keys(blank))}`);
   }
@@ -122,6 +127,20 @@ export function complete(type: Type, value: unknown, name: string): Record<strin
     record[key] = isGiven ? (value as Record<string, unknown>)[key] : zero(model.types[inner] as Type);
   }
   return record;
+}
+
+/** A record's scalars, if it has just its type's fields and they are all plain numbers. That is the usual message. */
+export function plainNumbersOf(type: Type, record: Record<string, unknown>): number[] | undefined {
+  const { fields } = type;
+  if (keys(record).length !== fields.length) return undefined;
+  const numbers: number[] = [];
+  for (let i = 0; i < fields.length; i++) {
+    const field = fields[i] as Field;
+    const item = record[field.name];
+    if (typeof item !== "number" || item - item !== 0 || !(model.types[field.type] as Type).isNumber) return undefined;
+    numbers[i] = item;
+  }
+  return numbers;
 }
 
 /** Appends a value's scalars to `scalars`. `name` is what an error calls it. */

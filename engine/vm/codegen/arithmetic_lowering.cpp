@@ -87,7 +87,8 @@ NodeId ArithmeticLowering::lower(Op op, NodeId b, NodeId c) {
   if (const std::optional<Operation> operation = operationOf(op))
     return graph_.apply(*operation, b, opcodeOf(op).c == FieldKind::Ignored ? kNone : c);
   if (const std::optional<Test> test = testOf(op, b, c)) return graph_.compare(*test);
-  for (const auto family : {&ArithmeticLowering::ofIntegers, &ArithmeticLowering::ofFloats, &ArithmeticLowering::ofPython}) {
+  for (const auto family :
+       {&ArithmeticLowering::ofIntegers, &ArithmeticLowering::ofFloats, &ArithmeticLowering::ofPython}) {
     if (const NodeId result = (this->*family)(op, b, c); result != kNone) return result;
   }
   return byService(op, b, c);
@@ -95,7 +96,8 @@ NodeId ArithmeticLowering::lower(Op op, NodeId b, NodeId c) {
 
 NodeId ArithmeticLowering::byService(Op op, NodeId b, NodeId c) {
   return graph_.call(Operation::CallOfBits, graph_.pointer(services::compute), b,
-                     opcodeOf(op).c == FieldKind::Ignored ? graph_.constant(0) : c, graph_.constant(static_cast<Slot>(op)));
+                     opcodeOf(op).c == FieldKind::Ignored ? graph_.constant(0) : c,
+                     graph_.constant(static_cast<Slot>(op)));
 }
 
 NodeId ArithmeticLowering::ofIntegers(Op op, NodeId b, NodeId c) {
@@ -158,7 +160,8 @@ NodeId ArithmeticLowering::wrap(Op op, NodeId b, NodeId dropped) {
   const std::optional<Slot> count = graph_.constantOf(dropped);
   if (count && op == Op::WrapUnsigned)
     return graph_.applyWith(Operation::And, b, static_cast<Slot>(~std::uint64_t{0} >> *count));
-  if (count && (*count == 32 || *count == 48 || *count == 56)) return graph_.applyWith(Operation::SignExtend, b, 64 - *count);
+  if (count && (*count == 32 || *count == 48 || *count == 56))
+    return graph_.applyWith(Operation::SignExtend, b, 64 - *count);
   return graph_.apply(op == Op::WrapSigned ? Operation::ShiftRight : Operation::ShiftRightUnsigned,
                       graph_.apply(Operation::ShiftLeft, b, dropped), dropped);
 }
@@ -223,7 +226,8 @@ NodeId ArithmeticLowering::ofPython(Op op, NodeId b, NodeId c) {
       return graph_.select(isNegative(b), graph_.select(isNegative(fromStart), b, fromStart), b);
     }
     case Op::CheckDomain:
-      leaveIf_(!graph_.test(Relation::FloatLess, graph_.apply(Operation::Abs, b), floatSlot(HUGE_VAL)), Doubt::IsUnusual);
+      leaveIf_(!graph_.test(Relation::FloatLess, graph_.apply(Operation::Abs, b), floatSlot(HUGE_VAL)),
+               Doubt::IsUnusual);
       return b;
     default:
       return kNone;

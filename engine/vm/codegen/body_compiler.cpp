@@ -13,8 +13,9 @@ BodyCompiler::BodyCompiler(const Program& program, std::span<const vm::DecodedIn
 BodyCompiler::~BodyCompiler() = default;
 
 vm::Routine BodyCompiler::compile(Index position) {
-  return compile(spots_[position],
-                 [position](Bytecode& code, const Spaces& spaces) { return BodyLowering::lower(code, spaces, position); });
+  return compile(spots_[position], [position](Bytecode& code, const Spaces& spaces) {
+    return BodyLowering::lower(code, spaces, position);
+  });
 }
 
 vm::Routine BodyCompiler::compile(vm::HotSpot& spot, const std::function<bool(Bytecode&, const Spaces&)>& lower) {

@@ -11,8 +11,8 @@ namespace arche::codegen {
 using Reason = vm::Exit::Reason;
 
 bool BodyLowering::lower(Bytecode& code, const Spaces& spaces, Index position, const Embedding& embedding) {
-  // Compiling takes more than linear time in a routine's size, so a long body is cut into several. One that gives up makes
-  // too few calls for its fuel to count.
+  // Compiling takes more than linear time in a routine's size, so a long body is cut into several. One that gives up
+  // makes too few calls for its fuel to count.
   const Index mostSites = embedding.giveUp ? 200 : 2000;
   std::optional<Outline> outline = outlineFrom(code.program, code.uses.functionAt(position), position, mostSites);
   if (outline) BodyLowering(code, spaces, std::move(*outline), embedding).lowerSites();
@@ -46,7 +46,8 @@ void BodyLowering::checkRoom() {
   if (outline_.reach == 0) return;
   const NodeId end = graph_.load({Spaces::registers(), offsetof(vm::Registers, stackEnd)}, Kind::Address);
   const Test lacksRoom{Relation::Below, end, spaces_.pointerTo(operand(Space::Frame, outline_.reach))};
-  graph_.leave(lacksRoom, graph_.constant(embedding_.giveUp.value_or(vm::Exit(Reason::NeedsRoom, site().position)).bits),
+  graph_.leave(lacksRoom,
+               graph_.constant(embedding_.giveUp.value_or(vm::Exit(Reason::NeedsRoom, site().position)).bits),
                {{Spaces::registers(), offsetof(vm::Registers, roomWanted), graph_.constant(outline_.reach)}});
 }
 
@@ -137,8 +138,8 @@ void BodyLowering::call(const Instruction& i) {
   if (!site().isInlined) callRoutine(start, program_.functions[i.n].entry);
 }
 
-// The frames are all in memory first, so that if the callee ends in any other way than by returning, its caller need only
-// end too.
+// The frames are all in memory first, so that if the callee ends in any other way than by returning, its caller need
+// only end too.
 void BodyLowering::callRoutine(Index start, Index entry) {
   cache_.save(allOf(Space::Frame));
   cache_.save(SlotRange::at(kFuel));
@@ -182,7 +183,8 @@ void BodyLowering::leaveIf(const Test& test, Doubt doubt) {
   for (const vm::Access& access : accessesOf(site())) {
     if (access.reads && access.slots.space == Space::Frame) cache_.listUnsaved(access.slots, stores);
   }
-  graph_.leave(test, graph_.constant(vm::Exit(Reason::Interprets, site().position, frameStart()).bits), std::move(stores));
+  graph_.leave(test, graph_.constant(vm::Exit(Reason::Interprets, site().position, frameStart()).bits),
+               std::move(stores));
 }
 
 void BodyLowering::handOver(const Test& test, Reason reason, Index position) {

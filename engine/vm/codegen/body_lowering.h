@@ -1,5 +1,5 @@
-// Bytecode as a graph. Whatever it does not do itself, and every failure, it hands to the interpreter, with the frames as
-// the interpreter would have had them. So there is one text for each error, and one form of a stopped body.
+// Bytecode as a graph. Whatever it does not do itself, and every failure, it hands to the interpreter, with the frames
+// as the interpreter would have had them. So there is one text for each error, and one form of a stopped body.
 #pragma once
 
 #include <functional>

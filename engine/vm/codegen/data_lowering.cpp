@@ -81,7 +81,8 @@ void BodyLowering::copy(const Instruction& i) {
   // The two blocks may overlap, so all is read first.
   std::array<NodeId, kMostCachedBlock> values{};
   for (Index slot = 0; slot < i.n; ++slot)
-    values[slot] = fromIndex == kNone ? read(shifted(i.b, slot)) : cache_.readElement(array, shifted(from, slot), index);
+    values[slot] =
+        fromIndex == kNone ? read(shifted(i.b, slot)) : cache_.readElement(array, shifted(from, slot), index);
   for (Index slot = 0; slot < i.n; ++slot) {
     toIndex == kNone ? cache_.write(shifted(to, slot), values[slot])
                      : cache_.writeElement(array, shifted(to, slot), index, values[slot]);

@@ -56,7 +56,8 @@ void chooseKinds(Graph& graph) {
   for (const Node& node : graph.nodes) {
     if (!node.isNeeded) continue;
     for (Index i = 0; i < node.inputs.size(); ++i) suggest(node.inputs[i], kindOfInput(node, i));
-    for (const NodeId id : {node.test.a, node.test.b}) suggest(id, node.test.isOfFloats() ? Kind::Float : Kind::Integer);
+    for (const NodeId id : {node.test.a, node.test.b})
+      suggest(id, node.test.isOfFloats() ? Kind::Float : Kind::Integer);
   }
   shareAll();
   for (NodeId id = 0; id < graph.nodes.size(); ++id) suggest(id, Kind::Integer);

@@ -1,6 +1,6 @@
 // What every lowering makes and every back end reads: a list of nodes in the order that they run, each of which gives
-// its value once. Jumps lead to labels, and bring a value for each of the label's phis. A loop is the run of nodes from a
-// label to the last jump back to it, and is entered only at that label.
+// its value once. Jumps lead to labels, and bring a value for each of the label's phis. A loop is the run of nodes from
+// a label to the last jump back to it, and is entered only at that label.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
-// Adds nodes to a graph in the order that they run. It folds what is constant, gives an earlier node for a repeated one,
-// and follows the interval of each integer, by which it leaves out the tests whose answers are known.
+// Adds nodes to a graph in the order that they run. It folds what is constant, gives an earlier node for a repeated
+// one, and follows the interval of each integer, by which it leaves out the tests whose answers are known.
 #pragma once
 
 #include <map>

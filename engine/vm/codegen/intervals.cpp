@@ -34,7 +34,8 @@ Interval bitsOfBoth(Interval a, Interval b) {
 }
 
 Interval quotientOf(Interval a, Interval b) {
-  if (b.low <= 0) return a.low == kLowestSlot ? Interval{} : Interval{std::min(a.low, -a.high), std::max(a.high, -a.low)};
+  if (b.low <= 0)
+    return a.low == kLowestSlot ? Interval{} : Interval{std::min(a.low, -a.high), std::max(a.high, -a.low)};
   return {a.low / (a.low < 0 ? b.low : b.high), a.high / (a.high < 0 ? b.high : b.low)};
 }
 
@@ -56,7 +57,8 @@ Interval GraphBuilder::intervalOfResult(Operation operation, NodeId a, NodeId b)
     case Operation::Remainder:
       return remainderOf(x, y);
     case Operation::DivideUnsigned:
-      return x.low >= 0 && y.low >= 0 ? quotientOf(x, {std::max<Slot>(y.low, 1), std::max<Slot>(y.high, 1)}) : Interval{};
+      return x.low >= 0 && y.low >= 0 ? quotientOf(x, {std::max<Slot>(y.low, 1), std::max<Slot>(y.high, 1)})
+                                      : Interval{};
     case Operation::RemainderUnsigned:
       return y.low >= 0 ? remainderOf({0, x.low >= 0 ? x.high : kHighestSlot}, y) : Interval{};
     case Operation::And:

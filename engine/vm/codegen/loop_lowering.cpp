@@ -13,9 +13,8 @@ struct BodyLowering::LoopUse {
   };
 
   [[nodiscard]] bool isWrittenInMemory(Operand at) const {
-    return std::ranges::any_of(blocks, [&](const vm::Access& block) {
-      return block.writes && block.slots.overlaps(SlotRange::at(at));
-    });
+    return std::ranges::any_of(
+        blocks, [&](const vm::Access& block) { return block.writes && block.slots.overlaps(SlotRange::at(at)); });
   }
 
   std::map<Operand, Scalar> scalars;

@@ -1,8 +1,8 @@
 // The instructions that one routine covers, in the order that it has them: all that a body can reach from one position
 // before it must stop, with the small functions that it calls in line.
 //
-// A body may go on in the middle of a loop. The rest of that turn is then a copy of its own, which leads to the whole loop,
-// so that every loop is entered only at its top.
+// A body may go on in the middle of a loop. The rest of that turn is then a copy of its own, which leads to the whole
+// loop, so that every loop is entered only at its top.
 #pragma once
 
 #include <optional>

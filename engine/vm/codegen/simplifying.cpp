@@ -48,7 +48,8 @@ NodeId GraphBuilder::simplifiedByConstant(Operation operation, NodeId a, Slot b)
       constexpr Slot kSmall = (Slot{1} << kSmallBits) - 1;
       if (!interval.isWithin(0, kSmall) || b <= 0 || b > kSmall) return kNone;
       const unsigned shift = kSmallBits + static_cast<unsigned>(std::bit_width(bits));
-      return applyWith(Operation::ShiftRightUnsigned, applyWith(Operation::Multiply, a, (Slot{1} << shift) / b + 1), shift);
+      return applyWith(Operation::ShiftRightUnsigned, applyWith(Operation::Multiply, a, (Slot{1} << shift) / b + 1),
+                       shift);
     }
     case Operation::Divide:
       return b == 1 ? a : kNone;
@@ -59,7 +60,8 @@ NodeId GraphBuilder::simplifiedByConstant(Operation operation, NodeId a, Slot b)
       if (b > 0 && interval.isWithin(0, b - 1)) return a;
       const Operation division = operation == Operation::Remainder ? Operation::Divide : Operation::DivideUnsigned;
       const Interval result = intervalOfResult(operation, a, constant(b));
-      return assume(apply(Operation::Subtract, a, applyWith(Operation::Multiply, applyWith(division, a, b), b)), result);
+      return assume(apply(Operation::Subtract, a, applyWith(Operation::Multiply, applyWith(division, a, b), b)),
+                    result);
     }
     case Operation::And:
       if (left) return constant(*left & b);

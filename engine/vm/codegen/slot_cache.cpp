@@ -37,7 +37,8 @@ Address Spaces::addressOf(Operand at) const {
 NodeId Spaces::pointerTo(Operand at, NodeId index) const {
   const Address address = addressOf(at);
   const NodeId start = graph.applyWith(Operation::Add, address.base, address.offset);
-  return index == kNone ? start : graph.apply(Operation::Add, start, graph.applyWith(Operation::Multiply, index, bytesOf(1)));
+  return index == kNone ? start
+                        : graph.apply(Operation::Add, start, graph.applyWith(Operation::Multiply, index, bytesOf(1)));
 }
 
 Address SlotCache::addressOf(const Key& key) const {
@@ -124,7 +125,8 @@ void SlotCache::forget(const SlotRange& slots) {
 }
 
 void SlotCache::forgetDead(const std::function<bool(Index)>& isLive) {
-  std::erase_if(slots_, [&](const auto& entry) { return entry.first.first == Space::Frame && !isLive(entry.first.second); });
+  std::erase_if(slots_,
+                [&](const auto& entry) { return entry.first.first == Space::Frame && !isLive(entry.first.second); });
 }
 
 // A slot stays cached if every way has it. The ways that alone have a store to make, make it.
@@ -148,7 +150,8 @@ SlotCache SlotCache::merged(Index label, std::span<const Arrival> arrivals) {
   all.elements_ = first.elements_;
   for (const auto& [edge, cache] : arrivals) {
     for (const auto& [key, cached] : cache.slots_) {
-      if (cached.isUnsaved && !all.slots_.contains(key)) graph.edge(edge).stores.push_back(all.storeOf(key, cached.value));
+      if (cached.isUnsaved && !all.slots_.contains(key))
+        graph.edge(edge).stores.push_back(all.storeOf(key, cached.value));
     }
     std::erase_if(all.elements_, [&others = cache.elements_](const Element& element) {
       return std::ranges::none_of(others, [&](const Element& other) {

@@ -1,7 +1,7 @@
 // Which node holds the value of each slot, at one point of a routine. That is what keeps locals and vars in registers.
 //
-// A store to the part's data is made at once, so that the data is right wherever the routine ends. One to the frame or to
-// the fuel is put off until something else must see it, and is never made if the slot dies first.
+// A store to the part's data is made at once, so that the data is right wherever the routine ends. One to the frame or
+// to the fuel is put off until something else must see it, and is never made if the slot dies first.
 #pragma once
 
 #include <functional>

@@ -1,5 +1,5 @@
-// Like steps over values that lie side by side, as along a ladder or a rod, become a loop on vectors. Each lane does one
-// step's own arithmetic in its own order, so the bits are those of vm/network/steps.cpp.
+// Like steps over values that lie side by side, as along a ladder or a rod, become a loop on vectors. Each lane does
+// one step's own arithmetic in its own order, so the bits are those of vm/network/steps.cpp.
 #include "engine/vm/codegen/step_lowering.h"
 
 #include <algorithm>
@@ -88,7 +88,8 @@ class StepLowering {
 
   [[nodiscard]] std::vector<Index> sourcesOf(const Step& step) const {
     if (step.formula >= Formula::Select) return {step.a, step.b, step.c};
-    if (!isSum(step)) return opcodeOf(opOf(step.formula)).c == FieldKind::In ? std::vector{step.a, step.b} : std::vector{step.a};
+    if (!isSum(step))
+      return opcodeOf(opOf(step.formula)).c == FieldKind::In ? std::vector{step.a, step.b} : std::vector{step.a};
     std::vector<Index> sources(step.b);
     for (Index i = 0; i < step.b; ++i) sources[i] = island_.terms[step.a + i].at;
     return sources;
@@ -105,7 +106,8 @@ class StepLowering {
     for (; length < steps.size(); ++length) {
       const Step& next = *steps[length];
       const std::vector<Index> others = sourcesOf(next);
-      bool follows = next.formula == first.formula && next.result == first.result + length && others.size() == sources.size();
+      bool follows =
+          next.formula == first.formula && next.result == first.result + length && others.size() == sources.size();
       for (Index i = 0; follows && i < sources.size(); ++i)
         follows = others[i] == sources[i] + (seconds[i] == sources[i] ? 0 : length);
       if (!follows) break;
@@ -257,7 +259,8 @@ class StepLowering {
 
 }  // namespace
 
-Graph lowerSteps(const Program& program, const Island& island, std::span<const Step> steps, std::vector<Slot>& numbers) {
+Graph lowerSteps(const Program& program, const Island& island, std::span<const Step> steps,
+                 std::vector<Slot>& numbers) {
   return StepLowering(program, island, numbers).lower(steps);
 }
 

@@ -1,5 +1,5 @@
-// The machine code for a Program's equations, made for each piece of their code once that is hot. Any number of runs and
-// threads share it.
+// The machine code for a Program's equations, made for each piece of their code once that is hot. Any number of runs
+// and threads share it.
 #pragma once
 
 #include <mutex>
@@ -38,11 +38,13 @@ class CompiledSteps {
     std::vector<Slot> numbers;
   };
 
-  // The pieces are a hash table that is never full. For steps that it lacks, this gives an empty piece, which is never hot.
+  // The pieces are a hash table that is never full. For steps that it lacks, this gives an empty piece, which is never
+  // hot.
   Piece& pieceOf(std::span<const Step> steps) {
     for (std::size_t row = reinterpret_cast<std::uintptr_t>(steps.data()) * 0x9E3779B1U >> 12U;; ++row) {
       Piece& piece = pieces_[row & mask_];
-      if (piece.steps.empty() || (piece.steps.data() == steps.data() && piece.steps.size() == steps.size())) return piece;
+      if (piece.steps.empty() || (piece.steps.data() == steps.data() && piece.steps.size() == steps.size()))
+        return piece;
     }
   }
   bool compile(const Island& island, Piece& piece);

@@ -42,7 +42,10 @@ constexpr auto kApi = std::to_array<std::string_view>({"self",
                                                        "$tooDeep",
                                                        "$spread",
                                                        "$stored",
-                                                       "$member", "$part", "$element", "$setElement",
+                                                       "$member",
+                                                       "$part",
+                                                       "$element",
+                                                       "$setElement",
                                                        "consume",
                                                        "$awaitedSelf",
                                                        "$lastAwaitedSelf",
@@ -104,7 +107,8 @@ std::optional<Binding> bind(Unit& unit, const MessageContext& message, const Nam
   if (const Index type = findDeclaredType(unit, name); type != kNone)
     return Binding{Kind::Type, concat("{kind:'type',type:", type, '}'), type};
   if (const Index table = findTable(unit, name); table != kNone) {
-    return Binding{Kind::Table, concat("{kind:'table',name:'", name.text, "',table:", table,
+    return Binding{Kind::Table,
+                   concat("{kind:'table',name:'", name.text, "',table:", table,
                           ",axes:", unit.program.tables[table].argumentCount(), '}'),
                    table};
   }

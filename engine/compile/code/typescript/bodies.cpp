@@ -66,16 +66,21 @@ void describePartData(JsonWriter& json, const Unit& unit, const ComponentInfo& i
     const bool isFloat = type.kind == TypeKind::Float;
     json.key(component.variables[index].name).beginObject();
     json.key("row").value(++row);
-    json.key("kind").value(isFloat ? "float" : type.kind == TypeKind::Bool ? "bool" : type.bits < 64 ? "narrow" : "wide");
+    json.key("kind").value(isFloat                       ? "float"
+                           : type.kind == TypeKind::Bool ? "bool"
+                           : type.bits < 64              ? "narrow"
+                                                         : "wide");
     const bool isSigned = type.kind != TypeKind::Unsigned;
-    const Slot mask = isSigned && type.bits >= 32 ? -1 : (Slot{1} << std::min<Index>(type.bits - (isSigned ? 1 : 0), 31)) - 1;
+    const Slot mask =
+        isSigned && type.bits >= 32 ? -1 : (Slot{1} << std::min<Index>(type.bits - (isSigned ? 1 : 0), 31)) - 1;
     if (isWritable(index) && !info.feedsNetwork[index] && !(isFloat && type.bits == 32)) json.key("mask").value(mask);
     json.endObject();
   }
   json.endObject();
   json.key("arrays").beginObject();
   // Only those that the text names, since a component may have very many.
-  for (std::size_t at = code.find("self."); info.isComponent() && at != std::string_view::npos; at = code.find("self.", at + 1)) {
+  for (std::size_t at = code.find("self."); info.isComponent() && at != std::string_view::npos;
+       at = code.find("self.", at + 1)) {
     const std::string_view rest = code.substr(at + 5, 256);
     const Member* member = info.member(std::string(rest.substr(0, rest.find('['))));
     if (member == nullptr || member->kind != Member::Kind::Variable) continue;
@@ -176,7 +181,8 @@ std::vector<Diagnostic> explainBodies(const Unit& unit) {
     const std::string owner = body.component == kNone ? "" : unit.program.components[body.component].name;
     const bool hasName = unit.functions[body.function].decl != nullptr;
     all.push_back({Severity::Note, body.notPlainAt,
-                   concat(hasName ? joinPath(owner, name) : concat(name, " of ", owner), " runs in QuickJS, since it ", body.whyNotPlain)});
+                   concat(hasName ? joinPath(owner, name) : concat(name, " of ", owner), " runs in QuickJS, since it ",
+                          body.whyNotPlain)});
   }
   std::ranges::stable_sort(all, {}, [](const Diagnostic& note) { return std::pair(note.span.file, note.span.begin); });
   return all;
@@ -203,9 +209,11 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
   std::string bindings;
   std::string names;
   const Json& reach = translation.at("reach");
-  Translated body{.context = context, .opening = opening, .replaces = reach.at("replaces"), .mayCatch = reach.at("mayCatch")};
+  Translated body{
+      .context = context, .opening = opening, .replaces = reach.at("replaces"), .mayCatch = reach.at("mayCatch")};
   bool& usesGlobals = body.usesGlobals;
-  bool reachesGlobals = std::ranges::any_of(translation.at("members"), [](const Json& use) { return use.at("name") == "*"; });
+  bool reachesGlobals =
+      std::ranges::any_of(translation.at("members"), [](const Json& use) { return use.at("name") == "*"; });
   for (const Json& use : translation.at("names")) {
     const Name name{use.at("name"), lines.at(use.at("line"))};
     std::optional<Binding> binding = bind(unit, context.message, name);
@@ -215,7 +223,8 @@ void compileBody(Unit& unit, ComponentInfo& component, const BodyContext& contex
     // Another body may have set the timer, and must then be woken.
     usesGlobals = usesGlobals || name.text == "clearTimeout" || name.text == "clearInterval";
     const bool isFree = !use.at("isDeclared").get<bool>();
-    reachesGlobals = reachesGlobals || (binding ? binding->givesWay || binding->kind == Binding::Kind::Function : !use.at("isHarmless"));
+    reachesGlobals = reachesGlobals ||
+                     (binding ? binding->givesWay || binding->kind == Binding::Kind::Function : !use.at("isHarmless"));
     if (!binding) {
       usesGlobals = usesGlobals || (isFree && use.at("couldHold").get<bool>());
       continue;

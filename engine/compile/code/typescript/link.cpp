@@ -109,7 +109,8 @@ std::string describe(const Unit& unit, const std::set<Index>& components, bool u
 // Bodies reach what others left in the globals, so if one uses them, all share them.
 void markUseOfGlobals(Unit& unit) {
   std::vector<bool> changes(unit.functions.size());
-  for (const ScriptBody& body : unit.scriptBodies) changes[body.function] = !body.isPlain && body.translated->mayChangeGlobals;
+  for (const ScriptBody& body : unit.scriptBodies)
+    changes[body.function] = !body.isPlain && body.translated->mayChangeGlobals;
   std::vector<std::vector<Index>> callers(changes.size());
   std::vector<Index> open;
   for (Index function = 0; function < changes.size(); ++function) {
@@ -161,7 +162,8 @@ void link(Unit& unit) {
   Scripts& scripts = unit.program.scripts;
   const std::vector<const ScriptBody*> bodies = bodiesOfScript(unit);
   if (bodies.empty() || unit.diagnostics.hasErrors()) return;
-  const bool usesGlobals = std::ranges::any_of(bodies, [](const ScriptBody* body) { return body->translated->usesGlobals; });
+  const bool usesGlobals =
+      std::ranges::any_of(bodies, [](const ScriptBody* body) { return body->translated->usesGlobals; });
   if (usesGlobals) markUseOfGlobals(unit);
   std::set<Index> components;
   for (const ScriptBody* body : bodies) {

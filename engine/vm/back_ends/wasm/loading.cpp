@@ -1,5 +1,5 @@
-// Each routine is a module of its own, which shares the engine's memory and joins its table of functions. A page needs no
-// more than 'wasm-unsafe-eval' for that.
+// Each routine is a module of its own, which shares the engine's memory and joins its table of functions. A page needs
+// no more than 'wasm-unsafe-eval' for that.
 #include <emscripten/em_js.h>
 
 #include "engine/vm/codegen/back_end.h"

@@ -13,11 +13,13 @@ std::vector<NodeId> findLastUses(const Graph& graph) {
     const Node& node = graph.nodes[id];
     lastUses[id] = id;
     while (!loops.empty() && loops.back()->loopEnd < id) loops.pop_back();
-    if (node.operation == Operation::Label && graph.labelOf(node).loopEnd != kNone) loops.push_back(&graph.labelOf(node));
+    if (node.operation == Operation::Label && graph.labelOf(node).loopEnd != kNone)
+      loops.push_back(&graph.labelOf(node));
     if (!node.isNeeded) continue;
     for (const NodeId used : graph.usesOf(id)) {
       const auto later = std::ranges::upper_bound(loops, used, {}, &Label::node);
-      if (!graph.isConstant(used)) lastUses[used] = std::max(lastUses[used], later == loops.end() ? id : (*later)->loopEnd);
+      if (!graph.isConstant(used))
+        lastUses[used] = std::max(lastUses[used], later == loops.end() ? id : (*later)->loopEnd);
     }
   }
   return lastUses;

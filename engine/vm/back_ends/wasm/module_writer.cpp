@@ -175,7 +175,8 @@ class FunctionWriter {
     const Kind kind = graph_.nodes[value].kind >= Kind::Float ? graph_.nodes[value].kind : Kind::Integer;
     putAddress(base, index);
     get(value, kind);
-    kind == Kind::Vector ? putAccess(kV128Store, offset) : putAccess(kind == Kind::Float ? kF64Store : kI64Store, offset);
+    kind == Kind::Vector ? putAccess(kV128Store, offset)
+                         : putAccess(kind == Kind::Float ? kF64Store : kI64Store, offset);
   }
 
   void writeOperation(NodeId id) {
@@ -190,7 +191,10 @@ class FunctionWriter {
         if (node.kind == Kind::Vector) {
           putAccess(node.operation == Operation::Load ? kV128Load : kV128Load64Splat, node.number);
         } else {
-          putAccess(node.kind == Kind::Address ? kI32Load : node.kind == Kind::Float ? kF64Load : kI64Load, node.number);
+          putAccess(node.kind == Kind::Address ? kI32Load
+                    : node.kind == Kind::Float ? kF64Load
+                                               : kI64Load,
+                    node.number);
         }
         break;
       case Operation::Call:
@@ -236,10 +240,11 @@ class FunctionWriter {
     if (chooses) get(a, kind);
     if (chooses) get(b, kind);
     // In the order of Operation.
-    constexpr std::array kCodes{kI64Add,  kI64Sub,   kI64Mul,  kI64DivS,  kI64RemS,     kI64DivU,        kI64RemU,      kI64And,
-                                kI64Or,   kI64Xor,   kI64Shl,  kI64ShrS,  kI64ShrU,     kUnreachable,    kF64ConvertI64S,
-                                kI64TruncF64S, kF64Add, kF64Sub, kF64Mul, kF64Neg, kF64Div, kF64Lt, kF64Gt, kF64Abs,
-                                kF64Sqrt, kF64Floor, kF64Ceil, kF64Trunc, kF64Nearest, kF32DemoteF64};
+    constexpr std::array kCodes{kI64Add,  kI64Sub,      kI64Mul,         kI64DivS,      kI64RemS,    kI64DivU,
+                                kI64RemU, kI64And,      kI64Or,          kI64Xor,       kI64Shl,     kI64ShrS,
+                                kI64ShrU, kUnreachable, kF64ConvertI64S, kI64TruncF64S, kF64Add,     kF64Sub,
+                                kF64Mul,  kF64Neg,      kF64Div,         kF64Lt,        kF64Gt,      kF64Abs,
+                                kF64Sqrt, kF64Floor,    kF64Ceil,        kF64Trunc,     kF64Nearest, kF32DemoteF64};
     out_.put({kCodes[stepsFrom(Operation::Add, operation)]});
     if (chooses) out_.put({kSelect});
     if (operation == Operation::Narrow) out_.put({kF64PromoteF32});

@@ -1,5 +1,5 @@
-// A phi and its values are bundled where their lives do not meet, which spares the moves. Bundles then choose registers,
-// those first that are used most for the length of their lives.
+// A phi and its values are bundled where their lives do not meet, which spares the moves. Bundles then choose
+// registers, those first that are used most for the length of their lives.
 #include "engine/vm/back_ends/x64/allocation.h"
 
 #include <algorithm>
@@ -22,7 +22,8 @@ struct Bundle {
 
 class Allocator {
  public:
-  explicit Allocator(const Graph& graph) : graph_(graph), weights_(graph.nodes.size(), 1), leaders_(graph.nodes.size()) {
+  explicit Allocator(const Graph& graph)
+      : graph_(graph), weights_(graph.nodes.size(), 1), leaders_(graph.nodes.size()) {
     for (Lifetime& lifetime : findLifetimes(graph)) bundles_.push_back({std::move(lifetime)});
     std::iota(leaders_.begin(), leaders_.end(), 0);
   }
@@ -91,8 +92,8 @@ class Allocator {
 
   void join(NodeId one, NodeId other) {
     Lifetime both;
-    std::ranges::merge(bundles_[one].lifetime, bundles_[other].lifetime, std::back_inserter(both), {}, &LiveRange::begin,
-                       &LiveRange::begin);
+    std::ranges::merge(bundles_[one].lifetime, bundles_[other].lifetime, std::back_inserter(both), {},
+                       &LiveRange::begin, &LiveRange::begin);
     const auto meet = [](const LiveRange& earlier, const LiveRange& later) { return earlier.end > later.begin; };
     if (std::ranges::adjacent_find(both, meet) != both.end()) return;
     bundles_[one] = {std::move(both), bundles_[one].uses + bundles_[other].uses};
@@ -136,7 +137,9 @@ class Allocator {
     }
     // Most instructions on integers write over their first operand.
     const NodeId first = graph_.nodes[id].inputs[0];
-    const Place hint = id < 2 ? inGeneral(kArgumentRegisters[id]) : first == kNone ? Place{} : bundles_[leaderOf(first)].place;
+    const Place hint = id < 2           ? inGeneral(kArgumentRegisters[id])
+                       : first == kNone ? Place{}
+                                        : bundles_[leaderOf(first)].place;
     if (hint.in == Place::In::General) choices.push_back(hint);
     for (const General next : kChangedByCalls) choices.push_back(inGeneral(next));
     for (const General next : kKeptByCalls) choices.push_back(inGeneral(next));

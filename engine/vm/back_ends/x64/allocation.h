@@ -21,7 +21,24 @@ struct Place {
 
 // The registers by their numbers in instructions. rax, rdx, xmm14 and xmm15 are left for the assembler's own use. The
 // calling convention is that of System V.
-enum General : std::uint8_t { kRax, kRcx, kRdx, kRbx, kRsp, kRbp, kRsi, kRdi, kR8, kR9, kR10, kR11, kR12, kR13, kR14, kR15 };
+enum General : std::uint8_t {
+  kRax,
+  kRcx,
+  kRdx,
+  kRbx,
+  kRsp,
+  kRbp,
+  kRsi,
+  kRdi,
+  kR8,
+  kR9,
+  kR10,
+  kR11,
+  kR12,
+  kR13,
+  kR14,
+  kR15
+};
 constexpr std::array kArgumentRegisters{kRdi, kRsi, kRdx};
 
 constexpr Place inGeneral(General which) { return {Place::In::General, which}; }
@@ -32,9 +49,9 @@ struct Allocation {
     Place to;
   };
 
-  std::vector<Place> places;                       // beside the nodes
+  std::vector<Place> places;  // beside the nodes
   std::map<NodeId, std::vector<Saved>> aroundCalls;
-  std::vector<General> preserved;                  // for the routine's caller
+  std::vector<General> preserved;  // for the routine's caller
   Index stackBytes = 0;
 };
 

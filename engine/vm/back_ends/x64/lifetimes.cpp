@@ -11,7 +11,10 @@ namespace {
 class LifetimeSearch {
  public:
   explicit LifetimeSearch(const Graph& graph)
-      : graph_(graph), live_(graph.nodes.size() / 64 + 1), atLabels_(graph.labels.size(), live_), ends_(graph.nodes.size()) {}
+      : graph_(graph),
+        live_(graph.nodes.size() / 64 + 1),
+        atLabels_(graph.labels.size(), live_),
+        ends_(graph.nodes.size()) {}
 
   std::vector<Lifetime> find() {
     for (bool hasChanged = true; hasChanged;) hasChanged = pass();

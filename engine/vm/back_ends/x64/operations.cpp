@@ -7,7 +7,8 @@ namespace arche::codegen::x64 {
 
 void Assembler::writeOperation(NodeId id) {
   const Node& node = graph_.nodes[id];
-  if (node.operation == Operation::Store) return store(addressOf(node.inputs[0], node.inputs[1], node.number), node.inputs[2]);
+  if (node.operation == Operation::Store)
+    return store(addressOf(node.inputs[0], node.inputs[1], node.number), node.inputs[2]);
   if (node.operation == Operation::Select) return writeSelect(id);
   node.kind >= Kind::Float ? writeFloat(id) : writeInteger(id);
 }
@@ -62,9 +63,10 @@ void Assembler::writeSelect(NodeId id) {
   const Xbyak::Reg64 result = inRegister(id, kRax);
   withInteger(ifSo, kRdx, [&](const Xbyak::Operand& other) {
     using Cmov = void (CodeGenerator::*)(const Xbyak::Reg&, const Xbyak::Operand&);
-    static constexpr std::array<Cmov, 12> kMoves{&Assembler::cmove, &Assembler::cmovne, &Assembler::cmovl, &Assembler::cmovge,
-                                                 &Assembler::cmovg, &Assembler::cmovle, &Assembler::cmovb, &Assembler::cmovae,
-                                                 &Assembler::cmova, &Assembler::cmovbe, &Assembler::cmovo, &Assembler::cmovno};
+    static constexpr std::array<Cmov, 12> kMoves{&Assembler::cmove,  &Assembler::cmovne, &Assembler::cmovl,
+                                                 &Assembler::cmovge, &Assembler::cmovg,  &Assembler::cmovle,
+                                                 &Assembler::cmovb,  &Assembler::cmovae, &Assembler::cmova,
+                                                 &Assembler::cmovbe, &Assembler::cmovo,  &Assembler::cmovno};
     (this->*kMoves[static_cast<std::size_t>(flags)])(result, other);
   });
 }
@@ -80,9 +82,10 @@ void Assembler::writeInteger(NodeId id) {
       break;
     case Operation::Compare: {
       using Set = void (CodeGenerator::*)(const Xbyak::Operand&);
-      static constexpr std::array<Set, 12> kSets{&Assembler::sete, &Assembler::setne, &Assembler::setl, &Assembler::setge,
-                                                 &Assembler::setg, &Assembler::setle, &Assembler::setb, &Assembler::setae,
-                                                 &Assembler::seta, &Assembler::setbe, &Assembler::seto, &Assembler::setno};
+      static constexpr std::array<Set, 12> kSets{&Assembler::sete,  &Assembler::setne, &Assembler::setl,
+                                                 &Assembler::setge, &Assembler::setg,  &Assembler::setle,
+                                                 &Assembler::setb,  &Assembler::setae, &Assembler::seta,
+                                                 &Assembler::setbe, &Assembler::seto,  &Assembler::setno};
       const Flags flags = writeTest(node.test);
       (this->*kSets[static_cast<std::size_t>(flags)])(al);
       movzx(result.cvt32(), al);
@@ -141,7 +144,8 @@ void Assembler::writeTwoAddress(const Node& node, const Xbyak::Reg64& result) {
   if (multiplies && immediate) return imul(result, inRegister(node.inputs[0], kRdx), *immediate);
   move({Place::In::General, result.getIdx()}, placeOf(node.inputs[0]));
   if (immediate) return apply(static_cast<std::uint32_t>(*immediate));
-  withInteger(node.inputs[1], kRdx, [&](const Xbyak::Operand& right) { multiplies ? imul(result, right) : apply(right); });
+  withInteger(node.inputs[1], kRdx,
+              [&](const Xbyak::Operand& right) { multiplies ? imul(result, right) : apply(right); });
 }
 
 void Assembler::writeShift(const Node& node, const Xbyak::Reg64& result) {
@@ -179,8 +183,8 @@ General Assembler::writeDivision(const Node& node) {
   return isQuotient ? kRax : kRdx;
 }
 
-// By the high half of a product with the divisor's inverse, into rdx (Granlund and Montgomery, 1994). An unsigned divisor
-// is no power of two, for that has become a shift.
+// By the high half of a product with the divisor's inverse, into rdx (Granlund and Montgomery, 1994). An unsigned
+// divisor is no power of two, for that has become a shift.
 void Assembler::divideByConstant(const Node& node, std::uint64_t divisor, const Xbyak::Operand& dividend) {
   __extension__ using Double = unsigned __int128;
   const auto bits = static_cast<int>(std::bit_width(divisor - 1));
@@ -222,7 +226,8 @@ void Assembler::writeFloat(NodeId id) {
   } else {
     computeFloat(node, result);
   }
-  if (place.in == Place::In::Stack) isWide ? vmovupd(inMemory(place, ptr), result) : move(place, {Place::In::Vector, number});
+  if (place.in == Place::In::Stack)
+    isWide ? vmovupd(inMemory(place, ptr), result) : move(place, {Place::In::Vector, number});
 }
 
 void Assembler::computeFloat(const Node& node, const Xbyak::Xmm& result) {

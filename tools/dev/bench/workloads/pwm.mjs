@@ -26,6 +26,7 @@ export default function pwm() {
       ours: modelInPage(browser, { name, model, read, names }),
       peers: [archec(name, model, read)],
     });
-    for (const row of rows) console.log(`  ${row.name}: ${(milliseconds / 1000 / row.seconds).toFixed(1)} times real time`);
+    for (const row of rows)
+      console.log(`  ${row.name}: ${(milliseconds / 1000 / row.seconds).toFixed(1)} times real time`);
   });
 }

@@ -1,5 +1,5 @@
-// The functions of engine/script/prelude/api.ts and built_ins.ts that do not wait. Each gives nothing for a call that is
-// left to QuickJS.
+// The functions of engine/script/prelude/api.ts and built_ins.ts that do not wait. Each gives nothing for a call that
+// is left to QuickJS.
 #include <algorithm>
 #include <cmath>
 
@@ -23,7 +23,8 @@ std::optional<JsValue> BodyCompiler::callApi(const std::string& name, const Synt
       actions_.reply(payload, span());
       emitter_.instructionAt(emitter_.here() - 1).c = 1;
     });
-  } else if (name == "wait" || name == "consume" || name == "goto" || name == "recv" || name == "call" || name == "select") {
+  } else if (name == "wait" || name == "consume" || name == "goto" || name == "recv" || name == "call" ||
+             name == "select") {
     refuse(concat("has a `", name, "` with no `await` right before it"));
   } else if (awaits(name) || name == "timer" || name == "every") {
     refuse(concat("uses `", name, '`'));
@@ -38,27 +39,32 @@ std::optional<JsValue> BodyCompiler::callApi(const std::string& name, const Synt
 std::optional<JsValue> BodyCompiler::computeApi(const std::string& name, std::span<const JsValue> arguments) {
   static const std::map<std::string_view, double> kUnits{{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
   const std::size_t count = arguments.size();
-  if (count == 0 && name == "now") return JsValue::real(values_.apply(Op::IntToFloat, kFloat64, values_.produce({Op::Now}, kInt64)));
+  if (count == 0 && name == "now")
+    return JsValue::real(values_.apply(Op::IntToFloat, kFloat64, values_.produce({Op::Now}, kInt64)));
   if (count == 0 && (name == "rand" || name == "gauss"))
     return JsValue::real(values_.produce({.op = name == "rand" ? Op::Uniform : Op::Gauss, .b = stream()}, kFloat64));
   if (count == 1 && (kUnits.contains(name) || name == "seconds")) {
     const JsValue number = conversions_.finiteNumber(arguments[0], name);
     if (name == "seconds") return operators_.binary("/", number, JsValue::number(1e9), ZeroSign::Matters);
-    return conversions_.nearestWhole(operators_.binary("*", number, JsValue::number(kUnits.at(name)), ZeroSign::Matters));
+    return conversions_.nearestWhole(
+        operators_.binary("*", number, JsValue::number(kUnits.at(name)), ZeroSign::Matters));
   }
   if (count == 3 && name == "clamp")
-    return callBuiltIn(values_, "Math.min", std::array{*callBuiltIn(values_, "Math.max", arguments.first(2)), arguments[2]});
+    return callBuiltIn(values_, "Math.min",
+                       std::array{*callBuiltIn(values_, "Math.max", arguments.first(2)), arguments[2]});
   if (count == 1 && name == "int") return integerOf(arguments[0]);
   if (name == "bits") return bitsOf(arguments);
   const auto& names = random::kDistributionNames;
   const auto distribution = static_cast<random::Distribution>(std::ranges::find(names, name) - names.begin());
-  if (std::ranges::count(names, name) > 0 && count == (name == "exponential" ? 1 : 2)) return draw(distribution, arguments);
+  if (std::ranges::count(names, name) > 0 && count == (name == "exponential" ? 1 : 2))
+    return draw(distribution, arguments);
   return count > 0 && arguments[0].kind == JsKind::Data ? onList(name, arguments) : std::nullopt;
 }
 
 std::optional<JsValue> BodyCompiler::onList(const std::string& name, std::span<const JsValue> arguments) {
   const JsValue& list = arguments[0];
-  if (arguments.size() != (name == "push" ? 2 : 1) || !typeOf(list).isSequence() || list.mayBeUndefined) return std::nullopt;
+  if (arguments.size() != (name == "push" ? 2 : 1) || !typeOf(list).isSequence() || list.mayBeUndefined)
+    return std::nullopt;
   if (name == "len") return lengthOf(list);
   if (name != "push" && name != "pop" && name != "clear") return std::nullopt;
   requireOwnList(list);
@@ -110,21 +116,25 @@ JsValue BodyCompiler::draw(random::Distribution distribution, std::span<const Js
   }
   const Value first = conversions_.convert(x, type, {});
   const Value second = conversions_.convert(y, type, {});
-  const Value makesNoSense = distribution <= Uniform ? values_.apply(type == kInt64 ? Op::LessInt : Op::LessFloat, kBool, second, first)
-                                                     : operators_.compare("<", y, JsValue::number(0));
+  const Value makesNoSense = distribution <= Uniform
+                                 ? values_.apply(type == kInt64 ? Op::LessInt : Op::LessFloat, kBool, second, first)
+                                 : operators_.compare("<", y, JsValue::number(0));
   values_.failIf(makesNoSense, [&] { return concat("RangeError: ", random::requirementOf(distribution)); });
   const Operand pair = emitter_.variable(first, span()).at;
   emitter_.variable(second, span());
-  const Value drawn = values_.produce({.op = Op::Draw, .n = static_cast<Index>(distribution), .b = stream(), .c = pair}, type);
+  const Value drawn =
+      values_.produce({.op = Op::Draw, .n = static_cast<Index>(distribution), .b = stream(), .c = pair}, type);
   if (type == kFloat64) return JsValue::real(drawn);
-  if (x.kind == JsKind::Whole && y.kind == JsKind::Whole) return JsValue::whole(drawn, {std::min(x.range.low, y.range.high), y.range.high});
+  if (x.kind == JsKind::Whole && y.kind == JsKind::Whole)
+    return JsValue::whole(drawn, {std::min(x.range.low, y.range.high), y.range.high});
   return JsValue::real(values_.apply(Op::IntToFloat, kFloat64, drawn));
 }
 
 // `int(x)`. An enum's value is only its name there, so no other enum may have that name.
 JsValue BodyCompiler::integerOf(const JsValue& value) {
   if (value.kind == JsKind::Boolean && !value.mayBeUndefined) return operators_.numeric(value);
-  if (value.kind != JsKind::Enum) return *callBuiltIn(values_, "Math.trunc", std::array{conversions_.finiteNumber(value, "int")});
+  if (value.kind != JsKind::Enum)
+    return *callBuiltIn(values_, "Math.trunc", std::array{conversions_.finiteNumber(value, "int")});
   const auto holders = std::ranges::count_if(unit_.program.types, [&](const Type& other) {
     return std::ranges::find_first_of(other.values, typeOf(value).values) != other.values.end();
   });
@@ -140,15 +150,20 @@ std::optional<JsValue> BodyCompiler::bitsOf(std::span<const JsValue> arguments) 
   if (arguments.size() < 2 || arguments.size() > 4) return std::nullopt;
   const JsValue& high = arguments[1];
   const JsValue& low = arguments[std::min<std::size_t>(arguments.size(), 3) - 1];
-  const auto isWhole = [](const JsValue& given) { return given.isWholeWithin(-0x1p52, 0x1p52 - 1) && !given.mayBeUndefined; };
-  if (!std::ranges::all_of(arguments, isWhole) || !high.value.isConstant || !low.value.isConstant || low.range.low < 0 ||
-      !high.isWholeWithin(low.range.low, kHighest))
+  const auto isWhole = [](const JsValue& given) {
+    return given.isWholeWithin(-0x1p52, 0x1p52 - 1) && !given.mayBeUndefined;
+  };
+  if (!std::ranges::all_of(arguments, isWhole) || !high.value.isConstant || !low.value.isConstant ||
+      low.range.low < 0 || !high.isWholeWithin(low.range.low, kHighest))
     return std::nullopt;
   const Slot ones = (Slot{2} << (high.value.slots[0] - low.value.slots[0])) - 1;
-  const auto apply = [this](Op op, const Value& left, const Value& right) { return values_.apply(op, kInt64, left, right); };
+  const auto apply = [this](Op op, const Value& left, const Value& right) {
+    return values_.apply(op, kInt64, left, right);
+  };
   if (arguments.size() < 4) {
-    return JsValue::whole(apply(Op::BitAnd, apply(Op::ShiftRight, arguments[0].value, low.value), Values::integer(ones)),
-                          {0, static_cast<double>(ones)});
+    return JsValue::whole(
+        apply(Op::BitAnd, apply(Op::ShiftRight, arguments[0].value, low.value), Values::integer(ones)),
+        {0, static_cast<double>(ones)});
   }
   const Value rest = apply(Op::BitAnd, arguments[0].value, Values::integer(~(ones << low.value.slots[0])));
   const Value put = apply(Op::ShiftLeft, apply(Op::BitAnd, arguments[3].value, Values::integer(ones)), low.value);
@@ -169,15 +184,18 @@ void BodyCompiler::assertion(const Syntax& node) {
     Text text = concat("assert ", node.text, " failed", why == nullptr ? "" : ": " + why->text);
     std::set<std::string> told;
     for (const auto& [name, read] : seen) {
-      if (read.kind == JsKind::String || (read.isText() && read.mayBeUndefined)) refuse("has an `assert` that reads a string");
+      if (read.kind == JsKind::String || (read.isText() && read.mayBeUndefined))
+        refuse("has an `assert` that reads a string");
       const char* quote = read.isText() ? "\"" : "";
-      if (told.insert(name).second) text = text + concat(told.size() == 1 ? ", where " : ", ", name, " is ", quote) + values_.textOf(read) + quote;
+      if (told.insert(name).second)
+        text = text + concat(told.size() == 1 ? ", where " : ", ", name, " is ", quote) + values_.textOf(read) + quote;
     }
     return text;
   };
   using Rest = std::function<void()>;
   Index ways = 0;
-  const std::function<void(const Syntax&, const Rest&, const Rest&)> check = [&](const Syntax& part, const Rest& ifSo, const Rest& ifNot) {
+  const std::function<void(const Syntax&, const Rest&, const Rest&)> check = [&](const Syntax& part, const Rest& ifSo,
+                                                                                 const Rest& ifNot) {
     constexpr Index kMostWays = 200;
     if (part.kind == Kind::Unary && part.text == "!") return check(part[0], ifNot, ifSo);
     if (part.kind == Kind::Logical && part.text != "??") {

@@ -1,5 +1,5 @@
-// One pass over a body. A `let` has one shape for all its life, and a pass that finds one too narrow widens it and must be
-// made again. Any of its functions may throw NotPlain.
+// One pass over a body. A `let` has one shape for all its life, and a pass that finds one too narrow widens it and must
+// be made again. Any of its functions may throw NotPlain.
 #pragma once
 
 #include <map>

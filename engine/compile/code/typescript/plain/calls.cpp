@@ -43,7 +43,8 @@ JsValue BodyCompiler::callFunction(Index function, std::span<const Syntax> argum
   const Operand frame = expressions_.beginCall(function, span());
   const Index top = emitter_.top();
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    const Value converted = conversions_.convert(given[i], parameters[i].type, concat("argument ", i + 1, " of ", name));
+    const Value converted =
+        conversions_.convert(given[i], parameters[i].type, concat("argument ", i + 1, " of ", name));
     emitter_.store(Expressions::parameter(frame, parameters[i]), converted, span());
     emitter_.releaseTo(top);
   }
@@ -74,7 +75,8 @@ JsValue BodyCompiler::construct(Index type, std::span<const Syntax> arguments) {
   JsValue made = literal(arguments.empty() ? Syntax{Kind::Object} : arguments[0]);
   made.type = type;
   for (std::size_t i = 0; i < made.keys.size(); ++i) {
-    if (unit_.fieldNamed(type, made.keys[i]) == kNone) refuse(concat("gives ", unit_.type(type).name, " a field that it lacks"));
+    if (unit_.fieldNamed(type, made.keys[i]) == kNone)
+      refuse(concat("gives ", unit_.type(type).name, " a field that it lacks"));
     // A field that is undefined is zero, as its slot is.
     JsValue& item = made.items[i];
     const Index fieldType = unit_.type(type).fields[unit_.fieldNamed(type, made.keys[i])].type;
@@ -90,7 +92,8 @@ JsValue BodyCompiler::lookUp(Index table, std::span<const Syntax> arguments) {
     if (!given.isNumeric() || given.mayBeUndefined) refuse("reads a table at what may be no number");
     point.push_back(emitter_.read(values_.floatOf(operators_.nearestNumber(given)), span()));
   }
-  if (point.size() != unit_.program.tables[table].argumentCount()) refuse("reads a table with the wrong count of arguments");
+  if (point.size() != unit_.program.tables[table].argumentCount())
+    refuse("reads a table with the wrong count of arguments");
   point.push_back(emitter_.read(Value::real(0), span()));
   return JsValue::real(values_.produce({.op = Op::LookUp, .n = table, .b = point[0], .c = point[1]}, kFloat64));
 }

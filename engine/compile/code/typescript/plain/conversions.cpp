@@ -13,7 +13,8 @@ Value Conversions::convert(const JsValue& value, Index type, const Text& name) {
   if (kind == TypeKind::Bool) return values_.truthOf(value);
   if (kind > TypeKind::Duration && value.mayBeUndefined) values_.refuse("stores what may be undefined");
   values_.failIf(value.isUndefined, [&] {
-    return Text("TypeError: ") + name + (kind == TypeKind::String ? " must be a string" : " must be a number") + ", not undefined";
+    return Text("TypeError: ") + name + (kind == TypeKind::String ? " must be a string" : " must be a number") +
+           ", not undefined";
   });
   return convertOrZero(value, type, name);
 }
@@ -52,7 +53,8 @@ Value Conversions::toInteger(const JsValue& value, Index type) {
   };
   Value integer = value.value;
   if (value.kind != JsKind::Whole)
-    integer = value.kind == JsKind::Real ? ofFloat() : values_.chooseSlot(value.isBig, [&] { return value.bits; }, ofFloat);
+    integer =
+        value.kind == JsKind::Real ? ofFloat() : values_.chooseSlot(value.isBig, [&] { return value.bits; }, ofFloat);
   const double lowest = isUnsigned ? 0 : -std::ldexp(1, bits - 1);
   if (bits < 64 && !value.isWholeWithin(lowest, lowest + std::ldexp(1, bits) - 1))
     integer = values_.apply(isUnsigned ? Op::WrapUnsigned : Op::WrapSigned, type, integer, Values::integer(64 - bits));
@@ -65,7 +67,8 @@ Value Conversions::toEnum(const JsValue& value, Index type) {
   const std::vector<std::string>& names = values_.unit.type(type).values;
   const auto found = std::ranges::find(names, value.text.pieces[0]);
   if (value.kind != JsKind::String || !value.text.types.empty() || found == names.end())
-    values_.refuse(concat("stores what may be no value of ", values_.unit.type(type).name, "; write its values by that name"));
+    values_.refuse(
+        concat("stores what may be no value of ", values_.unit.type(type).name, "; write its values by that name"));
   return Value::scalar(type, found - names.begin());
 }
 
@@ -73,9 +76,11 @@ Value Conversions::fromLiteral(const JsValue& literal, Index type, const Text& n
   const Type wanted = values_.unit.type(type);
   const Index count = sizeOf(literal.items);
   const auto isField = [&](const std::string& key) { return values_.unit.fieldNamed(type, key) != kNone; };
-  const bool fits = wanted.kind == TypeKind::Record
-                        ? !literal.isArray && std::ranges::all_of(literal.keys, isField) && (literal.type == kNone || literal.type == type)
-                        : literal.isArray && (wanted.kind == TypeKind::List ? count <= wanted.length : count == wanted.length);
+  const bool fits =
+      wanted.kind == TypeKind::Record
+          ? !literal.isArray && std::ranges::all_of(literal.keys, isField) &&
+                (literal.type == kNone || literal.type == type)
+          : literal.isArray && (wanted.kind == TypeKind::List ? count <= wanted.length : count == wanted.length);
   if (!fits) values_.refuse(concat("stores something else as a ", wanted.name));
 
   Emitter& emitter = values_.emitter;
@@ -94,7 +99,8 @@ Value Conversions::fromLiteral(const JsValue& literal, Index type, const Text& n
   for (const Field& field : wanted.fields) {
     const auto given = static_cast<Index>(std::ranges::find(literal.keys, field.name) - literal.keys.begin());
     fill(field.offset, field.type,
-         convertOrZero(given < count ? literal.items[given] : JsValue::undefined(), field.type, name + concat('.', field.name)));
+         convertOrZero(given < count ? literal.items[given] : JsValue::undefined(), field.type,
+                       name + concat('.', field.name)));
   }
   return whole;
 }
@@ -127,7 +133,8 @@ Value Conversions::delayOf(const JsValue& value, std::string_view verb) {
   });
   if (delay.kind == JsKind::Whole) return delay.value;
   const Value bounded = values_.apply(Op::MinFloat, kFloat64, delay.value, Value::real(0x1p62));
-  return values_.apply(Op::MinInt, kDuration, values_.apply(Op::FloatToIntOrZero, kInt64, bounded), Values::integer(kNever));
+  return values_.apply(Op::MinInt, kDuration, values_.apply(Op::FloatToIntOrZero, kInt64, bounded),
+                       Values::integer(kNever));
 }
 
 }  // namespace arche::typescript

@@ -1,5 +1,5 @@
-// Fields and elements. The part's own arrays refuse an index that is out of range, as engine/script/prelude/places.ts and
-// lists.ts do. Any other array is JavaScript's, and gives `undefined`.
+// Fields and elements. The part's own arrays refuse an index that is out of range, as engine/script/prelude/places.ts
+// and lists.ts do. Any other array is JavaScript's, and gives `undefined`.
 #include <algorithm>
 
 #include "engine/base/text.h"
@@ -23,7 +23,8 @@ JsValue BodyCompiler::member(const Syntax& node) {
 
 void BodyCompiler::requireDefined(const JsValue& owner, const std::string& property) {
   values_.failIf(owner.isUndefined, [&] {
-    return concat("TypeError: cannot read property ", property.empty() ? "" : concat('\'', property, "' "), "of undefined");
+    return concat("TypeError: cannot read property ", property.empty() ? "" : concat('\'', property, "' "),
+                  "of undefined");
   });
 }
 
@@ -36,7 +37,8 @@ JsValue BodyCompiler::inside(const JsValue& owner, const Value& place, const Tex
 
 JsValue BodyCompiler::lengthOf(const JsValue& sequence) {
   const Value count = expressions_.sequences().count(sequence.value, span());
-  return JsValue::whole(count.isConstant ? count : Value::located(kInt64, count.at), {0, static_cast<double>(typeOf(sequence).length)});
+  return JsValue::whole(count.isConstant ? count : Value::located(kInt64, count.at),
+                        {0, static_cast<double>(typeOf(sequence).length)});
 }
 
 JsValue BodyCompiler::field(const JsValue& owner, const std::string& name) {
@@ -45,21 +47,26 @@ JsValue BodyCompiler::field(const JsValue& owner, const std::string& name) {
     if (given < owner.keys.size()) return owner.items[given];
   } else if (owner.kind == JsKind::Data && typeOf(owner).isSequence()) {
     if (name == "length") return lengthOf(owner);
-  } else if (const Index found = owner.kind == JsKind::Data ? unit_.fieldNamed(owner.type, name) : kNone; found != kNone) {
+  } else if (const Index found = owner.kind == JsKind::Data ? unit_.fieldNamed(owner.type, name) : kNone;
+             found != kNone) {
     const Field& declared = typeOf(owner).fields[found];
     return inside(owner, partOf(unit_, owner.value, declared.type, declared.offset), "." + name);
   }
   refuse(concat("uses `.", name, '`'));
 }
 
-JsValue BodyCompiler::asOption(const JsValue& message, Index type) { return values_.load(Value::located(type, message.payload)); }
+JsValue BodyCompiler::asOption(const JsValue& message, Index type) {
+  return values_.load(Value::located(type, message.payload));
+}
 
 Value BodyCompiler::isInstance(const JsValue& object, Index type) {
   if (unit_.type(type).kind != TypeKind::Record) refuse("uses `instanceof` on an enum");
-  if (object.kind != JsKind::Message) return values_.both(Values::flag(object.type == type), values_.opposite(object.isUndefined));
+  if (object.kind != JsKind::Message)
+    return values_.both(Values::flag(object.type == type), values_.opposite(object.isUndefined));
   Value isOne = Values::flag(false);
   for (const auto& [choice, option] : object.options) {
-    if (option == type) isOne = values_.either(isOne, values_.apply(Op::EqualInt, kBool, object.value, Values::integer(choice)));
+    if (option == type)
+      isOne = values_.either(isOne, values_.apply(Op::EqualInt, kBool, object.value, Values::integer(choice)));
   }
   return isOne;
 }
@@ -110,10 +117,12 @@ std::pair<Value, Value> BodyCompiler::indexBelow(const JsValue& key, const Value
   const auto no = [] { return Values::flag(false); };
   const auto isInRange = [&] {
     const bool isNatural = isWhole && number.range.low >= 0;
-    return isNatural ? isBelow() : values_.chooseSlot(values_.apply(Op::AtMostInt, kBool, Values::integer(0), index), isBelow, no);
+    return isNatural ? isBelow()
+                     : values_.chooseSlot(values_.apply(Op::AtMostInt, kBool, Values::integer(0), index), isBelow, no);
   };
   if (isWhole) return {index, isInRange()};
-  const Value isExact = values_.apply(Op::EqualFloat, kBool, values_.apply(Op::IntToFloat, kFloat64, index), number.value);
+  const Value isExact =
+      values_.apply(Op::EqualFloat, kBool, values_.apply(Op::IntToFloat, kFloat64, index), number.value);
   return {index, values_.chooseSlot(isExact, isInRange, no)};
 }
 
@@ -122,7 +131,8 @@ Value BodyCompiler::elementPlace(const JsValue& owner, const JsValue& key) {
   const JsValue length = lengthOf(owner);
   const auto [index, isValid] = indexBelow(key, length.value);
   values_.failIf(values_.opposite(isValid), [&] {
-    const Text problem = Text("RangeError: the index ") + values_.textOf(operators_.nearestNumber(key)) + " is out of range; ";
+    const Text problem =
+        Text("RangeError: the index ") + values_.textOf(operators_.nearestNumber(key)) + " is out of range; ";
     if (typeOf(owner).kind == TypeKind::List) return problem + owner.text + " holds " + values_.textOf(length);
     return problem + concat("it must be from 0 to ", typeOf(owner).length - 1);
   });
@@ -131,27 +141,34 @@ Value BodyCompiler::elementPlace(const JsValue& owner, const JsValue& key) {
 
 JsValue BodyCompiler::element(const JsValue& owner, const JsValue& key) {
   if (owner.kind == JsKind::Literal) {
-    const bool isFixed = owner.isArray && key.value.isConstant && key.isWholeWithin(0, static_cast<double>(owner.items.size()) - 1);
+    const bool isFixed =
+        owner.isArray && key.value.isConstant && key.isWholeWithin(0, static_cast<double>(owner.items.size()) - 1);
     if (!isFixed) refuse("indexes an array of its own; keep it in a var, or in a `const` of the model");
     return owner.items[static_cast<std::size_t>(key.range.low)];
   }
-  if (owner.kind != JsKind::Data || !typeOf(owner).isSequence()) refuse("indexes what is no array or list of the model's");
+  if (owner.kind != JsKind::Data || !typeOf(owner).isSequence())
+    refuse("indexes what is no array or list of the model's");
   requireDefined(owner, "");
   if (owner.variable != kNone) {
     const JsValue kept = values_.pinned(key);
     const Value place = elementPlace(owner, kept);
     if (unit_.type(place.type).isScalar()) return inside(owner, place, {});
-    return inside(owner, place, typeOf(owner).kind == TypeKind::List ? Text("[…]") : Text("[") + values_.textOf(operators_.nearestNumber(kept)) + "]");
+    return inside(owner, place,
+                  typeOf(owner).kind == TypeKind::List
+                      ? Text("[…]")
+                      : Text("[") + values_.textOf(operators_.nearestNumber(kept)) + "]");
   }
   const std::pair<Value, Value> index = indexBelow(key, lengthOf(owner).value);
   return values_.choose(
-      index.second, [&] { return inside(owner, expressions_.sequences().at(owner.value, index.first, span()), {}); }, JsValue::undefined);
+      index.second, [&] { return inside(owner, expressions_.sequences().at(owner.value, index.first, span()), {}); },
+      JsValue::undefined);
 }
 
 // `later` is worked out between this and the store.
 BodyCompiler::Reference BodyCompiler::reference(const Syntax& target, const Syntax& later) {
   Reference found;
-  if (const Local* local = target.kind == Kind::Name ? findLocal(target.text) : nullptr; local != nullptr && local->value) {
+  if (const Local* local = target.kind == Kind::Name ? findLocal(target.text) : nullptr;
+      local != nullptr && local->value) {
     found.local = static_cast<std::size_t>(local - locals_.data());
     return found;
   }
@@ -170,7 +187,8 @@ BodyCompiler::Reference BodyCompiler::reference(const Syntax& target, const Synt
     return found;
   }
   const Index row = target.kind == Kind::Member ? unit_.fieldNamed(found.owner.type, target.text) : kNone;
-  if (row == kNone && (type.kind != TypeKind::List || target.text != "length")) refuse(concat("assigns to `.", target.text, '`'));
+  if (row == kNone && (type.kind != TypeKind::List || target.text != "length"))
+    refuse(concat("assigns to `.", target.text, '`'));
   if (row != kNone) found.place = partOf(unit_, found.owner.value, type.fields[row].type, type.fields[row].offset);
   found.name = found.owner.text + ("." + target.text);
   return found;
@@ -192,7 +210,9 @@ void BodyCompiler::write(const Reference& reference, const JsValue& value) {
   }
   const Value place = reference.key ? elementPlace(owner, *reference.key) : reference.place;
   const bool mayFail = value.mayBeUndefined || value.isObject();
-  const Text name = reference.key && mayFail ? owner.text + "[" + values_.textOf(operators_.nearestNumber(*reference.key)) + "]" : reference.name;
+  const Text name = reference.key && mayFail
+                        ? owner.text + "[" + values_.textOf(operators_.nearestNumber(*reference.key)) + "]"
+                        : reference.name;
   storeInPart(place, owner.variable, conversions_.convert(value, place.type, name));
 }
 
@@ -221,7 +241,8 @@ void BodyCompiler::writeInList(const JsValue& list, const JsValue& key, const Js
   Sequences& sequences = expressions_.sequences();
   const std::pair<Value, Value> index = indexBelow(key, Values::integer(Slot{1} << 32U));
   values_.failIf(values_.opposite(index.second), [&] {
-    return Text("RangeError: cannot set ") + values_.textOf(operators_.nearestNumber(key)) + " of " + list.text + ", which is a list";
+    return Text("RangeError: cannot set ") + values_.textOf(operators_.nearestNumber(key)) + " of " + list.text +
+           ", which is a list";
   });
   requireRoom(list, index.first);
   const Index type = typeOf(list).element;

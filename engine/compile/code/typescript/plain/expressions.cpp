@@ -47,7 +47,8 @@ JsValue BodyCompiler::evaluate(const Syntax& node, ZeroSign sign) {
       return node[0].kind == Kind::Call ? call(node[0], true) : value(node[0], sign);
     case Kind::Unary:
       if (node.text == "typeof" || node.text == "delete") refuse(concat("uses `", node.text, '`'));
-      return operators_.unary(node.text, value(node[0], node.text.size() == 1 && node.text != "~" ? sign : ZeroSign::IsIgnored), sign);
+      return operators_.unary(
+          node.text, value(node[0], node.text.size() == 1 && node.text != "~" ? sign : ZeroSign::IsIgnored), sign);
     case Kind::Binary:
       return binary(node, sign);
     case Kind::Logical:
@@ -95,7 +96,8 @@ JsValue BodyCompiler::held(const JsValue& value, const Syntax& later) {
 }
 
 JsValue BodyCompiler::keptAsView(const JsValue& value, bool onlyInCalls) {
-  if (value.variable != kNone) (onlyInCalls ? reliance_.viewedInCalls : reliance_.viewed).try_emplace(value.variable, span());
+  if (value.variable != kNone)
+    (onlyInCalls ? reliance_.viewedInCalls : reliance_.viewed).try_emplace(value.variable, span());
   for (const JsValue& item : value.items) keptAsView(item, onlyInCalls);
   return value;
 }
@@ -103,7 +105,8 @@ JsValue BodyCompiler::keptAsView(const JsValue& value, bool onlyInCalls) {
 std::vector<JsValue> BodyCompiler::valuesOf(std::span<const Syntax> nodes) {
   std::vector<JsValue> all;
   for (const Syntax& node : nodes) {
-    for (std::size_t i = 0; (node.mayCall || node.mayReplace) && i < all.size(); ++i) keptAsView(all[i], !node.mayReplace);
+    for (std::size_t i = 0; (node.mayCall || node.mayReplace) && i < all.size(); ++i)
+      keptAsView(all[i], !node.mayReplace);
     all.push_back(values_.pinned(value(node.kind == Kind::Property ? node[0] : node)));
   }
   return all;
@@ -164,7 +167,8 @@ JsValue BodyCompiler::literal(const Syntax& node) {
 JsValue BodyCompiler::assignment(const Syntax& node, bool isUsed) {
   const std::string& op = node.text;
   const Reference target = reference(node[0], node[1]);
-  const Index stored = target.key && target.owner.kind == JsKind::Data ? typeOf(target.owner).element : target.place.type;
+  const Index stored =
+      target.key && target.owner.kind == JsKind::Data ? typeOf(target.owner).element : target.place.type;
   const bool dropsSign = !isUsed && stored != kNone && unit_.type(stored).kind != TypeKind::Float;
   const ZeroSign sign = dropsSign ? ZeroSign::IsIgnored : ZeroSign::Matters;
   const auto store = [&](const JsValue& result) {
@@ -173,7 +177,8 @@ JsValue BodyCompiler::assignment(const Syntax& node, bool isUsed) {
     return kept;
   };
   if (op.empty()) return store(value(node[1], sign));
-  if (op == "&&" || op == "||" || op == "??") return logical(op, read(target), [&] { return store(value(node[1], sign)); });
+  if (op == "&&" || op == "||" || op == "??")
+    return logical(op, read(target), [&] { return store(value(node[1], sign)); });
   const JsValue before = held(read(target), node[1]);
   return store(operators_.binary(op, before, value(node[1], op == "/" || op == "**" ? ZeroSign::Matters : sign), sign));
 }

@@ -9,10 +9,13 @@ namespace {
 
 using SyntaxKind = Syntax::Kind;
 
-bool isVariable(const Syntax& node, const std::string& name) { return node.kind == SyntaxKind::Name && node.text == name; }
+bool isVariable(const Syntax& node, const std::string& name) {
+  return node.kind == SyntaxKind::Name && node.text == name;
+}
 
 bool assigns(const Syntax& node, const std::string& name) {
-  const bool isAssignment = node.kind == SyntaxKind::Assign || node.kind == SyntaxKind::Prefix || node.kind == SyntaxKind::Postfix;
+  const bool isAssignment =
+      node.kind == SyntaxKind::Assign || node.kind == SyntaxKind::Prefix || node.kind == SyntaxKind::Postfix;
   return (isAssignment && isVariable(node[0], name)) ||
          (node.mayAct && std::ranges::any_of(node.children, [&](const Syntax& child) { return assigns(child, name); }));
 }
@@ -31,8 +34,8 @@ int stepOf(const Syntax& update, const std::string& name) {
 
 }  // namespace
 
-void BodyCompiler::loopBody(const Syntax& loop, const Syntax& body, std::vector<std::string> labels, Index start, Jumps ends,
-                            const std::function<void(Jumps&)>& rest) {
+void BodyCompiler::loopBody(const Syntax& loop, const Syntax& body, std::vector<std::string> labels, Index start,
+                            Jumps ends, const std::function<void(Jumps&)>& rest) {
   exitables_.push_back({.labels = std::move(labels), .isLoop = true, .breaks = std::move(ends)});
   statement(body);
   Exitable exits = std::move(exitables_.back());
@@ -59,21 +62,24 @@ void BodyCompiler::forLoop(const Syntax& node, std::vector<std::string> labels) 
 // Gives false, with nothing emitted, for any other loop.
 bool BodyCompiler::countedLoop(const Syntax& node, std::vector<std::string>& labels) {
   const Syntax& test = node[1];
-  if (node[0].kind != Kind::Declaration || node[0].text != "let" || node[0].children.size() != 1 || test.kind != Kind::Binary)
+  if (node[0].kind != Kind::Declaration || node[0].text != "let" || node[0].children.size() != 1 ||
+      test.kind != Kind::Binary)
     return false;
   const Syntax& declarator = node[0][0];
   const std::string& name = declarator.text;
   const int step = stepOf(node[2], name);
   const bool headsForEnd = step != 0 && (test.text == (step > 0 ? "<" : ">") || test.text == (step > 0 ? "<=" : ">="));
-  if (!headsForEnd || declarator[0].isAbsent() || !isVariable(test[0], name) || assigns(test, name) || assigns(node[3], name) ||
-      shapes_[&node].isUnbounded)
+  if (!headsForEnd || declarator[0].isAbsent() || !isVariable(test[0], name) || assigns(test, name) ||
+      assigns(node[3], name) || shapes_[&node].isUnbounded)
     return false;
 
   constexpr double kFurthest = 0x1p52;
   const Value counter = emitter_.temporary(kInt64, span());
   const Index top = emitter_.top();
   const JsValue first = value(declarator[0]);
-  const auto isBounded = [&](const JsValue& end) { return end.isWholeWithin(-kFurthest, kFurthest) && !end.mayBeUndefined; };
+  const auto isBounded = [&](const JsValue& end) {
+    return end.isWholeWithin(-kFurthest, kFurthest) && !end.mayBeUndefined;
+  };
   if (isBounded(first)) emitter_.store(counter, first.value, span());
   emitter_.releaseTo(top);
   findLocal(name)->value = JsValue::whole(counter, {-1.5 * kFurthest, 1.5 * kFurthest});
@@ -97,7 +103,8 @@ bool BodyCompiler::countedLoop(const Syntax& node, std::vector<std::string>& lab
 }
 
 void BodyCompiler::doWhileLoop(const Syntax& node, std::vector<std::string> labels) {
-  loopBody(node, node[0], std::move(labels), emitter_.beginLoop(), {}, [&](Jumps& ends) { branch(node[1], false, ends); });
+  loopBody(node, node[0], std::move(labels), emitter_.beginLoop(), {},
+           [&](Jumps& ends) { branch(node[1], false, ends); });
 }
 
 // As JavaScript's iterator does, it reads the length anew for each element.
@@ -111,10 +118,14 @@ void BodyCompiler::forOfLoop(const Syntax& node, std::vector<std::string> labels
   const Index top = emitter_.top();
   const Index start = emitter_.beginLoop();
   Jumps ends{emitter_.jumpUnless(values_.apply(Op::LessInt, kBool, counter, lengthOf(sequence).value), span())};
-  const Text step = typeOf(sequence).kind == TypeKind::List ? Text("[…]") : Text("[") + values_.textOf(JsValue::whole(counter, {})) + "]";
-  declare(node[0][0], node[0].text == "const", inside(sequence, expressions_.sequences().at(sequence.value, counter, span()), step), top);
+  const Text step = typeOf(sequence).kind == TypeKind::List
+                        ? Text("[…]")
+                        : Text("[") + values_.textOf(JsValue::whole(counter, {})) + "]";
+  declare(node[0][0], node[0].text == "const",
+          inside(sequence, expressions_.sequences().at(sequence.value, counter, span()), step), top);
   loopBody(node, node[2], std::move(labels), start, std::move(ends), [&](Jumps& /*ends*/) {
-    emitter_.emit({.op = Op::AddInt, .a = counter.at, .b = counter.at, .c = emitter_.read(Values::integer(1), span())}, span());
+    emitter_.emit({.op = Op::AddInt, .a = counter.at, .b = counter.at, .c = emitter_.read(Values::integer(1), span())},
+                  span());
   });
 }
 

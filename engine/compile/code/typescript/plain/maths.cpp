@@ -12,14 +12,18 @@ namespace {
 
 class MathCalls {
  public:
-  MathCalls(Values& values, std::span<const JsValue> arguments) : values_(values), operators_(values), arguments_(arguments) {}
+  MathCalls(Values& values, std::span<const JsValue> arguments)
+      : values_(values), operators_(values), arguments_(arguments) {}
 
   std::optional<JsValue> call(std::string_view name) {
     if (name == "Math.min" || name == "Math.max") return extreme(name == "Math.min");
     if (name == "Math.hypot") {
       Value length = Value::real(0);
-      for (std::size_t i = 0; i < arguments_.size(); ++i) length = values_.apply(Op::Hypot, kFloat64, length, realAt(i));
-      return arguments_.empty() || std::ranges::count(arguments_, JsKind::Mixed, &JsValue::kind) == 0 ? std::optional(JsValue::real(length)) : std::nullopt;
+      for (std::size_t i = 0; i < arguments_.size(); ++i)
+        length = values_.apply(Op::Hypot, kFloat64, length, realAt(i));
+      return arguments_.empty() || std::ranges::count(arguments_, JsKind::Mixed, &JsValue::kind) == 0
+                 ? std::optional(JsValue::real(length))
+                 : std::nullopt;
     }
     if (arguments_.size() == 2 && name == "Math.imul") {
       const Value left = operators_.lowBitsOf(arguments_[0]);
@@ -35,7 +39,9 @@ class MathCalls {
 
  private:
   // For a function that the engine computes, whose arguments go through `+`.
-  Value realAt(std::size_t which) { return values_.floatOf(operators_.unary("+", arguments_[which], ZeroSign::Matters)); }
+  Value realAt(std::size_t which) {
+    return values_.floatOf(operators_.unary("+", arguments_[which], ZeroSign::Matters));
+  }
 
   JsValue extreme(bool isLeast) {
     JsValue best = JsValue::number(isLeast ? HUGE_VAL : -HUGE_VAL);
@@ -52,7 +58,8 @@ class MathCalls {
         const Value x = values_.floatOf(best);
         const Value y = values_.floatOf(next);
         const bool isNeverZero = y.isConstant && asFloat(y.slots[0]) != 0;
-        const Op op = isNeverZero ? (isLeast ? Op::MinFloat : Op::MaxFloat) : (isLeast ? Op::LeastFloat : Op::GreatestFloat);
+        const Op op =
+            isNeverZero ? (isLeast ? Op::MinFloat : Op::MaxFloat) : (isLeast ? Op::LeastFloat : Op::GreatestFloat);
         best = JsValue::real(values_.apply(op, kFloat64, x, y));
       }
     }
@@ -61,13 +68,13 @@ class MathCalls {
 
   std::optional<JsValue> ofOneNumber(std::string_view name) {
     static const std::map<std::string_view, Op> kRouted{
-        {"sin", Op::Sin},     {"cos", Op::Cos},     {"tan", Op::Tan},     {"asin", Op::Asin},   {"acos", Op::Acos},
-        {"atan", Op::Atan},   {"sinh", Op::Sinh},   {"cosh", Op::Cosh},   {"tanh", Op::Tanh},   {"asinh", Op::Asinh},
-        {"acosh", Op::Acosh}, {"atanh", Op::Atanh}, {"exp", Op::Exp},     {"expm1", Op::Expm1}, {"cbrt", Op::Cbrt},
-        {"log", Op::Ln},      {"log1p", Op::Log1p}, {"log2", Op::Log2},   {"log10", Op::Log10}};
+        {"sin", Op::Sin},     {"cos", Op::Cos},     {"tan", Op::Tan},   {"asin", Op::Asin},   {"acos", Op::Acos},
+        {"atan", Op::Atan},   {"sinh", Op::Sinh},   {"cosh", Op::Cosh}, {"tanh", Op::Tanh},   {"asinh", Op::Asinh},
+        {"acosh", Op::Acosh}, {"atanh", Op::Atanh}, {"exp", Op::Exp},   {"expm1", Op::Expm1}, {"cbrt", Op::Cbrt},
+        {"log", Op::Ln},      {"log1p", Op::Log1p}, {"log2", Op::Log2}, {"log10", Op::Log10}};
     static const std::map<std::string_view, Op> kExact{
-        {"abs", Op::AbsFloat}, {"sqrt", Op::Sqrt}, {"fround", Op::NarrowFloat}, {"floor", Op::Floor},
-        {"ceil", Op::Ceil},    {"round", Op::Ceil}, {"trunc", Op::Truncate},    {"sign", Op::AbsFloat}};
+        {"abs", Op::AbsFloat}, {"sqrt", Op::Sqrt},  {"fround", Op::NarrowFloat}, {"floor", Op::Floor},
+        {"ceil", Op::Ceil},    {"round", Op::Ceil}, {"trunc", Op::Truncate},     {"sign", Op::AbsFloat}};
     if (kRouted.contains(name)) return JsValue::real(values_.apply(kRouted.at(name), kFloat64, realAt(0)));
     if (!kExact.contains(name)) return std::nullopt;
 
@@ -79,19 +86,22 @@ class MathCalls {
       // Halves go up.
       const Value halfBelow = values_.apply(Op::SubtractFloat, kFloat64, result, Value::real(0.5));
       const Value isPast = values_.apply(Op::LessFloat, kBool, x, halfBelow);
-      return JsValue::real(values_.apply(Op::SubtractFloat, kFloat64, result, values_.apply(Op::IntToFloat, kFloat64, isPast)));
+      return JsValue::real(
+          values_.apply(Op::SubtractFloat, kFloat64, result, values_.apply(Op::IntToFloat, kFloat64, isPast)));
     }
     if (name != "sign") return JsValue::real(result);
     const auto sign = [&] {
       return values_.chooseSlot(
-          values_.apply(Op::LessFloat, kBool, x, Value::real(0)), [] { return Value::real(-1); }, [] { return Value::real(1); });
+          values_.apply(Op::LessFloat, kBool, x, Value::real(0)), [] { return Value::real(-1); },
+          [] { return Value::real(1); });
     };
     return JsValue::real(values_.chooseSlot(values_.truthOf(number), sign, [&] { return Value(x); }));
   }
 
   JsValue ofWhole(std::string_view name, const JsValue& whole) {
     if (name == "abs")
-      return JsValue::whole(values_.apply(Op::AbsInt, kInt64, whole.value), {0, std::max(-whole.range.low, whole.range.high)});
+      return JsValue::whole(values_.apply(Op::AbsInt, kInt64, whole.value),
+                            {0, std::max(-whole.range.low, whole.range.high)});
     if (name != "sign") return whole;
     const Value atMostOne = values_.apply(Op::MinInt, kInt64, whole.value, Values::integer(1));
     return JsValue::whole(values_.apply(Op::MaxInt, kInt64, atMostOne, Values::integer(-1)), {-1, 1});
@@ -102,7 +112,8 @@ class MathCalls {
     if (name == "Boolean") return JsValue::boolean(values_.truthOf(values_.pinned(value)));
     if (name == "String") return JsValue::string(values_.textOf(values_.pinned(value)));
     const bool converts = name == "isNaN" || name == "isFinite";
-    if (!converts && name != "Number.isNaN" && name != "Number.isFinite" && name != "Number.isInteger") return std::nullopt;
+    if (!converts && name != "Number.isNaN" && name != "Number.isFinite" && name != "Number.isInteger")
+      return std::nullopt;
     if (!converts && !value.isNumeric()) return JsValue::boolean(Values::flag(false));
 
     const JsValue number = converts ? operators_.number(value) : operators_.nearestNumber(value);
@@ -111,7 +122,8 @@ class MathCalls {
     if (name.ends_with("Integer"))
       holds = values_.both(holds, values_.apply(Op::EqualFloat, kBool, x, values_.apply(Op::Floor, kFloat64, x)));
     if (converts) return JsValue::boolean(holds);
-    const Value isNoNumber = values_.either(value.isUndefined, value.kind == JsKind::Mixed ? value.isBig : Values::flag(false));
+    const Value isNoNumber =
+        values_.either(value.isUndefined, value.kind == JsKind::Mixed ? value.isBig : Values::flag(false));
     return JsValue::boolean(values_.both(holds, values_.opposite(isNoNumber)));
   }
 
@@ -124,25 +136,24 @@ class MathCalls {
 
 std::optional<double> builtInConstant(std::string_view name) {
   using Limits = std::numeric_limits<double>;
-  static const std::map<std::string_view, double> kConstants{
-      {"NaN", Limits::quiet_NaN()},
-      {"Infinity", HUGE_VAL},
-      {"Math.PI", std::numbers::pi},
-      {"Math.E", std::numbers::e},
-      {"Math.LN2", std::numbers::ln2},
-      {"Math.LN10", std::numbers::ln10},
-      {"Math.LOG2E", std::numbers::log2e},
-      {"Math.LOG10E", std::numbers::log10e},
-      {"Math.SQRT2", std::numbers::sqrt2},
-      {"Math.SQRT1_2", std::numbers::sqrt2 / 2},
-      {"Number.NaN", Limits::quiet_NaN()},
-      {"Number.POSITIVE_INFINITY", HUGE_VAL},
-      {"Number.NEGATIVE_INFINITY", -HUGE_VAL},
-      {"Number.EPSILON", Limits::epsilon()},
-      {"Number.MAX_VALUE", Limits::max()},
-      {"Number.MIN_VALUE", Limits::denorm_min()},
-      {"Number.MAX_SAFE_INTEGER", 0x1p53 - 1},
-      {"Number.MIN_SAFE_INTEGER", 1 - 0x1p53}};
+  static const std::map<std::string_view, double> kConstants{{"NaN", Limits::quiet_NaN()},
+                                                             {"Infinity", HUGE_VAL},
+                                                             {"Math.PI", std::numbers::pi},
+                                                             {"Math.E", std::numbers::e},
+                                                             {"Math.LN2", std::numbers::ln2},
+                                                             {"Math.LN10", std::numbers::ln10},
+                                                             {"Math.LOG2E", std::numbers::log2e},
+                                                             {"Math.LOG10E", std::numbers::log10e},
+                                                             {"Math.SQRT2", std::numbers::sqrt2},
+                                                             {"Math.SQRT1_2", std::numbers::sqrt2 / 2},
+                                                             {"Number.NaN", Limits::quiet_NaN()},
+                                                             {"Number.POSITIVE_INFINITY", HUGE_VAL},
+                                                             {"Number.NEGATIVE_INFINITY", -HUGE_VAL},
+                                                             {"Number.EPSILON", Limits::epsilon()},
+                                                             {"Number.MAX_VALUE", Limits::max()},
+                                                             {"Number.MIN_VALUE", Limits::denorm_min()},
+                                                             {"Number.MAX_SAFE_INTEGER", 0x1p53 - 1},
+                                                             {"Number.MIN_SAFE_INTEGER", 1 - 0x1p53}};
   const auto found = kConstants.find(name);
   return found == kConstants.end() ? std::nullopt : std::optional(found->second);
 }

@@ -19,7 +19,8 @@ BodyCompiler::PortElement BodyCompiler::portOf(const Syntax& node, std::string_v
   values_.failIf(values_.opposite(index.second), [&] {
     const bool sends = user == "send" || user == "call";
     return concat("TypeError: ", user, " takes ",
-                  sends ? "one port, as in self.tx or self.tx[0]" : "a port and then a message, as in self.rx, ACK", ", not undefined");
+                  sends ? "one port, as in self.tx or self.tx[0]" : "a port and then a message, as in self.rx, ACK",
+                  ", not undefined");
   });
   return {port->index, emitter_.checkIndex(index.first, length, span())};
 }
@@ -35,7 +36,8 @@ Actions::Outlet BodyCompiler::outletOf(const Syntax& node, std::string_view user
 void BodyCompiler::withPayload(const Syntax& node, const std::function<void(const Actions::Payload&)>& use) {
   const Index named = typeNamed(node);
   JsValue message = named != kNone ? construct(named, {}) : value(node);
-  if (!message.isObject() || (message.kind != JsKind::Message && message.type == kNone)) refuse("sends what is no message");
+  if (!message.isObject() || (message.kind != JsKind::Message && message.type == kNone))
+    refuse("sends what is no message");
   values_.failIf(message.isUndefined, [] { return "TypeError: expected a message, as in M({ k: v }), not undefined"; });
   message.mayBeUndefined = false;
   if (message.kind != JsKind::Message) {
@@ -43,7 +45,8 @@ void BodyCompiler::withPayload(const Syntax& node, const std::function<void(cons
     return use({std::move(payload), span()});
   }
   for (const auto& [choice, type] : message.options) {
-    const Index other = emitter_.jumpUnless(values_.apply(Op::EqualInt, kBool, message.value, Values::integer(choice)), span());
+    const Index other =
+        emitter_.jumpUnless(values_.apply(Op::EqualInt, kBool, message.value, Values::integer(choice)), span());
     use({asOption(message, type).value, span()});
     emitter_.land(other);
   }
@@ -95,11 +98,13 @@ Value BodyCompiler::patienceOf(const Syntax* timeout) {
   const auto never = [] { return Value::scalar(kDuration, kNever); };
   if (timeout == nullptr) return never();
   const JsValue given = values_.pinned(value(*timeout));
-  const Value isEndless = values_.either(given.isUndefined, operators_.compare("===", given, JsValue::number(HUGE_VAL)));
+  const Value isEndless =
+      values_.either(given.isUndefined, operators_.compare("===", given, JsValue::number(HUGE_VAL)));
   return values_.chooseSlot(isEndless, never, [&] { return conversions_.delayOf(given, "wait"); });
 }
 
-JsValue BodyCompiler::receive(std::span<const std::span<const Syntax>> arms, const Syntax* timeout, std::string_view user) {
+JsValue BodyCompiler::receive(std::span<const std::span<const Syntax>> arms, const Syntax* timeout,
+                              std::string_view user) {
   std::vector<Waiting::Arm> awaited;
   std::vector<std::pair<Slot, Index>> options;
   for (const std::span<const Syntax> arm : arms) {
@@ -133,7 +138,8 @@ JsValue BodyCompiler::request(std::span<const Syntax> arguments) {
   withPayload(arguments[1], [&](const Actions::Payload& payload) {
     if (taken) refuse("has a `call` whose request is one of several messages");
     const Value kept = emitter_.variable(payload.value, span());
-    taken = waiting_.request(outlet, {kept, span()}, replies, patienceOf(timeout.empty() ? nullptr : timeout.data()), span());
+    taken = waiting_.request(outlet, {kept, span()}, replies, patienceOf(timeout.empty() ? nullptr : timeout.data()),
+                             span());
   });
   if (!taken) refuse("has a `call` with no request");
   return messageOf(taken->choice, taken->payload, std::move(options), !timeout.empty());

@@ -27,7 +27,8 @@ std::optional<Binding> BodyCompiler::bindingOf(const Syntax& node) {
     return std::nullopt;
   }
   std::optional<Binding> binding = bind(unit_, context_.message, {path, node.span});
-  const bool mayBeReplaced = binding ? binding->givesWay && (replaced_.contains(path) || replaced_.contains("*")) : replaced_.contains(path);
+  const bool mayBeReplaced =
+      binding ? binding->givesWay && (replaced_.contains(path) || replaced_.contains("*")) : replaced_.contains(path);
   if (mayBeReplaced) refuse(concat("uses `", path, "`, which another body may replace through `globalThis`"));
   return binding;
 }
@@ -62,7 +63,8 @@ JsValue BodyCompiler::name(const Syntax& node) {
     if (builtIn != "undefined") refuse(concat("uses `", builtIn, '`'));
     return JsValue::undefined();
   }
-  if (binding->kind == Binding::Kind::Constant) return values_.load(Value::constant(binding->constant->type, binding->constant->slots));
+  if (binding->kind == Binding::Kind::Constant)
+    return values_.load(Value::constant(binding->constant->type, binding->constant->slots));
   if (binding->kind == Binding::Kind::Field) {
     return message_->kind == JsKind::Message ? fieldOfMessage(*message_, node.text) : field(*message_, node.text);
   }
@@ -75,9 +77,12 @@ JsValue BodyCompiler::name(const Syntax& node) {
 void BodyCompiler::takeMessage(const Syntax& body) {
   if (!component_.isComponent()) return;
   const MessageContext& context = context_.message;
-  const auto elementOfPort = [&] { return JsValue::whole(values_.produce({Op::PortIndex}, kInt64), {0, limits::kPorts}); };
+  const auto elementOfPort = [&] {
+    return JsValue::whole(values_.produce({Op::PortIndex}, kInt64), {0, limits::kPorts});
+  };
   // A body that has waited for a message has an `index` without a job's.
-  const bool needsElement = mentionsName(body, "index") && (context.known != kNone || !unit_.component(component_).awaits);
+  const bool needsElement =
+      mentionsName(body, "index") && (context.known != kNone || !unit_.component(component_).awaits);
   if (context.known != kNone) {
     message_ = values_.load(Value::located(unit_.program.messages[context.known].type, operand(Space::Message, 0)));
     if (needsElement) portElement_ = elementOfPort();
@@ -132,14 +137,19 @@ Value BodyCompiler::placeOfVariable(const std::string& path) {
 
 // As the action language would write a path from one of the part's ports, if its indices are fixed.
 std::optional<Expr> BodyCompiler::pathExpression(const Syntax& node) {
-  if (memberOfSelf(node, Member::Kind::Port) != nullptr) return Expr{.kind = ExprKind::Name, .span = span(), .name = {node.text, span()}};
-  std::optional<Expr> owner = node.kind == Kind::Member || node.kind == Kind::Element ? pathExpression(node[0]) : std::nullopt;
+  if (memberOfSelf(node, Member::Kind::Port) != nullptr)
+    return Expr{.kind = ExprKind::Name, .span = span(), .name = {node.text, span()}};
+  std::optional<Expr> owner =
+      node.kind == Kind::Member || node.kind == Kind::Element ? pathExpression(node[0]) : std::nullopt;
   if (!owner) return std::nullopt;
-  Expr step{.kind = node.kind == Kind::Member ? ExprKind::Member : ExprKind::Element, .span = span(), .name = {node.text, span()}};
+  Expr step{.kind = node.kind == Kind::Member ? ExprKind::Member : ExprKind::Element,
+            .span = span(),
+            .name = {node.text, span()}};
   step.operands.push_back(std::move(*owner));
   if (node.kind == Kind::Member) return step;
   const JsValue index = value(node[1]);
-  if (index.kind != JsKind::Whole || !index.value.isConstant) refuse("reads an actuator's output at an index that is computed");
+  if (index.kind != JsKind::Whole || !index.value.isConstant)
+    refuse("reads an actuator's output at an index that is computed");
   step.operands.push_back({.kind = ExprKind::Integer, .span = span(), .number = index.value.slots[0]});
   return step;
 }
@@ -154,7 +164,8 @@ std::optional<JsValue> BodyCompiler::ofSelf(const Syntax& node) {
   }
   if (node.kind != Kind::Member) return std::nullopt;
   const auto figure = static_cast<Index>(std::ranges::find(kFigureNames, node.text) - kFigureNames.begin());
-  if (const Member* statistic = memberOfSelf(node[0], Member::Kind::Statistic); statistic != nullptr && figure < kFigureNames.size()) {
+  if (const Member* statistic = memberOfSelf(node[0], Member::Kind::Statistic);
+      statistic != nullptr && figure < kFigureNames.size()) {
     const Index type = typeOfFigure(static_cast<Figure>(figure));
     const Value result = values_.produce({.op = Op::Figure, .n = statistic->index, .c = figure}, type);
     return JsValue::real(type == kFloat64 ? result : values_.apply(Op::IntToFloat, kFloat64, result));

@@ -77,7 +77,8 @@ JsValue Operators::nearestNumber(const JsValue& value) {
 
 Value Operators::isFinite(const JsValue& number) {
   if (number.kind == JsKind::Whole) return Values::flag(true);
-  return values_.apply(Op::LessFloat, kBool, values_.apply(Op::AbsFloat, kFloat64, number.value), Value::real(HUGE_VAL));
+  return values_.apply(Op::LessFloat, kBool, values_.apply(Op::AbsFloat, kFloat64, number.value),
+                       Value::real(HUGE_VAL));
 }
 
 // `undefined` is 0 here, as its slot is.
@@ -88,8 +89,9 @@ Value Operators::lowBitsOf(const JsValue& value) {
 }
 
 JsValue Operators::wrapped(const Value& integer, bool isUnsigned) {
-  return JsValue::whole(values_.apply(isUnsigned ? Op::WrapUnsigned : Op::WrapSigned, kInt64, integer, Values::integer(32)),
-                        isUnsigned ? kUint32s : kInt32s);
+  return JsValue::whole(
+      values_.apply(isUnsigned ? Op::WrapUnsigned : Op::WrapSigned, kInt64, integer, Values::integer(32)),
+      isUnsigned ? kUint32s : kInt32s);
 }
 
 JsValue Operators::toInt32(const JsValue& value, bool isUnsigned) {
@@ -106,7 +108,8 @@ JsValue Operators::unary(std::string_view op, const JsValue& operand, ZeroSign s
   if (op != "-") values_.refuse(concat("uses `", op, op == "~" ? "` on a 64-bit integer, which may be a bigint" : "`"));
   const JsValue given = numeric(operand);
   const auto negated = [&] { return JsValue::real(values_.apply(Op::NegateFloat, kFloat64, values_.floatOf(given))); };
-  if (given.kind == JsKind::Mixed) return values_.choose(given.isBig, [&] { return ofBigints("-", bigint(0), given); }, negated);
+  if (given.kind == JsKind::Mixed)
+    return values_.choose(given.isBig, [&] { return ofBigints("-", bigint(0), given); }, negated);
   const std::optional<JsValue> whole = ofWholes('*', given, JsValue::number(-1), sign);
   return whole ? *whole : negated();
 }
@@ -132,7 +135,8 @@ JsValue Operators::stepped(const JsValue& number, int step) {
   const auto ofNumber = [&](const JsValue& x) { return ofNumbers("+", x, JsValue::number(step), ZeroSign::Matters); };
   if (number.kind != JsKind::Mixed) return ofNumber(number);
   return values_.choose(
-      number.isBig, [&] { return ofBigints("+", number, bigint(step)); }, [&] { return ofNumber(JsValue::real(number.value)); });
+      number.isBig, [&] { return ofBigints("+", number, bigint(step)); },
+      [&] { return ofNumber(JsValue::real(number.value)); });
 }
 
 JsValue Operators::ofNumbers(std::string_view op, const JsValue& left, const JsValue& right, ZeroSign sign) {
@@ -142,7 +146,8 @@ JsValue Operators::ofNumbers(std::string_view op, const JsValue& left, const JsV
   if (const std::optional<JsValue> whole = op == "**" ? std::nullopt : ofWholes(op[0], x, y, sign)) return *whole;
   const Value first = values_.floatOf(x);
   // QuickJS has this short cut too.
-  if (op == "**" && y.isWholeWithin(2, 2)) return JsValue::real(values_.apply(Op::MultiplyFloat, kFloat64, first, first));
+  if (op == "**" && y.isWholeWithin(2, 2))
+    return JsValue::real(values_.apply(Op::MultiplyFloat, kFloat64, first, first));
   const Op onFloats = op == "+"   ? Op::AddFloat
                       : op == "-" ? Op::SubtractFloat
                       : op == "*" ? Op::MultiplyFloat
@@ -169,7 +174,8 @@ std::optional<JsValue> Operators::ofWholes(char op, const JsValue& left, const J
     result = {std::clamp(x.low, -most, 0.0), std::clamp(x.high, 0.0, most)};
     mayBeMinusZero = x.low < 0;
   }
-  if ((mayBeMinusZero && sign == ZeroSign::Matters) || result.low <= -0x1p53 || result.high >= 0x1p53) return std::nullopt;
+  if ((mayBeMinusZero && sign == ZeroSign::Matters) || result.low <= -0x1p53 || result.high >= 0x1p53)
+    return std::nullopt;
   return JsValue::whole(values_.apply(integerOpOf(op), kInt64, left.value, right.value), result);
 }
 
@@ -186,7 +192,8 @@ JsValue Operators::ofBits(std::string_view op, const JsValue& left, const JsValu
     const auto scaled = [&](int power) {
       return Range{std::floor(std::ldexp(x.range.low, power)), std::floor(std::ldexp(x.range.high, power))};
     };
-    if (op != "<<") return JsValue::whole(shifted, {std::min(scaled(-fewest).low, 0.0), std::max(scaled(-fewest).high, 0.0)});
+    if (op != "<<")
+      return JsValue::whole(shifted, {std::min(scaled(-fewest).low, 0.0), std::max(scaled(-fewest).high, 0.0)});
     return count.isConstant ? toInt32(JsValue::whole(shifted, scaled(fewest))) : wrapped(shifted);
   }
 
@@ -196,7 +203,8 @@ JsValue Operators::ofBits(std::string_view op, const JsValue& left, const JsValu
   if (op == "&" && (x.range.low >= 0 || y.range.low >= 0)) {
     result = {0, std::min(highestOf(x), highestOf(y))};
   } else if (x.range.low >= 0 && y.range.low >= 0) {
-    result = {0, static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(std::max(x.range.high, y.range.high)) + 1) - 1)};
+    result = {0, static_cast<double>(
+                     std::bit_ceil(static_cast<std::uint64_t>(std::max(x.range.high, y.range.high)) + 1) - 1)};
   }
   return JsValue::whole(values_.apply(integerOpOf(op[0]), kInt64, x.value, y.value), result);
 }
@@ -216,7 +224,9 @@ JsValue Operators::ofBigints(std::string_view op, const JsValue& left, const JsV
   if (op.size() > 1 || (divides && !areAlike))
     values_.refuse(concat("uses `", op, "` on two 64-bit integers, which may be bigints; write Number(x) around one"));
   const bool isUnsigned = left.bigness == Bigness::Unsigned;
-  const Op onBits = !divides || !isUnsigned ? integerOpOf(op[0]) : op == "/" ? Op::DivideUnsigned : Op::RemainderUnsigned;
+  const Op onBits = !divides || !isUnsigned ? integerOpOf(op[0])
+                    : op == "/"             ? Op::DivideUnsigned
+                                            : Op::RemainderUnsigned;
   JsValue result = bigint(0);
   result.bits = values_.apply(onBits, kInt64, left.bits, right.bits);
   result.bigness = Bigness::Exact;
@@ -225,7 +235,8 @@ JsValue Operators::ofBigints(std::string_view op, const JsValue& left, const JsV
   } else if ((op == "+" || op == "-") && std::max(left.bigness, right.bigness) <= Bigness::Exact) {
     // The floats' sum is near enough for the low bits to tell how far out it is.
     const Value near = values_.apply(op == "+" ? Op::AddFloat : Op::SubtractFloat, kFloat64, left.value, right.value);
-    const Value error = values_.apply(Op::SubtractInt, kInt64, result.bits, values_.apply(Op::FloatToIntOrZero, kInt64, near));
+    const Value error =
+        values_.apply(Op::SubtractInt, kInt64, result.bits, values_.apply(Op::FloatToIntOrZero, kInt64, near));
     result.value = values_.apply(Op::AddFloat, kFloat64, near, values_.apply(Op::IntToFloat, kFloat64, error));
   } else {
     result.bigness = Bigness::LowBits;
@@ -244,7 +255,8 @@ Value Operators::compare(std::string_view op, const JsValue& left, const JsValue
 }
 
 Value Operators::order(Op ofWholes, Op ofFloats, const JsValue& left, const JsValue& right) {
-  if (left.kind == JsKind::Whole && right.kind == JsKind::Whole) return values_.apply(ofWholes, kBool, left.value, right.value);
+  if (left.kind == JsKind::Whole && right.kind == JsKind::Whole)
+    return values_.apply(ofWholes, kBool, left.value, right.value);
   const Value x = values_.floatOf(nearestNumber(left));
   const Value y = values_.floatOf(nearestNumber(right));
   const auto isBig = [](const JsValue& side) { return side.kind == JsKind::Mixed ? side.isBig : Values::flag(false); };
@@ -252,11 +264,13 @@ Value Operators::order(Op ofWholes, Op ofFloats, const JsValue& left, const JsVa
 
   // Where a bigint's nearest float ties with the other side, their low bits decide.
   const auto bitsOf = [&](const JsValue& side) {
-    return values_.chooseSlot(isBig(side), [&] { return side.bits; }, [&] { return values_.apply(Op::FloatToIntOrZero, kInt64, x); });
+    return values_.chooseSlot(
+        isBig(side), [&] { return side.bits; }, [&] { return values_.apply(Op::FloatToIntOrZero, kInt64, x); });
   };
   const auto byBits = [&] {
     const Value first = bitsOf(left);
-    return values_.apply(ofWholes, kBool, values_.apply(Op::SubtractInt, kInt64, first, bitsOf(right)), Values::integer(0));
+    return values_.apply(ofWholes, kBool, values_.apply(Op::SubtractInt, kInt64, first, bitsOf(right)),
+                         Values::integer(0));
   };
   return values_.chooseSlot(
       values_.either(isBig(left), isBig(right)),
@@ -274,7 +288,9 @@ Value Operators::areEqual(bool isStrict, const JsValue& left, const JsValue& rig
     const JsValue x = numeric(withoutUndefined(left));
     const JsValue y = numeric(withoutUndefined(right));
     isSame = order(Op::EqualInt, Op::EqualFloat, x, y);
-    const auto isBig = [&](const JsValue& side) { return isStrict && side.kind == JsKind::Mixed ? side.isBig : Values::flag(false); };
+    const auto isBig = [&](const JsValue& side) {
+      return isStrict && side.kind == JsKind::Mixed ? side.isBig : Values::flag(false);
+    };
     isSame = values_.both(isSame, values_.apply(Op::EqualInt, kBool, isBig(x), isBig(y)));
   }
   const Value areDefined = values_.opposite(values_.either(left.isUndefined, right.isUndefined));
@@ -284,7 +300,8 @@ Value Operators::areEqual(bool isStrict, const JsValue& left, const JsValue& rig
 // Equal strings have one number.
 Value Operators::areEqualTexts(const JsValue& left, const JsValue& right) {
   if (left.kind == JsKind::String && right.kind == JsKind::Enum) return areEqualTexts(right, left);
-  if (left.kind == JsKind::Enum && left.type == right.type) return values_.apply(Op::EqualInt, kBool, left.value, right.value);
+  if (left.kind == JsKind::Enum && left.type == right.type)
+    return values_.apply(Op::EqualInt, kBool, left.value, right.value);
   if (left.kind == JsKind::Enum && right.kind == JsKind::String && right.text.types.empty()) {
     const std::vector<std::string>& names = values_.unit.type(left.type).values;
     return values_.apply(Op::EqualInt, kBool, left.value,

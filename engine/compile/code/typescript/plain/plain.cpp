@@ -59,7 +59,8 @@ class PlainBodies {
     Candidate candidate{&body};
     for (int pass = 0; !body.isPlain && body.whyNotPlain.empty(); ++pass) {
       try {
-        if (pass == kMostPasses) throw NotPlain{translated.opening, "has too long a chain of locals that depend on each other"};
+        if (pass == kMostPasses)
+          throw NotPlain{translated.opening, "has too long a chain of locals that depend on each other"};
         Emitter& emitter = candidate.emitter.emplace(unit_, unit_.functions[body.function].signatureSize);
         emitOpening(unit_, component, emitter, translated.context, translated.opening);
         BodyCompiler compiler(unit_, component, translated.context, emitter, shapes, replaced_);

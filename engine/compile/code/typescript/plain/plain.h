@@ -5,8 +5,8 @@
 
 namespace arche::typescript {
 
-// Decides for each body that has been translated since the last call. One that is plain gets its bytecode in place of its
-// call of QuickJS. All the functions that they call must have been compiled.
+// Decides for each body that has been translated since the last call. One that is plain gets its bytecode in place of
+// its call of QuickJS. All the functions that they call must have been compiled.
 void compilePlainBodies(Unit& unit);
 
 }  // namespace arche::typescript

@@ -48,7 +48,8 @@ void BodyCompiler::statement(const Syntax& node, std::vector<std::string> labels
   if (node.kind == Kind::Declaration) {
     for (const Syntax& declarator : node.children) {
       const Index top = emitter_.top();
-      declare(declarator, node.text == "const", declarator[0].isAbsent() ? JsValue::undefined() : value(declarator[0]), top);
+      declare(declarator, node.text == "const", declarator[0].isAbsent() ? JsValue::undefined() : value(declarator[0]),
+              top);
     }
     return;
   }
@@ -148,7 +149,8 @@ bool BodyCompiler::widen(LocalShape& known, const Shape& shape) {
 }
 
 void BodyCompiler::storeLocal(std::size_t local, const JsValue& value) {
-  if (locals_[local].declaration == nullptr) refuse(concat("assigns to `", locals_[local].name, "`, which cannot change"));
+  if (locals_[local].declaration == nullptr)
+    refuse(concat("assigns to `", locals_[local].name, "`, which cannot change"));
   const JsValue& place = *locals_[local].value;
   if (values_.joined(place, value) == place) return values_.assign(place, value);
   widen(shapes_.at(locals_[local].declaration), value);
@@ -175,7 +177,8 @@ void BodyCompiler::switchStatement(const Syntax& node, std::vector<std::string> 
   const Index top = emitter_.top();
   Jumps entries;
   for (const Syntax& next : cases) {
-    entries.push_back(next[0].isAbsent() ? kNone : emitter_.jumpIf(operators_.compare("===", subject, value(next[0])), next.span));
+    entries.push_back(
+        next[0].isAbsent() ? kNone : emitter_.jumpIf(operators_.compare("===", subject, value(next[0])), next.span));
     emitter_.releaseTo(top);
   }
   const Index unmatched = emitter_.emit({Op::Jump}, node.span);
@@ -208,7 +211,8 @@ void BodyCompiler::returnStatement(const Syntax& node) {
   values_.span = opening_;
   if (type != kNone) {
     const std::string name = concat("the result of ", unit_.program.functions[context_.function].name);
-    emitter_.store(Value::located(type, operand(Space::Frame, 0)), conversions_.convertOrZero(result, type, name), span());
+    emitter_.store(Value::located(type, operand(Space::Frame, 0)), conversions_.convertOrZero(result, type, name),
+                   span());
   }
   emitter_.emit({Op::Return}, node.span);
 }

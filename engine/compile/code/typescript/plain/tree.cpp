@@ -16,8 +16,8 @@ Syntax readTree(const Json& rows, const std::function<Span(std::size_t)>& spanOf
   for (const Json& row : rows) {
     Syntax node{static_cast<Kind>(std::ranges::find(kNames, row[0].get_ref<const std::string&>()) - kNames.begin()),
                 spanOfLine(row[1]), row[2], row[3]};
-    node.mayAct = node.kind == Kind::Assign || node.kind == Kind::Prefix || node.kind == Kind::Postfix ||
-                  node.kind == Kind::Call;
+    node.mayAct =
+        node.kind == Kind::Assign || node.kind == Kind::Prefix || node.kind == Kind::Postfix || node.kind == Kind::Call;
     for (std::size_t i = kFirstChild; i < row.size(); ++i) {
       node.children.push_back(row[i] < 0 ? Syntax{} : std::move(nodes[row[i].get<std::size_t>()]));
     }

@@ -7,7 +7,8 @@
 namespace arche::typescript {
 
 bool Shape::operator==(const Shape& other) const {
-  return kind == other.kind && type == other.type && bigness == other.bigness && mayBeUndefined == other.mayBeUndefined &&
+  return kind == other.kind && type == other.type && bigness == other.bigness &&
+         mayBeUndefined == other.mayBeUndefined &&
          (kind != JsKind::Whole || (range.low == other.range.low && range.high == other.range.high));
 }
 
@@ -73,8 +74,10 @@ JsValue JsValue::real(Value number) {
 }
 
 JsValue JsValue::number(double constant) {
-  const bool isWhole = std::fabs(constant) < 0x1p53 && constant == std::trunc(constant) && floatSlot(constant) != floatSlot(-0.0);
-  return isWhole ? whole(Values::integer(static_cast<Slot>(constant)), {}) : ofKind(JsKind::Real, Value::real(constant));
+  const bool isWhole =
+      std::fabs(constant) < 0x1p53 && constant == std::trunc(constant) && floatSlot(constant) != floatSlot(-0.0);
+  return isWhole ? whole(Values::integer(static_cast<Slot>(constant)), {})
+                 : ofKind(JsKind::Real, Value::real(constant));
 }
 
 JsValue JsValue::string(Text content) {
@@ -132,7 +135,8 @@ JsValue Values::load(const Value& place, const Text& name) {
   } else if (kind == TypeKind::Float) {
     loaded = JsValue::real(slot);
   } else if (kind == TypeKind::String) {
-    loaded = JsValue::string(slot.isConstant ? Text(unit.program.strings[static_cast<Index>(slot.slots[0])]) : showing(kString, {slot}));
+    loaded = JsValue::string(slot.isConstant ? Text(unit.program.strings[static_cast<Index>(slot.slots[0])])
+                                             : showing(kString, {slot}));
   } else if (bits < 64) {
     const double low = kind == TypeKind::Signed ? -std::ldexp(1, bits - 1) : 0;
     loaded = JsValue::whole(slot, {low, low + std::ldexp(1, bits) - 1});
@@ -141,7 +145,9 @@ JsValue Values::load(const Value& place, const Text& name) {
   }
   // Once `now()` itself is rounded, every duration is.
   if (kind == TypeKind::Duration && loaded.kind == JsKind::Mixed) {
-    const auto isEarly = [&] { return apply(Op::AtMostInt, kBool, produce({Op::Now}, kInt64), integer(kLargestExactInteger)); };
+    const auto isEarly = [&] {
+      return apply(Op::AtMostInt, kBool, produce({Op::Now}, kInt64), integer(kLargestExactInteger));
+    };
     loaded.isBig = chooseSlot(loaded.isBig, isEarly, [] { return flag(false); });
   }
   loaded.isPlace = !slot.isConstant && spaceOf(slot.at) == Space::Part;
@@ -205,7 +211,8 @@ void Values::assign(const JsValue& place, const JsValue& value) {
 
 // The shape of the result is known only after the last way, so each jumps to a store of its own there.
 void Values::Junction::arrive(JsValue value) {
-  if (value.kind == JsKind::Data && value.variable == kNone) value.value = values_.emitter.variable(value.value, values_.span);
+  if (value.kind == JsKind::Data && value.variable == kNone)
+    value.value = values_.emitter.variable(value.value, values_.span);
   ways_.emplace_back(std::move(value), values_.emitter.emit({Op::Jump}, values_.span));
 }
 
@@ -274,7 +281,8 @@ Text Values::textOf(const JsValue& value) {
     slot = chooseSlot(holds, [&] { return otherSlot; }, [&] { return slot; });
   };
   if (value.kind == JsKind::Mixed) {
-    if (value.bigness > Bigness::Unsigned) refuse("shows the result of two 64-bit integers, which may be a bigint; write Number(x)");
+    if (value.bigness > Bigness::Unsigned)
+      refuse("shows the result of two 64-bit integers, which may be a bigint; write Number(x)");
     overrideIf(value.isBig, value.bigness == Bigness::Signed ? kInt64 : kUint64, value.bits);
   }
   overrideIf(value.isUndefined, kString, integer(unit.string("undefined")));
@@ -290,7 +298,8 @@ Instruction Values::formatted(Op op, const Text& text) {
 
 Value Values::stringOf(const Text& text) {
   if (text.types.empty()) return Value::scalar(kString, unit.string(text.pieces[0]));
-  const bool isOneString = text.types == std::vector<Index>{kString} && text.pieces[0].empty() && text.pieces[1].empty();
+  const bool isOneString =
+      text.types == std::vector<Index>{kString} && text.pieces[0].empty() && text.pieces[1].empty();
   return isOneString ? text.values[0] : produce(formatted(Op::Format, text), kString);
 }
 
@@ -310,7 +319,8 @@ Value Values::truthOf(const JsValue& value) {
     case JsKind::Whole:
       return apply(Op::UnequalInt, kBool, value.value, integer(0));
     case JsKind::Mixed:
-      if (value.bigness == Bigness::LowBits) refuse("tests a product of 64-bit integers, which may be a bigint; write Number(x)");
+      if (value.bigness == Bigness::LowBits)
+        refuse("tests a product of 64-bit integers, which may be a bigint; write Number(x)");
       [[fallthrough]];
     case JsKind::Real:
       return apply(Op::LessFloat, kBool, Value::real(0), apply(Op::AbsFloat, kFloat64, value.value));
