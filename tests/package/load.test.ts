@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { check, load, ModelError, open, Session } from "arche-sim";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { archec, archecOutput, root, temporaryFolder, temporaryModel } from "../support/archec.ts";
 import { examples, runNatively } from "../support/page.ts";
 import { randomPlatform } from "../support/random-platform.ts";
@@ -17,6 +17,31 @@ test.each([...examples, "examples/arm/main.arche"])("%s gives the native trace a
   sim.seek(sim.end);
   expect(sim.trace).toEqual(events);
   expect(Object.fromEntries(Object.keys(final).map((name) => [name, sim.get(name)]))).toEqual(final);
+});
+
+test("hot code is compiled unless `interpret` is set, and the run is the same", async () => {
+  const model = `component C { var x = 0.5  fn main() \`\`\`ts for (let i = 0; i < 1e5; i++) self.x = 3.9 * self.x * (1 - self.x); \`\`\` }
+    system S { part c: C }`;
+  let expected = 0.5;
+  for (let i = 0; i < 1e5; i++) expected = 3.9 * expected * (1 - expected);
+  const instances = vi.spyOn(WebAssembly, "Instance");
+  for (const interpret of [true, false]) {
+    const sim = await load(model, { interpret });
+    sim.seek(sim.end);
+    expect(sim.get("c.x")).toBe(expected);
+    expect(instances.mock.results.some(({ type }) => type === "return")).toBe(!interpret);
+  }
+  instances.mockRestore();
+});
+
+test("check explains what keeps a body in QuickJS", async () => {
+  const { diagnostics, explanations } = await check(`component C { var x: int32
+    fn plain() \`\`\`ts self.x++; \`\`\`
+    fn main() \`\`\`ts self.x = new Map().size; \`\`\` }`);
+  expect(diagnostics).toEqual([]);
+  expect(explanations).toMatchObject([
+    { message: expect.stringContaining("C.main runs in QuickJS"), start: { line: 3 } },
+  ]);
 });
 
 test("the options choose the run that the flags choose", async () => {

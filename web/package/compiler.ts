@@ -78,6 +78,7 @@ export async function checkFiles(files: ModelFiles): Promise<CheckResult> {
   } catch (error) {
     return {
       diagnostics: [overflowDiagnostic(error, files.main)],
+      explanations: [],
       systems: [],
       files: [...files.asked],
       hasDuration: false,

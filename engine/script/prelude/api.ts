@@ -9,7 +9,7 @@ import { strictObject } from "./self.ts";
 import { refuseUncountedOverflow, stack, tooDeep } from "./stack.ts";
 import { Task } from "./task.ts";
 import { branded, choices, complete, describe, show, TYPE } from "./values.ts";
-import { answeredWait, awaitedWait, keptWait } from "./waits.ts";
+import { answeredWait, awaitedWait, delayOfStep, keptWait, stepped } from "./waits.ts";
 import { spread } from "./work.ts";
 
 const { min, max } = Math;
@@ -103,6 +103,8 @@ function addMember(members: Record<string, unknown>, name: string, value: unknow
 export const api: Record<string, unknown> = {
   wait: (duration: unknown) => keptWait(delayOf(duration)),
   $wait: awaitedWait,
+  $delay: delayOfStep,
+  $stepped: stepped,
   $part: part,
   $element: element,
   $setElement: setElement,

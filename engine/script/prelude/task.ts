@@ -6,7 +6,7 @@ import { now, part } from "./part_numbers.ts";
 import type { Place } from "./places.ts";
 import { follow, type Owner } from "./promises.ts";
 import { explainOverflow, isOverflow } from "./stack.ts";
-import { type Timer, Timers } from "./timers.ts";
+import { type Alarm, makeTimer, type Timer, Timers } from "./timers.ts";
 import { build, describe, flatten, zero } from "./values.ts";
 
 export type Outcome = { value: unknown } | { error: unknown };
@@ -32,8 +32,12 @@ function explain(error: unknown): string {
   return error instanceof Error ? String(error) : `uncaught ${describe(error)}`;
 }
 
+// Taken now, before a body could replace it.
+const { max } = Math;
+
 const NONE: never[] = [];
 const BLANK = {
+  isInGuard: false,
   timers: new Timers(),
   thrownAt: "",
   state: "busy",
@@ -64,6 +68,7 @@ export class Task implements Owner {
 
   // A task is made for every message, and QuickJS is slow to add a field or make an array. So these start with the
   // prototype's values, from `BLANK`, and a task has its own only once it changes them.
+  declare readonly isInGuard: boolean;
   declare timers: Timers;
   declare thrownAt: string;
   /** Replaces asking the engine to resume it, when another task called it through bytecode. */
@@ -88,7 +93,9 @@ export class Task implements Owner {
     private readonly id: number,
     private readonly signature: Signature,
     private readonly start: Action,
-  ) {}
+  ) {
+    if (start === Action.StartInGuard) this.isInGuard = true;
+  }
 
   /** The part's records and arrays that it has touched, by variable. */
   get places(): Place[] {
@@ -105,14 +112,19 @@ export class Task implements Owner {
   }
 
   requireMayWait(): void {
-    if (this.start === Action.StartInGuard)
-      stop("this waits, but a guard or a delay must answer at once; move it to the action");
+    if (this.isInGuard) stop("this waits, but a guard or a delay must answer at once; move it to the action");
   }
 
   startTimer(delay: number): Timer {
-    if (this.start === Action.StartInGuard) this.requireMayWait();
+    if (this.isInGuard) this.requireMayWait();
+    const timer = makeTimer();
+    this.setTimer(timer, delay);
+    return timer;
+  }
+
+  setTimer(timer: Alarm, delay: number): void {
     if (this.timers === BLANK.timers) this.timers = new Timers();
-    return this.timers.start(part.numbers[0] as number, delay);
+    this.timers.set(timer, part.numbers[0] as number, delay);
   }
 
   /** Runs the job whenever that wait of the engine's is settled. */
@@ -165,8 +177,7 @@ export class Task implements Owner {
   }
 
   goTo(state: number, isLast: boolean): Promise<void> {
-    if (this.start === Action.StartInGuard)
-      stop("this runs `goto`, which a guard or a delay cannot; move it to the action");
+    if (this.isInGuard) stop("this runs `goto`, which a guard or a delay cannot; move it to the action");
     if (this.start === Action.StartInExit) {
       stop(
         "`goto` cannot run in an `on-exit`, since the state is already being left; move it to the transition's action",
@@ -179,8 +190,7 @@ export class Task implements Owner {
 
   /** Nothing else of the task runs while it spends, as on a real core. */
   spend(time: number): Promise<void> {
-    if (this.start === Action.StartInGuard)
-      stop("this takes time, but a guard or a delay must answer at once; move it to the action");
+    if (this.isInGuard) stop("this takes time, but a guard or a delay must answer at once; move it to the action");
     if (!(time > 0)) return Promise.resolve();
     return new Promise((resume) => {
       this.spendings = withItem(this.spendings, { time, resume });
@@ -306,12 +316,12 @@ export class Task implements Owner {
 
   private sleep(): boolean {
     const next = this.timers.heap[0];
-    if (!next && !this.waits?.size && (!model.usesGlobals || this.start === Action.StartInGuard)) {
+    if (!next && !this.waits?.size && (!model.usesGlobals || this.isInGuard)) {
       fail("this body awaits a promise that nothing will settle; only `wait` lets time pass", "");
       return this.drop();
     }
     const delay = next ? next.due - (part.numbers[0] as number) + next.rest : Number.POSITIVE_INFINITY;
-    host.request(Ask.Wait, delay > 0 ? delay : 0, 0, 0);
+    host.request(Ask.Wait, max(delay, 0), 0, 0);
     this.state = "asleep";
     Task.latestAsleep = this;
     return false;

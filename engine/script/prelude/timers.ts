@@ -1,14 +1,18 @@
 // The waits of one task, earliest first, and in the order of their making where they tie. It is a binary heap.
 
-export interface Timer {
-  readonly due: number;
+export interface Alarm {
+  due: number;
   /** What rounding took from `due`, which happens past 2^53 ns. Without it a loop of waits would drift. */
-  readonly rest: number;
-  readonly order: number;
-  readonly promise: Promise<void>;
-  fire(): void;
+  rest: number;
+  order: number;
   /** Its place in the heap; or -1. */
   at: number;
+  fire(): void;
+}
+
+/** An alarm that settles a promise. */
+export interface Timer extends Alarm {
+  readonly promise: Promise<void>;
 }
 
 // QuickJS is slow to make a closure, so one executor serves every timer.
@@ -17,43 +21,42 @@ const keepResolve = (resolve: () => void): void => {
   latestResolve = resolve;
 };
 
-function isBefore(one: Timer, other: Timer): boolean {
+export function makeTimer(): Timer {
+  return { promise: new Promise<void>(keepResolve), due: 0, rest: 0, order: 0, at: -1, fire: latestResolve };
+}
+
+function isBefore(one: Alarm, other: Alarm): boolean {
   return one.due < other.due || (one.due === other.due && one.order < other.order);
 }
 
 export class Timers {
   /** The first is the next to be due. */
-  readonly heap: Timer[] = [];
+  readonly heap: Alarm[] = [];
   private made = 0;
 
-  start(now: number, delay: number): Timer {
+  /** The timer must not be in the heap. */
+  set(timer: Alarm, now: number, delay: number): void {
     const due = now + delay;
-    const rest = delay - (due - now) || 0;
-    const timer = {
-      due,
-      rest,
-      order: this.made++,
-      promise: new Promise<void>(keepResolve),
-      fire: latestResolve,
-      at: 0,
-    };
+    timer.due = due;
+    timer.rest = delay - (due - now) || 0;
+    timer.order = this.made++;
+    timer.at = 0;
     if (this.heap.length === 0) this.heap[0] = timer;
     else this.settle(timer, this.heap.length);
-    return timer;
   }
 
-  add(timer: Timer): void {
+  add(timer: Alarm): void {
     if (timer.at < 0) this.settle(timer, this.heap.length);
   }
 
-  remove(timer: Timer): void {
+  remove(timer: Alarm): void {
     if (timer.at < 0) return;
-    const last = this.heap.pop() as Timer;
+    const last = this.heap.pop() as Alarm;
     if (last !== timer) this.settle(last, timer.at);
     timer.at = -1;
   }
 
-  fire(timer: Timer): void {
+  fire(timer: Alarm): void {
     // Mostly it is the only one.
     if (timer.at === 0 && this.heap.length === 1) {
       this.heap.length = 0;
@@ -65,13 +68,13 @@ export class Timers {
   }
 
   /** Puts it in the gap at `start`, or as far above or below as the order needs. */
-  private settle(timer: Timer, start: number): void {
+  private settle(timer: Alarm, start: number): void {
     const { heap } = this;
     let gap = start;
-    while (gap > 0 && isBefore(timer, heap[(gap - 1) >> 1] as Timer)) gap = this.fill(gap, (gap - 1) >> 1);
+    while (gap > 0 && isBefore(timer, heap[(gap - 1) >> 1] as Alarm)) gap = this.fill(gap, (gap - 1) >> 1);
     for (let child = 2 * gap + 1; child < heap.length; child = 2 * gap + 1) {
-      if (child + 1 < heap.length && isBefore(heap[child + 1] as Timer, heap[child] as Timer)) child++;
-      if (!isBefore(heap[child] as Timer, timer)) break;
+      if (child + 1 < heap.length && isBefore(heap[child + 1] as Alarm, heap[child] as Alarm)) child++;
+      if (!isBefore(heap[child] as Alarm, timer)) break;
       gap = this.fill(gap, child);
     }
     heap[gap] = timer;
@@ -80,7 +83,7 @@ export class Timers {
 
   /** Gives the new gap. */
   private fill(gap: number, from: number): number {
-    const moved = this.heap[from] as Timer;
+    const moved = this.heap[from] as Alarm;
     this.heap[gap] = moved;
     moved.at = gap;
     return from;

@@ -7,6 +7,7 @@ import { findReach, type Reach } from "./reach.ts";
 import { MOST_CHARACTERS, Refusal, tooDeep, tooLarge } from "./refusal.ts";
 import { Rewriter } from "./rewrites.ts";
 import { findFalsePowers } from "./slips.ts";
+import { isAwait } from "./stepping.ts";
 import { stripTypes } from "./strip.ts";
 import { isFunction, memberName, parseSites } from "./tree.ts";
 
@@ -80,7 +81,7 @@ function translateJavaScript(code: string, { hasResult, data }: Job): Translatio
   const names = findNames(sites);
   const rewriter = new Rewriter(code, sites, names, body, hasResult, data);
   const rewritten = rewriter.rewrite();
-  const isAsync = sites.some(({ node }) => node.type === "AwaitExpression" || ("await" in node && node.await));
+  const isAsync = sites.some(({ node }) => isAwait(node));
   const variables = names.uses.filter(({ node }) => !RESERVED.has(node.name));
   const holders = new Set(variables.filter((use) => !isOnlyRead(use)).map(({ node }) => node.name));
   const helpers = [...rewriter.helpers].map((name) => ({ name, line: 0 }));
@@ -92,7 +93,7 @@ function translateJavaScript(code: string, { hasResult, data }: Job): Translatio
       ...use,
       isDeclared: names.declared.has(use.name),
       couldHold: holders.has(use.name),
-      isHarmless: isHarmless(use.name),
+      isHarmless: isHarmless(use.name) || !names.mayBeGlobal.has(use.name),
     })),
     members: firstUses(code, selves, ({ parent }) => memberName(parent.node) ?? "*"),
     falsePowers: findFalsePowers(code, sites)

@@ -1,6 +1,6 @@
-// The names that a function uses and declares. Scopes are not told apart.
-import type { Identifier } from "acorn";
-import { memberName, type Site } from "./tree.ts";
+// The names that a function uses and declares. Only `mayBeGlobal` tells scopes apart.
+import type { AnyNode, Identifier } from "acorn";
+import { isFunction, memberName, type Site } from "./tree.ts";
 
 export type Name = Site<Identifier>;
 
@@ -8,7 +8,11 @@ export interface Names {
   /** In the order of the text. */
   uses: Name[];
   declared: Set<string>;
+  /** The names with a use that no declaration around it is sure to cover. */
+  mayBeGlobal: Set<string>;
 }
+
+const SCOPES = /^(BlockStatement|For\w*Statement|CatchClause|SwitchCase|ClassExpression|StaticBlock|Program)$/;
 
 function isVariable(site: Site): site is Name {
   const { node, parent, key } = site;
@@ -30,15 +34,37 @@ function isDeclaration(name: Name): boolean {
   return whole.key === "id" || whole.key === "params" || whole.key === "param";
 }
 
+/** The innermost scope around it. A `var` reaches further, which only makes it seem to be a global there. */
+function scopeAround(site: Site): Site {
+  let outer = site.parent;
+  while (!isFunction(outer.node) && !SCOPES.test(outer.node.type)) outer = outer.parent;
+  return outer;
+}
+
+function isCovered(use: Name, scopes: Set<AnyNode> | undefined): boolean {
+  if (!scopes) return false;
+  for (let scope = scopeAround(use); scope.node.type !== "Program"; scope = scopeAround(scope)) {
+    if (scopes.has(scope.node)) return true;
+  }
+  return false;
+}
+
 export function findNames(sites: Site[]): Names {
-  const names: Names = { uses: [], declared: new Set() };
+  const uses: Name[] = [];
+  const scopes = new Map<string, Set<AnyNode>>();
   for (const site of sites) {
     if (!isVariable(site)) continue;
-    if (isDeclaration(site)) names.declared.add(site.node.name);
-    else names.uses.push(site);
+    if (!isDeclaration(site)) {
+      uses.push(site);
+      continue;
+    }
+    const isOfFunction = site.key === "id" && site.parent.node.type === "FunctionDeclaration";
+    const { node: scope } = scopeAround(isOfFunction ? site.parent : site);
+    scopes.set(site.node.name, (scopes.get(site.node.name) ?? new Set()).add(scope));
   }
-  names.uses.sort((a, b) => a.node.start - b.node.start);
-  return names;
+  uses.sort((a, b) => a.node.start - b.node.start);
+  const uncovered = uses.filter((use) => !isCovered(use, scopes.get(use.node.name)));
+  return { uses, declared: new Set(scopes.keys()), mayBeGlobal: new Set(uncovered.map(({ node }) => node.name)) };
 }
 
 const OPEN_DOORS = new Set(["globalThis", "Function", "eval"]);

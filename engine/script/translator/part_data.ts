@@ -49,14 +49,14 @@ function opening(site: Site): string {
   return "(";
 }
 
-function readOf(name: string, { row, kind }: SharedNumber): string {
-  const number = `$part.numbers[${row}]`;
+function readOf(numbers: string, name: string, { row, kind }: SharedNumber): string {
+  const number = `${numbers}[${row}]`;
   if (kind === "wide") return `($number=${number})===$number?$number:self.${name}`;
   return kind === "bool" ? `${number}!==0` : number;
 }
 
-function storeOf(name: string, { row, kind, mask }: SharedNumber): string {
-  const number = `$part.numbers[${row}]`;
+function storeOf(numbers: string, name: string, { row, kind, mask }: SharedNumber): string {
+  const number = `${numbers}[${row}]`;
   const otherwise = `self.${name}=$number`;
   if (kind === "float") return `typeof $number==="number"?${number}=$number:${otherwise}`;
   if (kind === "bool") return `typeof $number==="boolean"?${number}=$number:${otherwise}`;
@@ -69,6 +69,7 @@ export class PartDataRewriter {
   /** With `leavesElementStores`, something else rewrites those. */
   constructor(
     private readonly data: PartData,
+    private readonly body: AnyNode,
     private readonly edits: Edits,
     private readonly leavesElementStores: boolean,
   ) {}
@@ -83,10 +84,15 @@ export class PartDataRewriter {
     } else if (node.type === "UpdateExpression" && (parent.node.type === "ExpressionStatement" || key === "update")) {
       const [name, number] = [memberName(node.argument) ?? "", own(this.data.numbers, node.argument)];
       if (number?.mask === undefined) return;
-      this.helpers.add("$part");
-      const step = `$number=${readOf(name, number)},$number${node.operator}`;
-      this.edits.replace(node, `${opening(site)}${step},${storeOf(name, number)})`);
+      const numbers = this.numbersAt(site);
+      const step = `$number=${readOf(numbers, name, number)},$number${node.operator}`;
+      this.edits.replace(node, `${opening(site)}${step},${storeOf(numbers, name, number)})`);
     }
+  }
+
+  /** The body keeps them in a local. A callback must look each time, since it may run when it has no part. */
+  private numbersAt({ owner }: Site): string {
+    return owner === this.body ? "$numbers" : "$part.numbers";
   }
 
   /** The first arguments of `$element` and `$setElement`, if it is an element of such an array. */
@@ -102,8 +108,8 @@ export class PartDataRewriter {
     const number = own(this.data.numbers, node);
     const array = this.arrayOf(node, false);
     if (number) {
-      this.helpers.add("$part");
-      this.edits.replace(node, `${opening(site)}${readOf(memberName(node) ?? "", number)})`);
+      const numbers = this.numbersAt(site);
+      this.edits.replace(node, `${opening(site)}${readOf(numbers, memberName(node) ?? "", number)})`);
     } else if (array) {
       this.edits.replace({ start: node.start, end: node.property.start }, ` $element(${array}(`);
       this.edits.replace({ start: node.property.end, end: node.end }, "))");
@@ -116,10 +122,10 @@ export class PartDataRewriter {
     const [name, number] = [memberName(left) ?? "", own(this.data.numbers, left)];
     const array = this.arrayOf(left, true);
     if (number?.mask !== undefined) {
-      this.helpers.add("$part");
-      const before = operator && `(${readOf(name, number)})${operator}`;
+      const numbers = this.numbersAt(site);
+      const before = operator && `(${readOf(numbers, name, number)})${operator}`;
       this.edits.replace({ start: node.start, end: right.start }, `${opening(site)}$number=${before}(`);
-      this.edits.wrap(right, "", `),${storeOf(name, number)})`);
+      this.edits.wrap(right, "", `),${storeOf(numbers, name, number)})`);
     } else if (array && left.type === "MemberExpression") {
       const before = operator && `$element(${array}$number)${operator}`;
       this.edits.replace({ start: node.start, end: left.property.start }, ` $setElement(${array}$number=(`);

@@ -5,6 +5,7 @@ import { Edits } from "./edits.ts";
 import { findLastCalls } from "./last_calls.ts";
 import type { Names } from "./names.ts";
 import { type PartData, PartDataRewriter } from "./part_data.ts";
+import { findSteps } from "./stepping.ts";
 import { isNamed, memberName, type Site } from "./tree.ts";
 
 const LOOPS = new Set(["ForStatement", "ForInStatement", "ForOfStatement", "WhileStatement", "DoWhileStatement"]);
@@ -71,6 +72,7 @@ export class Rewriter {
   private readonly depth: DepthCounter;
   private readonly storesPlainNaNs: boolean;
   private readonly lastCalls: Set<AnyNode>;
+  private readonly steps: Set<AnyNode>;
   private readonly partData: PartDataRewriter | undefined;
 
   constructor(
@@ -86,9 +88,11 @@ export class Rewriter {
     if (this.depth.isNeeded) this.helpers.add("$stack").add("$tooDeep");
     this.storesPlainNaNs = mayShowFloatBits(code);
     if (this.storesPlainNaNs) this.edits.insert(body.body.start + 1, "let $value,$array,$index;");
-    if (!names.declared.has("self")) this.partData = new PartDataRewriter(data, this.edits, this.storesPlainNaNs);
-    this.edits.insert(body.body.start + 1, "let $number;");
+    if (!names.declared.has("self")) this.partData = new PartDataRewriter(data, body, this.edits, this.storesPlainNaNs);
+    this.edits.insert(body.body.start + 1, `var $number${this.partData ? ",$numbers=$part.numbers" : ""};`);
+    if (this.partData) this.helpers.add("$part");
     this.lastCalls = new Set(hasResult || body.body.type !== "BlockStatement" ? [] : findLastCalls(body.body));
+    this.steps = names.declared.has("wait") ? new Set() : findSteps(code, sites, body);
   }
 
   rewrite(): string {
@@ -98,7 +102,8 @@ export class Rewriter {
       this.partData?.rewrite(site);
     }
     for (const name of this.partData?.helpers ?? []) this.helpers.add(name);
-    return this.edits.apply();
+    const rewritten = this.edits.apply();
+    return this.steps.size > 0 ? this.helper("$stepped") + rewritten.replace("async function", "function*") : rewritten;
   }
 
   private helper(name: string): string {
@@ -117,7 +122,9 @@ export class Rewriter {
       // A `wait` that is awaited at once need not keep its place, for the error about one that never is.
       const isAwaited = key === "callee" && node.name === "wait" && parent.parent.node.type === "AwaitExpression";
       const isLast = this.lastCalls.has(node);
-      if (isSelfOfAwaitedCall(site) && this.isApi(node, "self"))
+      if (isAwaited && this.steps.has(parent.parent.node))
+        edits.replace({ start: parent.parent.node.start, end: node.end }, `yield${this.helper("$delay")}`);
+      else if (isSelfOfAwaitedCall(site) && this.isApi(node, "self"))
         edits.replace(node, this.helper(isLast ? "$lastAwaitedSelf" : "$awaitedSelf"));
       else if ((isAwaited || isLast) && this.isApi(node, node.name)) edits.replace(node, this.helper(`$${node.name}`));
     } else if (node.type === "ThrowStatement") {

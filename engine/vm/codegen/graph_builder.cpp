@@ -62,7 +62,7 @@ NodeId GraphBuilder::select(const Test& test, NodeId ifSo, NodeId ifNot) {
   return add({.operation = Operation::Select, .inputs = {ifSo, ifNot, kNone, kNone}, .test = test, .interval = either});
 }
 
-Node GraphBuilder::access(Operation operation, Kind kind, const Address& address) {
+Node GraphBuilder::access(Operation operation, Kind kind, const Address& address) const {
   Node node{operation, kind, {address.base, address.index, kNone, kNone}, address.offset};
   const std::optional<Slot> index = address.index == kNone ? std::nullopt : constantOf(address.index);
   if (index && *index >= 0 && *index < Slot{1} << 26U) {

@@ -72,7 +72,7 @@ class GraphBuilder {
   // graph_builder.cpp
   NodeId add(const Node& node);
   NodeId addOnce(const Node& node);
-  Node access(Operation operation, Kind kind, const Address& address);
+  [[nodiscard]] Node access(Operation operation, Kind kind, const Address& address) const;
   void forgetAfter(NodeId last);
 
   // intervals.cpp

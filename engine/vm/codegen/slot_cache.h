@@ -23,7 +23,7 @@ constexpr SlotRange allOf(Space space) { return {space, 0, Index{1} << 29U}; }
 // Where a body's spaces are, for one routine.
 class Spaces {
  public:
-  Spaces(GraphBuilder& graph, const Program& program);
+  Spaces(GraphBuilder& builder, const Program& program);
 
   static NodeId registers() { return GraphBuilder::argument(0); }
   static NodeId frame() { return GraphBuilder::argument(1); }

@@ -15,42 +15,14 @@ namespace arche::typescript {
 namespace {
 
 // engine/script/prelude has these. The translator writes those with a `$`.
-constexpr auto kApi = std::to_array<std::string_view>({"self",
-                                                       "msg",
-                                                       "index",
-                                                       "wait",
-                                                       "goto",
-                                                       "send",
-                                                       "reply",
-                                                       "log",
-                                                       "now",
-                                                       "rand",
-                                                       "gauss",
-                                                       "ns",
-                                                       "us",
-                                                       "ms",
-                                                       "s",
-                                                       "seconds",
-                                                       "clamp",
-                                                       "$self",
-                                                       "$goto",
-                                                       "$wait",
-                                                       "$throwing",
-                                                       "$caught",
-                                                       "$answered",
-                                                       "$stack",
-                                                       "$tooDeep",
-                                                       "$spread",
-                                                       "$stored",
-                                                       "$member",
-                                                       "$part",
-                                                       "$element",
-                                                       "$setElement",
-                                                       "consume",
-                                                       "$awaitedSelf",
-                                                       "$lastAwaitedSelf",
-                                                       "$asserting",
-                                                       "$seen"});
+constexpr auto kApi = std::to_array<std::string_view>(
+    {"self",       "msg",      "index",       "wait",     "goto",         "send",
+     "reply",      "log",      "now",         "rand",     "gauss",        "ns",
+     "us",         "ms",       "s",           "seconds",  "clamp",        "$self",
+     "$goto",      "$wait",    "$delay",      "$stepped", "$throwing",    "$caught",
+     "$answered",  "$stack",   "$tooDeep",    "$spread",  "$stored",      "$member",
+     "$part",      "$element", "$setElement", "consume",  "$awaitedSelf", "$lastAwaitedSelf",
+     "$asserting", "$seen"});
 
 // The rest give way to anything that a model calls so, a global of its own included.
 constexpr auto kAwaitingApi = std::to_array<std::string_view>(

@@ -278,7 +278,7 @@ Value Operators::order(Op ofWholes, Op ofFloats, const JsValue& left, const JsVa
 }
 
 Value Operators::areEqual(bool isStrict, const JsValue& left, const JsValue& right) {
-  const Value areUndefined = values_.both(left.isUndefined, right.isUndefined);
+  Value areUndefined = values_.both(left.isUndefined, right.isUndefined);
   if (left.kind == JsKind::Undefined || right.kind == JsKind::Undefined) return areUndefined;
   if (left.isObject() || right.isObject()) values_.refuse("compares objects");
   Value isSame = Values::flag(false);

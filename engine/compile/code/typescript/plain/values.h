@@ -103,7 +103,7 @@ class Values {
 
   // As a body reads it.
   JsValue load(const Value& place, const Text& name = {});
-  JsValue mixed(const Value& integer, bool isUnsigned);
+  JsValue mixed(const Value& number, bool isUnsigned);
   // A copy that later code cannot change. A view of the part's data stays a view.
   JsValue pinned(const JsValue& value);
 
