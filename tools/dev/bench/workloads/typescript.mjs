@@ -84,9 +84,9 @@ export default async function typescript() {
     }),
   );
   await compare({
-    title: "QuickJS: the PID loops with a nested function, for 1 s",
+    title: "QuickJS: the PID loops with a nested function, for 2 s",
     unit: "periods",
-    milliseconds: 1000,
+    milliseconds: 2000,
     ...besideEarlier((program) => archec(withClosure.name, withClosure.model, withClosure.read, { program })),
   });
   await compare({
