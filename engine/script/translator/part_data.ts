@@ -1,6 +1,6 @@
 // Makes `self.x` and `self.a[i]` cheap. A getter or a proxy takes QuickJS many times as long as the access itself, so the
 // usual cases are written out, and only the rest go through `self`. prelude/part_numbers.ts has the other half.
-import type { AnyNode, AssignmentExpression, MemberExpression } from "acorn";
+import type { AnyNode, AssignmentExpression, Function as FunctionNode, MemberExpression } from "acorn";
 import type { Edits } from "./edits.ts";
 import { isNamed, memberName, type Site } from "./tree.ts";
 
@@ -69,7 +69,7 @@ export class PartDataRewriter {
   /** With `leavesElementStores`, something else rewrites those. */
   constructor(
     private readonly data: PartData,
-    private readonly body: AnyNode,
+    private readonly body: FunctionNode,
     private readonly edits: Edits,
     private readonly leavesElementStores: boolean,
   ) {}
