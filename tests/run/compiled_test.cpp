@@ -21,6 +21,13 @@ Program withCompilation(Program program, Compilation compilation) {
 
 codegen::BodyCompiler::Tally tallyOf(const Run& run) { return run.executable()->interpreter.compiler().tally(); }
 
+// An unoptimised build would take minutes over whole runs, and all their code is compiled early.
+#ifdef NDEBUG
+constexpr std::int64_t kMostEffort = Run::kUnlimitedWork;
+#else
+constexpr std::int64_t kMostEffort = 2'000;
+#endif
+
 // Some stretches have no sink, since only then are a machine's reactions compiled.
 void expectTheSameCompiled(const Program& program, const RunSpec& spec) {
   const Program reference = withCompilation(program, Compilation::Never);
@@ -29,7 +36,7 @@ void expectTheSameCompiled(const Program& program, const RunSpec& spec) {
   Driver interpreted(reference, spec);
   Driver compiled(eager, spec);
   std::mt19937_64 random(program.code.size());
-  for (Progress progress = Progress::Paused; progress == Progress::Paused;) {
+  for (Progress progress = Progress::Paused; progress == Progress::Paused && compiled.effort() < kMostEffort;) {
     const Pacing pacing{1 + static_cast<std::int64_t>(random() % (interpreted.effort() + 3))};
     const bool isTraced = random() % 2 == 0;
     StretchOfTrace expected(interpreted.run);
