@@ -36,6 +36,8 @@ struct Step {
   Index b = 0;
   Index c = 0;
   Index detail = 0;  // for a table: kTableDetails times its row, 4 for each derivative by a, and 1 for each by b
+
+  [[nodiscard]] bool isSum() const { return formula <= Formula::Sum4; }
 };
 
 constexpr Index kTableDetails = 16;

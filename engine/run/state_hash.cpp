@@ -2,11 +2,13 @@
 #include "engine/run/state_hash.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "engine/base/random.h"
 #include "engine/run/scheduler.h"
 #include "engine/run/storage.h"
+#include "engine/vm/slot_use.h"
 
 namespace arche {
 namespace {
@@ -102,14 +104,29 @@ class StateHasher {
     for (const FaultState::StuckField& stuck : faults.stuck) add(stuck.field.slot, stuck.held, stuck.until);
   }
 
-  // Where a suspended body is, and those below it. Their frames are left out, since a slot that is dead or not yet
-  // assigned holds what the code before left there, which differs once that is compiled.
+  // A suspended body, and those below it.
   void addBodies(Index body) {
     while (body != kNone) {
       const Slot* block = state_.heap.at(body);
-      const vm::Continuation rest = SuspendedBody::continuationOf(block);
-      add(rest.next, rest.frameStart, rest.slots);
+      addFrames(block + SuspendedBody::kHeaderSize, SuspendedBody::continuationOf(block));
       body = SuspendedBody::bodyBelow(block);
+    }
+  }
+
+  // A slot that is never read again holds what earlier code left there, which differs once that code is compiled.
+  void addFrames(const Slot* stack, const vm::Continuation& rest) {
+    if (!uses_) uses_.emplace(executable_.program);
+    for (auto [next, start, end] = rest;;) {
+      const vm::SlotUse& use = uses_->of(uses_->functionAt(next));
+      add(next, start, end);
+      for (Index slot = start; slot < end; ++slot) {
+        if (use.isLive(next, slot - start)) addValues({stack + slot, 1});
+      }
+      const Slot way = stack[start - 1];
+      if (way == vm::kNoCaller) return;
+      end = start - 1;
+      next = vm::nextOf(way);
+      start -= vm::distanceOf(way);
     }
   }
 
@@ -142,6 +159,7 @@ class StateHasher {
   const Executable& executable_;
   const RunState& state_;
   ValuePrinter strings_;
+  std::optional<vm::SlotUses> uses_;
   Slot hash_ = 0;
 };
 

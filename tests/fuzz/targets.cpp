@@ -16,6 +16,7 @@
 #include "tests/fuzz/tampering.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
+#include "tests/support/twin_runs.h"
 #include "tools/host/files.h"
 #include "tools/store/manifest.h"
 #include "tools/webots/host/manifest.h"
@@ -106,24 +107,11 @@ bool acceptsModel(std::string_view bytes) { return acceptsFiles({{"main.arche", 
 bool acceptsCompiled(std::string_view bytes) {
   const Model model = compileFiles({{"main.arche", std::string(bytes)}});
   BuiltSystem built = buildWholeModel(model, {});
-  std::optional<Program> reference = built.instance.takeProgram();
-  if (!reference) return false;
-  Program program = *reference;
-  reference->compilation = Compilation::Never;
-  program.compilation = Compilation::AtOnce;
-  Run interpreted(*reference, program.seed);
-  Run compiled(program, program.seed);
-  constexpr std::int64_t kWork = 50;
-  for (const bool isTraced : {true, false, true, false}) {
-    PrintingSink expected(interpreted);
-    PrintingSink actual(compiled);
-    interpreted.advance(program.duration, isTraced ? &expected : nullptr, kWork);
-    compiled.advance(program.duration, isTraced ? &actual : nullptr, kWork);
-    if (actual.text() != expected.text() || compiled.workDone() != interpreted.workDone() ||
-        compiled.hash() != interpreted.hash()) {
-      throw std::logic_error("compiled code differs from the interpreter");
-    }
-  }
+  const std::optional<Program> program = built.instance.takeProgram();
+  if (!program) return false;
+  constexpr std::int64_t kWork = 200;
+  if (const auto difference = findDifferenceWhenCompiled(*program, defaultSpec(*program), kWork))
+    throw std::logic_error(*difference);
   return true;
 }
 

@@ -5,8 +5,6 @@
 #include <limits>
 #include <random>
 
-#include "engine/base/base64.h"
-
 namespace arche {
 namespace {
 
@@ -57,14 +55,5 @@ TEST(NumberRuns, AnythingElseIsRefused) {
 }
 
 // From RFC 4648.
-TEST(Base64, FollowsTheStandard) {
-  const std::pair<std::string, std::string> pairs[] = {
-      {"", ""}, {"f", "Zg=="}, {"fo", "Zm8="}, {"foobar", "Zm9vYmFy"}, {"\xfb\xff", "+/8="}};
-  for (const auto& [bytes, text] : pairs) {
-    EXPECT_EQ(toBase64(bytes), text);
-    EXPECT_EQ(fromBase64(text), bytes);
-  }
-}
-
 }  // namespace
 }  // namespace arche

@@ -242,12 +242,15 @@ TEST(Verifier, KeepsWaitsAndStatisticsWithTheirComponent) {
 TEST(Verifier, TakesNoMemoryForAListThatIsNotThere) {
   Program program = soundProgram();
   program.files = {"only.arche"};
-  std::string stored = writeProgram(program);
-  std::string length;
-  writeNumber(length, 50'000'000);
-  // The list's length comes before that of its one name.
-  stored.replace(stored.find(program.files[0]) - 2, 1, length);
-  EXPECT_THROW(readProgram(restamped(stored)), Refusal);
+  // One would fit in a page's memory, and the other would not.
+  for (const std::int64_t count : {std::int64_t{50'000'000}, std::int64_t{4'000'000'000}}) {
+    std::string stored = writeProgram(program);
+    std::string length;
+    writeNumber(length, count);
+    // The list's length comes before that of its one name.
+    stored.replace(stored.find(program.files[0]) - 2, 1, length);
+    EXPECT_THROW(readProgram(restamped(stored)), Refusal);
+  }
 }
 
 }  // namespace

@@ -26,15 +26,14 @@ void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(me
 namespace arche::test {
 namespace {
 
-TEST(Allocations, DoNotGrowWithTheEvents) {
+void expectNoGrowth(Compilation compilation) {
   const std::pair<const char*, Time> models[] = {{"tests/fuzz/waiting.arche", 20 * kSecond},
                                                  {"examples/uart/main.arche", 200 * kSecond},
                                                  {"examples/uart/python.arche", 200 * kSecond},
                                                  {"examples/factory-line.arche", 500'000 * kSecond}};
   for (const auto& [path, half] : models) {
     const std::int64_t atFirst = allocations;
-    // Compiling takes memory too, so it is not left until the second half.
-    Simulation simulation(compileFile(path, {.compilation = Compilation::AtOnce}));
+    Simulation simulation(compileFile(path, {.compilation = compilation}));
     simulation.run().advance(half, nullptr);
     const std::int64_t before = allocations;
     const std::int64_t work = simulation.run().workDone();
@@ -45,6 +44,11 @@ TEST(Allocations, DoNotGrowWithTheEvents) {
     EXPECT_LT(allocations - before, 30) << path;
   }
 }
+
+TEST(Allocations, DoNotGrowWithTheEventsWhenInterpreted) { expectNoGrowth(Compilation::Never); }
+
+// Compiling takes memory too, so it is not left until the second half.
+TEST(Allocations, DoNotGrowWithTheEventsWhenCompiled) { expectNoGrowth(Compilation::AtOnce); }
 
 }  // namespace
 }  // namespace arche::test

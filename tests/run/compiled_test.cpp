@@ -3,21 +3,15 @@
 #include <gtest/gtest.h>
 
 #include <fstream>
-#include <random>
 
-#include "engine/base/text.h"
 #include "engine/run/executable.h"
 #include "engine/vm/codegen/back_end.h"
 #include "engine/vm/codegen/body_compiler.h"
 #include "tests/run/model_runs.h"
+#include "tests/support/twin_runs.h"
 
 namespace arche::test {
 namespace {
-
-Program withCompilation(Program program, Compilation compilation) {
-  program.compilation = compilation;
-  return program;
-}
 
 codegen::BodyCompiler::Tally tallyOf(const Run& run) { return run.executable()->interpreter.compiler().tally(); }
 
@@ -28,26 +22,8 @@ constexpr std::int64_t kMostEffort = Run::kUnlimitedWork;
 constexpr std::int64_t kMostEffort = 2'000;
 #endif
 
-// Some stretches have no sink, since only then are a machine's reactions compiled.
 void expectTheSameCompiled(const Program& program, const RunSpec& spec) {
-  const Program reference = withCompilation(program, Compilation::Never);
-  const Program eager = withCompilation(program, Compilation::AtOnce);
-  const InputSources sources{spec.inputs};
-  Driver interpreted(reference, spec);
-  Driver compiled(eager, spec);
-  std::mt19937_64 random(program.code.size());
-  for (Progress progress = Progress::Paused; progress == Progress::Paused && compiled.effort() < kMostEffort;) {
-    const Pacing pacing{1 + static_cast<std::int64_t>(random() % (interpreted.effort() + 3))};
-    const bool isTraced = random() % 2 == 0;
-    StretchOfTrace expected(interpreted.run);
-    StretchOfTrace actual(compiled.run);
-    progress = interpreted.drive(sources, spec.end, isTraced ? &expected : nullptr, pacing);
-    ASSERT_EQ(compiled.drive(sources, spec.end, isTraced ? &actual : nullptr, pacing), progress);
-    ASSERT_TRUE(actual.json == expected.json) << "up to " << timeText(interpreted.run.now());
-    ASSERT_EQ(compiled.effort(), interpreted.effort()) << "at " << timeText(interpreted.run.now());
-    ASSERT_EQ(compiled.run.hash(), interpreted.run.hash()) << "at " << timeText(interpreted.run.now());
-  }
-  EXPECT_EQ(tallyOf(interpreted.run).compiled, 0U);
+  EXPECT_EQ(findDifferenceWhenCompiled(program, spec, kMostEffort), std::nullopt);
 }
 
 class Compiled : public testing::TestWithParam<std::string> {};

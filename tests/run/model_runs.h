@@ -5,25 +5,9 @@
 #include <functional>
 
 #include "engine/drive/core/driver.h"
-#include "engine/run/trace_printing.h"
 #include "tests/support/model.h"
 
 namespace arche::test {
-
-// Keeps the start of a stretch of the trace. Its length and what it led to are in the run's hash.
-class StretchOfTrace final : public TraceSink {
- public:
-  explicit StretchOfTrace(const Run& run) : run_(run) {}
-
-  void write(const TraceEvent& event) override {
-    if (json.size() < 200'000) appendEventJson(json, run_.program(), run_.values(), event);
-  }
-
-  std::string json;
-
- private:
-  const Run& run_;
-};
 
 using RunVisitor = std::function<void(const Program&, const RunSpec&)>;
 

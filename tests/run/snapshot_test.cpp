@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/run/invariants.h"
 #include "tests/run/model_runs.h"
+#include "tests/support/twin_runs.h"
 
 namespace arche::test {
 namespace {

@@ -52,6 +52,15 @@ TEST(StateHash, TellsApartRunsThatDifferInOnePayloadStringOrWait) {
   EXPECT_TRUE(hashes.contains(hashAtBusyMoment(busyModel())));
 }
 
+TEST(StateHash, TellsApartRunsThatDifferOnlyInAWaitingBodysLocal) {
+  const auto hashWith = [](int outer, int inner) {
+    return hashAtBusyMoment(concat("component C {\n var sum = 0\n", "fn rest() ```arche var own = ", inner,
+                                   "; wait 1s; sum += own ```\n", "fn main() ```arche var own = ", outer,
+                                   "; rest(); sum += own ```\n", "}\nsystem S { part c: C }"));
+  };
+  EXPECT_EQ((std::set{hashWith(1, 2), hashWith(3, 2), hashWith(1, 3)}).size(), 3U);
+}
+
 TEST(Invariants, NameEachKindOfDamage) {
   Simulation simulation(busyModel());
   const RunState& sound = simulation.runTo("1.5ms").run().state();

@@ -43,7 +43,7 @@ class IslandChecker {
       require(step.formula <= Formula::Solve && step.result < values, "a step of the network");
       if (step.formula == Formula::Solve) {
         require(step.a < loops, "a step's loop");
-      } else if (step.formula > Formula::Sum4) {
+      } else if (!step.isSum()) {
         require(step.a < values && step.b < values && step.c < values, "a step's operands");
         require(step.formula != Formula::Table || step.detail / kTableDetails < program_.tables.size(),
                 "a step's table");

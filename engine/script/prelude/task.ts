@@ -116,7 +116,7 @@ export class Task implements Owner {
   }
 
   startTimer(delay: number): Timer {
-    if (this.isInGuard) this.requireMayWait();
+    this.requireMayWait();
     const timer = makeTimer();
     this.setTimer(timer, delay);
     return timer;

@@ -1,6 +1,6 @@
 // The syntax tree of a body that may be plain, for engine/compile/code/typescript/plain. Only the syntax is judged here.
 import type { AnyNode } from "acorn";
-import { valuesRead } from "./rewrites.ts";
+import { valuesTold } from "./rewrites.ts";
 import { isNamed } from "./tree.ts";
 
 /** Its kind, its line, its text, its text if an `assert` tells its value, and its children's rows. -1 is for none. */
@@ -162,9 +162,7 @@ export function plainTree(code: string, body: AnyNode): PlainTree {
     if (node.type === "ParenthesizedExpression") return add(node.expression, depth + 1);
     const [kind, text, ...children] = shapeOf(node);
     const condition = node.type === "CallExpression" && isNamed(node.callee, "assert") ? node.arguments[0] : undefined;
-    for (const read of condition ? valuesRead(condition) : []) {
-      if (read !== condition || read.type !== "CallExpression") seen.add(read);
-    }
+    for (const read of condition ? valuesTold(condition) : []) seen.add(read);
     const inner = children.map((child) => add(child, depth + 1));
     const seenAs = seen.has(node) ? written(node) : "";
     return rows.push([kind, lineAt(node.start), condition ? written(condition) : text, seenAs, ...inner]) - 1;

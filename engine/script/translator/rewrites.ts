@@ -36,7 +36,7 @@ function isConstant(node: AnyNode | null | undefined): boolean {
 }
 
 /** The names, members and calls among the operands of a condition. */
-export function valuesRead(node: AnyNode): AnyNode[] {
+function valuesRead(node: AnyNode): AnyNode[] {
   switch (node.type) {
     case "ParenthesizedExpression":
       return valuesRead(node.expression);
@@ -53,6 +53,11 @@ export function valuesRead(node: AnyNode): AnyNode[] {
         ? [node]
         : [];
   }
+}
+
+/** Those whose values a failed `assert` tells. A lone call can only have given something false. */
+export function valuesTold(condition: AnyNode): AnyNode[] {
+  return condition.type === "CallExpression" ? [] : valuesRead(condition);
 }
 
 /** Whether it may store a float where its bits can be read. prelude/nans.ts says why that matters. */
@@ -166,10 +171,7 @@ export class Rewriter {
     if (!this.isApi(callee, "assert") || !condition || condition.type === "SpreadElement") return;
     const quoted = ({ start, end }: AnyNode): string => JSON.stringify(this.code.slice(start, end).trim());
     this.edits.wrap(condition, `(${this.helper("$asserting")}(${quoted(condition)}),`, ")");
-    for (const read of valuesRead(condition)) {
-      if (read !== condition || read.type !== "CallExpression")
-        this.edits.wrap(read, `${this.helper("$seen")}(${quoted(read)},`, ")");
-    }
+    for (const read of valuesTold(condition)) this.edits.wrap(read, `${this.helper("$seen")}(${quoted(read)},`, ")");
   }
 
   private storePlainNaN(node: AssignmentExpression): void {

@@ -116,7 +116,7 @@ void BodyLowering::turnLoop(const Test& goesOn, Index position) {
   if (!graph_.isReachable()) return;
   forgetDead(site().frame, position);
   const Loop& loop = loops_.at(target);
-  cache_.jumpBack({}, loop.label, loop.carried, loop.top);
+  cache_.jumpBack(loop.label, loop.carried, loop.top);
 }
 
 void BodyLowering::burnFuel() {

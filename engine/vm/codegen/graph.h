@@ -56,6 +56,11 @@ struct Test {
 
   Test operator!() const { return {relation, a, b, !isNegated}; }
   [[nodiscard]] bool isOfFloats() const { return relation >= Relation::FloatEqual; }
+  // For a test of overflow.
+  [[nodiscard]] Operation operation() const {
+    if (relation == Relation::AddOverflows) return Operation::Add;
+    return relation == Relation::SubtractOverflows ? Operation::Subtract : Operation::Multiply;
+  }
 };
 
 // What an integer is known to lie in.

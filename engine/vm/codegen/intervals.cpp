@@ -100,11 +100,8 @@ std::optional<bool> GraphBuilder::decide(const Test& test) const {
     const bool isLikeSigned = test.relation == Relation::Less || (a.low >= 0 && b.low >= 0);
     if (isLikeSigned && a.high < b.low) holds = true;
     if (isLikeSigned ? a.low >= b.high : a.high < 0 && b.low >= 0) holds = false;
-  } else {
-    const Operation operation = test.relation == Relation::AddOverflows        ? Operation::Add
-                                : test.relation == Relation::SubtractOverflows ? Operation::Subtract
-                                                                               : Operation::Multiply;
-    if (exactInterval(operation, a, b)) holds = false;
+  } else if (exactInterval(test.operation(), a, b)) {
+    holds = false;
   }
   return holds ? std::optional(*holds != test.isNegated) : std::nullopt;
 }

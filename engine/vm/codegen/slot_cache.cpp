@@ -175,11 +175,11 @@ void SlotCache::enterLoop(Index label, std::span<const Carried> carried) {
   }
 }
 
-void SlotCache::jumpBack(const Test& test, Index label, std::span<const Carried> carried, const SlotCache& top) {
+void SlotCache::jumpBack(Index label, std::span<const Carried> carried, const SlotCache& top) {
   std::vector<NodeId> values;
   values.reserve(carried.size());
   for (const Carried& slot : carried) values.push_back(read(slot.at));
-  const Index edge = graph().jump(test, label);
+  const Index edge = graph().jump({}, label);
   if (edge == kNone) return;
   graph().edge(edge).values = std::move(values);
   for (const auto& [key, cached] : slots_) {

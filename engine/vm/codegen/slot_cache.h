@@ -69,7 +69,7 @@ class SlotCache {
   // Jumps to the top of a loop and places it. What the cache holds then, but for those, must not change in the loop.
   void enterLoop(Index label, std::span<const Carried> carried);
   // `top` is the cache as `enterLoop` left it.
-  void jumpBack(const Test& test, Index label, std::span<const Carried> carried, const SlotCache& top);
+  void jumpBack(Index label, std::span<const Carried> carried, const SlotCache& top);
 
  private:
   struct Cached {

@@ -13,7 +13,6 @@
 namespace arche::codegen {
 namespace {
 
-bool isSum(const Step& step) { return step.formula <= Formula::Sum4; }
 
 Op opOf(Formula formula) {
   // clang-format off
@@ -88,7 +87,7 @@ class StepLowering {
 
   [[nodiscard]] std::vector<Index> sourcesOf(const Step& step) const {
     if (step.formula >= Formula::Select) return {step.a, step.b, step.c};
-    if (!isSum(step))
+    if (!step.isSum())
       return opcodeOf(opOf(step.formula)).c == FieldKind::In ? std::vector{step.a, step.b} : std::vector{step.a};
     std::vector<Index> sources(step.b);
     for (Index i = 0; i < step.b; ++i) sources[i] = island_.terms[step.a + i].at;
@@ -98,7 +97,7 @@ class StepLowering {
   // How many of these make a run: each source stays where it is, or moves on with the result.
   [[nodiscard]] Index lengthOfRun(Run steps) const {
     const Step& first = *steps[0];
-    if (steps.size() < 2 || (!isSum(first) && first.formula != Formula::Multiply)) return 1;
+    if (steps.size() < 2 || (!first.isSum() && first.formula != Formula::Multiply)) return 1;
     const std::vector<Index> sources = sourcesOf(first);
     const std::vector<Index> seconds = sourcesOf(*steps[1]);
     if (std::ranges::count(sources, first.result) > 0 || sources.empty()) return 1;
@@ -132,7 +131,7 @@ class StepLowering {
 
   std::vector<Factors> addFactors(Run run) {
     std::vector<Factors> all;
-    for (Index term = 0; isSum(*run[0]) && term < run[0]->b; ++term) {
+    for (Index term = 0; run[0]->isSum() && term < run[0]->b; ++term) {
       const auto bitsOf = [&](const Step* step) { return floatSlot(island_.terms[step->a + term].factor); };
       Factors& factors = all.emplace_back(Factors{asFloat(bitsOf(run[0]))});
       factors.differ = std::ranges::count(run, bitsOf(run[0]), bitsOf) < std::ssize(run);
@@ -145,7 +144,7 @@ class StepLowering {
   // A sum or a product, of one step or of a vector's worth.
   NodeId combine(const Step& step, std::span<const Factors> factors, const std::function<NodeId(Index)>& source,
                  const std::function<NodeId(const Factors&)>& factor, const std::function<NodeId()>& zero) {
-    if (!isSum(step)) {
+    if (!step.isSum()) {
       const NodeId left = source(0);
       return graph_.apply(Operation::MultiplyFloat, left, source(1));
     }
@@ -222,7 +221,7 @@ class StepLowering {
 
   NodeId valueOf(const Step& step) {
     const std::vector<Index> sources = sourcesOf(step);
-    if (isSum(step)) {
+    if (step.isSum()) {
       return combine(
           step, addFactors(std::array{&step}), [&](Index i) { return read(sources[i]); },
           [&](const Factors& factor) { return graph_.load({numbers(), bytesOf(factor.row)}, Kind::Float); },

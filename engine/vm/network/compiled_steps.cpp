@@ -50,7 +50,7 @@ bool CompiledSteps::compile(const Island& island, Piece& piece) {
   for (std::span<const Step> rest = piece.steps; !rest.empty();) {
     std::size_t length = 0;
     for (Index terms = 0; length < rest.size() && terms < kMostTerms; ++length)
-      terms += rest[length].formula <= Formula::Sum4 ? rest[length].b : 2;
+      terms += rest[length].isSum() ? rest[length].b : 2;
     const Index firstNumber = sizeOf(piece.numbers);
     const vm::Routine routine = store_.add(codegen::lowerSteps(program_, island, rest.first(length), piece.numbers));
     if (routine == nullptr) return piece.spot.settle(nullptr) != nullptr;

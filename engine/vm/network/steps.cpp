@@ -19,7 +19,7 @@ namespace arche {
 void IslandCode::run(std::span<const Step> steps, double* values) const {
   if (compiled != nullptr && steps.size() >= kFewestCompiledSteps && compiled->run(island, steps, values)) return;
   for (const Step& step : steps) {
-    if (step.formula <= Formula::Sum4) {
+    if (step.isSum()) {
       // A short sum begins with its first term, and so may be -0.
       double sum = step.formula == Formula::Sum ? 0.0 : -0.0;
       for (const Term& term : std::span(island.terms.data() + step.a, step.b)) sum += term.factor * values[term.at];

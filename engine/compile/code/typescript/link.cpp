@@ -9,6 +9,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/code/expressions.h"
 #include "engine/compile/code/typescript/bodies.h"
+#include "engine/compile/code/typescript/call_graph.h"
 #include "engine/script/protocol.h"
 #include "engine/script/translator.h"
 
@@ -108,23 +109,17 @@ std::string describe(const Unit& unit, const std::set<Index>& components, bool u
 
 // Bodies reach what others left in the globals, so if one uses them, all share them.
 void markUseOfGlobals(Unit& unit) {
-  std::vector<bool> changes(unit.functions.size());
-  for (const ScriptBody& body : unit.scriptBodies)
-    changes[body.function] = !body.isPlain && body.translated->mayChangeGlobals;
-  std::vector<std::vector<Index>> callers(changes.size());
-  std::vector<Index> open;
-  for (Index function = 0; function < changes.size(); ++function) {
+  std::vector<Index> changers;
+  for (const ScriptBody& body : unit.scriptBodies) {
+    if (!body.isPlain && body.translated->mayChangeGlobals) changers.push_back(body.function);
+  }
+  std::vector<std::vector<Index>> callers(unit.functions.size());
+  for (Index function = 0; function < callers.size(); ++function) {
     for (const auto& call : unit.functions[function].calls) callers[call.first].push_back(function);
-    if (changes[function]) open.push_back(function);
   }
-  for (std::size_t next = 0; next < open.size(); ++next) {
-    for (const Index caller : callers[open[next]]) {
-      if (!changes[caller]) open.push_back(caller);
-      changes[caller] = true;
-    }
-  }
+  const std::set<Index> changing = spread(std::move(changers), [&](Index function) { return callers[function]; });
   for (Instruction& i : unit.program.code) {
-    if (i.op == Op::Script) i.c = changes[i.n] ? kChangesGlobals : kSharesGlobals;
+    if (i.op == Op::Script) i.c = changing.contains(i.n) ? kChangesGlobals : kSharesGlobals;
   }
 }
 

@@ -27,10 +27,7 @@ Assembler::Flags Assembler::writeTest(const Test& test) {
     withFloat(test.a, kOtherSpareVector, false, [&](const Xbyak::Operand& left) { vucomisd(right, left); });
     flags = test.relation == Relation::FloatLess ? Flags::A : Flags::Ae;
   } else if (test.relation > Relation::Below) {
-    const Operation operation = test.relation == Relation::AddOverflows        ? Operation::Add
-                                : test.relation == Relation::SubtractOverflows ? Operation::Subtract
-                                                                               : Operation::Multiply;
-    writeTwoAddress({operation, Kind::Integer, {test.a, test.b, kNone, kNone}}, rax);
+    writeTwoAddress({test.operation(), Kind::Integer, {test.a, test.b, kNone, kNone}}, rax);
   } else {
     const bool swaps = graph_.isConstant(test.a);
     const Xbyak::Reg64 left = inRegister(swaps ? test.b : test.a, kRax);

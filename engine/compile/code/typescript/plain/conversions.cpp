@@ -25,9 +25,7 @@ Value Conversions::convertOrZero(const JsValue& value, Index type, const Text& n
   if (kind == TypeKind::Bool) return values_.truthOf(value);
   if (value.mayBeUndefined && (value.isObject() || (kind == TypeKind::String && value.kind != JsKind::String)))
     values_.refuse("stores what may be undefined");
-  JsValue given = value;
-  given.mayBeUndefined = false;
-  given.isUndefined = Values::flag(false);
+  const JsValue given = withoutUndefined(value);
   if (kind == TypeKind::String) return values_.stringOf(values_.textOf(given));
   if (kind == TypeKind::Enum) return toEnum(given, type);
   if (kind == TypeKind::Float) {
@@ -55,8 +53,8 @@ Value Conversions::toInteger(const JsValue& value, Index type) {
   if (value.kind != JsKind::Whole)
     integer =
         value.kind == JsKind::Real ? ofFloat() : values_.chooseSlot(value.isBig, [&] { return value.bits; }, ofFloat);
-  const double lowest = isUnsigned ? 0 : -std::ldexp(1, bits - 1);
-  if (bits < 64 && !value.isWholeWithin(lowest, lowest + std::ldexp(1, bits) - 1))
+  const Range range = rangeOfNarrow(values_.unit.type(type));
+  if (bits < 64 && !value.isWholeWithin(range.low, range.high))
     integer = values_.apply(isUnsigned ? Op::WrapUnsigned : Op::WrapSigned, type, integer, Values::integer(64 - bits));
   integer.type = type;
   return integer;

@@ -134,10 +134,7 @@ JsValue BodyCompiler::logical(std::string_view op, const JsValue& left, const Va
   const auto kept = [&] {
     // What `&&` keeps of an object can only be `undefined`, and what the others keep cannot be.
     if (op == "&&") return left.isObject() ? JsValue::undefined() : left;
-    JsValue defined = left;
-    defined.mayBeUndefined = false;
-    defined.isUndefined = Values::flag(false);
-    return defined;
+    return withoutUndefined(left);
   };
   return values_.choose(keepsLeft, kept, right);
 }

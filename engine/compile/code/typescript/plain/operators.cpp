@@ -13,12 +13,6 @@ namespace {
 constexpr Range kInt32s{-0x1p31, 0x1p31 - 1};
 constexpr Range kUint32s{0, 0x1p32 - 1};
 
-JsValue withoutUndefined(JsValue value) {
-  value.mayBeUndefined = false;
-  value.isUndefined = Values::flag(false);
-  return value;
-}
-
 Op integerOpOf(char op) {
   // clang-format off
   switch (op) {

@@ -5,6 +5,7 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/code/typescript/bodies.h"
+#include "engine/compile/code/typescript/call_graph.h"
 #include "engine/compile/code/typescript/plain/body_compiler.h"
 
 namespace arche::typescript {
@@ -92,16 +93,6 @@ class PlainBodies {
     for (Index function = 0; function < callers_.size(); ++function) {
       for (const Index callee : calleesOf(function)) callers_[callee].push_back(function);
     }
-  }
-
-  static std::set<Index> spread(std::vector<Index> open, const std::function<std::vector<Index>(Index)>& next) {
-    std::set<Index> reached;
-    while (!open.empty()) {
-      const Index function = open.back();
-      open.pop_back();
-      if (reached.insert(function).second) std::ranges::copy(next(function), std::back_inserter(open));
-    }
-    return reached;
   }
 
   // The functions that pass the test, and all that lead to one.

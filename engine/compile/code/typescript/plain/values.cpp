@@ -138,8 +138,7 @@ JsValue Values::load(const Value& place, const Text& name) {
     loaded = JsValue::string(slot.isConstant ? Text(unit.program.strings[static_cast<Index>(slot.slots[0])])
                                              : showing(kString, {slot}));
   } else if (bits < 64) {
-    const double low = kind == TypeKind::Signed ? -std::ldexp(1, bits - 1) : 0;
-    loaded = JsValue::whole(slot, {low, low + std::ldexp(1, bits) - 1});
+    loaded = JsValue::whole(slot, rangeOfNarrow(unit.type(place.type)));
   } else {
     loaded = mixed(slot, kind == TypeKind::Unsigned);
   }

@@ -2,6 +2,7 @@
 // besides. A body in which that cannot be told is not plain.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <string>
 #include <vector>
@@ -79,6 +80,20 @@ struct JsValue : Shape {
   static JsValue number(double constant);
   static JsValue string(Text content);
 };
+
+// For where it is known not to be.
+inline JsValue withoutUndefined(JsValue value) {
+  value.mayBeUndefined = false;
+  value.isUndefined = Value::scalar(kBool, 0);
+  return value;
+}
+
+// Of an integer type of fewer than 64 bits.
+inline Range rangeOfNarrow(const Type& type) {
+  const auto bits = static_cast<int>(type.bits);
+  const double low = type.kind == TypeKind::Unsigned ? 0 : -std::ldexp(1, bits - 1);
+  return {low, low + std::ldexp(1, bits) - 1};
+}
 
 // Emits what all kinds of value need: copying, choosing, failing, and being shown.
 class Values {
