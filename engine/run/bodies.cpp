@@ -3,6 +3,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/run/inlining.h"
 
 namespace arche {
 
@@ -23,7 +24,7 @@ bool Bodies::follow(Index function, vm::Exit exit) {
   return settle(interpreter().follow(*this, exit));
 }
 
-bool Bodies::resume(PartState& part, Index body, TaskKind task) {
+ARCHE_FLATTEN_AGAIN bool Bodies::resume(PartState& part, Index body, TaskKind task) {
   bind(part, task, state().dataOf(part), kNone);
   return settle(resumeSuspended(body));
 }

@@ -20,6 +20,7 @@ class Bodies final : private BodyHost {
         transport_(transport),
         waits_(waits) {
     useStack(state.stack);
+    registers.send = sendFromRoutine<Bodies>;
   }
 
   // These give true when the body is over, or there is none. Otherwise it has stopped to wait, to spend time or to run
@@ -46,6 +47,8 @@ class Bodies final : private BodyHost {
   std::optional<Slot> evaluate(PartState& part, Index function);
 
  private:
+  friend class vm::Host;
+
   bool settle(vm::Outcome outcome);
   Waits& searchWaits();
 

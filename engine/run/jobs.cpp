@@ -144,7 +144,7 @@ bool Jobs::carryOn(PartState& part) {
 
 // A message goes to its port's `on-receive`, then to its handler, then to the machine. Each stage moves the job on
 // before it runs a body, and gives false if that body stops.
-bool Jobs::runStages(PartState& part) {
+ARCHE_FLATTEN_AGAIN bool Jobs::runStages(PartState& part) {
   Job& job = part.job;
   if (job.stage == Stage::ThreadStep) return runStep(part, state_.events[job.event].as<event::ThreadStep>()->thread);
   const Inlet& inlet = *job.inlet;
@@ -244,7 +244,7 @@ void Jobs::setFree(PartState& part) {
 }
 
 // Makes a task wait for the delay or the core that its body has stopped for.
-void Jobs::pause(PartState& part, TaskKind task, Index body) {
+ARCHE_FLATTEN_AGAIN void Jobs::pause(PartState& part, TaskKind task, Index body) {
   if (part.hasAfterwork) [[unlikely]]
     return pauseWithAfterwork(part, task, body);
   if (program_.platform.isOn) [[unlikely]]
@@ -252,7 +252,7 @@ void Jobs::pause(PartState& part, TaskKind task, Index body) {
   sleep(part, task, body, bodies_.stopped().delay);
 }
 
-void Jobs::sleep(PartState& part, TaskKind task, Index body, Time delay) {
+ARCHE_FLATTEN_AGAIN void Jobs::sleep(PartState& part, TaskKind task, Index body, Time delay) {
   if (delay == kNever) [[unlikely]]
     return Scheduler::waitFor(WaitReason::Signal, part.task(task), body);
   scheduler_.waitUntil(part, task, body, later(state_.now, delay));
@@ -284,24 +284,26 @@ void Jobs::startMain(PartState& part) {
 
 // A job that is under way is waiting, and goes on only if `main` has made its condition true. Otherwise `main` may have
 // given the part work.
-void Jobs::afterMain(PartState& part, bool wasBusy) {
+[[gnu::noinline]] void Jobs::afterMain(PartState& part, bool wasBusy) {
   if (!wasBusy) return work(part);
   if (!part.hasAfterwork) return;
   sample(part);
   if (retest(part)) work(part);
 }
 
-[[gnu::noinline]] void Jobs::resume(PartState& part, TaskKind task) {
-  if (task == TaskKind::Job) {
-    if (bodies_.resume(part, Scheduler::endWait(part.task(task)), task) || followJobBody(part)) work(part);
-    return;
-  }
-
+void Jobs::resume(PartState& part, TaskKind task) {
+  if (task == TaskKind::Job) return resumeJob(part);
   const bool wasBusy = part.isBusy();
   resumeMain(part);
-  afterMain(part, wasBusy);
+  if (part.isBusy() || part.hasAfterwork || !part.mailbox.empty()) afterMain(part, wasBusy);
 }
 
+[[gnu::noinline, gnu::flatten]] void Jobs::resumeJob(PartState& part) {
+  if (bodies_.resume(part, Scheduler::endWait(part.task(TaskKind::Job)), TaskKind::Job) || followJobBody(part))
+    work(part);
+}
+
+// A `main` that waits in a loop is as common as a message, so all of its way is inlined here.
 [[gnu::noinline, gnu::flatten]] void Jobs::resumeMain(PartState& part) {
   // Nothing is left of a `main` whose last act was a `goto`.
   const Index body = Scheduler::endWait(part.task(TaskKind::Main));
@@ -309,7 +311,7 @@ void Jobs::afterMain(PartState& part, bool wasBusy) {
 }
 
 // Acts on how `main` has stopped.
-void Jobs::followMain(PartState& part, bool isOver) {
+ARCHE_FLATTEN_AGAIN void Jobs::followMain(PartState& part, bool isOver) {
   if (isOver) {
     leaveCore(part, TaskKind::Main);
     return tracer_.endStep(part);
@@ -320,9 +322,13 @@ void Jobs::followMain(PartState& part, bool isOver) {
     tracer_.endStep(part);
     return pause(part, TaskKind::Main, body);
   }
+  followGotoFromMain(part, body);
+}
+
+[[gnu::noinline]] void Jobs::followGotoFromMain(PartState& part, Index body) {
   leaveCore(part, TaskKind::Main);
   Scheduler::waitFor(WaitReason::Transition, part.task(TaskKind::Main), body);
-  const Index event = state_.events.create(part.index, event::GotoFromMain{stopped.state});
+  const Index event = state_.events.create(part.index, event::GotoFromMain{bodies_.stopped().state});
   const bool isFree = !part.isBusy() && part.mailbox.empty();
   isFree ? begin(part, event) : queue(part, event);
   if (part.component->awaits) waits_.breakDeadlock(part, TaskKind::Main);

@@ -76,6 +76,8 @@ class Jobs {
   void leaveCore(const PartState& part, TaskKind task);
   bool resumeAfterGoto(PartState& part);
   void followMain(PartState& part, bool isOver);
+  void followGotoFromMain(PartState& part, Index body);
+  void resumeJob(PartState& part);
   void resumeMain(PartState& part);
   void afterMain(PartState& part, bool wasBusy);
 

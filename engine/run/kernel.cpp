@@ -196,7 +196,7 @@ ARCHE_FLATTEN_AGAIN void Kernel::handleArrival(PartState& part, Index event, con
   threads_.comeRound(part, release.thread);
 }
 
-void Kernel::handleOther(PartState& part, Index event) {
+ARCHE_FLATTEN_AGAIN void Kernel::handleOther(PartState& part, Index event) {
   const Event& due = state_.events[event];
   if (part.health == Health::Frozen && due.isPartsOwn()) [[unlikely]]
     return faults_.hold(part, event);

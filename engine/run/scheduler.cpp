@@ -79,7 +79,7 @@ void Scheduler::scheduleFirst(EventList events) {
 Index Scheduler::takeNext() {
   Queue& queue = state_.queue;
   const Index event = queue.takePresent(state_.events);
-  if (queue.hasPresent()) prefetchFor(executable_, state_, state_.events[queue.nextPresent()]);
+  if (prefetches_ && queue.hasPresent()) prefetchFor(executable_, state_, state_.events[queue.nextPresent()]);
   return event;
 }
 

@@ -18,7 +18,7 @@ inline bool isCancelled(const PartState& part, event::ThreadRelease release) { r
 class Scheduler {
  public:
   Scheduler(const Executable& executable, RunState& state, Tracer& tracer)
-      : executable_(executable), state_(state), tracer_(tracer) {}
+      : executable_(executable), state_(state), tracer_(tracer), prefetches_(state.parts.size() > kMostCachedParts) {}
 
   [[nodiscard]] StepSink* steps() const { return tracer_.steps(); }
   // Moves the clock on, and gives the instant a fresh budget.
@@ -58,6 +58,8 @@ class Scheduler {
  private:
   // An instant's last steps are watched, to name the parts that keep it going.
   static constexpr std::int64_t kWatchedSteps = 10'000;
+  // So many stay in a processor's nearest cache, where asking for them early only takes time.
+  static constexpr std::size_t kMostCachedParts = 256;
 
   void watchInstant(Index part);
   void sweep(Index part);
@@ -66,6 +68,7 @@ class Scheduler {
   const Executable& executable_;
   RunState& state_;
   Tracer& tracer_;
+  bool prefetches_;
 };
 
 }  // namespace arche

@@ -2,6 +2,7 @@
 // outwards, and then conflicts between regions are settled.
 #include <algorithm>
 
+#include "engine/run/inlining.h"
 #include "engine/run/machines.h"
 #include "engine/run/reaction_lowering.h"
 #include "engine/vm/codegen/body_compiler.h"
@@ -114,7 +115,7 @@ void Machines::selectOnly(PartState& part, Sets sets, Index transition) {
 }
 
 // A compiled reaction writes no record of the trace, so it serves only while they are merely counted.
-Machines::Reaction Machines::offerMessage(PartState& part, const Inlet& inlet) {
+ARCHE_FLATTEN_AGAIN Machines::Reaction Machines::offerMessage(PartState& part, const Inlet& inlet) {
   const vm::Routine routine = inlet.reaction == nullptr ? nullptr : inlet.reaction->routine();
   if (routine == nullptr || tracer_.wantsEverything()) return offerByTables(part, inlet);
   // Its action must find the transition under way.

@@ -22,7 +22,7 @@ namespace {
 }  // namespace
 
 ARCHE_FLATTEN_AGAIN void Transport::send(Index outlet, const Slot* values) {
-  const Outlet& row = executable_.outlets[outlet];
+  const Outlet& row = outlets_[outlet];
   if (!row.hasKnownDestination())
     return send(executable_.senders[outlet].port, *executable_.senders[outlet].listed, values);
   const std::span payload(values, row.size);

@@ -24,7 +24,8 @@ class Transport {
         tracer_(tracer),
         storage_(storage),
         scheduler_(scheduler),
-        buses_(buses) {}
+        buses_(buses),
+        outlets_(executable.outlets.data()) {}
 
   // From a port to all its receivers, by the number of the outlet or by what that stands for.
   void send(Index outlet, const Slot* values);
@@ -91,6 +92,7 @@ class Transport {
   Storage storage_;
   Scheduler scheduler_;
   Buses& buses_;
+  const Outlet* outlets_;
   std::vector<Slot> measured_;
   std::vector<Index> channels_;
 };

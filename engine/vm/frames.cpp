@@ -6,7 +6,6 @@
 #include "engine/vm/codegen/back_end.h"
 #include "engine/vm/codegen/body_compiler.h"
 #include "engine/vm/interpreter.h"
-#include "engine/vm/slots.h"
 
 namespace arche::vm {
 
@@ -23,6 +22,11 @@ void Registers::use(Stack& slots) {
 [[gnu::noinline]] void Registers::growStack(std::size_t slots) {
   stack->resize(std::max(slots, 2 * stack->size()));
   use(*stack);
+}
+
+[[gnu::noinline]] Slot Registers::holdException() {
+  thrown = std::current_exception();
+  return Exit(Exit::Reason::Throws).bits;
 }
 
 Interpreter::Interpreter(const Program& program, Probing probing)
@@ -48,15 +52,6 @@ void Interpreter::attach(Host& host, Stack& stack, Index frameSize) const {
   registers.start(Space::Constant) = const_cast<Slot*>(program_.constants.data());
 }
 
-Outcome Interpreter::resume(Host& host, const Continuation& rest, const Slot* saved) const {
-  Registers& registers = host.registers;
-  registers.reserve(rest.slots + program_.largestFrame);
-  copySlots(registers.stack->data(), saved, rest.slots);
-  registers.start(Space::Frame) = registers.stack->data() + rest.frameStart;
-  const Exit exit = enter(host, rest.next);
-  return exit.reason() == Exit::Reason::Stops ? static_cast<Outcome>(exit.number()) : follow(host, exit);
-}
-
 Exit Interpreter::enterUncompiled(Host& host, Index position) const {
   const Routine routine = spots_[position].visit() ? compiler_->compile(position) : nullptr;
   return routine != nullptr ? run(host, routine) : interpret(host, position);
@@ -70,6 +65,8 @@ Outcome Interpreter::follow(Host& host, Exit exit) const {
     switch (exit.reason()) {
       case Exit::Reason::Stops:
         return static_cast<Outcome>(exit.number());
+      case Exit::Reason::Waits:
+        return waitAt(registers, position);
       case Exit::Reason::Returns: {
         const Slot way = frame[-1];
         if (way == kNoCaller) return Outcome::Returned;

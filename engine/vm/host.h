@@ -11,9 +11,11 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/limits.h"
 #include "engine/program/bytecode.h"
 #include "engine/program/made_string.h"
 #include "engine/program/statistic.h"
+#include "engine/vm/routine.h"
 
 namespace arche::vm {
 
@@ -64,6 +66,7 @@ struct Registers {
   // through compiled code.
   Slot roomWanted = 0;
   std::exception_ptr thrown;
+  Routine send = nullptr;  // see `Host::sendFromRoutine`
 
   Slot*& start(Space space) { return spaces[static_cast<std::size_t>(space)]; }
   Index frameOffset() { return static_cast<Index>(start(Space::Frame) - stack->data()); }
@@ -77,13 +80,18 @@ struct Registers {
     if (stack->size() < slots) growStack(slots);
   }
   void growStack(std::size_t slots);
+  // Only in a `catch`. Gives the Exit.
+  Slot holdException();
 };
 
 // A host must answer questions and hear of failures. Effects do nothing unless it overrides them.
 // Any method may throw, which abandons the body.
 class Host {
  public:
-  Host() { registers.host = this; }
+  Host() {
+    registers.host = this;
+    registers.send = sendFromRoutine<Host>;
+  }
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
@@ -138,6 +146,20 @@ class Host {
 
  protected:
   ~Host() = default;
+
+  // Op::Send for compiled code. It gives 0, or else an Exit. A host that sends much names its own final class here, which
+  // saves each message a call.
+  template <typename Sender>
+  [[gnu::flatten]] static Slot sendFromRoutine(void* context, void* values, Slot outlet) {
+    Registers& body = *static_cast<Registers*>(context);
+    body.fuel -= limits::kEffectFuel;
+    try {
+      static_cast<Sender*>(body.host)->send(static_cast<Index>(outlet), static_cast<const Slot*>(values));
+      return 0;
+    } catch (...) {
+      return body.holdException();
+    }
+  }
 };
 
 }  // namespace arche::vm

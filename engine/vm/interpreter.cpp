@@ -154,9 +154,8 @@ Exit Interpreter::interpret(Host& host, Index position) const {
 
       case handlerOf(Op::Wait):
         if (b() < 0) break;
-        registers.stopBefore(here() + 1, i->n);
         registers.delay = b();
-        return stop(Outcome::Waits);
+        return Exit(Exit::Reason::Waits, here());
       case handlerOf(Op::Goto):
         registers.stopBefore(here() + 1, i->n);
         if (onlyReturnsFollow(code, i + 1, frame)) registers.rest = {};

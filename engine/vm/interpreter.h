@@ -13,6 +13,7 @@
 #include "engine/vm/decoding.h"
 #include "engine/vm/host.h"
 #include "engine/vm/routine.h"
+#include "engine/vm/slots.h"
 
 namespace arche::codegen {
 class BodyCompiler;
@@ -40,7 +41,14 @@ class Interpreter {
     return exit.reason() == Exit::Reason::Returns ? Outcome::Returned : follow(host, exit);
   }
   // `saved` is a copy of the stack's first `rest.slots` from when the body stopped. It is read before any code runs.
-  Outcome resume(Host& host, const Continuation& rest, const Slot* saved) const;
+  [[gnu::always_inline]] Outcome resume(Host& host, const Continuation& rest, const Slot* saved) const {
+    Registers& registers = host.registers;
+    registers.reserve(rest.slots + program_.largestFrame);
+    copySlots(registers.stack->data(), saved, rest.slots);
+    registers.start(Space::Frame) = registers.stack->data() + rest.frameStart;
+    const Exit exit = enter(host, rest.next);
+    return exit.reason() == Exit::Reason::Waits ? waitAt(registers, exit.number()) : follow(host, exit);
+  }
 
   // Runs compiled code in the host's present frame. `follow` then takes the body on until it stops.
   static Exit run(Host& host, Routine routine) {
@@ -60,6 +68,10 @@ class Interpreter {
   Exit enter(Host& host, Index position) const {
     const Routine routine = spots_[position].routine();
     return routine != nullptr ? run(host, routine) : enterUncompiled(host, position);
+  }
+  Outcome waitAt(Registers& registers, Index position) const {
+    registers.stopBefore(position + 1, code_[position].n);
+    return Outcome::Waits;
   }
   Exit enterUncompiled(Host& host, Index position) const;
   Exit interpret(Host& host, Index position) const;

@@ -18,6 +18,7 @@ struct Exit {
   enum class Reason : std::uint8_t {
     Returns,     // from the function that it began in
     Stops,       // the number is the Outcome
+    Waits,       // in the Op::Wait at that position, for `Registers::delay`
     Arrives,     // at that position, where other compiled code may go on
     Interprets,  // the instruction at that position is the interpreter's to run, perhaps only to fail
     RunsAway,    // at that position
@@ -25,7 +26,7 @@ struct Exit {
     Throws,      // `Registers::thrown`
     Answers,     // with a number that only its caller knows
   };
-  static constexpr unsigned kReasonBits = 3;
+  static constexpr unsigned kReasonBits = 4;
   static constexpr Index kMostPositions = 1U << (32 - kReasonBits);
 
   // `frameShift` says how far the frame that it ended in lies above the one that it began in.

@@ -1,7 +1,6 @@
 // They stand here, and not with the code generator, because they run all the time and are built for speed.
 #include "engine/vm/codegen/services.h"
 
-#include "engine/base/limits.h"
 #include "engine/vm/arithmetic.h"
 #include "engine/vm/interpreter.h"
 #include "engine/vm/slots.h"
@@ -11,10 +10,17 @@ namespace {
 
 vm::Registers& registersIn(void* context) { return *static_cast<vm::Registers*>(context); }
 
-// Only in a `catch`.
-Slot holdException(vm::Registers& registers) {
-  registers.thrown = std::current_exception();
-  return vm::Exit(vm::Exit::Reason::Throws).bits;
+template <Op Which>
+Slot computeOnly(Slot b, Slot c, Slot /*op*/) {
+  Slot result = 0;
+  compute(Which, result, b, c);
+  return result;
+}
+
+Slot computeOther(Slot b, Slot c, Slot op) {
+  Slot result = 0;
+  computeAny(static_cast<Op>(op), result, b, c);
+  return result;
 }
 
 }  // namespace
@@ -26,26 +32,8 @@ Slot perform(void* registers, void* frame, Slot position) {
     const std::optional<vm::Outcome> outcome = body.interpreter->perform(*body.host, static_cast<Index>(position));
     return outcome ? vm::Exit(vm::Exit::Reason::Stops, static_cast<Index>(*outcome)).bits : 0;
   } catch (...) {
-    return holdException(body);
+    return body.holdException();
   }
-}
-
-Slot send(void* registers, void* values, Slot outlet) {
-  vm::Registers& body = registersIn(registers);
-  body.fuel -= limits::kEffectFuel;
-  try {
-    body.host->send(static_cast<Index>(outlet), static_cast<const Slot*>(values));
-    return 0;
-  } catch (...) {
-    return holdException(body);
-  }
-}
-
-Slot wait(void* registers, void* frame, Slot way) {
-  vm::Registers& body = registersIn(registers);
-  body.start(Space::Frame) = static_cast<Slot*>(frame);
-  body.stopBefore(vm::nextOf(way), vm::distanceOf(way));
-  return vm::Exit(vm::Exit::Reason::Stops, static_cast<Index>(vm::Outcome::Waits)).bits;
 }
 
 Slot now(void* registers, void*, Slot) { return registersIn(registers).host->now(); }
@@ -56,10 +44,17 @@ Slot copy(void* to, void* from, Slot count) {
   return 0;
 }
 
-Slot compute(Slot b, Slot c, Slot op) {
-  Slot result = 0;
-  computeAny(static_cast<Op>(op), result, b, c);
-  return result;
+// The built-in functions of floats are called most, so each has its own.
+Computer computerOf(Op op) {
+  switch (op) {
+#define ARCHE_COMPUTER(name, which, formula, arguments, value) \
+  case Op::which:                                              \
+    return computeOnly<Op::which>;
+    ARCHE_MATHS_FUNCTIONS(ARCHE_COMPUTER)
+#undef ARCHE_COMPUTER
+    default:
+      return computeOther;
+  }
 }
 
 }  // namespace arche::codegen::services

@@ -11,11 +11,12 @@ namespace arche {
 
 // The two ranges may overlap.
 [[gnu::always_inline]] inline void copySlots(Slot* to, const Slot* from, Index count) {
-  if (count - 1 < 2) {
-    const Slot first = from[0];
-    const Slot last = from[count - 1];
-    to[0] = first;
-    to[count - 1] = last;
+  if (count == 1) {
+    *to = *from;
+  } else if (count == 2) {
+    const Slot last = from[1];
+    to[0] = from[0];
+    to[1] = last;
   } else if (count - 3 < 2) {
     std::array<Slot, 4> ends{};
     std::memcpy(ends.data(), from, 2 * sizeof(Slot));

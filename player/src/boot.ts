@@ -5,7 +5,6 @@ import { showFailure, unpack } from "./page.ts";
 async function boot(): Promise<void> {
   const style = document.createElement("style");
   const script = document.createElement("script");
-  script.type = "module";
   [style.textContent, script.textContent] = await Promise.all([
     unpack("arche-styles").text(),
     unpack("arche-player").text(),

@@ -95,7 +95,7 @@ NodeId ArithmeticLowering::lower(Op op, NodeId b, NodeId c) {
 }
 
 NodeId ArithmeticLowering::byService(Op op, NodeId b, NodeId c) {
-  return graph_.call(Operation::CallOfBits, graph_.pointer(services::compute), b,
+  return graph_.call(Operation::CallOfBits, graph_.pointer(services::computerOf(op)), b,
                      opcodeOf(op).c == FieldKind::Ignored ? graph_.constant(0) : c,
                      graph_.constant(static_cast<Slot>(op)));
 }

@@ -34,8 +34,11 @@ void BodyLowering::lowerSites() {
   checkRoom();
   for (; site_ < outline_.sites.size(); ++site_) {
     if (site().isTarget) arriveAt(site_);
-    if (!graph_.isReachable()) continue;
-    if (site().loopEnd != kNone) enterLoop(site_);
+    if (!graph_.isReachable()) {
+      std::erase_if(unrolled_, [this](const auto& loop) { return outline_.sites[loop.first].loopEnd == site_; });
+      continue;
+    }
+    if (site().loopEnd != kNone && !unrolled_.contains(site_)) enterLoop(site_);
     site().isCutOff ? handOver({}, Reason::Arrives, site().position) : lowerControl(program_.code[site().position]);
   }
   graph_.close(ownSize_, graph_.size());
@@ -73,6 +76,7 @@ void BodyLowering::lowerControl(const Instruction& i) {
       return turnLoop({}, i.n);
     case Op::CountUp: {
       if (embedding_.giveUp) return leaveIf({}, Doubt::IsUnusual);
+      if (unrolled_.contains(site().target)) return turnUnrolled(i);
       const NodeId next = graph_.applyWith(Operation::Add, read(i.a), 1);
       write(i.a, next);
       return turnLoop({Relation::Less, next, read(i.b)}, i.n);
@@ -171,8 +175,7 @@ void BodyLowering::wait(const Instruction& i) {
   forgetDead(site().frame, site().position + 1);
   cache_.save(allOf(Space::Frame));
   cache_.save(SlotRange::at(kFuel));
-  const NodeId frame = spaces_.pointerTo(operand(Space::Frame, frameStart()));
-  graph_.leave({}, service(services::wait, frame, graph_.constant(vm::wayBack(site().position + 1, i.n))));
+  graph_.leave({}, graph_.constant(vm::Exit(Reason::Waits, site().position, frameStart()).bits));
 }
 
 // An instruction that fails needs only its own operands.

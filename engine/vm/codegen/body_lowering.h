@@ -46,6 +46,12 @@ class BodyLowering {
     SlotCache top;
   };
 
+  // A loop that is written out once for each turn.
+  struct Unrolled {
+    Slot counter = 0;
+    Slot end = 0;
+  };
+
   BodyLowering(Bytecode& code, const Spaces& spaces, Outline outline, const Embedding& embedding);
 
   // body_lowering.cpp: the way through the sites, and out of the routine.
@@ -81,9 +87,11 @@ class BodyLowering {
   [[nodiscard]] Operand inFrame(const Site& site, Operand at) const;
   [[nodiscard]] std::vector<vm::Access> accessesOf(const Site& site) const;
 
-  // loop_lowering.cpp: what stays in registers through a loop.
+  // loop_lowering.cpp: what stays in registers through a loop, and which loops are written out.
   struct LoopUse;
   void enterLoop(Index top);
+  bool beginUnrolling(Index top, const LoopUse& use);
+  void turnUnrolled(const Instruction& countUp);
   [[nodiscard]] LoopUse useOfLoop(Index top) const;
   Interval intervalInLoop(Operand at, const LoopUse& use);
 
@@ -108,6 +116,8 @@ class BodyLowering {
   };
   std::map<Index, Junction> junctions_;  // by site
   std::map<Index, Loop> loops_;          // likewise
+  std::map<Index, Unrolled> unrolled_;   // likewise, until its last turn
+  Slot unrolledSites_ = 0;
   NodeId ownSize_;                       // what the routine takes of vm::kNativeStackAllowance
 };
 

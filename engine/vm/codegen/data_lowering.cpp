@@ -1,8 +1,10 @@
 // The instructions that compute, copy, or ask something of the host.
 #include <algorithm>
+#include <cstddef>
 
 #include "engine/vm/codegen/body_lowering.h"
 #include "engine/vm/codegen/services.h"
+#include "engine/vm/host.h"
 
 namespace arche::codegen {
 
@@ -120,7 +122,9 @@ void BodyLowering::send(const Instruction& i) {
   const NodeId outlet = graph_.applyWith(Operation::Add, read(i.c), code_.decoded[site().position].n);
   saveOperands();
   cache_.save(SlotRange::at(kFuel));
-  leaveUnlessZero(service(services::send, spaces_.pointerTo(inFrame(site(), i.b)), outlet), 0);
+  const NodeId sender = graph_.load({Spaces::registers(), offsetof(vm::Registers, send)}, Kind::Address);
+  const NodeId values = spaces_.pointerTo(inFrame(site(), i.b));
+  leaveUnlessZero(graph_.call(Operation::Call, sender, Spaces::registers(), values, outlet), 0);
   forgetWhatHostChanges();
 }
 

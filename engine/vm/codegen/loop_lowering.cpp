@@ -52,6 +52,7 @@ BodyLowering::LoopUse BodyLowering::useOfLoop(Index top) const {
 void BodyLowering::enterLoop(Index top) {
   constexpr std::size_t kMostLoaded = 40;
   const LoopUse use = useOfLoop(top);
+  if (beginUnrolling(top, use)) return;
   forgetDead(site().frame, site().position);
   for (const vm::Access& block : use.blocks) {
     cache_.save(block.slots);
@@ -74,7 +75,45 @@ void BodyLowering::enterLoop(Index top) {
   }
   const Index label = graph_.addLabel();
   cache_.enterLoop(label, carried);
-  loops_.insert({top, {label, std::move(carried), cache_}});
+  loops_.insert_or_assign(top, Loop{label, std::move(carried), cache_});
+}
+
+// A short `for` with known ends then needs no counter, no test of its indices, and only one of its fuel.
+bool BodyLowering::beginUnrolling(Index top, const LoopUse& use) {
+  constexpr Slot kMostSitesOfOne = 256;
+  constexpr Slot kMostSitesOfAll = 768;
+  const std::vector<Index> onlyLast{outline_.sites[top].loopEnd};
+  const Site& last = outline_.sites[onlyLast[0]];
+  const Instruction& i = program_.code[last.position];
+  if (embedding_.giveUp || i.op != Op::CountUp || use.jumpsBack != onlyLast) return false;
+  const auto knownValue = [&](Operand own, const std::vector<Index>& writers) -> std::optional<Slot> {
+    if (spaceOf(own) == Space::Constant) return program_.constants[offsetOf(own)];
+    const Operand at = inFrame(last, own);
+    if (spaceOf(at) != Space::Frame || use.scalars.at(at).writers != writers || use.isWrittenInMemory(at)) return {};
+    const Interval known = graph_.intervalOf(cache_.read(at));
+    return known.low == known.high ? std::optional(known.low) : std::nullopt;
+  };
+  const std::optional<Slot> first = knownValue(i.a, onlyLast);
+  const std::optional<Slot> end = knownValue(i.b, {});
+  Slot turns = 0;
+  if (!first || !end || *first >= *end || __builtin_sub_overflow(*end, *first, &turns) || turns > kMostSitesOfOne)
+    return false;
+  const Slot sites = turns * (onlyLast[0] + 1 - top);
+  if (sites > kMostSitesOfOne || unrolledSites_ + sites > kMostSitesOfAll) return false;
+  unrolledSites_ += sites;
+  unrolled_[top] = {*first, *end};
+  leaveIf(graph_.test(Relation::Less, cache_.read(kFuel), turns), Doubt::IsUnusual);
+  return true;
+}
+
+void BodyLowering::turnUnrolled(const Instruction& countUp) {
+  const Index top = site().target;
+  Unrolled& loop = unrolled_.at(top);
+  write(countUp.a, graph_.constant(++loop.counter));
+  if (loop.counter == loop.end) return void(unrolled_.erase(top));
+  burnFuel();
+  // `lowerSites` goes on with the site after this one.
+  site_ = top - 1;
 }
 
 // What a counter stays within, which is what proves most indices good.

@@ -95,6 +95,10 @@ await main(async () => {
     player: await pack(
       await bundle("main.ts", {
         alias: { "arche-runtime": join(wasmFolder, "arche_runtime.mjs") },
+        // A module would run only after the browser had drawn the empty page.
+        format: "iife",
+        banner: { js: '"use strict";' },
+        define: { "import.meta.url": "undefined" },
         inject: [join(root, "tools", "dev", "page", "intl-stand-ins.mjs")],
         // Emscripten's loader imports this only under Node.
         external: ["module"],
