@@ -147,8 +147,8 @@ class Host {
  protected:
   ~Host() = default;
 
-  // Op::Send for compiled code. It gives 0, or else an Exit. A host that sends much names its own final class here, which
-  // saves each message a call.
+  // Op::Send for compiled code. It gives 0, or else an Exit. A host that sends much names its own final class here,
+  // which saves each message a call.
   template <typename Sender>
   [[gnu::flatten]] static Slot sendFromRoutine(void* context, void* values, Slot outlet) {
     Registers& body = *static_cast<Registers*>(context);

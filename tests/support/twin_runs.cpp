@@ -34,7 +34,8 @@ std::optional<std::string> findDifferenceWhenCompiled(const Program& program, co
     if (compiled.effort() != interpreted.effort()) return differs("the work");
     if (compiled.run.hash() != interpreted.run.hash()) return differs("the state");
   }
-  if (interpreted.run.executable()->interpreter.compiler().tally().compiled > 0) return "the reference was compiled too";
+  if (interpreted.run.executable()->interpreter.compiler().tally().compiled > 0)
+    return "the reference was compiled too";
   return std::nullopt;
 }
 

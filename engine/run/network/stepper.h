@@ -107,8 +107,8 @@ class Stepper {
   bool isStepStiff_ = false;  // with a written step: that is why the planned one is implicit
   bool wasStiff_ = false;
   bool hasDiverged_ = false;  // ever, in a step of under a nanosecond
-  Time implicitUntil_ = 0;  // with a written step: where RK4 may be tried again
-  Index stiffSteps_ = 0;    // in a row
+  Time implicitUntil_ = 0;    // with a written step: where RK4 may be tried again
+  Index stiffSteps_ = 0;      // in a row
   Index stepsToNextTest_ = 0;
   Index forcedSteps_ = 0;  // in a row
   Slot mode_ = 0;

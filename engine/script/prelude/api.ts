@@ -2,13 +2,14 @@
 import { delayOf, listed, nearest, outPort, pushMessage, requireNumber, typeOfMessage } from "./arguments.ts";
 import { asserting, seen } from "./assertions.ts";
 import { Ask, ask, askNumber, host, stackTrace } from "./engine.ts";
-import { type Component, model, type Type } from "./model.ts";
+import { flatRecordOf } from "./flat_records.ts";
+import { type Component, model, TYPE, type Type } from "./model.ts";
 import { stored } from "./nans.ts";
 import { element, now, part, setElement } from "./part_numbers.ts";
 import { strictObject } from "./self.ts";
 import { refuseUncountedOverflow, stack, tooDeep } from "./stack.ts";
 import { Task } from "./task.ts";
-import { branded, choices, complete, describe, show, TYPE } from "./values.ts";
+import { branded, choices, complete, describe, show } from "./values.ts";
 import { answeredWait, awaitedWait, delayOfStep, keptWait, stepped } from "./waits.ts";
 import { spread } from "./work.ts";
 
@@ -77,7 +78,7 @@ export function makeType(type: Type): object {
   const argument = `the argument of ${type.name}`;
   // No arrow function, so that `new M(…)` works too.
   function construct(fields: unknown = {}): object {
-    return complete(type, fields, argument);
+    return (type.flat ?? flatRecordOf(type))?.copy(fields) ?? complete(type, fields, argument);
   }
   const isOne = (value: unknown): boolean =>
     typeof value === "object" && value !== null && Reflect.get(value, TYPE) === type;

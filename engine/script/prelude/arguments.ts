@@ -1,8 +1,9 @@
 // Checks what a body hands to the API.
 import { pushAll } from "./engine.ts";
-import { model, type Type } from "./model.ts";
+import { flatRecordOf } from "./flat_records.ts";
+import { model, TYPE, type Type } from "./model.ts";
 import { type PortHandle, portHandles } from "./self.ts";
-import { describe, flatten, plainNumbersOf, TYPE } from "./values.ts";
+import { describe, flatten } from "./values.ts";
 
 export function requireNumber(value: unknown, user: string): number {
   if (Number.isFinite(value)) return value as number;
@@ -29,8 +30,8 @@ export function typeOfMessage(message: unknown): Type {
 
 /** A message's name alone stands for one whose fields are zero. */
 export function pushMessage(type: Type, message: unknown): void {
-  const given = (typeof message === "function" ? {} : message) as Record<string, unknown>;
-  pushAll(plainNumbersOf(type, given) ?? flatten(type, given, type.name));
+  if ((type.flat ?? flatRecordOf(type))?.push(message)) return;
+  pushAll(flatten(type, typeof message === "function" ? {} : message, type.name));
 }
 
 /** The number of the message's type, which must be in that list of the port's. */

@@ -5,9 +5,9 @@ import { assert } from "./assertions.ts";
 import { clocks } from "./clocks.ts";
 import { Ask, ask } from "./engine.ts";
 import { listening } from "./listening.ts";
-import { model, type Type } from "./model.ts";
+import { model, TYPE, type Type } from "./model.ts";
 import { statisticHandles } from "./self.ts";
-import { describe, TYPE } from "./values.ts";
+import { describe } from "./values.ts";
 
 function listOf(list: unknown, user: string): unknown[] {
   if (Array.isArray(list)) return list;

@@ -8,7 +8,7 @@ import { type Binding, type Body, type Component, model, row, type Signature, ty
 import { observe, privately } from "./promises.ts";
 import { makeSelf, strictObject } from "./self.ts";
 import { stack, tooDeep } from "./stack.ts";
-import { Task, watch } from "./task.ts";
+import { type Callable, Task, watch } from "./task.ts";
 import { build, flatten, zero } from "./values.ts";
 
 // The stack that `self.f()` takes: three calls in this file, and two for a body that may wait.
@@ -111,8 +111,6 @@ function supplierOf(binding: Binding, component: Component | undefined): Supplie
     }
   }
 }
-
-type Callable = (...values: unknown[]) => unknown;
 
 /** A body with the values of its names. Only those that are `unsteady` are supplied again at each call. */
 interface BoundBody {

@@ -12,18 +12,22 @@ import { prepareTypes } from "./values.ts";
 // The stack that a call from TypeScript to TypeScript takes, when it goes through another language.
 const NESTED_TURN_LEVELS = 12;
 
-// The tasks under way. With no prototype, dropping one can run no code of a body's.
+// The tasks that wait, or that another was reached through. With no prototype, dropping one can run no code of a body's.
 const tasks: Record<number, Task> = Object.create(null);
 
-/** It comes once for every wait of every body, so it makes no closure and few calls. */
+function drop(id: number): void {
+  // An interrupt skips the end of its turn. Any task that it was reached through is dropped next.
+  const isCurrent = Task.current?.id === id;
+  const task = isCurrent ? Task.current : tasks[id];
+  if (isCurrent) Task.current = undefined as never;
+  task?.drop();
+  delete tasks[id];
+}
+
+/** It comes once for every message and every wait, so it makes no closure and few calls. */
 function enter(action: Action, id: number, callee: number): void {
-  const outer = Task.current;
-  let task = tasks[id];
   if (action === Action.Drop) {
-    // An interrupt skips the end of its turn. Any task that it was reached through is dropped next.
-    if (outer === task) Task.current = undefined as never;
-    task?.drop();
-    delete tasks[id];
+    drop(id);
     return;
   }
   if (action === Action.Test) {
@@ -32,23 +36,28 @@ function enter(action: Action, id: number, callee: number): void {
     return;
   }
 
-  const signature = model.signatures[callee] as Signature;
-  const values = action === Action.Resume ? undefined : takeArguments(signature);
-  // A task may be reached through another, whose pending jobs must not run as this one's.
-  if (outer) host.drain();
-  else calls.unawaited = 0;
+  const outer = Task.current;
   const { left } = stack;
-  task ??= tasks[id] = new Task(id, signature, action);
+  const starts = action !== Action.Resume;
+  const signature = model.signatures[callee] as Signature;
+  const values = starts && signature.parameters.length > 0 ? takeArguments(signature) : undefined;
+  if (outer) {
+    // The other's pending jobs must not run as this one's.
+    host.drain();
+    tasks[outer.id] = outer;
+    stack.left = left - NESTED_TURN_LEVELS;
+  } else {
+    calls.unawaited = 0;
+    stack.left = MOST_LEVELS;
+  }
+  const task = starts ? new Task(id, signature, action) : (tasks[id] as Task);
   Task.current = task;
   Task.latestAsleep = undefined;
-  stack.left = outer ? left - NESTED_TURN_LEVELS : MOST_LEVELS;
-  if (values ? task.begin(callBody, callee, values) : task.resume()) delete tasks[id];
+  const isOver = starts ? task.begin(bodyOf, callee, values) : task.resume();
+  if (isOver) delete tasks[id];
+  else if (starts) tasks[id] = task;
   stack.left = left;
   Task.current = outer;
-}
-
-function callBody(callee: number, values: unknown[]): unknown {
-  return values.length === 0 ? bodyOf(callee, true)() : bodyOf(callee, true)(...values);
 }
 
 export default function load(described: Omit<Model, "bodies">, bodies: Model["bodies"]) {

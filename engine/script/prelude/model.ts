@@ -1,6 +1,9 @@
 // The model as the compiler describes it, in engine/compile/code/typescript. Types and functions go by their numbers.
 import type { Scalar } from "./engine.ts";
 
+/** A record knows its type through this, so that `send` can tell which message it is. */
+export const TYPE = Symbol("type");
+
 export interface Type {
   kind: "bool" | "integer" | "float" | "string" | "duration" | "enum" | "record" | "array" | "list";
   name: string;
@@ -19,6 +22,15 @@ export interface Type {
   holdsList: boolean;
   /** A record's brand and keys. A copy of it is quicker to make than a new object. */
   blank: Record<string, unknown>;
+  /** flat_records.ts makes it. */
+  flat?: FlatRecord | null;
+}
+
+/** `copy` and `push` do nothing unless they are given just the type's fields, each a finite number. */
+export interface FlatRecord {
+  copy(given: unknown): Record<string, unknown> | undefined;
+  push(given: unknown): true | undefined;
+  takeFrozen(): object;
 }
 
 export interface Field {

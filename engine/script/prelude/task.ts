@@ -1,8 +1,9 @@
 // A task is one call of a body from the engine, with all that it awaits. It may await several things at once; the
 // engine sees a single body, which waits for the earliest, or until another body settles something that it awaits.
 import { Action, Ask, ask, askNumber, fail, host, pushAll, stackTrace, stop, takeScalar } from "./engine.ts";
+import { flatRecordOf } from "./flat_records.ts";
 import { model, type Signature, typeAt } from "./model.ts";
-import { now, part } from "./part_numbers.ts";
+import { part } from "./part_numbers.ts";
 import type { Place } from "./places.ts";
 import { follow, type Owner } from "./promises.ts";
 import { explainOverflow, isOverflow } from "./stack.ts";
@@ -10,6 +11,8 @@ import { type Alarm, makeTimer, type Timer, Timers } from "./timers.ts";
 import { build, describe, flatten, zero } from "./values.ts";
 
 export type Outcome = { value: unknown } | { error: unknown };
+
+export type Callable = (...values: unknown[]) => unknown;
 
 type Job = () => void;
 
@@ -32,12 +35,11 @@ function explain(error: unknown): string {
   return error instanceof Error ? String(error) : `uncaught ${describe(error)}`;
 }
 
-// Taken now, before a body could replace it.
-const { max } = Math;
-
 const NONE: never[] = [];
+const RETURNED_NOTHING = { outcome: { value: undefined } };
 const BLANK = {
   isInGuard: false,
+  isInExit: false,
   timers: new Timers(),
   thrownAt: "",
   state: "busy",
@@ -46,6 +48,12 @@ const BLANK = {
   spendings: NONE,
   inbox: NONE,
   callbacks: 0,
+  received: null,
+  part: 0,
+  // An absent field is looked for in every prototype.
+  afterPause: undefined,
+  unawaited: undefined,
+  waits: undefined,
 };
 
 /** Adds to a list that may still be the shared empty one. */
@@ -61,7 +69,7 @@ export class Task implements Owner {
   /** The one whose wait has just made the bytecode that called it wait. */
   static latestAsleep: Task | undefined;
   /** The callbacks of tasks that have returned. */
-  private static strays: { task: Task; job: Job }[] = [];
+  private static strays: { task: Task; job: Job }[] = NONE;
 
   /** Who hears of each of the engine's waits, by its number. */
   private static readonly listeners = new Map<number, { task: Task; job: Job }>();
@@ -86,15 +94,19 @@ export class Task implements Owner {
   declare private waits: Set<number> | undefined;
   /** Its `setTimeout`s and the like, which it outlasts. */
   declare private callbacks: number;
-  declare private received: { message: unknown } | undefined;
-  private readonly part = model.usesGlobals ? (host.request(Ask.Part, 0, 0, 0) as number) : 0;
+  /** Null until it is asked for. */
+  declare private received: unknown;
+  declare private readonly part: number;
+  declare private readonly isInExit: boolean;
+  declare private readonly signature: Signature;
+  declare readonly id: number;
 
-  constructor(
-    private readonly id: number,
-    private readonly signature: Signature,
-    private readonly start: Action,
-  ) {
+  constructor(id: number, signature: Signature, start: Action) {
+    this.id = id;
+    this.signature = signature;
+    if (model.usesGlobals) this.part = host.request(Ask.Part, 0, 0, 0) as number;
     if (start === Action.StartInGuard) this.isInGuard = true;
+    else if (start === Action.StartInExit) this.isInExit = true;
   }
 
   /** The part's records and arrays that it has touched, by variable. */
@@ -104,11 +116,10 @@ export class Task implements Owner {
   }
 
   message(): unknown {
-    if (!this.received) {
-      const type = askNumber(Ask.Message);
-      this.received = { message: type < 0 ? undefined : build(typeAt(type), takeScalar, Object.freeze) };
-    }
-    return this.received.message;
+    if (this.received !== null) return this.received;
+    const type = model.types[host.request(Ask.Message, 0, 0, 0) as number];
+    this.received = type && ((type.flat ?? flatRecordOf(type))?.takeFrozen() ?? build(type, takeScalar, Object.freeze));
+    return this.received;
   }
 
   requireMayWait(): void {
@@ -178,7 +189,7 @@ export class Task implements Owner {
 
   goTo(state: number, isLast: boolean): Promise<void> {
     if (this.isInGuard) stop("this runs `goto`, which a guard or a delay cannot; move it to the action");
-    if (this.start === Action.StartInExit) {
+    if (this.isInExit) {
       stop(
         "`goto` cannot run in an `on-exit`, since the state is already being left; move it to the transition's action",
       );
@@ -214,7 +225,7 @@ export class Task implements Owner {
 
   post(job: Job): void {
     if (this.state === "stopped") return;
-    if (this.state === "returned") Task.strays.push({ task: this, job });
+    if (this.state === "returned") Task.strays = withItem(Task.strays, { task: this, job });
     else this.inbox = withItem(this.inbox, job);
     if (this.state !== "asleep") return;
     this.state = "busy";
@@ -223,10 +234,11 @@ export class Task implements Owner {
   }
 
   /** These say whether the task is over. */
-  begin(call: (callee: number, values: unknown[]) => unknown, callee: number, values: unknown[]): boolean {
+  begin(bodyOf: (callee: number, isLast: boolean) => Callable, callee: number, values?: unknown[]): boolean {
     try {
-      const value = call(callee, values);
-      this.watcher = value instanceof Promise ? watch(value) : { outcome: { value } };
+      const value = values ? bodyOf(callee, true)(...values) : bodyOf(callee, true)();
+      if (value === undefined) this.watcher = RETURNED_NOTHING;
+      else this.watcher = value instanceof Promise ? watch(value) : { outcome: { value } };
     } catch (error) {
       this.watcher = { outcome: { error } };
     }
@@ -237,10 +249,13 @@ export class Task implements Owner {
     const timer = this.state === "asleep" ? this.timers.heap[0] : undefined;
     this.state = "busy";
     // It may have been woken early, or another task may have let go of the timer that it went to sleep for.
-    const isDue = timer && ((!model.usesGlobals && !model.awaits) || (!this.hearNews() && timer.due <= now()));
-    if (isDue) this.timers.fire(timer);
-    this.afterPause?.();
-    this.afterPause = undefined;
+    const hasNews = timer && model.awaits && this.hearNews();
+    if (timer && !hasNews && (!(model.usesGlobals || model.awaits) || timer.due <= (part.numbers[0] as number)))
+      this.timers.fire(timer);
+    if (this.afterPause) {
+      this.afterPause();
+      this.afterPause = undefined;
+    }
     return this.proceed();
   }
 
@@ -257,11 +272,11 @@ export class Task implements Owner {
 
   private proceed(): boolean {
     host.drain();
-    while (this.inbox.length > 0 || Task.strays.length > 0 || (model.awaits && this.hearNews())) this.runPosted();
+    while (this.inbox !== NONE || Task.strays !== NONE || (model.awaits && this.hearNews())) this.runPosted();
     const { outcome } = this.watcher;
     if (outcome && "error" in outcome) return this.failWith(outcome.error);
     if (model.takesTime && this.spendNext()) return false;
-    const move = this.gotos.length > 0 ? this.gotos.shift() : undefined;
+    const move = this.gotos !== NONE && this.gotos.shift();
     if (move) {
       const isOver = move.isLast && this.gotos.length === 0 && !this.unawaited?.size && this.callbacks === 0;
       this.afterPause = move.resume;
@@ -287,7 +302,7 @@ export class Task implements Owner {
     for (const job of inbox) job();
     host.drain();
     const { strays } = Task;
-    Task.strays = [];
+    Task.strays = NONE;
     for (const { task, job } of strays) task.runStray(job);
   }
 
@@ -321,7 +336,7 @@ export class Task implements Owner {
       return this.drop();
     }
     const delay = next ? next.due - (part.numbers[0] as number) + next.rest : Number.POSITIVE_INFINITY;
-    host.request(Ask.Wait, max(delay, 0), 0, 0);
+    host.request(Ask.Wait, delay < 0 ? 0 : delay, 0, 0);
     this.state = "asleep";
     Task.latestAsleep = this;
     return false;

@@ -59,7 +59,7 @@ export class Timers {
   fire(timer: Alarm): void {
     // Mostly it is the only one.
     if (timer.at === 0 && this.heap.length === 1) {
-      this.heap.length = 0;
+      this.heap.pop();
       timer.at = -1;
     } else {
       this.remove(timer);

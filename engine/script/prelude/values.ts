@@ -1,10 +1,7 @@
 // Values on their way between JavaScript and the model's types. Every call and branch here takes from a body's budget,
 // and QuickJS inlines nothing, so the common case of a plain number comes first and in line.
 import type { Scalar } from "./engine.ts";
-import { type Field, model, type Type, typeAt } from "./model.ts";
-
-/** A record knows its type through this, so that `send` can tell which message it is. */
-export const TYPE = Symbol("type");
+import { type Field, model, TYPE, type Type, typeAt } from "./model.ts";
 
 // Taken before the budget's count is put around it, which would take longer than the call.
 const { keys } = Object;
@@ -127,20 +124,6 @@ export function complete(type: Type, value: unknown, name: string): Record<strin
     record[key] = isGiven ? (value as Record<string, unknown>)[key] : zero(model.types[inner] as Type);
   }
   return record;
-}
-
-/** A record's scalars, if it has just its type's fields and they are all plain numbers. That is the usual message. */
-export function plainNumbersOf(type: Type, record: Record<string, unknown>): number[] | undefined {
-  const { fields } = type;
-  if (keys(record).length !== fields.length) return undefined;
-  const numbers: number[] = [];
-  for (let i = 0; i < fields.length; i++) {
-    const field = fields[i] as Field;
-    const item = record[field.name];
-    if (typeof item !== "number" || item - item !== 0 || !(model.types[field.type] as Type).isNumber) return undefined;
-    numbers[i] = item;
-  }
-  return numbers;
 }
 
 /** Appends a value's scalars to `scalars`. `name` is what an error calls it. */

@@ -118,7 +118,7 @@ class BodyLowering {
   std::map<Index, Loop> loops_;          // likewise
   std::map<Index, Unrolled> unrolled_;   // likewise, until its last turn
   Slot unrolledSites_ = 0;
-  NodeId ownSize_;                       // what the routine takes of vm::kNativeStackAllowance
+  NodeId ownSize_;  // what the routine takes of vm::kNativeStackAllowance
 };
 
 }  // namespace arche::codegen

@@ -13,7 +13,6 @@
 namespace arche::codegen {
 namespace {
 
-
 Op opOf(Formula formula) {
   // clang-format off
   switch (formula) {

@@ -29,7 +29,8 @@ const DRAIN = 2 as HostRefId;
 // `ScriptAsk::Work`, of engine/script/protocol.h.
 const WORK = 14;
 // As in engine/script/host.h.
-const SHARED_BYTES = 64 * Float64Array.BYTES_PER_ELEMENT;
+const SHARED_NUMBERS = 64;
+const SHARED_BYTES = SHARED_NUMBERS * Float64Array.BYTES_PER_ELEMENT;
 const GO_ON = 0;
 const HALT = 2;
 
@@ -49,6 +50,7 @@ export class ScriptHost {
   private readonly numbers: number;
   private readonly thresholdAt: number;
   private readonly pristine: Saved;
+  private shared = new Float64Array();
   private entry = 0 as JSValuePointer;
   private engine!: { answerNumber: Answer<number>; answerText: Answer<string>; poll(): number };
   /** The block that is held back, or 0. */
@@ -127,12 +129,15 @@ export class ScriptHost {
     }
   }
 
-  putNumbers(numbers: Float64Array): void {
-    new Float64Array(this.quickJs.memory.buffer, this.numbers, numbers.length).set(numbers);
+  /** These two copy from and to a stretch of the engine's memory. */
+  putNumbers(memory: Float64Array, first: number, count: number): void {
+    const shared = this.sharedNumbers();
+    for (let i = 0; i < count; i++) shared[i] = memory[first + i] as number;
   }
 
-  getNumbers(numbers: Float64Array): void {
-    numbers.set(new Float64Array(this.quickJs.memory.buffer, this.numbers, numbers.length));
+  getNumbers(memory: Float64Array, first: number, count: number): void {
+    const shared = this.sharedNumbers();
+    for (let i = 0; i < count; i++) memory[first + i] = shared[i] as number;
   }
 
   ranOutOfMemory(): boolean {
@@ -163,6 +168,13 @@ export class ScriptHost {
     this.reserve = image.reserve;
     this.imageBytes = image.bytes;
     loadImage(this.quickJs.memory, image);
+  }
+
+  /** A view is emptied when its memory grows. */
+  private sharedNumbers(): Float64Array {
+    if (this.shared.length === 0)
+      this.shared = new Float64Array(this.quickJs.memory.buffer, this.numbers, SHARED_NUMBERS);
+    return this.shared;
   }
 
   private holdReserve(): void {
