@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "engine/base/limits.h"
 #include "engine/run/executable.h"
 #include "engine/vm/codegen/back_end.h"
 #include "engine/vm/codegen/body_compiler.h"
@@ -66,6 +67,15 @@ TEST_F(Compiling, WaitsUntilCodeIsHotAndThenTakesOverInMidRun) {
   EXPECT_EQ(usual.run().hash(), interpreted.runTo("5s").run().hash());
   // This was taken from the interpreter, and goes on in machine code from its first event.
   EXPECT_EQ(snapshot.runTo("5s").run().hash(), usual.run().hash());
+}
+
+// Each round takes six units in the inner loop and one in the outer, and the budget is no multiple of seven.
+TEST_F(Compiling, CountsTheFuelOfALoopThatItWritesOut) {
+  const char* const model = R"(
+    component C { var turns = 0  fn main() ```arche loop { for i in 0..7 { turns += 1 } } ``` }
+    system S { part c: C })";
+  Simulation simulation(withCompilation(compile(model), Compilation::AtOnce));
+  EXPECT_EQ(simulation.runTo("1ms").number("c.turns"), limits::kBodyFuel + 1);
 }
 
 TEST_F(Compiling, LeavesNoMemoryWritableAndExecutable) {

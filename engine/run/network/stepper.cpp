@@ -7,7 +7,6 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/base/maths.h"
 #include "engine/vm/network/settler.h"
 
 namespace arche {
@@ -22,17 +21,6 @@ double turnsBetween(const Island& island, const NetworkPoint& from, const Networ
   for (const Index phase : island.phases) largest = std::max(largest, std::fabs(to.values[phase] - from.values[phase]));
   // What is delayed must be as exact between the ends of a step as at them.
   return largest / (island.delays.empty() ? 1.5 : 0.2);
-}
-
-// A diode's current runs out along a straight line, so its voltage has a logarithm's pole there, which no error so far
-// foretells. This gives the time to that, from how the exponentials have fallen in a step.
-double nanosecondsToKnee(std::span<const Index> exponents, const NetworkPoint& from, const NetworkPoint& to) {
-  constexpr double kConducting = 2;
-  double steepest = 0;
-  for (const Index at : exponents) {
-    if (to.values[at] > kConducting) steepest = std::max(steepest, from.values[at] - to.values[at]);
-  }
-  return steepest > 0 ? from.time.nanosecondsTo(to.time) / maths::expm1(steepest) : HUGE_VAL;
 }
 
 }  // namespace
@@ -104,7 +92,6 @@ StepError Stepper::attempt(const Leg& leg) {
   // Where a diode cuts a coil off, no polynomial fits, however short the step.
   const bool isShortest = proposal_ <= kShortestStep;
   const bool hasDiverged = std::isinf(error.ratio) && length_ <= 1 && !dynamics.whole.isLinear;
-  hasDiverged_ = hasDiverged_ || hasDiverged;
   if (isImplicit() && error.ratio > 1 && (isShortest || hasDiverged) && !radau_.metContradiction()) {
     error = radau_.attemptSafely(dynamics, start, end, length_, scale_, evaluator.newton());
     if (isShortest && std::isfinite(error.ratio)) error.ratio = std::min(error.ratio, 0.1);
@@ -129,13 +116,6 @@ void Stepper::proposeNext(const StepError& error, bool wasRejected) {
   if (error.worst == kNone || growth > 3) return;
   stepsLimited_.resize(std::max<std::size_t>(stepsLimited_.size(), error.worst + 1));
   ++stepsLimited_[error.worst];
-}
-
-// Newton's iterations fail in a step that goes much more than half of the way to a knee.
-void Stepper::heedKnee(const Leg& leg) {
-  proposal_ = std::min(proposal_, 0.55 * nanosecondsToKnee(leg.dynamics.whole.exponents, leg.from, leg.to));
-  // A ceiling from the knee itself would hold back the long steps that follow it.
-  if (length_ < 1) control_.restart();
 }
 
 void Stepper::chooseMethod(const Leg& leg, bool isAccepted) {
@@ -176,7 +156,6 @@ Stepper::Result Stepper::controlledStep(const Leg& leg, const FineTime& furthest
     if (error.ratio <= 1) break;
     ++counts_.rejections;
   }
-  if (hasDiverged_) heedKnee(leg);
   ++(isImplicit() ? counts_.implicitSteps : counts_.explicitSteps);
   if (length_ >= 1) forcedSteps_ = 0;
   return Result::Made;

@@ -82,7 +82,6 @@ class Stepper {
   void flushTinyStates(double* values) const;
   StepError attempt(const Leg& leg);
   void proposeNext(const StepError& error, bool wasRejected);
-  void heedKnee(const Leg& leg);
   void chooseMethod(const Leg& leg, bool isAccepted);
   Result force(const Leg& leg, const FineTime& furthest);
   [[nodiscard]] bool needsImplicit(const NetworkPoint& point) const;
@@ -106,9 +105,8 @@ class Stepper {
   bool isStiff_ = false;
   bool isStepStiff_ = false;  // with a written step: that is why the planned one is implicit
   bool wasStiff_ = false;
-  bool hasDiverged_ = false;  // ever, in a step of under a nanosecond
-  Time implicitUntil_ = 0;    // with a written step: where RK4 may be tried again
-  Index stiffSteps_ = 0;      // in a row
+  Time implicitUntil_ = 0;  // with a written step: where RK4 may be tried again
+  Index stiffSteps_ = 0;    // in a row
   Index stepsToNextTest_ = 0;
   Index forcedSteps_ = 0;  // in a row
   Slot mode_ = 0;

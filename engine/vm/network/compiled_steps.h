@@ -16,7 +16,7 @@ class CompiledSteps {
   explicit CompiledSteps(const Program& program);
 
   // Runs the steps if they are compiled, and says whether it did.
-  bool run(const Island& island, std::span<const Step> steps, double* values) {
+  [[gnu::always_inline]] bool run(const Island& island, std::span<const Step> steps, double* values) {
     Piece& piece = pieceOf(steps);
     if (piece.spot.routine() == nullptr && !(piece.spot.visit() && compile(island, piece))) return false;
     for (const Chunk& chunk : piece.chunks) chunk.routine(values, piece.numbers.data() + chunk.firstNumber, 0);
@@ -40,7 +40,7 @@ class CompiledSteps {
 
   // The pieces are a hash table that is never full. For steps that it lacks, this gives an empty piece, which is never
   // hot.
-  Piece& pieceOf(std::span<const Step> steps) {
+  [[gnu::always_inline]] Piece& pieceOf(std::span<const Step> steps) {
     for (std::size_t row = reinterpret_cast<std::uintptr_t>(steps.data()) * 0x9E3779B1U >> 12U;; ++row) {
       Piece& piece = pieces_[row & mask_];
       if (piece.steps.empty() || (piece.steps.data() == steps.data() && piece.steps.size() == steps.size()))

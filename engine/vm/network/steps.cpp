@@ -16,8 +16,7 @@ namespace arche {
                  {values[step.b], cell % cellsInRow, step.detail % 4});
 }
 
-void IslandCode::run(std::span<const Step> steps, double* values) const {
-  if (compiled != nullptr && steps.size() >= kFewestCompiledSteps && compiled->run(island, steps, values)) return;
+[[gnu::noinline]] void IslandCode::interpret(std::span<const Step> steps, double* values) const {
   for (const Step& step : steps) {
     if (step.isSum()) {
       // A short sum begins with its first term, and so may be -0.
@@ -30,6 +29,12 @@ void IslandCode::run(std::span<const Step> steps, double* values) const {
       values[step.result] = applyFormula(step.formula, values[step.a], values[step.b], values[step.c]);
     }
   }
+}
+
+void IslandCode::run(std::span<const Step> steps, double* values) const {
+  if (steps.empty()) return;
+  if (compiled == nullptr || steps.size() < kFewestCompiledSteps || !compiled->run(island, steps, values))
+    interpret(steps, values);
 }
 
 }  // namespace arche

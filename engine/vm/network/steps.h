@@ -29,6 +29,7 @@ struct IslandCode {
 
   // The unknowns of loops are taken as they are.
   void run(std::span<const Step> steps, double* values) const;
+  void interpret(std::span<const Step> steps, double* values) const;
 };
 
 class CodedEquations final : public SparseEquations {
