@@ -113,14 +113,19 @@ class StateHasher {
     }
   }
 
-  // A slot that is never read again holds what earlier code left there, which differs once that code is compiled.
+  // A slot that is never read again, or may not be assigned yet, holds what earlier code left there. That differs once
+  // the code is compiled, so it is left out.
   void addFrames(const Slot* stack, const vm::Continuation& rest) {
     if (!uses_) uses_.emplace(executable_.program);
     for (auto [next, start, end] = rest;;) {
-      const vm::SlotUse& use = uses_->of(uses_->functionAt(next));
+      const Index number = uses_->functionAt(next);
+      const Function& function = executable_.program.functions[number];
+      const vm::SlotUse& use = uses_->of(number);
       add(next, start, end);
-      for (Index slot = start; slot < end; ++slot) {
-        if (use.isLive(next, slot - start)) addValues({stack + slot, 1});
+      for (Index slot = 0; start + slot < end; ++slot) {
+        const bool isArgument = slot - function.resultSize < function.argumentSize;
+        if (use.isLive(next, slot) && (isArgument || !use.isLive(function.entry, slot)))
+          addValues({stack + start + slot, 1});
       }
       const Slot way = stack[start - 1];
       if (way == vm::kNoCaller) return;

@@ -54,8 +54,8 @@ TEST(StateHash, TellsApartRunsThatDifferInOnePayloadStringOrWait) {
 
 TEST(StateHash, TellsApartRunsThatDifferOnlyInAWaitingBodysLocal) {
   const auto hashWith = [](int outer, int inner) {
-    return hashAtBusyMoment(concat("component C {\n var sum = 0\n", "fn rest() ```arche var own = ", inner,
-                                   "; wait 1s; sum += own ```\n", "fn main() ```arche var own = ", outer,
+    return hashAtBusyMoment(concat("component C {\n var sum = 0\n", "fn rest() ```arche let own = ", inner,
+                                   "; wait 1s; sum += own ```\n", "fn main() ```arche let own = ", outer,
                                    "; rest(); sum += own ```\n", "}\nsystem S { part c: C }"));
   };
   EXPECT_EQ((std::set{hashWith(1, 2), hashWith(3, 2), hashWith(1, 3)}).size(), 3U);

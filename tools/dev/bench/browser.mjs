@@ -26,12 +26,13 @@ export async function withBrowser(measure) {
  * @param {string} name
  * @param {string} model Its text.
  * @param {string[]} flags
+ * @param {string} program
  */
-export async function writePage(name, model, flags = []) {
+export async function writePage(name, model, flags = [], program = archecPath) {
   const file = benchPath(`${name}.arche`);
   const path = benchPath(`${name}.html`);
   writeFileSync(file, model);
-  await run(archecPath, ["sim", file, ...flags, "--html", path], { quiet: true });
+  await run(program, ["sim", file, ...flags, "--html", path], { quiet: true });
   return path;
 }
 
@@ -71,13 +72,14 @@ function stepAndRead({ milliseconds, names }) {
  * One `archeSim.stepBy`, with the trace and the default plots.
  * @param {Browser} browser
  * @param {import("./contenders.mjs").Workload & { names: string[] }} workload `names` are what it reads.
+ * @param {string} program The archec that writes the page.
  * @returns {Contender}
  */
-export function modelInPage(browser, { name, model, read, names }) {
+export function modelInPage(browser, { name, model, read, names }, program = archecPath) {
   return {
     name: "the page",
     prepare: async () => async (milliseconds) => {
-      const path = await writePage(name, model, ["--for", `${milliseconds}ms`]);
+      const path = await writePage(name, model, ["--for", `${milliseconds}ms`], program);
       const step = (/** @type {Page} */ page) => page.evaluate(stepAndRead, { milliseconds, names });
       const { seconds, final } = await inPage(browser, path, step);
       return { ...read(final, milliseconds), seconds };

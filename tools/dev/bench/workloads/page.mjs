@@ -26,17 +26,27 @@ function report(what, value, unit, target) {
 }
 
 /**
+ * The first frame's target is half of the time that the page of ARCHEC_BEFORE takes, if that is given.
  * @param {Browser} browser
  * @param {string} name
- * @param {string} path
- * @param {number} frameTarget
+ * @param {string} model
+ * @param {string[]} flags
  */
-async function reportStart(browser, name, path, frameTarget) {
-  const times = /** @type {{ ready: number, drawn: number }[]} */ ([]);
-  for (let round = 0; round < 5; round++)
-    times.push(await inPage(browser, path, (page) => page.evaluate("startTimes")));
+async function reportStart(browser, name, model, flags) {
+  const earlier = process.env.ARCHEC_BEFORE;
+  const path = await writePage("start", model, flags);
+  const earlierPath = earlier && (await writePage("start-earlier", model, flags, earlier));
+  /** @type {(page: string) => Promise<{ ready: number, drawn: number }>} */
+  const startOf = (page) => inPage(browser, page, (opened) => opened.evaluate("startTimes"));
+  const times = [];
+  const earlierFrames = [];
+  for (let round = 0; round < 5; round++) {
+    times.push(await startOf(path));
+    if (earlierPath) earlierFrames.push((await startOf(earlierPath)).drawn);
+  }
   report(`${name}: size`, statSync(path).size / 1000, "KB", 700);
   report(`${name}: archesim-ready (median of 5)`, median(times.map(({ ready }) => ready)), "ms", 300);
+  const frameTarget = earlierPath ? Math.round(median(earlierFrames) / 2) : undefined;
   report(`${name}: first frame, with all views drawn`, median(times.map(({ drawn }) => drawn)), "ms", frameTarget);
 }
 
@@ -97,12 +107,13 @@ async function reportMemory(browser) {
 export default async function page() {
   const model = ringModel();
   const names = Array.from({ length: 1000 }, (_, index) => `n${index}.seen`);
-  const ring = await writePage("ring", model, ["--for", `${ringMilliseconds}ms`]);
-  const example = await writePage("example", readFileSync(join(root, "examples", "traffic-crossing.arche"), "utf8"));
+  const ringFlags = ["--for", `${ringMilliseconds}ms`];
+  const ring = await writePage("ring", model, ringFlags);
+  const example = readFileSync(join(root, "examples", "traffic-crossing.arche"), "utf8");
   await withBrowser(async (browser) => {
     console.log(`\npage: Chromium ${browser.version()}, headless, without a GPU, at 1440 by 900`);
-    await reportStart(browser, "an example", example, 250);
-    await reportStart(browser, "the ring", ring, 375);
+    await reportStart(browser, "an example", example, []);
+    await reportStart(browser, "the ring", model, ringFlags);
     await inPage(browser, ring, async (opened) => {
       report("ring playing, all in view: 95% of frames within", await frameTime(opened), "ms", 33);
       const zoomIn = opened.getByRole("region", { name: "Diagram" }).getByRole("button", { name: "Zoom in" });

@@ -41,6 +41,14 @@ component Client {
 }
 ${system(["part store: Store", "part client: Client", "client.tx -> store.rx"])}`;
 
+const messages = {
+  name: "stores",
+  model: stores,
+  /** @type {import("../contenders.mjs").Workload["read"]} */
+  read: (final) => ({ work: total(final, "seen") }),
+  names: ["store.seen"],
+};
+
 const caseCount = 300;
 
 /**
@@ -83,17 +91,24 @@ export default async function typescript() {
       peers: [{ ...modelInPage(browser, controlLoops), name }],
     }),
   );
-  await compare({
-    title: "QuickJS: the PID loops with a nested function, for 2 s",
-    unit: "periods",
-    milliseconds: 2000,
-    ...besideEarlier((program) => archec(withClosure.name, withClosure.model, withClosure.read, { program })),
-  });
-  await compare({
-    title: "QuickJS: messages into a Map",
-    unit: "messages",
-    milliseconds: 20_000,
-    ...besideEarlier((program) => archec("stores", stores, (final) => ({ work: total(final, "seen") }), { program })),
-  });
+  for (const { title, unit, milliseconds, workload } of [
+    { title: "the PID loops with a nested function", unit: "periods", milliseconds: 2000, workload: withClosure },
+    { title: "messages into a Map", unit: "messages", milliseconds: 40_000, workload: messages },
+  ]) {
+    await compare({
+      title: `QuickJS: ${title}`,
+      unit,
+      milliseconds,
+      ...besideEarlier((program) => archec(workload.name, workload.model, workload.read, { program })),
+    });
+    await withBrowser((browser) =>
+      compare({
+        title: "QuickJS: the same in the page, for a quarter as long",
+        unit,
+        milliseconds: milliseconds / 4,
+        ...besideEarlier((program) => modelInPage(browser, workload, program)),
+      }),
+    );
+  }
   await compare({ title: "QuickJS: short test cases", unit: "cases", milliseconds: 2, ...besideEarlier(shortCases) });
 }
