@@ -336,7 +336,7 @@ export class Task implements Owner {
       return this.drop();
     }
     const delay = next ? next.due - (part.numbers[0] as number) + next.rest : Number.POSITIVE_INFINITY;
-    host.request(Ask.Wait, delay < 0 ? 0 : delay, 0, 0);
+    host.request(Ask.Wait, Math.max(delay, 0), 0, 0);
     this.state = "asleep";
     Task.latestAsleep = this;
     return false;
