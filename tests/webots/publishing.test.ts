@@ -315,6 +315,30 @@ test("each of 10,000 steps publishes its outputs before its clock", async () => 
   expect(new Set(messages.map((message) => message.timeline)).size).toBe(1);
 });
 
+describe("when a run ends while the router stands still", () => {
+  async function stallRouter() {
+    const bus = await Bus.start();
+    const bridge = startBridge(bus.flags(rover.folder), standIn(rover.world, "pause=200 quit=1001"));
+    await bus.peer.until(() => bus.leases("alive").length > 0);
+    bus.router.process.kill("SIGSTOP");
+    return { bus, bridge };
+  }
+
+  test("every clock arrives once the router goes on", async () => {
+    const { bus, bridge } = await stallRouter();
+    // Longer than the 750 ms between its keep-alives, and well within its lease.
+    setTimeout(() => bus.router.process.kill("SIGCONT"), 1200);
+    expect(await bridge.status, bridge.log).toBe(0);
+    expect(on(await bus.messages(1000), clock)).toHaveLength(1000);
+  });
+
+  test("the bridge says that messages may be lost if it never does", async () => {
+    const { bridge } = await stallRouter();
+    expect(await bridge.status, bridge.log).toBe(1);
+    expect(bridge.log).toContain("the last messages may be lost");
+  });
+});
+
 test.each([
   { step: 10, publishHz: 30, samplingHz: null, device: 40, due: [40, 80, 120] },
   { step: 10, publishHz: 30, samplingHz: 100, device: 10, due: [40, 70, 100, 140] },

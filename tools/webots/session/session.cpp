@@ -293,7 +293,9 @@ std::vector<std::string> SimulatorSession::close() {
   if (isClosed_) return {};
   std::vector<std::string> problems;
   try {
-    if (!isConnected()) problems.emplace_back("the router was out of reach, so the last messages may be lost");
+    // A socket that is closed is reset by the router's next word, and what the router has not yet read is lost.
+    if (!connection_->transport().flush() || !isConnected())
+      problems.emplace_back("the router was out of reach, so the last messages may be lost");
   } catch (const SessionError& error) {
     problems.emplace_back(error.what());
   }

@@ -130,7 +130,8 @@ class SimulatorSession {
   // Only once.
   WorldTime takeWorldTime();
 
-  // Drops presence, then the world's time, then the transport, and gives what went wrong. Park the world first.
+  // Waits for the router to catch up. Then drops presence, the world's time and the transport, and gives what went
+  // wrong. Park the world first.
   std::vector<std::string> close();
 
  private:

@@ -199,6 +199,25 @@ void Transport::put(const Message& message, WhenCongested congested) {
   if (result != Z_OK) require(result, "publish on " + std::string(message.key));
 }
 
+// Zenoh has no flush, but a query waits in line behind the puts, and the router ends one that nobody serves.
+// No wildcard matches a word that starts with `@`, so no participant sees it.
+bool Transport::flush() {
+  const z_view_keyexpr_t key = keyOf("@arche/flush");
+  z_get_options_t options;
+  z_get_options_default(&options);
+  options.timeout_ms = kLeaseMilliseconds;
+  z_owned_closure_reply_t closure;
+  z_owned_fifo_handler_reply_t replies;
+  z_fifo_channel_reply_new(&closure, &replies, 1);
+  z_owned_reply_t timeout;
+  z_internal_null(&timeout);
+  const bool isFlushed = z_get(z_loan(state_->session), z_loan(key), "", z_move(closure), &options) == Z_OK &&
+                         z_recv(z_loan(replies), &timeout) == Z_CHANNEL_DISCONNECTED;
+  z_drop(z_move(timeout));
+  z_drop(z_move(replies));
+  return isFlushed;
+}
+
 Transport::Subscription Transport::subscribe(const std::string& keys, std::function<void(const Message&)> receive) {
   const z_view_keyexpr_t key = keyOf(keys);
   z_owned_closure_sample_t closure = closureOf([receive = std::move(receive)](const z_loaned_sample_t* sample) {

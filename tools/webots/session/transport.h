@@ -54,6 +54,8 @@ class Transport {
 
   [[nodiscard]] std::vector<Id> routers() const;
   void put(const Message& message, WhenCongested congested = WhenCongested::Drop);
+  // Waits, for a lease at most, until the router has read all that was put. It also ends when the router is lost.
+  [[nodiscard]] bool flush();
   [[nodiscard]] Subscription subscribe(const std::string& keys, std::function<void(const Message&)> receive);
 
   // Liveliness. Holding a token that is already held does nothing; a watcher first hears of those that exist.
