@@ -35,6 +35,11 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
     target_compile_options(${target} PRIVATE -O3 "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize;-fno-crossjumping;-fno-devirtualize-speculatively>")
   endforeach()
   target_compile_options(arche_numerics PRIVATE -O3)
+elseif(ARCHE_SANITIZE)
+  # The tests spend most of their time in these.
+  foreach(target IN ITEMS arche_numerics arche_vm arche_run)
+    target_compile_options(${target} PRIVATE -O1)
+  endforeach()
 endif()
 
 file(GLOB standard_library CONFIGURE_DEPENDS engine/std/*.arche)

@@ -42,7 +42,7 @@ endif()
 if(ARCHE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 elseif(ARCHE_SANITIZE)
-  # Optimising instrumented code takes GCC longer than the tests take without it.
+  # Optimising instrumented code takes GCC longer than it saves, except in the targets that CMakeLists.txt names.
   add_compile_options(-O0)
 endif()
 
