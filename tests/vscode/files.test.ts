@@ -60,7 +60,12 @@ async function saveAs(name: string): Promise<void> {
   const box = user.page.locator(".quick-input-box input");
   await expect.poll(() => box.inputValue(), PATIENCE).toMatch(/^\/.*\.arche$/);
   await box.fill(path(name));
-  await user.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  const ok = user.page.locator(".quick-input-widget").getByRole("button", { name: "OK" });
+  // An OK that comes before the dialog has moved to the new name's folder only takes it there.
+  await vi.waitFor(async () => {
+    if (await ok.isVisible()) await ok.click({ timeout: 5000 });
+    await ok.waitFor({ state: "hidden", timeout: 5000 });
+  }, PATIENCE);
   // Left there, the pointer would bring up the tooltip of a tab, over Run.
   await user.page.mouse.move(0, 0);
 }
