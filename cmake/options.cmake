@@ -37,6 +37,8 @@ endif()
 if(ARCHE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+  # Clang looks for a callee's type in the bytes before it. Before a model's machine code there may be no memory at all.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   add_link_options(${sanitizers})
 endif()
 if(ARCHE_FUZZ)
