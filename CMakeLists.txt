@@ -22,6 +22,7 @@ arche_library(arche_syntax engine/syntax USES arche_base)
 arche_library(arche_std engine/std)
 arche_library(arche_check engine/check USES arche_syntax arche_std)
 arche_library(arche_compile engine/compile USES arche_check arche_vm arche_translator)
+arche_library(arche_language engine/language USES arche_compile)
 arche_library(arche_run engine/run USES arche_vm arche_script)
 # The page drives runs too, and carries no compiler.
 arche_library(arche_drive_core engine/drive/core USES arche_run)

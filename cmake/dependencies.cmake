@@ -11,7 +11,7 @@ function(arche_use_headers)
   endforeach()
 endfunction()
 
-arche_use_headers(CLI fmt gmock gtest nlohmann quickjs utf8 utf8.h xbyak)
+arche_use_headers(CLI fmt gmock gtest httplib.h nlohmann quickjs utf8 utf8.h xbyak)
 
 # conda-forge has fmt as a shared library only, so its out-of-line part is compiled here, once.
 add_library(arche_fmt STATIC cmake/fmt.cpp)

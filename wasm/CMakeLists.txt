@@ -1,6 +1,7 @@
-# Three modules in build/wasm/bin, which share their objects. Each is a .wasm file and the .mjs that loads it.
+# Four modules in build/wasm/bin, which share their objects. Each is a .wasm file and the .mjs that loads it.
 #   arche_runtime  the engine alone, which the page carries
-#   arche_library  the engine and the compiler, behind the npm package's `load`
+#   arche_compiler the compiler and the language services, which the playground runs in a worker
+#   arche_library  both of those, behind the npm package's `load`
 #   archec         the command line, on Node's files
 
 # Emscripten compiles each system library at the first link that needs it, and its C library takes 40 seconds. The
@@ -36,13 +37,12 @@ endfunction()
 
 arche_objects(arche_engine_bindings *bindings.cpp arche_views)
 arche_objects(arche_script_bindings script_*.cpp arche_script)
-arche_objects(arche_translator_host compiler/*.cpp arche_script)
+arche_objects(arche_translator_host translator_host.cpp arche_script)
 set(translator "${PROJECT_BINARY_DIR}/translator.js")
 arche_bundle_script(translator "Module.loadTranslator = () => ")
 target_sources(arche_translator_host PRIVATE "${translator}")
-target_link_options(arche_translator_host INTERFACE "--pre-js=${translator}")
-set_target_properties(arche_translator_host PROPERTIES INTERFACE_LINK_DEPENDS "${translator}")
-arche_objects(arche_compiler_bindings library/*.cpp arche_host)
+arche_objects(arche_compiler_bindings compiler/*.cpp arche_host)
+arche_objects(arche_batch_bindings library/*.cpp arche_host)
 arche_objects(arche_node_main archec/*.cpp arche_cli)
 target_sources(arche_node_main PRIVATE ../tools/archec/main.cpp)
 target_compile_definitions(arche_node_main PRIVATE ARCHE_VERSION="${ARCHE_VERSION}")
@@ -51,12 +51,21 @@ arche_module(arche_runtime web,node 1MB arche_engine_bindings arche_script_bindi
 target_link_options(arche_runtime PRIVATE --no-entry -sFILESYSTEM=0)
 
 # The compiler recurses, so it has as much stack as a native process.
+arche_module(arche_compiler web 8MB arche_translator_host arche_compiler_bindings)
+target_link_options(arche_compiler PRIVATE --no-entry -sFILESYSTEM=0)
+
 arche_module(arche_library web 8MB
-  arche_engine_bindings arche_script_bindings arche_translator_host arche_compiler_bindings)
+  arche_engine_bindings arche_script_bindings arche_translator_host arche_compiler_bindings arche_batch_bindings)
 target_link_options(arche_library PRIVATE --no-entry -sFILESYSTEM=0)
 
 arche_module(archec node 8MB arche_script_bindings arche_translator_host arche_node_main)
 target_link_options(archec PRIVATE -sNODERAWFS -sINVOKE_RUN=0 -sEXPORTED_RUNTIME_METHODS=callMain,ENV,FS,PATH)
+
+# Emscripten's optimiser of scripts cannot read the translator, so the playground's worker brings its own.
+foreach(module IN ITEMS arche_library archec)
+  target_link_options(${module} PRIVATE "--pre-js=${translator}")
+  set_target_properties(${module} PROPERTIES LINK_DEPENDS "${translator}")
+endforeach()
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # The page has a budget of bytes, so cmake/options.cmake makes all code as small as it can be, and the kernel asks for

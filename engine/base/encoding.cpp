@@ -101,4 +101,25 @@ DecodedText decodeText(std::string_view bytes, NoBreakSpaces spaces) {
   return decoded;
 }
 
+std::string encodeLike(std::string_view original, std::string_view text) {
+  const bool isBigEndian = original.starts_with("\xFE\xFF");
+  const bool isUtf16 = isBigEndian || original.starts_with("\xFF\xFE");
+  const std::string before = isUtf16 ? fromUtf16(original, isBigEndian) : std::string(original);
+  const std::size_t firstEnd = before.find_first_of("\r\n");
+  std::string_view lineEnd = "\n";
+  if (firstEnd != std::string::npos && before[firstEnd] == '\r') lineEnd = before[firstEnd + 1] == '\n' ? "\r\n" : "\r";
+
+  std::string bytes(before.starts_with("\xEF\xBB\xBF") ? "\xEF\xBB\xBF" : "");
+  for (const char byte : text) bytes += byte == '\n' ? lineEnd : std::string_view(&byte, 1);
+  if (!isUtf16) return bytes;
+  std::u16string units;
+  utf8::unchecked::utf8to16(bytes.begin(), bytes.end(), std::back_inserter(units));
+  bytes.clear();
+  for (const char16_t unit : units) {
+    bytes += static_cast<char>(isBigEndian ? unit >> 8U : unit);
+    bytes += static_cast<char>(isBigEndian ? unit : unit >> 8U);
+  }
+  return bytes;
+}
+
 }  // namespace arche

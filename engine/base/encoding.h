@@ -20,6 +20,9 @@ enum class NoBreakSpaces : bool { BecomeSpaces, KeepInStrings };
 // Reads UTF-8, or UTF-16 with a byte-order mark.
 DecodedText decodeText(std::string_view bytes, NoBreakSpaces spaces = NoBreakSpaces::BecomeSpaces);
 
+// The way back: `text` with the encoding, the byte-order mark and the line ends that `original` was saved with.
+std::string encodeLike(std::string_view original, std::string_view text);
+
 constexpr char32_t kReplacementCharacter = 0xFFFD;
 
 // Takes one character from the front of `text`; on a malformed one, takes a byte and gives nothing.

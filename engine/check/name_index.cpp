@@ -9,11 +9,6 @@
 namespace arche {
 namespace {
 
-NameKind kindOf(VariableKind kind) {
-  if (kind == VariableKind::Param) return NameKind::Param;
-  return kind == VariableKind::Var ? NameKind::Var : NameKind::Quantity;
-}
-
 std::string_view withoutQuotes(std::string_view text) {
   const bool isQuoted =
       text.size() >= 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
@@ -29,6 +24,11 @@ std::string_view takeLastStep(std::string_view& path) {
 }
 
 }  // namespace
+
+NameKind kindOf(VariableKind kind) {
+  if (kind == VariableKind::Param) return NameKind::Param;
+  return kind == VariableKind::Var ? NameKind::Var : NameKind::Quantity;
+}
 
 const Declaration* NameIndex::declaredAt(Position position) const {
   const auto found = std::ranges::lower_bound(declarations_, position, {}, startOf);
@@ -65,6 +65,14 @@ std::vector<Span> NameIndex::usesOf(const Declaration& declaration) const {
 
 std::span<const Declaration> NameIndex::declarationsIn(Index file) const {
   return std::ranges::equal_range(declarations_, file, {}, [](const Declaration& next) { return next.span.file; });
+}
+
+std::vector<Index> NameIndex::typesOfLocal(const Span& name) const {
+  std::vector<Index> types;
+  const auto positionOf = [](const auto& entry) { return entry.first; };
+  for (const auto& entry : std::ranges::equal_range(localTypes_, Position{name.file, name.begin}, {}, positionOf))
+    types.push_back(entry.second);
+  return types;
 }
 
 NameIndex::Builder::Builder(const Sources& sources, const std::deque<FileTree>& files) : sources_(sources) {
@@ -171,6 +179,9 @@ NameIndex NameIndex::Builder::finish() {
   std::ranges::sort(uses);
   uses.erase(std::ranges::unique(uses).begin(), uses.end());
   uses.shrink_to_fit();
+  auto& types = index_.localTypes_;
+  std::ranges::sort(types);
+  types.erase(std::ranges::unique(types).begin(), types.end());
   return std::move(index_);
 }
 

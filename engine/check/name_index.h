@@ -10,6 +10,7 @@
 #include <deque>
 #include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "engine/syntax/model_tree.h"
@@ -37,7 +38,15 @@ enum class NameKind : std::uint8_t {
   Function,  // or a table
   Parameter,
   Local,  // or a loop's counter
+  // The index has none of these, since no code that it covers can name one.
+  Keyframe,
+  Deployment,
+  PlatformBlock,  // or a thread
+  Plan,
+  Case,
 };
+
+NameKind kindOf(VariableKind kind);
 
 struct Declaration {
   NameKind kind = NameKind::Constant;
@@ -55,6 +64,8 @@ class NameIndex {
   [[nodiscard]] std::vector<Span> usesOf(const Declaration& declaration) const;
   // In the order of the text.
   [[nodiscard]] std::span<const Declaration> declarationsIn(Index file) const;
+  // The rows of the Program's types that a local was found to have. One in Python may have several.
+  [[nodiscard]] std::vector<Index> typesOfLocal(const Span& name) const;
 
  private:
   // Where a name starts. Its end follows from the declaration, which is spelt the same.
@@ -75,9 +86,10 @@ class NameIndex {
   static Position startOf(const Declaration& declaration) { return {declaration.span.file, declaration.span.begin}; }
   [[nodiscard]] const Declaration* declaredAt(Position position) const;
 
-  // Both are sorted, so that a lookup is a binary search.
+  // All are sorted, so that a lookup is a binary search.
   std::vector<Declaration> declarations_;
   std::vector<Use> uses_;
+  std::vector<std::pair<Position, Index>> localTypes_;
 };
 
 // Takes reports in any order, and any number of times: a body is compiled once for each message that may trigger it.
@@ -87,6 +99,9 @@ class NameIndex::Builder {
   Builder(const Sources& sources, const std::deque<FileTree>& files);
 
   void addLocal(const Name& name) { add(NameKind::Local, name); }
+  void addLocalType(const Span& name, Index type) {
+    index_.localTypes_.emplace_back(Position{name.file, name.begin}, type);
+  }
   // The last step of `use`, as in `electrical.Pin` or `"Idle"`, means the name declared at `declaration`.
   void addUse(const Name& use, const Span& declaration);
   // The name declares again what a base has, so it is a use of that, and no declaration.

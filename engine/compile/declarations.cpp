@@ -10,6 +10,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/code/constants.h"
 #include "engine/compile/tables.h"
+#include "engine/compile/vocabulary.h"
 
 namespace arche {
 namespace {
@@ -52,7 +53,7 @@ Index compileEnum(Unit& unit, const DeclaredType& declared) {
 
 Field compileField(Unit& unit, const FieldDecl& decl) {
   Field field{.name = decl.name.text, .type = resolveType(unit, decl.type)};
-  requireKnown(decl.properties, {"range", "resolution", "unit"}, "a field");
+  requireKnown(decl.properties, vocabulary().field, "a field");
   const Index leaf = unit.innermostType(field.type);
   Constants constants(unit);
   for (const auto& [name, value] : decl.properties) {

@@ -10,6 +10,7 @@
 #include "engine/compile/code/slips.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/table_points.h"
+#include "engine/compile/vocabulary.h"
 #include "engine/program/values.h"
 
 namespace arche {
@@ -18,8 +19,7 @@ namespace {
 using Numbers = std::vector<WrittenNumber>;
 
 TableMethod methodOf(const Expr& written) {
-  // In the order of TableMethod.
-  const std::vector<std::string> names{"linear", "step", "smooth"};
+  const std::vector<std::string>& names = vocabulary().tableMethods;
   const bool isWord = written.kind == ExprKind::Name || written.kind == ExprKind::String;
   const auto found = isWord ? std::ranges::find(names, written.name.text) : names.end();
   if (found == names.end()) throw SourceError(written.span, "a table's method is `linear`, `step` or `smooth`");
@@ -147,7 +147,7 @@ TablePoints pointsInFile(const Unit& unit, const TableDecl& decl, const Expr& pa
 }
 
 Index compileTable(Unit& unit, const TableDecl& decl) {
-  requireKnown(decl.properties, {"x", "y", "z", "method", "file", "decimal"}, "a table");
+  requireKnown(decl.properties, vocabulary().table, "a table");
   Table table{.name = decl.name.text};
   if (const Expr* method = findProperty(decl.properties, "method")) table.method = methodOf(*method);
   const Expr* path = findProperty(decl.properties, "file");

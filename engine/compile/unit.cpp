@@ -83,6 +83,10 @@ void Unit::noteLocal(const Name& name) const {
   if (nameIndex != nullptr && !name.text.empty()) nameIndex->addLocal(name);
 }
 
+void Unit::noteLocalType(const Span& name, Index type) const {
+  if (nameIndex != nullptr && type != kNone) nameIndex->addLocalType(name, type);
+}
+
 Index Unit::place(const Span& span) {
   const auto [entry, isNew] = places_.try_emplace({span.file, span.begin}, sizeOf(program.places));
   if (isNew) placeSpans_.push_back(span);

@@ -193,6 +193,7 @@ struct Unit {
   void noteUse(const Name& use, const Span& declaration) const;
   void noteCall(const Name& use, Index function) const;
   void noteLocal(const Name& name) const;
+  void noteLocalType(const Span& name, Index type) const;
 
   // These add a row to one of the Program's tables, unless it is there already.
   Index place(const Span& span);

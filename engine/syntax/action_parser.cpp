@@ -217,9 +217,7 @@ StatementKind ActionParser::assignmentOrCall(Statement& statement) {
 
 SourceError ActionParser::notAStatement(const Token& first, const Expr& value) const {
   if (peek().kind == TokenKind::Invalid) return unexpected("");
-  const std::vector<std::string> keywords{"let",     "if",     "else",   "while", "for",    "loop", "break",
-                                          "send",    "reply",  "wait",   "goto",  "return", "log",  "continue",
-                                          "consume", "assert", "select", "recv",  "call",   "with"};
+  const std::vector<std::string> keywords{kStatementKeywords.begin(), kStatementKeywords.end()};
   std::string cure = "a statement is an assignment, a call, or starts with a keyword such as `send`";
   if (const auto near = nearestName(first.text, keywords)) cure = concat("did you mean `", *near, "`?");
   if (first.is("var") || first.is("const")) cure = "declare a local with `let`";

@@ -61,9 +61,7 @@ class ComponentParser {
     const bool isWire = next.is(".") || next.is("[") || next.is("->") || next.is("-") || parser_.atKeyword("for");
     if (isWire && parser_.peek().kind == TokenKind::Name) return component_.wires.push_back(wire());
     throw parser_.unexpected("a member such as `var`, `in`, `out`, `fn`, `part` or `states`, or a link",
-                             {"param",  "var",      "in",         "out",       "port",     "fn",       "part",
-                              "states", "quantity", "source",     "equations", "keyframe", "solver",   "plant",
-                              "for",    "symbol",   "persistent", "stat",      "lock",     "invariant"});
+                             {kMemberKeywords.begin(), kMemberKeywords.end()});
   }
 
   [[nodiscard]] bool atBlock(std::string_view keyword) const {

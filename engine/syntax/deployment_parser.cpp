@@ -114,9 +114,12 @@ PlatformDecl parsePlatformBlock(Parser& parser) {
     block.title = parser.optionalTitle();
   }
   const Span contents = parser.rawBlock();
-  if (block.kind == Kind::Fmu) return block;
+  if (block.kind == Kind::Fmu) {
+    parser.noteForeign(contents.begin - 1, contents.end + 1);
+    return block;
+  }
   block.diagnostics.collect([&](Diagnostics& own) {
-    Parser inner(parser.sources(), own, contents);
+    Parser inner(parser, own, contents);
     readContents(inner, block);
   });
   return block;

@@ -62,6 +62,8 @@ Expr Parser::binary(int weakest, Mode mode) {
     if (infix->strength == kComparisonStrength && std::exchange(compared, true)) {
       throw SourceError(token_.span, "comparisons cannot be chained; write `a < x and x < b`");
     }
+    // Reading ahead over an equation may have taken it for a sign.
+    if (layout_ != nullptr) layout_->prefixes.erase(token_.span.begin);
     Expr whole = operation(ExprKind::Binary, infix->op, take());
     whole.adopt(std::move(left));
     whole.adopt(binary(infix->strength + 1, mode));
@@ -73,6 +75,7 @@ Expr Parser::binary(int weakest, Mode mode) {
 Expr Parser::unary(Mode mode) {
   if (!at("-") && !at("~") && !at("!") && !at("+")) return postfix(primary(mode), mode);
   const Nested nested(*this);
+  noteToken(&Layout::prefixes);
   if (accept("+")) return unary(mode);
   Operator op = at("-") ? Operator::Negate : Operator::Not;
   if (at("~")) op = Operator::Complement;
@@ -111,6 +114,7 @@ Expr Parser::primary(Mode mode) {
   const Span first = token_.span;
   if (token_.kind == TokenKind::Name) return named(mode);
   if (at("{") && !mode.inHead) return fields({"", first});
+  noteToken(&Layout::values);
   if (accept("(")) {
     Expr inner = bracketed();
     expect(")");
@@ -252,7 +256,9 @@ TypeExpr Parser::type() {
   TypeExpr written{dottedName("a type")};
   if (written.name.text != "list" && at("<") && !token_.startsLine)
     throw SourceError(written.name.span, "only a list has angle brackets; write list<uint8, 64>");
-  if (written.name.text == "list" && accept("<")) {
+  if (written.name.text == "list" && at("<")) {
+    noteToken(&Layout::angles);
+    take();
     const Nested nested(*this);
     if (token_.kind != TokenKind::Name) throw unexpected("the elements' type first, as in list<uint8, 64>");
     written.element.push_back(type());
@@ -260,7 +266,8 @@ TypeExpr Parser::type() {
     written.capacity = binary(kSumStrength, {.inBrackets = true});
     // With no space before a first value, the `>` is half of a `>=`.
     if (!at(">") && !at(">=")) throw unexpected("`>`");
-    seek(token_.span.begin + 1);
+    noteToken(&Layout::angles);
+    takeAsOneWord(token_.span.begin + 1);
   }
   while (!token_.startsLine && accept("[")) {
     written.lengths.push_back(bracketed());

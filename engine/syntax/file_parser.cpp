@@ -8,8 +8,8 @@ namespace {
 
 class FileParser : Parser {
  public:
-  FileParser(const Sources& sources, Diagnostics& diagnostics, FileTree& tree)
-      : Parser(sources, diagnostics, sources.whole(tree.file)), tree_(tree) {
+  FileParser(const Sources& sources, Diagnostics& diagnostics, FileTree& tree, Layout* layout = nullptr)
+      : Parser(sources, diagnostics, sources.whole(tree.file), layout), tree_(tree) {
     keepDamagedBlocks(tree.damage);
   }
 
@@ -133,6 +133,14 @@ class FileParser : Parser {
 
 void parseFile(const Sources& sources, Diagnostics& diagnostics, FileTree& tree) {
   FileParser(sources, diagnostics, tree).parse();
+}
+
+Layout layoutOf(const Sources& sources, Index file) {
+  Layout layout;
+  FileTree unused{.file = file};
+  Diagnostics diagnostics(kNone);
+  layout.isWhole = diagnostics.attemptWhole([&] { FileParser(sources, diagnostics, unused, &layout).parse(); });
+  return layout;
 }
 
 }  // namespace arche

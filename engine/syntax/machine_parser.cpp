@@ -31,7 +31,7 @@ class MachineParser {
     if (!isTransition || (word.empty() && !parser_.at("*"))) {
       if (next.kind == TokenKind::Invalid) throw SourceError(next.span, next.detail);
       throw parser_.unexpected("a state or a transition such as `A -> B on GO`",
-                               {"state", "initial", "parallel", "pseudo", "on-enter", "on-exit", "final", "defer"});
+                               {kStateKeywords.begin(), kStateKeywords.end()});
     }
     state.transitions.push_back(transition());
   }

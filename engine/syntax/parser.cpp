@@ -29,12 +29,19 @@ std::size_t quotedLength(std::string_view text) {
 
 }  // namespace
 
-Parser::Parser(const Sources& sources, Diagnostics& diagnostics, Span range)
+std::optional<Language> languageNamed(std::string_view name) {
+  if (name == "python" || name == "py") return Language::Python;
+  if (name == "typescript" || name == "ts") return Language::TypeScript;
+  return name == "arche" ? std::optional(Language::Arche) : std::nullopt;
+}
+
+Parser::Parser(const Sources& sources, Diagnostics& diagnostics, Span range, Layout* layout)
     : sources_(sources),
       diagnostics_(&diagnostics),
       range_(range),
       token_(readToken(sources, range, range.begin)),
-      previousEnd_(range.begin) {}
+      previousEnd_(range.begin),
+      layout_(layout) {}
 
 Parser::Nested::Nested(Parser& parser) : parser_(parser) {
   if (parser.nesting_ >= limits::kNesting) {
@@ -55,6 +62,24 @@ void Parser::seek(Index offset) {
   token_ = readToken(sources_, range_, offset);
 }
 
+void Parser::takeAsOneWord(Index end) {
+  if (layout_ != nullptr && end != token_.span.end) layout_->words[token_.span.begin] = end;
+  seek(end);
+}
+
+void Parser::noteToken(std::set<Index> Layout::* role) const {
+  if (layout_ != nullptr) (layout_->*role).insert(token_.span.begin);
+}
+
+void Parser::noteForeign(Index begin, Index end) const {
+  if (layout_ != nullptr && begin < end)
+    layout_->foreign[begin] = std::max(layout_->foreign[begin], endOfText(begin, end));
+}
+
+Index Parser::endOfText(Index begin, Index end) const {
+  return begin + static_cast<Index>(sources_.text({range_.file, begin, end}).find_last_not_of(" \t\n\f\v") + 1);
+}
+
 bool Parser::accept(std::string_view text) {
   if (!at(text)) return false;
   take();
@@ -65,7 +90,7 @@ bool Parser::acceptKeyword(std::string_view word) { return atKeyword(word) && ac
 
 bool Parser::acceptPair(std::string_view pair) {
   if (!sources_.text({range_.file, token_.span.begin, range_.end}).starts_with(pair)) return false;
-  seek(token_.span.begin + 2);
+  takeAsOneWord(token_.span.begin + 2);
   return true;
 }
 
@@ -99,7 +124,7 @@ Name Parser::word(std::string_view what) {
   const std::string_view text = peekWord();
   if (text.empty()) throw unexpected(what);
   const Span span{range_.file, token_.span.begin, token_.span.begin + sizeOf(text)};
-  seek(span.end);
+  takeAsOneWord(span.end);
   return {std::string(text), span};
 }
 
@@ -153,6 +178,7 @@ Span Parser::rawBrackets() {
     if (rest[0] == opener) ++depth;
     if (rest[0] == closer && --depth == 0) {
       seek(static_cast<Index>(i + 1));
+      if (opener == '[') noteForeign(opening.begin, previousEnd_);
       return {range_.file, opening.end, static_cast<Index>(i)};
     }
     if (rest[0] == '"' || rest[0] == '\'' || rest[0] == '`') {
@@ -180,11 +206,9 @@ Body Parser::body() {
   Body body;
   body.opening = {range_.file, fenced.span.begin, fenced.span.begin + sizeOf(kFence) + sizeOf(language)};
   body.code = {range_.file, body.opening.end, fenced.span.end - sizeOf(kFence)};
-  if (language == "python" || language == "py") {
-    body.language = Language::Python;
-  } else if (language == "typescript" || language == "ts") {
-    body.language = Language::TypeScript;
-  } else if (language != "arche") {
+  if (const std::optional<Language> known = languageNamed(language)) {
+    body.language = *known;
+  } else {
     const std::vector<std::string> languages{"arche", "python", "typescript"};
     const std::string problem = language.empty() ? "a body's language must touch its opening fence"
                                                  : concat("a body cannot be in `", language, '`');

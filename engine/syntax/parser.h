@@ -10,18 +10,37 @@
 #include <vector>
 
 #include "engine/syntax/diagnostics.h"
+#include "engine/syntax/layout.h"
 #include "engine/syntax/lexer.h"
 #include "engine/syntax/model_tree.h"
 
 namespace arche {
 
+// The words that start an item. A slip is compared with them, and an editor offers them.
 constexpr auto kDeclarationKeywords =
     std::to_array<std::string_view>({"import", "const", "enum", "record", "message", "connector", "component", "sensor",
                                      "actuator", "system", "active", "deployment", "simulation", "test-plan", "table"});
+constexpr auto kMemberKeywords = std::to_array<std::string_view>(
+    {"param",     "var",      "in",     "out",   "port", "fn",     "part",       "states", "quantity", "source",
+     "equations", "keyframe", "solver", "plant", "for",  "symbol", "persistent", "stat",   "lock",     "invariant"});
+constexpr auto kStateKeywords = std::to_array<std::string_view>(
+    {"state", "initial", "parallel", "pseudo", "on-enter", "on-exit", "final", "defer"});
+constexpr auto kCaseKeywords = std::to_array<std::string_view>(
+    {"at", "within", "from", "whenever", "every", "invariant", "for", "set", "keyframe", "allow"});
+constexpr auto kStatementKeywords = std::to_array<std::string_view>(
+    {"let",  "if",     "else", "while",    "for",     "loop",   "break",  "send", "reply", "wait",
+     "goto", "return", "log",  "continue", "consume", "assert", "select", "recv", "call",  "with"});
+
+// As it stands after an opening fence.
+std::optional<Language> languageNamed(std::string_view name);
 
 class Parser {
  public:
-  Parser(const Sources& sources, Diagnostics& diagnostics, Span range);
+  // With a `layout`, it notes there what it reads.
+  Parser(const Sources& sources, Diagnostics& diagnostics, Span range, Layout* layout = nullptr);
+  // For the inside of a block that `outer` has stepped over.
+  Parser(const Parser& outer, Diagnostics& diagnostics, Span range)
+      : Parser(outer.sources_, diagnostics, range, outer.layout_) {}
   Parser(const Parser&) = delete;
   Parser& operator=(const Parser&) = delete;
   ~Parser() = default;
@@ -67,6 +86,8 @@ class Parser {
   // Skips brackets whose contents may be in any language, and gives the span inside.
   Span rawBrackets();
   Span rawBlock();
+  // Tells the layout that this text is not made of our tokens.
+  void noteForeign(Index begin, Index end) const;
   Body body();
   // The language of the first body that is not `arche`, among those since `forgetLanguages`.
   [[nodiscard]] Language firstForeignLanguage() const { return firstForeignLanguage_; }
@@ -120,6 +141,12 @@ class Parser {
     Index equationEnd = 0;
   };
 
+  // Adds the token at the cursor to one of the layout's sets.
+  void noteToken(std::set<Index> Layout::* role) const;
+  void takeAsOneWord(Index end);
+  // After an error the cursor may have been put at the next token, past some blanks.
+  [[nodiscard]] Index endOfText(Index begin, Index end) const;
+
   // recovery.cpp
   void itemsUntil(bool toBrace, std::string_view separators, const std::function<void()>& item);
   void recover(const SourceError& failure, Index start, bool isInBraces);
@@ -158,6 +185,7 @@ class Parser {
   Index nesting_ = 0;
   Language firstForeignLanguage_ = Language::Arche;
   Damage* damage_ = nullptr;
+  Layout* layout_;
   Index blocksEndAt_ = kNone;  // where every open block is taken to end, for want of its `}`
   Diagnostics untrusted_;      // takes the errors that are not to be shown
 };

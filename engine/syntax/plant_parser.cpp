@@ -9,8 +9,8 @@ namespace {
 
 class PlantParser : Parser {
  public:
-  PlantParser(const Sources& sources, Diagnostics& diagnostics, const Span& contents, PlantDecl& plant)
-      : Parser(sources, diagnostics, contents), plant_(plant) {}
+  PlantParser(const Parser& outer, Diagnostics& diagnostics, const Span& contents, PlantDecl& plant)
+      : Parser(outer, diagnostics, contents), plant_(plant) {}
 
   void parse() {
     items(",;", [this] { peekAfter(peek()).is(":") ? period() : binding(); });
@@ -70,7 +70,7 @@ PlantDecl parsePlant(Parser& parser) {
   plant.file = {which.detail, which.span};
   // The block's end is found first, so that no slip inside it can run on into the system.
   const Span contents = parser.rawBlock();
-  plant.diagnostics.collect([&](Diagnostics& own) { PlantParser(parser.sources(), own, contents, plant).parse(); });
+  plant.diagnostics.collect([&](Diagnostics& own) { PlantParser(parser, own, contents, plant).parse(); });
   return plant;
 }
 

@@ -40,8 +40,11 @@ void Parser::itemsUntil(bool toBrace, std::string_view separators, const std::fu
     } catch (const SourceError& failure) {
       recover(failure, start, toBrace);
     }
-    if (!toBrace && damage_ != nullptr && damage_->skipped.size() > gaps)
+    if (layout_ != nullptr && previousEnd_ > start) layout_->items[start] = endOfText(start, previousEnd_);
+    if (!toBrace && damage_ != nullptr && damage_->skipped.size() > gaps) {
       damage_->declarations.push_back({range_.file, start, token_.span.begin});
+      noteForeign(start, previousEnd_);
+    }
   }
 }
 
@@ -49,6 +52,8 @@ void Parser::itemsUntil(bool toBrace, std::string_view separators, const std::fu
 void Parser::recover(const SourceError& failure, Index start, bool isInBraces) {
   // An item that lacks its end because a block in it was never closed has been reported already.
   if (atEndOfOpenBlocks()) return noteSkipped(start);
+  // Of a block that is read by itself, that is all from brace to brace.
+  if (damage_ == nullptr) noteForeign(range_.begin - 1, range_.end + 1);
   diagnostics_->error(failure.span(), failure.message());
 
   if (token_.kind == TokenKind::Invalid && (token_.text == kFence || token_.text == "/*")) {

@@ -12,14 +12,15 @@ import { Plots } from "./plots/plots.tsx";
 import { chooseArrangement } from "./shell/arrangement.ts";
 import { ConnectionContext, classes, useConnection } from "./shell/context.ts";
 import { KeySheet, NotSimulated } from "./shell/dialogs.tsx";
+import { download } from "./shell/download.ts";
 import { Header } from "./shell/header.tsx";
 import { useKeys } from "./shell/keys.ts";
 import { type Notice, Notices } from "./shell/notices.tsx";
-import { useSelection } from "./shell/parts.ts";
+import { type Selection, useSelection } from "./shell/parts.ts";
 import { RunStatus } from "./shell/status.tsx";
-import { useTheme } from "./shell/theme.ts";
+import { type Theming, useTheme } from "./shell/theme.ts";
 import { Transport } from "./shell/transport.tsx";
-import { type SavedFile, useUpdates } from "./shell/updates.tsx";
+import { useUpdates } from "./shell/updates.tsx";
 import { Trace } from "./trace/trace.tsx";
 
 export function mountPlayer(connection: Connection, container: Element): void {
@@ -41,22 +42,24 @@ export function mountPlayer(connection: Connection, container: Element): void {
 
 function Subscriber(): VNode | null {
   const { frame, notice } = useUpdates(download);
-  return frame && <Player frame={frame} notice={notice} />;
+  const theming = useTheme();
+  const selection = useSelection(useConnection().model);
+  return frame && <Player frame={frame} notice={notice} theming={theming} selection={selection} />;
 }
 
-function download({ name, mediaType, text }: SavedFile): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: mediaType }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+interface PlayerProps {
+  frame: Frame;
+  notice: Notice | null;
+  theming: Theming;
+  selection: Selection;
+  /** For a host that edits the model. When it changes, the panels that hold parts by their numbers start afresh. */
+  numbering?: string;
 }
 
-function Player({ frame, notice }: { frame: Frame; notice: Notice | null }): VNode {
+export function Player({ frame, notice, theming: [theme, toggleTheme], selection, numbering }: PlayerProps): VNode {
   const { model } = useConnection();
-  const { machines, selected, machinePart, select } = useSelection(model);
+  const { machines, selected, machinePart, select } = selection;
   const [dialog, setDialog] = useState<"keys" | "left-out" | null>(null);
-  const [theme, toggleTheme] = useTheme();
   useKeys(frame, { t: toggleTheme, "?": () => setDialog("keys") });
 
   const [revealed, reveal] = useState<ErrorRow | null>(null);
@@ -87,8 +90,8 @@ function Player({ frame, notice }: { frame: Frame; notice: Notice | null }): VNo
           <Machine parts={machines} part={machinePart} frame={frame.machine} onSelect={select} />
         )}
         <Plots frame={frame} theme={theme} />
-        <Controls frame={frame} selected={selected} onSelect={select} />
-        <Trace frame={frame} revealed={revealed} hasSequence={hasSequence} onSequence={showSequence} />
+        <Controls key={numbering} frame={frame} selected={selected} onSelect={select} />
+        <Trace key={numbering} frame={frame} revealed={revealed} hasSequence={hasSequence} onSequence={showSequence} />
       </main>
       <Notices frame={frame} notice={notice} />
       {dialog === "keys" && <KeySheet onClose={() => setDialog(null)} />}

@@ -1,13 +1,13 @@
 // The one script that the page carries as plain text. It unpacks the player and its styles, and runs the player.
 
-import { showFailure, unpack } from "./page.ts";
+import { carried, showFailure, unpack } from "./page.ts";
 
 async function boot(): Promise<void> {
   const style = document.createElement("style");
   const script = document.createElement("script");
   [style.textContent, script.textContent] = await Promise.all([
-    unpack("arche-styles").text(),
-    unpack("arche-player").text(),
+    unpack(carried("arche-styles")).text(),
+    unpack(carried("arche-player")).text(),
   ]);
   document.head.append(style, script);
 }

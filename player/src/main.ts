@@ -1,11 +1,11 @@
 // The page's entry: starts the engine on the model that the page carries, and joins the player to it.
 
 import createRuntime from "arche-runtime";
-import { XzReadableStream } from "xz-decompress";
 import { type ArcheSim, type Clock, Engine, Session, Simulator } from "../../web/src/index.ts";
 import { watchablePace } from "../../web/src/view/index.ts";
 import { mountPlayer } from "./app.tsx";
-import { element, packed, showFailure, unpack } from "./page.ts";
+import { carried, element, showFailure, unpack } from "./page.ts";
+import { unpackModule } from "./xz.ts";
 
 declare global {
   interface Window {
@@ -21,11 +21,11 @@ const screenClock: Clock = {
 async function start(): Promise<void> {
   // Left to itself the loader would make an address from the page's, which a frame given as text does not have.
   const runtime = await createRuntime({
-    wasmBinary: await new Response(new XzReadableStream(packed("arche-engine"))).arrayBuffer(),
+    wasmBinary: await unpackModule(carried("arche-engine")),
     locateFile: (name) => name,
-    scriptHost: await window.archeScriptHost?.(await unpack("arche-quickjs").arrayBuffer()),
+    scriptHost: await window.archeScriptHost?.(await unpack(carried("arche-quickjs")).arrayBuffer()),
   });
-  const engine = new Engine(runtime, element("arche-program").textContent, element("arche-setup").textContent);
+  const engine = new Engine(runtime, carried("arche-program"), carried("arche-setup"));
   const simulator = new Simulator(engine, screenClock);
   mountPlayer(new Session(simulator), element("player"));
   if (engine.native.autoplays()) {

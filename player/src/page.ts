@@ -8,14 +8,18 @@ export function element(id: string): HTMLElement {
   return found;
 }
 
-/** The bytes that an element holds in base 85. */
-export function packed(id: string): ReadableStream<Uint8Array<ArrayBuffer>> {
-  return new Response(decodeBase85(element(id).textContent)).body as ReadableStream<Uint8Array<ArrayBuffer>>;
+export function carried(id: string): string {
+  return element(id).textContent;
 }
 
-/** What an element holds as gzip. */
-export function unpack(id: string): Response {
-  return new Response(packed(id).pipeThrough(new DecompressionStream("gzip")));
+/** The bytes that a text holds in base 85. */
+export function packed(text: string): ReadableStream<Uint8Array<ArrayBuffer>> {
+  return new Response(decodeBase85(text)).body as ReadableStream<Uint8Array<ArrayBuffer>>;
+}
+
+/** What such a text holds as gzip. */
+export function unpack(text: string): Response {
+  return new Response(packed(text).pipeThrough(new DecompressionStream("gzip")));
 }
 
 export function showFailure(error: unknown): never {

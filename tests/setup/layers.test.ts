@@ -4,7 +4,7 @@ import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { root } from "../support/archec.ts";
 
-const ENGINE = ["engine/drive", "engine/views"];
+const ENGINE = ["engine/drive", "engine/views", "engine/language"];
 
 /** Each folder, and those that it may use. It may also use whatever they may. */
 const LAYERS: Record<string, string[]> = {
@@ -17,6 +17,7 @@ const LAYERS: Record<string, string[]> = {
   "engine/check": ["engine/syntax", "engine/std"],
   "engine/vm": ["engine/program", "engine/numerics"],
   "engine/compile": ["engine/check", "engine/script", "engine/vm"],
+  "engine/language": ["engine/compile"],
   "engine/run": ["engine/vm", "engine/script"],
   "engine/drive/core": ["engine/run"],
   "engine/drive": ["engine/drive/core", "engine/compile"],

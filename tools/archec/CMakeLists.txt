@@ -1,8 +1,9 @@
 # Everything but main.cpp is a library, so that tests can link it.
-arche_library(arche_cli tools/archec USES arche_host arche_store)
+arche_library(arche_cli tools/archec USES arche_pages arche_store)
 
-# wasm/CMakeLists.txt links the archec of the npm package.
+# wasm/CMakeLists.txt links the archec of the npm package, whose server is Node's.
 if(EMSCRIPTEN)
+  set_source_files_properties(serving/page_server.cpp PROPERTIES HEADER_FILE_ONLY ON)
   return()
 endif()
 

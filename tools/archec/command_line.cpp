@@ -27,12 +27,16 @@ SeedRange readSeedRange(const std::string& text) {
   return seeds;
 }
 
-Index readJobs(const std::string& text) {
-  constexpr Index kMostJobs = 1024;
-  Index jobs = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), jobs);
-  if (error == std::errc{} && end == text.data() + text.size() && jobs >= 1 && jobs <= kMostJobs) return jobs;
-  throw Refusal(concat('`', text, "` is not a whole number from 1 to ", kMostJobs));
+constexpr Index kMostJobs = 1024;
+constexpr Index kLastPort = 65535;
+
+auto readWholeNumber(Index least, Index most) {
+  return [least, most](const std::string& text) {
+    Index number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error == std::errc{} && end == text.data() + text.size() && number >= least && number <= most) return number;
+    throw Refusal(concat('`', text, "` is not a whole number from ", least, " to ", most));
+  };
 }
 
 // An empty value, as from a variable that is not set, must not pass for a flag that was left out.
@@ -144,6 +148,12 @@ void addSimFlags(CLI::App& sim, SimOptions& options) {
       ->type_name("TIME")
       ->group(group);
   addPath(sim, "--html", options.html, "Write one page that runs the model live, offline")->group(group);
+  sim.add_flag("--serve", options.serves,
+               "Show that page on 127.0.0.1, and run the model again whenever a file is saved")
+      ->group(group);
+  addRead(sim, "--port", options.port, readWholeNumber(0, kLastPort), "The port of --serve; else any that is free")
+      ->type_name("N")
+      ->group(group);
   SeriesOptions& series = options.series;
   addPath(sim, "--csv", series.csv, "Write the watched values as CSV; - is standard output")->group(group);
   addPath(sim, "--vcd", series.vcd, "Write them as a value change dump")->group(group);
@@ -175,7 +185,8 @@ void addTestFlags(CLI::App& sim, SimOptions& options) {
   addRead(sim, "--seeds", test.seeds, readSeedRange, "Run every case under each of these seeds, both ends included")
       ->type_name("A..B")
       ->group(group);
-  addRead(sim, "--jobs", test.jobs, readJobs, "How many runs go on at once; else one for each core")
+  addRead(sim, "--jobs", test.jobs, readWholeNumber(1, kMostJobs),
+          "How many runs go on at once; else one for each core")
       ->type_name("N")
       ->group(group);
 }
@@ -194,6 +205,19 @@ void addExperimentFlags(CLI::App& sim, SimOptions& options) {
               "Run for each value, under each of --seeds, and measure --watch; repeatable")
       ->type_name("part.name=5,7,9|5..9:0.5")
       ->group(group);
+}
+
+void addFormatFlags(CLI::App& fmt, FormatOptions& options) {
+  fmt.add_option("files", options.paths, "Files, or folders of .arche files; - prints standard input formatted")
+      ->required()
+      ->type_name("");
+  fmt.add_flag("--check", options.onlyChecks,
+               "Change nothing; list the files that would change, and exit with 1 if any");
+}
+
+void addPlaygroundFlags(CLI::App& playground, PlaygroundOptions& options) {
+  playground.add_option("file", options.file, "The model to open with; else it opens with an example")->type_name("");
+  addPath(playground, "--out", options.out, "Where to write it; else play.html");
 }
 
 void addGenFlags(CLI::App& gen, GenOptions& options) {
@@ -278,6 +302,13 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
                                   [&] { return check(options.file, explains); });
   addModel(checking, options.file);
   checking.add_flag("--explain", explains, "Say which TypeScript bodies are not plain, and so run slowly, and why");
+  FormatOptions formatting;
+  addFormatFlags(addCommand("fmt", "Indent and space models evenly, in place", [&] { return formatFiles(formatting); }),
+                 formatting);
+  PlaygroundOptions playground;
+  addPlaygroundFlags(addCommand("playground", "Write one offline page in which to edit and run models",
+                                [&] { return writePlayground(playground); }),
+                     playground);
   const auto physics = [&] { return describePhysics(options.file, options.selection); };
   addSelection(
       addCommand("physics", "Print the physical network: its states, equations, loops and sources, and count its steps",

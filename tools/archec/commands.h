@@ -13,6 +13,9 @@ int runCommandLine(int argc, const char* const* argv, std::string_view version);
 
 int simulate(SimOptions options);
 int check(const std::string& file, bool explains);
+int formatFiles(const FormatOptions& options);
+int writePlayground(const PlaygroundOptions& options);
+int serve(SimOptions options);
 int generateMujocoBridge(const GenOptions& options);
 
 }  // namespace arche

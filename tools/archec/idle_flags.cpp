@@ -28,6 +28,7 @@ void warnOfIdleFlags(const SimOptions& options) {
   const bool printsNoTrace =
       runsTests || sweeps || options.quiet || (!options.html.empty() && !options.json && !options.recordsRun());
   warnIf(options.filter.isAsked() && printsNoTrace, "a filter of the trace", "no trace is printed");
+  warnIf(options.port && !options.serves, "--port", "add --serve");
   warnIf(options.plant.timeout && options.plant.command.empty(), "--plant-timeout", "add --plant");
   warnIf(sweeps && options.series.every, "--every", "a sweep measures at the end of each run");
   if (sweeps) return;

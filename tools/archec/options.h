@@ -59,6 +59,8 @@ struct SimOptions {
   std::optional<std::uint64_t> seed;
   bool json = false;
   bool quiet = false;
+  bool serves = false;
+  std::optional<Index> port;
   std::string html;
   std::string perfetto;
   std::vector<std::string> sends;
@@ -86,6 +88,16 @@ struct SimOptions {
   // Whether it writes any file as the run goes, and whether one of those takes standard output.
   [[nodiscard]] bool recordsRun() const { return recordsSeries() || !perfetto.empty(); }
   [[nodiscard]] bool recordsToOutput() const { return series.csv == "-" || series.vcd == "-" || perfetto == "-"; }
+};
+
+struct FormatOptions {
+  std::vector<std::string> paths;  // files, folders or `-`
+  bool onlyChecks = false;
+};
+
+struct PlaygroundOptions {
+  std::string file;  // empty for none
+  std::string out = "play.html";
 };
 
 struct GenOptions {

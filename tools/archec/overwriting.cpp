@@ -16,13 +16,21 @@ struct FileRead {
   std::string_view role;
 };
 
+constexpr std::string_view kOfModel = "one of the model's own files";
+
+void refuseIfSame(const std::string& output, const FileRead& file) {
+  std::error_code ignored;
+  if (std::filesystem::equivalent(output, file.path, ignored))
+    throw Refusal(concat(output, " is ", file.role, "; write to another"));
+}
+
 std::vector<FileRead> filesRead(const LoadedModel& loaded, const SimOptions& options) {
   std::vector<FileRead> files;
   const auto add = [&files](const std::string& path, std::string_view role) {
     // The shell may have opened standard input on a file.
     files.push_back({path == "-" ? "/dev/stdin" : path, role});
   };
-  for (const std::string& path : loaded.paths) add(path, "one of the model's own files");
+  for (const std::string& path : loaded.paths) add(path, kOfModel);
   add(options.inputsFile, "the file of --inputs");
   if (loaded.plant) add(loaded.plant->file, "the file of the model's plant");
   // What the plant reads cannot be known, but any file that its command names is likely to be among it.
@@ -57,11 +65,12 @@ void refuseOverwriting(const LoadedModel& loaded, const SimOptions& options) {
     std::error_code ignored;
     if (output == "-" || !std::filesystem::is_regular_file(output, ignored)) continue;
     if (files.empty()) files = filesRead(loaded, options);
-    for (const FileRead& file : files) {
-      if (!std::filesystem::equivalent(output, file.path, ignored)) continue;
-      throw Refusal(concat(output, " is ", file.role, "; write to another"));
-    }
+    for (const FileRead& file : files) refuseIfSame(output, file);
   }
+}
+
+void refuseOverwriting(const std::vector<std::string>& paths, const std::string& output) {
+  for (const std::string& path : paths) refuseIfSame(output, {path, kOfModel});
 }
 
 }  // namespace arche

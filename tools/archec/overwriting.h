@@ -8,5 +8,7 @@ namespace arche {
 
 // Throws a Refusal, before anything is written.
 void refuseOverwriting(const LoadedModel& loaded, const SimOptions& options);
+// The same, for one output and the files of a model.
+void refuseOverwriting(const std::vector<std::string>& paths, const std::string& output);
 
 }  // namespace arche

@@ -43,6 +43,7 @@ int runAsAsked(const LoadedModel& loaded, const SimOptions& options) {
 }  // namespace
 
 int simulate(SimOptions options) {
+  if (options.serves) return serve(std::move(options));
   refuseClashingFlags(options);
   warnOfIdleFlags(options);
   std::optional<LoadedModel> loaded = loadModel(options.file, options.selection, options.plantIs());

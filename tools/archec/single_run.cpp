@@ -116,13 +116,11 @@ bool printsWatched(const SimOptions& options) {
          (options.json || (options.html.empty() && !options.recordsSeries() && !options.recordsToOutput()));
 }
 
-void writeLivePage(const LoadedModel& loaded, const SimOptions& options, const RunSpec& spec) {
+PageContents livePage(const LoadedModel& loaded, const SimOptions& options, const RunSpec& spec) {
   PageContents page =
       pageContents(loaded.model, options.selection, loaded.program, loaded.paramUses, loaded.cases, options.length);
-  page.setup.spec = spec;
-  page.setup.plots = plotsOf(options);
-  if (!loaded.cases.empty()) page.setup.caseInputs = writeSavedInputs(loaded.program, {spec.inputs, spec.chance});
-  writeFile(options.html, renderPage(*page.program, page.setup));
+  setRun(page, spec, plotsOf(options));
+  return page;
 }
 
 int statusOf(Harness& harness, const SimOptions& options) {
@@ -136,6 +134,10 @@ int statusOf(Harness& harness, const SimOptions& options) {
 }
 
 }  // namespace
+
+PageContents livePage(const LoadedModel& loaded, const SimOptions& options) {
+  return livePage(loaded, options, specFromFlags(loaded.program, options, nullptr));
+}
 
 // With no plant, the page can run the case again under another seed or with other params.
 std::string recordedPage(Harness& harness, const SimOptions& options, const TestCase* testCase) {
@@ -159,7 +161,8 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
   const bool writesPage = !options.html.empty();
   const bool records = writesPage && (testCase != nullptr || !options.plant.command.empty());
   if (writesPage && !records) {
-    writeLivePage(loaded, options, spec);
+    const PageContents page = livePage(loaded, options, spec);
+    writeFile(options.html, renderPage(*page.program, page.setup));
     if (!options.json && !options.recordsRun()) return {};
   }
 

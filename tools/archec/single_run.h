@@ -7,6 +7,7 @@
 #include "engine/drive/core/harness.h"
 #include "tools/archec/options.h"
 #include "tools/host/load.h"
+#include "tools/host/page_contents.h"
 
 namespace arche {
 
@@ -22,5 +23,8 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
 
 // The page that replays a run. The Harness must have kept its recording, and `testCase` may be null.
 std::string recordedPage(Harness& harness, const SimOptions& options, const TestCase* testCase);
+
+// What `--html` writes, when there is no plant or case.
+PageContents livePage(const LoadedModel& loaded, const SimOptions& options);
 
 }  // namespace arche

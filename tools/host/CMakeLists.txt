@@ -1,10 +1,11 @@
 # What the shipped programs share: the engine touches no file, terminal or process, so those are here.
-arche_library(arche_host tools/host USES arche_drive arche_views)
+arche_library(arche_host tools/host EXCEPT page USES arche_drive arche_views arche_language)
 
-# `npm run build` fills this folder with the notices and the page. page/ is compiled apart from the rest, so a program
-# that writes no page links none of it.
+# `npm run build` fills this folder with the notices and the pages. They are a library of their own, since the playground
+# holds a program that uses the rest.
+arche_library(arche_pages tools/host/page USES arche_host)
 file(GLOB embedded CONFIGURE_DEPENDS "${PROJECT_BINARY_DIR}/embedded/*")
-arche_embed(arche_host archecFiles ${embedded})
+arche_embed(arche_pages archecFiles ${embedded})
 
 # Under Node, signals reach the program through JavaScript: see wasm/archec/process.cpp.
 if(EMSCRIPTEN)

@@ -43,14 +43,23 @@ void printDiagnostics(const Instance& instance) {
 
 std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection, PlantIs plant) {
   std::vector<std::string> paths;
-  Model model = openModel(file, paths);
+  std::string unused;
+  std::optional<LoadedModel> loaded = loadModel(openModel(file, paths), selection, plant, unused);
+  if (loaded) loaded->paths = std::move(paths);
+  return loaded;
+}
+
+std::optional<LoadedModel> loadModel(Model model, const Selection& selection, PlantIs plant, std::string& errors) {
   BuiltSystem built = buildWholeModel(model, selection, plant);
   printDiagnostics(built.instance);
+  for (const Diagnostic& diagnostic : built.instance.diagnostics()) {
+    if (diagnostic.severity == Severity::Error) errors += renderDiagnostic(built.instance.sources(), diagnostic);
+  }
   std::optional<Program> program = built.instance.takeProgram();
   if (!program) return std::nullopt;
   printUnsimulated(*program, program->listedUnsimulated);
-  return LoadedModel{std::move(model),       std::move(*program), std::move(built.plant),
-                     std::move(built.cases), std::move(paths),    std::move(built.paramUses)};
+  return LoadedModel{std::move(model),          std::move(*program), std::move(built.plant), std::move(built.cases), {},
+                     std::move(built.paramUses)};
 }
 
 }  // namespace arche

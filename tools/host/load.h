@@ -24,6 +24,8 @@ Model openModel(const std::string& file);
 
 // Prints the diagnostics and what is not simulated. Gives nothing when the model is refused.
 std::optional<LoadedModel> loadModel(const std::string& file, const Selection& selection, PlantIs plant);
+// The same, for a model that has been read. `errors` gets the text of what keeps it from running.
+std::optional<LoadedModel> loadModel(Model model, const Selection& selection, PlantIs plant, std::string& errors);
 
 void printDiagnostics(const Instance& instance);
 // `things` are rows of the Program's `unsimulated`.

@@ -6,6 +6,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/compile/plans/case_compiler.h"
+#include "engine/program/saved_inputs.h"
 
 namespace arche {
 
@@ -30,6 +31,12 @@ PageContents pageContents(const Model& model, const Selection& selection, BuiltS
                           std::optional<Time> length) {
   return pageContents(model, selection, built.instance.takeProgram().value(), std::move(built.paramUses), built.cases,
                       length);
+}
+
+void setRun(PageContents& page, RunSpec spec, std::vector<std::string> plots) {
+  if (!page.setup.cases.empty()) page.setup.caseInputs = writeSavedInputs(*page.program, {spec.inputs, spec.chance});
+  page.setup.spec = std::move(spec);
+  page.setup.plots = std::move(plots);
 }
 
 }  // namespace arche

@@ -23,4 +23,7 @@ PageContents pageContents(const Model& model, const Selection& selection, Progra
 PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built,
                           std::optional<Time> length = {});
 
+// Makes this the page's run. Its cases get the inputs too.
+void setRun(PageContents& page, RunSpec spec, std::vector<std::string> plots);
+
 }  // namespace arche

@@ -51,6 +51,7 @@ std::string renderStorePage(const StorePage& page) {
   append(html, R"(<link rel="icon" href="data:image/svg+xml,)", escapeUrl(kLogo), "\">\n");
   append(html, "<style>\n", storeAsset("theme.css"), storeAsset("store.css"), "</style>\n</head>\n<body>\n");
   append(html, R"(<header class="bar"><a href=")", page.toRoot, R"(index.html">)", kLogo, "Arche store</a>");
+  append(html, R"(<a class="edit" href=")", page.toRoot, kPlayground, R"(#new">New model</a>)");
   append(html, R"(<button id="theme" type="button" hidden></button></header>)", '\n');
   append(html, "<script>\n", storeAsset("theme.js"), "</script>\n");
   append(html, "<main>\n", page.main, "</main>\n</body>\n</html>\n");

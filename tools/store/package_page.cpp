@@ -17,11 +17,15 @@ std::string sizeText(std::size_t bytes) {
   return bytes < 10'000'000 ? concat((bytes + 500) / 1000, " KB") : concat((bytes + 500'000) / 1'000'000, " MB");
 }
 
-std::string renderTrial(const Listing& listing) {
-  if (listing.runs.empty()) return "<p class=\"trial\">Nothing in this package runs by itself.</p>\n";
-  return concat("<p class=\"trial\">", renderTryItLink(listing, ""), "<span>Runs <code>", escapeHtml(listing.runs),
-                "</code> in your browser", listing.hasPlant ? ", without its plant: you send the readings" : "",
-                ".</span></p>\n");
+std::string renderTrial(const Listing& listing, std::string_view editLink) {
+  const std::string_view noEdit =
+      editLink.empty() ? " It is too large to open by a link; download its files to edit it." : "";
+  if (listing.runs.empty())
+    return concat("<p class=\"trial\">", editLink, "<span>Nothing in this package runs by itself.", noEdit,
+                  "</span></p>\n");
+  return concat("<p class=\"trial\">", renderTryItLink(listing, ""), editLink, "<span>Runs <code>",
+                escapeHtml(listing.runs), "</code> in your browser",
+                listing.hasPlant ? ", without its plant: you send the readings" : "", ".", noEdit, "</span></p>\n");
 }
 
 // A package that is left out has no page to link to.
@@ -67,14 +71,14 @@ std::string renderSources(const Unit& unit) {
 }  // namespace
 
 std::string renderPackage(const Listing& listing, const PackageModel& model, std::span<const OfferedFile> files,
-                          std::span<const Listing> all) {
+                          std::span<const Listing> all, std::string_view editLink) {
   const Manifest& about = listing.about;
   std::string main = concat(R"(<h1><a class="owner" href="../../index.html?q=)", escapeUrl(listing.id.owner + '/'),
                             "\">", escapeHtml(listing.id.owner), "/</a>", escapeHtml(listing.id.name), "</h1>\n");
   if (!about.title.empty()) append(main, R"(<p class="lead title" dir="auto">)", escapeHtml(about.title), "</p>\n");
   if (!about.description.empty())
     append(main, R"(<p class="lead" dir="auto">)", escapeHtml(about.description), "</p>\n");
-  append(main, renderTags(listing), renderImports(listing, all), renderTrial(listing), renderCards(model),
+  append(main, renderTags(listing), renderImports(listing, all), renderTrial(listing, editLink), renderCards(model),
          renderFiles(listing.id, files), renderSources(model.unit()));
   return renderStorePage({listing.id.text() + " · Arche store", about.description, "../../", main});
 }

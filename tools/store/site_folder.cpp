@@ -104,6 +104,8 @@ void SiteFolder::add(const fs::path& path, std::string_view page) {
 
 void SiteFolder::addIndex(std::string_view page) { add(root_ / "index.html", page); }
 
+void SiteFolder::addPlayground(std::string_view page) { add(root_ / kPlayground, page); }
+
 void SiteFolder::addPackage(const PackageName& id, std::string_view page, std::string_view tryIt) {
   const fs::path folder = root_ / "p" / id.owner;
   add(folder / concat(id.name, kPageEnding), page);

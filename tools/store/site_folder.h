@@ -13,6 +13,7 @@
 namespace arche {
 
 constexpr std::string_view kPageEnding = ".html";
+constexpr std::string_view kPlayground = "play.html";
 constexpr std::string_view kTryItEnding = ".sim.html";
 
 // New pages wait in a hidden folder until `publish`. Unless that succeeds, the site is left as it was.
@@ -28,6 +29,7 @@ class SiteFolder {
   [[nodiscard]] bool hasPackages() const;
 
   void addIndex(std::string_view page);
+  void addPlayground(std::string_view page);
   // With an empty `tryIt`, the package has no such page.
   void addPackage(const PackageName& id, std::string_view page, std::string_view tryIt);
   // Puts the new pages in place, and removes the other pages of earlier runs. Other files stay.

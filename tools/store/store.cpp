@@ -63,6 +63,7 @@ class StoreBuilder {
       naming(listing.id.text(), [&] { addPages(listing); });
     }
     site_.addIndex(renderIndex(listings_));
+    site_.addPlayground(renderStorePlayground());
     if (wasInterrupted()) return kExitInterrupted;
     site_.publish();
     report();
@@ -168,16 +169,21 @@ class StoreBuilder {
   void addPages(const Listing& listing) {
     const PackageModel package(packages_, listing.id);
     std::string tryIt;
+    Selection tried;
+    std::optional<PageContents> contents;
     if (!listing.runs.empty()) {
       auto [selection, built] = systemToTry(package, listing);
-      tryIt = renderTryIt(listing.id, pageContents(package.model(), selection, std::move(built)));
+      contents = pageContents(package.model(), selection, std::move(built));
+      tried = selection;
     }
+    const std::string editLink = renderEditLink(listing.id, package.model(), tried);
+    if (contents) tryIt = renderTryIt(listing.id, std::move(*contents), editLink);
 
     const std::vector<OfferedFile> files = gatherFiles(packages_, package, listing);
     for (const OfferedFile& file : files) {
       if (!file.fault.empty()) warn(file.path, concat(listing.id.text(), " cannot offer this file: ", file.fault));
     }
-    site_.addPackage(listing.id, renderPackage(listing, package, files, listings_), tryIt);
+    site_.addPackage(listing.id, renderPackage(listing, package, files, listings_, editLink), tryIt);
   }
 
   void report() const {

@@ -1,6 +1,7 @@
-// A package's Try it page. It is the ordinary page of `archec sim --html` with a bar that leads back, so a visitor runs
-// just what a user would.
+// A package's Try it page, and the playground. Each is the ordinary page with a way back to the store, so a visitor
+// runs just what a user would.
 #include "engine/base/text.h"
+#include "tools/host/project.h"
 #include "tools/store/html.h"
 #include "tools/store/pages.h"
 #include "tools/store/site_folder.h"
@@ -17,7 +18,7 @@ void insertAfter(std::string& page, std::string_view tag, std::string_view html)
 
 }  // namespace
 
-std::string renderTryIt(const PackageName& id, PageContents contents) {
+std::string renderTryIt(const PackageName& id, PageContents contents, std::string_view editLink) {
   contents.setup.autoplay = true;
   std::string page = renderPage(*contents.program, contents.setup);
   const std::string name = escapeHtml(id.text());
@@ -26,8 +27,19 @@ std::string renderTryIt(const PackageName& id, PageContents contents) {
               concat("\n<style>\n", storeAsset("try-it.css"), "</style>\n",
                      R"(<nav class="store-bar" aria-label="Store"><a href="../../index.html">Arche store</a>)",
                      R"(<span aria-hidden="true">›</span><a href=")", escapeUrl(id.name), kPageEnding,
-                     R"(" title="About this package, and its files">)", name, "</a></nav>"));
+                     R"(" title="About this package, and its files">)", name, "</a>", editLink, "</nav>"));
   return page;
+}
+
+std::string renderStorePlayground() {
+  std::string page = renderPlayground("null");
+  insertAfter(page, "<body", R"( data-store="index.html")");
+  return page;
+}
+
+std::string renderEditLink(const PackageName& id, const Model& model, const Selection& selection) {
+  const std::optional<std::string> fragment = linkFragment(writeProject(model, id.text(), selection));
+  return fragment ? concat(R"(<a class="edit" href="../../)", kPlayground, '#', *fragment, R"(">Edit</a>)") : "";
 }
 
 }  // namespace arche

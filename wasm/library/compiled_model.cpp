@@ -9,10 +9,9 @@
 #include "engine/drive/core/case_json.h"
 #include "engine/drive/experiments/sweep.h"
 #include "engine/program/measures.h"
-#include "engine/program/stored_form.h"
 #include "engine/run/trace_printing.h"
-#include "tools/host/page_contents.h"
-#include "wasm/library/requests.h"
+#include "wasm/compiler/read_model.h"
+#include "wasm/compiler/requests.h"
 
 namespace arche {
 namespace {
@@ -39,39 +38,8 @@ class EventWriter final : public TraceSink {
   bool isQuiet_;
 };
 
-class CompiledModel {
+class CompiledModel : public ReadModel {
  public:
-  // Reads the files. What is wrong with them comes out of `build`.
-  val read(const std::string& file, const val& reader) {
-    return answer([&](JsonWriter& /*json*/, val& /*result*/) { model_.emplace(readModel(file, reader)); });
-  }
-
-  // The diagnostics; and unless one is an error, what an Engine loads.
-  val build(const val& request) {
-    return answer([&](JsonWriter& json, val& result) {
-      const Selection selection = selectionIn(request);
-      BuiltSystem built = buildWholeModel(*model_, selection);
-      const Instance& instance = built.instance;
-      writeDiagnostics(json, instance,
-                       instance.hasErrors() ? std::vector<Index>() : instance.program().listedUnsimulated);
-      if (instance.hasErrors()) return;
-      prepared_.reset();
-      cases_ = built.cases;
-      json.key("cases").array(cases_, [&](const CheckedCase& each) {
-        json.beginObject();
-        json.key("plan").value(each.plan);
-        json.key("id").value(each.id());
-        json.key("title").value(each.decl->title);
-        json.endObject();
-      });
-      PageContents page = pageContents(*model_, selection, std::move(built), lengthIn(request));
-      RunSpec& spec = page.setup.spec;
-      spec.seed = seedIn(request, "seed", spec.seed);
-      result.set("program", writeProgramText(*page.program));
-      result.set("setup", writeSetup(*page.program, page.setup));
-    });
-  }
-
   val run(const val& request) {
     return answer([&](JsonWriter& json, val& /*result*/) {
       const Prepared& prepared = prepare(request, {&plainRun()});
@@ -135,13 +103,15 @@ class CompiledModel {
       for (const std::string& text : emscripten::vecFromJSArray<std::string>(request["sweeps"]))
         asked.axes.push_back(readSweepAxis(text));
       if (request["test"].as<bool>()) asked.cases = casesIn(request);
-      Sweep sweep(*model_, std::move(asked));
+      Sweep sweep(model(), std::move(asked));
       for (std::uint64_t number = 0; number < sweep.runCount(); ++number) sweep.take(sweep.run(number, always_));
       sweep.write(json.key("sweep"));
     });
   }
 
  private:
+  void forgetCases() override { prepared_.reset(); }
+
   struct Prepared {
     std::vector<std::string> settings;
     std::vector<const CheckedCase*> chosen;
@@ -157,9 +127,9 @@ class CompiledModel {
     if (prepared_ && prepared_->settings == selection.settings && prepared_->chosen == chosen &&
         prepared_->length == length)
       return *prepared_;
-    refuseErrors(instantiate(*model_, selection));
+    refuseErrors(instantiate(model(), selection));
     auto fresh = std::make_unique<Prepared>(Prepared{
-        selection.settings, chosen, length, compileCases(*model_, chosen, selection, PlantIs::Absent, length)});
+        selection.settings, chosen, length, compileCases(model(), chosen, selection, PlantIs::Absent, length)});
     fresh->runner.emplace(fresh->cases);
     prepared_ = std::move(fresh);
     return *prepared_;
@@ -167,12 +137,7 @@ class CompiledModel {
 
   [[nodiscard]] std::vector<const CheckedCase*> casesIn(const val& request) const {
     const auto wanted = request["case"].as<std::string>();
-    return cases_.empty() && wanted.empty() ? std::vector{&plainRun()} : chooseCases(cases_, wanted);
-  }
-
-  static std::uint64_t seedIn(const val& request, const char* key, std::uint64_t otherwise) {
-    const val seed = request[key];
-    return seed.isUndefined() ? otherwise : seed.as<std::uint64_t>();
+    return cases().empty() && wanted.empty() ? std::vector{&plainRun()} : chooseCases(cases(), wanted);
   }
 
   static SeedRange seedsIn(const val& request, std::uint64_t otherwise) {
@@ -195,8 +160,6 @@ class CompiledModel {
     return watched;
   }
 
-  std::optional<Model> model_;
-  std::vector<CheckedCase> cases_;
   std::unique_ptr<Prepared> prepared_;
   GoesOn always_ = [] { return true; };
 };
@@ -204,10 +167,8 @@ class CompiledModel {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(compiled_model) {
-  emscripten::class_<CompiledModel>("CompiledModel")
+  emscripten::class_<CompiledModel, emscripten::base<ReadModel>>("CompiledModel")
       .constructor<>()
-      .function("read", &CompiledModel::read)
-      .function("build", &CompiledModel::build)
       .function("run", &CompiledModel::run)
       .function("test", &CompiledModel::test)
       .function("sweep", &CompiledModel::sweep);

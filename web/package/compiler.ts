@@ -1,11 +1,12 @@
 // Calls the compiler, and gives its answers as data.
 
+import type { ComponentPlaces } from "../language/types.ts";
 import type { CaseInfo } from "../src/types.ts";
-import { type Library, type NativeModel, newLibrary, type Reply } from "./library.ts";
 import { ModelError } from "./model-error.ts";
 import type { ModelFiles } from "./model-files.ts";
+import type { ReadModel, Reply } from "./native.ts";
 import type { Request } from "./request.ts";
-import type { CheckResult, Diagnostic, Place } from "./types.ts";
+import type { CheckResult, Diagnostic } from "./types.ts";
 
 export interface Compiled {
   program: string;
@@ -13,6 +14,9 @@ export interface Compiled {
   diagnostics: Diagnostic[];
   cases: CaseInfo[];
   request: Request;
+  /** These two come only when a source map is asked for. */
+  sourceMap?: ComponentPlaces[];
+  needsScripts?: boolean;
 }
 
 /** Throws a refusal. */
@@ -21,15 +25,10 @@ export function reportOf<Report>({ report, refusal }: Reply): Report {
   return JSON.parse(report);
 }
 
-function findingsOf(report: Partial<CheckResult>, files: ModelFiles): Omit<CheckResult, "files"> {
-  const { diagnostics = [], explanations = [], systems = [], hasDuration = false } = report;
-  const named = <T extends Place>(item: T): T => ({ ...item, file: files.nameOf(item.file) });
-  return {
-    diagnostics: diagnostics.map(named),
-    explanations: explanations.map(named),
-    systems: systems.map(named),
-    hasDuration,
-  };
+/** The same, with each `file` in it named as callers know it. */
+export function placedReportOf<Report>(reply: Reply, files: ModelFiles): Report {
+  if (reply.report === undefined) throw new Error(reply.refusal);
+  return JSON.parse(reply.report, (key, value) => (key === "file" ? files.nameOf(value) : value));
 }
 
 /** The compiler's limits fit the stacks that we have tried, but a worker or a phone may have less. */
@@ -41,50 +40,40 @@ function overflowDiagnostic(error: unknown, file: string): Diagnostic {
   return { severity: "error", message, file, start, end: start, text: `${file}: error: ${message}\n` };
 }
 
-function withinStack(files: ModelFiles, call: () => Reply): Reply {
+/** The instance of the compiler that threw this is of no more use. */
+export class TooDeep extends ModelError {}
+
+export function withinStack(files: ModelFiles, call: () => Reply): Reply {
   try {
     return call();
   } catch (error) {
-    throw new ModelError([overflowDiagnostic(error, files.main)]);
+    throw new TooDeep([overflowDiagnostic(error, files.main)]);
   }
 }
 
-export function readModel(library: Library, files: ModelFiles): NativeModel {
-  const model = new library.CompiledModel();
-  reportOf(withinStack(files, () => model.read(files.main, files.read)));
-  return model;
+/** Gives the names of its sources, in the order by which the compiler numbers them. */
+export function readInto(model: ReadModel, files: ModelFiles): string[] {
+  const { sources } = reportOf<{ sources: string[] }>(withinStack(files, () => model.read(files.main, files.read)));
+  return sources.map((source) => files.nameOf(source));
 }
 
 /** Throws a ModelError. */
-export function build(model: NativeModel, files: ModelFiles, request: Request): Compiled {
-  const reply = withinStack(files, () => model.build(request));
-  const report = reportOf<Partial<CheckResult> & Pick<Compiled, "cases">>(reply);
-  const { diagnostics } = findingsOf(report, files);
+export function build(model: ReadModel, files: ModelFiles, request: Request, mapsSource = false): Compiled {
+  const reply = withinStack(files, () => model.build(request, mapsSource));
+  const report = placedReportOf<Omit<Compiled, "program" | "setup" | "request">>(reply, files);
   const { program, setup } = reply;
-  if (program === undefined || setup === undefined) throw new ModelError(diagnostics);
-  return { program, setup, diagnostics, cases: report.cases, request };
+  if (program === undefined || setup === undefined) throw new ModelError(report.diagnostics);
+  return { ...report, program, setup, request };
 }
 
-/** An editor checks at every key, so one instance is kept for the next check. One that threw is not. */
-let idle: Library | undefined;
+/** What `archec check` finds. For an editor, each diagnostic has its fixes, and a syntax error holds back no other. */
+export function checkModel(model: ReadModel, files: ModelFiles, isForEditor: boolean): CheckResult {
+  const reply = withinStack(files, () => model.check(isForEditor));
+  return { ...placedReportOf<Omit<CheckResult, "files">>(reply, files), files: [...files.asked] };
+}
 
-export async function checkFiles(files: ModelFiles): Promise<CheckResult> {
-  const kept = idle;
-  idle = undefined;
-  const library = kept ?? (await newLibrary());
-  let reply: Reply;
-  try {
-    reply = library.check(files.main, files.read);
-  } catch (error) {
-    return {
-      diagnostics: [overflowDiagnostic(error, files.main)],
-      explanations: [],
-      systems: [],
-      files: [...files.asked],
-      hasDuration: false,
-    };
-  }
-  const report = findingsOf(reportOf(reply), files);
-  idle = library;
-  return { ...report, files: [...files.asked] };
+/** The result of a check that could not be finished. Any other error than a ModelError is thrown again. */
+export function failedCheck(error: unknown, files: string[]): CheckResult {
+  if (!(error instanceof ModelError)) throw error;
+  return { diagnostics: error.diagnostics, explanations: [], systems: [], files, hasDuration: false };
 }

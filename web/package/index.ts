@@ -1,15 +1,19 @@
 // The npm package: the compiler and the simulator, for Node and for browsers. docs/package.md describes it.
 
+import { LanguageService } from "../language/service.ts";
 import { refuse, refuseUnknown } from "../src/api.ts";
 import { Engine, exactJson } from "../src/engine.ts";
 import { type Clock, Simulator } from "../src/simulator.ts";
 import type { ArcheSim } from "../src/types.ts";
-import { build, type Compiled, checkFiles, readModel, reportOf } from "./compiler.ts";
+import { build, type Compiled, checkModel, failedCheck, readInto, reportOf } from "./compiler.ts";
 import { type Library, type NativeModel, newLibrary } from "./library.ts";
 import { ModelFiles } from "./model-files.ts";
 import { readBatchRequest, readRequest, withOptions } from "./request.ts";
 import type { CheckResult, CompiledModel, LoadOptions, Source, SourceOptions, SweepResult } from "./types.ts";
 
+export type { LanguageService } from "../language/service.ts";
+export { applyEdits } from "../language/text.ts";
+export type * from "../language/types.ts";
 export { Session } from "../src/session.ts";
 export type { Clock, Simulator } from "../src/simulator.ts";
 export type * from "../src/types.ts";
@@ -44,10 +48,31 @@ export async function load(source: Source, options: LoadOptions = {}): Promise<A
   return (await open(source, options)).api;
 }
 
+/** A script may check many models, so one instance is kept for the next check. One that threw is not. */
+let idle: Library | undefined;
+
 /** What `archec check` finds, and the model's systems. Faults in the model are in the result, and do not reject. */
 export async function check(source: Source, options: SourceOptions = {}): Promise<CheckResult> {
   refuseUnknown(options, LOAD_OPTIONS);
-  return checkFiles(new ModelFiles(source, options));
+  const files = new ModelFiles(source, options);
+  const kept = idle;
+  idle = undefined;
+  const library = kept ?? (await newLibrary());
+  try {
+    const model = new library.ReadModel();
+    readInto(model, files);
+    const result = checkModel(model, files, false);
+    model.delete();
+    idle = library;
+    return result;
+  } catch (error) {
+    return failedCheck(error, [...files.asked]);
+  }
+}
+
+/** What an editor asks about models: problems with their fixes, completion, hover, definitions, rename and more. */
+export function createLanguageService(): LanguageService {
+  return new LanguageService(newLibrary);
 }
 
 /** Like `load`, for a host with views of its own: a `Session` over the result feeds them. */
@@ -92,7 +117,8 @@ async function readAndBuild(source: Source, options: LoadOptions): Promise<ReadM
   const files = new ModelFiles(source, options);
   const request = readRequest(options);
   const library = await newLibrary();
-  const model = readModel(library, files);
+  const model = new library.CompiledModel();
+  readInto(model, files);
   const built = build(model, files, request);
   for (const diagnostic of built.diagnostics) onDiagnostic(diagnostic);
   return { library, files, model, built };

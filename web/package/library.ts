@@ -4,30 +4,20 @@
 import packedLibrary from "packed:library";
 import packedQuickJs from "packed:quickjs";
 import createLibrary from "arche-library";
+import { instantiate } from "../src/instantiate.ts";
 import type { Runtime } from "../src/runtime.ts";
 import { createScriptHost } from "../src/script/host.ts";
-import type { Reader } from "./model-files.ts";
-import type { BatchRequest, Request } from "./request.ts";
+import type { NativeCompiler, ReadModel, Reply } from "./native.ts";
+import type { BatchRequest } from "./request.ts";
 
-/** `report` is JSON. Without it, `refusal` says why. */
-export interface Reply {
-  report?: string;
-  refusal?: string;
-  program?: string;
-  setup?: string;
-}
-
-export interface NativeModel {
-  read(file: string, read: Reader): Reply;
-  build(request: Request): Reply;
+export interface NativeModel extends ReadModel {
   run(request: BatchRequest): Reply;
   test(request: BatchRequest): Reply;
   sweep(request: BatchRequest): Reply;
 }
 
-/** What wasm/library adds to the engine. */
-export interface Library extends Runtime {
-  check(file: string, read: Reader): Reply;
+/** The engine, the compiler, and what wasm/library adds to them. */
+export interface Library extends Runtime, NativeCompiler {
   CompiledModel: new () => NativeModel;
 }
 
@@ -45,10 +35,5 @@ export async function newLibrary(): Promise<Library> {
   shared ??= Promise.all([unpack(packedLibrary).then(WebAssembly.compile), unpack(packedQuickJs)]);
   const [compiled, quickJs] = await shared;
   const scriptHost = await createScriptHost(quickJs);
-  return new Promise((resolve, reject) => {
-    const instantiateWasm = (imports: WebAssembly.Imports, adopt: (instance: WebAssembly.Instance) => void): object =>
-      WebAssembly.instantiate(compiled, imports).then(adopt).catch(reject);
-    const options = { scriptHost, instantiateWasm, locateFile: (name: string) => name };
-    createLibrary(options).then((library) => resolve(library as Library), reject);
-  });
+  return instantiate(createLibrary, compiled, { scriptHost }) as Promise<Library>;
 }

@@ -7,7 +7,7 @@ import type { Source, SourceOptions } from "./types.ts";
 export type Reader = (path: string) => { identity: string; content: Source } | string;
 
 /** Without `.`, `..` where it can go, or backslashes, so that each file has one name. */
-function normalise(path: string): string {
+export function normalise(path: string): string {
   const slashed = path.replaceAll("\\", "/");
   const root = /^\/{0,2}/.exec(slashed)?.[0] ?? "";
   const steps: string[] = [];

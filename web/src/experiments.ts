@@ -72,10 +72,10 @@ export class Experiments {
     this.results = [];
   }
 
-  /** -1 is the model's own run. */
-  showCase(row: number): void {
+  /** -1 is the model's own run. A case that passes is shown at `time`. */
+  showCase(row: number, time = 0): void {
     if (row >= 0) {
-      this.begin([row], 0);
+      this.begin([row], time);
       return;
     }
     this.show(() => this.simulator.engine.experiments.showModel(this.variation(this.seed, this.set)), null, 0);

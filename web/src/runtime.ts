@@ -88,7 +88,9 @@ export interface Runtime {
 }
 
 export type RuntimeFactory = (options: {
-  wasmBinary: ArrayBuffer | Uint8Array;
+  /** One of these two. */
+  wasmBinary?: ArrayBuffer | Uint8Array;
+  instantiateWasm?(imports: WebAssembly.Imports, adopt: (instance: WebAssembly.Instance) => void): object;
   locateFile?(name: string): string;
   /** For a model with TypeScript: what `createScriptHost`, in script/host.ts, gives. */
   scriptHost?: object;

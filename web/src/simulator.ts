@@ -77,6 +77,10 @@ export class Simulator {
     return this.motion?.type === "rush";
   }
 
+  get isSeeking(): boolean {
+    return this.motion?.type === "seek";
+  }
+
   /** The nanoseconds that one second shows at 1×. */
   get paceNs(): number {
     const { model, native } = this.engine;
@@ -138,7 +142,7 @@ export class Simulator {
 
   /** Ends a seek that would go on over several frames. */
   finishSeek(): void {
-    while (this.motion?.type === "seek") this.move();
+    while (this.isSeeking) this.move();
   }
 
   reset(): void {

@@ -112,6 +112,7 @@ class StatementCompiler {
 
   void declare(const Name& name, Value value, std::string_view readOnly) {
     value.readOnly = readOnly;
+    unit_.noteLocalType(name.span, value.type);
     scope_.locals.add({name.text, std::move(value), name.span});
     localsTop_ = emitter_.top();
   }

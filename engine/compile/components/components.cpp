@@ -21,6 +21,7 @@
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
 #include "engine/compile/shared_functions.h"
+#include "engine/compile/vocabulary.h"
 
 namespace arche {
 namespace {
@@ -96,7 +97,7 @@ void declareStructure(Unit& unit, ComponentInfo& info) {
   for (Index i = 0; i < decl.delegations.size(); ++i) {
     unit.diagnostics.attempt([&] {
       Member& member = declareMember(unit, info, decl.delegations[i].name);
-      requireKnown(decl.delegations[i].properties, {"latency"}, "a delegated port");
+      requireKnown(decl.delegations[i].properties, vocabulary().delegation, "a delegated port");
       member = {Member::Kind::Delegation, i, member.span};
     });
   }
@@ -106,7 +107,7 @@ void declareOwnFunction(Unit& unit, ComponentInfo& info, const FunctionDecl& dec
   const auto [entry, isNew] = info.functions.try_emplace(decl.name.text, kNone);
   if (!isNew)
     throw SourceError(decl.name.span, concat("there is already a function `", decl.name.text, "`; rename one"));
-  requireKnown(decl.properties, {"wcet"}, "a function");
+  requireKnown(decl.properties, vocabulary().function, "a function");
   const bool isMain = decl.name.text == "main";
   if (isMain && !decl.parameters.empty())
     throw SourceError(decl.name.span, "`main` takes no parameters; use params of the component");

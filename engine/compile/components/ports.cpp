@@ -12,6 +12,7 @@
 #include "engine/compile/components/components.h"
 #include "engine/compile/components/sized_copies.h"
 #include "engine/compile/declarations.h"
+#include "engine/compile/vocabulary.h"
 #include "engine/vm/actuator.h"
 
 namespace arche {
@@ -59,9 +60,7 @@ void layOutDevice(const Unit& unit, PortDefinition& port, std::vector<PortMessag
 }
 
 void checkProperties(const ComponentDecl& component, const PortDecl& decl) {
-  const std::vector<std::string> ofSensors{"noise", "period"};
-  const std::vector<std::string> ofActuators{"gain", "lag", "force-range"};
-  std::vector<std::string> known{"latency", "priority"};
+  std::vector<std::string> known = vocabulary().port;
   const auto offer = [&](const std::vector<std::string>& names, bool applies, std::string_view where) {
     if (applies) known.insert(known.end(), names.begin(), names.end());
     for (const Property& property : decl.properties) {
@@ -69,8 +68,10 @@ void checkProperties(const ComponentDecl& component, const PortDecl& decl) {
       throw SourceError(property.name.span, concat('`', property.name.text, "` belongs on ", where));
     }
   };
-  offer(ofSensors, component.kind == ComponentKind::Sensor && !decl.isInput, "the out port of a `sensor`");
-  offer(ofActuators, component.kind == ComponentKind::Actuator && decl.isInput, "the in port of an `actuator`");
+  offer(vocabulary().sensorPort, component.kind == ComponentKind::Sensor && !decl.isInput,
+        "the out port of a `sensor`");
+  offer(vocabulary().actuatorPort, component.kind == ComponentKind::Actuator && decl.isInput,
+        "the in port of an `actuator`");
   requireKnown(decl.properties, known, "a port");
 }
 

@@ -9,9 +9,8 @@
 
 namespace arche {
 
-std::string checkedSymbol(const ComponentDecl& decl) {
-  if (!decl.symbol) return {};
-  const std::vector<std::string> symbols{
+const std::vector<std::string>& symbolNames() {
+  static const std::vector<std::string> kSymbols{
       // Electrical
       "resistor", "capacitor", "coil", "transformer", "diode", "zener", "thyristor", "nmos", "pmos", "npn", "pnp",
       "op-amp", "half-bridge", "switch", "source", "current-source", "sine-source", "pulse-source",
@@ -30,6 +29,12 @@ std::string checkedSymbol(const ComponentDecl& decl) {
       // Signals
       "constant", "step", "ramp", "sine", "pulse", "pwm", "gain", "sum", "product", "limiter", "integrator",
       "first-order", "second-order", "pid", "delay"};
+  return kSymbols;
+}
+
+std::string checkedSymbol(const ComponentDecl& decl) {
+  if (!decl.symbol) return {};
+  const std::vector<std::string>& symbols = symbolNames();
   const auto& [name, span] = *decl.symbol;
   if (std::ranges::find(symbols, name) == symbols.end()) {
     const std::string cure =

@@ -7,6 +7,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/compile/declarations.h"
+#include "engine/compile/vocabulary.h"
 #include "engine/syntax/parser.h"
 
 namespace arche {
@@ -22,7 +23,7 @@ struct SolverChoices {
 };
 
 SolverChoices read(const Properties& properties, Constants constants) {
-  requireKnown(properties, {"step", "tolerance", "max-step", "start"}, "`solver`");
+  requireKnown(properties, vocabulary().solver, "`solver`");
   SolverChoices choices;
   if (const Expr* step = findProperty(properties, "step")) choices.step = constants.positiveDuration(*step, "a step");
   if (const Expr* longest = findProperty(properties, "max-step"))

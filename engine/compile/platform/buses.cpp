@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/platform/deployment.h"
+#include "engine/compile/vocabulary.h"
 #include "engine/program/string_slots.h"
 
 namespace arche {
@@ -57,12 +58,11 @@ class BusBuilder {
 
  private:
   void addBus(const Deployed& member) {
-    BlockReader block(deployment_.assembly, member, member.decl->properties, "a bus",
-                      {"kind", "bitrate", "parts", "extended"});
+    BlockReader block(deployment_.assembly, member, member.decl->properties, "a bus", vocabulary().bus);
     Draft draft{{member.name}, member.decl->name.span};
     draft.bus.place = deployment_.unit.place(draft.heading);
-    draft.bus.kind = static_cast<BusKind>(
-        BlockReader::choice(block.require("kind", "can"), {"can", "uart", "spi", "i2c", "ethernet"}, "kind of bus"));
+    draft.bus.kind =
+        static_cast<BusKind>(BlockReader::choice(block.require("kind", "can"), vocabulary().busKinds, "kind of bus"));
     draft.bus.bitrate = block.integerIn(block.require("bitrate", "500k"), 1, limits::kBitrate, "a bitrate");
     draft.isExtended = readExtended(draft, block);
     const auto parts = block.parts(names_, block.require("parts", "[door, dash]"));
@@ -98,7 +98,7 @@ class BusBuilder {
     FrameFormat format = plainFormat(draft, resolveMessage(deployment_.unit, name));
     if (!draft.written.insert(format.message).second)
       throw SourceError(name.span, concat(name.text, " has a frame on this bus already; keep one"));
-    BlockReader block(deployment_.assembly, member, frame.properties, "a frame", {"id", "bytes", "extended"});
+    BlockReader block(deployment_.assembly, member, frame.properties, "a frame", vocabulary().frame);
     const bool isCan = draft.bus.kind == BusKind::Can;
     format.isExtended = readExtended(draft, block);
     if (const Expr* bytes = block.find("bytes")) {

@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/platform/deployment.h"
+#include "engine/compile/vocabulary.h"
 
 namespace arche {
 namespace {
@@ -14,8 +15,7 @@ void addCpu(Deployment& deployment, const Names& names, const Deployed& member, 
   const Index row = sizeOf(deployment.platform.cpus);
   deployment.cpusByName.emplace(member.name, row);
   Cpu& cpu = deployment.platform.cpus.emplace_back(Cpu{member.name});
-  BlockReader block(deployment.assembly, member, member.decl->properties, "a cpu",
-                    {"parts", "cores", "policy", "slice", "switch"});
+  BlockReader block(deployment.assembly, member, member.decl->properties, "a cpu", vocabulary().cpu);
   if (const Expr* cores = block.find("cores")) {
     cpu.cores = static_cast<Index>(block.integerIn(*cores, 1, limits::kCores, "the number of cores"));
     allCores += cpu.cores;
@@ -26,7 +26,7 @@ void addCpu(Deployment& deployment, const Names& names, const Deployed& member, 
     }
   }
   if (const Expr* policy = block.find("policy"))
-    cpu.policy = static_cast<Policy>(BlockReader::choice(*policy, {"priority", "cooperative", "edf"}, "policy"));
+    cpu.policy = static_cast<Policy>(BlockReader::choice(*policy, vocabulary().policies, "policy"));
   if (const Expr* time = block.find("switch")) cpu.switchTime = block.constants().duration(*time, "a switch");
   if (const Expr* slice = block.find("slice")) {
     cpu.slice = block.constants().positiveDuration(*slice, "a slice");

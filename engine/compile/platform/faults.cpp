@@ -2,6 +2,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/paths.h"
 #include "engine/compile/platform/deployment.h"
+#include "engine/compile/vocabulary.h"
 #include "engine/program/fault.h"
 #include "engine/program/values.h"
 
@@ -60,8 +61,7 @@ std::string readValue(Deployment& deployment, BlockReader& block, const FaultInp
 }
 
 void addFault(Deployment& deployment, const Names& names, const Deployed& member, std::map<std::string, Index>& alike) {
-  BlockReader block(deployment.assembly, member, member.decl->properties, "a fault",
-                    {"at", "every", "for", "crash", "freeze", "partition", "cut", "stuck", "value"});
+  BlockReader block(deployment.assembly, member, member.decl->properties, "a fault", vocabulary().fault);
   PlannedFault fault{member.name};
   const Span& heading = member.decl->name.span;
   readTimes(block, heading, fault);

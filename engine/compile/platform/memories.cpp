@@ -4,6 +4,7 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/platform/deployment.h"
+#include "engine/compile/vocabulary.h"
 #include "engine/program/fault.h"
 #include "engine/program/string_slots.h"
 
@@ -25,7 +26,7 @@ std::int64_t bytesOfVars(const Program& program, Index part) {
 void addMemory(Deployment& deployment, const Names& names, const Deployed& member,
                const std::vector<std::int64_t>& stacksOfParts) {
   const Program& program = deployment.program;
-  BlockReader block(deployment.assembly, member, member.decl->properties, "a memory", {"size", "parts"});
+  BlockReader block(deployment.assembly, member, member.decl->properties, "a memory", vocabulary().memory);
   const Expr& size = block.require("size", "64KiB");
   Memory memory{member.name, block.integerIn(size, 0, kLargestExactInteger, "a size")};
   std::set<Index> parts;

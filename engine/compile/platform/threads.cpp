@@ -2,6 +2,7 @@
 // other properties may hold anything.
 #include "engine/base/text.h"
 #include "engine/compile/platform/deployment.h"
+#include "engine/compile/vocabulary.h"
 
 namespace arche {
 namespace {
@@ -54,8 +55,7 @@ void placeThread(const Deployment& deployment, BlockReader& block, Thread& threa
 
 void addThread(Deployment& deployment, const Deployed& member) {
   Assembly& assembly = deployment.assembly;
-  BlockReader block(assembly, member, member.decl->properties, "a thread",
-                    {"period", "offset", "step", "priority", "deadline", "cpu", "core", "stack", "wcet"});
+  BlockReader block(assembly, member, member.decl->properties, "a thread", vocabulary().thread);
   Constants& constants = block.constants();
   const Expr* period = block.find("period");
   const Expr* step = block.find("step");

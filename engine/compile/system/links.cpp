@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/compile/declarations.h"
 #include "engine/compile/system/assembly.h"
+#include "engine/compile/vocabulary.h"
 
 namespace arche {
 namespace {
@@ -203,7 +204,7 @@ class LinkBuilder {
     checkDirections(owner, wire, from, to);
     Link link{portAt(from), portAt(to)};
     bool isOrdered = false;
-    if (!wire.properties.empty()) requireKnown(wire.properties, linkProperties_, "a link");
+    requireKnown(wire.properties, vocabulary().link, "a link");
     for (const auto& [name, value] : wire.properties) {
       if (name.text == "latency") link.latency = constants.duration(value, "a latency");
       if (name.text == "jitter") link.jitter = constants.duration(value, "a jitter");
@@ -227,7 +228,6 @@ class LinkBuilder {
   Assembly& assembly_;
   Unit& unit_;
   Program& program_;
-  std::vector<std::string> linkProperties_{"latency", "jitter", "loss", "duplicate", "ordered"};
   std::map<std::string, Index> linksAlike_;
   std::uint64_t linesTaken_ = 0;
 };

@@ -9,6 +9,7 @@
 #include "engine/compile/plans/invariants.h"
 #include "engine/compile/platform/deploy.h"
 #include "engine/compile/system/assembly.h"
+#include "engine/compile/vocabulary.h"
 
 namespace arche {
 namespace {
@@ -67,7 +68,7 @@ void readSimulationBlocks(Unit& unit) {
       throw SourceError(file->simulations[1].keyword, "there is already a `simulation` block; join the two");
     if (file->simulations.empty()) continue;
     const Properties& properties = file->simulations[0].properties;
-    requireKnown(properties, {"seed", "duration"}, "`simulation`");
+    requireKnown(properties, vocabulary().simulation, "`simulation`");
     Constants constants(unit);
     if (const Expr* seed = findProperty(properties, "seed")) {
       unit.program.seed =

@@ -17,6 +17,7 @@ Span takeCode(Parser& parser, Index offset, std::string_view what,
   const Span span = codeExtent(parser.sources(), parser.diagnostics(), {range.file, offset, range.end}, enders);
   if (span.begin == span.end) throw parser.unexpected(what);
   parser.seek(span.end);
+  parser.noteForeign(span.begin, span.end);
   return span;
 }
 
@@ -70,7 +71,7 @@ class PlanParser : Parser {
     const auto timing = std::ranges::find(keywords, peek().text);
     if (timing == keywords.end()) {
       throw unexpected("`at`, `within`, `from`, `whenever`, `every`, `invariant`, `for`, `set`, `keyframe` or `allow`",
-                       {"at", "within", "from", "whenever", "every", "invariant", "for", "set", "keyframe", "allow"});
+                       {kCaseKeywords.begin(), kCaseKeywords.end()});
     }
     LineDecl& line = decl.body.lines.emplace_back();
     line.timing = static_cast<LineDecl::Timing>(timing - keywords.begin());
@@ -211,7 +212,7 @@ TestPlanDecl parseTestPlan(Parser& parser) {
   plan.title = parser.optionalTitle();
   // The block's end is found first, so that no slip inside it can run on into the rest of the file.
   const Span contents = parser.rawBlock();
-  plan.diagnostics.collect([&](Diagnostics& own) { PlanParser(parser.sources(), own, contents).parse(plan); });
+  plan.diagnostics.collect([&](Diagnostics& own) { PlanParser(parser, own, contents).parse(plan); });
   return plan;
 }
 

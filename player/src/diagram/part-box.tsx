@@ -34,7 +34,7 @@ export interface PartProps {
 
 export function PartOutline({ part, selected }: { part: DrawnPart; selected: boolean }): VNode {
   const shape = part.symbol ? "bare" : part.open && "composite";
-  return <rect class={classes("part", shape, selected && "selected")} {...part.rect} rx={8} />;
+  return <rect data-node={part.index} class={classes("part", shape, selected && "selected")} {...part.rect} rx={8} />;
 }
 
 /** The room that the names of its ports take at its top or its bottom. */

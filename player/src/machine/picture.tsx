@@ -40,7 +40,7 @@ export function Picture({ machine, chart, live }: { machine: MachineView; chart:
         <StateShape key={state} state={state} active={live.active.includes(state.index)} />
       ))}
       {arrows.map((arrow) => (
-        <g key={arrow} class={transitionStyle(arrow.transition, live)}>
+        <g key={arrow} data-edge={arrow.transition} class={transitionStyle(arrow.transition, live)}>
           <path class="line" d={arrow.path} />
           <path class="arrow" d={arrow.head} />
         </g>
@@ -69,7 +69,7 @@ function StateShape({ state, active }: { state: ChartState; active: boolean }): 
   const style = classes("state", `is-${state.kind}`, state.open && "composite", active && "active");
   const half = width / 2;
   return (
-    <g data-state={state.name} class={style}>
+    <g data-state={state.name} data-node={state.index} class={style}>
       <title>{state.name}</title>
       {state.initial && <path class="initial-mark" d={startMark(state.rect)} />}
       {state.kind === "choice" ? (
@@ -120,7 +120,7 @@ function StateText({
       {state.rows.map(({ transition, text, title }, row) => {
         const middle = rowsTop + row * ROW_HEIGHT + 6;
         return (
-          <g key={transition} data-transition={title} class={transitionStyle(transition, live)}>
+          <g key={transition} data-transition={title} data-edge={transition} class={transitionStyle(transition, live)}>
             <title>{title}</title>
             <Count at={{ x: x + 8, y: middle }} count={live.counts[transition] ?? 0} />
             <text x={x + COUNT_WIDTH + 14} y={middle + 3.5}>
@@ -138,7 +138,7 @@ function ArrowLabel({ arrow, live }: { arrow: ChartArrow; live: MachineFrame }):
   if (!label) return null;
   const count = live.counts[transition] ?? 0;
   return (
-    <g data-transition={arrow.title} class={transitionStyle(transition, live)}>
+    <g data-transition={arrow.title} data-edge={transition} class={transitionStyle(transition, live)}>
       <title>{`${arrow.title}\nTaken ${count === 1 ? "once" : `${count} times`}`}</title>
       <rect class="plate" {...label} rx={8} />
       {arrow.lines.map((line, row) => (

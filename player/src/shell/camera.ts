@@ -29,7 +29,7 @@ export function useCamera(
   const fitted = useMemo((): Camera => {
     const scale = fitScale(content, panel);
     return { scale, x: (panel.width - content.width * scale) / 2, y: (panel.height - content.height * scale) / 2 };
-  }, [content, panel]);
+  }, [content.width, content.height, panel]);
   const [moved, setMoved] = useState({ from: fitted, camera: fitted });
   const change = (move: (camera: Camera) => Camera): void =>
     setMoved((old) => ({ from: fitted, camera: move(old.from === fitted ? old.camera : fitted) }));

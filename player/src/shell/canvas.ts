@@ -22,9 +22,9 @@ const NO_SIZE: Size = { width: 0, height: 0 };
 type Pose = Pick<Opening, "folded" | "direction">;
 const NO_POSE: Pose = { folded: new Set(), direction: "right" };
 
-/** What someone has asked of one subject: how it is folded, and which nodes to keep in view. */
-interface Choice<Drawing extends Size> {
-  subject: Subject<Drawing>;
+/** What someone has asked of a tree of one shape: how it is folded, and which nodes to keep in view. */
+interface Choice {
+  shape: string;
   pose: Pose | undefined;
   wanted: number[];
 }
@@ -63,8 +63,9 @@ export function useCanvas<Drawing extends Size>(
     return { ...size, height: Number.parseFloat(getComputedStyle(ref.current).maxHeight) || size.height };
   }, [size]);
   const opening = useMemo(() => room && chooseOpening(subject, room), [subject, room]);
-  const [choice, setChoice] = useState<Choice<Drawing>>();
-  const chosen = choice?.subject === subject ? choice : undefined;
+  const [choice, setChoice] = useState<Choice>();
+  const shape = useMemo(() => subject.parents.join(), [subject]);
+  const chosen = choice?.shape === shape ? choice : undefined;
   const { folded, direction } = chosen?.pose ?? opening ?? NO_POSE;
   const drawing = useMemo(() => (room ? subject.draw(folded, direction) : blank), [subject, folded, direction, room]);
 
@@ -79,7 +80,7 @@ export function useCanvas<Drawing extends Size>(
 
   const composites = useMemo(() => compositesOf(subject.parents), [subject]);
   const refold = (pose: Pose, wanted: number[]): void => {
-    setChoice({ subject, pose, wanted });
+    setChoice({ shape, pose, wanted });
     onHandled?.();
   };
   const without = (nodes: number[]): Folded => new Set([...folded].filter((node) => !nodes.includes(node)));
@@ -101,7 +102,7 @@ export function useCanvas<Drawing extends Size>(
     },
     reveal(nodes) {
       const kept = without(nodes.flatMap((node) => ancestorsOf(subject.parents, node)));
-      setChoice({ subject, pose: kept.size < folded.size ? { folded: kept, direction } : chosen?.pose, wanted: nodes });
+      setChoice({ shape, pose: kept.size < folded.size ? { folded: kept, direction } : chosen?.pose, wanted: nodes });
     },
   };
 }

@@ -10,7 +10,7 @@ interface Closable {
   onClose(): void;
 }
 
-function Dialog({ title, onClose, children }: Closable & { title: string; children: ComponentChildren }): VNode {
+export function Dialog({ title, onClose, children }: Closable & { title: string; children: ComponentChildren }): VNode {
   const dialog = useRef<HTMLDialogElement | null>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();

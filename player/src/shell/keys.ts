@@ -82,7 +82,7 @@ function chordFor(event: KeyboardEvent): Command | undefined {
 
 function belongsToTarget(event: KeyboardEvent, clicked: boolean): boolean {
   const target = event.target as Element;
-  if (target.closest("input:not([type=range], [type=checkbox]), select, textarea, dialog")) return true;
+  if (target.closest("input:not([type=range], [type=checkbox]), select, textarea, dialog, .own-keys")) return true;
   if (event.key === " " && target.matches("[type=checkbox]")) return true;
   if (clicked) return false;
   if (event.key === " ") return target.matches("button");

@@ -23,7 +23,9 @@ function storeTheme(theme: Theme): void {
   }
 }
 
-export function useTheme(): [Theme, () => void] {
+export type Theming = [theme: Theme, toggle: () => void];
+
+export function useTheme(): Theming {
   const [query] = useState(() => matchMedia("(prefers-color-scheme: dark)"));
   const [systemDark, setSystemDark] = useState(query.matches);
   const [chosen, setChosen] = useState(storedTheme);

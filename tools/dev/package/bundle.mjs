@@ -1,7 +1,8 @@
 // node tools/dev/package/bundle.mjs [--archec-only] WASM_BUILD_DIR OUT_DIR
-// Writes the files of the npm package: index.js with its types, archec.js with what it runs, and the notices. `npm
+// Writes the files of the npm package: index.js with its types, archec.js with what it runs, the language server
+// and the notices. `npm
 // start` asks for archec.js alone.
-import { chmodSync, copyFileSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -69,6 +70,28 @@ async function bundleArchec(modules, out) {
   copyFileSync(quickJs, join(out, "quickjs.wasm"));
 }
 
+/** @param {string} out */
+async function bundleLanguageServer(out) {
+  const outfile = join(out, "language-server.js");
+  await build({
+    ...common,
+    platform: "node",
+    entryPoints: [join(sources, "language-server/main.ts")],
+    outfile,
+    alias: { "arche-sim": "./index.js" },
+    external: ["./index.js"],
+    // The protocol's library is CommonJS, and requires Node's own modules.
+    banner: {
+      js: '#!/usr/bin/env node\nimport { createRequire } from "node:module";\nconst require = createRequire(import.meta.url);',
+    },
+  });
+  chmodSync(outfile, 0o755);
+  cpSync(join(root, "engine", "std"), join(out, "std"), {
+    recursive: true,
+    filter: (path) => !/\.(cpp|h)$/.test(path),
+  });
+}
+
 await main(async () => {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
@@ -79,9 +102,12 @@ await main(async () => {
     throw new Failure("usage: node tools/dev/package/bundle.mjs [--archec-only] WASM_BUILD_DIR OUT_DIR");
   const draft = `${out}.tmp`;
   rmSync(draft, { recursive: true, force: true });
-  if (!values["archec-only"]) await bundleLibrary(join(wasmBuild, "bin"), draft);
+  if (!values["archec-only"]) {
+    await bundleLibrary(join(wasmBuild, "bin"), draft);
+    await bundleLanguageServer(draft);
+  }
   await bundleArchec(join(wasmBuild, "bin"), draft);
-  copyFileSync(join(wasmBuild, "embedded", "NOTICES"), join(draft, "NOTICES"));
+  copyFileSync(join(wasmBuild, "bin", "PACKAGE-NOTICES"), join(draft, "NOTICES"));
   rmSync(out, { recursive: true, force: true });
   renameSync(draft, out);
 });

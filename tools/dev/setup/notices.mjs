@@ -21,13 +21,34 @@ export const inPage = {
 };
 
 /**
+ * Beside those of the page, which it carries whole.
+ * @type {Contents}
+ */
+export const inPlayground = {
+  conda: [],
+  npm: [
+    ...["autocomplete", "commands", "language", "legacy-modes", "lint", "search"].map((name) => `@codemirror/${name}`),
+    "acorn",
+    "fflate",
+    "sucrase",
+  ],
+  emscripten: [],
+};
+
+/**
  * LLVM's libraries are in the page too, but their licence lets compiled code go without its 60 KB of text.
  * @type {Contents}
  */
 export const inArchec = {
-  conda: [...inPage.conda, "cli11", "quickjs", "xbyak"],
-  npm: [...inPage.npm, "acorn", "sucrase"],
+  conda: [...inPage.conda, "cli11", "cpp-httplib", "quickjs", "xbyak"],
+  npm: [...inPage.npm, ...inPlayground.npm],
   emscripten: [...inPage.emscripten, "compiler-rt", "libcxx", "libcxxabi", "libunwind"],
+};
+
+/** @type {Contents} */
+export const inPackage = {
+  ...inArchec,
+  npm: [...inArchec.npm, "vscode-languageserver", "vscode-languageserver-textdocument"],
 };
 
 /** @typedef {{ title: string, text: string }} Notice */

@@ -16,7 +16,7 @@ import { CMakeBuild } from "./cmake.mjs";
 import { announce, run } from "./commands.mjs";
 import { environment, isInstalled } from "./environments.mjs";
 import { withLock } from "./lock.mjs";
-import { inArchec, inPage, notices } from "./notices.mjs";
+import { inArchec, inPackage, inPage, inPlayground, notices } from "./notices.mjs";
 import { installNpmPackages } from "./npm.mjs";
 import { buildFolder, root } from "./paths.mjs";
 import { compiler, condaClient, node, requireAll } from "./prerequisites.mjs";
@@ -32,7 +32,7 @@ import { compiler, condaClient, node, requireAll } from "./prerequisites.mjs";
 const packageBundler = join(root, "tools", "dev", "package", "bundle.mjs");
 
 /** All of the WebAssembly archec that can be compiled before the page exists. */
-const beforeArchec = ["arche_cli", "arche_node_main", "arche_translator_host"];
+const beforeArchec = ["arche_cli", "arche_node_main"];
 
 /** The flags of every command that builds, for `parseArgs`. */
 export const buildFlags = /** @type {const} */ ({
@@ -92,8 +92,8 @@ export async function buildOnlyPackage() {
 }
 
 /**
- * The quickest way to a first page. The page needs the engine as WebAssembly anyway, so an archec that runs under Node
- * adds only the compiler and the command line, where a native one would compile the engine a second time.
+ * The quickest way to a first page. The pages need the engine and the compiler as WebAssembly anyway, so an archec that runs under Node
+ * adds only the command line, where a native one would compile the engine a second time.
  * @returns {Promise<string>} The script that Node runs as archec.
  */
 export async function buildArchecForNode() {
@@ -139,7 +139,7 @@ async function buildPackage(wasm, embedded) {
  */
 async function buildPage(toolchain, wasm, alongside) {
   announce("Building build/wasm");
-  await wasm.build(["arche_runtime", ...alongside]);
+  await wasm.build(["arche_runtime", "arche_compiler", ...alongside]);
 
   const modules = join(wasm.folder, "bin");
   const page = join(buildFolder, "page");
@@ -147,6 +147,8 @@ async function buildPage(toolchain, wasm, alongside) {
   mkdirSync(page);
   mkdirSync(modules, { recursive: true });
   writeFileSync(join(modules, "NOTICES"), notices(toolchain, inPage));
+  writeFileSync(join(modules, "PLAYGROUND-NOTICES"), notices(toolchain, inPlayground));
+  writeFileSync(join(modules, "PACKAGE-NOTICES"), notices(toolchain, inPackage));
   announce("Bundling build/page");
   await run(process.execPath, [
     join(root, "tools", "dev", "page", "bundle.mjs"),

@@ -5,17 +5,19 @@
 #include <string>
 #include <string_view>
 
-#include "engine/replay/page_setup.h"
+#include "tools/host/page_template.h"
 
 namespace arche {
-
-// For an element or a quoted attribute.
-std::string escapeHtml(std::string_view text);
 
 // Throws a Refusal for a name that cannot be plotted, or when this archec was built without its page.
 std::string renderPage(const Program& program, const PageSetup& setup);
 
 // The page of a sweep. `data` is JSON that holds no `<`: see player/src/sweep/data.ts.
 std::string renderSweepPage(std::string_view title, std::string data);
+
+// `project` is what `writeProject` gives, or `null`.
+std::string renderPlayground(std::string project);
+// The page of `--serve`, which asks the server for its model.
+std::string renderServedPage();
 
 }  // namespace arche

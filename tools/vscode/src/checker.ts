@@ -1,27 +1,27 @@
 // Checks the open models whenever any model changes, and shows their problems.
 
-import { readdir } from "node:fs/promises";
-import { posix } from "node:path";
+import type { Checked } from "arche-sim";
 import {
   Diagnostic,
   DiagnosticSeverity,
   Disposable,
   EventEmitter,
   languages,
-  Range,
   type TextDocument,
   workspace,
 } from "vscode";
+import { MOST_MODELS, mainsFirst, modelsAround } from "../../../web/language/disk.ts";
+import { problemsByFile } from "../../../web/language/presentation.ts";
 import { DiskWatch } from "./disk-watch.ts";
-import type { Checked, Compiler } from "./messages.ts";
+import type { Compiler } from "./messages.ts";
 import { isModel, isWithin, openModels, pathOf, rangeOf, sourceOf, uriOf } from "./sources.ts";
 
 const TYPING_PAUSE_MS = 200;
-const MOST_NEIGHBOURS = 2000;
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,
   warning: DiagnosticSeverity.Warning,
   note: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
 };
 
 export class Checker {
@@ -100,14 +100,16 @@ export class Checker {
 
   /** Every model in the workspace, as it is now. */
   searchWorkspace(): PromiseLike<string[]> {
-    this.onDisk = workspace.findFiles("**/*.arche", undefined, MOST_NEIGHBOURS).then((uris) => uris.map(pathOf));
+    this.onDisk = workspace.findFiles("**/*.arche", undefined, MOST_MODELS).then((uris) => uris.map(pathOf));
     return this.onDisk;
   }
 
-  private async neighbours(file: string): Promise<string[]> {
-    const isMain = (path: string): number => Number(posix.basename(path) === "main.arche");
-    const found = [...(await (this.onDisk ?? this.searchWorkspace())), ...(await modelsAround(file))];
-    const onDisk = found.sort().sort((a, b) => isMain(b) - isMain(a));
+  /** The files that may import this one, the likeliest first. */
+  async neighbours(file: string): Promise<string[]> {
+    // No search reaches a file outside the workspace.
+    const isOutside = uriOf(file).scheme === "file" && !workspace.getWorkspaceFolder(uriOf(file));
+    const around = isOutside ? await modelsAround(file) : [];
+    const onDisk = mainsFirst([...(await (this.onDisk ?? this.searchWorkspace())), ...around]);
     return [...new Set([...openModels().map(({ uri }) => pathOf(uri)), ...this.shownFiles.paths, ...onDisk])];
   }
 
@@ -137,37 +139,15 @@ export class Checker {
   }
 
   private show(all: Checked[]): void {
-    const seen = new Set<string>();
-    const byFile = new Map<string, Diagnostic[]>();
-    for (const { root, files, diagnostics, explanations } of all) {
-      for (const found of [...diagnostics, ...explanations]) {
-        if (seen.has(found.text)) continue;
-        seen.add(found.text);
-        // A standard library is no file that the editor could open.
-        const [file, range, message] = files.includes(found.file)
-          ? [found.file, rangeOf(found), found.message]
-          : [root, new Range(0, 0, 0, 0), `${found.file}: ${found.message}`];
-        // A hint is marked in the text, and is not listed as a problem.
-        const severity = explanations.includes(found) ? DiagnosticSeverity.Hint : SEVERITIES[found.severity];
-        const shown = Object.assign(new Diagnostic(range, message, severity), { source: "arche" });
-        byFile.set(file, [...(byFile.get(file) ?? []), shown]);
-      }
-    }
     this.problems.clear();
-    for (const [file, shown] of byFile) this.problems.set(uriOf(file), shown);
+    for (const [file, problems] of problemsByFile(all)) {
+      const shown = problems.map((found) => new Diagnostic(rangeOf(found), found.message, SEVERITIES[found.severity]));
+      this.problems.set(
+        uriOf(file),
+        shown.map((each) => Object.assign(each, { source: "arche" })),
+      );
+    }
   }
-}
-
-/** No search reaches a file outside the workspace, so its importers are looked for in its folder and the one above. */
-async function modelsAround(file: string): Promise<string[]> {
-  const uri = uriOf(file);
-  if (uri.scheme !== "file" || workspace.getWorkspaceFolder(uri)) return [];
-  const modelsIn = async (folder: string): Promise<string[]> =>
-    (await readdir(folder).catch(() => []))
-      .filter((name) => name.endsWith(".arche"))
-      .map((name) => posix.join(folder, name));
-  const folder = posix.dirname(file);
-  return [...(await modelsIn(folder)), ...(await modelsIn(posix.dirname(folder)))].slice(0, MOST_NEIGHBOURS);
 }
 
 function failure(file: string, error: unknown): Checked {

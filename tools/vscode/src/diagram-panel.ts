@@ -4,9 +4,10 @@ import { posix } from "node:path";
 import type { Worker } from "node:worker_threads";
 import type { Diagnostic } from "arche-sim";
 import { Disposable, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
+import { readFile } from "../../../web/language/disk.ts";
 import type { Update } from "../../../web/src/view/index.ts";
 import type { Checker } from "./checker.ts";
-import { digestOf, readFile } from "./files.ts";
+import { digestOf } from "./files.ts";
 import type { Banner, Compiler, Digests, FromPanel, FromRun, Scene, ToPanel } from "./messages.ts";
 import { onDidMove } from "./moves.ts";
 import type { RunOutput } from "./run-output.ts";
@@ -31,7 +32,7 @@ const CHANGED: Banner = { tone: "info", text: "The model has changed. Press Run 
 
 /** By what the files hold, in the order in which they were read, so that a rename alone is no change. */
 function differs(digests: Digests, { source, files }: Resolved): boolean {
-  return files.map((path) => digestOf(readFile(source, path))).join() !== Object.values(digests).join();
+  return files.map((path) => digestOf(readFile(source.open, path))).join() !== Object.values(digests).join();
 }
 
 export class DiagramPanel {
@@ -135,7 +136,7 @@ export class DiagramPanel {
     const name = posix.basename(source.file);
     this.panel.title = `Diagram: ${name}`;
     this.services.checker.watchShown(files);
-    if (readFile(source, source.file) !== undefined) return true;
+    if (readFile(source.open, source.file) !== undefined) return true;
     this.setBanner({ tone: "error", text: `${name} is gone. Open a model, and press ▶ there.`, hasPlace: false });
     return false;
   }

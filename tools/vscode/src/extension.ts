@@ -4,6 +4,7 @@ import { commands, type ExtensionContext, languages, type TextDocument, Uri, win
 import { Checker } from "./checker.ts";
 import { provideLenses } from "./code-lenses.ts";
 import { DiagramPanel } from "./diagram-panel.ts";
+import { registerLanguage } from "./language.ts";
 import { RunOutput } from "./run-output.ts";
 import { isModel, MODELS, pathOf } from "./sources.ts";
 import type { Request } from "./subject.ts";
@@ -11,7 +12,8 @@ import { createWebviewPanel } from "./webview.ts";
 import { CompilerThread } from "./workers.ts";
 
 export function activate({ extensionUri, subscriptions }: ExtensionContext): void {
-  const compiler = new CompilerThread();
+  const thread = new CompilerThread();
+  const { compiler } = thread;
   const checker = new Checker(compiler);
   const channel = window.createOutputChannel("Arche Simulation");
   const output = new RunOutput(channel);
@@ -52,8 +54,9 @@ export function activate({ extensionUri, subscriptions }: ExtensionContext): voi
   }
 
   subscriptions.push(
-    compiler,
+    thread,
     checker,
+    registerLanguage(compiler, checker),
     channel,
     commands.registerCommand("arche.sim.run", async (uri, system) => (await showDiagram(uri, system))?.start()),
     commands.registerCommand("arche.sim.stop", () => diagram?.stop()),

@@ -1,6 +1,17 @@
 // What the extension, its workers and its webview tell each other. All of it is plain data.
 
-import type { CheckResult, Diagnostic } from "arche-sim";
+import type {
+  Checked,
+  Completions,
+  Cursor,
+  Description,
+  Diagnostic,
+  Edit,
+  OutlineEntry,
+  Place,
+  Reference,
+  Renaming,
+} from "arche-sim";
 import type { Command, ModelView, Update } from "../../../web/src/view/index.ts";
 
 /** A model as the editor has it. Paths are absolute and use `/`, but for an untitled file's. */
@@ -13,11 +24,6 @@ export interface Source {
   platform?: boolean;
 }
 
-export interface Checked extends CheckResult {
-  /** The file that was compiled: the one asked about, or one that imports it. */
-  root: string;
-}
-
 export type Loaded = { model: ModelView } | { errors: Diagnostic[] };
 
 export interface Compiler {
@@ -26,12 +32,16 @@ export interface Compiler {
   /** The neighbours that are models with this file in them. */
   modelsWith(source: Source, neighbours: string[]): Promise<string[]>;
   describe(source: Source): Promise<Loaded>;
-}
 
-export type Question = {
-  [Name in keyof Compiler]: { id: number; name: Name; args: Parameters<Compiler[Name]> };
-}[keyof Compiler];
-export type Answer = { id: number; result: unknown };
+  outline(source: Source, neighbours: string[]): Promise<OutlineEntry[]>;
+  format(source: Source, neighbours: string[]): Promise<Edit[]>;
+  complete(source: Source, neighbours: string[], cursor: Cursor): Promise<Completions>;
+  describeName(source: Source, neighbours: string[], cursor: Cursor): Promise<Description>;
+  references(source: Source, neighbours: string[], cursor: Cursor): Promise<Reference[]>;
+  prepareRename(source: Source, neighbours: string[], cursor: Cursor): Promise<Place>;
+  rename(source: Source, neighbours: string[], cursor: Cursor, newName: string): Promise<Renaming>;
+  libraryText(name: string): Promise<string>;
+}
 
 export interface RunRequest {
   source: Source;

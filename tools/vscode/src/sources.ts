@@ -1,6 +1,6 @@
 // The editor's documents, as the compiler names them.
 
-import type { Diagnostic, SystemInfo } from "arche-sim";
+import type { Place } from "arche-sim";
 import { Range, type TextDocument, Uri, workspace } from "vscode";
 import type { Source } from "./messages.ts";
 
@@ -39,7 +39,7 @@ export function sourceOf(file: string, system?: string): Source {
   return { file, system, open };
 }
 
-export function rangeOf({ start, end }: Diagnostic | SystemInfo): Range {
+export function rangeOf({ start, end }: Place): Range {
   const fromZero = (number: number): number => Math.max(number - 1, 0);
   return new Range(fromZero(start.line), fromZero(start.column), fromZero(end.line), fromZero(end.column));
 }

@@ -3,9 +3,17 @@
 
 import { rmSync, writeSync } from "node:fs";
 import { Worker } from "node:worker_threads";
-import { IS_CATCHING, type Temporary, WAS_INTERRUPTED, type WorkerData } from "./signals.ts";
+import { obey } from "./server.ts";
+import {
+  IS_CATCHING,
+  type ServerOrder,
+  type Temporary,
+  WAS_INTERRUPTED,
+  WORD_COUNT,
+  type WorkerData,
+} from "./signals.ts";
 
-const signals = new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
+const signals = new Int32Array(new SharedArrayBuffer(WORD_COUNT * Int32Array.BYTES_PER_ELEMENT));
 
 const unfinished = new Set<string>();
 
@@ -27,7 +35,10 @@ const workerData: WorkerData = { args: process.argv.slice(2), signals };
 // The worker writes to the descriptors itself. Joining it to `process.stdout` would make them non-blocking.
 const options = { workerData, stdout: true, stderr: true, resourceLimits: { stackSizeMb: 16 } };
 new Worker(new URL("archec-worker.js", import.meta.url), options)
-  .on("message", ({ path, isUnfinished }: Temporary) => (isUnfinished ? unfinished.add(path) : unfinished.delete(path)))
+  .on("message", (message: Temporary | ServerOrder) => {
+    if ("type" in message) obey(message, signals);
+    else unfinished[message.isUnfinished ? "add" : "delete"](message.path);
+  })
   .on("error", (error) => writeSync(2, `archec: error: ${error.message}\n`))
   .on("exit", (status) => {
     removeUnfinished();

@@ -71,6 +71,7 @@ void Locals::write(const Unit& unit, Emitter& emitter, const Name& name, const D
   Dynamic& place = local.place;
   for (const Value& next : value.cases) {
     if (place.find(next.type) != nullptr) continue;
+    unit.noteLocalType(local.declaration, next.type);
     hasLearnt_ = true;
     place.cases.push_back({.type = next.type, .readOnly = ""});
     if (!place.isStatic()) place.tag.type = kInt64;

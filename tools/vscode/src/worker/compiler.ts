@@ -1,9 +1,9 @@
 // The compiler, on the files as the editor has them.
 
-import { check, type Diagnostic, type LoadOptions, ModelError, open } from "arche-sim";
-import { type Content, readFile } from "../files.ts";
-import type { Checked, Compiler, Source } from "../messages.ts";
-import { hasTestPlan, importersOf, modelsWith } from "./imports.ts";
+import { createLanguageService, type Diagnostic, type LoadOptions, ModelError, open, type Workspace } from "arche-sim";
+import { readFile } from "../../../../web/language/disk.ts";
+import type { Content } from "../files.ts";
+import type { Compiler, Source } from "../messages.ts";
 
 interface Listeners extends Pick<LoadOptions, "onDiagnostic"> {
   onRead?(path: string, content: Content): void;
@@ -12,7 +12,7 @@ interface Listeners extends Pick<LoadOptions, "onDiagnostic"> {
 function argumentsFor(source: Source, { onRead, onDiagnostic }: Listeners = {}): [string | Uint8Array, LoadOptions] {
   const { file, system, platform } = source;
   const read = (path: string): Content => {
-    const content = readFile(source, path);
+    const content = readFile(source.open, path);
     onRead?.(path, content);
     return content;
   };
@@ -30,25 +30,23 @@ export async function openSource(source: Source, listeners?: Listeners): Promise
 
 export type Simulator = Awaited<ReturnType<typeof open>>;
 
-async function checkAlone(source: Source): Promise<Checked> {
-  return { root: source.file, ...(await check(...argumentsFor(source))) };
+const service = createLanguageService();
+
+function workspaceOf({ open }: Source, models: string[]): Workspace {
+  return { models, read: (path) => readFile(open, path) };
 }
 
 export const compiler: Compiler = {
-  // All files of a model share one set of names, so a file that fails alone may be sound where it is imported.
-  // A test plan's names can be checked only against a system.
-  async check(source, neighbours) {
-    const alone = await checkAlone(source);
-    const lacksSystem = alone.systems.length === 0 && hasTestPlan(source);
-    if (!lacksSystem && !alone.diagnostics.some(({ severity }) => severity === "error")) return alone;
-    for (const file of importersOf(source, neighbours)) {
-      const whole = await checkAlone({ ...source, file });
-      if (whole.files.includes(source.file)) return whole;
-    }
-    return alone;
-  },
-
-  modelsWith: async (source, neighbours) => modelsWith(source, neighbours),
+  check: (source, neighbours) => service.check(workspaceOf(source, neighbours), source.file),
+  modelsWith: (source, neighbours) => service.modelsWith(workspaceOf(source, neighbours), source.file),
+  outline: (source, neighbours) => service.outline(workspaceOf(source, neighbours), source.file),
+  format: (source, neighbours) => service.format(workspaceOf(source, neighbours), source.file),
+  complete: (source, neighbours, cursor) => service.complete(workspaceOf(source, neighbours), cursor),
+  describeName: (source, neighbours, cursor) => service.describe(workspaceOf(source, neighbours), cursor),
+  references: (source, neighbours, cursor) => service.references(workspaceOf(source, neighbours), cursor),
+  prepareRename: (source, neighbours, cursor) => service.prepareRename(workspaceOf(source, neighbours), cursor),
+  rename: (source, neighbours, cursor, newName) => service.rename(workspaceOf(source, neighbours), cursor, newName),
+  libraryText: (name) => service.libraryText(name),
 
   async describe(source) {
     const opened = await openSource(source);

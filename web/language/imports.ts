@@ -1,8 +1,8 @@
 // Which files import which. It is read off their text, to spare compiling every file in the workspace.
 
-import { posix } from "node:path";
-import { readFile, textOf } from "../files.ts";
-import type { Source } from "../messages.ts";
+import { normalise } from "../package/model-files.ts";
+import { textOf } from "./text.ts";
+import type { Workspace } from "./types.ts";
 
 /** Comments, bodies and strings come first, so that no word in them counts. */
 const LANDMARKS =
@@ -16,13 +16,13 @@ interface Outline {
 
 function importedPath(importer: string, quoted: string): string {
   const name = quoted.slice(1, -1).replace(/\\[\\/]/g, "/");
-  return posix.isAbsolute(name) ? posix.normalize(name) : posix.join(posix.dirname(importer), name);
+  return normalise(name.startsWith("/") ? name : importer.slice(0, importer.lastIndexOf("/") + 1) + name);
 }
 
-function outlineOf(source: Source, path: string): Outline {
+function outlineOf(workspace: Workspace, path: string): Outline {
   const outline: Outline = { imports: [], declares: new Set() };
   let depth = 0;
-  for (const [, quoted, keyword, brace] of textOf(readFile(source, path)).matchAll(LANDMARKS)) {
+  for (const [, quoted, keyword, brace] of textOf(workspace.read(path)).matchAll(LANDMARKS)) {
     if (brace) depth += brace === "{" ? 1 : -1;
     else if (quoted) outline.imports.push(importedPath(path, quoted));
     else if (keyword && depth <= 0) outline.declares.add(keyword);
@@ -30,8 +30,8 @@ function outlineOf(source: Source, path: string): Outline {
   return outline;
 }
 
-export function hasTestPlan(source: Source): boolean {
-  return outlineOf(source, source.file).declares.has("test-plan");
+export function hasTestPlan(workspace: Workspace, file: string): boolean {
+  return outlineOf(workspace, file).declares.has("test-plan");
 }
 
 interface Importer {
@@ -40,46 +40,46 @@ interface Importer {
   isImported: boolean;
 }
 
-/** Those that import the source's file, directly or not, in the neighbours' order. */
-function findImporters(source: Source, neighbours: string[]): Importer[] {
+/** Those that import the file, directly or not, in the workspace's order. */
+function findImporters(workspace: Workspace, file: string): Importer[] {
   const outlines = new Map<string, Outline>();
   const importers = new Map<string, string[]>();
   // The set grows as it is walked, because a chain of imports may pass outside the workspace.
-  const paths = new Set(neighbours);
+  const paths = new Set(workspace.models);
   for (const path of paths) {
-    const outline = outlineOf(source, path);
+    const outline = outlineOf(workspace, path);
     outlines.set(path, outline);
     for (const imported of outline.imports) {
       paths.add(imported);
       importers.set(imported, [...(importers.get(imported) ?? []), path]);
     }
   }
-  const found = new Set([source.file]);
+  const found = new Set([file]);
   for (const imported of found) for (const path of importers.get(imported) ?? []) found.add(path);
   return [...outlines]
-    .filter(([path]) => found.has(path) && path !== source.file)
+    .filter(([path]) => found.has(path) && path !== file)
     .map(([path, { declares }]) => ({ path, hasSystem: declares.has("system"), isImported: importers.has(path) }));
 }
 
 /** First those that nothing imports in turn. */
-export function importersOf(source: Source, neighbours: string[]): string[] {
-  return findImporters(source, neighbours)
+export function importersOf(workspace: Workspace, file: string): string[] {
+  return findImporters(workspace, file)
     .sort((a, b) => Number(a.isImported) - Number(b.isImported))
     .map(({ path }) => path);
 }
 
 /** The importers that have a system, or are imported by nothing and get one from their imports. */
-export function modelsWith(source: Source, neighbours: string[]): string[] {
+export function modelsWith(workspace: Workspace, file: string): string[] {
   const reachesSystem = (root: string): boolean => {
     const files = new Set([root]);
     for (const path of files) {
-      const { declares, imports } = outlineOf(source, path);
+      const { declares, imports } = outlineOf(workspace, path);
       if (declares.has("system")) return true;
       for (const imported of imports) files.add(imported);
     }
     return false;
   };
-  return findImporters(source, neighbours)
+  return findImporters(workspace, file)
     .filter(({ path, hasSystem, isImported }) => hasSystem || (!isImported && reachesSystem(path)))
     .map(({ path }) => path);
 }

@@ -1,9 +1,11 @@
 // A place goes to JavaScript as an editor counts it.
-#include "wasm/library/requests.h"
+#include "wasm/compiler/requests.h"
 
 #include <algorithm>
 
+#include "engine/base/encoding.h"
 #include "engine/compile/code/typescript/bodies.h"
+#include "engine/language/fixes.h"
 #include "engine/program/unsimulated.h"
 #include "tools/host/flag_values.h"
 #include "tools/host/naming.h"
@@ -29,12 +31,20 @@ void writePosition(JsonWriter& json, const Sources& sources, Index file, Index o
 }
 
 void writeDiagnostic(JsonWriter& json, const Sources& sources, std::string_view severity, const Span& span,
-                     std::string_view message, std::string_view text) {
+                     std::string_view message, std::string_view text, const std::vector<Fix>& fixes = {}) {
   json.beginObject();
   json.key("severity").value(severity);
   json.key("message").value(message);
   writeSpan(json, sources, span);
   json.key("text").value(text);
+  if (!fixes.empty()) {
+    json.key("fixes").array(fixes, [&](const Fix& fix) {
+      json.beginObject();
+      json.key("title").value(fix.title);
+      writeEdits(json.key("edits"), sources, fix.edits);
+      json.endObject();
+    });
+  }
   json.endObject();
 }
 
@@ -61,18 +71,43 @@ std::optional<Time> lengthIn(const val& request) {
   return naming("`duration`", [&] { return readRunTime(length.as<std::string>()); });
 }
 
+std::uint64_t seedIn(const val& request, const char* key, std::uint64_t otherwise) {
+  const val seed = request[key];
+  return seed.isUndefined() ? otherwise : seed.as<std::uint64_t>();
+}
+
+Index offsetOf(const Sources& sources, Index file, Index line, Index column) {
+  const Span whole = sources.whole(file);
+  if (line > sources.place(file, whole.end).line) return whole.end;
+  std::string_view rest = sources.line(file, std::max<Index>(line, 1));
+  for (Index at = 1; at < column && !rest.empty();) at += takeCharacter(rest).value_or(0) > 0xFFFF ? 2 : 1;
+  return static_cast<Index>(rest.data() - sources.text(file).data());
+}
+
+void writeEdits(JsonWriter& json, const Sources& sources, const std::vector<Edit>& edits) {
+  json.array(edits, [&](const Edit& edit) {
+    json.beginObject();
+    writeSpan(json, sources, edit.span);
+    json.key("text").value(edit.text);
+    json.endObject();
+  });
+}
+
 void writeSpan(JsonWriter& json, const Sources& sources, const Span& span) {
   json.key("file").value(sources.name(span.file == kNone ? 0 : span.file));
   writePosition(json.key("start"), sources, span.file, span.begin);
   writePosition(json.key("end"), sources, span.file, span.end);
 }
 
-void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector<Index>& unsimulated) {
+void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector<Index>& unsimulated, Resolver* fixer) {
   const Sources& sources = built.sources();
   json.key("diagnostics").beginArray();
-  for (const Diagnostic& diagnostic : built.diagnostics()) {
+  std::vector<Diagnostic> all = built.diagnostics();
+  if (fixer != nullptr) std::ranges::copy(fixer->model.checked().furtherDiagnostics, std::back_inserter(all));
+  for (const Diagnostic& diagnostic : all) {
     writeDiagnostic(json, sources, diagnostic.severity == Severity::Error ? "error" : "warning", diagnostic.span,
-                    diagnostic.message, renderDiagnostic(sources, diagnostic));
+                    diagnostic.message, renderDiagnostic(sources, diagnostic),
+                    fixer == nullptr ? std::vector<Fix>() : fixesFor(*fixer, diagnostic));
   }
   const Program& program = built.program();
   for (const Index index : unsimulated) {

@@ -10,19 +10,26 @@
 #include <vector>
 
 #include "engine/base/json_writer.h"
-#include "engine/compile/model.h"
+#include "engine/language/edit.h"
+#include "engine/language/resolver.h"
 
 namespace arche {
 
 Model readModel(const std::string& file, const emscripten::val& read);
-// These two read a `Request` of web/package/request.ts.
+// These three read a `Request` of web/package/request.ts.
 Selection selectionIn(const emscripten::val& request);
 std::optional<Time> lengthIn(const emscripten::val& request);
-// `unsimulated` are rows of the Program's table, which become notes.
-void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector<Index>& unsimulated);
+std::uint64_t seedIn(const emscripten::val& request, const char* key, std::uint64_t otherwise);
+// The way back from `writeSpan`. A place past the end of its line or its file is taken to be at that end.
+Index offsetOf(const Sources& sources, Index file, Index line, Index column);
+// `unsimulated` are rows of the Program's table, which become notes. With a `fixer` they are for an editor: each has
+// its fixes, and those that a syntax error holds back are listed too.
+void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector<Index>& unsimulated,
+                      Resolver* fixer = nullptr);
 // Why each TypeScript body that runs in QuickJS does.
 void writeExplanations(JsonWriter& json, const Instance& built);
 void writeSpan(JsonWriter& json, const Sources& sources, const Span& span);
+void writeEdits(JsonWriter& json, const Sources& sources, const std::vector<Edit>& edits);
 
 // An exception would reach JavaScript without its text.
 template <typename Write>
