@@ -1,5 +1,5 @@
 // A cure is worded once, where the fault is found, and the rules here read it back. That keeps a fix from disagreeing
-// with its message. tests/language/fixes_test.cpp has a case for each rule, so rewording a cure fails there.
+// with its message. tests/editing/fixes_test.cpp has a case for each rule, so rewording a cure fails there.
 #include "engine/language/fixes.h"
 
 #include <algorithm>

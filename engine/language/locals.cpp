@@ -7,15 +7,15 @@ namespace {
 
 class LocalFinder {
  public:
-  explicit LocalFinder(const Site& site) : site_(site), words_(*site.words) {
+  LocalFinder(const Site& site, Symbols& symbols) : site_(site), symbols_(symbols), words_(*site.words) {
     const Word& opener = words_[site.blockOpener];
     isInBody_ = opener.kind == Word::Kind::Fence;
     language_ = isInBody_ ? languageOf(opener) : Language::Arche;
   }
 
-  SymbolList find(Symbols& symbols) const {
+  SymbolList find() {
     SymbolList locals;
-    const auto add = [&](Index word) { locals.push_back(&symbols.localAt(words_[word].span, sourceOf(word))); };
+    const auto add = [&](Index word) { locals.push_back(&symbols_.localAt(words_[word].span, sourceOf(word))); };
     // A generator's name is declared after its use, so the search goes to the end of the line.
     Index end = site_.word;
     while (end < words_.size() &&
@@ -77,6 +77,11 @@ class LocalFinder {
   }
 
   [[nodiscard]] Index sourceOf(Index word) const {
+    // After `let m;` it is the first assignment that tells.
+    if (isInBody_ && words_[word + 1].is(";")) {
+      const std::string_view name = words_[word].text;
+      while (word < site_.word && !(words_[word].is(name) && words_[word + 1].is("="))) ++word;
+    }
     if (!words_[word + 1].isAnyOf({":", "=", "in", "of"})) return kNone;
     Index first = word + 2;
     first += words_[first].is("await") ? 1 : 0;
@@ -84,18 +89,17 @@ class LocalFinder {
     if (!words_[first].isAnyOf({"recv", "call"})) return words_.endOfPath(first);
 
     // What is received is the last message that the line names, as in `call tx READ -> DATA` or `recv(self.rx, ACK)`.
-    const Index scope = words_[first + 1].is("(") ? first + 1 : words_[first].opener;
     Index last = kNone;
-    for (Index next = first + 1; next < words_.size() && !words_[next].startsLine && !words_[next].is("within");
-         ++next) {
-      const bool isCalled = words_[words_.endOfPath(next) + 1].is("(");
-      if (words_[next].opener == scope && words_[next].isName() && !isCalled) last = next;
-      if (words_[next].is(";") || next == words_[scope].partner) break;
+    for (Index next = first + 1; next < words_.size() && !words_[next].startsLine && !words_[next].is(";"); ++next) {
+      const Span written = words_[words_.startOfPath(next)].span.through(words_[next].span);
+      if (words_[next].isName() && symbols_.isMessage(written)) last = next;
+      if (words_[next].closes && words_[next].partner <= first + 1) break;
     }
     return last;
   }
 
   const Site& site_;
+  Symbols& symbols_;
   const Words& words_;
   bool isInBody_ = false;
   Language language_ = Language::Arche;
@@ -103,6 +107,6 @@ class LocalFinder {
 
 }  // namespace
 
-SymbolList localsAt(const Site& site, Symbols& symbols) { return LocalFinder(site).find(symbols); }
+SymbolList localsAt(const Site& site, Symbols& symbols) { return LocalFinder(site, symbols).find(); }
 
 }  // namespace arche

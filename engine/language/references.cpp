@@ -51,6 +51,17 @@ void joinGroups(SymbolList& symbols, const std::vector<SymbolList>& groups) {
   }
 }
 
+// The compiler reads a body exactly, so it may know of a use in what looks like prose from here.
+void addIndexedUses(const NameIndex& index, References& references) {
+  std::vector<Occurrence>& all = references.occurrences;
+  for (const Symbol* symbol : references.symbols) {
+    for (const Span& use : index.usesOf({symbol->kind, symbol->name.span})) all.push_back({use});
+  }
+  const auto placeOf = [](const Occurrence& each) { return std::pair(each.span.file, each.span.begin); };
+  std::ranges::stable_sort(all, {}, placeOf);
+  all.erase(std::ranges::unique(all, {}, placeOf).begin(), all.end());
+}
+
 bool mayMean(Resolver& resolver, const Site& site, const Symbol& symbol) {
   if (!resolver.isBeyondIndex(site)) return false;
   const bool isQuoted = site.at(site.opener).kind == Word::Kind::Quote && site.isInBrackets();
@@ -109,6 +120,7 @@ References referencesAt(Resolver& resolver, Index file, Index offset) {
     }
     found.occurrences.push_back(occurrence);
   }
+  addIndexedUses(resolver.model.checked().names, found);
   return found;
 }
 

@@ -169,6 +169,11 @@ const Symbol* Symbols::find(Kinds kinds, const Name& name) const {
   return nullptr;
 }
 
+bool Symbols::isMessage(const Span& name) const {
+  return name.file != kNone &&
+         find(kindsOf(NameKind::Message), {std::string(model_.sources.text(name)), name}) != nullptr;
+}
+
 std::vector<std::string> Symbols::librariesSeenFrom(Index file) const {
   std::vector<std::string> names;
   for (const FileTree& tree : model_.files) {

@@ -64,6 +64,7 @@ class Symbols {
 
   // The top-level symbol of one of these kinds that a name means, or null.
   [[nodiscard]] const Symbol* find(Kinds kinds, const Name& name) const;
+  [[nodiscard]] bool isMessage(const Span& name) const;
   // The names that a file may write before a dot to reach into a library or an import.
   [[nodiscard]] std::vector<std::string> librariesSeenFrom(Index file) const;
   // With all that it inherits.

@@ -44,8 +44,8 @@ class WordScanner {
   }
 
   [[nodiscard]] std::size_t commentLength(std::string_view rest) const {
-    // In a guard, `//` may be Python's division.
-    if (at_ < guardEnd_) return 0;
+    // In a guard, `//` may be Python's division. In a string, `#` may start a format spec.
+    if (at_ < guardEnd_ || isInString_) return 0;
     const bool isPython = language_ == Language::Python;
     if (rest.starts_with(isPython ? "#" : "//")) return std::min(rest.find('\n'), rest.size());
     if (isPython || !rest.starts_with("/*")) return 0;

@@ -13,6 +13,7 @@
 #include "engine/program/verifier.h"
 #include "engine/run/invariants.h"
 #include "engine/run/trace_printing.h"
+#include "tests/editing/every_service.h"
 #include "tests/fuzz/tampering.h"
 #include "tests/support/model.h"
 #include "tests/support/recorded_channel.h"
@@ -102,6 +103,19 @@ bool builds(const Model& model, const Selection& selection) {
 bool acceptsFiles(Files files) { return builds(compileFiles(std::move(files)), {}); }
 
 bool acceptsModel(std::string_view bytes) { return acceptsFiles({{"main.arche", std::string(bytes)}}); }
+
+// An editor asks at a few places in the text, and a formatted text is formatted no further.
+bool acceptsEditing(std::string_view bytes) {
+  const Model model = compileFiles({{"main.arche", std::string(bytes)}});
+  const std::string_view text = model.sources().text(0);
+  constexpr std::size_t kPlaces = 7;
+  for (std::size_t place = 0; place <= kPlaces; ++place)
+    askEveryService(model, static_cast<Index>(text.size() * place / kPlaces));
+  Sources formatted;
+  formatted.add("main.arche", edited(text, formatEdits(model.sources(), 0)));
+  if (!formatEdits(formatted, 0).empty()) throw std::logic_error("formatting again changes the text");
+  return !model.hasErrors();
+}
 
 // The interpreter and the compilers take turns, traced and not, since only an untraced run has compiled reactions.
 bool acceptsCompiled(std::string_view bytes) {
@@ -226,12 +240,13 @@ std::string busSample() {
 }  // namespace
 
 std::span<const FuzzTarget> fuzzTargets() {
-  static constexpr std::array<FuzzTarget, 12> kTargets{{
+  static constexpr std::array<FuzzTarget, 13> kTargets{{
       {"model", acceptsModel, hostText},
       {"action", [](std::string_view body) { return acceptsBody("arche", body); },
        [] { return std::string(kActionSample); }},
       {"python", [](std::string_view body) { return acceptsBody("python", body); },
        [] { return std::string(kPythonSample); }},
+      {"editing", acceptsEditing, hostText},
       {"compiled", acceptsCompiled, hostText},
       {"csv", acceptsCsv,
        [] { return std::string("Title\r\n\"a\";b;c\r\ns;V;A\r\n0;1,5;-2e3\r\n1;1,5;1.000,25\r\n"); }},

@@ -9,10 +9,11 @@ const LAMP = 'component Lamp { states { state Off\n state On\n Off -> On on "aft
 const LIVE = `${LAMP}system Desk { part lamp: Lamp }`;
 const INERT = "component Box {}\nsystem Shelf { part box: Box }";
 
+/** Every site has the playground, so `pages` leaves it out. */
 function buildSite(cwd: string, program = archecPath) {
   const outcome = archec(["store", "site", "packages", "--out", "site"], { cwd, program });
   const site = readFolder(join(cwd, "site"));
-  return { ...outcome, site, pages: Object.keys(site) };
+  return { ...outcome, site, pages: Object.keys(site).filter((page) => page !== "play.html") };
 }
 
 test("only a package whose model does something can be tried, on the page that `archec sim` writes", () => {

@@ -164,3 +164,47 @@ test.each([
   await page.reload();
   expect(await shownBackground()).not.toBe(background);
 });
+
+test.each(["from files", "under a sub-path"])(
+  "%s, a visitor edits a package, and starts a new model",
+  async (where) => {
+    const site = buildSite({
+      "packages/ada/motors/main.arche": "component Motor { var turns: int32  fn main() ```arche turns = 7 ``` }",
+      "packages/bo/cart/main.arche":
+        '// </script> µ\nimport "../../ada/motors/main.arche"\nsystem Cart { part m: Motor }',
+      "packages/bo/huge/main.arche": `// ${"x".repeat(1e6)}`,
+    });
+    const { page, errors } = await open(join(site, "index.html"), { offline: where === "from files" });
+    if (where !== "from files") await page.goto(await serveUnder("/team/store/", site));
+    const home = page.url();
+    const follow = async (...names: string[]) => {
+      await page.goto(home);
+      for (const name of names) await page.getByRole("link", { name, exact: true }).click();
+    };
+    const opened = async () => {
+      await page.waitForFunction("window.archeEditor");
+      return page.evaluate("archeEditor.run().then(({ ok }) => [ok, Object.keys(archeEditor.files)])");
+    };
+    for (const way of [
+      ["bo/cart", "Edit"],
+      ["Try it: bo/cart", "Edit"],
+    ]) {
+      await follow(...way);
+      expect(await opened()).toEqual([true, ["bo/cart/main.arche", "ada/motors/main.arche"]]);
+      expect(await page.evaluate('[archeSim.get("m.turns"), archeEditor.text.split("\\n")[0]]')).toEqual([
+        7,
+        "// </script> µ",
+      ]);
+    }
+    await follow("ada/motors", "Edit");
+    expect(await opened()).toEqual([false, ["main.arche"]]);
+    await follow("bo/huge");
+    await page.getByText("too large to open by a link").waitFor();
+
+    await follow("New model");
+    expect(await opened()).toEqual([true, ["main.arche"]]);
+    await page.getByRole("link", { name: "Arche store" }).click();
+    await page.getByRole("searchbox").waitFor();
+    expect(errors).toEqual([]);
+  },
+);

@@ -12,7 +12,7 @@ export interface OpenPage {
   requests: string[];
 }
 
-export type OpenFile = (path: string, options?: BrowserContextOptions) => Promise<OpenPage>;
+export type OpenFile = (path: string, options?: BrowserContextOptions, fragment?: string) => Promise<OpenPage>;
 
 /**
  * Call at the top of a test file, whose tests then share one Chromium. The function it returns opens a file in a
@@ -25,12 +25,12 @@ export function useBrowser(): OpenFile {
   });
   afterAll(() => browser?.close());
 
-  return async (path, options) => {
+  return async (path, options, fragment = "") => {
     const context = await browser.newContext({ offline: true, ...options });
     onTestFinished(() => context.close());
     const address = pathToFileURL(path).href;
     const opened = watch(await context.newPage(), address);
-    await opened.page.goto(address);
+    await opened.page.goto(address + fragment);
     return opened;
   };
 }
@@ -43,7 +43,8 @@ function watch(page: Page, address: string): OpenPage {
     if (message.type() === "error") errors.push(message.text());
   });
   page.on("request", (request) => {
-    if (request.url() !== address && !/^(data|blob):/.test(request.url())) requests.push(request.url());
+    if (request.url().replace(/#.*/, "") !== address && !/^(data|blob):/.test(request.url()))
+      requests.push(request.url());
   });
   return { page, errors, requests };
 }

@@ -2,10 +2,10 @@
 
 import type { Place } from "../package/types.ts";
 import type { Analyses } from "./analyses.ts";
-import type { Occurrences } from "./analysis.ts";
+import type { Analysis, Occurrences } from "./analysis.ts";
 import { importersOf } from "./imports.ts";
 import { applyEdits, comparePositions, libraryOf, placeText, textOf } from "./text.ts";
-import type { Cursor, Edit, Renaming, Workspace } from "./types.ts";
+import type { Cursor, Edit, Problem, Renaming, Workspace } from "./types.ts";
 
 /** One model was asked about one declaration, and had this many places for it. */
 interface Search {
@@ -74,13 +74,19 @@ export function rename(analyses: Analyses, workspace: Workspace, cursor: Cursor,
   if (renameFault) throw new Error(renameFault);
   const edits = occurrences.map(({ file, start, end, text }) => ({ file, start, end, text }));
 
-  const errorCounts = searches.map(({ root }) => analyses.of(workspace, root).errorCount);
+  // Python that does not compile is listed as not simulated, so such notes count too.
+  const faultsOf = (analysis: Analysis): Problem[] =>
+    analysis.check().diagnostics.filter(({ severity }) => severity !== "warning");
+  const before = searches.map(({ root }) => faultsOf(analyses.of(workspace, root)));
   const renamed = withEdits(workspace, edits);
   for (const [at, search] of searches.entries()) {
     const analysis = analyses.of(renamed, search.root);
     // A doubt may be a use that is now broken. The user hears of those, and mends them.
-    const error = analysis.check().diagnostics.find(({ severity }) => severity === "error");
-    if (error && doubts.length === 0 && analysis.errorCount > (errorCounts[at] ?? 0))
+    const [old = [], faults] = [before[at], faultsOf(analysis)];
+    const error = faults.find((fault) => !old.some(({ message }) => message === fault.message));
+    const isWorse =
+      faults.length > old.length || (analysis.errorCount > 0 && old.every(({ severity }) => severity === "note"));
+    if (error && isWorse && doubts.length === 0)
       throw new Error(`\`${newName}\` would bring an error at ${placeText(error)}: ${error.message}`);
     if (analysis.references(movedBy(search.cursor, edits)).occurrences.length !== search.count)
       throw new Error(`\`${newName}\` means something else where this is used; choose another name`);

@@ -68,8 +68,8 @@ export class Pointing {
     const places = this.placesOf(row.part);
     if (row.kind === "error") return this.placeAt(row.text) ?? cause ?? this.ofPart(row.part);
     if (row.kind === "state") return this.ofStateChange(row, cause);
-    if (row.kind === "input")
-      return this.ofPort(row.to ?? -1, row.text.replace(/.*?→ /, "")) ?? this.ofPart(row.to ?? -1);
+    if (row.part < 0 && row.to !== undefined)
+      return this.ofPort(row.to, row.text.replace(/.*?→ /, "")) ?? this.ofPart(row.to);
     if (!places) return undefined;
     const port = this.ofPort(row.part, row.text);
     const outputs = places.outputs.filter(({ isLog, words }) =>

@@ -12,6 +12,17 @@ import { benchPath, peerPath } from "./contenders.mjs";
  * @typedef {import("./compare.mjs").Contender} Contender
  */
 
+/**
+ * @param {string} what
+ * @param {number} value
+ * @param {string} unit
+ * @param {number} [target]
+ */
+export function report(what, value, unit, target) {
+  const verdict = target === undefined ? "" : `   target ${target} ${unit}: ${value <= target ? "met" : "MISSED"}`;
+  console.log(`  ${what.padEnd(62)} ${value.toFixed(0).padStart(5)} ${unit}${verdict}`);
+}
+
 /** @param {(browser: Browser) => Promise<unknown>} measure */
 export async function withBrowser(measure) {
   const browser = await launchChromium();

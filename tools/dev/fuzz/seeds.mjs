@@ -8,6 +8,7 @@ export const targets = [
   "action",
   "python",
   "compiled",
+  "editing",
   "csv",
   "program",
   "restamped",
@@ -41,7 +42,7 @@ function bodies(language) {
  * @returns {(string | Buffer)[]}
  */
 export function seedsOf(target) {
-  if (target === "model" || target === "compiled") return models();
+  if (["model", "compiled", "editing"].includes(target)) return models();
   if (target === "action") return bodies("arche");
   if (target === "python") return bodies("python");
   if (target === "manifest") return ['{"title":"T","description":"D","version":"1","license":"MIT","keywords":["a"]}'];

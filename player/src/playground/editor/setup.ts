@@ -19,6 +19,7 @@ import { libraryOf } from "../../../../web/language/text.ts";
 import { isModelFile, type Project } from "../project.ts";
 import { assistance } from "./assistance.ts";
 import { archeSyntax } from "./syntax.ts";
+import { wrapping } from "./wrapping.ts";
 
 export type EditorCommand = "definition" | "references" | "rename" | "format" | "fix";
 
@@ -52,7 +53,7 @@ function commandKeys(obey: (command: EditorCommand) => void): Extension {
 export function extensionsFor(path: string, project: () => Project, obey: (command: EditorCommand) => void): Extension {
   const isLibrary = libraryOf(path) !== undefined;
   return [
-    isModelFile(path) ? [archeSyntax, indentOnInput(), bracketMatching(), closeBrackets()] : [],
+    isModelFile(path) ? [archeSyntax, wrapping, indentOnInput(), bracketMatching(), closeBrackets()] : [],
     isModelFile(path) && !isLibrary ? [assistance(path, project), commandKeys(obey)] : [],
     EditorState.readOnly.of(isLibrary),
     EditorState.allowMultipleSelections.of(true),

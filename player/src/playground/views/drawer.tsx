@@ -45,7 +45,7 @@ function Problems({ desk }: { desk: Desk }): VNode {
       {problems
         .sort((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity))
         .map((problem) => (
-          <li key={problem.text} class={`problem ${problem.severity}`}>
+          <li key={problem.text} class={`diagnostic is-${problem.severity}`}>
             <button type="button" class="place" onClick={() => go(desk, problem)}>
               <span class="severity">{problem.severity}</span> {problem.message} <small>{placeText(problem)}</small>
             </button>

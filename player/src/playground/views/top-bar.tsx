@@ -16,10 +16,10 @@ import { type Action, Menu } from "./menu.tsx";
 
 const SOURCES = {
   draft: "Saved in this browser",
-  example: "Edit it to make a draft",
+  example: "Not edited",
   link: "From a link",
   files: "",
-  page: "Edit it to make a draft",
+  page: "Not edited",
 };
 
 export function TopBar({

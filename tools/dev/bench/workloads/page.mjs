@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../setup/paths.mjs";
-import { inPage, modelInPage, withBrowser, writePage } from "../browser.mjs";
+import { inPage, modelInPage, report, withBrowser, writePage } from "../browser.mjs";
 import { compare, median } from "../compare.mjs";
 import { nodePeer, systemCPeer } from "../contenders.mjs";
 import { countDeliveries, ringModel } from "./ring.mjs";
@@ -13,17 +13,6 @@ import { countDeliveries, ringModel } from "./ring.mjs";
  */
 
 const ringMilliseconds = 400;
-
-/**
- * @param {string} what
- * @param {number} value
- * @param {string} unit
- * @param {number} [target]
- */
-function report(what, value, unit, target) {
-  const verdict = target === undefined ? "" : `   target ${target} ${unit}: ${value <= target ? "met" : "MISSED"}`;
-  console.log(`  ${what.padEnd(62)} ${value.toFixed(0).padStart(5)} ${unit}${verdict}`);
-}
 
 /**
  * The first frame's target is half of the time that the page of ARCHEC_BEFORE takes, if that is given.
@@ -45,6 +34,8 @@ async function reportStart(browser, name, model, flags) {
     if (earlierPath) earlierFrames.push((await startOf(earlierPath)).drawn);
   }
   report(`${name}: size`, statSync(path).size / 1000, "KB", 700);
+  if (earlierPath)
+    report(`${name}: size beside the earlier page's`, statSync(path).size, "B", statSync(earlierPath).size);
   report(`${name}: archesim-ready (median of 5)`, median(times.map(({ ready }) => ready)), "ms", 300);
   const frameTarget = earlierPath ? Math.round(median(earlierFrames) / 2) : undefined;
   report(`${name}: first frame, with all views drawn`, median(times.map(({ drawn }) => drawn)), "ms", frameTarget);

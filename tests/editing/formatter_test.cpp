@@ -5,6 +5,7 @@
 #include <random>
 
 #include "engine/base/encoding.h"
+#include "engine/program/stored_form.h"
 #include "engine/syntax/layout.h"
 #include "engine/syntax/lexer.h"
 #include "tests/support/model.h"
@@ -121,6 +122,36 @@ TEST(Formatter, ReadsTheSameAndChangesNothingTheSecondTime) {
       }
     }
   }
+}
+
+// All that a run is made from, but for where things stand in the text. Nothing when the model is refused.
+std::string programOf(const std::string& path, bool isFormatted) {
+  const Model model(path, [&](const std::string& wanted) {
+    SourceFile file = readSourceFile(wanted);
+    if (isFormatted && wanted.ends_with(".arche") && !decodeText(file.bytes).firstFault)
+      file.bytes = formatted(decodeText(file.bytes).text);
+    return file;
+  });
+  Selection selection;
+  std::optional<Program> program = instantiateOnPlatformIfSound(model, selection).takeProgram();
+  if (!program) return "";
+  for (Place& place : program->places) place = {};
+  return writeProgram(*program);
+}
+
+TEST(Formatter, LeavesEveryTestModelTheSameProgram) {
+  std::size_t changed = 0;
+  for (const char* folder : {"examples", "tests"}) {
+    for (const std::string& name : modelsUnder(folder)) {
+      const std::string path = projectPath(name);
+      const std::string text = decodeText(readFile(path)).text;
+      // One that imports no file and is formatted already has nothing to show.
+      if (formatted(text) == text && text.find("import \"") == std::string::npos) continue;
+      ++changed;
+      EXPECT_TRUE(programOf(path, true) == programOf(path, false)) << name;
+    }
+  }
+  EXPECT_GT(changed, 50U);
 }
 
 TEST(Formatter, WritesBackInTheFilesOwnEncoding) {

@@ -5,7 +5,7 @@
 
 #include "engine/base/text.h"
 #include "engine/compile/whole_model.h"
-#include "tests/language/cursor.h"
+#include "tests/editing/cursor.h"
 
 namespace arche::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/language/descriptions.h"
-#include "tests/language/cursor.h"
+#include "tests/editing/cursor.h"
 #include "tools/host/shell.h"
 
 namespace arche::test {
