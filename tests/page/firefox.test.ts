@@ -1,4 +1,4 @@
-// One page in a second browser. Firefox prints what the page gives `dump`, so no driver is needed.
+// The page and the playground in a second browser. Firefox prints what the page gives `dump`, so no driver is needed.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync } from "node:fs";
@@ -6,6 +6,7 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { findProgram } from "../../tools/dev/setup/commands.mjs";
+import { writePlayground } from "../playground/user.ts";
 import { temporaryFolder, temporaryModel } from "../support/archec.ts";
 import { runNatively, writePage } from "../support/page.ts";
 import { randomModel } from "../support/random-model.ts";
@@ -31,14 +32,11 @@ const REPORTER = `<script>
       clock: document.querySelector("[role=timer]").textContent,
       boxes: document.querySelectorAll("[data-part]").length,
       plots: document.querySelectorAll(".plot canvas").length,
-    }));
+    }), 500);
   }));
 </script>`;
 
-test.skipIf(!firefox && !process.env.CI)("Firefox draws the page and gives the native events", async () => {
-  const { source, parts } = randomModel(1);
-  const model = temporaryModel(source);
-  const page = writePage(model);
+async function reportOf(page: string): Promise<unknown> {
   appendFileSync(page, REPORTER);
   const lines = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${value});\n`);
   const profile = temporaryFolder({ "user.js": lines.join("") });
@@ -53,5 +51,19 @@ test.skipIf(!firefox && !process.env.CI)("Firefox draws the page and gives the n
   }
   browser.kill();
   await exited;
-  expect(result).toEqual({ events: runNatively(model).events, clock: "400.000 ms", boxes: parts.length, plots: 2 });
+  return result;
+}
+
+test.skipIf(!firefox && !process.env.CI).each([
+  ["page", writePage],
+  ["playground", (model: string) => writePlayground([model])],
+])("Firefox draws the %s and gives the native events", async (_, write) => {
+  const { source, parts } = randomModel(1);
+  const model = temporaryModel(source);
+  expect(await reportOf(write(model))).toEqual({
+    events: runNatively(model).events,
+    clock: "400.000 ms",
+    boxes: parts.length,
+    plots: 2,
+  });
 });

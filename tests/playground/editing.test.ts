@@ -251,7 +251,9 @@ component Pump { var flow: float64  fn step() { wcet: 5ms } ${F}arche flow = CUR
   const tests = page.locator(".drawer").getByRole("button", { name: /^Tests/ });
   await expect.poll(() => tests.innerText()).toMatch(/1\/1/);
 
+  expect((await user.settled()).diagnostics).toMatchObject([{ severity: "note" }]);
   await user.button("run").click();
+  expect((await user.settled()).diagnostics).toEqual([]);
   await expect.poll(() => tests.innerText()).toMatch(/0\/1/);
   expect(await wholeTrace(page)).toEqual(runNatively(join(folder, "top/main.arche"), ["run"]).events);
   await user.button("sim").click();

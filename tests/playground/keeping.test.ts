@@ -245,6 +245,10 @@ test("the exported page is the one that archec writes, and the drawings are SVG 
     expect(found).toEqual({ root: "SVGSVGElement", texts: expect.arrayContaining(words) });
     expect(svg).not.toMatch(/class=|var\(/);
   }
+
+  // The panel shows so many parts only as blocks.
+  await user.run(model("S").replace("part a:", "part a[300]:"));
+  expect((await user.download("Export", "The diagram")).bytes.toString().match(/>a\[\d+\]</g)).toHaveLength(300);
 });
 
 test("the command takes a model with errors, refuses what it must, and is the same in the npm package", () => {

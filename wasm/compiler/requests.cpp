@@ -30,15 +30,21 @@ void writePosition(JsonWriter& json, const Sources& sources, Index file, Index o
   json.endObject();
 }
 
+struct ForEditor {
+  std::vector<Fix> fixes;
+  bool isOfPlatform = false;
+};
+
 void writeDiagnostic(JsonWriter& json, const Sources& sources, std::string_view severity, const Span& span,
-                     std::string_view message, std::string_view text, const std::vector<Fix>& fixes = {}) {
+                     std::string_view message, std::string_view text, const ForEditor& more = {}) {
   json.beginObject();
   json.key("severity").value(severity);
   json.key("message").value(message);
   writeSpan(json, sources, span);
   json.key("text").value(text);
-  if (!fixes.empty()) {
-    json.key("fixes").array(fixes, [&](const Fix& fix) {
+  if (more.isOfPlatform) json.key("isOfPlatform").value(true);
+  if (!more.fixes.empty()) {
+    json.key("fixes").array(more.fixes, [&](const Fix& fix) {
       json.beginObject();
       json.key("title").value(fix.title);
       writeEdits(json.key("edits"), sources, fix.edits);
@@ -107,7 +113,7 @@ void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector
   for (const Diagnostic& diagnostic : all) {
     writeDiagnostic(json, sources, diagnostic.severity == Severity::Error ? "error" : "warning", diagnostic.span,
                     diagnostic.message, renderDiagnostic(sources, diagnostic),
-                    fixer == nullptr ? std::vector<Fix>() : fixesFor(*fixer, diagnostic));
+                    {fixer == nullptr ? std::vector<Fix>() : fixesFor(*fixer, diagnostic)});
   }
   const Program& program = built.program();
   for (const Index index : unsimulated) {
@@ -115,7 +121,8 @@ void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector
     const std::string message = "not simulated: " + thing.listing();
     std::string text;
     appendPrintable(text, unsimulatedLine(program, index));
-    writeDiagnostic(json, sources, "note", sources.spanAt(program.places[thing.place]), message, text + '\n');
+    writeDiagnostic(json, sources, "note", sources.spanAt(program.places[thing.place]), message, text + '\n',
+                    {.isOfPlatform = fixer != nullptr && thing.isOfPlatform});
   }
   json.endArray();
 }

@@ -27,6 +27,8 @@ export interface Fix {
 export interface Problem extends Diagnostic {
   /** The likeliest first. */
   fixes?: Fix[];
+  /** Of a note: what it names is simulated when the platform is on. */
+  isOfPlatform?: boolean;
 }
 
 export interface Checked extends CheckResult {

@@ -125,7 +125,8 @@ export class Keeper extends Watched {
       if (before && before.id !== this.mark.id && readDraft(before.id))
         this.inform("Another tab has changed this draft, so yours is kept as a second one. Open lists both.");
       [this.source, this.isUnsaved] = ["draft", false];
-      this.noteInTab();
+      // Browsers limit how often the history may change.
+      if (before?.id !== this.mark.id) this.noteInTab();
     } catch {
       this.isUnsaved = true;
     }

@@ -91,7 +91,7 @@ export function sizeFault(files: Record<string, string>): string | undefined {
 type Test = (value: unknown) => boolean;
 const isText: Test = (value) => typeof value === "string";
 const isName: Test = (value) => typeof value === "string" && value.length <= LONGEST_NAME;
-const isTime: Test = (value) => Number.isInteger(value) && Number(value) >= 0;
+const isTime: Test = (value) => Number.isFinite(value) && Number(value) >= 0;
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 const listOf =

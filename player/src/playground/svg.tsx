@@ -1,13 +1,17 @@
 // The diagram, the state chart and the plots as SVG files that need no style sheet, in the colours of the theme.
 
 import { render, type VNode } from "preact";
-import type { Frame, LaneView, PlotFrame } from "../../../web/src/view/index.ts";
+import { type Connection, type Frame, grouped, type LaneView, type PlotFrame } from "../../../web/src/view/index.ts";
+import { NearView } from "../diagram/near-view.tsx";
 import { type Axis, FONT_SIZE, fitNames, type Range, RIGHT_MARGIN, shareOf, timeAxis } from "../plots/axes.ts";
 import { PLOT_COLOURS } from "../plots/chart.tsx";
 import { drawLanes, LANE_HEIGHT } from "../plots/lanes.ts";
 import { drawingOf, groupsOf } from "../plots/lines.ts";
+import { ConnectionContext } from "../shell/context.ts";
+import { partsSubject } from "../shell/drawings.ts";
 
 const MARGIN = 16;
+const MOST_PARTS = 2000;
 // biome-ignore format: a list of names
 const PAINTED = [
   "fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap", "stroke-linejoin",
@@ -60,6 +64,31 @@ export function drawingSvg(panel: Element): string {
   copy.removeAttribute("transform");
   const box = { x: x - MARGIN, y: y - MARGIN, width: width + 2 * MARGIN, height: height + 2 * MARGIN };
   return fileOf(<Sheet box={box} fill={getComputedStyle(drawing).getPropertyValue("--canvas")} />, copy);
+}
+
+/** The panel of a large model has only what is in view, and from far away no text. So the whole is drawn here, at rest. */
+export function largeDiagramSvg(panel: Element, connection: Connection): string {
+  const { model } = connection;
+  if (model.parts.length > MOST_PARTS)
+    throw new Error(`A diagram of more than ${grouped(MOST_PARTS)} parts cannot be exported.`);
+  const subject = partsSubject(model);
+  const drawing = subject.draw(new Set(subject.betterFolded), "right");
+  const holder = panel.appendChild(document.createElement("div"));
+  try {
+    render(
+      <ConnectionContext.Provider value={connection}>
+        <svg class="drawing" aria-hidden="true">
+          <g>
+            <NearView drawing={drawing} parts={drawing.parts} view={null} frames={[]} selected={-1} />
+          </g>
+        </svg>
+      </ConnectionContext.Provider>,
+      holder,
+    );
+    return drawingSvg(holder);
+  } finally {
+    holder.remove();
+  }
 }
 
 interface Pen {

@@ -18,8 +18,8 @@ const CATCH_UP_MS = 100;
 export class Run {
   readonly simulator: Simulator;
   readonly session: Session;
-  /** How many inputs the model no longer takes. */
-  readonly dropped: number;
+  /** What the model no longer takes, in words. */
+  readonly dropped: string;
   /** The latest. */
   frame: Frame | undefined;
 
@@ -46,7 +46,7 @@ export class Run {
     const unsubscribe = this.session.subscribe((update) => this.hear(update));
     this.defaults = this.present();
     unsubscribe();
-    this.dropped = applySetting(this.simulator, this.session, wanted);
+    this.dropped = applySetting(this.simulator, this.session, wanted).join(" and ");
     this.stepSize = viewed?.stepSize;
     if (viewed) applyViewing(this.simulator, this.session, viewed);
     this.session.subscribe((update) => this.hear(update));

@@ -1,6 +1,6 @@
 // The place where one run of a model follows another as its text is edited. The playground and `--serve` share it.
 
-import { type Connection, counted, type Update } from "../../../web/src/view/index.ts";
+import type { Connection, Update } from "../../../web/src/view/index.ts";
 import { newRuntime } from "./carried.ts";
 import { type Build, Run } from "./run.ts";
 import type { RunSetting } from "./setting.ts";
@@ -41,11 +41,8 @@ export class Stage extends Watched {
     [this.run, this.shown, this.fresh] = [run, build, undefined];
     run.session.subscribe(({ type }) => type === "model" && this.run === run && this.connect(run));
     window.archeSim = run.simulator.api;
-    const isNews = run.dropped > (before?.dropped ?? 0);
-    this.connect(
-      run,
-      isNews ? `The model no longer takes ${counted(run.dropped, "input")}, so the run is without.` : "",
-    );
+    const isNews = run.dropped !== "" && run.dropped !== before?.dropped;
+    this.connect(run, isNews ? `The model no longer takes ${run.dropped}, so the run goes without.` : "");
     window.dispatchEvent(new Event("archesim-ready"));
     return true;
   }

@@ -4,7 +4,7 @@ import createCompiler from "arche-compiler";
 import translate from "../../../../engine/script/translator/index.ts";
 import { answerTo } from "../../../../web/language/remote.ts";
 import { LanguageService } from "../../../../web/language/service.ts";
-import type { Workspace } from "../../../../web/language/types.ts";
+import type { Checked, Workspace } from "../../../../web/language/types.ts";
 import { failedCheck, reportOf, TooDeep } from "../../../../web/package/compiler.ts";
 import { ModelError } from "../../../../web/package/model-error.ts";
 import { type Request, readRequest } from "../../../../web/package/request.ts";
@@ -42,7 +42,11 @@ const compiler: Compiler = {
       .use((analyses) => analyses.of(workspace, main).check())
       .catch((error) => ({ root: main, ...failedCheck(error, [main]) }));
     const isApart = Object.hasOwn(files, shown) && isModelFile(shown) && !whole.files.includes(shown);
-    return isApart ? [whole, await service.check(workspace, shown)] : [whole];
+    const all: Checked[] = isApart ? [whole, await service.check(workspace, shown)] : [whole];
+    return all.map((checked) => ({
+      ...checked,
+      diagnostics: checked.diagnostics.filter(({ isOfPlatform }) => !(isOfPlatform && project.platform)),
+    }));
   },
 
   build: (project) =>

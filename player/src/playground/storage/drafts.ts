@@ -21,11 +21,26 @@ export interface Draft extends DraftMark {
 
 const newId = (): string => crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36) ?? "";
 
+/** The text is the work, so a draft whose run cannot be read opens without that. */
+function readWithAnyRun(stored: object): Stored {
+  try {
+    return readStored(stored);
+  } catch {
+    return readStored({ ...stored, run: {} });
+  }
+}
+
 /** One that this playground cannot read is left alone, as it may be a newer one's. */
 export function readDraft(id: string): Draft | undefined {
   try {
     const { revision, savedAt, page, ...stored } = JSON.parse(localStorage.getItem(PREFIX + id) ?? "");
-    return { id, revision: String(revision), savedAt: Number(savedAt), page: String(page), stored: readStored(stored) };
+    return {
+      id,
+      revision: String(revision),
+      savedAt: Number(savedAt),
+      page: String(page),
+      stored: readWithAnyRun(stored),
+    };
   } catch {
     return undefined;
   }

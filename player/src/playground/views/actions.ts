@@ -4,13 +4,14 @@ import { importersOf } from "../../../../web/language/imports.ts";
 import { doubtsWarning } from "../../../../web/language/presentation.ts";
 import type { Reference } from "../../../../web/language/types.ts";
 import { download } from "../../shell/download.ts";
+import { MAX_LABELLED } from "../../shell/folding.ts";
 import { compiler } from "../compiler/thread.ts";
 import type { Desk } from "../desk.ts";
 import type { EditorCommand } from "../editor/setup.ts";
 import { FORMAT, isModelFile, pathFault, sizeFault } from "../project.ts";
 import { pageOf } from "../sharing.ts";
 import { fileNameOf, projectOf, readFiles } from "../storage/files.ts";
-import { drawingSvg, plotsSvg } from "../svg.tsx";
+import { drawingSvg, largeDiagramSvg, plotsSvg } from "../svg.tsx";
 import type { Question } from "./dialogs.tsx";
 
 export interface Asking {
@@ -126,7 +127,14 @@ export async function exportSvg(desk: Desk, area: "diagram" | "machine" | "plots
   const panel = document.querySelector(`.panel.${area}`);
   const { frame, session } = desk.stage.run ?? {};
   if (!panel || !frame || !session) throw new Error(`This run has no ${area === "machine" ? "state machine" : area}.`);
-  const text = area === "plots" ? plotsSvg(panel, frame, session.model.platform.lanes) : drawingSvg(panel);
+  const { parts, platform } = session.model;
+  const isLarge = area === "diagram" && parts.length > MAX_LABELLED;
+  const text =
+    area === "plots"
+      ? plotsSvg(panel, frame, platform.lanes)
+      : isLarge
+        ? largeDiagramSvg(panel, session)
+        : drawingSvg(panel);
   download({
     name: fileNameOf(desk.project, `-${area === "machine" ? "states" : area}.svg`),
     mediaType: "image/svg+xml",

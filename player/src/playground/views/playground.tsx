@@ -73,8 +73,9 @@ export function Playground({ desk }: { desk: Desk }): VNode {
   useWindowEvents(desk);
   useLayoutEffect(() => {
     document.title = `${choices.name} · Arche playground`;
-    showReferences(null);
   }, [choices.name]);
+  // Their places are those of the text that they were found in.
+  useLayoutEffect(() => (references ? desk.keeper.subscribe(() => showReferences(null)) : undefined), [references]);
   useEffect(() => {
     const timer = message?.tone === "info" ? setTimeout(() => desk.say(null), INFO_MS) : undefined;
     return () => clearTimeout(timer);
