@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { launchChromium } from "../../tools/dev/setup/chromium.mjs";
 import { archec, archecPath, packageArchec, temporaryFolder } from "../support/archec.ts";
@@ -20,7 +21,7 @@ const FILES = {
   "t.csv": "x,y\n0,100\n1,100",
 };
 
-let browser;
+let browser: Browser;
 beforeAll(async () => {
   browser = await launchChromium();
 });

@@ -120,7 +120,7 @@ val ReadModel::build(const val& request, bool mapsSource) {
   });
 }
 
-val ReadModel::page(const val& request, const std::string& pageTemplate, const std::string& scriptHost) {
+val ReadModel::page(const val& request, const std::string& pageTemplate, const std::string& scriptHost) const {
   return answer([&](JsonWriter& /*json*/, val& result) {
     const Selection selection = selectionIn(request);
     BuiltSystem built = buildWholeModel(model(), selection);

@@ -26,7 +26,8 @@ class ReadModel {
   // The diagnostics; and unless one is an error, what an Engine loads.
   emscripten::val build(const emscripten::val& request, bool mapsSource);
   // What `archec sim --html` writes, from these two templates.
-  emscripten::val page(const emscripten::val& request, const std::string& pageTemplate, const std::string& scriptHost);
+  emscripten::val page(const emscripten::val& request, const std::string& pageTemplate,
+                       const std::string& scriptHost) const;
 
   [[nodiscard]] const Model& model() const { return *model_; }
   Resolver& resolver() { return resolver_ ? *resolver_ : resolver_.emplace(*model_); }
