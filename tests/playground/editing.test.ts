@@ -101,6 +101,16 @@ system Tower { part clock: Clock  part bell: Mass }`;
   expect(await stranger.page.evaluate("[archeSim.now, archeSim.seed, archeSim.trace]")).toEqual([2e9, 9, trace]);
 });
 
+test("a fix in another file shows its line there, and Undo takes it back", async () => {
+  const user = await open();
+  const lamp = "component Lamp {\n  var flashes: int23\n}\n";
+  await user.run({ "main.arche": 'import "lamp.arche"\nsystem Hall { part lamp: Lamp }\n', "lamp.arche": lamp });
+  await user.button("Change to `int32`").click();
+  await expect.poll(user.cursorLine).toBe("  var flashes: int32");
+  await user.page.keyboard.press("Control+z");
+  expect(await user.page.evaluate('archeEditor.files["lamp.arche"]')).toBe(lamp);
+});
+
 test("an edit keeps the time, the inputs, the plots and the view, and an error keeps the run", async () => {
   const user = await open(writePlayground([temporaryModel(DOOR)]));
   const { page } = user;

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { libraryOf, placeText } from "../../../../web/language/text.ts";
-import type { OutlineEntry, Reference } from "../../../../web/language/types.ts";
+import type { Fix, OutlineEntry, Reference } from "../../../../web/language/types.ts";
 import type { Place } from "../../../../web/package/types.ts";
 import type { ExperimentFrame } from "../../../../web/src/view/index.ts";
 import { Cases } from "../../experiments/cases.tsx";
@@ -18,6 +18,13 @@ const MOST_ROWS = 500;
 
 function go(desk: Desk, place: Place): void {
   desk.attempt(() => desk.goTo(place)).then(() => desk.documents.view.focus());
+}
+
+/** The change may be far away or in another file. It is shown, so that the user sees it and Undo takes it back. */
+function applyAndShow(desk: Desk, fix: Fix): void {
+  desk.applyFix(fix);
+  const [first] = fix.edits;
+  if (first) go(desk, { ...first, end: first.start });
 }
 
 /** It changes far less often than the frame that brings it. */
@@ -50,7 +57,7 @@ function Problems({ desk }: { desk: Desk }): VNode {
               <span class="severity">{problem.severity}</span> {problem.message} <small>{placeText(problem)}</small>
             </button>
             {problem.fixes?.map((fix) => (
-              <button key={fix.title} type="button" class="fix" onClick={() => desk.applyFix(fix)}>
+              <button key={fix.title} type="button" class="fix" onClick={() => applyAndShow(desk, fix)}>
                 {fix.title}
               </button>
             ))}
