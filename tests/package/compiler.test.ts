@@ -30,7 +30,7 @@ function compileBoth(file: string) {
   const { stdout, stderr } = archec(["sim", file, "--html", "-"]);
   const model = new library.CompiledModel();
   model.read(file, new ModelFiles(readFile(file), { file, readFile }).read);
-  const { report, program } = model.build(readRequest({}));
+  const { report, program } = model.build(readRequest({}), false);
   model.delete();
   const said = JSON.parse(report).diagnostics.map(({ text }) => text);
   return {

@@ -29,6 +29,7 @@ const LAYERS: Record<string, string[]> = {
   "tools/webots/session": [],
   "tools/webots": ["tools/host", "tools/webots/session"],
   wasm: ["tools/host"],
+  "wasm/archec": ["wasm", "tools/archec"],
 };
 
 /** The innermost, since one layer's folder may lie in another's. */

@@ -57,7 +57,7 @@ const user = useEditor({
   "kettle.arche": KETTLE,
   "open-ended.arche": SHARER,
   "brief.arche": `${SHARER}simulation { duration: 1s }`,
-  "typed.arche": "// bell doorway rings tsunami\n",
+  "typed.arche": "record BellPush { x: int32 }  const rings = 1\n",
   "lander.arche": readFileSync(join(root, "examples", "priority-inversion.arche"), "utf8"),
   "limited.arche": `${SHARER}simulation { duration: 1s }
 test-plan TP { case LOW { invariant low: till.share < 5; at 1s do send(till.rx, SHARE(n=2)) } }`,
@@ -208,13 +208,10 @@ test("a model stays as it was typed, with a suggestion open at each line's end",
   await open("typed.arche");
   await source().click();
   await user.page.keyboard.press("Control+End");
-  const lines = ["part bell: Bell", "part door: Door", "const A = ring", "fn f() ```ts", "const b = bel"];
+  const lines = ["const B: Bell", "const A = ring", "fn f() ```ts", "const b = ring"];
   for (const line of lines) {
     await user.page.keyboard.type(line);
-    // Whether the list opens by itself depends on the pace of typing.
-    await user.page.keyboard.press("Escape");
-    await user.page.keyboard.press("Control+Space");
-    await user.page.locator(".suggest-widget.visible .monaco-list-row.focused").waitFor();
+    await user.suggest();
     await user.page.keyboard.press("Enter");
   }
   await user.page.keyboard.type("```");

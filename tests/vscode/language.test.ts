@@ -48,8 +48,7 @@ test("completion, a quick fix, formatting, hover, definition and rename", async 
 
   await goTo(4, 19);
   await page.keyboard.type(" {");
-  await page.keyboard.press("Control+Space");
-  await page.locator(".suggest-widget .monaco-list-row", { hasText: "param watts: float64 = 40" }).waitFor(PATIENCE);
+  await user.suggest("param watts: float64 = 40");
   await user.photograph("completion");
   await page.keyboard.press("Tab");
   await page.keyboard.type("7");

@@ -1,7 +1,7 @@
 // What a user does in the editor, and sees there.
 import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { afterAll, afterEach, beforeAll } from "vitest";
+import { afterAll, afterEach, beforeAll, vi } from "vitest";
 import { root } from "../support/archec.ts";
 import { type Editor, startEditor } from "./code-server.ts";
 
@@ -55,6 +55,17 @@ export function useEditor(files: Record<string, string>) {
       await editor.page.keyboard.press("F1");
       await editor.page.locator(".quick-input-box input").fill(`>${title}`);
       await editor.page.locator(".quick-input-list-entry", { hasText: title }).first().click();
+    },
+
+    /** Opens the list of suggestions anew. One that is asked for right after a key does not always open. */
+    async suggest(first = ""): Promise<void> {
+      const { page } = editor;
+      await vi.waitFor(async () => {
+        await page.keyboard.press("Escape");
+        await page.keyboard.press("Control+Space");
+        const row = page.locator(".suggest-widget.visible .monaco-list-row.focused", { hasText: first });
+        await row.waitFor({ timeout: 5000 });
+      }, PATIENCE);
     },
 
     async closePanel(): Promise<void> {

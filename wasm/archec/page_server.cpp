@@ -10,8 +10,6 @@ emscripten::val nodeServer() { return emscripten::val::module_property("nodeServ
 
 }  // namespace
 
-struct PageServer::Listener {};
-
 PageServer::PageServer(Index port) : port_(nodeServer().call<Index>("listen", port)) {
   if (port_ == 0) throw cannotListen(port);
 }

@@ -90,7 +90,7 @@ export interface Runtime {
 export type RuntimeFactory = (options: {
   /** One of these two. */
   wasmBinary?: ArrayBuffer | Uint8Array;
-  instantiateWasm?(imports: WebAssembly.Imports, adopt: (instance: WebAssembly.Instance) => void): object;
+  instantiateWasm?(imports: object, adopt: (instance: object) => void): object;
   locateFile?(name: string): string;
   /** For a model with TypeScript: what `createScriptHost`, in script/host.ts, gives. */
   scriptHost?: object;

@@ -37,7 +37,7 @@ struct PageServer::Listener {
   std::map<std::string, Document> documents;
 };
 
-PageServer::PageServer(Index port) : listener_(std::make_unique<Listener>()) {
+PageServer::PageServer(Index port) : listener_(std::make_shared<Listener>()) {
   httplib::Server& server = listener_->server;
   // The library's own choice lets a second program listen on the same port, and take half of the requests.
   server.set_socket_options([](socket_t socket) {

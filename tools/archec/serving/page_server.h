@@ -27,7 +27,8 @@ class PageServer {
  private:
   struct Listener;
 
-  std::unique_ptr<Listener> listener_;
+  // Only the native server has one, and a shared pointer can be destroyed without its type.
+  std::shared_ptr<Listener> listener_;
   Index port_ = 0;
 };
 
