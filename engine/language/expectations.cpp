@@ -281,13 +281,8 @@ class Expectations {
     return expected;
   }
 
-  [[nodiscard]] Language language() const {
-    const Word& opener = words_[site_.blockOpener];
-    return opener.kind == Word::Kind::Fence ? languageOf(opener) : Language::Arche;
-  }
-
   Expected inCode() {
-    const bool isArche = language() == Language::Arche;
+    const bool isArche = site_.language() == Language::Arche;
     if (isArche && before_.isAnyOf({"send", "recv", "call"})) return {.symbols = members(kindsOf(NameKind::Port))};
     if (isArche && before_.is("goto")) return {.symbols = states()};
     if (isArche && before_.isAnyOf({"let", "for"})) return {};
@@ -322,15 +317,15 @@ class Expectations {
   void addFields(Expected& expected) {
     const Word& opener = words_[site_.opener];
     const bool isPythons =
-        language() == Language::Python || site_.block == BlockKind::Case || site_.block == BlockKind::Plan;
+        site_.language() == Language::Python || site_.block == BlockKind::Case || site_.block == BlockKind::Plan;
     if (!opener.is("{") && !(isPythons && opener.is("("))) return;
     if (&before_ != &opener && !before_.is(",") && (site_.needsValue() || opener.is("("))) return;
     SymbolList fields;
     for (const Symbol* record : resolver_.recordsAt(site_, site_.opener)) addAll(fields, record->children);
     if (fields.empty()) return;
     // TypeScript may write just the name of a value that has the field's.
-    expected = {.symbols = language() == Language::TypeScript && words_[site_.word].isName() ? expected.symbols
-                                                                                             : SymbolList()};
+    expected = {.symbols = site_.language() == Language::TypeScript && words_[site_.word].isName() ? expected.symbols
+                                                                                                   : SymbolList()};
     expected.labels = fields;
     expected.labelMark = opener.is("(") ? "=" : ": ";
   }

@@ -7,11 +7,12 @@ namespace {
 
 class LocalFinder {
  public:
-  LocalFinder(const Site& site, Symbols& symbols) : site_(site), symbols_(symbols), words_(*site.words) {
-    const Word& opener = words_[site.blockOpener];
-    isInBody_ = opener.kind == Word::Kind::Fence;
-    language_ = isInBody_ ? languageOf(opener) : Language::Arche;
-  }
+  LocalFinder(const Site& site, Symbols& symbols)
+      : site_(site),
+        symbols_(symbols),
+        words_(*site.words),
+        isInBody_(site.at(site.blockOpener).kind == Word::Kind::Fence),
+        language_(site.language()) {}
 
   SymbolList find() {
     SymbolList locals;
@@ -101,8 +102,8 @@ class LocalFinder {
   const Site& site_;
   Symbols& symbols_;
   const Words& words_;
-  bool isInBody_ = false;
-  Language language_ = Language::Arche;
+  bool isInBody_;
+  Language language_;
 };
 
 }  // namespace

@@ -70,10 +70,8 @@ bool Resolver::isBeyondIndex(const Site& site) {
 }
 
 bool Resolver::isShorthand(const Site& site) {
-  const Word& fence = site.at(site.blockOpener);
-  return fence.kind == Word::Kind::Fence && languageOf(fence) == Language::TypeScript && site.at(site.opener).is("{") &&
-         site.before().isAnyOf({"{", ","}) && site.at(site.word + 1).isAnyOf({",", "}"}) &&
-         !recordsAt(site, site.opener).empty();
+  return site.language() == Language::TypeScript && site.at(site.opener).is("{") && site.before().isAnyOf({"{", ","}) &&
+         site.at(site.word + 1).isAnyOf({",", "}"}) && !recordsAt(site, site.opener).empty();
 }
 
 SymbolList Resolver::resolve(const Site& site) {

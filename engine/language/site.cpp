@@ -113,6 +113,10 @@ Site locate(const Words& words, Site site) {
 
 }  // namespace
 
+Language Site::language() const {
+  return at(blockOpener).kind == Word::Kind::Fence ? languageOf(at(blockOpener)) : Language::Arche;
+}
+
 bool Site::needsValue() const {
   if (word - 1 == blockOpener) return false;
   return wantsMore(*words, before(), !isInBrackets() && commasSeparate(block));

@@ -48,6 +48,8 @@ struct Site {
   // From 1, for the word just before.
   [[nodiscard]] const Word& before(Index count = 1) const { return count > word ? at(kNone) : at(word - count); }
   [[nodiscard]] bool isInBrackets() const { return opener != blockOpener; }
+  // That of the body that it is in. Outside a body it is the action language.
+  [[nodiscard]] Language language() const;
   // Whether the word before needs something after it, as an operator does.
   [[nodiscard]] bool needsValue() const;
   // The first word that is `text`, among those of the statement from `first` that are in none of its brackets; or

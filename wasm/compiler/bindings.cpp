@@ -16,12 +16,6 @@ namespace {
 
 using emscripten::val;
 
-void writePlace(JsonWriter& json, const Sources& sources, const Span& span) {
-  json.beginObject();
-  writeSpan(json, sources, span);
-  json.endObject();
-}
-
 val complete(ReadModel& read, Index file, Index line, Index column) {
   return answer([&](JsonWriter& json, val& /*result*/) {
     const Sources& sources = read.model().sources();

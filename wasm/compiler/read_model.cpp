@@ -38,11 +38,7 @@ bool givesDuration(const FileTree& file) {
 }
 
 void writePlaces(JsonWriter& json, const Sources& sources, const ComponentPlaces& places) {
-  const auto place = [&](const Span& span) {
-    json.beginObject();
-    writeSpan(json, sources, span);
-    json.endObject();
-  };
+  const auto place = [&](const Span& span) { writePlace(json, sources, span); };
   const auto namedPlace = [&](const NamedPlace& named) {
     json.beginObject();
     json.key("name").value(named.name);

@@ -90,6 +90,12 @@ Index offsetOf(const Sources& sources, Index file, Index line, Index column) {
   return static_cast<Index>(rest.data() - sources.text(file).data());
 }
 
+void writePlace(JsonWriter& json, const Sources& sources, const Span& span) {
+  json.beginObject();
+  writeSpan(json, sources, span);
+  json.endObject();
+}
+
 void writeEdits(JsonWriter& json, const Sources& sources, const std::vector<Edit>& edits) {
   json.array(edits, [&](const Edit& edit) {
     json.beginObject();

@@ -29,6 +29,8 @@ void writeDiagnostics(JsonWriter& json, const Instance& built, const std::vector
 // Why each TypeScript body that runs in QuickJS does.
 void writeExplanations(JsonWriter& json, const Instance& built);
 void writeSpan(JsonWriter& json, const Sources& sources, const Span& span);
+// The same, as an object of its own.
+void writePlace(JsonWriter& json, const Sources& sources, const Span& span);
 void writeEdits(JsonWriter& json, const Sources& sources, const std::vector<Edit>& edits);
 
 // An exception would reach JavaScript without its text.

@@ -85,3 +85,10 @@ export function problemsByFile(all: Checked[]): Map<string, ShownProblem[]> {
 export function problemsOnLines({ diagnostics }: Checked, file: string, first: number, last: number): Problem[] {
   return diagnostics.filter((found) => found.file === file && found.start.line <= last && found.end.line >= first);
 }
+
+/** A failure that has no place is shown as an error at the top of the file. */
+export function failureIn(file: string, message: string, text = message): Checked {
+  const start = { line: 1, column: 1 };
+  const diagnostic = { severity: "error", message, file, start, end: start, text } as const;
+  return { root: file, files: [file], diagnostics: [diagnostic], explanations: [], systems: [], hasDuration: false };
+}

@@ -20,15 +20,14 @@ export interface Compiled {
 }
 
 /** Throws a refusal. */
-export function reportOf<Report>({ report, refusal }: Reply): Report {
+export function reportOf<Report>({ report, refusal }: Reply, revive?: Parameters<typeof JSON.parse>[1]): Report {
   if (report === undefined) throw new Error(refusal);
-  return JSON.parse(report);
+  return JSON.parse(report, revive);
 }
 
 /** The same, with each `file` in it named as callers know it. */
 export function placedReportOf<Report>(reply: Reply, files: ModelFiles): Report {
-  if (reply.report === undefined) throw new Error(reply.refusal);
-  return JSON.parse(reply.report, (key, value) => (key === "file" ? files.nameOf(value) : value));
+  return reportOf(reply, (key, value) => (key === "file" ? files.nameOf(value) : value));
 }
 
 /** The compiler's limits fit the stacks that we have tried, but a worker or a phone may have less. */

@@ -88,9 +88,8 @@ export interface Runtime {
 }
 
 export type RuntimeFactory = (options: {
-  /** One of these two. */
+  /** Left out by `instantiate`, which has the module compiled already. */
   wasmBinary?: ArrayBuffer | Uint8Array;
-  instantiateWasm?(imports: object, adopt: (instance: object) => void): object;
   locateFile?(name: string): string;
   /** For a model with TypeScript: what `createScriptHost`, in script/host.ts, gives. */
   scriptHost?: object;

@@ -4,7 +4,7 @@ import { carried } from "../page.ts";
 import { Watched } from "../stage/watched.ts";
 import { FORMAT, NEW_MODEL, type Project, readStored, type Stored } from "./project.ts";
 import { type Draft, type DraftMark, listDrafts, readDraft, saveDraft, saveRun } from "./storage/drafts.ts";
-import { readFragment } from "./storage/link.ts";
+import { bareAddress, readFragment } from "./storage/link.ts";
 
 /** Put in by the bundler. */
 declare const ARCHE_EXAMPLES: (Project & { about: string })[];
@@ -143,6 +143,6 @@ export class Keeper extends Watched {
       example: this.source === "example" ? name : undefined,
       run,
     };
-    history.replaceState(state, "", location.href.replace(/#.*/s, ""));
+    history.replaceState(state, "", bareAddress());
   }
 }

@@ -7,6 +7,7 @@ import { element, showFailure } from "../page.ts";
 import { createEditorApi } from "./api.ts";
 import { Desk } from "./desk.ts";
 import { fromAddress, fromLastVisit } from "./keeper.ts";
+import { bareAddress } from "./storage/link.ts";
 import { Playground } from "./views/playground.tsx";
 
 const desk = new Desk();
@@ -16,7 +17,7 @@ async function openAddress(): Promise<void> {
   let refusal = "";
   const opening = await fromAddress().catch((error: Error) => {
     refusal = `This link ${error.message}`;
-    history.replaceState(history.state, "", location.href.replace(/#.*/s, ""));
+    history.replaceState(history.state, "", bareAddress());
   });
   if (opening || !desk.documents.shown) desk.open(opening || fromLastVisit());
   if (refusal) desk.say({ tone: "error", text: refusal });

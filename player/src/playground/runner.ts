@@ -1,6 +1,6 @@
 // Checks and builds the model whenever its text changes, and puts each good build on the stage.
 
-import { problemsByFile, type ShownProblem } from "../../../web/language/presentation.ts";
+import { failureIn, problemsByFile, type ShownProblem } from "../../../web/language/presentation.ts";
 import type { Checked, ComponentPlaces, Problem } from "../../../web/language/types.ts";
 import type { Stage } from "../stage/stage.ts";
 import { Watched } from "../stage/watched.ts";
@@ -111,11 +111,7 @@ export class Runner extends Watched {
 
   private fail({ main }: Project, error: unknown): void {
     const message = `the model could not be run: ${error instanceof Error ? error.message : error}`;
-    const start = { line: 1, column: 1 };
-    const diagnostics: Problem[] = [{ severity: "error", message, text: message, file: main, start, end: start }];
-    this.report("failed", [
-      { root: main, files: [main], diagnostics, explanations: [], systems: [], hasDuration: false },
-    ]);
+    this.report("failed", [failureIn(main, message)]);
   }
 
   /** Cases that are meant for a plant would all fail without it, so those wait to be asked for. */

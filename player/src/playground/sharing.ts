@@ -3,12 +3,12 @@
 import { templates } from "../stage/carried.ts";
 import { compiler } from "./compiler/thread.ts";
 import type { Desk } from "./desk.ts";
-import { writeFragment } from "./storage/link.ts";
+import { bareAddress, writeFragment } from "./storage/link.ts";
 
 export async function linkTo({ stored, stage }: Desk): Promise<string> {
   // The seed is spelt out, so that the link says which run it is.
   const run = { seed: stage.run?.present().seed, ...stored.run };
-  return `${location.href.replace(/#.*/s, "")}#${await writeFragment({ ...stored, run })}`;
+  return `${bareAddress()}#${await writeFragment({ ...stored, run })}`;
 }
 
 /** What `archec sim --html` writes with the run's seed, params, inputs and plots as flags. */

@@ -11,7 +11,7 @@ import {
   workspace,
 } from "vscode";
 import { MOST_MODELS, mainsFirst, modelsAround } from "../../../web/language/disk.ts";
-import { problemsByFile } from "../../../web/language/presentation.ts";
+import { failureIn, problemsByFile } from "../../../web/language/presentation.ts";
 import { DiskWatch } from "./disk-watch.ts";
 import type { Compiler } from "./messages.ts";
 import { isModel, isWithin, openModels, pathOf, rangeOf, sourceOf, uriOf } from "./sources.ts";
@@ -152,7 +152,5 @@ export class Checker {
 
 function failure(file: string, error: unknown): Checked {
   const message = `the compiler failed: ${error instanceof Error ? error.message : error}`;
-  const start = { line: 1, column: 1 };
-  const diagnostic = { severity: "error", message, file, start, end: start, text: `${file}: ${message}` } as const;
-  return { root: file, files: [file], diagnostics: [diagnostic], explanations: [], systems: [], hasDuration: false };
+  return failureIn(file, message, `${file}: ${message}`);
 }

@@ -71,3 +71,8 @@ export async function readFragment(fragment: string): Promise<Stored> {
   if (stored === undefined) throw new Error(`is too large: it unpacks to more than ${MOST_BYTES >> 20} MB.`);
   return readStored(stored);
 }
+
+/** The playground's own address, with no link in it. */
+export function bareAddress(): string {
+  return location.href.replace(/#.*/s, "");
+}

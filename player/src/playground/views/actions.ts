@@ -99,12 +99,15 @@ export function deleteFile(desk: Desk): void {
 }
 
 /** They join the model that is open. One with the name of a file that is there takes its place, which Ctrl+Z takes back. */
-export async function addFiles(desk: Desk, chosen: File[]): Promise<void> {
-  const files = await readFiles(chosen);
+function joinFiles(desk: Desk, files: Record<string, string>): void {
   const fault = sizeFault({ ...desk.documents.files, ...files });
   if (fault) throw new Error(fault);
   for (const [path, text] of Object.entries(files)) desk.documents.put(path, text);
   desk.documents.show(Object.keys(files)[0] ?? "");
+}
+
+export async function addFiles(desk: Desk, chosen: File[]): Promise<void> {
+  joinFiles(desk, await readFiles(chosen));
 }
 
 /** They become a model of their own, unless they are only tables. */
@@ -113,7 +116,7 @@ export async function openFiles(desk: Desk, chosen: File[]): Promise<void> {
   const workspace = { models: Object.keys(files).filter(isModelFile), read: (path: string) => files[path] };
   const project = projectOf(files, (path) => importersOf(workspace, path));
   if (project) desk.open({ stored: { format: FORMAT, ...project }, source: "files" });
-  else await addFiles(desk, chosen);
+  else joinFiles(desk, files);
 }
 
 export async function exportPage(desk: Desk): Promise<void> {

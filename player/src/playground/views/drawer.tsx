@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { ShownProblem } from "../../../../web/language/presentation.ts";
 import { libraryOf, placeText } from "../../../../web/language/text.ts";
 import type { Fix, OutlineEntry, Reference } from "../../../../web/language/types.ts";
 import type { Place } from "../../../../web/package/types.ts";
@@ -43,14 +44,13 @@ function useExperiment({ stage }: Desk): ExperimentFrame | undefined {
   return shown.experiment;
 }
 
-function Problems({ desk }: { desk: Desk }): VNode {
-  const problems = [...desk.runner.problems.values()].flat().filter(({ severity }) => severity !== "hint");
+function Problems({ desk, problems }: { desk: Desk; problems: ShownProblem[] }): VNode {
   if (problems.length === 0) return <Empty>No problems.</Empty>;
   const order = ["error", "warning", "note"];
   return (
     <ul class="findings">
       {problems
-        .sort((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity))
+        .toSorted((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity))
         .map((problem) => (
           <li key={problem.text} class={`diagnostic is-${problem.severity}`}>
             <button type="button" class="place" onClick={() => go(desk, problem)}>
@@ -129,7 +129,7 @@ export function Drawer({ desk, references }: { desk: Desk; references: Reference
       name: "Problems",
       badge: listed.length || "",
       tone: listed.some(({ severity }) => severity === "error") && "fail",
-      view: <Problems desk={desk} />,
+      view: <Problems desk={desk} problems={listed} />,
     },
     experiment &&
       connection &&
