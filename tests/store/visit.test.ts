@@ -160,9 +160,16 @@ test.each([
     await page.getByRole("link", { name: next, exact: true }).click();
     await page.waitForLoadState();
   }
+});
+
+// It is served, since on a busy machine Chromium cuts about one file in a hundred off from its storage as it loads.
+test("the theme that a visitor chooses outlasts a reload", async () => {
+  const site = buildSite();
+  const { page } = await open(join(site, "index.html"), { colorScheme: "dark", offline: false });
+  await page.goto(await serveUnder("/", site));
   await page.getByRole("button", { name: "theme" }).click();
   await page.reload();
-  expect(await shownBackground()).not.toBe(background);
+  expect(await page.evaluate("getComputedStyle(document.body).backgroundColor")).toBe("rgb(238, 240, 244)");
 });
 
 test.each(["from files", "under a sub-path"])(
