@@ -37,6 +37,7 @@ endfunction()
 
 arche_objects(arche_engine_bindings *bindings.cpp arche_views)
 arche_objects(arche_script_bindings script_*.cpp arche_script)
+arche_objects(arche_mujoco_host mujoco_host.cpp arche_drive_core)
 arche_objects(arche_translator_host translator_host.cpp arche_script)
 set(translator "${PROJECT_BINARY_DIR}/translator.js")
 arche_bundle_script(translator "Module.loadTranslator = () => ")
@@ -47,7 +48,7 @@ arche_objects(arche_node_main archec/*.cpp arche_cli)
 target_sources(arche_node_main PRIVATE ../tools/archec/main.cpp)
 target_compile_definitions(arche_node_main PRIVATE ARCHE_VERSION="${ARCHE_VERSION}")
 
-arche_module(arche_runtime web,node 1MB arche_engine_bindings arche_script_bindings)
+arche_module(arche_runtime web,node 1MB arche_engine_bindings arche_script_bindings arche_mujoco_host)
 target_link_options(arche_runtime PRIVATE --no-entry -sFILESYSTEM=0)
 
 # The compiler recurses, so it has as much stack as a native process.
@@ -55,10 +56,10 @@ arche_module(arche_compiler web 8MB arche_translator_host arche_compiler_binding
 target_link_options(arche_compiler PRIVATE --no-entry -sFILESYSTEM=0)
 
 arche_module(arche_library web 8MB
-  arche_engine_bindings arche_script_bindings arche_translator_host arche_compiler_bindings arche_batch_bindings)
+  arche_engine_bindings arche_script_bindings arche_mujoco_host arche_translator_host arche_compiler_bindings arche_batch_bindings)
 target_link_options(arche_library PRIVATE --no-entry -sFILESYSTEM=0)
 
-arche_module(archec node 8MB arche_script_bindings arche_translator_host arche_node_main)
+arche_module(archec node 8MB arche_script_bindings arche_mujoco_host arche_translator_host arche_node_main)
 target_link_options(archec PRIVATE -sNODERAWFS -sINVOKE_RUN=0 -sEXPORTED_RUNTIME_METHODS=callMain,ENV,FS,PATH)
 
 # Emscripten's optimiser of scripts cannot read the translator, so the playground's worker brings its own.
@@ -80,7 +81,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
     program/plan_expression program/stored_form program/saved_inputs program/tuning program/unsimulated
     vm/slot_use vm/network/compiled_steps run/reaction_lowering run/executable run/invariants run/state_hash run/network/network_map run/network/statistics
     run/platform/faults run/platform/platform_map run/platform/summary
-    drive/core/case_json
+    drive/core/case_json drive/core/mujoco_plant
     replay/causes/explanation replay/causes/narrator replay/causes/steps replay/comparison replay/condition_parser
     replay/page_setup replay/schedule replay/workbench)
   list(TRANSFORM seldom_run REPLACE ".+" "${PROJECT_SOURCE_DIR}/engine/\\0.cpp")

@@ -116,6 +116,16 @@ class Engine : public LoadedRun {
   Answer fault(const std::string& described) {
     return attempt([&] { met_ = pauser_->give(faultInput(program(), timeline_->names(), parseJson(described))); });
   }
+  Answer pushBody(const std::string& described) {
+    return attempt([&] { met_ = pauser_->give(bodyInput(program(), parseJson(described))); });
+  }
+  // Hands MuJoCo's state at this time to the world, for a view of it.
+  void showWorld(const val& world) const {
+    const std::optional<MujocoPlant>& plant = timeline_->cursor().mujoco();
+    if (!plant) return;
+    const std::span<const double> state = plant->state();
+    world.call<void>("show", emscripten::typed_memory_view(state.size(), state.data()), plant->pushes(program()));
+  }
   Answer assign(const std::string& name, const std::string& value) {
     return attempt([&] { met_ = pauser_->give(assignInput(program(), timeline_->names(), name, parseJson(value))); });
   }
@@ -250,6 +260,8 @@ EMSCRIPTEN_BINDINGS(arche) {
       .function("inject", &Engine::inject)
       .function("push", &Engine::push)
       .function("fault", &Engine::fault)
+      .function("pushBody", &Engine::pushBody)
+      .function("showWorld", &Engine::showWorld)
       .function("loadInputs", &Engine::loadInputs)
       .function("inputs", &Engine::inputs)
       .function("inputsFile", &Engine::inputsFile)

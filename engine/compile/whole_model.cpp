@@ -32,7 +32,7 @@ BuiltSystem buildWholeModel(const Model& model, const Selection& selection, Plan
   built.plant = compileBindings(unit);
   built.cases = checkPlans(unit);
   keepCasesFor(unit, built.cases);
-  if (plant == PlantIs::Absent) listAbsentPlant(unit);
+  if (settlePlant(unit, plant) && built.plant) built.mujoco = wireToMujoco(unit, *built.plant, selection.keyframe);
   return built;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/compile/plans/checked_case.h"
-#include "engine/compile/plant/absent_plant.h"
+#include "engine/compile/plant/plant_choice.h"
 #include "engine/program/plant_bindings.h"
 #include "engine/program/tuning.h"
 
@@ -18,6 +18,7 @@ struct BuiltSystem {
   std::optional<PlantBindings> plant;
   std::vector<CheckedCase> cases;  // of the plans that concern this system
   ParamUses paramUses;
+  std::shared_ptr<const MujocoWiring> mujoco;  // null unless the built-in MuJoCo is the plant
 };
 
 // The names in the cases are not looked up, so a wrong one stops only its own case, and only when that is run.

@@ -47,7 +47,16 @@ struct PushInput {
   Time duration = kNever;  // of a pulse; a step has no end
 };
 
-using InputAction = std::variant<InjectInput, EmitInput, ReadingInput, AssignInput, PushInput, FaultInput>;
+// A force on a body of the built-in MuJoCo, or a spring that drags it. Only MuJoCo can tell whether it has that body.
+struct BodyInput {
+  std::string body;
+  bool isDrag = false;
+  std::vector<Slot> vector;  // three floats along the world's axes: the force, or the place that it is dragged to
+  std::vector<Slot> at;      // three along the body's own; none for its centre of mass
+  Time duration = kNever;
+};
+
+using InputAction = std::variant<InjectInput, EmitInput, ReadingInput, AssignInput, PushInput, FaultInput, BodyInput>;
 
 struct Input {
   Time time = 0;
@@ -62,7 +71,7 @@ struct Input {
 // Null for an action that carries no message.
 const MessageAtPort* messageOf(const InputAction& action);
 MessageAtPort* messageOf(InputAction& action);
-// kNone for a fault, which may bear on any.
+// kNone for a fault or a push on a body, which may bear on any.
 Index partOf(const Program& program, const Input& input);
 
 // These throw a Refusal that names what is wrong. A port is written `part.port`.

@@ -1,10 +1,14 @@
 // A system's `plant` block, compiled: which numbers of which ports stand for which of the plant's devices. It stands
-// beside the Program and not in it, because only the plant's side reads it, and a page has no plant.
+// beside the Program and not in it, because only the plant's side reads it.
 #pragma once
 
+#include <span>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
+#include "engine/base/json_writer.h"
 #include "engine/program/program.h"
 
 namespace arche {
@@ -33,11 +37,29 @@ struct JointSetting {
 
 struct PlantBindings {
   bool isWebots = false;
-  std::string file;  // the MJCF, from where the model's own path starts
-  Time period = 0;   // 0: the plant's own step
+  std::string file;   // the MJCF, from where the model's own path starts
+  std::string place;  // of its name
+  Time period = 0;    // 0: the plant's own step
   std::vector<Binding> sensors;
   std::vector<Binding> actuators;
   std::vector<JointSetting> joints;
 };
+
+// A number or a bool in a payload.
+struct PayloadScalar {
+  std::vector<std::variant<std::string_view, Index>> path;  // the keys and indices that lead to it
+  Index type = kNone;
+  Index inPayload = 0;
+};
+
+std::vector<PayloadScalar> scalarsOf(const Program& program, Index message);
+// In the order of their first lines.
+std::vector<Index> boundPorts(std::span<const Binding> bindings);
+// Null for a number that is not bound.
+const Binding* bindingOf(std::span<const Binding> bindings, Index port, Index message, Index inPayload);
+
+// These two write the forms that docs/plants.md describes.
+void writeDevice(JsonWriter& json, const Binding& binding, Index inPayload);
+void writeJoints(JsonWriter& json, std::span<const JointSetting> settings);
 
 }  // namespace arche

@@ -47,6 +47,22 @@ Slot wholeMember(const Program& program, const Json& object, const std::string& 
                               : otherwise;
 }
 
+// Without one, it has no end.
+Time durationOf(const Program& program, const Json& entry) {
+  const bool isStep = !entry.contains("duration") || member(entry, "duration").is_null();
+  return isStep ? kNever : timeMember(program, entry, "duration");
+}
+
+std::vector<Slot> vectorMember(const Json& object, const std::string& key) {
+  const Json& value = member(object, key);
+  std::vector<Slot> slots;
+  for (const Json& each : value) {
+    if (each.is_number()) slots.push_back(floatSlot(each.get<double>()));
+  }
+  if (value.is_array() && value.size() == 3 && slots.size() == 3) return slots;
+  throw Refusal(concat('`', key, "` must be three numbers, as in [5, 0, 0]"));
+}
+
 Input readInput(const Program& program, const Names& names, const Json& entry, const std::string& kind, Time time) {
   if (kind == "send" || kind == "emit") {
     requireOnlyKeys(entry, {"t", "kind", "part", "port", "msg", "payload"});
@@ -61,15 +77,14 @@ Input readInput(const Program& program, const Names& names, const Json& entry, c
     return {time, assignInput(program, names, stringMember(entry, "name"), member(entry, "value"))};
   }
   if (kind == "fault") return {time, faultInput(program, names, entry)};
+  if (kind == "force" || kind == "drag") return {time, bodyInput(program, entry)};
   if (kind != "push") {
-    throw Refusal(concat(R"(`kind` must be "send", "push", "fault", "assign" or "emit", not ")", kind,
+    throw Refusal(concat(R"(`kind` must be "send", "push", "fault", "assign", "emit", "force" or "drag", not ")", kind,
                          R"("; a shrunk run also has "loss", "duplicate", "jitter" and "block")"));
   }
   requireOnlyKeys(entry, {"t", "kind", "name", "amount", "duration"});
   const double amount = asFloat(readLiteral(program, kFloat64, member(entry, "amount"), "`amount`").slots[0]);
-  const bool isStep = !entry.contains("duration") || member(entry, "duration").is_null();
-  return {time, pushInput(program, names, stringMember(entry, "name"), amount,
-                          isStep ? kNever : timeMember(program, entry, "duration"))};
+  return {time, pushInput(program, names, stringMember(entry, "name"), amount, durationOf(program, entry))};
 }
 
 // Two ports may have several links between them, and fault blocks may share a name. `which` then tells them apart.
@@ -166,12 +181,24 @@ void writeMessage(JsonWriter& json, const Program& program, std::string_view kin
   appendLiteralJson(json.key("payload").next(), program, message.type, sent.payload);
 }
 
+void writeDuration(JsonWriter& json, Time duration) {
+  json.key("duration");
+  duration == kNever ? json.null() : json.exactInteger(duration);
+}
+
 void writePush(JsonWriter& json, const PushInput& push) {
   json.key("kind").value("push");
   json.key("name").value(push.name);
   json.key("amount").value(push.amount);
-  json.key("duration");
-  push.duration == kNever ? json.null() : json.exactInteger(push.duration);
+  writeDuration(json, push.duration);
+}
+
+void writeBody(JsonWriter& json, const BodyInput& push) {
+  json.key("kind").value(push.isDrag ? "drag" : "force");
+  json.key("body").value(push.body);
+  writeFloats(json.key(push.isDrag ? "to" : "force"), push.vector);
+  if (!push.at.empty()) writeFloats(json.key("at"), push.at);
+  writeDuration(json, push.duration);
 }
 
 void writeFault(JsonWriter& json, const FaultInput& fault) {
@@ -187,6 +214,7 @@ void writeInput(JsonWriter& json, const Program& program, const Input& input) {
   if (const MessageAtPort* sent = messageOf(input.action))
     writeMessage(json, program, input.is<InjectInput>() ? "send" : "emit", *sent);
   if (const auto* push = std::get_if<PushInput>(&input.action)) writePush(json, *push);
+  if (const auto* body = std::get_if<BodyInput>(&input.action)) writeBody(json, *body);
   if (const auto* fault = std::get_if<FaultInput>(&input.action)) writeFault(json, *fault);
   if (const auto* assign = std::get_if<AssignInput>(&input.action)) {
     json.key("kind").value("assign");
@@ -232,6 +260,15 @@ FaultInput faultInput(const Program& program, const Names& names, const Json& de
   const auto value = described.find("value");
   const bool hasValue = value != described.end() && !value->is_null();
   return faultInput(program, names, kind, std::move(targets), hasValue ? &*value : nullptr);
+}
+
+BodyInput bodyInput(const Program& program, const Json& described) {
+  const bool isDrag = stringMember(described, "kind") == "drag";
+  const std::string key = isDrag ? "to" : "force";
+  requireOnlyKeys(described, {"t", "kind", "body", key, "at", "duration"});
+  return {stringMember(described, "body"), isDrag, vectorMember(described, key),
+          described.contains("at") ? vectorMember(described, "at") : std::vector<Slot>(),
+          durationOf(program, described)};
 }
 
 SavedInputs readSavedInputs(const Program& program, const Names& names, std::string_view bytes) {

@@ -29,5 +29,7 @@ std::string writeInputs(const Program& program, std::span<const Input> inputs);
 
 // `{ "fault": "stuck", "targets": ["s.out.v"], "value": 0 }`, which is how one is saved.
 FaultInput faultInput(const Program& program, const Names& names, const nlohmann::json& described);
+// Likewise, `{ "kind": "force", "body": "pole", "force": [5, 0, 0] }`, or "drag" with `to` in place of `force`.
+BodyInput bodyInput(const Program& program, const nlohmann::json& described);
 
 }  // namespace arche

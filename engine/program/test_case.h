@@ -10,6 +10,7 @@
 
 #include "engine/program/data_changes.h"
 #include "engine/program/input.h"
+#include "engine/program/mujoco_wiring.h"
 #include "engine/program/plant_bindings.h"
 #include "engine/program/tuning.h"
 
@@ -67,6 +68,7 @@ struct TestCase {
   std::shared_ptr<const Program> program;
   DataChanges startChanges;                    // the Program has the first values of the first case that uses it
   std::shared_ptr<const PlantBindings> plant;  // null unless the system has a `plant` block and the plant is present
+  std::shared_ptr<const MujocoWiring> mujoco;  // null unless the built-in MuJoCo is the plant
   ParamUses paramUses;
   std::string problem;  // why it cannot run; it then has no moments
   std::vector<Action> actions;

@@ -267,6 +267,10 @@ Literal readLiteral(const Program& program, Index type, const Json& json, const 
   return literal;
 }
 
+void writeFloats(JsonWriter& json, std::span<const Slot> floats) {
+  json.array(floats, [&](Slot slot) { json.value(asFloat(slot)); });
+}
+
 void appendLiteralJson(std::string& out, const Program& program, Index type, const Literal& literal) {
   std::vector<Slot> slots = literal.slots;
   std::vector<MadeString> strings;

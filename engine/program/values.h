@@ -53,6 +53,7 @@ struct Literal {
 
 // Throws a Refusal that names the field at fault, starting from `name`. A field left out is zero.
 Literal readLiteral(const Program& program, Index type, const nlohmann::json& json, const std::string& name);
+void writeFloats(JsonWriter& json, std::span<const Slot> floats);
 void appendLiteralJson(std::string& out, const Program& program, Index type, const Literal& literal);
 
 }  // namespace arche

@@ -28,7 +28,8 @@ RowKind rowKindOf(const Input& input) {
 // its kind, its time, what it goes to, its message, its slots and its strings. A push or a fault is rare, and is
 // written as when it is saved.
 void writeRecorded(JsonWriter& json, const Program& program, const Input& input) {
-  if (input.is<PushInput>() || input.is<FaultInput>()) return json.value(writeInputs(program, {&input, 1}));
+  if (input.is<PushInput>() || input.is<FaultInput>() || input.is<BodyInput>())
+    return json.value(writeInputs(program, {&input, 1}));
   const MessageAtPort* sent = messageOf(input.action);
   const auto* assign = std::get_if<AssignInput>(&input.action);
   json.beginArray();
@@ -65,6 +66,34 @@ Input readRecorded(const Program& program, const Names& names, const Json& row) 
   return {time, ReadingInput{std::move(sent)}};
 }
 
+// Its place, its request, and five numbers for each bound one, in a list for each direction.
+void writeWiring(JsonWriter& json, const MujocoWiring* wiring) {
+  if (wiring == nullptr) return json.null();
+  json.beginArray();
+  json.value(wiring->place);
+  json.value(wiring->request);
+  for (const auto* numbers : {&wiring->sensors, &wiring->actuators}) {
+    json.array(*numbers, [&](const BoundNumber& number) {
+      for (const Index each : {number.port, number.message, number.inPayload, number.type, number.device})
+        json.value(each);
+    });
+  }
+  json.endArray();
+}
+
+std::shared_ptr<const MujocoWiring> readWiring(const Json& row) {
+  if (row.is_null()) return nullptr;
+  MujocoWiring wiring{.place = row.at(0).get<Index>(), .request = textOf(row.at(1))};
+  for (std::size_t side = 2; side < 4; ++side) {
+    const Json& list = row.at(side);
+    for (std::size_t i = 0; i < list.size();) {
+      const auto next = [&] { return list.at(i++).get<Index>(); };
+      (side == 2 ? wiring.sensors : wiring.actuators).push_back({next(), next(), next(), next(), next()});
+    }
+  }
+  return std::make_shared<const MujocoWiring>(std::move(wiring));
+}
+
 // A case with a Program of its own carries it, unless an earlier case has.
 void writeCases(JsonWriter& json, const Program& program, const std::vector<TestCase>& cases) {
   std::vector<const Program*> programs{&program};
@@ -73,6 +102,7 @@ void writeCases(JsonWriter& json, const Program& program, const std::vector<Test
     json.beginArray();
     row < programs.size() ? json.value(row) : json.value(writeProgramText(*programs.emplace_back(each.program.get())));
     json.value(writeCaseText(each));
+    writeWiring(json, each.mujoco.get());
     for (const Action& action : each.actions)
       json.array(action.inputs, [&](const Input& input) { writeRecorded(json, *each.program, input); });
     json.endArray();
@@ -89,6 +119,7 @@ std::vector<TestCase> readCases(const std::shared_ptr<const Program>& program, c
     if (row.at(0).is_string()) programs.push_back(std::make_shared<const Program>(readProgramText(textOf(row.at(0)))));
     each.program = row.at(0).is_string() ? programs.back() : programs.at(row.at(0).get<Index>());
     readCaseText(textOf(row.at(1)), each);
+    each.mujoco = readWiring(row.at(2));
     const Names& names = namesByProgram.try_emplace(each.program.get(), *each.program).first->second;
     for (Check& check : each.checks) check.condition.resolve(names);
     for (Reaction& reaction : each.reactions) reaction.condition.resolve(names);
@@ -96,7 +127,7 @@ std::vector<TestCase> readCases(const std::shared_ptr<const Program>& program, c
       Action& action = each.actions[next];
       action.choice.resolve(names);
       action.value.resolve(names);
-      for (const Json& input : row.at(next + 2)) action.inputs.push_back(readRecorded(*each.program, names, input));
+      for (const Json& input : row.at(next + 3)) action.inputs.push_back(readRecorded(*each.program, names, input));
     }
   }
   return cases;
@@ -115,6 +146,7 @@ std::string writeSetup(const Program& program, const PageSetup& setup) {
   json.key("seed").value(spec.seed);
   json.key("end").value(spec.end);
   if (setup.autoplay) json.key("autoplay").value(true);
+  writeWiring(json.key("mujoco"), spec.mujoco.get());
   json.key("standIns").array(spec.standIns);
   json.key("startChanges").array(spec.startChanges, [&](const DataChange& change) {
     json.array(std::vector<Slot>{change.slot, change.value});
@@ -142,6 +174,7 @@ PageSetup readSetup(const std::shared_ptr<const Program>& program, std::string_v
   spec.seed = document.at("seed").get<std::uint64_t>();
   spec.end = document.at("end").get<Time>();
   setup.autoplay = document.contains("autoplay");
+  spec.mujoco = readWiring(document.at("mujoco"));
   readIndices(document, "standIns", spec.standIns);
   for (const Json& change : document.at("startChanges"))
     spec.startChanges.push_back({change.at(0).get<Index>(), change.at(1).get<Slot>()});

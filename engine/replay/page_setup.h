@@ -20,6 +20,7 @@ struct PageSetup {
   std::vector<TestCase> cases;
   std::string caseInputs;  // saved inputs that come on top of each case's lines, if there are any
   std::string outcome;     // of the case that `spec` is a recording of: see views/experiment_view.h
+  std::string world;       // for MuJoCo, which reads it from an element of its own: see tools/host/world.h
 };
 
 // Holds no `<`, so it is safe inside a script element.

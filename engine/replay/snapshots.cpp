@@ -17,7 +17,7 @@ Snapshots::Snapshots(Cursor origin, SnapshotBudget budget) : budget_(budget), le
 }
 
 std::int64_t Snapshots::spacing() const {
-  return std::max(leastSpacing_, static_cast<std::int64_t>(copies_.back().run.bytes() / kBytesPerWork));
+  return std::max(leastSpacing_, static_cast<std::int64_t>(copies_.back().bytes() / kBytesPerWork));
 }
 
 std::int64_t Snapshots::workUntilDue(const Cursor& cursor) const {
@@ -26,27 +26,27 @@ std::int64_t Snapshots::workUntilDue(const Cursor& cursor) const {
 
 void Snapshots::takeIfDue(const Cursor& cursor) {
   if (workUntilDue(cursor) > 0) return;
-  while (bytes_ + cursor.run.bytes() > budget_.bytes || copies_.size() >= budget_.count) {
+  while (bytes_ + cursor.bytes() > budget_.bytes || copies_.size() >= budget_.count) {
     leastSpacing_ = std::min(2 * spacing(), Run::kUnlimitedWork / 2);
     if (copies_.size() == 1) return;
     halve();
   }
   copies_.push_back(cursor);
-  bytes_ += copies_.back().run.bytes();
+  bytes_ += copies_.back().bytes();
 }
 
 void Snapshots::halve() {
   std::vector<Cursor> kept;
   bytes_ = 0;
   for (std::size_t i = 0; i < copies_.size(); i += 2) {
-    if (i > 0) bytes_ += copies_[i].run.bytes();
+    if (i > 0) bytes_ += copies_[i].bytes();
     kept.push_back(std::move(copies_[i]));
   }
   copies_ = std::move(kept);
 }
 
 void Snapshots::dropLast() {
-  bytes_ -= copies_.back().run.bytes();
+  bytes_ -= copies_.back().bytes();
   copies_.pop_back();
 }
 

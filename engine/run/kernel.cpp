@@ -252,6 +252,11 @@ void Kernel::apply(const Input& input) {
 void Kernel::take(const Input& input) {
   if (const auto* push = std::get_if<PushInput>(&input.action)) return continuous_.push(*push);
   if (const auto* fault = std::get_if<FaultInput>(&input.action)) return faults_.take(*fault);
+  // The plant does the rest.
+  if (const auto* push = std::get_if<BodyInput>(&input.action)) {
+    return tracer_.write(
+        0, [&] { return trace::Push{push->body, 0, later(state_.now, push->duration), push->vector, push->isDrag}; });
+  }
 
   if (const auto* assign = std::get_if<AssignInput>(&input.action)) {
     std::ranges::copy(slotsOf(assign->part, assign->value), state_.data.begin() + assign->slot);

@@ -70,6 +70,13 @@ void Run::apply(const Input& input, TraceSink* sink) {
   }
 }
 
+void Run::report(Trouble trouble, Index place, std::string_view text, TraceSink* sink) {
+  if (hasEnded()) return;
+  Tracer tracer(program(), state_, sink);
+  state_.hasEnded = trouble == Trouble::Fatal;
+  trouble == Trouble::Note ? tracer.note(0, place, text) : tracer.error(0, place, text);
+}
+
 // Only builds with assertions check. A check walks the whole state, so it waits for about as much work as it costs.
 void Run::checkInvariantsIfDue() {
 #ifdef NDEBUG

@@ -25,6 +25,8 @@ class Run {
  public:
   static constexpr std::int64_t kUnlimitedWork = std::numeric_limits<std::int64_t>::max() / 2;
 
+  enum class Trouble : std::uint8_t { Note, Error, Fatal };
+
   // The Program must outlive the Run and its copies. `standIns` are the parts that a plant stands in for.
   // `startingData`, unless it is empty, takes the place of `Program::data`.
   Run(std::shared_ptr<const Executable> executable, std::uint64_t seed, std::span<const Index> standIns = {},
@@ -38,6 +40,8 @@ class Run {
   Progress advance(Time until, TraceSink* sink, std::int64_t work = kUnlimitedWork);
   // Takes an input at the present time, whose instant must be finished. `advance(now())` then finishes it again.
   void apply(const Input& input, TraceSink* sink);
+  // Writes what has gone wrong outside the model, as the system's own.
+  void report(Trouble trouble, Index place, std::string_view text, TraceSink* sink);
   // From now on the sink hears of each of the part's steps, by `afterStepOf`. It changes nothing in the run.
   void observe(Index part) { state_.parts[part].isObserved = true; }
   std::vector<PlantCommand> takePlantCommands() { return std::exchange(state_.plantCommands, {}); }

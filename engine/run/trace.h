@@ -107,8 +107,11 @@ struct Push {
   std::string_view source;
   double amount = 0;
   Time until = kNever;  // the end of a pulse
+  // When the source is one of MuJoCo's bodies: the force, or the place that it is dragged to.
+  std::span<const Slot> vector;
+  bool isDrag = false;
 
-  auto borrowed() { return std::tie(source); }
+  auto borrowed() { return std::tie(source, vector); }
 };
 
 // A thread's step is unfinished at its deadline.

@@ -97,6 +97,7 @@ class RecordJson : RecordNames {
     json_.key("amount").value(record.amount);
     json_.key("duration");
     record.until == kNever ? json_.null() : json_.exactInteger(record.until - event.time);
+    if (!record.vector.empty()) writeFloats(json_.key(record.isDrag ? "to" : "force"), record.vector);
   }
 
   void operator()(const trace::Miss& record) {
@@ -174,7 +175,10 @@ class RecordText : RecordNames {
   }
 
   void operator()(const trace::Push& record) {
-    append(out_, "you push ", record.source, " by ", record.amount);
+    appendPrintable(out_, concat(record.isDrag ? "you drag " : "you push ", record.source));
+    out_ += record.isDrag ? " to " : " by ";
+    JsonWriter json(out_);
+    record.vector.empty() ? append(out_, record.amount) : writeFloats(json, record.vector);
     if (record.until != kNever) append(out_, " for ", durationText(record.until - event.time));
   }
 

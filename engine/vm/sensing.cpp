@@ -42,14 +42,17 @@ Slot nearestAllowed(const Type& type, const Range& range, double value) {
   return value <= static_cast<double>(lowest) ? lowest : wrapToInt(value);
 }
 
+double measureNumber(const DeviceNumber& number, double exact, double noise, Slot& stream) {
+  const double value = number.range.clamp(noise > 0 ? exact + noise * random::gauss(stream) : exact);
+  return number.resolution > 0 ? quantise(value, number.resolution) : value;
+}
+
 void measurePayload(const Program& program, const PortMessage& portMessage, const PortDefinition& port, Slot* portData,
                     Slot* payload) {
   for (const DeviceNumber& number : portMessage.numbers) {
     const Type& type = program.types[number.type];
     const double exact = numberOf(type, payload[number.inPayload]);
-    const double noise = asFloat(portData[number.inPort]);
-    double value = number.range.clamp(noise > 0 ? exact + noise * random::gauss(portData[port.stream]) : exact);
-    if (number.resolution > 0) value = quantise(value, number.resolution);
+    const double value = measureNumber(number, exact, asFloat(portData[number.inPort]), portData[port.stream]);
     // A 64-bit integer that nothing changed keeps all its digits.
     if (value != exact) payload[number.inPayload] = nearestAllowed(type, number.range, value);
   }

@@ -3,7 +3,7 @@
   <default>
     <default class="wheel">
       <joint axis="0 1 0" armature="0.002"/>
-      <geom type="cylinder" size="0.05 0.01" zaxis="0 1 0" mass="0.1"/>
+      <geom type="cylinder" size="0.05 0.01" zaxis="0 1 0" mass="0.1" rgba="0.15 0.17 0.2 1"/>
     </default>
     <default class="skid">
       <geom type="sphere" size="0.015" mass="0.02" condim="1" priority="1"/>
@@ -13,7 +13,7 @@
   <worldbody>
     <body name="robot" pos="0 0 0.05">
       <freejoint/>
-      <geom name="shell" type="cylinder" size="0.14 0.02" pos="0 0 0.01" mass="1.5"/>
+      <geom name="shell" type="cylinder" size="0.14 0.02" pos="0 0 0.01" mass="1.5" rgba="0.25 0.38 0.89 1"/>
       <geom class="skid" pos="0.11 0 -0.034"/>
       <geom class="skid" pos="-0.11 0 -0.035"/>
       <site name="eye_left" pos="0.11 0.08 0.04" zaxis="0.77 0.64 0"/>

@@ -22,6 +22,7 @@ import { type Theming, useTheme } from "./shell/theme.ts";
 import { Transport } from "./shell/transport.tsx";
 import { useUpdates } from "./shell/updates.tsx";
 import { Trace } from "./trace/trace.tsx";
+import { WorldPanel } from "./world/panel.tsx";
 
 export function mountPlayer(connection: Connection, container: Element): void {
   const mount = (): void =>
@@ -85,6 +86,7 @@ export function Player({ frame, notice, theming: [theme, toggleTheme], selection
           hasSequence && "with-sequence",
         )}
       >
+        {model.hasWorld && <WorldPanel />}
         <Diagram frame={frame} selected={selected} onSelect={select} />
         {machinePart !== undefined && (
           <Machine parts={machines} part={machinePart} frame={frame.machine} onSelect={select} />

@@ -19,17 +19,20 @@ const screenClock: Clock = {
 };
 
 async function start(): Promise<void> {
+  const loading = window.archeMujoco?.().then((make) => make(carried("arche-world")));
   // Left to itself the loader would make an address from the page's, which a frame given as text does not have.
   const runtime = await createRuntime({
     wasmBinary: await unpackModule(carried("arche-engine")),
     locateFile: (name) => name,
     scriptHost: await window.archeScriptHost?.(await unpack(carried("arche-quickjs")).arrayBuffer()),
   });
+  // An MJCF that MuJoCo refuses ends the run at 0, with the reason.
+  runtime.world = (await loading)?.world;
   const engine = new Engine(runtime, carried("arche-program"), carried("arche-setup"));
   const simulator = new Simulator(engine, screenClock);
   mountPlayer(new Session(simulator), element("player"));
   if (engine.native.autoplays()) {
-    simulator.setPace(watchablePace(engine.model));
+    if (!engine.model.hasWorld) simulator.setPace(watchablePace(engine.model));
     simulator.play();
   }
   window.archeSim = simulator.api;

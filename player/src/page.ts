@@ -1,6 +1,6 @@
 // What the page's own scripts share: reading what the file carries, and saying when that fails.
 
-import { decodeBase85 } from "./base85.mjs";
+import { decodeBase91 } from "./base91.mjs";
 
 export function element(id: string): HTMLElement {
   const found = document.getElementById(id);
@@ -12,9 +12,9 @@ export function carried(id: string): string {
   return element(id).textContent;
 }
 
-/** The bytes that a text holds in base 85. */
+/** The bytes that a text holds in base 91. */
 export function packed(text: string): ReadableStream<Uint8Array<ArrayBuffer>> {
-  return new Response(decodeBase85(text)).body as ReadableStream<Uint8Array<ArrayBuffer>>;
+  return new Response(decodeBase91(text)).body as ReadableStream<Uint8Array<ArrayBuffer>>;
 }
 
 /** What such a text holds as gzip. */

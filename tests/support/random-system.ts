@@ -88,6 +88,7 @@ export function randomSystem(seed: number, partCount: number, nesting: number): 
     readOnly: false,
     hasNetwork: true,
     hasWaits: false,
+    hasWorld: false,
   };
   return {
     ...unused,

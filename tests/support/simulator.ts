@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { decodeBase85 } from "../../player/src/base85.mjs";
+import { decodeBase91 } from "../../player/src/base91.mjs";
 import { type Clock, Engine, type RuntimeFactory, Simulator } from "../../web/src/index.ts";
 import { createScriptHost } from "../../web/src/script/host.ts";
 import { root } from "./archec.ts";
@@ -36,7 +36,7 @@ export async function loadSimulator(model: string, flags: string[] = []): Promis
   const page = readFileSync(writePage(model, flags), "utf8");
   const carried = (id: string): string => new RegExp(`id="arche-${id}">([^<]*)<`).exec(page)?.[1] ?? "";
   const quickJs = carried("quickjs");
-  const scriptHost = quickJs ? await createScriptHost(gunzipSync(decodeBase85(quickJs))) : undefined;
+  const scriptHost = quickJs ? await createScriptHost(gunzipSync(decodeBase91(quickJs))) : undefined;
   const runtime = await createRuntime({ wasmBinary: readFileSync(`${module}.wasm`), scriptHost });
   const clock = new ManualClock();
   return [new Simulator(new Engine(runtime, carried("program"), carried("setup")), clock), clock];

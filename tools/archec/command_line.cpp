@@ -50,7 +50,7 @@ auto readText(const std::string& what) {
 std::string readPlant([[maybe_unused]] const std::string& text) {
 #ifdef __EMSCRIPTEN__
   throw Refusal(
-      "the archec of the npm package cannot start a plant; leave the flag out, or use the native archec, which "
+      "the archec of the npm package cannot start a plant; use --mujoco, or the native archec, which "
       "`npm run build` makes in a checkout of arche-sim");
 #else
   return readText("a command")(text);
@@ -123,7 +123,8 @@ void addSimFlags(CLI::App& sim, SimOptions& options) {
       ->type_name("TEXT")
       ->group(group);
   addRepeated(sim, "--push", options.pushes,
-              "Add to a source, for good or for a time: '5ms part.name 2.5 [1ms]'; repeatable")
+              "Add to a source, for good or for a time: '5ms part.name 2.5 [1ms]'; or a MuJoCo body: '1s pole [5,0,0] "
+              "50ms'; repeatable")
       ->type_name("TEXT")
       ->group(group);
   addRepeated(
@@ -173,6 +174,8 @@ void addTestFlags(CLI::App& sim, SimOptions& options) {
           "Run in lockstep with this command; a .py file is run by $ARCHE_PYTHON, else python3")
       ->type_name("COMMAND")
       ->group(group);
+  sim.add_flag("--mujoco", options.plant.isBuiltIn, "Run the plant in the built-in MuJoCo: in the page, or under Node")
+      ->group(group);
   addRead(sim, "--plant-timeout", options.plant.timeout, readPeriod, "How long to wait for each answer; else 10s")
       ->type_name("DURATION")
       ->group(group);
@@ -218,6 +221,7 @@ void addFormatFlags(CLI::App& fmt, FormatOptions& options) {
 void addPlaygroundFlags(CLI::App& playground, PlaygroundOptions& options) {
   playground.add_option("file", options.file, "The model to open with; else it opens with an example")->type_name("");
   addPath(playground, "--out", options.out, "Where to write it; else play.html");
+  playground.add_flag("--mujoco", options.hasMujoco, "Carry MuJoCo too, so that models run with their plants");
 }
 
 void addGenFlags(CLI::App& gen, GenOptions& options) {

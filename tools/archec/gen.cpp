@@ -53,18 +53,14 @@ std::optional<std::string> bindingsFile(const LoadedModel& loaded, const std::st
 int generateMujocoBridge(const GenOptions& options) {
   std::optional<LoadedModel> loaded = loadModel(options.file, {.system = options.system}, PlantIs::Present);
   if (!loaded) return kExitRefused;
-  const std::optional<PlantBindings>& bindings = loaded->plant;
-  if (!bindings || bindings->isWebots) {
-    throw Refusal(
-        concat(loaded->program.system, " has no MuJoCo plant; add `plant \"robot.xml\" { … }` to the system"));
-  }
+  const PlantBindings& bindings = mujocoPlantOf(*loaded);
 
   // A missing MJCF is reported here, at its place in the model, and not later by Python.
   try {
-    readFile(bindings->file);
+    readFile(bindings.file);
   } catch (const Refusal& refusal) {
     const Span& span = loaded->model.unit().components[loaded->program.parts[0].component].decl->plant->file.span;
-    const Diagnostic fault{Severity::Error, span, concat("cannot read ", bindings->file, ": ", refusal.what())};
+    const Diagnostic fault{Severity::Error, span, concat("cannot read ", bindings.file, ": ", refusal.what())};
     printError(renderDiagnostic(loaded->model.sources(), fault, errorsHaveColour()));
     return kExitRefused;
   }
@@ -74,7 +70,7 @@ int generateMujocoBridge(const GenOptions& options) {
   fs::create_directories(folder, failure);
   if (failure) throw Refusal(concat("cannot make the folder ", folder.string(), ": ", failure.message()));
   // The MJCF is used where it is, so that its includes and meshes are found and an edit needs no new bridge.
-  const fs::path mjcf = fs::absolute(bindings->file);
+  const fs::path mjcf = fs::absolute(bindings.file);
   const std::optional<std::string> json =
       bindingsFile(*loaded, (fs::proximate(mjcf.parent_path(), folder) / mjcf.filename()).generic_string());
   if (!json) return kExitRefused;

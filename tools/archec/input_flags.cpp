@@ -36,12 +36,20 @@ Input readSend(const Program& program, const Names& names, std::string_view text
 Input readPush(const Program& program, const Names& names, std::string_view text) {
   const std::string time = takeWord(text);
   const std::string name = takeWord(text);
-  const std::string amount = takeWord(text);
+  // A force on a body may have spaces inside its brackets.
+  const std::size_t bracketed = text.starts_with('[') ? text.find(']') + 1 : 0;
+  const std::string amount = bracketed > 0 ? std::string(text.substr(0, bracketed)) : takeWord(text);
+  text.remove_prefix(bracketed);
   const std::string duration = takeWord(text);
   if (amount.empty() || !text.empty()) {
     throw Refusal("write the time, the source, the amount and any duration, as in '5ms part.name 2.5 1ms'");
   }
   const Time at = readRunTime(time);
+  if (amount.starts_with('[')) {
+    Json described{{"kind", "force"}, {"body", name}, {"force", parseJson(amount)}};
+    if (!duration.empty()) described["duration"] = readRunTime(duration);
+    return {at, bodyInput(program, described)};
+  }
   char* end = nullptr;
   const double value = std::strtod(amount.c_str(), &end);
   if (*end != '\0') throw Refusal(concat("the amount `", amount, "` is not a number such as 2.5"));

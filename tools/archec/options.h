@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "engine/compile/model.h"
-#include "engine/compile/plant/absent_plant.h"
+#include "engine/compile/plant/plant_choice.h"
 #include "engine/drive/experiments/case_runner.h"
 #include "engine/drive/experiments/sweep_axis.h"
 
@@ -26,6 +26,8 @@ struct SeriesOptions {
 struct PlantOptions {
   std::string command;
   std::optional<Time> timeout;  // of the wall clock, for each answer
+  bool isBuiltIn = false;       // --mujoco
+  bool wantsPoses = false;      // for a page
 };
 
 struct FilterOptions {
@@ -68,16 +70,24 @@ struct SimOptions {
   std::vector<std::string> faults;
   std::string inputsFile;
   std::string savedInputs;  // what that holds; it is read once, since it may be a pipe
+  std::string world;        // under --mujoco, once the model is loaded: see tools/host/world.h
   SeriesOptions series;
   PlantOptions plant;
   TestOptions test;
   FilterOptions filter;
   std::vector<std::string> sweeps;
 
-  [[nodiscard]] PlantIs plantIs() const { return plant.command.empty() ? PlantIs::Absent : PlantIs::Present; }
+  [[nodiscard]] PlantIs plantIs() const {
+    return plant.isBuiltIn ? PlantIs::BuiltIn : (plant.command.empty() ? PlantIs::Absent : PlantIs::Present);
+  }
   [[nodiscard]] bool runsTests() const {
     return test.isAsked || !test.junit.empty() || test.investigates() ||
            (sweeps.empty() ? test.seeds.has_value() : !test.caseId.empty());
+  }
+  // The page runs the model itself, and nothing is run here.
+  [[nodiscard]] bool onlyWritesLivePage() const {
+    return !html.empty() && !json && !recordsRun() && !runsTests() && test.caseId.empty() && sweeps.empty() &&
+           plant.command.empty();
   }
   // With an empty path for each that is not asked for.
   [[nodiscard]] std::vector<std::pair<std::string_view, std::string>> outputsByFlag() const {
@@ -98,6 +108,7 @@ struct FormatOptions {
 struct PlaygroundOptions {
   std::string file;  // empty for none
   std::string out = "play.html";
+  bool hasMujoco = false;
 };
 
 struct GenOptions {

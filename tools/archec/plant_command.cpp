@@ -196,8 +196,9 @@ PlantLauncher::PlantLauncher(PlantOptions options, const Program& program, const
     : options_(std::move(options)), program_(program) {
   if (options_.command.empty() || bindings == nullptr) return;
   isWebots_ = bindings->isWebots;
-  bindings_ = bindingsJson(program, *bindings,
-                           bindings->isWebots ? "" : std::filesystem::absolute(bindings->file).string(), startChanges);
+  bindings_ =
+      bindingsJson(program, *bindings, bindings->isWebots ? "" : std::filesystem::absolute(bindings->file).string(),
+                   startChanges, options_.wantsPoses && !isWebots_);
 }
 
 std::unique_ptr<Plant> PlantLauncher::launch() const {

@@ -11,6 +11,7 @@
 #include "tools/host/naming.h"
 #include "tools/host/page/page.h"
 #include "tools/host/project.h"
+#include "tools/host/world.h"
 
 namespace arche {
 namespace {
@@ -24,11 +25,14 @@ std::string projectOf(const PlaygroundOptions& options) {
     throw Refusal(concat(options.file, ": this is not UTF-8 text; save the file as UTF-8"));
   std::vector<std::string> paths;
   const Model model = openModel(options.file, paths);
+  const std::vector<MjcfFile> worlds =
+      options.hasMujoco ? readWorldsOf(model, readSourceFile) : std::vector<MjcfFile>();
+  for (const MjcfFile& file : worlds) paths.push_back(file.path);
   refuseOverwriting(paths, options.out);
 
   const std::filesystem::path path = std::filesystem::absolute(options.file).lexically_normal();
   const std::string name = (path.filename() == "main.arche" ? path.parent_path().filename() : path.stem()).string();
-  std::string project = writeProject(model, decodeText(name).text, {});
+  std::string project = writeProject(model, decodeText(name).text, {}, worlds);
   if (project.size() > kLargestProject) {
     throw Refusal(concat("the playground holds ", kLargestProject >> 20U,
                          " MB of files at most; use `archec sim --serve` and an editor"));
@@ -39,7 +43,7 @@ std::string projectOf(const PlaygroundOptions& options) {
 }  // namespace
 
 int writePlayground(const PlaygroundOptions& options) {
-  writeFile(options.out, renderPlayground(options.file.empty() ? "null" : projectOf(options)));
+  writeFile(options.out, renderPlayground(options.file.empty() ? "null" : projectOf(options), options.hasMujoco));
   return kExitOk;
 }
 

@@ -4,6 +4,7 @@
 #include "tools/archec/commands.h"
 #include "tools/archec/idle_flags.h"
 #include "tools/archec/overwriting.h"
+#include "tools/archec/own_mujoco.h"
 #include "tools/archec/single_run.h"
 #include "tools/archec/sweeping/sweeping.h"
 #include "tools/archec/testing/testing.h"
@@ -23,6 +24,8 @@ void refuseClashingFlags(const SimOptions& options) {
   }
   if (options.filter.from > options.filter.to.value_or(kNever))
     throw Refusal("--from is later than --to, so no event could pass");
+  if (options.plant.isBuiltIn && !options.plant.command.empty())
+    throw Refusal("--mujoco and --plant both give the plant; keep one");
   if (options.seed && options.test.seeds) throw Refusal("--seed and --seeds both choose the seed; keep one");
   if (options.file == "-" && options.inputsFile == "-") {
     throw Refusal("the model and --inputs cannot both come from standard input; name a file for one");
@@ -48,6 +51,12 @@ int simulate(SimOptions options) {
   warnOfIdleFlags(options);
   std::optional<LoadedModel> loaded = loadModel(options.file, options.selection, options.plantIs());
   if (!loaded) return kExitRefused;
+  options.plant.wantsPoses = !options.html.empty();
+  if (options.plant.isBuiltIn) {
+    options.world =
+        worldOf(*loaded, [&](const std::string& path) { return readSourceFile(loaded->paths.emplace_back(path)); });
+    options.onlyWritesLivePage() ? tryInMujoco(options.world) : loadIntoMujoco(options.world, options);
+  }
   refuseOverwriting(*loaded, options);
   if (!options.inputsFile.empty()) {
     options.savedInputs = naming(options.inputsFile, [&] { return readFileOrInput(options.inputsFile); });

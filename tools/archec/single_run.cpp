@@ -83,8 +83,10 @@ class TerminalRun {
 };
 
 // A flag outranks the case, which outranks the model.
-RunSpec specFromFlags(const Program& program, const SimOptions& options, const TestCase* testCase) {
+RunSpec specFromFlags(const LoadedModel& loaded, const SimOptions& options, const TestCase* testCase) {
+  const Program& program = testCase == nullptr ? loaded.program : *testCase->program;
   RunSpec spec = defaultSpec(program);
+  spec.mujoco = testCase == nullptr ? loaded.mujoco : testCase->mujoco;
   SavedInputs given = gatherInputs(program, options);
   spec.seed = seedOf(program, options, given);
   spec.end = options.length.value_or(testCase == nullptr ? spec.end : testCase->length);
@@ -117,10 +119,22 @@ bool printsWatched(const SimOptions& options) {
 }
 
 PageContents livePage(const LoadedModel& loaded, const SimOptions& options, const RunSpec& spec) {
-  PageContents page =
-      pageContents(loaded.model, options.selection, loaded.program, loaded.paramUses, loaded.cases, options.length);
+  PageContents page = pageContents(loaded.model, options.selection, loaded.program, loaded.paramUses, loaded.cases,
+                                   loaded.mujoco, options.length);
+  page.setup.world = options.world;
   setRun(page, spec, plotsOf(options));
   return page;
+}
+
+// Empty when the plant has not told of its joints, or its files cannot be had. The rest of the page needs neither.
+std::string replayedWorld(const LoadedModel& loaded, const Plant* plant) {
+  if (plant == nullptr || plant->poses() == nullptr || !loaded.plant || loaded.plant->isWebots) return "";
+  try {
+    return worldOf(loaded, readSourceFile, plant->poses());
+  } catch (const Refusal& refusal) {
+    printMessage("warning", concat("the page does not show the robot: ", refusal.what()));
+    return "";
+  }
 }
 
 int statusOf(Harness& harness, const SimOptions& options) {
@@ -136,13 +150,15 @@ int statusOf(Harness& harness, const SimOptions& options) {
 }  // namespace
 
 PageContents livePage(const LoadedModel& loaded, const SimOptions& options) {
-  return livePage(loaded, options, specFromFlags(loaded.program, options, nullptr));
+  return livePage(loaded, options, specFromFlags(loaded, options, nullptr));
 }
 
 // With no plant, the page can run the case again under another seed or with other params.
-std::string recordedPage(Harness& harness, const SimOptions& options, const TestCase* testCase) {
+std::string recordedPage(const LoadedModel& loaded, Harness& harness, const SimOptions& options,
+                         const TestCase* testCase) {
   const Program& program = harness.run().program();
   PageSetup setup{harness.recording(), plotsOf(options)};
+  setup.world = options.plant.isBuiltIn ? options.world : replayedWorld(loaded, harness.plant());
   if (testCase != nullptr) setup.outcome = describeOutcome(*harness.caseResult());
   if (testCase != nullptr && options.plant.command.empty()) {
     setup.cases = {*testCase};
@@ -154,7 +170,7 @@ std::string recordedPage(Harness& harness, const SimOptions& options, const Test
 
 RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const TestCase* testCase) {
   const Program& program = testCase == nullptr ? loaded.program : *testCase->program;
-  const RunSpec spec = specFromFlags(program, options, testCase);
+  const RunSpec spec = specFromFlags(loaded, options, testCase);
 
   // A page runs the model itself, so it can be written at once. With a plant or a case the run is made here, and the
   // page replays what they did.
@@ -188,7 +204,7 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
   printer.finish(printsWatched(options) ? series.watched() : std::span<const NamedProbe>());
   const int status = statusOf(harness, options);
 
-  if (records && starts && !wasInterrupted()) writeFile(options.html, recordedPage(harness, options, testCase));
+  if (records && starts && !wasInterrupted()) writeFile(options.html, recordedPage(loaded, harness, options, testCase));
   return {status, harness.caseResult()};
 }
 

@@ -22,7 +22,8 @@ struct RunOutcome {
 RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const TestCase* testCase);
 
 // The page that replays a run. The Harness must have kept its recording, and `testCase` may be null.
-std::string recordedPage(Harness& harness, const SimOptions& options, const TestCase* testCase);
+std::string recordedPage(const LoadedModel& loaded, Harness& harness, const SimOptions& options,
+                         const TestCase* testCase);
 
 // What `--html` writes, when there is no plant or case.
 PageContents livePage(const LoadedModel& loaded, const SimOptions& options);

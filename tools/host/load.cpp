@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "engine/base/text.h"
+#include "engine/compile/unit.h"
 #include "engine/program/unsimulated.h"
 #include "tools/host/console.h"
 #include "tools/host/files.h"
+#include "tools/host/world.h"
 
 namespace arche {
 
@@ -58,8 +60,23 @@ std::optional<LoadedModel> loadModel(Model model, const Selection& selection, Pl
   std::optional<Program> program = built.instance.takeProgram();
   if (!program) return std::nullopt;
   printUnsimulated(*program, program->listedUnsimulated);
-  return LoadedModel{std::move(model),          std::move(*program), std::move(built.plant), std::move(built.cases), {},
-                     std::move(built.paramUses)};
+  return LoadedModel{
+      std::move(model),           std::move(*program),    std::move(built.plant), std::move(built.cases), {},
+      std::move(built.paramUses), std::move(built.mujoco)};
+}
+
+const PlantBindings& mujocoPlantOf(const LoadedModel& loaded) {
+  if (loaded.plant && !loaded.plant->isWebots) return *loaded.plant;
+  std::string cure = "add `plant \"robot.xml\" { … }` to the system";
+  for (const ComponentInfo& info : loaded.model.unit().components) {
+    if (info.decl->plant && !info.decl->plant->isWebots)
+      cure = "choose one that has, with --system " + info.decl->name.text;
+  }
+  throw Refusal(concat(loaded.program.system, " has no MuJoCo plant; ", cure));
+}
+
+std::string worldOf(const LoadedModel& loaded, const FileReader& read, const PoseTrack* poses) {
+  return writeWorld(loaded.model.sources().name(0), mujocoPlantOf(loaded), read, poses);
 }
 
 }  // namespace arche

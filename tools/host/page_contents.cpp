@@ -11,18 +11,22 @@
 namespace arche {
 
 PageContents pageContents(const Model& model, const Selection& selection, Program program, ParamUses uses,
-                          std::span<const CheckedCase> cases, std::optional<Time> length) {
+                          std::span<const CheckedCase> cases, std::shared_ptr<const MujocoWiring> mujoco,
+                          std::optional<Time> length) {
   PageContents contents{nullptr, {.spec = defaultSpec(program), .paramUses = std::move(uses)}};
   contents.setup.spec.end = length.value_or(contents.setup.spec.end);
   if (cases.empty()) {
+    contents.setup.spec.mujoco = std::move(mujoco);
     contents.program = std::make_shared<const Program>(std::move(program));
     return contents;
   }
   std::vector<const CheckedCase*> all{&plainRun()};
   for (const CheckedCase& each : cases.first(std::min<std::size_t>(cases.size(), limits::kCasesInAPage)))
     all.push_back(&each);
-  std::vector<TestCase>& compiled = contents.setup.cases = compileCases(model, all, selection, PlantIs::Absent, length);
+  std::vector<TestCase>& compiled = contents.setup.cases =
+      compileCases(model, all, selection, mujoco ? PlantIs::BuiltIn : PlantIs::Absent, length);
   contents.program = compiled[0].program;
+  contents.setup.spec.mujoco = compiled[0].mujoco;
   compiled.erase(compiled.begin());
   return contents;
 }
@@ -30,11 +34,12 @@ PageContents pageContents(const Model& model, const Selection& selection, Progra
 PageContents pageContents(const Model& model, const Selection& selection, BuiltSystem built,
                           std::optional<Time> length) {
   return pageContents(model, selection, built.instance.takeProgram().value(), std::move(built.paramUses), built.cases,
-                      length);
+                      std::move(built.mujoco), length);
 }
 
 void setRun(PageContents& page, RunSpec spec, std::vector<std::string> plots) {
   if (!page.setup.cases.empty()) page.setup.caseInputs = writeSavedInputs(*page.program, {spec.inputs, spec.chance});
+  spec.mujoco = page.setup.spec.mujoco;
   page.setup.spec = std::move(spec);
   page.setup.plots = std::move(plots);
 }

@@ -36,16 +36,18 @@ void requirePlots(const Program& program, const PageSetup& setup) {
     naming("--watch", [&] { return Watch(program, name, names.probe(name)); });
 }
 
-std::string fillPage(std::string_view pageTemplate, std::string_view scriptHost, const Program& program,
-                     const PageSetup& setup) {
+std::string fillPage(const PageTemplates& templates, const Program& program, const PageSetup& setup) {
   requirePlots(program, setup);
+  std::string hosts(program.scripts.source.empty() ? "" : templates.scriptHost);
+  if (!setup.world.empty())
+    append(hosts, R"(<script type="application/json" id="arche-world">)", setup.world, "</script>\n", templates.mujoco);
   const Filling fillings[] = {
       {"<!--title-->", escapeHtml(program.title.empty() ? program.system : program.title)},
       {"<!--program-->", writeProgramText(program)},
       {"<!--setup-->", writeSetup(program, setup)},
-      {"<!--scriptHost-->", std::string(program.scripts.source.empty() ? "" : scriptHost)},
+      {"<!--hosts-->", std::move(hosts)},
   };
-  return fill(pageTemplate, fillings);
+  return fill(templates.page, fillings);
 }
 
 }  // namespace arche

@@ -22,8 +22,14 @@ std::string fill(std::string_view pageTemplate, std::span<const Filling> filling
 
 // Throws a Refusal for a name that cannot be plotted.
 void requirePlots(const Program& program, const PageSetup& setup);
-// Likewise. `scriptHost` goes in only when the model needs it.
-std::string fillPage(std::string_view pageTemplate, std::string_view scriptHost, const Program& program,
-                     const PageSetup& setup);
+// The last two are elements that go in only when the model needs them.
+struct PageTemplates {
+  std::string_view page;
+  std::string_view scriptHost;
+  std::string_view mujoco;
+};
+
+// Likewise.
+std::string fillPage(const PageTemplates& templates, const Program& program, const PageSetup& setup);
 
 }  // namespace arche

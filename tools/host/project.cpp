@@ -5,18 +5,32 @@
 #include <map>
 
 #include "engine/base/base64.h"
+#include "engine/base/encoding.h"
 #include "engine/base/json_writer.h"
 
 namespace arche {
+namespace {
 
-std::string writeProject(const Model& model, std::string_view name, const Selection& selection) {
+// A mesh or a texture is kept as text too, which starts with this.
+constexpr std::string_view kBytesMark = "data:;base64,";
+
+}  // namespace
+
+std::string writeProject(const Model& model, std::string_view name, const Selection& selection,
+                         std::span<const MjcfFile> worlds) {
   namespace fs = std::filesystem;
-  std::map<fs::path, Index> files;
-  const auto pathOf = [&](Index file) { return fs::absolute(model.sources().name(file)).lexically_normal(); };
-  fs::path folder = pathOf(0).parent_path();
+  const auto pathOf = [](const std::string& path) { return fs::absolute(path).lexically_normal(); };
+  const fs::path main = pathOf(model.sources().name(0));
+  std::map<fs::path, std::string> files;
   for (const FileTree& tree : model.checked().files) {
-    if (!tree.library.empty()) continue;
-    const fs::path& path = files.emplace(pathOf(tree.file), tree.file).first->first;
+    if (tree.library.empty()) files.emplace(pathOf(model.sources().name(tree.file)), model.sources().text(tree.file));
+  }
+  for (const MjcfFile& file : worlds) {
+    const bool isText = file.path.ends_with(".xml") || file.path.ends_with(".mjcf");
+    files.emplace(pathOf(file.path), isText ? decodeText(file.bytes).text : concat(kBytesMark, toBase64(file.bytes)));
+  }
+  fs::path folder = main.parent_path();
+  for (const auto& [path, text] : files) {
     while (std::ranges::mismatch(folder, path).in1 != folder.end()) folder = folder.parent_path();
   }
 
@@ -24,12 +38,11 @@ std::string writeProject(const Model& model, std::string_view name, const Select
   json.beginObject();
   json.key("format").value(1);
   json.key("name").value(name);
-  json.key("main").value(pathOf(0).lexically_relative(folder).string());
+  json.key("main").value(main.lexically_relative(folder).string());
   json.key("system").value(selection.system);
   json.key("platform").value(selection.platform == PlatformIs::On);
   json.key("files").beginObject();
-  for (const auto& [path, file] : files)
-    json.key(path.lexically_relative(folder).string()).value(model.sources().text(file));
+  for (const auto& [path, text] : files) json.key(path.lexically_relative(folder).string()).value(text);
   json.endObject();
   json.endObject();
   return json.take();

@@ -140,6 +140,7 @@ def check_fit(device: Device, size: int) -> None:
 class Plant:
     def __init__(self, bindings: Json, seed: int, keyframe: str | None) -> None:
         self._world = world = World(HERE / bindings["file"])
+        self._tells_poses = bool(bindings.get("poses"))
         self._set_period(int(bindings["period"]))
         self._sensors = [SensorPort(spec, seed, world.sensor) for spec in bindings["sensors"]]
         self._actuators = {spec["port"]: ActuatorPort(spec) for spec in bindings["actuators"]}
@@ -165,7 +166,7 @@ class Plant:
             "period": self._period,
             "sensors": [port.name for port in self._sensors],
             "actuators": list(self._actuators),
-            "messages": self._read(0, deque()),
+            **self._read(0, deque()),
         }
 
     def step(self, start: int, until: int, commands: list[Json]) -> Json:
@@ -173,7 +174,7 @@ class Plant:
         for index in range(self._steps):
             self._drive(start + index * self._period // self._steps, waiting)
             mujoco.mj_step(self._world.model, self._world.data)
-        return {"messages": self._read(until, waiting)}
+        return self._read(until, waiting)
 
     def _drive(self, time: int, waiting: deque[Json]) -> None:
         """Takes the commands that have arrived by `time`, and sets the controls for that time."""
@@ -184,12 +185,16 @@ class Plant:
         for address, drive in self._controls.items():
             controls[address] = drive.output_at(time)
 
-    def _read(self, time: int, waiting: deque[Json]) -> list[Json]:
+    def _read(self, time: int, waiting: deque[Json]) -> Json:
         self._drive(time, waiting)
         # After mj_step, the sensors still describe the state before it.
         mujoco.mj_forward(self._world.model, self._world.data)
         self._world.check_sound()
-        return [reading for port in self._sensors for reading in port.readings(time)]
+        answer: Json = {"messages": [reading for port in self._sensors for reading in port.readings(time)]}
+        if self._tells_poses:
+            # The last step may have gone wrong, which only the next would find, and JSON has no NaN.
+            answer["pose"] = [float(value) if math.isfinite(value) else 0.0 for value in self._world.data.qpos]
+        return answer
 
 
 def warn(text: str) -> None:

@@ -75,6 +75,7 @@ std::string renderTags(const Listing& listing) {
 
 std::string renderTryItLink(const Listing& listing, std::string_view folder) {
   if (listing.runs.empty()) return "";
+  if (!listing.needs.empty()) return concat(R"(<p class="needs">Not in the browser: )", listing.needs, "</p>\n");
   return concat(R"(<a class="try" href=")", folder, escapeUrl(listing.id.name), kTryItEnding,
                 R"(" aria-label="Try it: )", escapeHtml(listing.id.text()), "\">Try it</a>\n");
 }

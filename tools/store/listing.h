@@ -33,9 +33,12 @@ struct Listing {
   Manifest about;  // with what the model says of itself where the file is silent
   std::vector<std::string> components;
   std::vector<std::string> traits;  // such as `Python` or `std.thermal`
-  std::string runs;                 // the system of its Try it page; empty when it has none
-  bool hasPlant = false;
-  std::set<PackageName> imports;  // directly or not
+  std::string runs;                 // the system to try; empty when it has none
+  bool usesMujoco = false;          // its Try it page does
+  std::string needs;                // what keeps a page from running its system, in a few words; else empty
+  std::set<PackageName> imports;    // directly or not
+
+  [[nodiscard]] bool canBeTried() const { return !runs.empty() && needs.empty(); }
 };
 
 }  // namespace arche

@@ -1,4 +1,4 @@
-// Follows the names of files through MuJoCo's and Webots' formats. It only scans for names and parses neither, so a
+// Follows the names of files through Webots' formats. It only scans for names and does not parse, so a
 // file that is broken or of a newer version still gives what it can.
 #include "tools/store/offered_files.h"
 
@@ -9,34 +9,11 @@
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 #include "engine/check/loader.h"
+#include "tools/host/mjcf.h"
 #include "tools/store/manifest.h"
 
 namespace arche {
 namespace {
-
-struct Attribute {
-  std::string_view name;
-  std::string_view value;
-};
-
-// Those of every tag, outside comments.
-std::vector<Attribute> xmlAttributes(std::string_view xml) {
-  constexpr std::size_t kEnd = std::string_view::npos;
-  std::vector<Attribute> attributes;
-  for (std::size_t at = 0; (at = xml.find_first_of("<\"'", at)) != kEnd;) {
-    if (xml[at] == '<') {
-      at = xml.substr(at).starts_with("<!--") ? xml.find("-->", at) : at + 1;
-      continue;
-    }
-    const std::size_t closing = xml.find(xml[at], at + 1);
-    if (closing == kEnd) break;
-    std::string_view name = xml.substr(0, xml.substr(0, at).find_last_not_of("= \t\r\n") + 1);
-    name.remove_prefix(name.find_last_not_of("abcdefghijklmnopqrstuvwxyz") + 1);
-    attributes.push_back({name, xml.substr(at + 1, closing - at - 1)});
-    at = closing + 1;
-  }
-  return attributes;
-}
 
 // The strings of a Webots world or PROTO, outside comments.
 std::vector<std::string_view> webotsStrings(std::string_view text) {
@@ -62,8 +39,7 @@ class FileGatherer {
     OfferedFile file{shownPath(path)};
     if (!paths_.insert(file.path).second) return "";
     try {
-      if (!isModel) requireFitToPublish(path);
-      std::string bytes = packages_.read(path).bytes;
+      std::string bytes = (isModel ? packages_.read(path) : readerOfPublished(packages_)(path)).bytes;
       if (!isModel && bytes.size() > room_) {
         throw Refusal(concat("a page holds ", limits::kFileBytes >> 20U, " MB of such files at most"));
       }
@@ -75,36 +51,8 @@ class FileGatherer {
     return files_.emplace_back(std::move(file)).bytes;
   }
 
-  // MuJoCo looks for a file from the main one's folder, or a folder that `compiler` names, or else beside the file that
-  // names it.
   void addMjcf(const std::string& main) {
-    std::vector<std::string> folders{""};
-    std::vector<std::pair<std::string, std::string>> assets;  // each name, after the file that has it
-    // Included files are read first, since any of them may name a folder for the assets.
-    for (std::vector<std::string> open{main}; !open.empty();) {
-      const std::string path = std::move(open.back());
-      open.pop_back();
-      const std::string xml = add(path);
-      for (const auto& [name, value] : xmlAttributes(xml)) {
-        if (name == "meshdir" || name == "texturedir" || name == "assetdir") folders.push_back(concat(value, '/'));
-        if (!name.starts_with("file") || value.empty()) continue;
-        if (value.ends_with(".xml") || value.ends_with(".mjcf")) {
-          open.push_back(firstPresent({pathBeside(main, value), pathBeside(path, value)}));
-        } else {
-          assets.emplace_back(path, value);
-        }
-      }
-    }
-
-    // The folder that was named last is tried first.
-    std::ranges::reverse(folders);
-    for (const auto& [namer, name] : assets) {
-      std::vector<std::string> places;
-      places.reserve(folders.size() + 1);
-      for (const std::string& folder : folders) places.push_back(pathBeside(main, folder + name));
-      places.push_back(pathBeside(namer, name));
-      add(firstPresent(places));
-    }
+    for (const MjcfFile& file : readMjcf(main, readerOfPublished(packages_))) add(file.path);
   }
 
   // A `plant webots` block names no file, so this takes what a Webots project has in the usual places.
@@ -138,18 +86,6 @@ class FileGatherer {
   }
 
  private:
-  // A package may be a stranger's work, and could name `.git/config` as its plant.
-  void requireFitToPublish(const std::string& path) const {
-    for (const std::filesystem::path& step : packages_.placeOf(path)) {
-      if (step.string().starts_with('.')) throw Refusal("hidden files are not published; rename it or its folder");
-    }
-  }
-
-  [[nodiscard]] std::string firstPresent(const std::vector<std::string>& paths) const {
-    const auto found = std::ranges::find_if(paths, [&](const std::string& path) { return packages_.hasFile(path); });
-    return found == paths.end() ? paths[0] : *found;
-  }
-
   const PackagesFolder& packages_;
   std::vector<OfferedFile> files_;
   std::set<std::string> paths_;
@@ -157,6 +93,16 @@ class FileGatherer {
 };
 
 }  // namespace
+
+// A package may be a stranger's work, and could name `.git/config` as its plant.
+FileReader readerOfPublished(const PackagesFolder& packages) {
+  return [&packages](const std::string& path) {
+    for (const std::filesystem::path& step : packages.placeOf(path)) {
+      if (step.string().starts_with('.')) throw Refusal("hidden files are not published; rename it or its folder");
+    }
+    return packages.read(path);
+  };
+}
 
 std::string shownPath(const std::string& path) {
   return decodeText(std::filesystem::path(path).lexically_normal().string()).text;

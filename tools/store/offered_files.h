@@ -17,6 +17,9 @@ struct OfferedFile {
 // The model's files, its plants' files with all that those name, and the `files` of each `arche.json` concerned.
 std::vector<OfferedFile> gatherFiles(const PackagesFolder& packages, const PackageModel& model, const Listing& listing);
 
+// It refuses what must not go into a site.
+FileReader readerOfPublished(const PackagesFolder& packages);
+
 // Without `.` and `..`.
 std::string shownPath(const std::string& path);
 

@@ -48,6 +48,13 @@ const ComponentDecl* PackageModel::firstSystemToTry() const {
   return first == unit_.components.end() ? nullptr : first->decl;
 }
 
+const ComponentDecl* PackageModel::firstInMujoco() const {
+  const auto first = std::ranges::find_if(unit_.components, [&](const ComponentInfo& info) {
+    return info.decl->plant && !info.decl->plant->isWebots && canBeTried(info);
+  });
+  return first == unit_.components.end() ? nullptr : first->decl;
+}
+
 const ComponentDecl* PackageModel::systemToTry(const Program& usual) const {
   const ComponentInfo& chosen = unit_.components[usual.parts[0].component];
   if (!offers(*chosen.decl)) return firstSystemToTry();

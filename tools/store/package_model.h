@@ -26,6 +26,9 @@ class PackageModel {
   // is. Null when there is nothing to try.
   [[nodiscard]] const ComponentDecl* systemToTry(const Program& usual) const;
 
+  // The first of its own that has a MuJoCo plant, or null.
+  [[nodiscard]] const ComponentDecl* firstInMujoco() const;
+
  private:
   [[nodiscard]] bool offers(const ComponentDecl& system) const;
   [[nodiscard]] bool canBeTried(const ComponentInfo& info) const;

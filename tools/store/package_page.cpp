@@ -23,9 +23,13 @@ std::string renderTrial(const Listing& listing, std::string_view editLink) {
   if (listing.runs.empty())
     return concat("<p class=\"trial\">", editLink, "<span>Nothing in this package runs by itself.", noEdit,
                   "</span></p>\n");
+  if (!listing.needs.empty()) {
+    return concat("<p class=\"trial\">", editLink, "<span><code>", escapeHtml(listing.runs),
+                  "</code> cannot run in your browser: ", listing.needs, ".", noEdit, "</span></p>\n");
+  }
   return concat("<p class=\"trial\">", renderTryItLink(listing, ""), editLink, "<span>Runs <code>",
-                escapeHtml(listing.runs), "</code> in your browser",
-                listing.hasPlant ? ", without its plant: you send the readings" : "", ".", noEdit, "</span></p>\n");
+                escapeHtml(listing.runs), "</code> in your browser", listing.usesMujoco ? ", with MuJoCo" : "", ".",
+                noEdit, "</span></p>\n");
 }
 
 // A package that is left out has no page to link to.

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "tools/host/mjcf.h"
 #include "tools/host/page_contents.h"
 #include "tools/store/listing.h"
 #include "tools/store/offered_files.h"
@@ -17,9 +18,10 @@ std::string renderPackage(const Listing& listing, const PackageModel& model, std
                           std::span<const Listing> all, std::string_view editLink);
 // The page that `archec sim --html` writes, set to play by itself, under a bar that leads back to the store.
 std::string renderTryIt(const PackageName& id, PageContents contents, std::string_view editLink);
-// The playground, with a link back to the store.
-std::string renderStorePlayground();
+// The playground, with a link back to the store. It takes the site's MuJoCo when a model needs that.
+std::string renderStorePlayground(bool hasMujoco);
 // To the playground, from a page in an owner's folder. Nothing, when the model is too large for a link.
-std::string renderEditLink(const PackageName& id, const Model& model, const Selection& selection);
+std::string renderEditLink(const PackageName& id, const Model& model, const Selection& selection,
+                           std::span<const MjcfFile> worlds);
 
 }  // namespace arche

@@ -106,6 +106,8 @@ void SiteFolder::addIndex(std::string_view page) { add(root_ / "index.html", pag
 
 void SiteFolder::addPlayground(std::string_view page) { add(root_ / kPlayground, page); }
 
+void SiteFolder::addMujoco(std::string_view script) { add(root_ / kSharedMujoco, script); }
+
 void SiteFolder::addPackage(const PackageName& id, std::string_view page, std::string_view tryIt) {
   const fs::path folder = root_ / "p" / id.owner;
   add(folder / concat(id.name, kPageEnding), page);

@@ -14,6 +14,7 @@ namespace arche {
 
 constexpr std::string_view kPageEnding = ".html";
 constexpr std::string_view kPlayground = "play.html";
+constexpr std::string_view kSharedMujoco = "mujoco.js";
 constexpr std::string_view kTryItEnding = ".sim.html";
 
 // New pages wait in a hidden folder until `publish`. Unless that succeeds, the site is left as it was.
@@ -30,6 +31,7 @@ class SiteFolder {
 
   void addIndex(std::string_view page);
   void addPlayground(std::string_view page);
+  void addMujoco(std::string_view script);
   // With an empty `tryIt`, the package has no such page.
   void addPackage(const PackageName& id, std::string_view page, std::string_view tryIt);
   // Puts the new pages in place, and removes the other pages of earlier runs. Other files stay.

@@ -8,6 +8,8 @@
 #include "engine/compile/whole_model.h"
 #include "tools/host/console.h"
 #include "tools/host/naming.h"
+#include "tools/host/page/page.h"
+#include "tools/host/world.h"
 #include "tools/store/manifest.h"
 #include "tools/store/packages_folder.h"
 #include "tools/store/pages.h"
@@ -63,7 +65,9 @@ class StoreBuilder {
       naming(listing.id.text(), [&] { addPages(listing); });
     }
     site_.addIndex(renderIndex(listings_));
-    site_.addPlayground(renderStorePlayground());
+    const bool hasMujoco = std::ranges::any_of(listings_, &Listing::usesMujoco);
+    if (hasMujoco) site_.addMujoco(mujocoScript());
+    site_.addPlayground(renderStorePlayground(hasMujoco));
     if (wasInterrupted()) return kExitInterrupted;
     site_.publish();
     report();
@@ -137,10 +141,10 @@ class StoreBuilder {
                                                               const Listing& listing) const {
     // A package that has no platform, or one that `archec run` refuses, is tried as `archec sim` runs it.
     Selection selection{.system = listing.runs, .platform = PlatformIs::On};
-    BuiltSystem built = buildWholeModel(package.model(), selection);
+    BuiltSystem built = buildWholeModel(package.model(), selection, PlantIs::BuiltIn);
     if (built.instance.hasErrors() || !built.instance.program().platform.exists) {
       selection.platform = PlatformIs::Off;
-      built = buildWholeModel(package.model(), selection);
+      built = buildWholeModel(package.model(), selection, PlantIs::BuiltIn);
       requireSound(built.instance);
     }
     return {std::move(selection), std::move(built)};
@@ -156,14 +160,33 @@ class StoreBuilder {
     requireSound(checkWholeModel(package.model(), CasesAre::OnlyParsed));
     const ComponentDecl* system =
         package.firstSystemToTry() == nullptr ? nullptr : package.systemToTry(programOf(instantiate(package.model())));
+    // Without its plant a robot does nothing, so the same one in MuJoCo is tried, if there is one.
+    const bool needsWebots = system != nullptr && system->plant && system->plant->isWebots;
+    if (needsWebots && package.firstInMujoco() != nullptr) system = package.firstInMujoco();
     if (system != nullptr) {
       listing.runs = system->name.text;
-      listing.hasPlant = system->plant.has_value();
       // A system that cannot be built must keep its package out of the index too.
-      static_cast<void>(systemToTry(package, listing));
+      listing.needs = needsOf(id, systemToTry(package, listing).second);
+      listing.usesMujoco = system->plant && listing.needs.empty();
     }
     summarise(package, listing);
     return listing;
+  }
+
+  [[nodiscard]] std::string worldOf(const PackageName& id, const PlantBindings& plant) const {
+    return writeWorld(id.mainFile(), plant, readerOfPublished(packages_));
+  }
+
+  [[nodiscard]] std::string needsOf(const PackageName& id, const BuiltSystem& built) const {
+    if (!built.plant) return "";
+    if (built.plant->isWebots) return "its plant needs Webots";
+    try {
+      static_cast<void>(worldOf(id, *built.plant));
+      return "";
+    } catch (const Refusal& refusal) {
+      printLine("archec: warning: ", concat(id.text(), " has no Try it: ", prefix_, refusal.what()));
+      return "its plant lacks a file";
+    }
   }
 
   void addPages(const Listing& listing) {
@@ -173,10 +196,15 @@ class StoreBuilder {
     std::optional<PageContents> contents;
     if (!listing.runs.empty()) {
       auto [selection, built] = systemToTry(package, listing);
-      contents = pageContents(package.model(), selection, std::move(built));
+      std::string world = listing.usesMujoco ? worldOf(listing.id, built.plant.value()) : "";
+      if (listing.canBeTried()) {
+        contents = pageContents(package.model(), selection, std::move(built));
+        contents->setup.world = std::move(world);
+      }
       tried = selection;
     }
-    const std::string editLink = renderEditLink(listing.id, package.model(), tried);
+    const std::string editLink =
+        renderEditLink(listing.id, package.model(), tried, readWorldsOf(package.model(), readerOfPublished(packages_)));
     if (contents) tryIt = renderTryIt(listing.id, std::move(*contents), editLink);
 
     const std::vector<OfferedFile> files = gatherFiles(packages_, package, listing);
@@ -187,7 +215,7 @@ class StoreBuilder {
   }
 
   void report() const {
-    const auto tryable = std::ranges::count_if(listings_, [](const Listing& listing) { return !listing.runs.empty(); });
+    const auto tryable = std::ranges::count_if(listings_, &Listing::canBeTried);
     std::string line = concat("Wrote ", (std::filesystem::path(options_.folder) / "index.html").string(), ": ",
                               listings_.size(), " package(s), ", tryable, " to try");
     if (!leftOut_.empty()) append(line, "; left out ", listed(leftOut_));

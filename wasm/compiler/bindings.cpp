@@ -104,6 +104,7 @@ EMSCRIPTEN_BINDINGS(compiler) {
       .function("read", &ReadModel::read)
       .function("check", &ReadModel::check)
       .function("build", &ReadModel::build)
+      .function("world", &ReadModel::world)
       .function("page", &ReadModel::page)
       .function("complete", &complete)
       .function("describe", &describe)

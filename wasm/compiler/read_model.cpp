@@ -11,6 +11,7 @@
 #include "engine/program/stored_form.h"
 #include "tools/host/page_contents.h"
 #include "tools/host/page_template.h"
+#include "tools/host/world.h"
 #include "wasm/compiler/requests.h"
 
 namespace arche {
@@ -67,7 +68,7 @@ void writePlaces(JsonWriter& json, const Sources& sources, const ComponentPlaces
 val ReadModel::read(const std::string& file, const val& reader) {
   return answer([&](JsonWriter& json, val& /*result*/) {
     resolver_.reset();
-    const Sources& sources = model_.emplace(readModel(file, reader)).sources();
+    const Sources& sources = model_.emplace(file, readerOf(reader)).sources();
     json.key("sources").array(model().checked().files,
                               [&](const FileTree& tree) { json.value(sources.name(tree.file)); });
   });
@@ -88,13 +89,15 @@ val ReadModel::check(bool isForEditor) {
 val ReadModel::build(const val& request, bool mapsSource) {
   return answer([&](JsonWriter& json, val& result) {
     const Selection selection = selectionIn(request);
-    BuiltSystem built = buildWholeModel(model(), selection);
+    BuiltSystem built = buildWholeModel(model(), selection, plantIn(request));
     const Instance& instance = built.instance;
     writeDiagnostics(json, instance,
                      instance.hasErrors() ? std::vector<Index>() : instance.program().listedUnsimulated);
     if (instance.hasErrors()) return;
     forgetCases();
     cases_ = built.cases;
+    plant_ = built.plant;
+    json.key("needsWorld").value(built.mujoco != nullptr);
     json.key("cases").array(cases_, [&](const CheckedCase& each) {
       json.beginObject();
       json.key("plan").value(each.plan);
@@ -116,10 +119,16 @@ val ReadModel::build(const val& request, bool mapsSource) {
   });
 }
 
-val ReadModel::page(const val& request, const std::string& pageTemplate, const std::string& scriptHost) const {
+val ReadModel::world(const val& reader) const {
+  return answer([&](JsonWriter& /*json*/, val& result) {
+    result.set("world", writeWorld(model().sources().name(0), plant_.value(), readerOf(reader)));
+  });
+}
+
+val ReadModel::page(const val& request, const val& templates) const {
   return answer([&](JsonWriter& /*json*/, val& result) {
     const Selection selection = selectionIn(request);
-    BuiltSystem built = buildWholeModel(model(), selection);
+    BuiltSystem built = buildWholeModel(model(), selection, plantIn(request));
     if (built.instance.hasErrors()) throw Refusal("the model has errors; mend them first");
     PageContents page = pageContents(model(), selection, std::move(built), lengthIn(request));
     const Program& program = *page.program;
@@ -129,7 +138,9 @@ val ReadModel::page(const val& request, const std::string& pageTemplate, const s
                        .inputs = given.inputs,
                        .chance = given.chance};
     setRun(page, spec, emscripten::vecFromJSArray<std::string>(request["watch"]));
-    result.set("page", fillPage(pageTemplate, scriptHost, program, page.setup));
+    page.setup.world = request["world"].as<std::string>();
+    const auto text = [&](const char* key) { return templates[key].as<std::string>(); };
+    result.set("page", fillPage({text("page"), text("scriptHost"), text("mujoco")}, program, page.setup));
   });
 }
 

@@ -25,9 +25,10 @@ class ReadModel {
   emscripten::val check(bool isForEditor);
   // The diagnostics; and unless one is an error, what an Engine loads.
   emscripten::val build(const emscripten::val& request, bool mapsSource);
-  // What `archec sim --html` writes, from these two templates.
-  emscripten::val page(const emscripten::val& request, const std::string& pageTemplate,
-                       const std::string& scriptHost) const;
+  // The files of the MuJoCo plant that the last `build` needs.
+  [[nodiscard]] emscripten::val world(const emscripten::val& reader) const;
+  // What `archec sim --html` writes, from these templates.
+  [[nodiscard]] emscripten::val page(const emscripten::val& request, const emscripten::val& templates) const;
 
   [[nodiscard]] const Model& model() const { return *model_; }
   Resolver& resolver() { return resolver_ ? *resolver_ : resolver_.emplace(*model_); }
@@ -41,6 +42,7 @@ class ReadModel {
   std::optional<Model> model_;
   std::optional<Resolver> resolver_;
   std::vector<CheckedCase> cases_;
+  std::optional<PlantBindings> plant_;
 };
 
 }  // namespace arche

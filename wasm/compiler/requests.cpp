@@ -56,13 +56,15 @@ void writeDiagnostic(JsonWriter& json, const Sources& sources, std::string_view 
 
 }  // namespace
 
-Model readModel(const std::string& file, const val& read) {
-  return {file, [&](const std::string& path) {
-            const val found = read(path);
-            if (found.isString()) throw Refusal(found.as<std::string>());
-            return SourceFile{found["identity"].as<std::string>(), found["content"].as<std::string>()};
-          }};
+FileReader readerOf(const val& read) {
+  return [read](const std::string& path) {
+    const val found = read(path);
+    if (found.isString()) throw Refusal(found.as<std::string>());
+    return SourceFile{found["identity"].as<std::string>(), found["content"].as<std::string>()};
+  };
 }
+
+PlantIs plantIn(const val& request) { return request["mujoco"].isTrue() ? PlantIs::BuiltIn : PlantIs::Absent; }
 
 Selection selectionIn(const val& request) {
   return {request["system"].as<std::string>(), request["keyframe"].as<std::string>(),

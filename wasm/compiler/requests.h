@@ -10,14 +10,17 @@
 #include <vector>
 
 #include "engine/base/json_writer.h"
+#include "engine/compile/plant/plant_choice.h"
 #include "engine/language/edit.h"
 #include "engine/language/resolver.h"
 
 namespace arche {
 
-Model readModel(const std::string& file, const emscripten::val& read);
-// These three read a `Request` of web/package/request.ts.
+// `read` is a `Reader` of web/package/model-files.ts.
+FileReader readerOf(const emscripten::val& read);
+// These four read a `Request` of web/package/request.ts.
 Selection selectionIn(const emscripten::val& request);
+PlantIs plantIn(const emscripten::val& request);
 std::optional<Time> lengthIn(const emscripten::val& request);
 std::uint64_t seedIn(const emscripten::val& request, const char* key, std::uint64_t otherwise);
 // The way back from `writeSpan`. A place past the end of its line or its file is taken to be at that end.

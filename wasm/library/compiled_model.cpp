@@ -99,6 +99,7 @@ class CompiledModel : public ReadModel {
                          .watch = emscripten::vecFromJSArray<std::string>(request["watch"]),
                          .seeds = seedsIn(request, ownSeed),
                          .length = lengthIn(request),
+                         .plant = plantIn(request),
                          .surroundings = surroundingsIn(request)};
       for (const std::string& text : emscripten::vecFromJSArray<std::string>(request["sweeps"]))
         asked.axes.push_back(readSweepAxis(text));
@@ -129,7 +130,7 @@ class CompiledModel : public ReadModel {
       return *prepared_;
     refuseErrors(instantiate(model(), selection));
     auto fresh = std::make_unique<Prepared>(Prepared{
-        selection.settings, chosen, length, compileCases(model(), chosen, selection, PlantIs::Absent, length)});
+        selection.settings, chosen, length, compileCases(model(), chosen, selection, plantIn(request), length)});
     fresh->runner.emplace(fresh->cases);
     prepared_ = std::move(fresh);
     return *prepared_;

@@ -1,6 +1,14 @@
 // One model as the compiler has read it. It serves every question until one of its files changes.
 
-import { build, type Compiled, checkModel, placedReportOf, readInto, withinStack } from "../package/compiler.ts";
+import {
+  build,
+  type Compiled,
+  checkModel,
+  placedReportOf,
+  readInto,
+  readWorld,
+  withinStack,
+} from "../package/compiler.ts";
 import { ModelFiles } from "../package/model-files.ts";
 import type { NativeCompiler, ReadModel, Reply } from "../package/native.ts";
 import type { Request } from "../package/request.ts";
@@ -58,6 +66,11 @@ export class Analysis {
   /** With its source map. Throws a ModelError. */
   build(request: Request): Compiled {
     return build(this.native, this.files, request, true);
+  }
+
+  /** Of the last build, if that needs one. Throws a ModelError. */
+  world(): string {
+    return readWorld(this.native, this.files);
   }
 
   complete({ file, line, column }: Cursor): Completions {

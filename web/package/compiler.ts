@@ -2,7 +2,7 @@
 
 import type { ComponentPlaces } from "../language/types.ts";
 import type { CaseInfo } from "../src/types.ts";
-import { ModelError } from "./model-error.ts";
+import { ModelError, mjcfError } from "./model-error.ts";
 import type { ModelFiles } from "./model-files.ts";
 import type { ReadModel, Reply } from "./native.ts";
 import type { Request } from "./request.ts";
@@ -14,6 +14,8 @@ export interface Compiled {
   diagnostics: Diagnostic[];
   cases: CaseInfo[];
   request: Request;
+  /** Whether the built-in MuJoCo is its plant. */
+  needsWorld: boolean;
   /** These two come only when a source map is asked for. */
   sourceMap?: ComponentPlaces[];
   needsScripts?: boolean;
@@ -63,6 +65,13 @@ export function build(model: ReadModel, files: ModelFiles, request: Request, map
   const { program, setup } = reply;
   if (program === undefined || setup === undefined) throw new ModelError(report.diagnostics);
   return { ...report, program, setup, request };
+}
+
+/** The files of the last build's plant, as MuJoCo takes them. Throws a ModelError. */
+export function readWorld(model: ReadModel, files: ModelFiles): string {
+  const { world, refusal = "" } = model.world(files.read);
+  if (world === undefined) throw mjcfError(refusal);
+  return world;
 }
 
 /** What `archec check` finds. For an editor, each diagnostic has its fixes, and a syntax error holds back no other. */

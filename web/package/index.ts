@@ -5,8 +5,9 @@ import { refuse, refuseUnknown } from "../src/api.ts";
 import { Engine, exactJson } from "../src/engine.ts";
 import { type Clock, Simulator } from "../src/simulator.ts";
 import type { ArcheSim } from "../src/types.ts";
-import { build, type Compiled, checkModel, failedCheck, readInto, reportOf } from "./compiler.ts";
+import { build, type Compiled, checkModel, failedCheck, readInto, readWorld, reportOf } from "./compiler.ts";
 import { type Library, type NativeModel, newLibrary } from "./library.ts";
+import { mjcfError } from "./model-error.ts";
 import { ModelFiles } from "./model-files.ts";
 import { readBatchRequest, readRequest, withOptions } from "./request.ts";
 import type { CheckResult, CompiledModel, LoadOptions, Source, SourceOptions, SweepResult } from "./types.ts";
@@ -26,6 +27,7 @@ const LOAD_OPTIONS = [
   "system",
   "platform",
   "interpret",
+  "mujoco",
   "keyframe",
   "set",
   "seed",
@@ -99,7 +101,8 @@ export async function compile(source: Source, options: LoadOptions = {}): Promis
     async load(own = {}) {
       refuseUnknown(own, VARIATIONS);
       const all = withOptions(options, own);
-      return simulatorOf(read, await newLibrary(), build(model, files, readRequest(all)), all).api;
+      const library = Object.assign(await newLibrary(), { world: read.library.world });
+      return simulatorOf(read, library, build(model, files, readRequest(all)), all).api;
     },
   };
 }
@@ -120,6 +123,11 @@ async function readAndBuild(source: Source, options: LoadOptions): Promise<ReadM
   const model = new library.CompiledModel();
   readInto(model, files);
   const built = build(model, files, request);
+  if (built.needsWorld) {
+    const { world, fault } = await (await import("./mujoco.ts")).worldOf(readWorld(model, files));
+    if (fault) throw mjcfError(fault);
+    library.world = world;
+  }
   for (const diagnostic of built.diagnostics) onDiagnostic(diagnostic);
   return { library, files, model, built };
 }

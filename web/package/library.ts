@@ -9,6 +9,7 @@ import type { Runtime } from "../src/runtime.ts";
 import { createScriptHost } from "../src/script/host.ts";
 import type { NativeCompiler, ReadModel, Reply } from "./native.ts";
 import type { BatchRequest } from "./request.ts";
+import { unpack } from "./unpack.ts";
 
 export interface NativeModel extends ReadModel {
   run(request: BatchRequest): Reply;
@@ -19,13 +20,6 @@ export interface NativeModel extends ReadModel {
 /** The engine, the compiler, and what wasm/library adds to them. */
 export interface Library extends Runtime, NativeCompiler {
   CompiledModel: new () => NativeModel;
-}
-
-function unpack(base64: string): Promise<ArrayBuffer> {
-  const packed = atob(base64);
-  const bytes = new Uint8Array(packed.length);
-  for (let index = 0; index < packed.length; index++) bytes[index] = packed.charCodeAt(index);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 let shared: Promise<[WebAssembly.Module, ArrayBuffer]> | undefined;

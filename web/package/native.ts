@@ -10,13 +10,18 @@ export interface Reply {
   program?: string;
   setup?: string;
   page?: string;
+  world?: string;
 }
+
+/** The last two are elements, which go in only when the model needs them. */
+export type PageTemplates = Record<"page" | "scriptHost" | "mujoco", string>;
 
 export interface ReadModel {
   read(file: string, read: Reader): Reply;
   check(isForEditor: boolean): Reply;
   build(request: Request, mapsSource: boolean): Reply;
-  page(request: Request & { inputs: string; watch: string[] }, template: string, scriptHost: string): Reply;
+  world(read: Reader): Reply;
+  page(request: Request & { inputs: string; watch: string[]; world: string }, templates: PageTemplates): Reply;
   complete(file: number, line: number, column: number): Reply;
   describe(file: number, line: number, column: number): Reply;
   references(file: number, line: number, column: number, newName: string): Reply;

@@ -8,6 +8,7 @@ export interface Request {
   system: string;
   platform: boolean;
   interpret: boolean;
+  mujoco: boolean;
   keyframe: string;
   settings: string[];
   seed: bigint | undefined;
@@ -76,12 +77,13 @@ export function withOptions(base: LoadOptions, own: RunOptions): LoadOptions {
 }
 
 export function readRequest(options: LoadOptions): Request {
-  const { system, platform = false, interpret = false, keyframe, set = {}, seed, duration } = options;
+  const { system, platform = false, interpret = false, mujoco = false, keyframe, set = {}, seed, duration } = options;
   const isText = duration === undefined || typeof duration === "string";
   return {
     system: system === undefined ? "" : text("system", system),
     platform: flag("platform", platform),
     interpret: flag("interpret", interpret),
+    mujoco: flag("mujoco", mujoco),
     keyframe: keyframe === undefined ? "" : text("keyframe", keyframe),
     settings: Object.entries(readSettings(set)).map(([name, value]) => `${name}=${value}`),
     seed: seed === undefined ? undefined : readSeed("seed", seed),

@@ -29,6 +29,8 @@ export interface LoadOptions extends SourceOptions {
   platform?: boolean;
   /** Compiles nothing to machine code, as `--interpret`. The run is the same, and slower. */
   interpret?: boolean;
+  /** Runs a MuJoCo `plant` in the built-in MuJoCo, as `--mujoco`. `readFile` gives its files too. */
+  mujoco?: boolean;
   keyframe?: string;
   /** Params and first values, by name. A string is read as `--set` reads it, as in `"5ms"` or `"[1, 2]"`. */
   set?: Settings;

@@ -27,6 +27,10 @@ export function nanoseconds(name: string, given: unknown, least = -Infinity): nu
   return refuse(name, `a number of nanoseconds${least === -Infinity ? "" : `, at least ${least}`}`, given);
 }
 
+function pulseOf(ns: unknown): number | null {
+  return ns === undefined || ns === null ? null : nanoseconds("ns", ns, 1);
+}
+
 export function readSeed(name: string, seed: number | bigint): bigint {
   const isWhole = typeof seed === "bigint" || Number.isSafeInteger(seed);
   return isWhole && seed >= 0 && seed < 2n ** 64n ? BigInt(seed) : refuse(name, "from 0 to 2^64 - 1, and whole", seed);
@@ -64,9 +68,15 @@ export function createApi(simulator: Simulator): ArcheSim {
     push(name, amount, ns) {
       text("name", name);
       if (typeof amount !== "number" || !Number.isFinite(amount)) refuse("amount", "a finite number", amount);
-      const duration = ns === undefined || ns === null ? null : nanoseconds("ns", ns, 1);
-      simulator.give(() => engine.push(name, amount, duration), "push");
+      simulator.give(() => engine.push(name, amount, pulseOf(ns)), "push");
     },
+    pushBody(body, force, ns) {
+      simulator.give(
+        () => engine.pushBody({ kind: "force", body: text("body", body), force, duration: pulseOf(ns) }),
+        "push",
+      );
+    },
+    body: (name) => engine.world.poseOf(text("name", name), native.now()),
     fault(kind: string, ...given: unknown[]) {
       text("kind", kind);
       const hasValue = kind === "stuck" && given.length === 2;

@@ -4,7 +4,7 @@ import { type Answer, accepted } from "./answer.ts";
 import type { NativeExperiments } from "./experiment-engine.ts";
 import { PlotEngine } from "./plot-engine.ts";
 import type { NativeEngine, Runtime, TraceText } from "./runtime.ts";
-import type { Input, TraceEvent, Value } from "./types.ts";
+import type { BodyInput, Input, TraceEvent, Value } from "./types.ts";
 import {
   type Breakpoint,
   type Collections,
@@ -20,6 +20,7 @@ import {
   type TraceFrame,
   type WaitsFrame,
 } from "./view/index.ts";
+import type { World } from "./world.ts";
 
 /** JSON as the engine reads it: what JSON has no number for is a string. */
 export function exactJson(value: unknown): string {
@@ -44,7 +45,7 @@ export class Engine {
     this.native = new runtime.Engine();
     accepted(this.native.load(program, setup));
     this.experiments = new runtime.Experiments(this.native);
-    this.model = JSON.parse(this.native.model());
+    this.model = this.readModel();
     this.plots = new PlotEngine(new runtime.Plots(this.native));
   }
 
@@ -56,8 +57,25 @@ export class Engine {
     this.plots = new PlotEngine(new this.runtime.Plots(this.native));
     // A name that the new run lacks is refused, and left out.
     for (const name of [...first, ...kept]) this.plots.native.watch(name);
-    const model: ModelView = JSON.parse(this.native.model());
+    const model = this.readModel();
     if (JSON.stringify({ ...model, seed: this.model.seed }) !== JSON.stringify(this.model)) this.model = model;
+  }
+
+  private readModel(): ModelView {
+    return { ...JSON.parse(this.native.model()), hasWorld: this.runtime.world !== undefined };
+  }
+
+  /** It has been shown the plant's present state. */
+  get world(): World {
+    const { world } = this.runtime;
+    if (!world) throw new Error("this run has no MuJoCo plant; run it with --mujoco");
+    this.native.showWorld(world);
+    return world;
+  }
+
+  pushBody(input: BodyInput): void {
+    const fault = this.world.bodyFault(input.body);
+    accepted(fault ? { refused: true, text: fault } : this.native.pushBody(exactJson(input)));
   }
 
   assign(name: string, value: unknown): void {

@@ -88,5 +88,6 @@ export function readFrame(
     trace,
     lifelines: Object.fromEntries(lifelines.map((part) => [part, stateOf(engine, part)])),
     experiment: simulator.experiments.frame(focus.paramFilter),
+    world: model.hasWorld ? engine.world.frame(native.now()) : null,
   };
 }

@@ -4,6 +4,7 @@
 import type { Answer } from "./answer.ts";
 import type { NativeExperiments } from "./experiment-engine.ts";
 import type { NativePlots } from "./plot-engine.ts";
+import type { World } from "./world.ts";
 
 /** Lines as `archec sim` prints them, for the events numbered from `first` up to but not including `next`. */
 export interface TraceText {
@@ -53,6 +54,10 @@ export interface NativeEngine {
   push(name: string, amount: number, duration: number): Answer;
   /** JSON, as in a file of inputs. */
   fault(described: string): Answer;
+  /** Likewise. */
+  pushBody(described: string): Answer;
+  /** Hands it MuJoCo's state at this time, unless the run is a recording of another plant. */
+  showWorld(world: World): void;
   loadInputs(bytes: Uint8Array | string): Answer;
   assign(name: string, value: string): Answer;
   inputs(): string;
@@ -85,6 +90,8 @@ export interface Runtime {
   Engine: new () => NativeEngine;
   Plots: new (engine: NativeEngine) => NativePlots;
   Experiments: new (engine: NativeEngine) => NativeExperiments;
+  /** For a model with a MuJoCo plant. It is set before an Engine is made. */
+  world?: World;
 }
 
 export type RuntimeFactory = (options: {

@@ -34,6 +34,9 @@ const FIRST_FOCUS: Focus = {
   ...FIRST_PLOT_FOCUS,
 };
 
+/** On the screen's clock. A drag ends by itself, so no body stays held when the input that let it go is dropped. */
+const PULL_SECONDS = 0.25;
+
 /** What 1× shows in a second, but fine enough that the run takes at least twenty steps. */
 function firstStepSize({ pace, end }: ModelView): number {
   const longest = Math.max(end / 20, 1);
@@ -134,6 +137,14 @@ export class Session implements Connection {
         api.push(command.name, command.amount, command.duration);
         this.warnAtEnd("Pushed");
         break;
+      case "drag":
+        this.drag(command);
+        break;
+      case "scenery": {
+        const scenery = simulator.engine.world.scenery();
+        if (scenery) this.emit({ type: "scenery", scenery });
+        break;
+      }
       case "fault":
         simulator.give(() => simulator.engine.fault(command.fault, command.targets, command.value), "fault");
         this.warnAtEnd("Done");
@@ -186,6 +197,18 @@ export class Session implements Connection {
     } else {
       this.inform(end.isEndless ? "No event is due." : "No event is due before the end of the run.");
     }
+  }
+
+  /** A pull needs time to act in, so the run plays, and past its end if need be. */
+  private drag({ body, at, to, isHeld }: Extract<Command, { type: "drag" }>): void {
+    const { simulator } = this;
+    // A pause that was asked for stays.
+    if (simulator.pausedBy) return;
+    const duration = isHeld ? Math.ceil(PULL_SECONDS * simulator.paceNs * simulator.speed) : 0;
+    simulator.give(() => simulator.engine.pushBody({ kind: "drag", body, at, to, duration }), "push");
+    if (!isHeld) return;
+    if (simulator.end.isOutOfTime) simulator.end.moveOn(null);
+    if (!simulator.playing && !simulator.pausedBy) simulator.play();
   }
 
   private loadInputs(name: string, bytes: number[]): void {

@@ -36,7 +36,7 @@ export class Simulator {
   readonly end: RunEnd;
   readonly experiments: Experiments;
   speed = 1;
-  pace: Pace = "model";
+  pace: Pace;
   /** While true, the end moves on before the run gets to it. */
   endless = false;
   lagging = false;
@@ -62,6 +62,8 @@ export class Simulator {
     private readonly clock: Clock,
     recompile?: Recompile,
   ) {
+    // A robot is best watched in real time, however quick its messages are.
+    this.pace = engine.model.hasWorld ? "real" : "model";
     this.courses = new Courses(engine);
     this.end = new RunEnd(engine, () => this.endless);
     this.api = createApi(this);

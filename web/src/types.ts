@@ -21,16 +21,34 @@ export type TraceEvent<Time = number> = { t: Time } & (
   | { kind: "log"; part: string; text: string }
   | { kind: "note" | "error"; part: string; text: string; at: string }
   | { kind: "drive"; part: string; port: string; field: string; command: Value; target: Value }
-  | { kind: "push"; name: string; amount: number; duration: Time | null }
+  | { kind: "push"; name: string; amount: number; duration: Time | null; force?: Vector; to?: Vector }
   | { kind: "deadline"; thread: string; part: string; released: Time }
   | { kind: "fault"; fault: FaultKind; part: string; targets: string[]; value?: Value; block: string | null }
 );
+
+/** Along x, y and z. */
+export type Vector = [x: number, y: number, z: number];
+
+/**
+ * A force on one of MuJoCo's bodies, in newtons, or a spring that drags it to a place. Both are along the world's axes.
+ * `at` is where it acts, in the body's own; by default that is its centre of mass.
+ */
+export type BodyInput<Time = number> = { body: string; at?: Vector; duration: Time | null } & (
+  | { kind: "force"; force: Vector }
+  | { kind: "drag"; to: Vector }
+);
+
+export interface BodyPose {
+  position: Vector;
+  quaternion: [w: number, x: number, y: number, z: number];
+}
 
 export type Input<Time = number> = { t: Time } & (
   | { kind: "send" | "emit"; part: string; port: string; msg: string; payload: Payload }
   | { kind: "assign"; name: string; value: Value }
   | { kind: "push"; name: string; amount: number; duration: Time | null }
   | { kind: "fault"; fault: FaultKind; targets: string[]; value?: Value }
+  | BodyInput<Time>
 );
 
 /** Params and first values, by name. A string is read as `--set` reads it, as in `"5ms"` or `"[1, 2]"`. */
@@ -96,6 +114,10 @@ export interface ArcheSim<Time = number> {
   inject(part: string, port: string, msg: string, payload?: { [field: string]: Argument }): void;
   /** Adds to a source: from now on, or for `ns` nanoseconds. Drops the inputs after now. */
   push(name: string, amount: number, ns?: number | null): void;
+  /** Pushes one of MuJoCo's bodies at its centre of mass: from now on, or for `ns`. Drops the inputs after now. */
+  pushBody(body: string, force: Vector, ns?: number | null): void;
+  /** Where one of MuJoCo's bodies is, as of the plant's last period. */
+  body(name: string): BodyPose;
   /** Holds a sensor's or an actuator's field at `value`, else at its last. Drops the inputs after now. */
   fault(kind: "stuck", field: string, value?: boolean | number | bigint | string): void;
   /** Begins or ends a fault now, as in `fault("crash", "node[2]")` or `fault("heal")`. Drops the inputs after now. */

@@ -78,10 +78,11 @@ class CaseCompiler {
       Instance owned = std::move(pool_.instances()[instance]);
       Unit& unit = owned.unit();
       std::shared_ptr<const PlantBindings> bindings;
-      if (plant == PlantIs::Absent) {
-        listAbsentPlant(unit);
-      } else if (std::optional<PlantBindings> compiled = compileBindings(unit)) {
+      const bool isBuiltIn = settlePlant(unit, plant);
+      if (std::optional<PlantBindings> compiled = plant == PlantIs::Absent ? std::nullopt : compileBindings(unit))
         bindings = std::make_shared<const PlantBindings>(std::move(*compiled));
+      for (const Index index : users_[instance]) {
+        if (isBuiltIn && bindings) cases_[index].mujoco = wireToMujoco(unit, *bindings, cases_[index].keyframe);
       }
       const auto program = std::make_shared<const Program>(std::move(unit.program));
       for (const Index index : users_[instance]) {

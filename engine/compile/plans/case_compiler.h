@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/compile/plans/checked_case.h"
-#include "engine/compile/plant/absent_plant.h"
+#include "engine/compile/plant/plant_choice.h"
 #include "engine/program/test_case.h"
 
 namespace arche {

@@ -34,6 +34,7 @@ class BindingCompiler {
     if (decl.isWebots) return;
     const std::filesystem::path model = unit.sources.name(decl.keyword.file);
     bindings_.file = (model.parent_path() / decl.file.text).string();
+    bindings_.place = placeText(unit.sources, decl.file.span);
   }
 
   PlantBindings compile() {

@@ -6,6 +6,13 @@
 
 namespace arche {
 
+Driver::Driver(const std::shared_ptr<const Executable>& executable, const RunSpec& spec)
+    : run(executable, spec.seed, spec.mujoco ? standInsOf(executable->program, *spec.mujoco) : spec.standIns,
+          spec.startChanges.empty() ? std::vector<Slot>() : startingData(executable->program, spec.startChanges),
+          spec.chance) {
+  if (spec.mujoco) mujoco_.emplace(spec.mujoco, run);
+}
+
 Progress Driver::drive(const InputSources& sources, Time until, TraceSink* sink, const Pacing& pacing) {
   const Leg leg{sources, sink, effort() + pacing.work, pacing.goesOn};
   until = std::max(until, run.now());
@@ -29,7 +36,7 @@ Progress Driver::drive(const InputSources& sources, Time until, TraceSink* sink,
     stop_ = kNever;
 
     // In a replay no plant takes the stand-ins' commands, and they would fill the snapshots.
-    if (sources.plant == nullptr) run.takePlantCommands();
+    if (sources.plant == nullptr && !mujoco_) run.takePlantCommands();
     if (stop == until) return Progress::Reached;
     if (effort() >= leg.effortLimit) return Progress::Paused;
   }
@@ -38,13 +45,14 @@ Progress Driver::drive(const InputSources& sources, Time until, TraceSink* sink,
 Time Driver::nextInputTime(const InputSources& sources) const {
   return std::min({inputsTaken_ < sources.listed.size() ? sources.listed[inputsTaken_].time : kNever,
                    sources.plant != nullptr ? sources.plant->nextTime() : kNever,
+                   mujoco_ ? mujoco_->nextTime() : kNever,
                    sources.supervisor != nullptr ? sources.supervisor->nextTime() : kNever});
 }
 
 Time Driver::nextStop(const InputSources& sources) const {
   // Beside a plant, a supervisor looks only at the plant's periods, where the model and the world agree on the time.
   // Otherwise it hears of each instant from the kernel, and needs stops only for what moves between them.
-  const bool followsSolver = sources.plant == nullptr && sources.supervisor != nullptr &&
+  const bool followsSolver = sources.plant == nullptr && !mujoco_ && sources.supervisor != nullptr &&
                              sources.supervisor->hasOpenWindow() && run.program().network.exists;
   if (!followsSolver) return nextInputTime(sources);
   return std::min({nextInputTime(sources), run.nextEventTime(), run.nextSolverTime()});
@@ -81,9 +89,16 @@ bool Driver::takeInputs(const Leg& leg, bool isOwnStop) {
     for (const Input& reading : plant->takeReadings()) apply(reading, leg);
     return true;
   }
+  if (mujoco_ && mujoco_->nextTime() == run.now()) {
+    // A replay has MuJoCo too, so these are not recorded.
+    for (const Input& reading : mujoco_->exchange(run, leg.sink)) run.apply(reading, leg.sink);
+    return true;
+  }
   // With no plant, the kernel has already told it of every part that was touched.
-  if (supervisor != nullptr && isOwnStop && (plant == nullptr || plant->isPeriod(run.now())))
-    supervisor->look(run, {.isAll = plant != nullptr});
+  const bool isBetweenPeriods =
+      (plant != nullptr && !plant->isPeriod(run.now())) || (mujoco_ && !mujoco_->isPeriod(run.now()));
+  if (supervisor != nullptr && isOwnStop && !isBetweenPeriods)
+    supervisor->look(run, {.isAll = plant != nullptr || mujoco_});
   if (takeListed(leg)) return true;
   const std::optional<Input> input = supervisor != nullptr ? supervisor->nextInput(run) : std::nullopt;
   if (input) apply(*input, leg);
@@ -107,6 +122,10 @@ bool Driver::takeListed(const Leg& leg) {
 void Driver::apply(const Input& input, const Leg& leg) {
   if (leg.sources.recording != nullptr) leg.sources.recording->push_back(input);
   run.apply(input, leg.sink);
+  if (!input.is<BodyInput>()) return;
+  if (mujoco_) return mujoco_->push(input, run, leg.sink);
+  run.report(Run::Trouble::Error, run.program().componentOf(0).place, "only under --mujoco can a body be pushed",
+             leg.sink);
 }
 
 }  // namespace arche

@@ -8,18 +8,21 @@
 // and the model finishes the instant again after each. The command line, batches, Webots and the page all go through
 // this loop, which is why a recording of one replays exactly in another.
 //
-// A Driver holds only the run and its place among the inputs, so a copy is a snapshot. What cannot be copied is handed
-// to each call. Nothing in this folder uses the compiler, which the page does not carry.
+// A Driver holds only the run, its place among the inputs and the built-in MuJoCo's state, so a copy is a snapshot.
+// What cannot be copied is handed to each call. Nothing in this folder uses the compiler, which the page does not
+// carry.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "engine/drive/core/lockstep.h"
+#include "engine/drive/core/mujoco_plant.h"
 #include "engine/drive/core/run_spec.h"
 #include "engine/drive/core/supervisor.h"
 
@@ -45,10 +48,7 @@ struct Pacing {
 class Driver {
  public:
   // The Program must outlive the Driver and its copies.
-  Driver(const std::shared_ptr<const Executable>& executable, const RunSpec& spec)
-      : run(executable, spec.seed, spec.standIns,
-            spec.startChanges.empty() ? std::vector<Slot>() : startingData(executable->program, spec.startChanges),
-            spec.chance) {}
+  Driver(const std::shared_ptr<const Executable>& executable, const RunSpec& spec);
   // For a Program that is run only once.
   Driver(const Program& program, const RunSpec& spec) : Driver(std::make_shared<const Executable>(program), spec) {}
 
@@ -61,7 +61,12 @@ class Driver {
   // How many of the listed inputs are behind it.
   [[nodiscard]] std::size_t inputsTaken() const { return inputsTaken_; }
   // Grows with everything that replaying costs: about one for each event and each listed input.
-  [[nodiscard]] std::int64_t effort() const { return run.workDone() + static_cast<std::int64_t>(inputsTaken_); }
+  [[nodiscard]] std::int64_t effort() const {
+    return run.workDone() + static_cast<std::int64_t>(inputsTaken_) + (mujoco_ ? mujoco_->workDone() : 0);
+  }
+  // About what a copy takes.
+  [[nodiscard]] std::size_t bytes() const { return run.bytes() + (mujoco_ ? mujoco_->bytes() : 0); }
+  [[nodiscard]] const std::optional<MujocoPlant>& mujoco() const { return mujoco_; }
 
   Run run;
 
@@ -81,6 +86,7 @@ class Driver {
   bool takeListed(const Leg& leg);
   void apply(const Input& input, const Leg& leg);
 
+  std::optional<MujocoPlant> mujoco_;
   std::size_t inputsTaken_ = 0;
   Time stop_ = kNever;  // the stop that a pause fell short of
 };

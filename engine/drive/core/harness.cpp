@@ -19,7 +19,8 @@ RunSpec specOf(const TestCase& testCase, std::uint64_t seed, const SavedInputs& 
           .end = testCase.length,
           .inputs = given.inputs,
           .startChanges = testCase.startChanges,
-          .chance = given.chance};
+          .chance = given.chance,
+          .mujoco = testCase.mujoco};
 }
 
 Harness::Harness(const std::shared_ptr<const Executable>& executable, RunSpec spec, const Participants& participants)
@@ -101,7 +102,8 @@ RunSpec Harness::recording() const {
           .isRecording = true,
           .standIns = spec_.standIns,
           .startChanges = spec_.startChanges,
-          .chance = spec_.chance};
+          .chance = spec_.chance,
+          .mujoco = spec_.mujoco};
 }
 
 }  // namespace arche

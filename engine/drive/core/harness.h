@@ -45,6 +45,8 @@ class Harness : private TraceSink {
   [[nodiscard]] const RunSpec& spec() const { return spec_; }
   // When something next comes from outside, or kNever.
   [[nodiscard]] Time nextInputTime() const { return driver_.nextInputTime(sources_); }
+  // Null when there is none, or it is the built-in MuJoCo.
+  [[nodiscard]] const Plant* plant() const { return plant_; }
   // Empty while the plant is well.
   [[nodiscard]] const std::string& plantFailure() const { return plantFailure_; }
   [[nodiscard]] std::optional<CaseResult> caseResult() const;
@@ -61,7 +63,7 @@ class Harness : private TraceSink {
   void write(const TraceEvent& event) override;
   void afterStepOf(Index part) override { judge_->lookAt(part, run()); }
   // Beside a plant, the judge looks only at its periods.
-  [[nodiscard]] bool watchesInstants() const override { return !lockstep_ && judge_->hasOpenWindow(); }
+  [[nodiscard]] bool watchesInstants() const override { return !lockstep_ && !spec_.mujoco && judge_->hasOpenWindow(); }
   bool afterInstant(const Touched& touched) override { return judge_->lookAfter(run(), touched); }
   [[nodiscard]] bool wantsEverything() const override { return sink_ != nullptr && sink_->wantsEverything(); }
 

@@ -8,29 +8,36 @@
 
 namespace arche {
 
+std::vector<Index> standInsOf(const Program& program, std::span<const Index> ports) {
+  std::vector<bool> isStoodIn(program.parts.size());
+  for (const Index port : ports) isStoodIn[program.ports[port].part] = true;
+  std::vector<Index> parts;
+  for (Index part = 1; part < program.parts.size(); ++part) {
+    const Index parent = program.parts[part].parent;
+    if (parent != 0 && isStoodIn[parent]) isStoodIn[part] = true;
+    if (isStoodIn[part]) parts.push_back(part);
+  }
+  return parts;
+}
+
+std::string periodMismatch(const Port& port, Time period) {
+  return concat("the plant's period is ", durationText(period), ", but ", port.path, " has a period of ",
+                durationText(port.period), "; make it a multiple of the plant's");
+}
+
 Lockstep::Lockstep(const Program& program, Plant& plant, std::uint64_t seed, const std::string& keyframe)
     : program_(program), plant_(plant), opening_(plant.start(seed, keyframe)), readings_(std::move(opening_.readings)) {
   for (const Index sensor : opening_.sensors) {
     const Port& port = program.ports[sensor];
-    if (port.period % opening_.period == 0) continue;
-    throw PlantFailure(concat("the plant's period is ", durationText(opening_.period), ", but ", port.path,
-                              " has a period of ", durationText(port.period), "; make it a multiple of the plant's"));
+    if (port.period % opening_.period != 0) throw PlantFailure(periodMismatch(port, opening_.period));
   }
   std::ranges::sort(opening_.actuators);
 }
 
 std::vector<Index> Lockstep::standIns() const {
-  std::vector<bool> isStoodIn(program_.parts.size());
-  for (const auto* ports : {&opening_.sensors, &opening_.actuators}) {
-    for (const Index port : *ports) isStoodIn[program_.ports[port].part] = true;
-  }
-  std::vector<Index> parts;
-  for (Index part = 1; part < program_.parts.size(); ++part) {
-    const Index parent = program_.parts[part].parent;
-    if (parent != 0 && isStoodIn[parent]) isStoodIn[part] = true;
-    if (isStoodIn[part]) parts.push_back(part);
-  }
-  return parts;
+  std::vector<Index> ports = opening_.sensors;
+  for (const Index port : opening_.actuators) ports.push_back(port);
+  return standInsOf(program_, ports);
 }
 
 void Lockstep::stepPlant(Run& run) {

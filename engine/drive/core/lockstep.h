@@ -5,12 +5,16 @@
 
 namespace arche {
 
+// The owners of a plant's ports, and the parts inside them.
+std::vector<Index> standInsOf(const Program& program, std::span<const Index> ports);
+// What to say of a sensor's port whose own period is no multiple of the plant's.
+std::string periodMismatch(const Port& port, Time period);
+
 class Lockstep {
  public:
   // Starts the plant. This and `stepPlant` throw a PlantFailure.
   Lockstep(const Program& program, Plant& plant, std::uint64_t seed, const std::string& keyframe);
 
-  // The owners of the plant's ports, and the parts inside them.
   [[nodiscard]] std::vector<Index> standIns() const;
   // The next multiple of the period whose readings have not been taken.
   [[nodiscard]] Time nextTime() const { return nextTime_; }

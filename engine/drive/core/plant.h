@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/drive/core/pose_track.h"
 #include "engine/run/run.h"
 
 namespace arche {
@@ -46,6 +47,8 @@ class Plant {
   virtual std::vector<ReadingInput> step(const PlantStep& step) = 0;
   // Comes after the last step of a run that went well, for a fault that shows only as the plant stops.
   virtual void finish() {}
+  // Null unless it has told of its joints.
+  [[nodiscard]] virtual const PoseTrack* poses() const { return nullptr; }
 };
 
 }  // namespace arche

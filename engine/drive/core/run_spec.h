@@ -11,6 +11,7 @@
 
 #include "engine/program/data_changes.h"
 #include "engine/program/input.h"
+#include "engine/program/mujoco_wiring.h"
 #include "engine/program/scripted_chance.h"
 
 namespace arche {
@@ -23,6 +24,7 @@ struct RunSpec {
   std::vector<Index> standIns;  // the parts that do not run, because a plant's readings stand in for them
   DataChanges startChanges;
   std::shared_ptr<const ScriptedChance> chance;  // null leaves chance to the seed
+  std::shared_ptr<const MujocoWiring> mujoco;    // null unless the built-in MuJoCo is the plant
 };
 
 // The run that the model itself asks for.

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "engine/base/json_writer.h"
-#include "engine/compile/plant/absent_plant.h"
+#include "engine/compile/plant/plant_choice.h"
 #include "engine/drive/experiments/case_runner.h"
 #include "engine/drive/experiments/estimate.h"
 #include "engine/drive/experiments/sweep_axis.h"

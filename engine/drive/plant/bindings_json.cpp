@@ -16,25 +16,6 @@ namespace {
 
 void writeRange(JsonWriter& json, const Range& range) { json.array(std::array{range.low, range.high}); }
 
-// A number or a bool in a payload.
-struct Scalar {
-  std::vector<std::variant<std::string_view, Index>> path;  // the keys and indices that lead to it
-  Index type = kNone;
-  Index inPayload = 0;
-};
-
-void listScalars(const Program& program, const Scalar& value, std::vector<Scalar>& scalars) {
-  const Type& type = program.types[value.type];
-  if (type.isNumber() || type.kind == TypeKind::Bool) return scalars.push_back(value);
-  const auto listInner = [&](auto step, Index innerType, Index offset) {
-    Scalar inner{value.path, innerType, value.inPayload + offset};
-    inner.path.emplace_back(step);
-    listScalars(program, inner, scalars);
-  };
-  for (const Field& field : type.fields) listInner(std::string_view(field.name), field.type, field.offset);
-  for (Index i = 0; i < type.length; ++i) listInner(i, type.element, i * program.types[type.element].size);
-}
-
 // Writes the bound ports of one direction.
 class PortWriter {
  public:
@@ -43,11 +24,7 @@ class PortWriter {
       : json_(json), program_(program), data_(data), bindings_(bindings), tellsPresets_(tellsPresets) {}
 
   void write() {
-    std::vector<Index> ports;
-    for (const Binding& binding : bindings_) {
-      if (std::ranges::count(ports, binding.port) == 0) ports.push_back(binding.port);
-    }
-    json_.array(ports, [this](Index port) { writePort(port); });
+    json_.array(boundPorts(bindings_), [this](Index port) { writePort(port); });
   }
 
  private:
@@ -72,26 +49,25 @@ class PortWriter {
   // The plant copies `zero` and fills in its numbers, so it needs to know nothing of the model's types.
   void writeMessage(Index port, const PortMessage& portMessage) {
     const Message& message = program_.messages[portMessage.message];
-    std::vector<Scalar> scalars;
-    listScalars(program_, {{}, message.type}, scalars);
     json_.beginObject();
     json_.key("msg").value(message.name);
     ValuePrinter(program_, {})
         .appendJson(json_.key("zero").next(), message.type, std::vector<Slot>(message.size).data());
-    json_.key("numbers").array(scalars, [&](const Scalar& scalar) {
+    json_.key("numbers").array(scalarsOf(program_, portMessage.message), [&](const PayloadScalar& scalar) {
       json_.beginObject();
       json_.key("path").array(
           scalar.path, [&](const auto& step) { std::visit([&](auto keyOrIndex) { json_.value(keyOrIndex); }, step); });
       json_.key("type").value(program_.types[scalar.type].name);
       writeResponse(port, portMessage, scalar);
-      writeDevice(port, portMessage, scalar);
+      if (const Binding* binding = bindingOf(bindings_, port, portMessage.message, scalar.inPayload))
+        writeDevice(json_.key("device"), *binding, scalar.inPayload);
       json_.endObject();
     });
     json_.endObject();
   }
 
   // How a sensor blurs a number, or how an actuator follows it. A bool has neither.
-  void writeResponse(Index port, const PortMessage& portMessage, const Scalar& scalar) {
+  void writeResponse(Index port, const PortMessage& portMessage, const PayloadScalar& scalar) {
     const auto found = std::ranges::lower_bound(portMessage.numbers, scalar.inPayload, {}, &DeviceNumber::inPayload);
     if (found == portMessage.numbers.end() || found->inPayload != scalar.inPayload) return;
     const Slot* data = &data_[program_.ports[port].data + found->inPort];
@@ -109,22 +85,6 @@ class PortWriter {
     if (tellsPresets_ && drive.isPreset != 0) json_.key("preset").value(true);
   }
 
-  // The device that a number is bound to, if there is one.
-  void writeDevice(Index port, const PortMessage& portMessage, const Scalar& scalar) {
-    const auto binding = std::ranges::find_if(bindings_, [&](const Binding& b) {
-      return b.port == port && b.message == portMessage.message && scalar.inPayload - b.inPayload < b.size;
-    });
-    if (binding == bindings_.end()) return;
-    const bool isWhole = binding->element == kNone;
-    json_.key("device").beginObject();
-    json_.key("name").value(binding->device);
-    json_.key("index").value(isWhole ? scalar.inPayload - binding->inPayload : binding->element);
-    json_.key("size");
-    isWhole ? json_.value(binding->size) : json_.null();
-    json_.key("at").value(binding->place);
-    json_.endObject();
-  }
-
   JsonWriter& json_;
   const Program& program_;
   const std::vector<Slot>& data_;  // as the run starts
@@ -132,20 +92,10 @@ class PortWriter {
   bool tellsPresets_;  // only an MJCF has first commands of its own
 };
 
-void writeJoint(JsonWriter& json, const JointSetting& setting) {
-  json.beginObject();
-  json.key("keyframe").value(setting.keyframe);
-  json.key("joint").value(setting.joint);
-  json.key("sets").value(setting.isVelocity ? "velocity" : "position");
-  json.key("values").array(setting.values);
-  json.key("at").value(setting.place);
-  json.endObject();
-}
-
 }  // namespace
 
 std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file,
-                         const DataChanges& startChanges) {
+                         const DataChanges& startChanges, bool asksForPoses) {
   const std::vector<Slot> data = startingData(program, startChanges);
   JsonWriter json;
   json.beginObject();
@@ -153,7 +103,8 @@ std::string bindingsJson(const Program& program, const PlantBindings& bindings, 
   json.key("period").exactInteger(bindings.period);
   PortWriter(json.key("sensors"), program, data, bindings.sensors).write();
   PortWriter(json.key("actuators"), program, data, bindings.actuators, !bindings.isWebots).write();
-  json.key("joints").array(bindings.joints, [&](const JointSetting& setting) { writeJoint(json, setting); });
+  writeJoints(json.key("joints"), bindings.joints);
+  if (asksForPoses) json.key("poses").value(true);
   json.endObject();
   return json.take();
 }

@@ -11,6 +11,6 @@ namespace arche {
 
 // On one line. `file` stands in for the block's own.
 std::string bindingsJson(const Program& program, const PlantBindings& bindings, const std::string& file,
-                         const DataChanges& startChanges = {});
+                         const DataChanges& startChanges = {}, bool asksForPoses = false);
 
 }  // namespace arche

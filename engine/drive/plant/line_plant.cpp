@@ -4,6 +4,7 @@
 #include "engine/drive/plant/line_plant.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "engine/base/encoding.h"
 #include "engine/base/json.h"
@@ -92,6 +93,8 @@ class LinePlant : public Plant {
       std::ranges::sort(sensors_);
       opening.actuators = readPorts(answer, "actuators", true);
       opening.readings = readMessages(answer);
+      if (findMember(answer, "pose") != nullptr) poses_.emplace(opening.period);
+      notePose(answer, 0);
     });
     return opening;
   }
@@ -116,7 +119,10 @@ class LinePlant : public Plant {
     request_ += '\n';
 
     std::vector<ReadingInput> readings;
-    exchange([&](const Json& answer) { readings = readMessages(answer); });
+    exchange([&](const Json& answer) {
+      readings = readMessages(answer);
+      notePose(answer, step.until);
+    });
     return readings;
   }
 
@@ -126,7 +132,18 @@ class LinePlant : public Plant {
     refuseLateReadings(channel_->unasked());
   }
 
+  [[nodiscard]] const PoseTrack* poses() const override { return poses_ ? &*poses_ : nullptr; }
+
  private:
+  // Another plant may have a `pose` that means something else, so one that does not fit is no fault.
+  void notePose(const Json& answer, Time time) {
+    if (!poses_) return;
+    const Json* pose = findMember(answer, "pose");
+    const bool fits = pose != nullptr && pose->is_array() && (time == 0 || pose->size() == poses_->width()) &&
+                      std::ranges::all_of(*pose, &Json::is_number);
+    fits ? poses_->add(time, pose->get<std::vector<float>>()) : poses_.reset();
+  }
+
   void requireSilence() {
     if (const std::string_view text = trimmed(channel_->unasked()); !text.empty()) throw unaskedLine(text);
   }
@@ -206,6 +223,7 @@ class LinePlant : public Plant {
   std::string bindings_;
   std::vector<Index> sensors_;  // sorted
   std::string request_;
+  std::optional<PoseTrack> poses_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 import { libraryOf } from "../../../web/language/text.ts";
 import { normalise } from "../../../web/package/model-files.ts";
+import { bytesOf } from "../../../web/package/unpack.ts";
 import type { RunSetting } from "../stage/setting.ts";
 
 export const FORMAT = 1;
@@ -69,7 +70,33 @@ system Hall {
   },
 };
 
-export const isModelFile = (path: string): boolean => !/\.(csv|tsv|txt|dat)$/i.test(path);
+/** The endings of what a model reads: tables, a plant's MJCF, and its meshes and textures. */
+export const ENDINGS = {
+  table: ["csv", "tsv", "txt", "dat"],
+  mjcf: ["xml", "mjcf"],
+  asset: ["stl", "obj", "msh", "skn", "png", "ktx", "bin"],
+};
+
+export function isOfKind(path: string, kind: keyof typeof ENDINGS): boolean {
+  return ENDINGS[kind].some((ending) => path.toLowerCase().endsWith(`.${ending}`));
+}
+
+export function isModelFile(path: string): boolean {
+  return !isOfKind(path, "table") && !isOfKind(path, "mjcf") && !isOfKind(path, "asset");
+}
+
+/** A mesh or a texture is kept as text too, in base 64 after this. tools/host/project.cpp writes them so as well. */
+const BYTES_MARK = "data:;base64,";
+
+export const holdsBytes = (text: string): boolean => text.startsWith(BYTES_MARK);
+
+export function bytesAsText(bytes: Uint8Array): string {
+  return BYTES_MARK + btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+export function contentOf(text: string): string | Uint8Array<ArrayBuffer> {
+  return holdsBytes(text) ? bytesOf(text.slice(BYTES_MARK.length)) : text;
+}
 
 /** Why a file cannot have this path, or nothing. */
 export function pathFault(path: string): string | undefined {

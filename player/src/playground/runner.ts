@@ -2,6 +2,7 @@
 
 import { failureIn, problemsByFile, type ShownProblem } from "../../../web/language/presentation.ts";
 import type { Checked, ComponentPlaces, Problem } from "../../../web/language/types.ts";
+import { ModelError } from "../../../web/package/model-error.ts";
 import type { Stage } from "../stage/stage.ts";
 import { Watched } from "../stage/watched.ts";
 import { compiler, restartCompiler } from "./compiler/thread.ts";
@@ -94,7 +95,9 @@ export class Runner extends Watched {
     }
     if (this.stage.run)
       await new Promise((resolve) => setTimeout(resolve, started + TYPING_PAUSE_MS - performance.now()));
-    if (!isLatest() || !(await this.stage.show(built.build)) || !isLatest()) return;
+    const isShown =
+      isLatest() && (await this.stage.show(built.build).catch((error) => this.refuse(error, all, isLatest)));
+    if (!isShown || !isLatest()) return;
     [this.status, this.hasFailed] = ["running", false];
     this.listener.ran(built.sourceMap);
     this.changed();
@@ -107,6 +110,13 @@ export class Runner extends Watched {
     this.problems = problemsByFile(all);
     this.listener.checked();
     this.changed();
+  }
+
+  /** Only MuJoCo can tell that an MJCF is bad, and it is asked as the run starts. */
+  private refuse(error: unknown, all: Checked[], isLatest: () => boolean): false {
+    if (!(error instanceof ModelError)) throw error;
+    if (isLatest()) this.report("failed", withErrors(all, error.diagnostics));
+    return false;
   }
 
   private fail({ main }: Project, error: unknown): void {

@@ -1,6 +1,7 @@
 // The two ways to hand a model on with its run: a link, and a page.
 
 import { templates } from "../stage/carried.ts";
+import { mujocoElement } from "../stage/mujoco.ts";
 import { compiler } from "./compiler/thread.ts";
 import type { Desk } from "./desk.ts";
 import { bareAddress, writeFragment } from "./storage/link.ts";
@@ -18,5 +19,8 @@ export async function pageOf(desk: Desk): Promise<string> {
   if (runner.status !== "running" || !stage.run) throw new Error("The model has errors. Mend them first.");
   const [changed, present] = [stage.run.setting, stage.run.present()];
   const setting = { ...present, end: changed.end, plots: changed.plots && present.plots };
-  return compiler.page({ ...desk.project, system: stage.run.session.model.system }, setting, templates);
+  return compiler.page({ ...desk.project, system: stage.run.session.model.system }, setting, {
+    ...templates,
+    mujoco: mujocoElement(),
+  });
 }

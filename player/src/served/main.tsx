@@ -31,7 +31,7 @@ async function showLatest(): Promise<Trouble | null> {
   try {
     if (build.program) await stage.show(build);
   } catch (error) {
-    return { title: "The model could not start.", details: String(error) };
+    return { title: "The model could not start.", details: error instanceof Error ? error.message : String(error) };
   }
   document.title = stage.connection?.model.title || stage.connection?.model.system || "Arche";
   return errors ? { title: "The model has errors.", details: errors } : null;

@@ -24,6 +24,7 @@ export function chooseArrangement(model: ModelView, screen: Size): string {
   const machines = model.components.flatMap(({ machine }) => machine ?? []);
   const weight = ({ states, transitions }: MachineView): number => states.length + transitions.length;
   const [largest] = machines.sort((a, b) => weight(b) - weight(a));
+  if (model.hasWorld) return largest ? "with-world" : "with-world no-machine";
   if (!largest) return "no-machine";
   const scaleOf = (subject: Subject<Size>, [width, height]: Share): number => {
     const { scale, folded } = chooseOpening(subject, { width: width * screen.width, height: height * screen.height });

@@ -9,7 +9,7 @@ import { unpackModule } from "../xz.ts";
 
 export const templates: { page: string; scriptHost: string } = JSON.parse(carried("arche-templates"));
 
-/** Base 85 has no `<`. */
+/** Base 91 has no `<`. */
 function textIn(html: string, id: string): string {
   const start = html.indexOf(">", html.indexOf(`id="${id}"`)) + 1;
   return html.slice(start, html.indexOf("<", start));

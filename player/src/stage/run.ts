@@ -10,6 +10,8 @@ export interface Build {
   program: string;
   setup: string;
   needsScripts?: boolean;
+  /** The files of its MuJoCo plant. Empty when it runs without. */
+  world: string;
 }
 
 /** A run that takes longer to reach its time is shown on its way there. */
@@ -93,7 +95,7 @@ export class Run {
   send(command: Command): void {
     if (command.type === "stepSize") this.stepSize = command.ns;
     // Whoever moves the run has taken it over from what was wanted.
-    if (["play", "pause", "rush", "step", "stepFixed", "seek", "reset", "showCase"].includes(command.type))
+    if (["play", "pause", "rush", "step", "stepFixed", "seek", "reset", "showCase", "drag"].includes(command.type))
       this.onArrival = undefined;
     this.session.send(command);
   }

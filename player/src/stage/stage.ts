@@ -2,6 +2,7 @@
 
 import type { Connection, Update } from "../../../web/src/view/index.ts";
 import { newRuntime } from "./carried.ts";
+import { worldOf } from "./mujoco.ts";
 import { type Build, Run } from "./run.ts";
 import type { RunSetting } from "./setting.ts";
 import { Watched } from "./watched.ts";
@@ -32,8 +33,10 @@ export class Stage extends Watched {
   /** Says whether the build is on the stage now, and no later one has come meanwhile. */
   async show(build: Build): Promise<boolean> {
     const turn = ++this.turn;
-    if (build.program === this.shown?.program && build.setup === this.shown.setup) return true;
+    const { program, setup, world } = this.shown ?? {};
+    if (build.program === program && build.setup === setup && build.world === world) return true;
     const runtime = await newRuntime(build.needsScripts ?? false);
+    if (build.world) runtime.world = await worldOf(build.world);
     if (turn !== this.turn) return false;
     const before = this.run;
     const run = new Run(runtime, build, this.setting, before?.viewing);

@@ -61,6 +61,7 @@ class ServedModel {
     json.key("errors").value(errors);
     json.key("program").value(program_);
     json.key("setup").value(setup_);
+    json.key("world").value(world_);
     json.key("needsScripts").value(needsScripts_);
     json.endObject();
     return json.take();
@@ -76,14 +77,18 @@ class ServedModel {
   void compile(std::string& errors) {
     stamps_.clear();
     Model model(options_.file, [this](const std::string& path) { return read(path); });
-    const std::optional<LoadedModel> loaded = loadModel(std::move(model), options_.selection, PlantIs::Absent, errors);
+    const std::optional<LoadedModel> loaded =
+        loadModel(std::move(model), options_.selection, options_.plantIs(), errors);
     if (!loaded) return;
+    if (options_.plant.isBuiltIn)
+      options_.world = worldOf(*loaded, [this](const std::string& path) { return read(path); });
     const std::string& inputs = options_.inputsFile;
     if (!inputs.empty()) options_.savedInputs = naming(inputs, [&] { return read(inputs).bytes; });
     const PageContents page = livePage(*loaded, options_);
     requirePlots(*page.program, page.setup);
     program_ = writeProgramText(*page.program);
     setup_ = writeSetup(*page.program, page.setup);
+    world_ = page.setup.world;
     needsScripts_ = !page.program->scripts.source.empty();
   }
 
@@ -91,6 +96,7 @@ class ServedModel {
   std::map<std::string, decltype(stampOf(""))> stamps_;
   std::string program_;
   std::string setup_;
+  std::string world_;
   bool needsScripts_ = false;
 };
 
@@ -100,7 +106,7 @@ int serve(SimOptions options) {
   refuseOtherWork(options);
   // A model with errors may be mended, but a name that is no file is a slip.
   naming(options.file, [&] { return readFile(options.file); });
-  const std::string page = renderServedPage();
+  const std::string page = renderServedPage(options.plant.isBuiltIn);
   PageServer server(options.port.value_or(0));
   server.publish("/", "text/html; charset=utf-8", page);
   ServedModel model(std::move(options));

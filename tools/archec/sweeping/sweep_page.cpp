@@ -11,7 +11,7 @@ namespace {
 
 PageContents contentsAt(const Sweep& sweep, std::size_t point, const LoadedModel& loaded, const SimOptions& options) {
   const Selection selection = sweep.selectionAt(point);
-  BuiltSystem built = buildWholeModel(loaded.model, selection);
+  BuiltSystem built = buildWholeModel(loaded.model, selection, options.plantIs());
   if (sweep.hasCases()) {
     built.cases.clear();
     for (const CheckedCase* each : sweep.request().cases) built.cases.push_back(*each);
@@ -19,7 +19,11 @@ PageContents contentsAt(const Sweep& sweep, std::size_t point, const LoadedModel
   PageContents page = pageContents(loaded.model, selection, std::move(built), options.length);
   const SavedInputs given = gatherInputs(*page.program, options);
   RunSpec& spec = page.setup.spec;
-  spec = {.seed = sweep.request().seeds.first, .end = spec.end, .inputs = given.inputs, .chance = given.chance};
+  spec = {.seed = sweep.request().seeds.first,
+          .end = spec.end,
+          .inputs = given.inputs,
+          .chance = given.chance,
+          .mujoco = spec.mujoco};
   page.setup.caseInputs = writeSavedInputs(*page.program, given);
   for (const Sweep::Watched& value : sweep.watched()) page.setup.plots.push_back(value.name);
   return page;
@@ -48,6 +52,7 @@ SweepPage::SweepPage(const Sweep& sweep, const LoadedModel& loaded, const SimOpt
     json_.endObject();
   });
   PageContents page = contentsAt(sweep, 0, loaded, options);
+  page.setup.world = options.world;
   json_.key("page").value(renderPage(*page.program, page.setup));
   json_.key("runs").beginArray();
   for (std::size_t point = 0; point < sweep.pointCount(); ++point) {

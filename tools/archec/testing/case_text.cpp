@@ -47,6 +47,7 @@ std::string reproducingCommand(const SimOptions& options, const TestCase& testCa
   for (const std::string& push : options.pushes) add("--push", push);
   for (const std::string& fault : options.faults) add("--fault", fault);
   add("--plant", options.plant.command);
+  if (options.plant.isBuiltIn) command += " --mujoco";
   if (options.plant.timeout) add("--plant-timeout", durationText(*options.plant.timeout));
 
   if (options.length && !testCase.hasOwnLength) add("--for", durationText(*options.length));

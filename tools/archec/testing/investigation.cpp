@@ -27,7 +27,8 @@ void addWhy(TestReport& report, const CaseResult& result, const RunSpec& recordi
 
 }  // namespace
 
-Investigation::Investigation(const SimOptions& options) : options_(options) {
+Investigation::Investigation(const LoadedModel& loaded, const SimOptions& options)
+    : loaded_(loaded), options_(options) {
   if (!options.test.shrink.empty()) file_.emplace(options.test.shrink);
   const bool searches = file_ || (options.test.seeds && options.test.seeds->count() > 1);
   if (searches && !options.html.empty() && !options.recordsRun()) page_.emplace(options.html);
@@ -49,7 +50,7 @@ void Investigation::replay(TestReport& report, const CaseRunner& runner, const C
   std::string page;
   const auto record = [&](Harness& harness) {
     recording = harness.recording();
-    if (page_ && !wasInterrupted()) page = recordedPage(harness, options_, failed.testCase);
+    if (page_ && !wasInterrupted()) page = recordedPage(loaded_, harness, options_, failed.testCase);
   };
   const CaseResult result = runner.run(*failed.testCase, failed.seed, [] { return !wasInterrupted(); },
                                        {.inputs = shrunk, .keepsRecording = true, .atEnd = record});

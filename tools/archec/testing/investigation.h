@@ -5,13 +5,14 @@
 
 #include "tools/archec/testing/report.h"
 #include "tools/host/files.h"
+#include "tools/host/load.h"
 
 namespace arche {
 
 class Investigation {
  public:
   // Throws a Refusal when one of their files cannot be made.
-  explicit Investigation(const SimOptions& options);
+  Investigation(const LoadedModel& loaded, const SimOptions& options);
 
   // Whether `--html` is for the first failure. Otherwise it is for a run that the flags choose.
   [[nodiscard]] bool writesPage() const { return page_.has_value(); }
@@ -23,6 +24,7 @@ class Investigation {
   // One run serves both --why and --html. `shrunk` may be null.
   void replay(TestReport& report, const CaseRunner& runner, const CaseResult& failed, const SavedInputs* shrunk);
 
+  const LoadedModel& loaded_;
   const SimOptions& options_;
   std::optional<OutputFile> file_;
   std::optional<OutputFile> page_;

@@ -21,6 +21,7 @@ TestReport::TestReport(const SimOptions& options, const std::vector<TestCase>& c
   }
   out = "Test cases";
   if (!options.plant.command.empty()) appendPrintable(out, " against " + options.plant.command);
+  if (options.plant.isBuiltIn) out += " against the built-in MuJoCo";
   if (options.test.seeds) append(out, ", under the seeds ", seeds.first, "..", seeds.last);
   out += '\n';
   output_.flush();

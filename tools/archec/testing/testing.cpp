@@ -41,7 +41,7 @@ class Batch {
         options_(options),
         cases_(cases),
         runner_(cases, surroundingsOf(options)),
-        investigation_(options) {
+        investigation_(loaded, options) {
     const SavedInputs& given = runner_.inputsOf(cases[0]);
     const std::uint64_t seed = seedOf(loaded.program, options, given);
     seeds_ = options.test.seeds.value_or(SeedRange{seed, seed});

@@ -1,13 +1,13 @@
 // node tools/dev/package/bundle.mjs [--archec-only] WASM_BUILD_DIR OUT_DIR
-// Writes the files of the npm package: index.js with its types, archec.js with what it runs, the language server
-// and the notices. `npm
-// start` asks for archec.js alone.
+// Writes the files of the npm package: index.js with its types, archec.js with what it runs, mujoco.js for both,
+// the language server and the notices. `npm start` asks for archec.js alone.
 import { chmodSync, copyFileSync, cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { mujocoWasm, withMujocoLoader } from "../page/mujoco.mjs";
 import { Failure, main, run } from "../setup/commands.mjs";
 import { npmProgram } from "../setup/npm.mjs";
 import { root } from "../setup/paths.mjs";
@@ -36,6 +36,26 @@ function packed(files) {
 }
 
 /**
+ * Leaves the import of MuJoCo as one, so that only a model which runs in it pays for it.
+ * @type {import("esbuild").Plugin}
+ */
+const mujocoApart = {
+  name: "mujoco-apart",
+  setup: (plugin) => plugin.onResolve({ filter: /\/mujoco\.ts$/ }, () => ({ path: "./mujoco.js", external: true })),
+};
+
+/** @param {string} out */
+async function bundleMujoco(out) {
+  await build({
+    ...common,
+    ...withMujocoLoader,
+    entryPoints: [join(sources, "mujoco.ts")],
+    outdir: out,
+    plugins: [packed({ mujoco: mujocoWasm })],
+  });
+}
+
+/**
  * @param {string} modules
  * @param {string} out
  */
@@ -47,7 +67,7 @@ async function bundleLibrary(modules, out) {
     alias: { "arche-library": join(modules, "arche_library.mjs") },
     // The loaders would look for their .wasm beside themselves, and so would a user's bundler.
     define: { "import.meta.url": '"file:///"' },
-    plugins: [packed({ library: join(modules, "arche_library.wasm"), quickjs: quickJs })],
+    plugins: [packed({ library: join(modules, "arche_library.wasm"), quickjs: quickJs }), mujocoApart],
   });
   await run(npmProgram("tsc"), ["--project", join(sources, "tsconfig.json"), "--outDir", join(out, "types")]);
 }
@@ -64,6 +84,7 @@ async function bundleArchec(modules, out) {
     outdir: out,
     alias: { "arche-archec": join(modules, "archec.mjs") },
     banner: { js: "#!/usr/bin/env node" },
+    plugins: [mujocoApart],
   });
   chmodSync(join(out, "archec.js"), 0o755);
   copyFileSync(join(modules, "archec.wasm"), join(out, "archec.wasm"));
@@ -106,6 +127,7 @@ await main(async () => {
     await bundleLibrary(join(wasmBuild, "bin"), draft);
     await bundleLanguageServer(draft);
   }
+  await bundleMujoco(draft);
   await bundleArchec(join(wasmBuild, "bin"), draft);
   copyFileSync(join(wasmBuild, "bin", "PACKAGE-NOTICES"), join(draft, "NOTICES"));
   rmSync(out, { recursive: true, force: true });

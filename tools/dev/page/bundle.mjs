@@ -1,11 +1,12 @@
 // node tools/dev/page/bundle.mjs WASM_DIR OUT_DIR PYTHON
 // Writes OUT_DIR/page.html: the page with everything in it but a model, whose markers archec fills.
-// Also OUT_DIR/script_host.html, which archec adds for a model with TypeScript, and the templates of the sweep's page,
-// the playground and `--serve`.
+// Also OUT_DIR/script_host.html, which archec adds for a model with TypeScript, mujoco.js for one with a plant, and the
+// templates of the sweep's page, the playground and `--serve`.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Failure, main } from "../setup/commands.mjs";
+import { writeMujocoScript } from "./mujoco.mjs";
 import { bundle, bundleWithModule, inertInElement, pack, packModule, writeTemplate } from "./packing.mjs";
 import { writeEditedPages } from "./playground.mjs";
 
@@ -36,5 +37,6 @@ await main(async () => {
     script: await bundle("sweep/main.tsx"),
   });
   writeFileSync(join(outFolder, "script_host.html"), await scriptHost());
+  await writeMujocoScript({ wasmFolder, outFolder });
   await writeEditedPages({ wasmFolder, outFolder, python });
 });

@@ -2,9 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
-import { encodeBase85 } from "../../../player/src/base85.mjs";
+import { encodeBase91 } from "../../../player/src/base91.mjs";
 import { Failure } from "../setup/commands.mjs";
 import { root } from "../setup/paths.mjs";
 
@@ -42,7 +43,15 @@ export function inertInElement(name, text) {
  * @param {Buffer | string} content
  */
 export async function pack(content) {
-  return encodeBase85(await gzipAsync(Buffer.from(content), { numiterations: 15 }));
+  return encodeBase91(await gzipAsync(Buffer.from(content), { numiterations: 15 }));
+}
+
+/**
+ * The same, for what has bytes to spare, and would take Zopfli seconds.
+ * @param {Buffer | string} content
+ */
+export function packQuickly(content) {
+  return encodeBase91(gzipSync(content, { level: 9 }));
 }
 
 /**
@@ -56,7 +65,7 @@ export function packModule(python, wasm) {
     "[{'id': lzma.FILTER_LZMA2, 'preset': 9 | lzma.PRESET_EXTREME, 'dict_size': 1 << 21, 'pb': 0, 'lc': 4}]";
   const compressed = `lzma.compress(sys.stdin.buffer.read(), check=lzma.CHECK_CRC32, filters=${filters})`;
   const code = `import lzma, sys; sys.stdout.buffer.write(${compressed})`;
-  return encodeBase85(execFileSync(python, ["-c", code], { input: wasm }));
+  return encodeBase91(execFileSync(python, ["-c", code], { input: wasm }));
 }
 
 /**

@@ -1,16 +1,8 @@
 // The templates of the two pages whose model is edited while they show it: the playground, and that of `--serve`.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { encodeBase85 } from "../../../player/src/base85.mjs";
 import { root } from "../setup/paths.mjs";
-import { bundle, bundleWithModule, packModule, writeTemplate } from "./packing.mjs";
-
-/**
- * Zopfli would take seconds over these, which have bytes to spare.
- * @param {string} text
- */
-const packQuickly = (text) => encodeBase85(gzipSync(text, { level: 9 }));
+import { bundle, bundleWithModule, packModule, packQuickly, writeTemplate } from "./packing.mjs";
 
 /** Each of examples/ as a project, with the first sentence of its opening comment. */
 function examples() {
@@ -23,7 +15,7 @@ function examples() {
       const read = (/** @type {string} */ name) => readFileSync(entry.isDirectory() ? join(path, name) : path, "utf8");
       const files = Object.fromEntries(
         inside
-          .filter((name) => /\.(arche|csv)$/.test(name))
+          .filter((name) => /\.(arche|csv|xml)$/.test(name))
           .sort()
           .map((name) => [name, read(name)]),
       );

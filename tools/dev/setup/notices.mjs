@@ -36,12 +36,18 @@ export const inPlayground = {
 };
 
 /**
+ * Beside those of the page, for one that shows a plant.
+ * @type {Contents}
+ */
+export const inMujoco = { conda: [], npm: ["@mujoco/mujoco", "three"], emscripten: [] };
+
+/**
  * LLVM's libraries are in the page too, but their licence lets compiled code go without its 60 KB of text.
  * @type {Contents}
  */
 export const inArchec = {
   conda: [...inPage.conda, "cli11", "cpp-httplib", "quickjs", "xbyak"],
-  npm: [...inPage.npm, ...inPlayground.npm],
+  npm: [...inPage.npm, ...inPlayground.npm, ...inMujoco.npm],
   emscripten: [...inPage.emscripten, "compiler-rt", "libcxx", "libcxxabi", "libunwind"],
 };
 
@@ -84,6 +90,20 @@ function readOpeningComments(title, file) {
 }
 
 /**
+ * Its package names the Apache licence and holds no copy, so the text is that which comes with TypeScript.
+ * @param {string} title
+ * @returns {Notice}
+ */
+function mujocoNotice(title) {
+  const holders = [
+    "Copyright DeepMind Technologies Limited. Its build holds libccd, LodePNG, MarchingCubeCpp, miniz, Qhull, TinyXML-2",
+    "and tinyobjloader, whose terms are with its source: https://github.com/google-deepmind/mujoco",
+  ];
+  const terms = readFileSync(join(root, "node_modules", "typescript", "LICENSE"), "utf8").replaceAll("\r\n", "\n");
+  return { title, text: `${holders.join("\n")}\n\n${terms.trim()}` };
+}
+
+/**
  * @param {string} name
  * @param {string | undefined} version
  * @param {string} installed Where the package's files are.
@@ -91,6 +111,7 @@ function readOpeningComments(title, file) {
  */
 function packageNotice(name, version, installed, licences = installed) {
   const title = `${name} ${version}`;
+  if (name === "@mujoco/mujoco") return mujocoNotice(title);
   const source = LICENSED_IN_SOURCE[name];
   return source ? readOpeningComments(title, join(installed, source)) : readNotice(title, licences);
 }

@@ -16,7 +16,7 @@ import { CMakeBuild } from "./cmake.mjs";
 import { announce, run } from "./commands.mjs";
 import { environment, isInstalled } from "./environments.mjs";
 import { withLock } from "./lock.mjs";
-import { inArchec, inPackage, inPage, inPlayground, notices } from "./notices.mjs";
+import { inArchec, inMujoco, inPackage, inPage, inPlayground, notices } from "./notices.mjs";
 import { installNpmPackages } from "./npm.mjs";
 import { buildFolder, root } from "./paths.mjs";
 import { compiler, condaClient, node, requireAll } from "./prerequisites.mjs";
@@ -148,6 +148,7 @@ async function buildPage(toolchain, wasm, alongside) {
   mkdirSync(modules, { recursive: true });
   writeFileSync(join(modules, "NOTICES"), notices(toolchain, inPage));
   writeFileSync(join(modules, "PLAYGROUND-NOTICES"), notices(toolchain, inPlayground));
+  writeFileSync(join(modules, "MUJOCO-NOTICES"), notices(toolchain, inMujoco));
   writeFileSync(join(modules, "PACKAGE-NOTICES"), notices(toolchain, inPackage));
   announce("Bundling build/page");
   await run(process.execPath, [

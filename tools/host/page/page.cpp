@@ -27,8 +27,16 @@ std::string plainTemplates() {
 
 }  // namespace
 
+std::string_view mujocoScript() { return templateNamed("mujoco.js"); }
+
+std::string mujocoElement() { return concat("<script>", mujocoScript(), "</script>"); }
+
 std::string renderPage(const Program& program, const PageSetup& setup) {
-  return fillPage(templateNamed("page.html"), templateNamed("script_host.html"), program, setup);
+  return renderPage(program, setup, setup.world.empty() ? "" : mujocoElement());
+}
+
+std::string renderPage(const Program& program, const PageSetup& setup, std::string_view mujoco) {
+  return fillPage({templateNamed("page.html"), templateNamed("script_host.html"), mujoco}, program, setup);
 }
 
 std::string renderSweepPage(std::string_view title, std::string data) {
@@ -36,13 +44,16 @@ std::string renderSweepPage(std::string_view title, std::string data) {
   return fill(templateNamed("sweep.html"), fillings);
 }
 
-std::string renderPlayground(std::string project) {
-  const Filling fillings[] = {{"<!--project-->", std::move(project)}, {"<!--templates-->", plainTemplates()}};
+std::string renderPlayground(std::string project, bool hasMujoco) {
+  const Filling fillings[] = {{"<!--project-->", std::move(project)},
+                              {"<!--templates-->", plainTemplates()},
+                              {"<!--hosts-->", hasMujoco ? mujocoElement() : ""}};
   return fill(templateNamed("playground.html"), fillings);
 }
 
-std::string renderServedPage() {
-  const Filling fillings[] = {{"<!--templates-->", plainTemplates()}};
+std::string renderServedPage(bool hasMujoco) {
+  const Filling fillings[] = {{"<!--templates-->", plainTemplates()},
+                              {"<!--hosts-->", hasMujoco ? mujocoElement() : ""}};
   return fill(templateNamed("served.html"), fillings);
 }
 

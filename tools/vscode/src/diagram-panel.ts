@@ -30,9 +30,17 @@ interface Run {
 
 const CHANGED: Banner = { tone: "info", text: "The model has changed. Press Run for the new one.", hasPlace: false };
 
+/** A run reads its plant's files after the model's own. */
+function worldFiles(digests: Digests, modelFiles: string[]): string[] {
+  return Object.keys(digests).slice(modelFiles.length);
+}
+
 /** By what the files hold, in the order in which they were read, so that a rename alone is no change. */
 function differs(digests: Digests, { source, files }: Resolved): boolean {
-  return files.map((path) => digestOf(readFile(source.open, path))).join() !== Object.values(digests).join();
+  return (
+    [...files, ...worldFiles(digests, files)].map((path) => digestOf(readFile(source.open, path))).join() !==
+    Object.values(digests).join()
+  );
 }
 
 export class DiagramPanel {
@@ -135,7 +143,7 @@ export class DiagramPanel {
   private present({ source, files }: Resolved): boolean {
     const name = posix.basename(source.file);
     this.panel.title = `Diagram: ${name}`;
-    this.services.checker.watchShown(files);
+    this.services.checker.watchShown([...files, ...worldFiles(this.run?.digests ?? {}, files)]);
     if (readFile(source.open, source.file) !== undefined) return true;
     this.setBanner({ tone: "error", text: `${name} is gone. Open a model, and press ▶ there.`, hasPlace: false });
     return false;

@@ -18,6 +18,8 @@ import { RunStatus } from "../../../player/src/shell/status.tsx";
 import { Transport } from "../../../player/src/shell/transport.tsx";
 import { useUpdates } from "../../../player/src/shell/updates.tsx";
 import { Trace } from "../../../player/src/trace/trace.tsx";
+import { WorldPanel } from "../../../player/src/world/panel.tsx";
+import { View } from "../../../player/src/world/view.ts";
 import type { Frame } from "../../../web/src/view/index.ts";
 import type { Banner } from "../src/messages.ts";
 import { extension, type RemoteConnection, useHost } from "./host.ts";
@@ -117,6 +119,7 @@ function Workbench({ connection, banner, platformSwitch, theme }: WorkbenchProps
             <Trace frame={frame} revealed={null} hasSequence={hasSequence} onSequence={showSequence} />
           )}
           <div class="diagrams" hidden={frame !== null && wantsTrace}>
+            {frame && model.hasWorld && <WorldPanel />}
             <Diagram frame={frame ?? STILL} selected={selected} onSelect={select} />
             {machinePart !== undefined && (
               <Machine parts={machines} part={machinePart} frame={frame?.machine ?? null} onSelect={select} />
@@ -165,4 +168,5 @@ function BannerLine({ banner: { tone, text, hasPlace } }: { banner: Banner }): V
   );
 }
 
+window.archeWorldView = View;
 render(<Root />, document.getElementById("panel") ?? document.body);

@@ -16,6 +16,10 @@ const { args, signals }: WorkerData = workerData;
 
 const archec = (await createArchec({
   scriptHost: await createScriptHost(readFileSync(new URL("quickjs.wasm", import.meta.url))),
+  // It cannot be waited for once the command line is running.
+  world: args.some((word) => word.startsWith("--mujoco"))
+    ? await (await import("../mujoco.ts")).emptyWorld()
+    : undefined,
   // wasm/archec/process.cpp uses this.
   nodeProcess: {
     id: process.pid,

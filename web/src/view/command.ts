@@ -1,6 +1,6 @@
 // What the views ask for, and the connection that carries it.
 
-import type { FaultKind, Pace, Payload, TraceEvent, Value } from "../types.ts";
+import type { FaultKind, Pace, Payload, TraceEvent, Value, Vector } from "../types.ts";
 import type { ExperimentCommand } from "./experiments.ts";
 import type { Update } from "./frame.ts";
 import type { ModelView } from "./model.ts";
@@ -50,6 +50,9 @@ export type Command =
   | { type: "stepSize"; ns: number }
   | { type: "inject"; part: string; port: string; msg: string; payload: Payload }
   | { type: "push"; name: string; amount: number; duration: number | null }
+  /** It is sent again and again while the body is held, and once more as it is let go. */
+  | { type: "drag"; body: string; at: Vector; to: Vector; isHeld: boolean }
+  | { type: "scenery" }
   | { type: "fault"; fault: FaultKind; targets: string[]; value?: Value }
   | PlotCommand
   | ExperimentCommand

@@ -6,6 +6,7 @@ import type { ExperimentFrame } from "./experiments.ts";
 import type { Endpoint, ModelView } from "./model.ts";
 import type { FaultsFrame } from "./platform.ts";
 import type { PlotsFrame } from "./plots.ts";
+import type { Scenery, WorldFrame } from "./world.ts";
 
 export interface PartFrame {
   part: number;
@@ -185,12 +186,15 @@ export interface Frame extends PlotsFrame {
   /** The present state of each part in the sequence diagram. */
   lifelines: Record<number, string>;
   experiment: ExperimentFrame;
+  world: WorldFrame | null;
 }
 
 export type Update =
   | { type: "frame"; frame: Frame }
   /** Another run is shown, such as a test case's, and the views must start afresh. */
   | { type: "model"; model: ModelView }
+  /** The answer to the command of that name. It has typed arrays, so it survives a message port, but not JSON. */
+  | { type: "scenery"; scenery: Scenery }
   | { type: "file"; name: string; mediaType: string; text: string }
   /** A notice about the end offers to run on. One about a condition belongs beside its field. */
   | { type: "notice"; tone: "info" | "error"; text: string; about?: "end" | "condition" };

@@ -1,6 +1,6 @@
 // The part of this package that views may import: plain data, and no engine.
 
-export type { FaultKind, Pace, Payload, TraceEvent, Value } from "../types.ts";
+export type { FaultKind, Pace, Payload, TraceEvent, Value, Vector } from "../types.ts";
 export type * from "./command.ts";
 export * from "./conventions.ts";
 export type * from "./experiments.ts";
@@ -13,3 +13,4 @@ export * from "./platform.ts";
 export type * from "./plots.ts";
 export * from "./time.ts";
 export * from "./words.ts";
+export type * from "./world.ts";

@@ -112,6 +112,8 @@ export interface ModelView {
   hasNetwork: boolean;
   /** True when a body may wait for something other than time, or a state may defer a message. */
   hasWaits: boolean;
+  /** True when frames have a plant's world to draw. */
+  hasWorld: boolean;
   platform: PlatformView;
   notSimulated: { at: string; text: string }[];
   messages: MessageView[];

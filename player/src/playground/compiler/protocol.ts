@@ -12,6 +12,7 @@ import type {
   Reference,
   Renaming,
 } from "../../../../web/language/types.ts";
+import type { PageTemplates } from "../../../../web/package/native.ts";
 import type { Place } from "../../../../web/package/types.ts";
 import type { Build } from "../../stage/run.ts";
 import type { RunSetting } from "../../stage/setting.ts";
@@ -21,12 +22,12 @@ export type Built = { build: Build; sourceMap: ComponentPlaces[] } | { problems:
 
 export interface Compiler {
   /** The first call. `packed` is the compiler's module. */
-  start(packed: string): Promise<void>;
+  start(packed: string, hasMujoco: boolean): Promise<void>;
   /** The model of the main file, and then that of `shown` if it is no part of it. */
   check(project: Project, shown: string): Promise<Checked[]>;
   build(project: Project): Promise<Built>;
   /** A sim.html. */
-  page(project: Project, setting: RunSetting, templates: { page: string; scriptHost: string }): Promise<string>;
+  page(project: Project, setting: RunSetting, templates: PageTemplates): Promise<string>;
 
   complete(project: Project, cursor: Cursor): Promise<Completions>;
   describe(project: Project, cursor: Cursor): Promise<Description>;

@@ -2,6 +2,7 @@
 
 import { RemoteCalls } from "../../../../web/language/remote.ts";
 import { carried, unpack } from "../../page.ts";
+import { hasMujoco } from "../../stage/mujoco.ts";
 import type { Compiler } from "./protocol.ts";
 
 const script = unpack(carried("arche-worker"))
@@ -26,7 +27,7 @@ export function restartCompiler(): void {
     }),
   );
   // A failure here shows in the calls that follow.
-  compiler.start(carried("arche-compiler")).catch(() => undefined);
+  compiler.start(carried("arche-compiler"), hasMujoco).catch(() => undefined);
 }
 
 restartCompiler();

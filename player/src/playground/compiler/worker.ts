@@ -10,10 +10,11 @@ import { ModelError } from "../../../../web/package/model-error.ts";
 import { type Request, readRequest } from "../../../../web/package/request.ts";
 import { instantiate } from "../../../../web/src/instantiate.ts";
 import { unpackModule } from "../../xz.ts";
-import { isModelFile, type Project } from "../project.ts";
+import { contentOf, isModelFile, type Project } from "../project.ts";
 import type { Compiler } from "./protocol.ts";
 
 let compiled: Promise<WebAssembly.Module>;
+let mujoco = false;
 const service = new LanguageService(async () =>
   instantiate(createCompiler, await compiled, { loadTranslator: () => translate }),
 );
@@ -21,16 +22,17 @@ const service = new LanguageService(async () =>
 function workspaceOf({ main, files }: Project): Workspace {
   return {
     models: [...new Set([main, ...Object.keys(files).filter(isModelFile)])],
-    read: (path) => (Object.hasOwn(files, path) ? files[path] : undefined),
+    read: (path) => (Object.hasOwn(files, path) ? contentOf(files[path] ?? "") : undefined),
   };
 }
 
 function requestOf({ system, platform }: Project): Request {
-  return readRequest({ system: system || undefined, platform });
+  return readRequest({ system: system || undefined, platform, mujoco });
 }
 
 const compiler: Compiler = {
-  async start(packed) {
+  async start(packed, hasMujoco) {
+    mujoco = hasMujoco;
     compiled = unpackModule(packed).then((bytes) => WebAssembly.compile(bytes));
     await compiled;
   },
@@ -52,25 +54,23 @@ const compiler: Compiler = {
   build: (project) =>
     service.use((analyses) => {
       try {
-        const {
-          program,
-          setup,
-          needsScripts,
-          sourceMap = [],
-        } = analyses.of(workspaceOf(project), project.main).build(requestOf(project));
-        return { build: { program, setup, needsScripts }, sourceMap };
+        const analysis = analyses.of(workspaceOf(project), project.main);
+        const { program, setup, needsScripts, needsWorld, sourceMap = [] } = analysis.build(requestOf(project));
+        return { build: { program, setup, needsScripts, world: needsWorld ? analysis.world() : "" }, sourceMap };
       } catch (error) {
         if (!(error instanceof ModelError) || error instanceof TooDeep) throw error;
         return { problems: error.diagnostics };
       }
     }),
 
-  page: (project, { seed, set = {}, inputs, end, plots = [] }, { page, scriptHost }) =>
+  page: (project, { seed, set = {}, inputs, end, plots = [] }, templates) =>
     service.use((analyses) => {
       const run = readRequest({ set, seed: seed === undefined ? undefined : BigInt(seed), duration: end });
       const { system, platform } = requestOf(project);
-      const request = { ...run, system, platform, inputs: JSON.stringify(inputs ?? []), watch: plots.flat() };
-      const reply = analyses.of(workspaceOf(project), project.main).native.page(request, page, scriptHost);
+      const analysis = analyses.of(workspaceOf(project), project.main);
+      const world = analysis.build(requestOf(project)).needsWorld ? analysis.world() : "";
+      const request = { ...run, system, platform, mujoco, inputs: JSON.stringify(inputs ?? []), watch: plots.flat() };
+      const reply = analysis.native.page({ ...request, world }, templates);
       reportOf(reply);
       return reply.page ?? "";
     }),

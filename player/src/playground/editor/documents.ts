@@ -14,6 +14,7 @@ import { libraryOf } from "../../../../web/language/text.ts";
 import type { Cursor, Edit } from "../../../../web/language/types.ts";
 import type { Place } from "../../../../web/package/types.ts";
 import { Watched } from "../../stage/watched.ts";
+import { holdsBytes } from "../project.ts";
 import { changesOf, cursorAt, type Range, rangeOf } from "./positions.ts";
 
 interface Document {
@@ -79,11 +80,12 @@ export class Documents extends Watched {
   /** A file that is there already gets the text as an edit, which can be undone. */
   put(path: string, text: string): void {
     const old = this.textOf(path);
-    if (old) {
+    if (old && !holdsBytes(text)) {
       this.update(path, { changes: { from: 0, to: old.length, insert: text } });
       return;
     }
     this.create(path, text);
+    if (path === this.shown) this.view.setState(this.stateOf(path) as EditorState);
     if (!libraryOf(path)) this.listener.edited(path);
     this.changed();
   }
@@ -149,7 +151,14 @@ export class Documents extends Watched {
   }
 
   private create(path: string, doc: string): void {
-    const state = EditorState.create({ doc, extensions: this.extensionsFor(path) });
+    const extensions = this.extensionsFor(path);
+    if (holdsBytes(doc)) {
+      const note = "This file is kept as it is, and cannot be edited here.";
+      const state = EditorState.create({ doc: note, extensions: [EditorState.readOnly.of(true), extensions] });
+      this.documents.set(path, { state, text: doc });
+      return;
+    }
+    const state = EditorState.create({ doc, extensions });
     this.documents.set(path, { state, text: state.doc.toString() });
   }
 

@@ -16,9 +16,9 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { libraryOf } from "../../../../web/language/text.ts";
-import { isModelFile, type Project } from "../project.ts";
+import { isModelFile, isOfKind, type Project } from "../project.ts";
 import { assistance } from "./assistance.ts";
-import { archeSyntax } from "./syntax.ts";
+import { archeSyntax, xmlSyntax } from "./syntax.ts";
 import { wrapping } from "./wrapping.ts";
 
 export type EditorCommand = "definition" | "references" | "rename" | "format" | "fix";
@@ -54,6 +54,7 @@ export function extensionsFor(path: string, project: () => Project, obey: (comma
   const isLibrary = libraryOf(path) !== undefined;
   return [
     isModelFile(path) ? [archeSyntax, wrapping, indentOnInput(), bracketMatching(), closeBrackets()] : [],
+    isOfKind(path, "mjcf") ? xmlSyntax : [],
     isModelFile(path) && !isLibrary ? [assistance(path, project), commandKeys(obey)] : [],
     EditorState.readOnly.of(isLibrary),
     EditorState.allowMultipleSelections.of(true),

@@ -10,6 +10,7 @@ import {
 } from "@codemirror/language";
 import { typescript } from "@codemirror/legacy-modes/mode/javascript";
 import { python } from "@codemirror/legacy-modes/mode/python";
+import { xml } from "@codemirror/legacy-modes/mode/xml";
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 
@@ -130,3 +131,4 @@ const colours = HighlightStyle.define([
 ]);
 
 export const archeSyntax: Extension = [arche, syntaxHighlighting(colours)];
+export const xmlSyntax: Extension = [StreamLanguage.define(xml), syntaxHighlighting(colours)];

@@ -4,12 +4,23 @@ import { strToU8, unzipSync, zipSync } from "fflate";
 import { textOf } from "../../../../web/language/text.ts";
 import { normalise } from "../../../../web/package/model-files.ts";
 import { download } from "../../shell/download.ts";
-import { isModelFile, MOST_CHARACTERS, MOST_FILES, type Project, pathFault, sizeFault } from "../project.ts";
+import {
+  bytesAsText,
+  contentOf,
+  ENDINGS,
+  isModelFile,
+  isOfKind,
+  MOST_CHARACTERS,
+  MOST_FILES,
+  type Project,
+  pathFault,
+  sizeFault,
+} from "../project.ts";
 
-export const FILE_TYPES = ".arche,.csv,.tsv,.txt,.dat,.zip";
+export const FILE_TYPES = ["arche", ...Object.values(ENDINGS).flat(), "zip"].map((ending) => `.${ending}`).join();
 
 const isWanted = (path: string): boolean =>
-  /\.(arche|csv|tsv|txt|dat)$/i.test(path) && !/(^|\/)(\.|__MACOSX)/.test(path);
+  (/\.arche$/i.test(path) || !isModelFile(path)) && !/(^|\/)(\.|__MACOSX)/.test(path);
 const TOO_LARGE = `the playground holds ${MOST_FILES} files and ${MOST_CHARACTERS >> 20} MB at most`;
 
 function unzipped(name: string, bytes: Uint8Array): [string, Uint8Array][] {
@@ -31,9 +42,10 @@ function unzipped(name: string, bytes: Uint8Array): [string, Uint8Array][] {
 
 /** A table's file may be in Windows-1252, since its numbers are the same there. */
 function decoded(path: string, bytes: Uint8Array): string {
+  if (isOfKind(path, "asset")) return bytesAsText(bytes);
   const text = textOf(bytes);
   if (text.includes("\0") || (isModelFile(path) && text.includes("\ufffd")))
-    throw new Error(`${path} is not UTF-8 text. Save it as ${isModelFile(path) ? "" : "CSV in "}UTF-8.`);
+    throw new Error(`${path} is not UTF-8 text. Save it as ${isOfKind(path, "table") ? "CSV in " : ""}UTF-8.`);
   return text;
 }
 
@@ -75,11 +87,15 @@ export function fileNameOf({ name }: Project, ending: string): string {
 }
 
 export function saveFile(path: string, text: string): void {
-  download({ name: path.replace(/.*\//, ""), mediaType: "application/octet-stream", text });
+  download({ name: path.replace(/.*\//, ""), mediaType: "application/octet-stream", text: contentOf(text) });
 }
 
 export function saveAll(project: Project): void {
-  const entries = Object.fromEntries(Object.entries(project.files).map(([path, text]) => [path, strToU8(text)]));
+  const bytesIn = (content: string | Uint8Array): Uint8Array =>
+    typeof content === "string" ? strToU8(content) : content;
+  const entries = Object.fromEntries(
+    Object.entries(project.files).map(([path, text]) => [path, bytesIn(contentOf(text))]),
+  );
   download({
     name: fileNameOf(project, ".zip"),
     mediaType: "application/zip",

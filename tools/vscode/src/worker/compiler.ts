@@ -16,7 +16,7 @@ function argumentsFor(source: Source, { onRead, onDiagnostic }: Listeners = {}):
     onRead?.(path, content);
     return content;
   };
-  return [read(file) ?? "", { file, system, platform, readFile: read, onDiagnostic }];
+  return [read(file) ?? "", { file, system, platform, mujoco: true, readFile: read, onDiagnostic }];
 }
 
 export async function openSource(source: Source, listeners?: Listeners): Promise<Simulator | Diagnostic[]> {

@@ -1,0 +1,120 @@
+// Draws a world with WebGL, through a camera that the pointer turns and zooms. It draws only when something has changed.
+
+import { PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { Scenery, Shape, WorldFrame } from "../../../web/src/view/index.ts";
+import { Bodies } from "./bodies.ts";
+import { Lighting } from "./lighting.ts";
+
+const FIELD_OF_VIEW = 35;
+const RADIANS = Math.PI / 180;
+
+export class Picture {
+  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
+  readonly hidden = new Set<Shape["role"]>();
+  bodies: Bodies | undefined;
+  /** Whether the camera is to keep what moves in the middle. */
+  isFollowing = (): boolean => false;
+  private readonly renderer: WebGLRenderer;
+  private readonly scene = new Scene();
+  private readonly lighting = new Lighting();
+  private readonly controls: OrbitControls;
+  private readonly observer = new ResizeObserver(() => this.redraw());
+  private frame: WorldFrame | undefined;
+  /** Of the whole world, when it was last fitted. */
+  private bounds: Sphere | undefined;
+  private request: number | undefined;
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    context: WebGL2RenderingContext,
+  ) {
+    this.renderer = new WebGLRenderer({ canvas, context, alpha: true });
+    this.renderer.shadowMap.enabled = true;
+    this.scene.add(this.lighting);
+    this.camera.up.set(0, 0, 1);
+    this.controls = new OrbitControls(this.camera, canvas);
+    this.controls.addEventListener("change", () => this.redraw());
+    canvas.addEventListener("webglcontextrestored", () => this.redraw());
+    this.observer.observe(canvas);
+  }
+
+  setScenery(scenery: Scenery): void {
+    if (scenery === this.bodies?.scenery) return;
+    this.bodies?.dispose();
+    this.bodies = new Bodies(scenery);
+    this.scene.add(this.bodies);
+    this.redraw();
+  }
+
+  show(frame: WorldFrame): void {
+    this.frame = frame;
+    this.redraw();
+  }
+
+  /** From where the MJCF says to look, and near enough that its bodies fill the picture. */
+  fit(): void {
+    this.bounds = undefined;
+    this.redraw();
+  }
+
+  zoom(factor: number): void {
+    this.camera.position.lerp(this.controls.target, 1 - 1 / factor);
+    this.redraw();
+  }
+
+  redraw(): void {
+    this.request ??= requestAnimationFrame(() => {
+      this.draw();
+      this.request = undefined;
+    });
+  }
+
+  close(): void {
+    cancelAnimationFrame(this.request ?? 0);
+    this.observer.disconnect();
+    this.controls.dispose();
+    this.renderer.dispose();
+    // A browser has few contexts, and would keep this one until it collects its garbage.
+    this.renderer.forceContextLoss();
+  }
+
+  private draw(): void {
+    const { bodies, frame, camera, controls, renderer } = this;
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (!bodies || !frame || width === 0 || height === 0) return;
+    const ratio = Math.min(devicePixelRatio, 2);
+    if (this.canvas.width !== Math.floor(width * ratio) || this.canvas.height !== Math.floor(height * ratio))
+      renderer.setDrawingBufferSize(width, height, ratio);
+    camera.aspect = width / height;
+    bodies.show(frame, this.hidden);
+    this.bounds ??= this.aimAt(bodies);
+    const moving = this.isFollowing() ? bodies.bounds(true) : undefined;
+    if (moving && !moving.isEmpty()) {
+      const shift = moving.getCenter(new Vector3()).sub(controls.target);
+      for (const point of [camera.position, controls.target]) point.add(shift);
+    }
+    controls.update();
+    const distance = camera.position.distanceTo(controls.target);
+    Object.assign(camera, { near: distance / 50, far: 10 * distance + 60 * bodies.scenery.extent });
+    camera.updateProjectionMatrix();
+    this.lighting.show(frame.lights, new Sphere(controls.target, this.bounds.radius));
+    this.lighting.followCamera(camera);
+    renderer.render(this.scene, camera);
+  }
+
+  private aimAt(bodies: Bodies): Sphere {
+    const { extent, azimuth, elevation } = bodies.scenery;
+    const box = bodies.bounds(false);
+    const bounds = box.isEmpty() ? new Sphere(new Vector3(), extent) : box.getBoundingSphere(new Sphere());
+    // A robot needs room to move, which an MJCF can ask for with `<statistic extent>`.
+    bounds.radius = Math.min(Math.max(bounds.radius, extent / 3), 2 * extent);
+    const narrowest = Math.atan(Math.tan((FIELD_OF_VIEW / 2) * RADIANS) * Math.min(this.camera.aspect, 1));
+    const [turn, tilt] = [azimuth * RADIANS, elevation * RADIANS];
+    const ahead = new Vector3(Math.cos(turn) * Math.cos(tilt), Math.sin(turn) * Math.cos(tilt), Math.sin(tilt));
+    this.controls.target.copy(bounds.center);
+    this.camera.position.copy(bounds.center).addScaledVector(ahead, -bounds.radius / Math.sin(narrowest));
+    Object.assign(this.controls, { minDistance: bounds.radius / 50, maxDistance: 50 * bounds.radius });
+    return bounds;
+  }
+}
