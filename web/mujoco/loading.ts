@@ -10,6 +10,8 @@ export type Files = [path: string, bytes: Uint8Array][];
 /** Deep enough for the `..` that a relative path may start with. */
 const WORKING_FOLDER = "/_".repeat(32);
 
+const NO_PLUGINS = "; this build of MuJoCo has no plugins, so use Python's, through `archec gen`";
+
 function mounted(path: string): string {
   return normalise(path.startsWith("/") ? path : `${WORKING_FOLDER}/${path}`);
 }
@@ -66,6 +68,7 @@ export function compileMjcf(mujoco: Mujoco, files: Files): MjModel {
     return mujoco.MjModel.from_xml_path(mounted(files[0]?.[0] ?? ""));
   } catch (error) {
     const message = messageOf(error).replace(/(\/_)+\//g, "");
-    throw new Error(`${placeOf(mujoco, message, files)}: ${message.replace(/, line 0$/, "")}`);
+    const cure = /plugin \S+ not found/.test(message) ? NO_PLUGINS : "";
+    throw new Error(`${placeOf(mujoco, message, files)}: ${message.replace(/, line 0$/, "")}${cure}`);
   }
 }

@@ -2,7 +2,7 @@
 
 import type { MjModel } from "@mujoco/mujoco";
 import type { Handle, Scenery, Texture, Triangles } from "../src/view/index.ts";
-import type { Physics } from "./physics.ts";
+import { type Physics, triple } from "./physics.ts";
 
 function listOf<Item>(length: number, item: (index: number) => Item): Item[] {
   return Array.from({ length }, (_, index) => item(index));
@@ -72,6 +72,22 @@ function handleOf(physics: Physics, geom: number): Handle | null {
   };
 }
 
+/** It goes by the MJCF's first pose, so an arm that starts folded reaches further. */
+function reachesOf({ mujoco, model, data }: Physics): Scenery["reaches"] {
+  mujoco.mj_resetData(model, data);
+  mujoco.mj_kinematics(model, data);
+  const byTree = new Map<number, Scenery["reaches"][number]>();
+  for (let geom = 0; geom < model.ngeom; geom++) {
+    const tree = model.body_treeid[model.geom_bodyid[geom]];
+    const joint = model.body_jntadr[model.tree_bodyadr[tree]];
+    if (tree < 0 || model.jnt_type[joint] === mujoco.mjtJoint.mjJNT_FREE.value) continue;
+    const { centre = triple(data.xanchor, joint), radius = 0 } = byTree.get(tree) ?? {};
+    const distance = Math.hypot(...triple(data.geom_xpos, geom).map((each, axis) => each - (centre[axis] ?? 0)));
+    byTree.set(tree, { centre, radius: Math.max(radius, distance + model.geom_rbound[geom]) });
+  }
+  return [...byTree.values()];
+}
+
 export function sceneryOf(physics: Physics): Scenery {
   const { model } = physics;
   return {
@@ -79,6 +95,7 @@ export function sceneryOf(physics: Physics): Scenery {
     terrains: listOf(model.nhfield, (terrain) => terrainOf(model, terrain)),
     textures: listOf(model.ntex, (texture) => textureOf(physics, texture)),
     handles: listOf(model.ngeom, (geom) => handleOf(physics, geom)),
+    reaches: reachesOf(physics),
     extent: model.stat.extent,
     azimuth: model.vis.global.azimuth,
     elevation: model.vis.global.elevation,

@@ -83,7 +83,8 @@ export class Sight {
       // Each mesh has two numbers, of which the second is for its hull.
       asset: kind === "mesh" ? dataid >> 1 : dataid,
       size: [...geom.size],
-      position: [...geom.pos],
+      // MuJoCo moves an endless plane about under a camera of its own.
+      position: kind === "plane" && objtype === mjOBJ_GEOM.value ? triple(this.physics.data.geom_xpos, geom.objid) : [...geom.pos],
       rotation: [...geom.mat],
       look: lookOf(geom),
     };

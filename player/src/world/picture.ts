@@ -1,6 +1,6 @@
 // Draws a world with WebGL, through a camera that the pointer turns and zooms. It draws only when something has changed.
 
-import { PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer } from "three";
+import { Box3, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Scenery, Shape, WorldFrame } from "../../../web/src/view/index.ts";
 import { Bodies } from "./bodies.ts";
@@ -8,6 +8,16 @@ import { Lighting } from "./lighting.ts";
 
 const FIELD_OF_VIEW = 35;
 const RADIANS = Math.PI / 180;
+
+/** Round what there is, and where it may go. */
+function roomFor(bodies: Bodies): Box3 {
+  const { extent, reaches } = bodies.scenery;
+  const box = bodies.bounds(false);
+  const around = (centre: Vector3, radius: number): Box3 => box.union(new Sphere(centre, radius).getBoundingBox(new Box3()));
+  for (const { centre, radius } of reaches) around(new Vector3(...centre), 0.8 * radius);
+  const size = box.getSize(new Vector3());
+  return Math.max(size.x, size.y, size.z) < extent / 3 ? around(box.getCenter(new Vector3()), extent / 3) : box;
+}
 
 export class Picture {
   readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
@@ -104,17 +114,25 @@ export class Picture {
   }
 
   private aimAt(bodies: Bodies): Sphere {
+    const { camera, controls } = this;
     const { extent, azimuth, elevation } = bodies.scenery;
-    const box = bodies.bounds(false);
-    const bounds = box.isEmpty() ? new Sphere(new Vector3(), extent) : box.getBoundingSphere(new Sphere());
-    // A robot needs room to move, which an MJCF can ask for with `<statistic extent>`.
-    bounds.radius = Math.min(Math.max(bounds.radius, extent / 3), 2 * extent);
-    const narrowest = Math.atan(Math.tan((FIELD_OF_VIEW / 2) * RADIANS) * Math.min(this.camera.aspect, 1));
+    const box = roomFor(bodies);
+    const bounds = box.getBoundingSphere(new Sphere());
     const [turn, tilt] = [azimuth * RADIANS, elevation * RADIANS];
     const ahead = new Vector3(Math.cos(turn) * Math.cos(tilt), Math.sin(turn) * Math.cos(tilt), Math.sin(tilt));
-    this.controls.target.copy(bounds.center);
-    this.camera.position.copy(bounds.center).addScaledVector(ahead, -bounds.radius / Math.sin(narrowest));
-    Object.assign(this.controls, { minDistance: bounds.radius / 50, maxDistance: 50 * bounds.radius });
+    controls.target.copy(bounds.center);
+    camera.position.copy(bounds.center).sub(ahead);
+    camera.lookAt(bounds.center);
+    // Each corner of the box asks for some distance, to be in the picture.
+    const slope = Math.tan((FIELD_OF_VIEW / 2) * RADIANS);
+    const half = box.getSize(new Vector3()).multiplyScalar(0.5);
+    const distances = [0, 1, 2, 3, 4, 5, 6, 7].map((corner) => {
+      const signs = new Vector3(...[1, 2, 4].map((bit) => (corner & bit ? 1 : -1)));
+      const { x, y, z } = signs.multiply(half).applyQuaternion(camera.quaternion.clone().invert());
+      return z + Math.max(Math.abs(x) / camera.aspect, Math.abs(y)) / slope;
+    });
+    camera.position.copy(bounds.center).addScaledVector(ahead, -Math.max(...distances));
+    Object.assign(controls, { minDistance: extent / 100, maxDistance: 50 * Math.max(bounds.radius, extent) });
     return bounds;
   }
 }

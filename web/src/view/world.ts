@@ -32,6 +32,8 @@ export interface Scenery {
   textures: Texture[];
   /** By geom. */
   handles: (Handle | null)[];
+  /** About where each jointed thing that is fixed to the world, such as an arm, can get to. */
+  reaches: { centre: Vector; radius: number }[];
   /** The MJCF's own idea of its size, and of where to look from, in degrees. */
   extent: number;
   azimuth: number;
