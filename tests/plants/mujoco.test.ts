@@ -1,10 +1,11 @@
-// The generated bridge on real MuJoCo, against closed forms and the engine's own devices.
+// The generated bridge on Python's MuJoCo, and the built-in one, against closed forms and the engine's own devices.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { environment } from "../../tools/dev/setup/environments.mjs";
-import { archec, archecOutput, root, temporaryFolder } from "../support/archec.ts";
+import { archec, archecOutput, packageArchec, root, temporaryFolder } from "../support/archec.ts";
+import { bench, files } from "./bench.ts";
 import { simulate } from "./support.ts";
 
 const bridge = "out/mujoco/plant_bridge.py";
@@ -13,60 +14,42 @@ beforeAll(async () => {
   env = { ARCHE_PYTHON: join(await environment("mujoco"), "bin", "python3") };
 });
 
-// No gravity and a cart of 1 kg, so that a force of 1 N adds 0.001 m/s in each step.
-const files = {
-  "world/bench.xml": `<mujoco>
-    <include file="more/bodies.xml"/>
-    <compiler meshdir="meshes"/>
-    <option timestep="0.001" gravity="0 0 0"><flag contact="disable"/></option>
-    <asset><mesh name="wedge" file="wedge.obj"/></asset>
-    <actuator><motor name="thrust" joint="rail"/></actuator>
-    <sensor>
-      <jointpos name="place" joint="rail"/><jointvel name="speed" joint="rail"/>
-      <actuatorfrc name="force" actuator="thrust"/>
-      <ballquat name="turn" joint="socket"/><ballangvel name="spin" joint="socket"/>
-      <framepos name="drift" objtype="xbody" objname="stone"/><jointpos name="swing" joint="the-hinge"/>
-      <rangefinder name="sky" site="up" cutoff="0.5"/>
-    </sensor>
-    <keyframe><key name="home" ctrl="0.7"/></keyframe>
-  </mujoco>`,
-  "world/more/bodies.xml": `<mujoco><worldbody>
-    <site name="up" pos="9 9 9"/>
-    <body><joint name="rail" type="slide" axis="1 0 0"/><geom type="mesh" mesh="wedge" mass="1"/></body>
-    <body><joint name="socket" type="ball"/><geom size="0.1"/></body>
-    <body><joint name="the-hinge"/><geom size="0.1"/></body>
-    <body name="stone"><freejoint/><geom size="0.1"/></body>
-  </worldbody></mujoco>`,
-  "world/meshes/wedge.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n",
-};
-
-function bench({ message = "x: float64", sensing = "", response = "", plant, more = "" }) {
-  return `message READING { ${message} }
-message FORCE { f: float64 { range: -3..3 } }
-sensor Probe { param level: float64 = 0  out out: data sends READING { ${sensing} } }
-actuator Motor { in cmd: data receives FORCE { ${response} } }
-system Bench {
-  part probe: Probe  part motor: Motor
-  plant "world/bench.xml" { ${plant} }
-  ${more}
-}`;
-}
-
 function generate(model: string): string {
   const cwd = temporaryFolder({ ...files, "bench.arche": model });
   archecOutput(["gen", "bench.arche", "--target", "mujoco"], { cwd });
   return cwd;
 }
 
-function run(model: string, flags: string[] = [], cwd = generate(model)) {
-  const result = simulate(["bench.arche", "--plant", bridge, ...flags], { cwd, env });
-  return { ...result, cwd, readings: result.events.filter((e) => e.kind === "input").map((e) => e.payload) };
-}
-
 const near = (value: number) => expect.closeTo(value, 12);
 const push = (time: string, force: number) => ["--send", `${time} motor.cmd FORCE {"f":${force}}`];
 
-describe("the bridge", () => {
+const joints = bench({
+  message:
+    "turn: float64[4]  spin: float64  drift: float64[3]  swing: float64  moved: bool  sky: float64 { range: 0..2 }",
+  sensing: "noise: { sky: 0.5 }",
+  plant: `period: 100ms
+      probe.out.turn <- "turn"  probe.out.spin <- "spin"[2]  probe.out.drift <- "drift"
+      probe.out.swing <- "swing"  probe.out.moved <- "swing"  probe.out.sky <- "sky"`,
+  more: `keyframe thrown {
+      plant.socket.position = [0, 2, 0, 0]  plant.socket.velocity = [0, 0, 3]
+      plant.stone.position = [1, 2, 3, 1, 0, 0, 0]  plant.stone.velocity = [10, 0, 0, 0, 0, 0]
+      plant["the-hinge"].position = 0.8  plant["the-hinge"].velocity = -1
+    }`,
+});
+const thrown = { turn: [0, 1, 0, 0], spin: 3, drift: [1, 2, 3], swing: 0.8, moved: true, sky: 2 };
+
+const PLANTS = [
+  { name: "the bridge", plant: ["--plant", bridge], program: undefined },
+  { name: "the built-in MuJoCo", plant: ["--mujoco"], program: packageArchec },
+];
+
+describe.each(PLANTS)("$name", ({ plant, program }) => {
+  function run(model: string, flags: string[] = [], cwd = generate(model)) {
+    const result = simulate(["bench.arche", ...plant, ...flags], { cwd, env, program });
+    const said = [result.stderr, ...result.events.map((e) => e.text)].join("\n");
+    return { ...result, cwd, said, readings: result.events.filter((e) => e.kind === "input").map((e) => e.payload) };
+  }
+
   const speedAndThrust = 'period: 4ms  probe.out.x <- "speed"  motor.cmd.f -> "thrust"';
 
   test.each([
@@ -81,9 +64,9 @@ describe("the bridge", () => {
 
   test("shortens a timestep that does not divide the period", () => {
     const model = bench({ plant: speedAndThrust.replace("4ms", "2500us") });
-    const { readings, stderr } = run(model, ["--for", "5ms", ...push("0s", 1)]);
+    const { readings, said } = run(model, ["--for", "5ms", ...push("0s", 1)]);
     expect(readings.map(({ x }) => x)).toEqual([0, 0.0025, 0.005].map(near));
-    expect(stderr).toContain("steps are shortened");
+    expect(said).toContain("steps are shortened");
   });
 
   test("gives an actuator the output that the engine would, from a keyframe's settled command", () => {
@@ -164,32 +147,10 @@ print(data.qpos[0])`;
     expect(readings).toEqual([{ x: 5 * sign, narrow: (Math.fround(0.1) - 2 ** -27) * sign }]);
   });
 
-  const joints = bench({
-    message:
-      "turn: float64[4]  spin: float64  drift: float64[3]  swing: float64  moved: bool  sky: float64 { range: 0..2 }",
-    sensing: "noise: { sky: 0.5 }",
-    plant: `period: 100ms
-      probe.out.turn <- "turn"  probe.out.spin <- "spin"[2]  probe.out.drift <- "drift"
-      probe.out.swing <- "swing"  probe.out.moved <- "swing"  probe.out.sky <- "sky"`,
-    more: `keyframe thrown {
-      plant.socket.position = [0, 2, 0, 0]  plant.socket.velocity = [0, 0, 3]
-      plant.stone.position = [1, 2, 3, 1, 0, 0, 0]  plant.stone.velocity = [10, 0, 0, 0, 0, 0]
-      plant["the-hinge"].position = 0.8  plant["the-hinge"].velocity = -1
-    }`,
-  });
-  const thrown = { turn: [0, 1, 0, 0], spin: 3, drift: [1, 2, 3], swing: 0.8, moved: true, sky: 2 };
-
   test("starts hinge, ball and free joints from a keyframe, and a ray that hits nothing reads the top", () => {
     const { readings } = run(joints, ["--for", "100ms", "--keyframe", "thrown"]);
     expect(readings[0]).toEqual(thrown);
     expect(readings[1]).toMatchObject({ drift: [2, 2, 3].map(near), swing: near(0.7), sky: 2 });
-  });
-
-  test("serves a client that sends no bindings, from any folder", () => {
-    const input = '{"op":"start","format":1,"seed":1,"keyframe":"thrown"}\n{"op":"stop"}\n';
-    const answer = execFileSync(env.ARCHE_PYTHON, [join(generate(joints), bridge)], { input, encoding: "utf8" });
-    const messages = [{ from: "probe.out", msg: "READING", payload: thrown }];
-    expect(JSON.parse(answer)).toEqual({ period: 1e8, sensors: ["probe.out"], actuators: [], messages });
   });
 
   test.each([
@@ -205,9 +166,18 @@ print(data.qpos[0])`;
     ["", "plant.socket.position = 1", "a ball joint, so its position takes 4 number(s), not 1"],
     ["", "plant.rail.velocity = 1e12", "simulation is unstable"],
   ])("explains %s%s", (plant, setting, text) => {
-    const { status, stderr } = run(bench({ plant, more: `keyframe k { ${setting} }` }), ["--keyframe", "k"]);
-    expect(stderr).toContain(text);
+    const { status, said } = run(bench({ plant, more: `keyframe k { ${setting} }` }), ["--keyframe", "k"]);
+    expect(said).toContain(text);
     expect(status).toBe(1);
+  });
+});
+
+describe("the bridge alone", () => {
+  test("serves a client that sends no bindings, from any folder", () => {
+    const input = '{"op":"start","format":1,"seed":1,"keyframe":"thrown"}\n{"op":"stop"}\n';
+    const answer = execFileSync(env.ARCHE_PYTHON, [join(generate(joints), bridge)], { input, encoding: "utf8" });
+    const messages = [{ from: "probe.out", msg: "READING", payload: thrown }];
+    expect(JSON.parse(answer)).toEqual({ period: 1e8, sensors: ["probe.out"], actuators: [], messages });
   });
 
   test("says how to install a missing mujoco module", () => {
@@ -230,21 +200,43 @@ print(data.qpos[0])`;
 });
 
 describe("the examples", () => {
-  function verdicts(example: string, flags: string[] = []) {
+  /** What each plant gives for the same command. */
+  function onBoth(example: string, flags: string[]) {
     const [model, cwd] = [join(root, "examples", example), temporaryFolder()];
-    archecOutput(["gen", model, "--target", "mujoco"], { cwd });
-    return simulate([model, "--plant", bridge, "--test", ...flags], { cwd, env }).cases.map((each) => each.verdict);
+    const system = example.startsWith("rover") ? ["--system", "InMujoco"] : [];
+    archecOutput(["gen", model, ...system, "--target", "mujoco"], { cwd });
+    return PLANTS.map(({ plant, program }) => simulate([model, ...system, ...plant, ...flags], { cwd, env, program }));
   }
 
-  test.each(["main", "python", "typescript"])("the arm in %s.arche passes, and fails with a flipped gain", (name) => {
-    expect(verdicts(`arm/${name}.arche`)).toEqual(Array(4).fill("pass"));
-    const flipped = ["--set", "controller.gain=-30", "--case", "TC-ARM-REACH"];
-    expect(verdicts(`arm/${name}.arche`, flipped)).toEqual(["fail"]);
+  function expectVerdicts(example: string, flags: string[], verdicts: string[]) {
+    const both = onBoth(example, ["--test", ...flags]).map(({ cases }) => cases.map((each) => each.verdict));
+    expect(both).toEqual([verdicts, verdicts]);
+  }
+
+  test.each([
+    ["arm/main.arche", 4, "controller.gain=-30", "TC-ARM-REACH"],
+    ["arm/python.arche", 4, "controller.gain=-30", "TC-ARM-REACH"],
+    ["arm/typescript.arche", 4, "controller.gain=-30", "TC-ARM-REACH"],
+    ["wall-avoider/main.arche", 3, "pilot.too_near=0", "TC-ROOM-TURN"],
+    ["rover/main.arche", 4, "rover.pilot.cruise=1", "TC-ROVER-SIDE"],
+    ["cart-pole/main.arche", 3, "controller.pump=0.5", "TC-POLE-RAISE"],
+  ])("%s passes its %i cases on both, and under %s fails %s on both", (example, count, setting, failing) => {
+    expectVerdicts(example, [], Array(count).fill("pass"));
+    expectVerdicts(example, ["--set", setting, "--case", failing], ["fail"]);
   });
 
-  test("the robot avoids the walls, and hits one when it does not look", () => {
-    expect(verdicts("wall-avoider/main.arche")).toEqual(Array(3).fill("pass"));
-    const blind = ["--set", "pilot.too_near=0", "--case", "TC-ROOM-TURN"];
-    expect(verdicts("wall-avoider/main.arche", blind)).toEqual(["fail"]);
+  test.each([
+    ["arm", "hanging"],
+    ["wall-avoider", "cornered"],
+    ["rover", "near_wall"],
+    ["cart-pole", "whirling"],
+  ])("%s has the same first second on both, to 1e-6, also from %s", (example, keyframe) => {
+    for (const flags of [[], ["--keyframe", keyframe]]) {
+      const [python, builtIn] = onBoth(`${example}/main.arche`, ["--for", "1s", ...flags]);
+      // This many digits allow half of 1e-6.
+      const nearly = (_: string, value: unknown) => (typeof value === "number" ? expect.closeTo(value, 6) : value);
+      expect(python.events.filter(({ kind }) => kind === "input").length).toBeGreaterThan(100);
+      expect(builtIn.events).toEqual(JSON.parse(JSON.stringify(python.events), nearly));
+    }
   });
 });

@@ -35,9 +35,9 @@ export function userOf(page: Page) {
       await page.reload();
       await user.start();
     },
-    /** Puts the cursor at the end of the first place that has this text. */
-    async goAfter(text: string) {
-      const before = (await user.text()).split(text)[0].concat(text).split("\n");
+    /** Puts the cursor at the end of the first place that has this text. `shown` is for a file that is not the main one. */
+    async goAfter(text: string, shown?: string) {
+      const before = (shown ?? (await user.text())).split(text)[0].concat(text).split("\n");
       await user.editor.focus();
       await page.keyboard.press("Control+Alt+g");
       await page.keyboard.insertText(`${before.length}:${before.at(-1).length}`);

@@ -1,8 +1,9 @@
 // The .vsix in real VS Code, operated by clicks and keys. The tests are one sitting, and each goes on from the last.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { root } from "../support/archec.ts";
+import { placeOfColour } from "../support/picture.ts";
 import { PATIENCE, useEditor } from "./user.ts";
 
 const DOOR = `system Entrance "Front entrance" {
@@ -52,6 +53,8 @@ component Till {
 }
 `;
 
+const CART_POLE = readFileSync(join(root, "examples", "cart-pole", "cart-pole.xml"), "utf8");
+
 const user = useEditor({
   "door.arche": DOOR,
   "kettle.arche": KETTLE,
@@ -61,6 +64,8 @@ const user = useEditor({
   "lander.arche": readFileSync(join(root, "examples", "priority-inversion.arche"), "utf8"),
   "limited.arche": `${SHARER}simulation { duration: 1s }
 test-plan TP { case LOW { invariant low: till.share < 5; at 1s do send(till.rx, SHARE(n=2)) } }`,
+  "cart.arche": readFileSync(join(root, "examples", "cart-pole", "main.arche"), "utf8"),
+  "cart-pole.xml": CART_POLE,
   "spring.arche": readFileSync(join(root, "examples", "mass-on-a-spring.arche"), "utf8"),
 });
 const { button, open, output, photograph, runCommand, source } = user;
@@ -250,4 +255,21 @@ test("a case runs in the panel, opens at its failure, and says why beside the se
     .toContainEqual(expect.stringContaining("share 0 → 5"));
   expect(await texts(".lifeline-heads li")).toContain("tillOpen");
   await photograph("why");
+});
+
+test("a robot runs in MuJoCo and is drawn, and a slip in its MJCF is shown with its place", async () => {
+  await open("cart.arche");
+  await runCommand("Arche: Simulate in Diagram");
+  await expect
+    .poll(() => activeStates().allTextContents(), PATIENCE)
+    .toContainEqual(expect.stringContaining("Upright"));
+  await placeOfColour(user.panel.locator(".world canvas"), "orange");
+  await photograph("robot");
+
+  const banner = () => user.panel.locator(".banner").allTextContents();
+  expect(await banner()).toEqual([]);
+  writeFileSync(join(user.folder, "cart-pole.xml"), CART_POLE.replace('type="slide"', 'type="slid"'));
+  await expect.poll(banner, PATIENCE).toEqual([expect.stringContaining("The model has changed")]);
+  await button("Run").click();
+  await expect.poll(banner, PATIENCE).toEqual([expect.stringMatching(/^cart-pole.xml:22: .*invalid keyword: 'slid'/)]);
 });

@@ -4,14 +4,14 @@ import type { MainModule, MjData, MjModel } from "@mujoco/mujoco";
 
 export type Mujoco = MainModule;
 
+/** Where each kind's names start among all of them. */
 const KINDS = {
-  sensor: "mjOBJ_SENSOR",
-  actuator: "mjOBJ_ACTUATOR",
-  joint: "mjOBJ_JOINT",
-  body: "mjOBJ_BODY",
-  key: "mjOBJ_KEY",
+  sensor: "name_sensoradr",
+  actuator: "name_actuatoradr",
+  joint: "name_jntadr",
+  body: "name_bodyadr",
+  key: "name_keyadr",
 } as const;
-const COUNTS = { sensor: "nsensor", actuator: "nactuator", joint: "njnt", body: "nbody", key: "nkey" } as const;
 const MOST_LISTED = 30;
 
 export type Kind = keyof typeof KINDS;
@@ -66,15 +66,20 @@ export class Physics {
     this.mujoco.mj_setState(this.model, this.data, state as unknown as number[], this.stateParts);
   }
 
+  /** For a thing with no name, the bindings' `mj_id2name` gives whatever lies at address 0. */
   nameOf(kind: Kind, index: number): string {
-    return this.mujoco.mj_id2name(this.model, this.mujoco.mjtObj[KINDS[kind]].value, index) || `#${index}`;
+    const rest: Int8Array = this.model.names.subarray(this.model[KINDS[kind]][index]);
+    return new TextDecoder().decode(rest.slice(0, rest.indexOf(0))) || `#${index}`;
   }
 
   /** A body with no name is known by its number, as in `#3`. */
   names(kind: Kind): Map<string, number> {
     let names = this.found.get(kind);
     if (!names) {
-      const all = Array.from({ length: this.model[COUNTS[kind]] }, (_, at) => [this.nameOf(kind, at), at] as const);
+      const all = Array.from(
+        { length: this.model[KINDS[kind]].length },
+        (_, at) => [this.nameOf(kind, at), at] as const,
+      );
       names = new Map(all.filter(([name, at]) => kind === "body" || name !== `#${at}`));
       this.found.set(kind, names);
     }

@@ -84,7 +84,10 @@ export class Sight {
       asset: kind === "mesh" ? dataid >> 1 : dataid,
       size: [...geom.size],
       // MuJoCo moves an endless plane about under a camera of its own.
-      position: kind === "plane" && objtype === mjOBJ_GEOM.value ? triple(this.physics.data.geom_xpos, geom.objid) : [...geom.pos],
+      position:
+        kind === "plane" && objtype === mjOBJ_GEOM.value
+          ? triple(this.physics.data.geom_xpos, geom.objid)
+          : [...geom.pos],
       rotation: [...geom.mat],
       look: lookOf(geom),
     };

@@ -25,12 +25,12 @@ export class Bodies extends Group {
     this.materials = new Materials(scenery.textures);
   }
 
-  show({ shapes, surfaces, pushes }: WorldFrame, hidden: Set<Shape["role"]>): void {
+  show({ shapes, surfaces, pushes }: WorldFrame, shows: Record<Shape["role"], boolean>): void {
     const before = this.geometries;
     this.geometries = new Map();
     this.clear();
     this.drawn = shapes
-      .filter(({ role }) => !hidden.has(role))
+      .filter(({ role }) => shows[role])
       .map((shape, at) => ({ shape, object: this.place(shape, this.drawn[at]?.object, before) }));
     for (const [key, geometry] of before) if (!this.geometries.has(key)) geometry.dispose();
 

@@ -9,19 +9,24 @@ import { Lighting } from "./lighting.ts";
 const FIELD_OF_VIEW = 35;
 const RADIANS = Math.PI / 180;
 
+/** In a setting this many times its size, a robot would be a speck. */
+const VAST = 20;
+
 /** Round what there is, and where it may go. */
 function roomFor(bodies: Bodies): Box3 {
   const { extent, reaches } = bodies.scenery;
-  const box = bodies.bounds(false);
-  const around = (centre: Vector3, radius: number): Box3 => box.union(new Sphere(centre, radius).getBoundingBox(new Box3()));
-  for (const { centre, radius } of reaches) around(new Vector3(...centre), 0.8 * radius);
-  const size = box.getSize(new Vector3());
-  return Math.max(size.x, size.y, size.z) < extent / 3 ? around(box.getCenter(new Vector3()), extent / 3) : box;
+  const sizeOf = (box: Box3): number => box.getSize(new Vector3()).length();
+  const [all, moving] = [bodies.bounds(false), bodies.bounds(true)];
+  if (all.isEmpty()) return all.setFromCenterAndSize(new Vector3(), new Vector3().setScalar(extent));
+  if (!moving.isEmpty() && sizeOf(all) > VAST * sizeOf(moving)) return moving.expandByScalar(sizeOf(moving) / 2);
+  for (const { centre, radius } of reaches)
+    all.union(new Sphere(new Vector3(...centre), 0.8 * radius).getBoundingBox(new Box3()));
+  return all.union(moving.expandByScalar(sizeOf(moving) / 6));
 }
 
 export class Picture {
   readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
-  readonly hidden = new Set<Shape["role"]>();
+  shows: Record<Shape["role"], boolean> = { solid: true, contact: true, ray: true };
   bodies: Bodies | undefined;
   /** Whether the camera is to keep what moves in the middle. */
   isFollowing = (): boolean => false;
@@ -97,7 +102,7 @@ export class Picture {
     if (this.canvas.width !== Math.floor(width * ratio) || this.canvas.height !== Math.floor(height * ratio))
       renderer.setDrawingBufferSize(width, height, ratio);
     camera.aspect = width / height;
-    bodies.show(frame, this.hidden);
+    bodies.show(frame, this.shows);
     this.bounds ??= this.aimAt(bodies);
     const moving = this.isFollowing() ? bodies.bounds(true) : undefined;
     if (moving && !moving.isEmpty()) {

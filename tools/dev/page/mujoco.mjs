@@ -27,5 +27,5 @@ export async function writeMujocoScript({ wasmFolder, outFolder }) {
   const loader = await bundle("world/loader.ts", script);
   const notices = readFileSync(join(wasmFolder, "MUJOCO-NOTICES"), "utf8").replaceAll("*/", "* /");
   const body = `/*\n${notices}*/\nconst ARCHE_KIT=${JSON.stringify(kit)};${loader};return kit.start()`;
-  writeFileSync(join(outFolder, "mujoco.js"), inertInElement("MuJoCo", `window.archeMujoco=function(){${body}}\n`));
+  writeFileSync(join(outFolder, "mujoco.js"), inertInElement("MuJoCo", `window.archeMujoco=function(){${body}}`));
 }

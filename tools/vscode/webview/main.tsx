@@ -62,7 +62,12 @@ function Workbench({ connection, banner, platformSwitch, theme }: WorkbenchProps
   const [wantsDrawer, setWantsDrawer] = useState(false);
   const [showsLeftOut, setShowsLeftOut] = useState(false);
   useLayoutEffect(() => {
-    if (run !== null && (model.hasNetwork || model.platform.isOn || partsWithInputs(model).length > 0))
+    // A robot needs the room more.
+    if (
+      run !== null &&
+      !model.hasWorld &&
+      (model.hasNetwork || model.platform.isOn || partsWithInputs(model).length > 0)
+    )
       setWantsDrawer(true);
   }, [run]);
   const [wantsTrace, setWantsTrace] = useState(false);
