@@ -74,7 +74,7 @@ Pace paceOf(const Program& program, Time end) {
   return {kSecond, "real time"};
 }
 
-std::vector<std::string> defaultPlots(const Program& program) {
+std::vector<std::string> defaultPlots(const Program& program, std::span<const Index> standIns) {
   constexpr std::size_t kPlottedStates = 3;
   if (std::vector<std::string> states = program.network.stateNames; !states.empty()) {
     states.resize(std::min(states.size(), kPlottedStates));
@@ -105,6 +105,7 @@ std::vector<std::string> defaultPlots(const Program& program) {
 
   // Actuators' outputs fill any place that is left.
   for (Index part = 1; part < program.parts.size() && names.size() < 2; ++part) {
+    if (std::ranges::count(standIns, part) > 0) continue;
     for (const NamedProbe& named : finalProbes(program, part)) {
       if (named.probe.kind == Probe::Kind::Output && names.size() < 2) names.push_back(named.name);
     }

@@ -1,6 +1,7 @@
 // What a page starts with: its speed and its plots.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,6 @@ struct Pace {
 
 bool hasNetwork(const Program& program);
 Pace paceOf(const Program& program, Time end);
-std::vector<std::string> defaultPlots(const Program& program);
+std::vector<std::string> defaultPlots(const Program& program, std::span<const Index> standIns);
 
 }  // namespace arche

@@ -107,6 +107,7 @@ class ModelDescriber {
   explicit ModelDescriber(const Program& program) : program_(program), wiring_(program) {}
 
   std::string describe(const RunSpec& spec, const std::vector<std::string>& plots) {
+    standIns_ = standInsOf(program_, spec);
     json_.beginObject();
     json_.key("system").value(program_.system);
     json_.key("title").value(program_.title);
@@ -125,7 +126,7 @@ class ModelDescriber {
     partsAndComponents();
     json_.key("wires").array(wiring_.wires(), [this](const DrawnWire& row) { wire(row); });
     json_.key("pushable").array(namesOf(program_.network.sources));
-    json_.key("defaultPlots").array(plots.empty() ? defaultPlots(program_) : plots);
+    json_.key("defaultPlots").array(plots.empty() ? defaultPlots(program_, standIns_) : plots);
     json_.endObject();
     return json_.take();
   }
@@ -220,7 +221,10 @@ class ModelDescriber {
     json_.key("symbol").value(row.symbol);
     json_.key("role").value(kRoles[static_cast<std::size_t>(row.kind)]);
     json_.key("ports").array(wiring_.portsOf(part), [&](const DrawnPort& drawn) { port(row, drawn); });
-    json_.key("values").array(ValueLister(program_, part).values, [this](const ListedValue& listedValue) {
+    // A plant drives its own actuators, so their outputs here would seem to stand still.
+    const bool isStoodIn = std::ranges::count(standIns_, part) > 0;
+    json_.key("values").array(ValueLister(program_, part).values, [&](const ListedValue& listedValue) {
+      if (isStoodIn && listedValue.kind == "output") return;
       json_.beginObject();
       json_.key("name").value(listedValue.name);
       json_.key("kind").value(listedValue.kind);
@@ -285,6 +289,7 @@ class ModelDescriber {
 
   const Program& program_;
   Wiring wiring_;
+  std::vector<Index> standIns_;
   JsonWriter json_;
 };
 

@@ -37,6 +37,28 @@ async function serve(program: string, cwd: string, flags: string[] = []) {
   return { server, address: new URL(/http:\S+/.exec(line.toString())[0]) };
 }
 
+test("with --mujoco the page runs the plant, and follows its MJCF", async () => {
+  const falling = (gravity: string) =>
+    `<mujoco><option gravity="0 0 ${gravity}"/><worldbody><body name="b"><freejoint/><geom size="1"/></body></worldbody></mujoco>`;
+  const folder = temporaryFolder({
+    "main.arche": 'component C {}\nsystem S { part c: C  plant "w.xml" {} }',
+    "w.xml": falling("-2"),
+  });
+  const { address } = await serve(archecPath, folder, ["--mujoco"]);
+  const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  await page.goto(address.href);
+  await page.waitForFunction("window.archeSim");
+  await page.evaluate("archeSim.seek(1e9)");
+  const height = () => page.evaluate('archeSim.body("b").position[2].toFixed(1)');
+  expect(await height()).toBe("-1.0");
+  writeFileSync(join(folder, "w.xml"), falling("-4"));
+  await expect.poll(height).toBe("-2.0");
+  writeFileSync(join(folder, "w.xml"), falling("down"));
+  await page.getByRole("alert").getByText("w.xml:1: error: XML Error: bad format").waitFor();
+  expect(await height()).toBe("-2.0");
+});
+
 test.each(PROGRAMS)(
   "%s: the page follows every file of the model, and keeps its time and inputs",
   async (_, program) => {

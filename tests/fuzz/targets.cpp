@@ -19,6 +19,7 @@
 #include "tests/support/recorded_channel.h"
 #include "tests/support/twin_runs.h"
 #include "tools/host/files.h"
+#include "tools/host/world.h"
 #include "tools/store/manifest.h"
 #include "tools/webots/host/manifest.h"
 #include "tools/webots/session/wire.h"
@@ -185,6 +186,15 @@ bool acceptsManifest(std::string_view bytes) {
   return succeeds<Refusal>([&] { webots::parseManifest(bytes); });
 }
 
+// Every name that ends in .xml leads to these same bytes, so that includes go round.
+bool acceptsMjcf(std::string_view bytes) {
+  const FileReader read = [&](const std::string& path) {
+    if (!path.ends_with(".xml") || path.size() > 12) throw Refusal("there is no such file");
+    return SourceFile{path, std::string(bytes)};
+  };
+  return succeeds<Refusal>([&] { writeWorld("main.arche", {.file = "room.xml"}, read); });
+}
+
 bool acceptsBusMessage(std::string_view bytes) {
   phoxal::Id::parse(bytes);
   const bool isCommand = succeeds<phoxal::Undecodable>([&] { phoxal::decodeMotorCommand(bytes); });
@@ -240,7 +250,7 @@ std::string busSample() {
 }  // namespace
 
 std::span<const FuzzTarget> fuzzTargets() {
-  static constexpr std::array<FuzzTarget, 13> kTargets{{
+  static constexpr std::array<FuzzTarget, 14> kTargets{{
       {"model", acceptsModel, hostText},
       {"action", [](std::string_view body) { return acceptsBody("arche", body); },
        [] { return std::string(kActionSample); }},
@@ -256,6 +266,7 @@ std::span<const FuzzTarget> fuzzTargets() {
       {"tables", acceptsEdits, [] { return std::string("2=7\n1000+0\n"); }},
       {"inputs", acceptsInputs, inputsSample},
       {"plant", acceptsAnswers, answersSample},
+      {"mjcf", acceptsMjcf, [] { return readFile(projectPath("examples/wall-avoider/room.xml")); }},
       {"manifest", acceptsManifest, [] { return readFile(projectPath("examples/rover/manifest.json")); }},
       {"bus", acceptsBusMessage, busSample},
   }};

@@ -6,8 +6,9 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { findProgram } from "../../tools/dev/setup/commands.mjs";
+import { simulate } from "../plants/support.ts";
 import { writePlayground } from "../playground/user.ts";
-import { temporaryFolder, temporaryModel } from "../support/archec.ts";
+import { packageArchec, temporaryFolder, temporaryModel } from "../support/archec.ts";
 import { runNatively, writePage } from "../support/page.ts";
 import { randomModel } from "../support/random-model.ts";
 
@@ -66,4 +67,17 @@ test.skipIf(!firefox && !process.env.CI).each([
     boxes: parts.length,
     plots: 2,
   });
+});
+
+test.skipIf(!firefox && !process.env.CI)("Firefox's MuJoCo gives the same bits as Node's", async () => {
+  const [model, ...flags] = [
+    "examples/wall-avoider/main.arche",
+    "--mujoco",
+    "--for",
+    "3s",
+    "--push",
+    "1s robot [0,30,0] 0.2s",
+  ];
+  const { events } = simulate([model, ...flags], { program: packageArchec });
+  expect(await reportOf(writePage(model, flags))).toMatchObject({ events, boxes: 5 });
 });

@@ -31,6 +31,8 @@ test("the arm reaches its poses, obeys a message, and gives the same bits after 
   expect(await pose()).toEqual(["Holding", expect.closeTo(-0.4, 1.5), expect.closeTo(0.9, 1.5)]);
   await expect.poll(async () => (await forearmIn(page)).y).toBeGreaterThan(raised.y + 30);
 
+  expect(await page.locator(".diagram").textContent()).not.toContain(".output");
+
   const first = await whole();
   for (const time of [0.7e9, 3.1e9, 0, 4e9]) await page.evaluate(`archeSim.seek(${time})`);
   expect(await whole()).toBe(first);

@@ -7,7 +7,7 @@
 namespace arche {
 
 Driver::Driver(const std::shared_ptr<const Executable>& executable, const RunSpec& spec)
-    : run(executable, spec.seed, spec.mujoco ? standInsOf(executable->program, *spec.mujoco) : spec.standIns,
+    : run(executable, spec.seed, standInsOf(executable->program, spec),
           spec.startChanges.empty() ? std::vector<Slot>() : startingData(executable->program, spec.startChanges),
           spec.chance) {
   if (spec.mujoco) mujoco_.emplace(spec.mujoco, run);

@@ -31,9 +31,10 @@ Mujoco*& builtInMujoco() {
   return mujoco;
 }
 
-std::vector<Index> standInsOf(const Program& program, const MujocoWiring& wiring) {
+std::vector<Index> standInsOf(const Program& program, const RunSpec& spec) {
+  if (!spec.mujoco) return spec.standIns;
   std::vector<Index> ports;
-  for (const auto* numbers : {&wiring.sensors, &wiring.actuators}) {
+  for (const auto* numbers : {&spec.mujoco->sensors, &spec.mujoco->actuators}) {
     for (const BoundNumber& number : *numbers) ports.push_back(number.port);
   }
   return standInsOf(program, ports);

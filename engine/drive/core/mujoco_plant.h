@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "engine/drive/core/mujoco.h"
-#include "engine/program/mujoco_wiring.h"
+#include "engine/drive/core/run_spec.h"
 #include "engine/run/run.h"
 #include "engine/vm/actuator.h"
 
 namespace arche {
 
-// The parts that it stands in for.
-std::vector<Index> standInsOf(const Program& program, const MujocoWiring& wiring);
+// The parts that a plant stands in for, whether it is this one or was recorded.
+std::vector<Index> standInsOf(const Program& program, const RunSpec& spec);
 
 class MujocoPlant {
  public:

@@ -6,7 +6,7 @@ import { ModelError } from "../../../web/package/model-error.ts";
 import type { Stage } from "../stage/stage.ts";
 import { Watched } from "../stage/watched.ts";
 import { compiler, restartCompiler } from "./compiler/thread.ts";
-import type { Project } from "./project.ts";
+import { isOfKind, type Project } from "./project.ts";
 
 /** A new run waits this long for the next key. Problems do not wait. */
 const TYPING_PAUSE_MS = 60;
@@ -143,5 +143,7 @@ function withErrors([whole, ...others]: Checked[], problems: Problem[]): Checked
   const unrepeated = whole.diagnostics.filter(
     (found) => !errors.some(({ message }) => found.message.endsWith(message)),
   );
-  return [{ ...whole, diagnostics: [...errors, ...unrepeated] }, ...others];
+  // A check reads no MJCF.
+  const files = [...whole.files, ...errors.flatMap(({ file }) => (isOfKind(file, "mjcf") ? file : []))];
+  return [{ ...whole, files, diagnostics: [...errors, ...unrepeated] }, ...others];
 }

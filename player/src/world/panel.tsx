@@ -60,6 +60,7 @@ export function WorldPanel(): VNode {
             <button
               key={name}
               type="button"
+              class="quiet"
               aria-pressed={isOn}
               onClick={() => setSwitches({ ...switches, [name]: !isOn })}
             >

@@ -15,6 +15,7 @@ export const targets = [
   "tables",
   "inputs",
   "plant",
+  "mjcf",
   "manifest",
   "bus",
 ];
