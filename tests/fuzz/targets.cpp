@@ -186,13 +186,13 @@ bool acceptsManifest(std::string_view bytes) {
   return succeeds<Refusal>([&] { webots::parseManifest(bytes); });
 }
 
-// Every name that ends in .xml leads to these same bytes, so that includes go round.
+// Every name that ends in .xml leads to these same bytes, so that includes go round. It is accepted if it names a file.
 bool acceptsMjcf(std::string_view bytes) {
   const FileReader read = [&](const std::string& path) {
     if (!path.ends_with(".xml") || path.size() > 12) throw Refusal("there is no such file");
     return SourceFile{path, std::string(bytes)};
   };
-  return succeeds<Refusal>([&] { writeWorld("main.arche", {.file = "room.xml"}, read); });
+  return readWithinPackage("main.arche", "room.xml", read).size() > 1;
 }
 
 bool acceptsBusMessage(std::string_view bytes) {

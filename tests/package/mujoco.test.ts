@@ -5,6 +5,7 @@ import { compile, type LoadOptions, load, ModelError, open, Session } from "arch
 import { expect, test } from "vitest";
 import { simulate } from "../plants/support.ts";
 import { archec, packageArchec, root, temporaryFolder } from "../support/archec.ts";
+import { ManualClock } from "../support/simulator.ts";
 
 const MS = 1e6;
 // A ball of 2 kg and 0.1 m in empty space, so its moment of inertia is 0.008.
@@ -171,4 +172,23 @@ test("a frame has each kind of geom, with contacts and rays", async () => {
   expect(scenery.meshes[0].positions).toHaveLength(4 * 9);
   expect(Math.max(...scenery.terrains[0].positions.filter((_, at) => at % 3 === 2))).toBe(0.5);
   expect(scenery.handles.filter(Boolean)).toMatchObject([{ body: "#2" }]);
+});
+
+test("a grab plays a paused run, and a pause while the body is held stays", async () => {
+  const simulator = await open(BALL, { ...inSpace(), clock: new ManualClock() });
+  const session = new Session(simulator);
+  const drag = (phase: string) => {
+    session.send({ type: "drag", body: "ball", at: [0, 0, 0], to: [1, 0, 0], phase });
+    return [simulator.playing, simulator.api.inputs.length];
+  };
+  expect([drag("grab"), drag("hold")]).toEqual([
+    [true, 1],
+    [true, 2],
+  ]);
+  simulator.pause();
+  expect([drag("hold"), drag("release"), drag("grab")]).toEqual([
+    [false, 2],
+    [false, 3],
+    [true, 4],
+  ]);
 });

@@ -37,7 +37,7 @@ test("an edit to the MJCF runs it again; a slip there is marked; and its mesh is
   await page.keyboard.press("Backspace");
   await user.settled();
 
-  const saved = unzipSync((await user.download("File", "zip")).bytes);
+  const saved = unzipSync((await user.download("File", "Save all files")).bytes);
   expect(Buffer.from(saved["world/meshes/wedge.obj"])).toEqual(readFileSync(join(cwd, "world/meshes/wedge.obj")));
   const exported = join(cwd, "sim.html");
   writeFileSync(exported, (await user.download("Export", "sim.html")).bytes);

@@ -199,16 +199,15 @@ export class Session implements Connection {
     }
   }
 
-  /** A pull needs time to act in, so the run plays, and past its end if need be. */
-  private drag({ body, at, to, isHeld }: Extract<Command, { type: "drag" }>): void {
+  /** A pull needs time to act in, so the run plays, and past its end if need be. A pause that comes meanwhile stays. */
+  private drag({ body, at, to, phase }: Extract<Command, { type: "drag" }>): void {
     const { simulator } = this;
-    // A pause that was asked for stays.
-    if (simulator.pausedBy) return;
-    const duration = isHeld ? Math.ceil(PULL_SECONDS * simulator.paceNs * simulator.speed) : 0;
+    const isOutOfTime = phase !== "release" && simulator.end.isOutOfTime;
+    if (isOutOfTime) simulator.end.moveOn(null);
+    if (isOutOfTime || (phase === "grab" && !simulator.engine.native.isFinished())) simulator.play();
+    if (phase === "hold" && !simulator.playing) return;
+    const duration = phase === "release" ? 0 : Math.ceil(PULL_SECONDS * simulator.paceNs * simulator.speed);
     simulator.give(() => simulator.engine.pushBody({ kind: "drag", body, at, to, duration }), "push");
-    if (!isHeld) return;
-    if (simulator.end.isOutOfTime) simulator.end.moveOn(null);
-    if (!simulator.playing && !simulator.pausedBy) simulator.play();
   }
 
   private loadInputs(name: string, bytes: number[]): void {

@@ -50,7 +50,7 @@ export class Dragging {
 
   release(): void {
     clearInterval(this.timer);
-    this.pull(false);
+    this.pull("release");
     this.hold = undefined;
   }
 
@@ -61,7 +61,7 @@ export class Dragging {
     if (!this.hold) return;
     event.stopImmediatePropagation();
     this.canvas.setPointerCapture(event.pointerId);
-    this.timer = setInterval(() => this.pull(true), PULL_EVERY_MS);
+    this.timer = setInterval(() => this.pull("hold"), PULL_EVERY_MS);
   }
 
   private move(event: PointerEvent): void {
@@ -74,12 +74,12 @@ export class Dragging {
     if (!to) return;
     const isFirst = !hold.to;
     hold.to = rounded(to);
-    if (isFirst) this.pull(true);
+    if (isFirst) this.pull("grab");
   }
 
-  private pull(isHeld: boolean): void {
+  private pull(phase: Extract<Command, { type: "drag" }>["phase"]): void {
     const { body = "", at, to } = this.hold ?? {};
-    if (at && to) this.host.send({ type: "drag", body, at, to, isHeld });
+    if (at && to) this.host.send({ type: "drag", body, at, to, phase });
   }
 
   private castAt({ clientX, clientY }: PointerEvent): Raycaster {

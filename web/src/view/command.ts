@@ -50,8 +50,8 @@ export type Command =
   | { type: "stepSize"; ns: number }
   | { type: "inject"; part: string; port: string; msg: string; payload: Payload }
   | { type: "push"; name: string; amount: number; duration: number | null }
-  /** It is sent again and again while the body is held, and once more as it is let go. */
-  | { type: "drag"; body: string; at: Vector; to: Vector; isHeld: boolean }
+  /** `hold` is sent again and again between the other two. */
+  | { type: "drag"; body: string; at: Vector; to: Vector; phase: "grab" | "hold" | "release" }
   | { type: "scenery" }
   | { type: "fault"; fault: FaultKind; targets: string[]; value?: Value }
   | PlotCommand
