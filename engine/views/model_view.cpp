@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "engine/base/json_writer.h"
+#include "engine/drive/core/mujoco_plant.h"
 #include "engine/views/defaults.h"
 #include "engine/views/numbering.h"
 #include "engine/views/platform_view.h"

@@ -52,6 +52,20 @@ afterAll(() => rmSync(project, { recursive: true, force: true }));
 
 test("from the tarball, the command and `load` run a model", () => expectMainJob(project));
 
+test("from the tarball, MuJoCo runs under the command, and in Chromium once bundled", async () => {
+  const arm = join("node_modules", "arche-sim", "examples", "arm", "main.arche");
+  expect(run(project, "npx", "--no", "archec", "sim", arm, "--mujoco", "--test")).toContain("4 of 4 case(s) passed");
+  const contents = `
+    import { load } from "arche-sim";
+    const mjcf = '<mujoco><worldbody><body name="b"><freejoint/><geom size="1"/></body></worldbody></mujoco>';
+    window.result = load('component C {} system S { part c: C  plant "w.xml" {} }', { mujoco: true, readFile: () => mjcf })
+      .then((sim) => (sim.seek(1e9), sim.body("b").position[2]));`;
+  const folder = temporaryFolder({ "index.html": '<script src="app.js"></script>' });
+  await build({ stdin: { contents, resolveDir: project }, bundle: true, outfile: join(folder, "app.js") });
+  const { page } = await openFile(join(folder, "index.html"));
+  expect(await page.evaluate("window.result")).toBeCloseTo(-9.81 / 2, 1);
+});
+
 test("its types need nothing else, and catch a wrong call", () => {
   const use = `
     import { type ArcheSim, check, load, type LongTime } from "arche-sim";

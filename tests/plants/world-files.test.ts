@@ -108,6 +108,14 @@ describe("no page is written", () => {
     expect([status, stderr, carried]).toEqual([2, expect.stringContaining(text), undefined]);
   });
 
+  test("for more files than a page takes", () => {
+    const names = Array.from({ length: 5001 }, (_, at) => `${at}.obj`);
+    const meshes = names.map((name) => `<mesh file="${name}"/>`).join("");
+    const files = Object.fromEntries(names.map((name) => [`robot/${name}`, ""]));
+    const { status, stderr } = writePage({ ...files, "robot/w.xml": `<mujoco>${meshes}</mujoco>` }, [], archecPath);
+    expect([status, stderr]).toEqual([2, expect.stringContaining("'4999.obj': an MJCF may have 5000 files at most")]);
+  });
+
   test("over a file of the plant's", () => {
     const { status, stderr } = writePage({ "robot/w.xml": withMesh("a.obj"), "robot/a.obj": WEDGE }, [
       "--csv",

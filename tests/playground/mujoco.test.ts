@@ -1,6 +1,7 @@
 // A model with a plant in the playground.
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { bench, files } from "../plants/bench.ts";
@@ -41,9 +42,10 @@ test("an edit to the MJCF runs it again; a slip there is marked; and its mesh is
   expect(Buffer.from(saved["world/meshes/wedge.obj"])).toEqual(readFileSync(join(cwd, "world/meshes/wedge.obj")));
   const exported = join(cwd, "sim.html");
   writeFileSync(exported, (await user.download("Export", "sim.html")).bytes);
-  await page.goto(`file://${exported}`);
-  await page.waitForFunction("window.archeSim");
-  expect(await page.evaluate(`archeSim.seek(1e9), ${SPEED}`)).toBeCloseTo(0.1, 9);
+  const alone = await page.context().newPage();
+  await alone.goto(pathToFileURL(exported).href);
+  await alone.waitForFunction("window.archeSim");
+  expect(await alone.evaluate(`archeSim.seek(1e9), ${SPEED}`)).toBeCloseTo(0.1, 9);
 });
 
 test("a folder with a mesh opens, and runs only in a playground that was asked for MuJoCo", async () => {

@@ -13,6 +13,8 @@
 namespace arche {
 namespace {
 
+constexpr std::size_t kMostFiles = 5000;
+
 struct XmlAttribute {
   std::string_view element;
   std::string_view name;
@@ -120,6 +122,7 @@ class MjcfReader {
 
   // Null when it is listed already. If none can be read, the first is listed with its fault.
   const MjcfFile* addFirstOf(const std::vector<std::string>& places, const std::string& namedAt) {
+    if (files_.size() > kMostFiles) return nullptr;
     MjcfFile failed;
     for (std::string place : places) {
       std::ranges::replace(place, '\\', '/');
@@ -127,6 +130,7 @@ class MjcfReader {
       if (paths_.contains(path)) return nullptr;
       try {
         std::string bytes = read_(path).bytes;
+        if (files_.size() == kMostFiles) throw Refusal(concat("an MJCF may have ", kMostFiles, " files at most"));
         if (bytes.size() > room_)
           throw Refusal(concat("a page holds ", limits::kFileBytes >> 20U, " MB of such files at most"));
         room_ -= bytes.size();
