@@ -76,6 +76,25 @@ test("dragging a body pulls it, as inputs that replay; dragging elsewhere turns 
   expect(await page.evaluate("archeSim.inputs")).toEqual([]);
 });
 
+test("Rays shows and hides the range finders' rays, and Follow keeps a body in the middle", async () => {
+  const { page } = await openModel("examples/rover/main.arche", ["--mujoco", "--system", "InMujoco"]);
+  const press = (name: string) => page.locator(".world").getByRole("button", { name }).click();
+  const rover = () => placeOfColour(canvasOf(page), "orange");
+  const start = await rover();
+  const withRays = await canvasOf(page).screenshot();
+  const looksAsAtFirst = async () => (await canvasOf(page).screenshot()).equals(withRays);
+  await press("Rays");
+  await expect.poll(looksAsAtFirst).toBe(false);
+  await press("Rays");
+  await expect.poll(looksAsAtFirst).toBe(true);
+
+  const distance = () => rover().then(({ x, y }) => Math.hypot(x - start.x, y - start.y));
+  await page.evaluate("archeSim.seek(3e9)");
+  await expect.poll(distance).toBeGreaterThan(40);
+  await press("Follow");
+  await expect.poll(distance).toBeLessThan(15);
+});
+
 test("a keyframe starts it, and a pause condition on a reading stops it", async () => {
   const { page } = await openModel(ARM, ["--mujoco", "--keyframe", "hanging"]);
   expect(await page.evaluate('archeSim.get("encoders.joints.q1")')).toBeCloseTo(-1.5, 2);
