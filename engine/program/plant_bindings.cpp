@@ -41,6 +41,11 @@ const Binding* bindingOf(std::span<const Binding> bindings, Index port, Index me
   return found == bindings.end() ? nullptr : &*found;
 }
 
+const DeviceNumber* findNumber(const PortMessage& listed, Index inPayload) {
+  const auto found = std::ranges::lower_bound(listed.numbers, inPayload, {}, &DeviceNumber::inPayload);
+  return found == listed.numbers.end() || found->inPayload != inPayload ? nullptr : &*found;
+}
+
 void writeDevice(JsonWriter& json, const Binding& binding, Index inPayload) {
   const bool isWhole = binding.element == kNone;
   json.beginObject();

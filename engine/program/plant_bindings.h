@@ -57,6 +57,8 @@ std::vector<PayloadScalar> scalarsOf(const Program& program, Index message);
 std::vector<Index> boundPorts(std::span<const Binding> bindings);
 // Null for a number that is not bound.
 const Binding* bindingOf(std::span<const Binding> bindings, Index port, Index message, Index inPayload);
+// Null for a bool, which has neither noise nor a drive.
+const DeviceNumber* findNumber(const PortMessage& listed, Index inPayload);
 
 // These two write the forms that docs/plants.md describes.
 void writeDevice(JsonWriter& json, const Binding& binding, Index inPayload);

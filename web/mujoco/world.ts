@@ -2,7 +2,7 @@
 // state itself. Nothing may be thrown at the engine, so a fault goes back as a remark.
 
 import loadMujoco from "@mujoco/mujoco";
-import { bytesOf } from "../package/unpack.ts";
+import { bytesOf } from "../package/base64.ts";
 import { instantiate } from "../src/instantiate.ts";
 import type { BodyPose } from "../src/types.ts";
 import type { Scenery, WorldFrame } from "../src/view/index.ts";

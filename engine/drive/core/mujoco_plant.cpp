@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/drive/core/lockstep.h"
+#include "engine/program/plant_bindings.h"
 #include "engine/program/saved_inputs.h"
 #include "engine/program/values.h"
 #include "engine/vm/sensing.h"
@@ -19,9 +20,7 @@ const PortMessage& listingOf(const Program& program, const BoundNumber& bound) {
 
 // Null for a bool.
 const DeviceNumber* responseOf(const Program& program, const BoundNumber& bound) {
-  const std::vector<DeviceNumber>& numbers = listingOf(program, bound).numbers;
-  const auto found = std::ranges::find(numbers, bound.inPayload, &DeviceNumber::inPayload);
-  return found == numbers.end() ? nullptr : &*found;
+  return findNumber(listingOf(program, bound), bound.inPayload);
 }
 
 }  // namespace

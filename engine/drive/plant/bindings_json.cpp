@@ -68,8 +68,8 @@ class PortWriter {
 
   // How a sensor blurs a number, or how an actuator follows it. A bool has neither.
   void writeResponse(Index port, const PortMessage& portMessage, const PayloadScalar& scalar) {
-    const auto found = std::ranges::lower_bound(portMessage.numbers, scalar.inPayload, {}, &DeviceNumber::inPayload);
-    if (found == portMessage.numbers.end() || found->inPayload != scalar.inPayload) return;
+    const DeviceNumber* found = findNumber(portMessage, scalar.inPayload);
+    if (found == nullptr) return;
     const Slot* data = &data_[program_.ports[port].data + found->inPort];
     writeRange(json_.key("range"), found->range);
     if (!program_.definitionOf(port).isInput) {

@@ -2,8 +2,8 @@
 // `readStored`, since any of them may be damaged or a stranger's.
 
 import { libraryOf } from "../../../web/language/text.ts";
+import { base64Of, bytesOf } from "../../../web/package/base64.ts";
 import { normalise } from "../../../web/package/model-files.ts";
-import { bytesOf } from "../../../web/package/unpack.ts";
 import type { RunSetting } from "../stage/setting.ts";
 
 export const FORMAT = 1;
@@ -91,7 +91,7 @@ const BYTES_MARK = "data:;base64,";
 export const holdsBytes = (text: string): boolean => text.startsWith(BYTES_MARK);
 
 export function bytesAsText(bytes: Uint8Array): string {
-  return BYTES_MARK + btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return BYTES_MARK + base64Of(bytes);
 }
 
 export function contentOf(text: string): string | Uint8Array<ArrayBuffer> {

@@ -46,9 +46,10 @@ export class Lighting extends Group {
   /** The shadows are sharp within `bounds`. */
   show(given: Light[], bounds: Sphere): void {
     const lights = given.length > 0 ? given.slice(0, MOST_LIGHTS) : [SUN];
-    if (this.kinds !== lights.map(({ kind }) => kind).join()) {
-      this.kinds = lights.map(({ kind }) => kind).join();
-      this.removeLamps();
+    const kinds = lights.map(({ kind }) => kind).join();
+    if (this.kinds !== kinds) {
+      this.kinds = kinds;
+      for (const lamp of this.lamps) lamp.removeFromParent().dispose();
       this.lamps = lights.map(lampOf);
       this.add(...this.lamps);
     }
@@ -64,10 +65,6 @@ export class Lighting extends Group {
 
   followCamera(camera: Camera): void {
     this.headlight.position.set(0, 0, 1).applyQuaternion(camera.quaternion);
-  }
-
-  removeLamps(): void {
-    for (const lamp of this.lamps) lamp.removeFromParent().dispose();
   }
 }
 

@@ -19,7 +19,7 @@ import type { Look, Texture } from "../../../web/src/view/index.ts";
 
 export type Finish = "solid" | "two-sided" | "line";
 
-export function colourOf([red = 0, green = 0, blue = 0]: number[]): Color {
+function colourOf([red = 0, green = 0, blue = 0]: number[]): Color {
   return new Color().setRGB(red, green, blue, SRGBColorSpace);
 }
 

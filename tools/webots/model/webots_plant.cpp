@@ -20,14 +20,6 @@ void listSlotTypes(const Program& program, Index index, std::vector<Index>& type
   for (Index i = 0; i < type.length; ++i) listSlotTypes(program, type.element, types);
 }
 
-std::vector<Index> portsOf(const std::vector<Binding>& bindings) {
-  std::vector<Index> ports;
-  for (const Binding& binding : bindings) {
-    if (std::ranges::count(ports, binding.port) == 0) ports.push_back(binding.port);
-  }
-  return ports;
-}
-
 void requireWholeSteps(const Robot& robot, const std::string& whose, Time period) {
   if (period % robot.stepLength() == 0) return;
   throw WorldError(concat(whose, " period is ", durationText(period), "; make it a multiple of the world's ",
@@ -88,9 +80,8 @@ void WebotsPlant::bindOutput(const Binding& binding) {
 
 // Null for a bool.
 const DeviceNumber* WebotsPlant::numberOf(const Binding& actuator) const {
-  const auto& numbers = findPortMessage(program_.definitionOf(actuator.port).receives, actuator.message)->numbers;
-  const auto found = std::ranges::find(numbers, actuator.inPayload, &DeviceNumber::inPayload);
-  return found == numbers.end() ? nullptr : &*found;
+  const PortMessage* listed = findPortMessage(program_.definitionOf(actuator.port).receives, actuator.message);
+  return findNumber(*listed, actuator.inPayload);
 }
 
 PlantOpening WebotsPlant::start(std::uint64_t seed, const std::string& keyframe) {
@@ -111,7 +102,7 @@ PlantOpening WebotsPlant::start(std::uint64_t seed, const std::string& keyframe)
   }
   // Webots has a sensor's first sample a period after this, so there are no readings at 0.
   robot_.restartSampling();
-  return {period_, portsOf(bindings_.sensors), portsOf(bindings_.actuators)};
+  return {period_, boundPorts(bindings_.sensors), boundPorts(bindings_.actuators)};
 }
 
 std::vector<ReadingInput> WebotsPlant::step(const PlantStep& step) {

@@ -1,6 +1,7 @@
 // A link that carries a model in its fragment, which a browser sends to no server: `#v1.gzip.BASE64`. The store writes
 // `#v1.json.BASE64`, which is not compressed: see tools/host/project.h.
 
+import { base64Of, bytesOf } from "../../../../web/package/base64.ts";
 import { MOST_CHARACTERS, readStored, type Stored } from "../project.ts";
 
 const VERSION = "1";
@@ -12,14 +13,12 @@ const MOST_BYTES = 2 * MOST_CHARACTERS;
 const DAMAGED = "is damaged. It may have been cut short on its way; ask for it again, or for the files.";
 
 function toBase64Url(bytes: Uint8Array): string {
-  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return base64Of(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
 /** In either alphabet, and also after a mail program has escaped it. */
 function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(decodeURIComponent(text).replaceAll("-", "+").replaceAll("_", "/"));
-  return Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  return bytesOf(decodeURIComponent(text).replaceAll("-", "+").replaceAll("_", "/"));
 }
 
 /** Throws when it would be too long. */
