@@ -34,6 +34,14 @@ if(EMSCRIPTEN)
   add_compile_options($<$<CONFIG:Release>:-Oz>)
 endif()
 
+if(NOT EMSCRIPTEN)
+  # An exported FMU holds the engine as a shared library. With its symbols hidden, the code is as fast as a program's.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(CMAKE_C_VISIBILITY_PRESET hidden)
+  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+  set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+endif()
+
 if(ARCHE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer)

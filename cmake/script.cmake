@@ -2,9 +2,9 @@
 # QuickJS; under Emscripten, wasm/ supplies the host.
 find_program(ARCHE_NODE node REQUIRED)
 
-# arche_bundle_script(NAME [PREFIX]) bundles engine/script/NAME/index.ts as NAME.js, an expression after PREFIX.
-function(arche_bundle_script name)
-  set(folder "${PROJECT_SOURCE_DIR}/engine/script/${name}")
+# arche_bundle_script(NAME FOLDER [PREFIX]) bundles FOLDER/index.ts as NAME.js, an expression after PREFIX.
+function(arche_bundle_script name folder)
+  set(folder "${PROJECT_SOURCE_DIR}/${folder}")
   set(bundler "${PROJECT_SOURCE_DIR}/tools/dev/script/bundle.mjs")
   set(output "${PROJECT_BINARY_DIR}/${name}.js")
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.ts")
@@ -21,14 +21,14 @@ target_link_libraries(arche_script PUBLIC arche_base)
 
 add_library(arche_translator STATIC EXCLUDE_FROM_ALL engine/script/prelude.cpp)
 target_link_libraries(arche_translator PUBLIC arche_script)
-arche_bundle_script(prelude)
+arche_bundle_script(prelude engine/script/prelude)
 arche_embed(arche_translator preludeFiles "${PROJECT_BINARY_DIR}/prelude.js")
 
 if(EMSCRIPTEN)
   return()
 endif()
 
-arche_bundle_script(translator)
+arche_bundle_script(translator engine/script/translator)
 arche_embed(arche_translator translatorFiles "${PROJECT_BINARY_DIR}/translator.js")
 target_sources(arche_translator PRIVATE engine/script/native/quickjs_translator.cpp)
 

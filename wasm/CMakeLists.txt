@@ -40,8 +40,12 @@ arche_objects(arche_script_bindings script_*.cpp arche_script)
 arche_objects(arche_mujoco_host mujoco_host.cpp arche_drive_core)
 arche_objects(arche_translator_host translator_host.cpp arche_script)
 set(translator "${PROJECT_BINARY_DIR}/translator.js")
-arche_bundle_script(translator "Module.loadTranslator = () => ")
+arche_bundle_script(translator engine/script/translator "Module.loadTranslator = () => ")
 target_sources(arche_translator_host PRIVATE "${translator}")
+arche_objects(arche_fmi_host fmi_host.cpp arche_fmi)
+set(fmu_reader "${PROJECT_BINARY_DIR}/fmu_reader.js")
+arche_bundle_script(fmu_reader engine/fmi/script "Module.loadFmuReader = () => ")
+target_sources(arche_fmi_host PRIVATE "${fmu_reader}")
 arche_objects(arche_compiler_bindings compiler/*.cpp arche_host)
 arche_objects(arche_batch_bindings library/*.cpp arche_host)
 arche_objects(arche_node_main archec/*.cpp arche_cli)
@@ -52,20 +56,21 @@ arche_module(arche_runtime web,node 1MB arche_engine_bindings arche_script_bindi
 target_link_options(arche_runtime PRIVATE --no-entry -sFILESYSTEM=0)
 
 # The compiler recurses, so it has as much stack as a native process.
-arche_module(arche_compiler web 8MB arche_translator_host arche_compiler_bindings)
+arche_module(arche_compiler web 8MB arche_translator_host arche_fmi_host arche_compiler_bindings)
 target_link_options(arche_compiler PRIVATE --no-entry -sFILESYSTEM=0)
 
 arche_module(arche_library web 8MB
-  arche_engine_bindings arche_script_bindings arche_mujoco_host arche_translator_host arche_compiler_bindings arche_batch_bindings)
+  arche_engine_bindings arche_script_bindings arche_mujoco_host arche_translator_host arche_fmi_host
+  arche_compiler_bindings arche_batch_bindings)
 target_link_options(arche_library PRIVATE --no-entry -sFILESYSTEM=0)
 
-arche_module(archec node 8MB arche_script_bindings arche_mujoco_host arche_translator_host arche_node_main)
+arche_module(archec node 8MB arche_script_bindings arche_mujoco_host arche_translator_host arche_fmi_host arche_node_main)
 target_link_options(archec PRIVATE -sNODERAWFS -sINVOKE_RUN=0 -sEXPORTED_RUNTIME_METHODS=callMain,ENV,FS,PATH)
 
-# Emscripten's optimiser of scripts cannot read the translator, so the playground's worker brings its own.
+# Emscripten's optimiser of scripts cannot read these two, so the playground's worker brings its own.
 foreach(module IN ITEMS arche_library archec)
-  target_link_options(${module} PRIVATE "--pre-js=${translator}")
-  set_target_properties(${module} PROPERTIES LINK_DEPENDS "${translator}")
+  target_link_options(${module} PRIVATE "--pre-js=${translator}" "--pre-js=${fmu_reader}")
+  set_target_properties(${module} PROPERTIES LINK_DEPENDS "${translator};${fmu_reader}")
 endforeach()
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")

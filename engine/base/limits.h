@@ -12,6 +12,12 @@ namespace arche::limits {
 // Loading. The nesting limits keep the recursive parts of the compiler inside WebAssembly's small stack.
 constexpr std::size_t kFileBytes = 64U << 20U;
 constexpr Index kFiles = 10'000;
+// An FMU's archive, all that is unpacked of it, and the elements of its inputs, outputs and parameters.
+constexpr std::size_t kFmuBytes = 512U << 20U;
+constexpr std::uint64_t kFmuUnpackedBytes = 1U << 30U;
+constexpr Index kFmuUnpackedFiles = 100'000;
+constexpr Index kFmuValues = 200'000;
+constexpr Index kFmuDimensions = 16;
 constexpr Index kNesting = 200;
 constexpr Index kExpressionDepth = 1'000;
 constexpr Index kParts = 1'000'000;

@@ -268,6 +268,8 @@ class BaseFinder {
       const std::string cure = suggestion(name.text, declared_.names(Namespace::Component));
       throw SourceError(name.span, withCure(concat("there is no component `", name.text, '`'), cure));
     }
+    if (declared_.components[base]->fmuBlock != nullptr)
+      throw SourceError(name.span, concat("an FMU is not extended; make ", name.text, " a part of ", own.name.text));
     const ComponentKind kind = declared_.components[base]->kind;
     if (kind != ComponentKind::Component && kind != own.kind) {
       const std::string_view keyword = kind == ComponentKind::Sensor ? "sensor" : "actuator";

@@ -8,6 +8,7 @@
 #include "engine/base/encoding.h"
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
+#include "engine/check/fmu_component.h"
 #include "engine/std/library.h"
 #include "engine/syntax/parser.h"
 
@@ -34,6 +35,7 @@ class Loader {
       }
       for (TableDecl& table : files_[next].tables) diagnostics_.attempt([&] { readFileOf(table); });
     }
+    declareFmus();
   }
 
  private:
@@ -66,15 +68,70 @@ class Loader {
   }
 
   void readFileOf(TableDecl& table) {
-    const auto named = std::ranges::find(table.properties, "file", [](const Property& next) { return next.name.text; });
-    if (named == table.properties.end() || named->value.kind != ExprKind::String) return;
-    const Name& written = named->value.name;
+    if (const Name* written = fileIn(table.properties))
+      readNamed(*written, [&](const std::string& path) { table.file = addData(path, read_(path)); });
+  }
+
+  static const Name* fileIn(const Properties& properties) {
+    const auto named = std::ranges::find(properties, "file", [](const Property& next) { return next.name.text; });
+    return named == properties.end() || named->value.kind != ExprKind::String ? nullptr : &named->value.name;
+  }
+
+  void readNamed(const Name& written, const std::function<void(const std::string&)>& readPath) {
     const std::string path = pathOfNextFile(written);
     try {
-      table.file = addData(path, read_(path));
+      readPath(path);
     } catch (const Refusal& refusal) {
       throw SourceError(written.span, concat("cannot read ", path, ": ", refusal.what()));
     }
+  }
+
+  // A block that declares nothing keeps the reason, which is an error only once something needs the block.
+  void declareFmus() {
+    std::set<std::string> components;
+    for (const FileTree& file : files_) {
+      for (const ComponentDecl& component : file.components) {
+        if (file.library.empty() && component.kind != ComponentKind::System) components.insert(component.name.text);
+      }
+    }
+    for (std::size_t next = 0, count = files_.size(); next < count; ++next) {
+      std::set<std::string> ownFmus;
+      for (PlatformDecl& block : files_[next].blocks) {
+        if (block.kind != PlatformDecl::Kind::Fmu || !block.diagnostics.isEmpty()) continue;
+        try {
+          if (components.contains(block.name.text) || !ownFmus.insert(block.name.text).second)
+            throw SourceError(block.name.span, concat("there is already a component `", block.name.text, "`; rename one"));
+          declareFmu(block, files_[next]);
+        } catch (const SourceError& error) {
+          block.diagnostics.add(error);
+        }
+      }
+    }
+  }
+
+  void declareFmu(PlatformDecl& block, FileTree& owner) {
+    const Name* written = fileIn(block.properties);
+    const std::string& name = block.name.text;
+    if (written == nullptr || block.index || name.empty() || nameLength(name) != name.size()) {
+      throw SourceError(block.keyword,
+                        R"(this needs a component's name and a file, as in `fmu Motor { file: "motor.fmu" }`)");
+    }
+    readNamed(*written, [&](const std::string& path) {
+      std::string archive = read_(path).bytes;
+      FmuDescription description = describeFmu(readDescriptionXml(archive));
+      block.fmu = std::make_shared<const LoadedFmu>(LoadedFmu{path, std::move(archive), std::move(description)});
+    });
+
+    FileTree parsed{.file = sources_.add(decodeText(block.fmu->path).text, componentText(block.fmu->description),
+                                         Sources::Origin::Fmu)};
+    files_.push_back({.file = parsed.file, .isData = true, .fmuBlock = &block});
+    parseFile(sources_, diagnostics_, parsed);
+    // The block is the declaration that users see.
+    ComponentDecl& component = owner.components.emplace_back(std::move(parsed.components.at(0)));
+    component.name = block.name;
+    component.span = block.keyword.through(block.name.span);
+    if (!block.title.empty()) component.title = block.title;
+    component.fmuBlock = &block;
   }
 
   // It is a source like the others, so that a fault in it is shown with its line.

@@ -1,4 +1,4 @@
-// Reads and parses a model's file and all that it imports, and reads its tables' files. The engine touches no file
+// Reads and parses a model's file and all that it imports, and reads its tables' files and its FMUs. The engine touches no file
 // itself, so the caller brings a reader: the disk for `archec`, or the open buffers for an editor.
 #pragma once
 

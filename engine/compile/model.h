@@ -17,6 +17,9 @@ namespace arche {
 // On, as under `archec run`, bodies take time, and CPUs, buses, memories and faults are simulated.
 enum class PlatformIs : bool { Off, On };
 
+// Only the native `archec run` can load an FMU.
+enum class FmusAre : bool { Listed, Simulated };
+
 // What to run, and from where. Empty names leave the choice to the model.
 struct Selection {
   std::string system;
@@ -24,6 +27,7 @@ struct Selection {
   std::vector<std::string> settings;  // `part.name=VALUE`
   PlatformIs platform = PlatformIs::Off;
   Compilation compilation = Compilation::WhenHot;
+  FmusAre fmus = FmusAre::Listed;
 };
 
 struct Unit;

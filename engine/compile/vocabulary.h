@@ -15,6 +15,7 @@ struct Vocabulary {
   Words delegation{"latency"};
   Words fault{"at", "every", "for", "crash", "freeze", "partition", "cut", "stuck", "value"};
   Words field{"range", "resolution", "unit"};
+  Words fmu{"file", "step", "tolerance"};
   Words frame{"id", "bytes", "extended"};
   Words function{"wcet"};
   Words link{"latency", "jitter", "loss", "duplicate", "ordered"};

@@ -5,6 +5,8 @@
 
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/plant/bindings.h"
+#include "engine/compile/platform/deploy.h"
+#include "engine/compile/system/fmus.h"
 #include "engine/compile/system/param_uses.h"
 #include "engine/compile/unit.h"
 
@@ -17,8 +19,7 @@ void checkPlatforms(const Model& model, Unit& unit) {
   for (const ComponentInfo& info : model.unit().components) {
     if (info.decl->kind != ComponentKind::System) continue;
     const Instance system = instantiate(model, {.system = info.decl->name.text, .platform = PlatformIs::On});
-    for (const auto& [severity, span, message] : system.unit().diagnostics.sorted())
-      unit.diagnostics.warning(span, severity == Severity::Error ? "`archec run` refuses this: " + message : message);
+    warnOfRefusals(system.unit().diagnostics, unit.diagnostics);
   }
 }
 
@@ -47,6 +48,7 @@ Instance checkWholeModel(const Model& model, CasesAre cases) {
     unit.diagnostics.merge(system.unit().diagnostics);
   }
   if (!all.hasErrors()) checkPlatforms(model, unit);
+  if (!all.hasErrors()) warnOfFmuBlocks(unit);
   const std::vector<CheckedCase> checked = checkPlans(unit);
   if (cases == CasesAre::Compiled && !all.hasErrors()) checkCases(model, checked, unit.diagnostics);
   return all;

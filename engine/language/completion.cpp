@@ -20,12 +20,12 @@ class Completer {
     // The mark after a label may be there already.
     const bool isMarked = site_.at(site_.word).isName() && site_.at(site_.word + 1).isAnyOf({":", "="});
     for (const Symbol* label : expected.labels)
-      add(resolver_, *label, label->name.text, isMarked ? "" : expected.labelMark);
+      add(resolver_, *label, label->name.text.substr(expected.prefix.size()), isMarked ? "" : expected.labelMark);
     for (const std::string& name : expected.properties) add({name, "property", concat(name, isMarked ? "" : ": ")});
     for (const Symbol* symbol : expected.symbols) {
       // A local that is being declared is no name for itself.
       if (symbol->name.span.begin != site_.at(site_.word).span.begin || symbol->kind != NameKind::Local)
-        add(resolver_, *symbol, symbol->name.text);
+        add(resolver_, *symbol, symbol->name.text.substr(expected.prefix.size()));
     }
     addTopLevel(expected.topLevel, expected.library);
     for (const std::string& keyword : expected.keywords) add({keyword, "keyword", keyword});

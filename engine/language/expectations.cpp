@@ -135,7 +135,7 @@ class Expectations {
     if (first_.isAnyOf({"component", "sensor", "actuator"}) && &before_ != &first_ && !before_.is("}"))
       return keywords("extends");
     if (!startsStatement() && !before_.closes) return {};
-    return Expected{.keywords = {kDeclarationKeywords.begin(), kDeclarationKeywords.end()}}.addKeywords("fn");
+    return Expected{.keywords = {kDeclarationKeywords.begin(), kDeclarationKeywords.end()}}.addKeywords("fn fmu");
   }
 
   Expected inComponent() {
@@ -218,7 +218,7 @@ class Expectations {
     if (site_.outer == BlockKind::Fields) return all.field;
     using Owner = std::pair<std::string_view, const std::vector<std::string>*>;
     for (const auto& [keyword, names] :
-         {Owner{"bus", &all.bus}, Owner{"cpu", &all.cpu}, Owner{"fault", &all.fault}, Owner{"frame", &all.frame},
+         {Owner{"bus", &all.bus}, Owner{"cpu", &all.cpu}, Owner{"fault", &all.fault}, Owner{"fmu", &all.fmu}, Owner{"frame", &all.frame},
           Owner{"memory", &all.memory}, Owner{"thread", &all.thread}, Owner{"fn", &all.function},
           Owner{"port", &all.delegation}, Owner{"simulation", &all.simulation}, Owner{"solver", &all.solver},
           Owner{"table", &all.table}}) {
@@ -236,7 +236,7 @@ class Expectations {
     if (first_.is("policy")) return {.keywords = vocabulary().policies};
     if (first_.is("method")) return {.keywords = vocabulary().tableMethods};
     const bool namesParts = first_.isAnyOf({"parts", "step", "cpu", "crash", "freeze", "partition", "cut", "stuck"});
-    return namesParts && site_.outer != BlockKind::Component ? values(namesInSystems()) : constants();
+    return namesParts && site_.outer != BlockKind::Component && &propertyNames() != &vocabulary().fmu ? values(namesInSystems()) : constants();
   }
 
   // The members of the site's system, with its threads and blocks. A plan is for the systems of its file, or else for
@@ -338,6 +338,9 @@ class Expectations {
       return {.keywords = {libraries.begin(), libraries.end()}};
     }
     const SymbolList owners = resolver_.follow(site_, site_.word - 2);
+    if (owners.empty()) {
+      if (Expected inFmu = restOfFmuName(root); !inFmu.prefix.empty()) return inFmu;
+    }
     if (owners.empty() && root == site_.word - 2) {
       const std::string library(words_[root].text);
       if (std::ranges::count(symbols_.librariesSeenFrom(site_.file), library) == 0) return {};
@@ -351,6 +354,25 @@ class Expectations {
     if (isLink && !site_.isInBrackets()) expected.symbols = among(expected.symbols, kLinkEnds);
     if (isCondition && !among(expected.symbols, kVariables | kLinkEnds).empty()) expected.addKeywords("state up");
     return expected;
+  }
+
+  // An FMU's `body.mass` is one name, so `m.body.` and a part's `{ body.` lead to no symbol of their own.
+  Expected restOfFmuName(Index root) {
+    const bool isLabel = site_.block == BlockKind::Part && root == site_.statement;
+    Index first = root;
+    SymbolList owners = isLabel ? SymbolList{symbols_.declaredAt(words_[site_.head + 1].span)} : SymbolList();
+    for (Index dot = site_.word - 2; owners.empty() && dot > root; --dot) {
+      if (!words_[dot].is(".")) continue;
+      owners = among(resolver_.follow(site_, dot - 1), kindsOf(NameKind::Part));
+      first = dot + 1;
+    }
+    if (owners.empty() || owners[0] == nullptr) return {};
+    Expected expected;
+    for (; first < site_.word; ++first) expected.prefix += words_[first].text;
+    SymbolList& members = isLabel ? expected.labels : expected.symbols;
+    members = resolver_.membersOf(*owners[0]);
+    std::erase_if(members, [&](const Symbol* member) { return !member->name.text.starts_with(expected.prefix); });
+    return members.empty() ? Expected() : expected;
   }
 
   // A state or an enum's value: in `goto("Idle")`, `door.state == "Open"` or `self.mode = "Run"`.

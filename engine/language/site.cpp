@@ -39,7 +39,7 @@ BlockKind blockOfDeclaration(const Word& head) {
   if (head.isAnyOf({"active", "deployment"})) return BlockKind::Deployment;
   if (head.is("connector")) return BlockKind::Connector;
   if (head.is("test-plan")) return BlockKind::Plan;
-  return head.isAnyOf({"enum", "fmu"}) ? BlockKind::Other : BlockKind::PropertyList;
+  return head.is("enum") ? BlockKind::Other : BlockKind::PropertyList;
 }
 
 BlockKind blockOfMember(const Word& head) {

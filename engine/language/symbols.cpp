@@ -130,7 +130,8 @@ void Symbols::addStates(const StateDecl& decl, Symbol* parent) {
 
 void Symbols::addBlocks(const std::vector<PlatformDecl>& blocks, Symbol* parent) {
   for (const PlatformDecl& block : blocks) {
-    if (block.kind != PlatformDecl::Kind::Loop) add(NameKind::PlatformBlock, block.name, parent, block.title);
+    // One with an FMU is there already, as a component.
+    if (block.kind != PlatformDecl::Kind::Loop && !block.fmu) add(NameKind::PlatformBlock, block.name, parent, block.title);
     addBlocks(block.body, parent);
   }
 }
@@ -144,6 +145,11 @@ SymbolList Symbols::atTop(Kinds kinds) const {
 const Symbol* Symbols::declaredAt(const Span& name) const {
   const auto found = byPlace_.find({name.file, name.begin});
   return found == byPlace_.end() ? nullptr : found->second;
+}
+
+Span Symbols::writtenAt(const Symbol& symbol) const {
+  const PlatformDecl* block = model_.files[symbol.name.span.file].fmuBlock;
+  return block == nullptr ? symbol.name.span : block->name.span;
 }
 
 const Symbol& Symbols::localAt(const Span& name, Index source) {

@@ -59,7 +59,9 @@ class Symbols {
   [[nodiscard]] SymbolList atTop(Kinds kinds) const;
   // Null when nothing is declared there.
   [[nodiscard]] const Symbol* declaredAt(const Span& name) const;
-  // The same, but a local is made for a name that is not in the trees.
+  // Where an editor can show it. For an FMU's variable, that is the `fmu` block.
+  [[nodiscard]] Span writtenAt(const Symbol& symbol) const;
+  // Like `declaredAt`, but a local is made for a name that is not in the trees.
   const Symbol& localAt(const Span& name, Index source = kNone);
 
   // The top-level symbol of one of these kinds that a name means, or null.

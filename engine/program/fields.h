@@ -69,6 +69,7 @@ ARCHE_FIELDS(Carriage, forward, back)
 ARCHE_FIELDS(Memory, name, size, used)
 ARCHE_FIELDS(PlannedFault, name, kind, targets, value, drawsOne, at, meanGap, length, stream)
 ARCHE_FIELDS(Platform, isOn, exists, cpus, timedParts, buses, channels, carriages, memories, faults, statusNames)
+ARCHE_FIELDS(FmuPart, part, step, tolerance, assumedOutputs)
 ARCHE_FIELDS(Stream, slot, key)
 ARCHE_FIELDS(Unsimulated, place, text, isCode, isOfPlatform)
 ARCHE_FIELDS(Term, at, factor)
@@ -108,7 +109,7 @@ auto fieldsOf(T& row) {
 ARCHE_FIELDS(Invariant, name, place, condition)
 ARCHE_FIELDS(Program, system, title, seed, duration, compilation, files, places, types, messages, strings, constants,
              formats, awaitables, tables, code, codePlaces, functions, largestFrame, components, scripts, parts, ports,
-             delegations, links, routes, hops, threads, streams, data, network, platform, invariants, unsimulated,
+             delegations, links, routes, hops, threads, streams, data, network, platform, fmus, invariants, unsimulated,
              listedUnsimulated)
 
 // A page's test cases travel in the same form. Their Programs and their inputs go apart.

@@ -54,6 +54,7 @@ MessageAtPort* messageOf(InputAction& action) {
 Index partOf(const Program& program, const Input& input) {
   if (const MessageAtPort* message = messageOf(input.action)) return program.ports[message->port].part;
   if (const auto* assign = std::get_if<AssignInput>(&input.action)) return assign->part;
+  if (const auto* fmu = std::get_if<FmuInput>(&input.action)) return fmu->part;
   const auto* push = std::get_if<PushInput>(&input.action);
   return push == nullptr ? kNone : push->part;
 }

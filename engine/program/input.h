@@ -56,7 +56,16 @@ struct BodyInput {
   Time duration = kNever;
 };
 
-using InputAction = std::variant<InjectInput, EmitInput, ReadingInput, AssignInput, PushInput, FaultInput, BodyInput>;
+// What an FMU gives at one of its communication points. It comes in before the model's own events of that time.
+struct FmuInput {
+  Index part = kNone;
+  std::vector<Slot> outputs;  // none when they stay as they are
+  std::string message;        // for a note, unless it is empty
+  bool hasFailed = false;     // the message is an error, which ends the run
+};
+
+using InputAction =
+    std::variant<InjectInput, EmitInput, ReadingInput, AssignInput, PushInput, FaultInput, BodyInput, FmuInput>;
 
 struct Input {
   Time time = 0;
@@ -66,6 +75,8 @@ struct Input {
   [[nodiscard]] bool is() const {
     return std::holds_alternative<Action>(action);
   }
+  // It is from a plant or an FMU, which would give it again.
+  [[nodiscard]] bool isReading() const { return is<ReadingInput>() || is<FmuInput>(); }
 };
 
 // Null for an action that carries no message.

@@ -9,6 +9,7 @@
 
 #include "engine/base/model_terms.h"
 #include "engine/program/bytecode.h"
+#include "engine/program/fmu_part.h"
 #include "engine/program/machine.h"
 #include "engine/program/network.h"
 #include "engine/program/plan_expression.h"
@@ -260,6 +261,7 @@ struct Program {
   std::vector<Slot> data;
   Network network;
   Platform platform;
+  std::vector<FmuPart> fmus;  // none unless they are simulated
   std::vector<Invariant> invariants;
 
   std::vector<Unsimulated> unsimulated;

@@ -312,7 +312,7 @@ std::string writeSavedInputs(const Program& program, const SavedInputs& saved) {
     entries.emplace(mishap.time, json.take());
   }
   for (const Input& input : saved.inputs) {
-    if (input.is<ReadingInput>()) continue;
+    if (input.isReading()) continue;
     writeInput(json, program, input);
     entries.emplace(input.time, json.take());
   }
@@ -331,7 +331,7 @@ std::string writeSavedInputs(const Program& program, const SavedInputs& saved) {
 std::string writeInputs(const Program& program, std::span<const Input> inputs) {
   JsonWriter json;
   json.array(inputs, [&](const Input& input) {
-    if (!input.is<ReadingInput>()) writeInput(json, program, input);
+    if (!input.isReading()) writeInput(json, program, input);
   });
   return json.take();
 }

@@ -24,7 +24,7 @@ struct SavedInputs {
 SavedInputs readSavedInputs(const Program& program, const Names& names, std::string_view bytes);
 // The whole file, with one entry to a line so that it can be edited and compared.
 std::string writeSavedInputs(const Program& program, const SavedInputs& saved);
-// The bare list. It leaves out a plant's readings.
+// The bare list. It leaves out the readings of plants and FMUs.
 std::string writeInputs(const Program& program, std::span<const Input> inputs);
 
 // `{ "fault": "stuck", "targets": ["s.out.v"], "value": 0 }`, which is how one is saved.

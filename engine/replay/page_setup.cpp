@@ -3,6 +3,7 @@
 #include "engine/replay/page_setup.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "engine/base/json.h"
@@ -16,12 +17,20 @@ namespace {
 const std::string& textOf(const Json& json) { return json.get_ref<const std::string&>(); }
 
 // The first number of a recording's row.
-enum RowKind : std::uint8_t { kInjectRow, kEmitRow, kReadingRow, kAssignRow };
+enum RowKind : std::uint8_t { kInjectRow, kEmitRow, kReadingRow, kAssignRow, kFmuRow };
 
 RowKind rowKindOf(const Input& input) {
   if (input.is<InjectInput>()) return kInjectRow;
   if (input.is<EmitInput>()) return kEmitRow;
   return input.is<ReadingInput>() ? kReadingRow : kAssignRow;
+}
+
+void writeFmuRow(JsonWriter& json, Time time, const FmuInput& fmu) {
+  json.beginArray();
+  for (const Slot number : std::array<Slot, 4>{kFmuRow, time, fmu.part, fmu.hasFailed ? 1 : 0}) json.value(number);
+  json.array(fmu.outputs);
+  if (!fmu.message.empty()) json.value(fmu.message);
+  json.endArray();
 }
 
 // A recording has thousands of inputs, all checked when they were made, so each travels as a row of numbers:
@@ -30,6 +39,7 @@ RowKind rowKindOf(const Input& input) {
 void writeRecorded(JsonWriter& json, const Program& program, const Input& input) {
   if (input.is<PushInput>() || input.is<FaultInput>() || input.is<BodyInput>())
     return json.value(writeInputs(program, {&input, 1}));
+  if (const auto* fmu = std::get_if<FmuInput>(&input.action)) return writeFmuRow(json, input.time, *fmu);
   const MessageAtPort* sent = messageOf(input.action);
   const auto* assign = std::get_if<AssignInput>(&input.action);
   json.beginArray();
@@ -52,6 +62,10 @@ Input readRecorded(const Program& program, const Names& names, const Json& row) 
   const Time time = row.at(1).get<Time>();
   Literal value;
   for (const Json& slot : row.at(4)) value.slots.push_back(slot.get<Slot>());
+  if (kind == kFmuRow) {
+    return {time, FmuInput{row.at(2).get<Index>(), std::move(value.slots), row.size() > 5 ? textOf(row.at(5)) : "",
+                           row.at(3).get<int>() != 0}};
+  }
   for (std::size_t i = 5; i < row.size(); i += 2) {
     value.strings.emplace_back(row.at(i).get<Index>(), row.at(i + 1).get<std::string>());
   }

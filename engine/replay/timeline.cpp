@@ -125,7 +125,7 @@ void Timeline::advance(Time until, NumberedSink* sink, std::int64_t work) {
 }
 
 void Timeline::requireLive() const {
-  if (isRecording()) throw Refusal("this run replays a plant's readings or a test case, so it takes no inputs");
+  if (isRecording()) throw Refusal("this run replays a plant, an FMU or a test case, so it takes no inputs");
 }
 
 std::optional<std::size_t> Timeline::addInput(InputAction action, const std::vector<Breakpoint>& breakpoints) {
@@ -201,7 +201,7 @@ void Timeline::restart(SavedInputs saved) {
 }
 
 void Timeline::setEnd(Time end) {
-  if (isRecording()) throw Refusal("this run replays a plant's readings or a test case, so it ends where they do");
+  if (isRecording()) throw Refusal("this run replays a plant, an FMU or a test case, so it ends where they do");
   spec_.end = std::clamp(end, reached(), kLongestRun);
 }
 

@@ -65,6 +65,12 @@ Progress Kernel::advance(Time until, std::int64_t workLimit) {
   return Progress::Reached;
 }
 
+bool Kernel::approach(Time time, std::int64_t workLimit) {
+  if (program_.network.exists && !continuous_.advance(time, workLimit)) return false;
+  if (time > state_.now) scheduler_.beginInstant(time);
+  return true;
+}
+
 // A run that is followed goes one event at a time, so the usual loop need not look out for anyone. This gives the work
 // at which the next event is done.
 [[gnu::noinline]] std::int64_t Kernel::announceStep() {
@@ -252,6 +258,7 @@ void Kernel::apply(const Input& input) {
 void Kernel::take(const Input& input) {
   if (const auto* push = std::get_if<PushInput>(&input.action)) return continuous_.push(*push);
   if (const auto* fault = std::get_if<FaultInput>(&input.action)) return faults_.take(*fault);
+  if (const auto* fmu = std::get_if<FmuInput>(&input.action)) return takeOutputs(*fmu);
   // The plant does the rest.
   if (const auto* push = std::get_if<BodyInput>(&input.action)) {
     return tracer_.write(
@@ -271,6 +278,14 @@ void Kernel::take(const Input& input) {
   const PortMessage& listed = *findPortMessage(program_.definitionOf(port).sends, message);
   if (input.is<EmitInput>()) return transport_.send(port, listed, payload.data());
   transport_.sendReading(port, listed, payload.data());
+}
+
+void Kernel::takeOutputs(const FmuInput& fmu) {
+  const Index place = program_.componentOf(fmu.part).place;
+  if (fmu.hasFailed) tracer_.endRun(fmu.part, place, fmu.message);
+  if (!fmu.message.empty()) tracer_.note(fmu.part, place, fmu.message);
+  std::ranges::copy(fmu.outputs, state_.dataOf(state_.parts[fmu.part]));
+  state_.network.solver.touch(fmu.part);
 }
 
 // A value from outside, with its strings made the run's own.

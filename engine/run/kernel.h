@@ -20,6 +20,8 @@ class Kernel {
   void start();
   // Runs everything up to and including `until`, unless the run's work reaches `workLimit` first.
   Progress advance(Time until, std::int64_t workLimit);
+  // From the nanosecond before `time`, which is finished, to the start of its instant. False when it must pause first.
+  bool approach(Time time, std::int64_t workLimit);
   void apply(const Input& input);
 
  private:
@@ -39,6 +41,7 @@ class Kernel {
   void handleRare(PartState& part, Index event);
   void choose();
   void take(const Input& input);
+  void takeOutputs(const FmuInput& fmu);
   std::vector<Slot> slotsOf(Index part, const Literal& literal);
 
   const Executable& executable_;

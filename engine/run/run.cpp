@@ -57,6 +57,17 @@ Progress Run::advance(Time until, TraceSink* sink, std::int64_t work) {
   }
 }
 
+Progress Run::approach(Time time, TraceSink* sink, std::int64_t work) {
+  if (time <= now()) return hasEnded() ? Progress::Ended : Progress::Reached;
+  const std::int64_t limit = workDone() + work;
+  if (const Progress progress = advance(time - 1, sink, work); progress != Progress::Reached) return progress;
+  try {
+    return Kernel(*executable_, state_, sink).approach(time, limit) ? Progress::Reached : Progress::Paused;
+  } catch (const RunEnded&) {
+    return Progress::Ended;
+  }
+}
+
 Progress Run::advanceKernel(Time until, TraceSink* sink, std::int64_t workLimit) {
   return Kernel(*executable_, state_, sink).advance(until, workLimit);
 }

@@ -38,7 +38,9 @@ class Run {
   // Runs everything up to and including `until`. A unit of work is about one event. The sink may be null.
   // Where and how often a run pauses changes nothing in it.
   Progress advance(Time until, TraceSink* sink, std::int64_t work = kUnlimitedWork);
-  // Takes an input at the present time, whose instant must be finished. `advance(now())` then finishes it again.
+  // The same, but it stops at `time` with none of that instant's events done.
+  Progress approach(Time time, TraceSink* sink, std::int64_t work = kUnlimitedWork);
+  // Takes an input at the present time, whose instant must be finished or not begun. `advance(now())` then finishes it.
   void apply(const Input& input, TraceSink* sink);
   // Writes what has gone wrong outside the model, as the system's own.
   void report(Trouble trouble, Index place, std::string_view text, TraceSink* sink);

@@ -80,7 +80,12 @@ void readContents(Parser& parser, PlatformDecl& block) {
 }
 
 PlatformDecl readMember(Parser& parser) {
-  if (atPlatformBlock(parser)) return parsePlatformBlock(parser);
+  if (atPlatformBlock(parser)) {
+    PlatformDecl block = parsePlatformBlock(parser);
+    if (block.kind == Kind::Fmu)
+      block.diagnostics.add({block.keyword, "an `fmu` block declares a component; move it to the top level"});
+    return block;
+  }
   PlatformDecl declared{.keyword = parser.peek().span};
   if (parser.accept("thread")) {
     declared.kind = Kind::Thread;
@@ -114,10 +119,6 @@ PlatformDecl parsePlatformBlock(Parser& parser) {
     block.title = parser.optionalTitle();
   }
   const Span contents = parser.rawBlock();
-  if (block.kind == Kind::Fmu) {
-    parser.noteForeign(contents.begin - 1, contents.end + 1);
-    return block;
-  }
   block.diagnostics.collect([&](Diagnostics& own) {
     Parser inner(parser, own, contents);
     readContents(inner, block);

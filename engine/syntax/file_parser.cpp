@@ -33,7 +33,7 @@ class FileParser : Parser {
     if (at("active") || at("deployment")) return tree_.deployments.push_back(parseDeployment(*this));
     if (at("simulation")) return simulation();
     if (peekWord() == "test-plan") return tree_.testPlans.push_back(parseTestPlan(*this));
-    if (atPlatformBlock(*this)) return tree_.blocks.push_back(parsePlatformBlock(*this));
+    if (atPlatformBlock(*this)) return platformBlock();
     if (atKeyword("stat") || atKeyword("lock"))
       throw SourceError(peek().span, concat("a `", peek().text, "` belongs to a part; move it into a component"));
     throw unexpected("a declaration such as `message`, `component` or `system`",
@@ -41,6 +41,16 @@ class FileParser : Parser {
   }
 
   void component(ComponentKind kind) { tree_.components.push_back(parseComponent(*this, kind)); }
+
+  void platformBlock() {
+    tree_.blocks.push_back(parsePlatformBlock(*this));
+    forgetFileIfGuessing(tree_.blocks.back().properties);
+  }
+
+  // A block that may be inside a comment must not have a file read.
+  void forgetFileIfGuessing(Properties& properties) const {
+    if (isGuessing()) std::erase_if(properties, [](const Property& next) { return next.name.text == "file"; });
+  }
 
   void import() {
     // A line that may be inside a comment must not have a file read.
@@ -115,8 +125,7 @@ class FileParser : Parser {
     heading(declared, "the table's name");
     if (!at("{")) throw unexpected("`{`");
     declared.properties = optionalProperties();
-    // It may be inside a comment, and must then have no file read.
-    if (isGuessing()) std::erase_if(declared.properties, [](const Property& next) { return next.name.text == "file"; });
+    forgetFileIfGuessing(declared.properties);
     tree_.tables.push_back(std::move(declared));
   }
 

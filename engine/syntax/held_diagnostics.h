@@ -23,6 +23,9 @@ class HeldDiagnostics {
     list_ = own.sorted();
   }
 
+  void add(const SourceError& error) { list_.push_back({Severity::Error, error.span(), error.message()}); }
+  [[nodiscard]] bool isEmpty() const { return list_.empty(); }
+
   // Reports them as if they had just been found, so it throws GiveUp when the parser did.
   void release(Diagnostics& diagnostics) const {
     for (const auto& [severity, span, message] : list_) {

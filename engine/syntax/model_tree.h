@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -184,6 +185,9 @@ struct PlantDecl {
   HeldDiagnostics diagnostics;
 };
 
+struct PlatformDecl;
+struct LoadedFmu;
+
 struct ComponentDecl : Named {
   ComponentKind kind = ComponentKind::Component;
   Span span;
@@ -205,6 +209,7 @@ struct ComponentDecl : Named {
   std::optional<Properties> solver;
   std::optional<PlantDecl> plant;
   std::optional<Name> symbol;
+  const PlatformDecl* fmuBlock = nullptr;  // that declares it
   // The language of its first body that is not `arche`, which its guards may use.
   Language guardLanguage = Language::Arche;
   // Once it is merged with its base: each name that it declares again, and where that was first declared.
@@ -231,6 +236,7 @@ struct PlatformDecl {
   Expr from;                    // a loop's bounds
   Expr to;
   std::vector<PlatformDecl> body;
+  std::shared_ptr<const LoadedFmu> fmu;  // what an `fmu` block names, once that is read
 };
 
 struct DeploymentDecl : Named {
@@ -267,7 +273,8 @@ struct Damage {
 struct FileTree {
   Index file = kNone;
   std::string library;  // `electrical` for std.electrical; empty for a user's file
-  bool isData = false;  // it holds a table's numbers, and declares nothing
+  bool isData = false;  // it is a table's or an FMU's, and declares nothing
+  const PlatformDecl* fmuBlock = nullptr;  // that names it
   std::vector<ImportDecl> imports;
   std::vector<ConstDecl> constants;
   std::vector<EnumDecl> enums;

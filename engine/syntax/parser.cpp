@@ -135,10 +135,28 @@ Name Parser::dottedName(std::string_view what) {
   return whole;
 }
 
+void Parser::extendToPath(Name& name) {
+  for (;;) {
+    const Token next = peekAfter(token_);
+    if (at(".") && next.kind == TokenKind::Name) {
+      take();
+      append(name.text, '.', take().text);
+    } else if (at("[") && next.kind == TokenKind::Integer && peekAfter(next).is("]")) {
+      take();
+      append(name.text, '[', take().text, ']');
+      take();
+    } else {
+      name.span = since(name.span);
+      return;
+    }
+  }
+}
+
 std::string Parser::optionalTitle() { return token_.kind == TokenKind::String ? take().detail : ""; }
 
 void Parser::heading(Named& named, std::string_view what) {
   named.name = name(what);
+  if (sources_.isFmu(range_.file)) extendToPath(named.name);
   named.title = optionalTitle();
 }
 
@@ -236,6 +254,7 @@ void Parser::loopHead(Name& counter, Expr& from, Expr& to) {
 void Parser::property(Properties& properties, std::set<std::string>& seen,
                       const std::function<std::optional<Expr>(const Name& key)>& special) {
   Name key = word("a property's name");
+  extendToPath(key);
   expect(":", concat("after ", key.text));
   std::optional<Expr> own = special ? special(key) : std::nullopt;
   Expr value = own ? std::move(*own) : bracketed();

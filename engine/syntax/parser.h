@@ -144,6 +144,8 @@ class Parser {
   // Adds the token at the cursor to one of the layout's sets.
   void noteToken(std::set<Index> Layout::* role) const;
   void takeAsOneWord(Index end);
+  // An FMU's variable may be called `body.r[1]`.
+  void extendToPath(Name& name);
   // After an error the cursor may have been put at the next token, past some blanks.
   [[nodiscard]] Index endOfText(Index begin, Index end) const;
 

@@ -10,8 +10,8 @@ namespace {
 constexpr std::size_t kBlockBytes = 256;
 }
 
-Index Sources::add(std::string name, std::string text) {
-  File file{std::move(name), std::move(text), {0}, {0}};
+Index Sources::add(std::string name, std::string text, Origin origin) {
+  File file{std::move(name), std::move(text), origin, {0}, {0}};
   const std::string_view bytes = file.text;
   for (std::size_t at = bytes.find('\n'); at != std::string_view::npos; at = bytes.find('\n', at + 1)) {
     file.lineStarts.push_back(static_cast<Index>(at + 1));

@@ -22,11 +22,15 @@ struct Span {
 
 class Sources {
  public:
+  // An FMU's text is the component that stands for it, which no user has written.
+  enum class Origin : bool { Written, Fmu };
+
   // `text` is UTF-8 with `\n` line ends.
-  Index add(std::string name, std::string text);
+  Index add(std::string name, std::string text, Origin origin = Origin::Written);
 
   [[nodiscard]] Index count() const { return sizeOf(files_); }
   [[nodiscard]] const std::string& name(Index file) const { return files_[file]->name; }
+  [[nodiscard]] bool isFmu(Index file) const { return file < count() && files_[file]->origin == Origin::Fmu; }
   [[nodiscard]] std::string_view text(Index file) const { return files_[file]->text; }
   [[nodiscard]] std::string_view text(const Span& span) const {
     return text(span.file).substr(span.begin, span.end - span.begin);
@@ -41,6 +45,7 @@ class Sources {
   struct File {
     std::string name;
     std::string text;
+    Origin origin;
     std::vector<Index> lineStarts;
     // The characters before each block of bytes, so that a column on a very long line is quick to find.
     std::vector<Index> charactersBeforeBlock;

@@ -48,8 +48,8 @@ std::string describeStatus(const Timeline& timeline) {
   json.endArray();
   json.key("inputTimes").beginArray();
   forEachMark(timeline.spec().inputs, timeline.reached(), &Input::time, [&](const Input& input) {
-    // A plant's readings come all the time, and would say nothing.
-    if (!input.is<ReadingInput>()) json.value(timeAsNumber(input.time));
+    // Readings come all the time, and would say nothing.
+    if (!input.isReading()) json.value(timeAsNumber(input.time));
   });
   json.endArray();
   const std::optional<SolverStatistics> statistics =

@@ -1,9 +1,9 @@
 # Everything but main.cpp is a library, so that tests can link it.
 arche_library(arche_cli tools/archec USES arche_pages arche_store)
 
-# wasm/CMakeLists.txt links the archec of the npm package, whose server is Node's, and which has MuJoCo.
+# wasm/CMakeLists.txt links the archec of the npm package, whose server is Node's, and which has MuJoCo but no FMUs.
 if(EMSCRIPTEN)
-  set_source_files_properties(own_mujoco.cpp serving/page_server.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  set_source_files_properties(native_fmus.cpp own_mujoco.cpp serving/page_server.cpp PROPERTIES HEADER_FILE_ONLY ON)
   return()
 endif()
 

@@ -7,6 +7,7 @@
 #include "engine/base/text.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/dump.h"
+#include "tools/archec/native_fmus.h"
 #include "tools/archec/physics.h"
 #include "tools/host/console.h"
 #include "tools/host/flag_values.h"
@@ -176,7 +177,7 @@ void addTestFlags(CLI::App& sim, SimOptions& options) {
       ->group(group);
   sim.add_flag("--mujoco", options.plant.isBuiltIn, "Run the plant in the built-in MuJoCo: in the page, or under Node")
       ->group(group);
-  addRead(sim, "--plant-timeout", options.plant.timeout, readPeriod, "How long to wait for each answer; else 10s")
+  addRead(sim, "--plant-timeout", options.plant.timeout, readPeriod, "How long to wait for each answer of a plant or an FMU; else 10s")
       ->type_name("DURATION")
       ->group(group);
   TestOptions& test = options.test;
@@ -226,13 +227,21 @@ void addPlaygroundFlags(CLI::App& playground, PlaygroundOptions& options) {
 
 void addGenFlags(CLI::App& gen, GenOptions& options) {
   addModel(gen, options.file);
-  const auto checkTarget = [](const std::string& target) {
-    if (target != "mujoco") throw Refusal(concat("--target: there is no target `", target, "`; there is mujoco"));
+  const auto readTarget = [](const std::string& target) {
+    if (target == "mujoco" || target == "fmu") return target == "fmu" ? GenOptions::Target::Fmu : GenOptions::Target::Mujoco;
+    throw Refusal(concat("there is no target `", target, "`; there are mujoco and fmu"));
   };
-  gen.add_option_function<std::string>("--target", checkTarget, "What to write it for")
+  addRead(gen, "--target", options.target, readTarget, "The bridge to MuJoCo, or the model as a co-simulation FMU")
       ->required()
-      ->type_name("mujoco");
-  addRead(gen, "--out", options.folder, readText("the name of a folder"), "Write into DIR/mujoco; else out/mujoco")
+      ->type_name("mujoco|fmu");
+  const auto readVersion = [](const std::string& version) {
+    if (version == "2" || version == "2.0") return FmiVersion::Two;
+    if (version == "3" || version == "3.0") return FmiVersion::Three;
+    throw Refusal(concat("there is no version `", version, "`; there are 2 and 3"));
+  };
+  addRead(gen, "--fmi", options.fmi, readVersion, "The FMU's version of FMI; else 2")->type_name("2|3");
+  addRepeated(gen, "--watch", options.watch, "The FMU's outputs; else all values")->delimiter(',')->type_name("NAME,...");
+  addRead(gen, "--out", options.folder, readText("the name of a folder"), "Write into DIR/mujoco or DIR/fmu; else under out")
       ->type_name("DIR");
   addSystem(gen, options.system);
 }
@@ -299,7 +308,7 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
     addExperimentFlags(sim, options);
   };
   addSimulation("sim", "Run a model and print its trace; bodies take no time", PlatformIs::Off);
-  addSimulation("run", "The same, with execution times, CPUs, buses, memories and faults", PlatformIs::On);
+  addSimulation("run", "The same, with execution times, CPUs, buses, memories, faults and FMUs", PlatformIs::On);
   addSimulation("test", "Run the test plans, as `run --test` does", PlatformIs::On);
   bool explains = false;
   CLI::App& checking = addCommand("check", "Report a model's errors and warnings, and run nothing",
@@ -323,7 +332,8 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
   addModel(dump, options.file);
   addSystem(dump, options.selection.system);
   GenOptions gen;
-  addGenFlags(addCommand("gen", "Write the bridge to a model's plant", [&] { return generateMujocoBridge(gen); }), gen);
+  const auto generate = [&] { return gen.target == GenOptions::Target::Fmu ? generateFmu(gen) : generateMujocoBridge(gen); };
+  addGenFlags(addCommand("gen", "Write the bridge to a model's plant, or the model as an FMU", generate), gen);
   StoreOptions store;
   CLI::App& site = *app.add_subcommand("store", "Work with a folder of packages")
                         ->add_subcommand("site", "Write a static site of the packages, with a page to try each");
@@ -357,6 +367,7 @@ int complain(std::string_view message, ExitStatus status) {
 int runCommandLine(int argc, const char* const* argv, std::string_view version) {
   guardStreams();
   try {
+    hostFmuIfAsked({argv, static_cast<std::size_t>(argc)});
     return dispatch(argc, argv, version);
   } catch (const Refusal& refusal) {
     return complain(refusal.what(), kExitRefused);

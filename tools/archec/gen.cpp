@@ -51,6 +51,7 @@ std::optional<std::string> bindingsFile(const LoadedModel& loaded, const std::st
 }  // namespace
 
 int generateMujocoBridge(const GenOptions& options) {
+  if (options.fmi || !options.watch.empty()) throw Refusal("--fmi and --watch go with --target fmu");
   std::optional<LoadedModel> loaded = loadModel(options.file, {.system = options.system}, PlantIs::Present);
   if (!loaded) return kExitRefused;
   const PlantBindings& bindings = mujocoPlantOf(*loaded);
@@ -65,10 +66,7 @@ int generateMujocoBridge(const GenOptions& options) {
     return kExitRefused;
   }
 
-  const fs::path folder = fs::path(options.folder) / "mujoco";
-  std::error_code failure;
-  fs::create_directories(folder, failure);
-  if (failure) throw Refusal(concat("cannot make the folder ", folder.string(), ": ", failure.message()));
+  const fs::path folder = makeFolder(fs::path(options.folder) / "mujoco");
   // The MJCF is used where it is, so that its includes and meshes are found and an edit needs no new bridge.
   const fs::path mjcf = fs::absolute(bindings.file);
   const std::optional<std::string> json =

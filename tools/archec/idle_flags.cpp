@@ -29,7 +29,7 @@ void warnOfIdleFlags(const SimOptions& options) {
       runsTests || sweeps || options.quiet || (!options.html.empty() && !options.json && !options.recordsRun());
   warnIf(options.filter.isAsked() && printsNoTrace, "a filter of the trace", "no trace is printed");
   warnIf(options.port && !options.serves, "--port", "add --serve");
-  warnIf(options.plant.timeout && options.plant.command.empty(), "--plant-timeout", "add --plant");
+  warnIf(options.plant.timeout && !options.runsOutsideCode(), "--plant-timeout", "add --plant");
   warnIf(sweeps && options.series.every, "--every", "a sweep measures at the end of each run");
   if (sweeps) return;
   const bool showsOneRun = !options.html.empty() || options.recordsSeries();

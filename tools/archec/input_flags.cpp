@@ -103,7 +103,8 @@ Surroundings surroundingsOf(const SimOptions& options) {
   return {[&options](const Program& program) { return gatherInputs(program, options); },
           [&options](const TestCase& each) {
             return PlantLauncher(options.plant, *each.program, each.plant.get(), each.startChanges).launch();
-          }};
+          },
+          [&options](const TestCase& each) { return options.launchFmus ? options.launchFmus(*each.program, each.length) : nullptr; }};
 }
 
 std::uint64_t seedOf(const Program& program, const SimOptions& options, const SavedInputs& given) {

@@ -13,6 +13,7 @@
 #include "engine/compile/plant/plant_choice.h"
 #include "engine/drive/experiments/case_runner.h"
 #include "engine/drive/experiments/sweep_axis.h"
+#include "engine/fmi/description.h"
 
 namespace arche {
 
@@ -23,9 +24,14 @@ struct SeriesOptions {
   std::optional<Time> every;
 };
 
+// Starts the FMUs of a run that ends at this time. Gives null for a Program with none.
+using LaunchFmus = std::function<std::unique_ptr<Cosimulation>(const Program&, Time end)>;
+
+constexpr Time kAnswerTimeout = 10 * kSecond;
+
 struct PlantOptions {
   std::string command;
-  std::optional<Time> timeout;  // of the wall clock, for each answer
+  std::optional<Time> timeout;  // of the wall clock, for each answer of a plant or an FMU
   bool isBuiltIn = false;       // --mujoco
   bool wantsPoses = false;      // for a page
 };
@@ -71,6 +77,7 @@ struct SimOptions {
   std::string inputsFile;
   std::string savedInputs;  // what that holds; it is read once, since it may be a pipe
   std::string world;        // under --mujoco, once the model is loaded: see tools/host/world.h
+  LaunchFmus launchFmus;    // likewise; empty unless the model has an FMU that is simulated
   SeriesOptions series;
   PlantOptions plant;
   TestOptions test;
@@ -87,8 +94,10 @@ struct SimOptions {
   // The page runs the model itself, and nothing is run here.
   [[nodiscard]] bool onlyWritesLivePage() const {
     return !html.empty() && !json && !recordsRun() && !runsTests() && test.caseId.empty() && sweeps.empty() &&
-           plant.command.empty();
+           !runsOutsideCode();
   }
+  // A page cannot, so it replays such a run.
+  [[nodiscard]] bool runsOutsideCode() const { return !plant.command.empty() || launchFmus; }
   // With an empty path for each that is not asked for.
   [[nodiscard]] std::vector<std::pair<std::string_view, std::string>> outputsByFlag() const {
     return {{"--html", html},        {"--csv", series.csv},     {"--vcd", series.vcd}, {"--perfetto", perfetto},
@@ -112,9 +121,14 @@ struct PlaygroundOptions {
 };
 
 struct GenOptions {
+  enum class Target : bool { Mujoco, Fmu };
+
+  Target target = Target::Mujoco;
   std::string file;
   std::string system;
   std::string folder = "out";
+  std::optional<FmiVersion> fmi;
+  std::vector<std::string> watch;
 };
 
 }  // namespace arche

@@ -78,7 +78,6 @@ class ProcessChannel : public LineChannel {
   }
 
  private:
-  static constexpr Time kAnswerTimeout = 10 * kSecond;
   // Webots' library looks for Webots for 50 seconds, and the bridge then says what is wrong.
   static constexpr Time kWebotsStartTimeout = 60 * kSecond;
   static constexpr auto kTimeToStop = 2s;

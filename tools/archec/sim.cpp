@@ -1,8 +1,11 @@
 // `archec sim`, `run` and `test`: refuses what it can before anything runs or is written, then hands over to one run or
 // to the test plans.
+#include <algorithm>
+
 #include "engine/syntax/name_forms.h"
 #include "tools/archec/commands.h"
 #include "tools/archec/idle_flags.h"
+#include "tools/archec/native_fmus.h"
 #include "tools/archec/overwriting.h"
 #include "tools/archec/own_mujoco.h"
 #include "tools/archec/single_run.h"
@@ -36,6 +39,12 @@ void refuseClashingFlags(const SimOptions& options) {
   }
 }
 
+// A case or a point of a sweep may lengthen an array of parts that is empty.
+bool mayGainFmus(const LoadedModel& loaded, const SimOptions& options) {
+  const bool buildsAgain = options.runsTests() || !options.test.caseId.empty() || !options.sweeps.empty();
+  return buildsAgain && std::ranges::any_of(loaded.model.checked().files, [](const FileTree& file) { return file.fmuBlock != nullptr; });
+}
+
 int runAsAsked(const LoadedModel& loaded, const SimOptions& options) {
   if (!options.sweeps.empty()) return runSweep(loaded, options);
   if (options.runsTests()) return runTests(loaded, options);
@@ -48,9 +57,12 @@ int runAsAsked(const LoadedModel& loaded, const SimOptions& options) {
 int simulate(SimOptions options) {
   if (options.serves) return serve(std::move(options));
   refuseClashingFlags(options);
-  warnOfIdleFlags(options);
+  if (options.selection.platform == PlatformIs::On) options.selection.fmus = fmusUnderRun();
   std::optional<LoadedModel> loaded = loadModel(options.file, options.selection, options.plantIs());
   if (!loaded) return kExitRefused;
+  if (!loaded->program.fmus.empty() || (options.selection.fmus == FmusAre::Simulated && mayGainFmus(*loaded, options)))
+    options.launchFmus = fmuLauncherOf(loaded->model, options.plant.timeout.value_or(kAnswerTimeout));
+  warnOfIdleFlags(options);
   options.plant.wantsPoses = !options.html.empty();
   if (options.plant.isBuiltIn) {
     options.world =

@@ -43,7 +43,7 @@ class TerminalRun {
       series_.sample(run_, false);
     }
     if (wasInterrupted()) return;
-    harness_.finishPlant();
+    harness_.finish();
     series_.sample(run_, true);
     series_.commit();
     if (perfetto_) perfetto_->commit();
@@ -153,14 +153,14 @@ PageContents livePage(const LoadedModel& loaded, const SimOptions& options) {
   return livePage(loaded, options, specFromFlags(loaded, options, nullptr));
 }
 
-// With no plant, the page can run the case again under another seed or with other params.
+// With no plant or FMU, the page can run the case again under another seed or with other params.
 std::string recordedPage(const LoadedModel& loaded, Harness& harness, const SimOptions& options,
                          const TestCase* testCase) {
   const Program& program = harness.run().program();
   PageSetup setup{harness.recording(), plotsOf(options)};
   setup.world = options.plant.isBuiltIn ? options.world : replayedWorld(loaded, harness.plant());
   if (testCase != nullptr) setup.outcome = describeOutcome(*harness.caseResult());
-  if (testCase != nullptr && options.plant.command.empty()) {
+  if (testCase != nullptr && !options.runsOutsideCode()) {
     setup.cases = {*testCase};
     setup.paramUses = testCase->paramUses;
     setup.caseInputs = writeSavedInputs(program, {harness.spec().inputs, harness.spec().chance});
@@ -172,10 +172,10 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
   const Program& program = testCase == nullptr ? loaded.program : *testCase->program;
   const RunSpec spec = specFromFlags(loaded, options, testCase);
 
-  // A page runs the model itself, so it can be written at once. With a plant or a case the run is made here, and the
+  // A page runs the model itself, so it can be written at once. With a plant, an FMU or a case the run is made here, and the
   // page replays what they did.
   const bool writesPage = !options.html.empty();
-  const bool records = writesPage && (testCase != nullptr || !options.plant.command.empty());
+  const bool records = writesPage && (testCase != nullptr || options.runsOutsideCode());
   if (writesPage && !records) {
     const PageContents page = livePage(loaded, options, spec);
     writeFile(options.html, renderPage(*page.program, page.setup));
@@ -194,7 +194,8 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
       testCase != nullptr ? testCase->plant.get() : (loaded.plant ? &*loaded.plant : nullptr);
   const std::unique_ptr<Plant> plant = canRun ? PlantLauncher(options.plant, program, bindings).launch() : nullptr;
   const std::string& keyframe = testCase == nullptr ? options.selection.keyframe : testCase->keyframe;
-  Harness harness(program, spec, {plant.get(), keyframe, testCase, records});
+  const std::unique_ptr<Cosimulation> fmus = options.launchFmus ? options.launchFmus(program, spec.end) : nullptr;
+  Harness harness(program, spec, {plant.get(), keyframe, testCase, records, fmus.get()});
 
   // Even a run that cannot start prints its result, so that --json always gives a whole document.
   TracePrinter printer(harness.run(), loaded.model.sources(), std::move(style), spec.seed);

@@ -36,13 +36,13 @@ std::string whyUnreadable(const fs::path& path) {
   return withCure("there is no such file", near ? concat("did you mean `", *near, "`?") : "");
 }
 
-std::string readToEnd(std::FILE* file) {
+std::string readToEnd(std::FILE* file, std::size_t mostBytes = limits::kFileBytes) {
   std::string bytes;
   std::array<char, 1U << 16U> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), file)) {
     bytes.append(block.data(), count);
-    if (bytes.size() > limits::kFileBytes)
-      throw Refusal(concat("the file is larger than ", limits::kFileBytes >> 20U, " MB"));
+    if (bytes.size() > mostBytes)
+      throw Refusal(concat("the file is larger than ", mostBytes >> 20U, " MB"));
     // At a terminal, one more read would wait for a second Ctrl-D.
     if (count < block.size()) break;
   }
@@ -56,7 +56,7 @@ std::string readToEnd(std::FILE* file) {
 std::string readFile(const std::string& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) throw Refusal(whyUnreadable(path));
-  return readToEnd(file.get());
+  return readToEnd(file.get(), path.ends_with(".fmu") ? limits::kFmuBytes : limits::kFileBytes);
 }
 
 std::string readFileOrInput(const std::string& path) { return path == "-" ? readToEnd(stdin) : readFile(path); }
@@ -97,6 +97,13 @@ OutputFile::~OutputFile() {
   std::remove(temporary_.c_str());
   endTemporary(temporary_);
   if (!hasFailed_) printMessage("note", concat(path_, " was not written"));
+}
+
+fs::path makeFolder(const fs::path& path) {
+  std::error_code failure;
+  fs::create_directories(path, failure);
+  if (failure) throw Refusal(concat("cannot make the folder ", path.string(), ": ", failure.message()));
+  return path;
 }
 
 void writeFile(const std::string& path, std::string_view text) {

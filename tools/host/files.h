@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -47,6 +48,9 @@ class OutputFile {
   bool isClosed_ = false;
   bool hasFailed_ = false;
 };
+
+// With the folders around it, unless it is there. Gives its path.
+std::filesystem::path makeFolder(const std::filesystem::path& path);
 
 // An OutputFile, all at once.
 void writeFile(const std::string& path, std::string_view text);

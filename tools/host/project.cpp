@@ -7,11 +7,12 @@
 #include "engine/base/base64.h"
 #include "engine/base/encoding.h"
 #include "engine/base/json_writer.h"
+#include "engine/check/fmu_component.h"
 
 namespace arche {
 namespace {
 
-// A mesh or a texture is kept as text too, which starts with this.
+// A mesh, a texture or an FMU is kept as text too, which starts with this.
 constexpr std::string_view kBytesMark = "data:;base64,";
 
 }  // namespace
@@ -23,7 +24,8 @@ std::string writeProject(const Model& model, std::string_view name, const Select
   const fs::path main = pathOf(model.sources().name(0));
   std::map<fs::path, std::string> files;
   for (const FileTree& tree : model.checked().files) {
-    if (tree.library.empty()) files.emplace(pathOf(model.sources().name(tree.file)), model.sources().text(tree.file));
+    if (!tree.library.empty()) continue;
+    files.emplace(pathOf(model.sources().name(tree.file)), tree.fmuBlock == nullptr ? std::string(model.sources().text(tree.file)) : concat(kBytesMark, toBase64(tree.fmuBlock->fmu->archive)));
   }
   for (const MjcfFile& file : worlds) {
     const bool isText = file.path.ends_with(".xml") || file.path.ends_with(".mjcf");

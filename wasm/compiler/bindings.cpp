@@ -43,7 +43,7 @@ val describe(ReadModel& read, Index file, Index line, Index column) {
     writePlace(json.key("name"), sources, words[word].span);
     json.key("meanings").array(resolver.meaningsOf(file, word), [&](const Symbol* symbol) {
       json.beginObject();
-      writePlace(json.key("declaration"), sources, symbol->name.span);
+      writePlace(json.key("declaration"), sources, resolver.symbols.writtenAt(*symbol));
       json.key("summary").value(summaryOf(resolver, *symbol));
       json.key("documentation").value(documentationOf(resolver, *symbol));
       json.endObject();
@@ -75,7 +75,8 @@ void writeOutline(JsonWriter& json, Resolver& resolver, const SymbolList& symbol
     json.key("detail").value(signatureOf(resolver, *symbol));
     writePlace(json.key("whole"), resolver.model.sources(), extentOf(resolver, *symbol));
     writeSpan(json, resolver.model.sources(), symbol->name.span);
-    writeOutline(json.key("children"), resolver, symbol->children);
+    const bool isFmu = symbol->component != nullptr && symbol->component->fmuBlock != nullptr;
+    writeOutline(json.key("children"), resolver, isFmu ? SymbolList() : symbol->children);
     json.endObject();
   });
 }

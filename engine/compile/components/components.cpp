@@ -21,6 +21,7 @@
 #include "engine/compile/declarations.h"
 #include "engine/compile/network/network.h"
 #include "engine/compile/shared_functions.h"
+#include "engine/compile/system/fmus.h"
 #include "engine/compile/vocabulary.h"
 
 namespace arche {
@@ -79,6 +80,7 @@ Index componentNamed(Unit& unit, const Name& name) {
   for (const Namespace space : {Namespace::Component, Namespace::System}) {
     if (const Index found = unit.find(space, name); found != kNone) return found;
   }
+  blameFmuBlock(unit, name);
   throw SourceError(name.span, withCure(concat("there is no component `", name.text, '`'),
                                         suggestion(name.text, unit.declared.names(Namespace::Component))));
 }
@@ -139,7 +141,7 @@ void declareComponent(Unit& unit, ComponentInfo& info) {
   component.title = decl.title;
   component.kind = decl.kind;
   component.place = unit.place(decl.name.span);
-  component.hasBehaviour = !decl.functions.empty() || decl.machine || !decl.equations.empty();
+  component.hasBehaviour = !decl.functions.empty() || decl.machine || !decl.equations.empty() || decl.fmuBlock != nullptr;
   unit.diagnostics.attempt([&] { refuseMisplacedMembers(decl); });
   for (const VariableDecl& variable : decl.variables)
     unit.diagnostics.attempt([&] { declareVariable(unit, info, variable); });

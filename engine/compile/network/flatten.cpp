@@ -69,6 +69,8 @@ class Flattener {
       const Index slot = instance.data + variables[i].offset;
       const VariableDecl* decl = assembly_.infoOf(part).variables[i];
       const bool isUnlinked = variables[i].kind == VariableKind::InSignal && !linkedSlots_.contains(slot);
+      // An FMU's output is held between its steps, so equations read it as they do a var.
+      if (variables[i].kind == VariableKind::OutSignal && assembly_.infoOf(part).decl->fmuBlock != nullptr) continue;
       if (isUnlinked || (decl != nullptr && decl->isSource)) {
         program_.network.sources.push_back({joinPath(instance.path, variables[i].name), slot, part});
       } else if (variables[i].isContinuous()) {

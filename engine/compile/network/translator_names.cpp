@@ -52,15 +52,17 @@ Node Translator::named(const Expr& expr, bool isWhole) {
   std::span<const Expr* const> steps = all;
   const Index part = isInner ? followParts(*assembly_, part_, constants_, steps) : part_;
   ComponentInfo& owner = isInner ? assembly_->infoOf(part) : info_;
-  const Member* member = steps.empty() ? nullptr : owner.member(steps[0]->name.text);
+  const auto indexOf = [&](const Expr& index) { return constants_.integer(index); };
+  const std::string name = steps.empty() ? "" : takeMemberName(owner, indexOf, steps).text;
+  const Member* member = owner.member(name);
   if (member != nullptr && member->kind == Member::Kind::Port)
-    return output(part, owner, member->index, steps.subspan(1), expr.span);
-  if (member != nullptr && member->kind == Member::Kind::PhysicalPort && steps.size() > 1) {
-    member = owner.member(joinPath(steps[0]->name.text, steps[1]->name.text));
+    return output(part, owner, member->index, steps, expr.span);
+  if (member != nullptr && member->kind == Member::Kind::PhysicalPort && !steps.empty()) {
+    member = owner.member(joinPath(name, steps[0]->name.text));
     steps = steps.subspan(1);
   }
   if (member != nullptr && member->kind == Member::Kind::Variable)
-    return variable(part, owner, member->index, steps.subspan(1), expr.span, isWhole);
+    return variable(part, owner, member->index, steps, expr.span, isWhole);
   const std::string_view written = unit_.sources.text(expr.span);
   throw SourceError(expr.span,
                     withCure(concat('`', written, "` is not a quantity, a signal, or a port's potential or flow"),

@@ -17,6 +17,7 @@ class Unroller {
   explicit Unroller(Deployment& deployment) : deployment_(deployment), constants_(deployment.assembly.constantsIn(0)) {}
 
   void add(const PlatformDecl& decl) {
+    if (decl.kind == PlatformDecl::Kind::Fmu) return;
     countLine(decl);
     if (decl.kind == PlatformDecl::Kind::Loop) return addLoop(decl);
     const std::string index = decl.index ? concat('[', constants_.integer(*decl.index), ']') : "";
@@ -54,6 +55,8 @@ class Unroller {
 };
 
 void listBlock(Unit& unit, const PlatformDecl& block, bool isOfPlatform) {
+  // See system/fmus.h.
+  if (block.kind == PlatformDecl::Kind::Fmu) return;
   const std::string& name = block.name.text;
   const std::string text = concat("the ", unit.sources.text(block.keyword), " block", name.empty() ? "" : " ", name);
   const Index thing = unit.unsimulated(nullptr, block.keyword, text);
@@ -64,7 +67,7 @@ void listBlock(Unit& unit, const PlatformDecl& block, bool isOfPlatform) {
 // Only a thread's period, offset and step count with the platform off.
 void listUnsimulatedIn(Unit& unit, const PlatformDecl& decl) {
   for (const PlatformDecl& inner : decl.body) listUnsimulatedIn(unit, inner);
-  if (decl.kind <= PlatformDecl::Kind::Fmu) return listBlock(unit, decl, decl.kind != PlatformDecl::Kind::Fmu);
+  if (decl.kind <= PlatformDecl::Kind::Fmu) return listBlock(unit, decl, true);
   for (const auto& [name, value] : decl.properties) {
     if (name.text == "period" || name.text == "offset" || name.text == "step") continue;
     unit.program.listedUnsimulated.push_back(
@@ -76,7 +79,7 @@ void listUnsimulatedIn(Unit& unit, const PlatformDecl& decl) {
 void checkNames(Deployment& deployment) {
   std::map<std::string_view, const PlatformDecl*> seen;
   for (const auto& [decl, name, counters] : deployment.members) {
-    if (decl->kind == PlatformDecl::Kind::Fault || decl->kind == PlatformDecl::Kind::Fmu) continue;
+    if (decl->kind == PlatformDecl::Kind::Fault) continue;
     Unit& unit = deployment.unit;
     const auto [entry, isNew] = seen.try_emplace(name, decl);
     if (name.empty()) {
@@ -146,6 +149,11 @@ void deploy(Assembly& assembly, const std::vector<const DeploymentDecl*>& deploy
                                             [&](Index thing) { return program.unsimulated[thing].isOfPlatform; }) > 0;
   }
   program.platform.exists ? buildPlatform(deployment) : addThreads(deployment);
+}
+
+void warnOfRefusals(const Diagnostics& ofRun, Diagnostics& diagnostics) {
+  for (const auto& [severity, span, message] : ofRun.sorted())
+    diagnostics.warning(span, severity == Severity::Error ? "`archec run` refuses this: " + message : message);
 }
 
 }  // namespace arche

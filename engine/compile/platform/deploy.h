@@ -10,4 +10,7 @@ namespace arche {
 // It also lists what is not simulated among them. The system's other such things must be listed already.
 void deploy(Assembly& assembly, const std::vector<const DeploymentDecl*>& deployments, PlatformIs platform);
 
+// Passes on as warnings what only `archec run` would find.
+void warnOfRefusals(const Diagnostics& ofRun, Diagnostics& diagnostics);
+
 }  // namespace arche

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -55,6 +56,8 @@ struct Assembly {
   std::vector<Wire> joins;
   std::vector<Wire> signalLinks;
   std::set<Index> givenSlots;  // quantities whose first value is written somewhere
+  std::set<Index> chosenSlots;  // those of an FMU's that the model or a setting has written
+  bool solvesForStart = false;  // the network starts steady, or has initial equations
 
   [[nodiscard]] ComponentInfo& infoOf(Index part) const { return unit.components[program.parts[part].component]; }
   // An evaluator that reads the part's params.
@@ -66,6 +69,10 @@ struct Assembly {
     std::ranges::copy(value, program.data.begin() + slot);
     for (Index i = 0; isContinuous && i < value.size(); ++i) givenSlots.insert(slot + i);
   }
+  void noteChosen(Index part, Index variable) {
+    if (infoOf(part).decl->fmuBlock != nullptr)
+      chosenSlots.insert(program.parts[part].data + program.componentOf(part).variables[variable].offset);
+  }
   // Seeds the stream at `slot` from a name that does not depend on what else is in the system.
   void addStream(Index slot, std::string_view name);
   // The same, in a new slot that belongs to no part.
@@ -76,6 +83,11 @@ struct Assembly {
 void addParts(Assembly& assembly);
 // The part that the first steps of a path lead to, from `part`. It takes those steps off the front.
 Index followParts(Assembly& assembly, Index part, Constants& constants, std::span<const Expr* const>& steps);
+
+// The name of the member that the first steps of a path lead to, which it takes off the front. That is one step,
+// except in an FMU, whose `body.r[1]` is one name.
+Name takeMemberName(const ComponentInfo& owner, const std::function<Slot(const Expr&)>& indexOf,
+                    std::span<const Expr* const>& steps);
 
 // port_properties.cpp
 void setUpPort(Assembly& assembly, Index port, const PortDecl& decl);

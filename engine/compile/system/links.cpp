@@ -120,8 +120,9 @@ class LinkBuilder {
     const std::vector<const Expr*> all = pathSteps(path);
     std::span<const Expr* const> steps = all;
     const Index part = followParts(assembly_, owner, constants, steps);
-    Endpoint end = portOf(part, steps.empty() ? Name{"", path.span} : steps[0]->name, part == owner);
-    steps = steps.subspan(1);
+    const auto indexOf = [&](const Expr& index) { return constants.integer(index); };
+    const Name name = steps.empty() ? Name{"", path.span} : takeMemberName(assembly_.infoOf(part), indexOf, steps);
+    Endpoint end = portOf(part, name, part == owner);
     if (!steps.empty() && steps[0]->kind == ExprKind::Element && end.isWholeArray) {
       const Index length = definitionOf(end).length;
       const Slot element = constants.integer(steps[0]->operands[1]);

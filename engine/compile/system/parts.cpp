@@ -173,6 +173,7 @@ class PartBuilder {
           const Index variable = variableFor(part, property.name);
           given[variable] = true;
           store(part, variable, outer, property.value);
+          assembly_.noteChosen(part, variable);
         });
       }
     }
@@ -222,6 +223,18 @@ class PartBuilder {
 }  // namespace
 
 void addParts(Assembly& assembly) { PartBuilder(assembly).addSystem(); }
+
+Name takeMemberName(const ComponentInfo& owner, const std::function<Slot(const Expr&)>& indexOf,
+                    std::span<const Expr* const>& steps) {
+  Name name = steps[0]->name;
+  steps = steps.subspan(1);
+  for (; owner.decl->fmuBlock != nullptr && owner.member(name.text) == nullptr && !steps.empty(); steps = steps.subspan(1)) {
+    const Expr& step = *steps[0];
+    name.text += step.kind == ExprKind::Element ? concat('[', indexOf(step.operands[1]), ']') : '.' + step.name.text;
+    name.span = name.span.through(step.span);
+  }
+  return name;
+}
 
 Index followParts(Assembly& assembly, Index part, Constants& constants, std::span<const Expr* const>& steps) {
   while (!steps.empty() && steps[0]->kind != ExprKind::Element) {

@@ -145,6 +145,7 @@ void applySettings(Assembly& assembly, Index part, Index variable) {
   for (const Index index : matching) {
     Setting& setting = assembly.settings[index];
     setting.used = true;
+    assembly.noteChosen(part, variable);
     // It no longer follows what it was copied from, or only in part.
     if (const auto copy = assembly.unit.firstValueSources.extract({program.parts[part].data, variable});
         copy && setting.name.text != path)

@@ -9,6 +9,7 @@
 #include "engine/compile/plans/invariants.h"
 #include "engine/compile/platform/deploy.h"
 #include "engine/compile/system/assembly.h"
+#include "engine/compile/system/fmus.h"
 #include "engine/compile/vocabulary.h"
 
 namespace arche {
@@ -110,6 +111,7 @@ void clearSystem(Program& program) {
   program.data.clear();
   program.network = {};
   program.platform = {};
+  program.fmus.clear();
   program.invariants.clear();
   program.listedUnsimulated.clear();
 }
@@ -134,6 +136,7 @@ void assemble(Unit& unit, Index system, const Selection& selection,
   listUnsimulatedOfParts(unit);
   deploy(assembly, deployments, selection.platform);
   buildNetwork(assembly);
+  addFmus(assembly, deployments, selection.fmus);
   if (!unit.diagnostics.hasErrors()) compileInvariants(unit);
   sortUnsimulated(program);
 }

@@ -34,6 +34,7 @@ Progress Driver::drive(const InputSources& sources, Time until, TraceSink* sink,
       continue;
     }
     stop_ = kNever;
+    if (sources.fmus != nullptr) sources.fmus->beginSteps(run);
 
     // In a replay no plant takes the stand-ins' commands, and they would fill the snapshots.
     if (sources.plant == nullptr && !mujoco_) run.takePlantCommands();
@@ -46,6 +47,7 @@ Time Driver::nextInputTime(const InputSources& sources) const {
   return std::min({inputsTaken_ < sources.listed.size() ? sources.listed[inputsTaken_].time : kNever,
                    sources.plant != nullptr ? sources.plant->nextTime() : kNever,
                    mujoco_ ? mujoco_->nextTime() : kNever,
+ sources.fmus != nullptr ? sources.fmus->nextTime() : kNever,
                    sources.supervisor != nullptr ? sources.supervisor->nextTime() : kNever});
 }
 
@@ -63,18 +65,35 @@ Progress Driver::reach(Time stop, const Leg& leg) {
   // A plant's step takes the commands that arrive before its end. Those that arrive just then belong to the next.
   Lockstep* plant = leg.sources.plant;
   if (plant != nullptr && plant->nextTime() == stop && !plant->hasReadings()) {
-    if (const Progress progress = advanceRun(stop - 1, leg); progress != Progress::Reached) return progress;
+    if (const Progress progress = moveRun(&Run::advance, stop - 1, leg); progress != Progress::Reached) return progress;
     plant->stepPlant(run);
   }
-  return advanceRun(stop, leg);
+  if (const Progress progress = takeFmuOutputs(stop, leg); progress != Progress::Reached) return progress;
+  return moveRun(&Run::advance, stop, leg);
 }
 
-Progress Driver::advanceRun(Time time, const Leg& leg) {
-  if (leg.goesOn == nullptr) return run.advance(time, leg.sink, leg.effortLimit - effort());
+// They come first, so that a controller which runs at `stop` reads the values of that time and not of a step before.
+Progress Driver::takeFmuOutputs(Time stop, const Leg& leg) {
+  Cosimulation* fmus = leg.sources.fmus;
+  const std::span<const Input> listed = leg.sources.listed;
+  const auto isRecorded = [&] {
+    return inputsTaken_ < listed.size() && listed[inputsTaken_].time == stop && listed[inputsTaken_].is<FmuInput>();
+  };
+  const bool isLive = fmus != nullptr && fmus->nextTime() == stop;
+  if (!isLive && !isRecorded()) return Progress::Reached;
+  if (const Progress progress = moveRun(&Run::approach, stop, leg); progress != Progress::Reached) return progress;
+  while (isRecorded()) apply(listed[inputsTaken_++], leg);
+  if (!isLive) return Progress::Reached;
+  for (const Input& outputs : fmus->finishSteps(run)) apply(outputs, leg);
+  return Progress::Reached;
+}
+
+Progress Driver::moveRun(Progress (Run::*move)(Time, TraceSink*, std::int64_t), Time time, const Leg& leg) {
+  if (leg.goesOn == nullptr) return (run.*move)(time, leg.sink, leg.effortLimit - effort());
   // Someone wants to be asked often, to show progress or to answer Ctrl-C, so the work is cut into slices.
   constexpr std::int64_t kSlice = 4'000;
   while ((*leg.goesOn)()) {
-    const Progress progress = run.advance(time, leg.sink, std::min(kSlice, leg.effortLimit - effort()));
+    const Progress progress = (run.*move)(time, leg.sink, std::min(kSlice, leg.effortLimit - effort()));
     if (progress != Progress::Paused || effort() >= leg.effortLimit) return progress;
   }
   return Progress::Paused;

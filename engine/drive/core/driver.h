@@ -1,11 +1,11 @@
 // The one driver: it takes a run forward together with all that acts on it from outside. At any one time the order is
 //
-//   1. the model's own events,
+//   1. the outputs of FMUs, and then the model's own events,
 //   2. a plant's readings, which all come in before any is handled,
 //   3. the listed inputs, one at a time,
 //   4. the supervisor's inputs, one at a time,
 //
-// and the model finishes the instant again after each. The command line, batches, Webots and the page all go through
+// and the model finishes the instant again after each. Only then do FMUs take their inputs. The command line, batches, Webots and the page all go through
 // this loop, which is why a recording of one replays exactly in another.
 //
 // A Driver holds only the run, its place among the inputs and the built-in MuJoCo's state, so a copy is a snapshot.
@@ -21,6 +21,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/drive/core/cosimulation.h"
 #include "engine/drive/core/lockstep.h"
 #include "engine/drive/core/mujoco_plant.h"
 #include "engine/drive/core/run_spec.h"
@@ -34,6 +35,7 @@ struct InputSources {
   Lockstep* plant = nullptr;
   Supervisor* supervisor = nullptr;
   std::vector<Input>* recording = nullptr;  // gets every input that is taken, from whichever source
+  Cosimulation* fmus = nullptr;
 };
 
 // When to pause short of the time that was asked for.
@@ -81,7 +83,9 @@ class Driver {
 
   [[nodiscard]] Time nextStop(const InputSources& sources) const;
   Progress reach(Time stop, const Leg& leg);
-  Progress advanceRun(Time time, const Leg& leg);
+  // `move` is `Run::advance` or `Run::approach`.
+  Progress moveRun(Progress (Run::*move)(Time, TraceSink*, std::int64_t), Time time, const Leg& leg);
+  Progress takeFmuOutputs(Time stop, const Leg& leg);
   bool takeInputs(const Leg& leg, bool isOwnStop);
   bool takeListed(const Leg& leg);
   void apply(const Input& input, const Leg& leg);

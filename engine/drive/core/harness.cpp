@@ -30,7 +30,7 @@ Harness::Harness(const std::shared_ptr<const Executable>& executable, RunSpec sp
       lockstep_(startPlant(executable->program, participants)),
       driver_(executable, spec_),
       sources_{spec_.inputs, lockstep_ ? &*lockstep_ : nullptr, judge_ ? &*judge_ : nullptr,
-               participants.keepsRecording ? &recorded_ : nullptr} {
+               participants.keepsRecording ? &recorded_ : nullptr, participants.fmus} {
   if (!judge_) return;
   for (const Check& check : participants.testCase->checks) {
     const bool lasts = check.from < check.to || check.kind == Expectation::Invariant;
@@ -72,7 +72,10 @@ Progress Harness::drive(Time time, TraceSink* sink, const Pacing& pacing) {
   }
 }
 
-void Harness::finishPlant() {
+void Harness::finish() {
+  if (sources_.fmus != nullptr && !run().hasEnded()) {
+    for (const Input& last : sources_.fmus->stop(run())) run().apply(last, judge_ ? this : sink_);
+  }
   if (!lockstep_ || !plantFailure_.empty()) return;
   try {
     plant_->finish();

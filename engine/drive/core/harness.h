@@ -14,12 +14,13 @@
 
 namespace arche {
 
-// What takes part in a run beside its listed inputs. Either pointer may be null, and must outlive the Harness.
+// What takes part in a run beside its listed inputs. Any pointer may be null, and must outlive the Harness.
 struct Participants {
   Plant* plant = nullptr;
   std::string keyframe;  // where the plant starts; the model's share of it is in the Program
   const TestCase* testCase = nullptr;
   bool keepsRecording = false;
+  Cosimulation* fmus = nullptr;
 };
 
 // The run of a case under one seed, with these inputs on top of its own lines.
@@ -38,8 +39,8 @@ class Harness : private TraceSink {
   bool runToEnd(TraceSink* sink, const GoesOn& goesOn) { return runTo(spec_.end, sink, goesOn); }
   // Does about this much work towards the end, and says whether nothing is left.
   bool runSome(std::int64_t work);
-  // Stops the plant after the last `runTo`. It may still turn out to have failed.
-  void finishPlant();
+  // Stops the plant and the FMUs after the last `runTo`. They may still turn out to have failed.
+  void finish();
 
   Run& run() { return driver_.run; }
   [[nodiscard]] const RunSpec& spec() const { return spec_; }
@@ -51,7 +52,7 @@ class Harness : private TraceSink {
   [[nodiscard]] const std::string& plantFailure() const { return plantFailure_; }
   [[nodiscard]] std::optional<CaseResult> caseResult() const;
 
-  // What makes the run so far again, without the plant or the case. It needs `keepsRecording`.
+  // What makes the run so far again, without the plant, the FMUs or the case. It needs `keepsRecording`.
   [[nodiscard]] RunSpec recording() const;
 
  private:

@@ -22,11 +22,12 @@ CaseResult CaseRunner::run(const TestCase& testCase, std::uint64_t seed, const G
   if (!testCase.problem.empty()) return {&testCase, seed, {testCase.problem}};
   const Prepared& prepared = prepared_.at(testCase.program.get());
   const std::unique_ptr<Plant> plant = surroundings_.launchPlant ? surroundings_.launchPlant(testCase) : nullptr;
+  const std::unique_ptr<Cosimulation> fmus = surroundings_.launchFmus ? surroundings_.launchFmus(testCase) : nullptr;
   Harness harness(prepared.executable,
                   specOf(testCase, seed, extras.inputs != nullptr ? *extras.inputs : prepared.inputs),
-                  {plant.get(), testCase.keyframe, &testCase, extras.keepsRecording});
+                  {plant.get(), testCase.keyframe, &testCase, extras.keepsRecording, fmus.get()});
   extras.drive ? extras.drive(harness) : void(harness.runToEnd(extras.sink, goesOn));
-  harness.finishPlant();
+  harness.finish();
   if (extras.atEnd) extras.atEnd(harness);
   return *harness.caseResult();
 }

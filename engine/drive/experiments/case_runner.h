@@ -22,11 +22,12 @@ struct SeedRange {
   [[nodiscard]] std::uint64_t count() const { return last - first + 1; }
 };
 
-// What takes part in a case's runs from outside. Either may be empty.
+// What takes part in a case's runs from outside. Any may be empty.
 struct Surroundings {
   // Inputs name ports and sources, which each Program numbers in its own way.
   std::function<SavedInputs(const Program&)> inputsFor;
   std::function<std::unique_ptr<Plant>(const TestCase&)> launchPlant;
+  std::function<std::unique_ptr<Cosimulation>(const TestCase&)> launchFmus;
 };
 
 // What one run does otherwise than usual.

@@ -174,7 +174,7 @@ class Shrinker {
       if (!failureIn(*harness.caseResult())) harness.runToEnd(&recorder, always);
       if (taken == nullptr) return;
       *taken = harness.recording().inputs;
-      std::erase_if(*taken, [](const Input& input) { return input.is<ReadingInput>(); });
+      std::erase_if(*taken, [](const Input& input) { return input.isReading(); });
     };
     outcome.failsAt = failureIn(
         runner_.run(case_, seed_, {}, {.inputs = &inputs, .keepsRecording = taken != nullptr, .drive = drive}));

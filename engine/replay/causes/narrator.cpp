@@ -50,7 +50,7 @@ void Narrator::began(const Event* event, const Input* input) {
   trigger_ = run->program().parts[present().part].path;
   if (event != nullptr) return describe(*event);
   if (input == nullptr) return append(trigger_, " goes on");
-  const std::string_view source = input->is<ReadingInput>() ? "a reading" : "an input";
+  const std::string_view source = input->isReading() ? "a reading" : "an input";
   trigger_ = trigger_.empty() ? std::string(source) : concat(source, " at ", trigger_);
 }
 

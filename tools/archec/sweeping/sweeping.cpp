@@ -27,8 +27,8 @@ void refuseFlagsOfOneRun(const SimOptions& options) {
         std::pair("--shrink", !test.shrink.empty()), std::pair("--coverage", test.countsCoverage())}) {
     if (isGiven) throw Refusal(concat(flag, " does not go with --sweep; choose one point with --set"));
   }
-  if (!options.html.empty() && !options.plant.command.empty())
-    throw Refusal("a sweep's page runs each point itself, and cannot start a plant; leave out --html");
+  if (!options.html.empty() && options.runsOutsideCode())
+    throw Refusal("a sweep's page runs each point itself, and cannot start a plant or an FMU; leave out --html");
 }
 
 SweepRequest requestOf(const LoadedModel& loaded, const SimOptions& options) {

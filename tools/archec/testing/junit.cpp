@@ -3,28 +3,10 @@
 
 #include <algorithm>
 
-#include "engine/base/encoding.h"
 #include "engine/base/text.h"
+#include "tools/host/xml_text.h"
 
 namespace arche {
-namespace {
-
-// XML has no way to write most control characters, so they are replaced.
-std::string escapeXml(std::string_view text) {
-  std::string escaped;
-  while (!text.empty()) {
-    const char32_t c = takeCharacter(text).value_or(kReplacementCharacter);
-    if (const std::size_t special = std::u32string_view(U"&<>\"\n\t").find(c); special != std::u32string_view::npos) {
-      constexpr std::array kEntities{"&amp;", "&lt;", "&gt;", "&quot;", "&#10;", "&#9;"};
-      escaped += kEntities[special];
-    } else {
-      appendCharacter(escaped, c < ' ' || c == 0xFFFE || c == 0xFFFF ? kReplacementCharacter : c);
-    }
-  }
-  return escaped;
-}
-
-}  // namespace
 
 void JunitReport::Counts::add(Verdict verdict) {
   ++tests;

@@ -28,6 +28,7 @@ export const inPlayground = {
   conda: [],
   npm: [
     ...["autocomplete", "commands", "language", "legacy-modes", "lint", "search"].map((name) => `@codemirror/${name}`),
+    "@rgrove/parse-xml",
     "acorn",
     "fflate",
     "sucrase",
@@ -41,12 +42,21 @@ export const inPlayground = {
  */
 export const inMujoco = { conda: [], npm: ["@mujoco/mujoco", "three"], emscripten: [] };
 
+/** @type {Contents} */
+export const inFmu = {
+  conda: ["fmilib", "fmt", "nlohmann_json", "quickjs", "utfcpp", "xbyak"],
+  npm: ["acorn", "sucrase"],
+  emscripten: ["libc/musl"],
+};
+
+const forFmus = ["bzip2", "expat", "fmilib", "libarchive", "liblzma-static", "openssl", "zlib", "zstd"];
+
 /**
  * LLVM's libraries are in the page too, but their licence lets compiled code go without its 60 KB of text.
  * @type {Contents}
  */
 export const inArchec = {
-  conda: [...inPage.conda, "cli11", "cpp-httplib", "quickjs", "xbyak"],
+  conda: [...inPage.conda, "cli11", "cpp-httplib", "quickjs", "xbyak", ...forFmus],
   npm: [...inPage.npm, ...inPlayground.npm, ...inMujoco.npm],
   emscripten: [...inPage.emscripten, "compiler-rt", "libcxx", "libcxxabi", "libunwind"],
 };

@@ -16,7 +16,7 @@ import { CMakeBuild } from "./cmake.mjs";
 import { announce, run } from "./commands.mjs";
 import { environment, isInstalled } from "./environments.mjs";
 import { withLock } from "./lock.mjs";
-import { inArchec, inMujoco, inPackage, inPage, inPlayground, notices } from "./notices.mjs";
+import { inArchec, inFmu, inMujoco, inPackage, inPage, inPlayground, notices } from "./notices.mjs";
 import { installNpmPackages } from "./npm.mjs";
 import { buildFolder, root } from "./paths.mjs";
 import { compiler, condaClient, node, requireAll } from "./prerequisites.mjs";
@@ -117,7 +117,7 @@ export async function buildArchecForNode() {
  */
 async function filesInArchec(toolchain, wasm, alongside = []) {
   const page = wasm ? await buildPage(toolchain, wasm, alongside) : [];
-  return new Map([["NOTICES", Buffer.from(notices(toolchain, inArchec))], ...page]);
+  return new Map([["NOTICES", Buffer.from(notices(toolchain, inArchec))], ["FMU-NOTICES", Buffer.from(notices(toolchain, inFmu))], ...page]);
 }
 
 /**

@@ -1,6 +1,7 @@
 // The worker's entry: the compiler and the language services, where no model can stall the page.
 
 import createCompiler from "arche-compiler";
+import readXmlInZip from "../../../../engine/fmi/script/index.ts";
 import translate from "../../../../engine/script/translator/index.ts";
 import { answerTo } from "../../../../web/language/remote.ts";
 import { LanguageService } from "../../../../web/language/service.ts";
@@ -16,7 +17,7 @@ import type { Compiler } from "./protocol.ts";
 let compiled: Promise<WebAssembly.Module>;
 let mujoco = false;
 const service = new LanguageService(async () =>
-  instantiate(createCompiler, await compiled, { loadTranslator: () => translate }),
+  instantiate(createCompiler, await compiled, { loadTranslator: () => translate, loadFmuReader: () => readXmlInZip }),
 );
 
 function workspaceOf({ main, files }: Project): Workspace {

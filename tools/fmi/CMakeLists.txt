@@ -1,0 +1,25 @@
+arche_library(arche_fmu_contents tools/fmi/contents USES arche_drive arche_replay)
+arche_library(arche_fmu_import tools/fmi/import USES arche_host ${CMAKE_DL_LIBS})
+arche_library(arche_fmu_export tools/fmi/export USES arche_host arche_fmu_contents)
+target_compile_definitions(arche_fmu_export PRIVATE ARCHE_VERSION="${ARCHE_VERSION}")
+target_link_libraries(arche_cli PUBLIC arche_fmu_import arche_fmu_export)
+
+# The shared library of every exported FMU, which archec carries. No importer could load one that has the sanitizers.
+set(library "")
+if(NOT ARCHE_SANITIZE)
+  file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
+  add_library(arche_fmu MODULE EXCLUDE_FROM_ALL ${sources})
+  arche_join_sources(arche_fmu tools/fmi/library ${sources})
+  set_source_files_properties(library/unsupported.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_link_libraries(arche_fmu PRIVATE arche_fmu_contents)
+  set(library "${CMAKE_CURRENT_BINARY_DIR}/libarche_fmu.so")
+  if(NOT APPLE)
+    # It brings its own C++ runtime and shows only FMI's functions, so that it gets on with any importer.
+    target_link_options(arche_fmu PRIVATE -s -static-libstdc++ -static-libgcc
+      "LINKER:--no-undefined,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map")
+  endif()
+endif()
+arche_embed(arche_fmu_export fmuLibraryFiles ${library})
+if(library)
+  add_dependencies(arche_fmu_export arche_fmu)
+endif()
