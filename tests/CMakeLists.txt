@@ -19,4 +19,5 @@ if(ARCHE_FUZZ)
   set_source_files_properties(fuzz/mutator.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 endif()
 
+add_subdirectory(fmi)
 add_subdirectory(webots)

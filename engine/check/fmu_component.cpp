@@ -18,7 +18,8 @@ std::string asPath(std::string_view name) {
   for (char mark = '.';;) {
     const std::string_view word = name.substr(0, nameLength(name));
     const bool isIndex = mark != '.';
-    const bool isNumber = std::ranges::all_of(word, isDigit) && word.size() < 10 && (word == "0" || !word.starts_with('0'));
+    const bool isNumber =
+        std::ranges::all_of(word, isDigit) && word.size() < 10 && (word == "0" || !word.starts_with('0'));
     if (word.empty() || (isIndex ? !isNumber : isDigit(word[0]))) return "";
     append(path, isIndex ? "[" : (path.empty() ? "" : "."), word, isIndex ? "]" : "");
     name.remove_prefix(word.size());
@@ -50,7 +51,8 @@ std::vector<std::string> memberNames(const std::vector<FmuVariable>& variables) 
   // A name that needs no change is never the one to give way.
   for (const FmuVariable& variable : variables) {
     std::string& path = names.emplace_back(asPath(variable.name));
-    for (std::size_t at = 0; (at = path.find_first_of(".[", at + 1)) != std::string::npos;) taken.insert(path.substr(0, at));
+    for (std::size_t at = 0; (at = path.find_first_of(".[", at + 1)) != std::string::npos;)
+      taken.insert(path.substr(0, at));
   }
   for (std::string& name : names) {
     if (!taken.insert(name).second) name.clear();
@@ -91,7 +93,8 @@ std::size_t nextElement(std::vector<Index>& indices, const std::vector<Index>& d
 }
 
 std::string titleOf(const FmuVariable& variable) {
-  const std::string title = variable.unit.empty() ? variable.description : concat(variable.description, " [", variable.unit, ']');
+  const std::string title =
+      variable.unit.empty() ? variable.description : concat(variable.description, " [", variable.unit, ']');
   return title.empty() ? "" : ' ' + stringLiteral(shortened(std::string(trimmed(title))));
 }
 

@@ -14,7 +14,8 @@ struct LoadedFmu {
   FmuDescription description;
 };
 
-// Its members follow the description's variables, element by element, so a part's data holds their values in that order.
+// Its members follow the description's variables, element by element, so a part's data holds their values in that
+// order.
 std::string componentText(const FmuDescription& fmu);
 
 // A constant that has exactly this value, an infinity and a negative zero too.

@@ -100,7 +100,8 @@ class Loader {
         if (block.kind != PlatformDecl::Kind::Fmu || !block.diagnostics.isEmpty()) continue;
         try {
           if (components.contains(block.name.text) || !ownFmus.insert(block.name.text).second)
-            throw SourceError(block.name.span, concat("there is already a component `", block.name.text, "`; rename one"));
+            throw SourceError(block.name.span,
+                              concat("there is already a component `", block.name.text, "`; rename one"));
           declareFmu(block, files_[next]);
         } catch (const SourceError& error) {
           block.diagnostics.add(error);

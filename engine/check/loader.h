@@ -1,5 +1,5 @@
-// Reads and parses a model's file and all that it imports, and reads its tables' files and its FMUs. The engine touches no file
-// itself, so the caller brings a reader: the disk for `archec`, or the open buffers for an editor.
+// Reads and parses a model's file and all that it imports, and reads its tables' files and its FMUs. The engine touches
+// no file itself, so the caller brings a reader: the disk for `archec`, or the open buffers for an editor.
 #pragma once
 
 #include <deque>

@@ -65,8 +65,8 @@ std::optional<Slot> valueIn(const std::string& text, FmiType type) {
 // `owner` names the element for the user.
 Slot requireValue(std::string_view text, FmiType type, std::string_view owner, std::string_view attribute) {
   if (const std::optional<Slot> value = valueIn(std::string(trimmed(text)), type)) return *value;
-  throw malformedDescription(
-      concat("the ", attribute, " of ", shortened(std::string(owner)), ", \"", shortened(std::string(text)), "\", is no ", nameOf(type)));
+  throw malformedDescription(concat("the ", attribute, " of ", shortened(std::string(owner)), ", \"",
+                                    shortened(std::string(text)), "\", is no ", nameOf(type)));
 }
 
 FmiVersion versionOf(const XmlElement& root) {
@@ -146,11 +146,13 @@ class VariableReader {
     for (const XmlTree dimension : childrenOf(tree, "Dimension")) {
       const auto set = sizes_.find(dimension[0].attribute("valueReference"));
       const std::string_view text = dimension[0].attribute("start", set == sizes_.end() ? "" : set->second);
-      variable.dimensions.push_back(static_cast<Index>(requireValue(text, FmiType::UInt32, variable.name, "Dimension")));
+      variable.dimensions.push_back(
+          static_cast<Index>(requireValue(text, FmiType::UInt32, variable.name, "Dimension")));
       count = std::min<std::uint64_t>(count * variable.dimensions.back(), limits::kFmuValues + 1);
     }
     if (variable.dimensions.size() > limits::kFmuDimensions)
-      throw Refusal(concat(shortened(variable.name), " has more than ", limits::kFmuDimensions, " dimensions; that is the limit"));
+      throw Refusal(concat(shortened(variable.name), " has more than ", limits::kFmuDimensions,
+                           " dimensions; that is the limit"));
     valueCount_ += count;
     if (valueCount_ > limits::kFmuValues) {
       throw Refusal(concat("its inputs, outputs and parameters hold more than ", limits::kFmuValues,
@@ -165,7 +167,8 @@ class VariableReader {
     if (isString && typed.attributes.contains("start")) texts.emplace_back(typed.attribute("start"));
     for (const XmlTree start : childrenOf(tree, "Start")) texts.emplace_back(start[0].attribute("value"));
     // One value serves for all elements.
-    if (texts.size() <= 1) texts.resize(variable.start.size(), texts.empty() ? (isString ? "" : "0") : std::string(texts[0]));
+    if (texts.size() <= 1)
+      texts.resize(variable.start.size(), texts.empty() ? (isString ? "" : "0") : std::string(texts[0]));
     if (texts.size() != variable.start.size()) {
       throw malformedDescription(concat(shortened(variable.name), " has ", texts.size(), " start values for ",
                                         counted(std::ssize(variable.start), "element")));

@@ -14,7 +14,8 @@ namespace arche {
 
 enum class FmiVersion : std::uint8_t { Two = 2, Three = 3 };
 
-// FMI 3.0's. A Real of FMI 2.0 is a Float64, and its Integer an Int32. An enumeration is an Int32 there, and else an Int64.
+// FMI 3.0's. A Real of FMI 2.0 is a Float64, and its Integer an Int32. An enumeration is an Int32 there, and else an
+// Int64.
 enum class FmiType : std::uint8_t {
   Float32,
   Float64,
@@ -29,8 +30,9 @@ enum class FmiType : std::uint8_t {
   Boolean,
   String
 };
-constexpr auto kFmiTypeNames = std::to_array<std::string_view>({"Float32", "Float64", "Int8", "UInt8", "Int16", "UInt16",
-                                                                "Int32", "UInt32", "Int64", "UInt64", "Boolean", "String"});
+constexpr auto kFmiTypeNames =
+    std::to_array<std::string_view>({"Float32", "Float64", "Int8", "UInt8", "Int16", "UInt16", "Int32", "UInt32",
+                                     "Int64", "UInt64", "Boolean", "String"});
 
 constexpr std::string_view nameOf(FmiType type) { return kFmiTypeNames[static_cast<std::size_t>(type)]; }
 constexpr std::string_view fmi2NameOf(FmiType type) {
@@ -49,7 +51,8 @@ struct FmuVariable {
   std::uint32_t valueReference = 0;
   std::vector<Index> dimensions;  // none for a scalar
   bool takesStart = false;        // its start value may be set
-  // One for each element, in row-major order: a float64's bits, or an integer. They are zero when it has no start value.
+  // One for each element, in row-major order: a float64's bits, or an integer. They are zero when it has no start
+  // value.
   std::vector<Slot> start;
   std::vector<std::string> startTexts;  // beside them, for a string
 };

@@ -218,10 +218,10 @@ class Expectations {
     if (site_.outer == BlockKind::Fields) return all.field;
     using Owner = std::pair<std::string_view, const std::vector<std::string>*>;
     for (const auto& [keyword, names] :
-         {Owner{"bus", &all.bus}, Owner{"cpu", &all.cpu}, Owner{"fault", &all.fault}, Owner{"fmu", &all.fmu}, Owner{"frame", &all.frame},
-          Owner{"memory", &all.memory}, Owner{"thread", &all.thread}, Owner{"fn", &all.function},
-          Owner{"port", &all.delegation}, Owner{"simulation", &all.simulation}, Owner{"solver", &all.solver},
-          Owner{"table", &all.table}}) {
+         {Owner{"bus", &all.bus}, Owner{"cpu", &all.cpu}, Owner{"fault", &all.fault}, Owner{"fmu", &all.fmu},
+          Owner{"frame", &all.frame}, Owner{"memory", &all.memory}, Owner{"thread", &all.thread},
+          Owner{"fn", &all.function}, Owner{"port", &all.delegation}, Owner{"simulation", &all.simulation},
+          Owner{"solver", &all.solver}, Owner{"table", &all.table}}) {
       if (words_[site_.head].is(keyword) && !words_[site_.head + 1].is(".")) return *names;
     }
     return all.link;
@@ -236,7 +236,9 @@ class Expectations {
     if (first_.is("policy")) return {.keywords = vocabulary().policies};
     if (first_.is("method")) return {.keywords = vocabulary().tableMethods};
     const bool namesParts = first_.isAnyOf({"parts", "step", "cpu", "crash", "freeze", "partition", "cut", "stuck"});
-    return namesParts && site_.outer != BlockKind::Component && &propertyNames() != &vocabulary().fmu ? values(namesInSystems()) : constants();
+    return namesParts && site_.outer != BlockKind::Component && &propertyNames() != &vocabulary().fmu
+               ? values(namesInSystems())
+               : constants();
   }
 
   // The members of the site's system, with its threads and blocks. A plan is for the systems of its file, or else for
@@ -338,15 +340,12 @@ class Expectations {
       return {.keywords = {libraries.begin(), libraries.end()}};
     }
     const SymbolList owners = resolver_.follow(site_, site_.word - 2);
-    if (owners.empty()) {
-      if (Expected inFmu = restOfFmuName(root); !inFmu.prefix.empty()) return inFmu;
-    }
-    if (owners.empty() && root == site_.word - 2) {
+    Expected expected = owners.empty() ? restOfFmuName(root) : Expected();
+    if (owners.empty() && expected.prefix.empty() && root == site_.word - 2) {
       const std::string library(words_[root].text);
       if (std::ranges::count(symbols_.librariesSeenFrom(site_.file), library) == 0) return {};
       return {.topLevel = resolver_.expectedAt(siteOf(words_, root)).topLevel, .library = library};
     }
-    Expected expected;
     for (const Symbol* owner : owners) addAll(expected.symbols, resolver_.membersOf(*owner));
     const bool isCondition = site_.block == BlockKind::Plan || site_.block == BlockKind::Case || first_.is("invariant");
     const bool isLink =

@@ -131,7 +131,8 @@ std::string renameFault(const Resolver& resolver, const References& references, 
     if (!library.empty())
       return concat('`', symbol->name.text, "` belongs to std.", library, ", and cannot be renamed");
     if (const Sources& sources = resolver.model.sources(); sources.isFmu(symbol->name.span.file))
-      return concat('`', symbol->name.text, "` belongs to ", sources.name(symbol->name.span.file), ", and cannot be renamed");
+      return concat('`', symbol->name.text, "` belongs to ", sources.name(symbol->name.span.file),
+                    ", and cannot be renamed");
     if (symbol->kind == NameKind::Function && symbol->parent != nullptr &&
         (symbol->name.text == "main" || name == "main"))
       return "a function that is called `main` runs from time 0, so this would change the run";

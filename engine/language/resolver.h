@@ -18,7 +18,7 @@ struct Expected {
   SymbolList labels;  // fields or params, which `labelMark` and a value follow
   std::string_view labelMark = ": ";
   SymbolList symbols;
-  std::string prefix;  // of the names of those two, which is written already
+  std::string prefix;   // of the names of those two, which is written already
   Kinds topLevel = 0;   // the kinds of top-level declaration
   std::string library;  // that they are to come from
   std::vector<std::string> properties;

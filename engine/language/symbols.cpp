@@ -131,7 +131,8 @@ void Symbols::addStates(const StateDecl& decl, Symbol* parent) {
 void Symbols::addBlocks(const std::vector<PlatformDecl>& blocks, Symbol* parent) {
   for (const PlatformDecl& block : blocks) {
     // One with an FMU is there already, as a component.
-    if (block.kind != PlatformDecl::Kind::Loop && !block.fmu) add(NameKind::PlatformBlock, block.name, parent, block.title);
+    if (block.kind != PlatformDecl::Kind::Loop && !block.fmu)
+      add(NameKind::PlatformBlock, block.name, parent, block.title);
     addBlocks(block.body, parent);
   }
 }

@@ -272,8 +272,8 @@ struct Damage {
 
 struct FileTree {
   Index file = kNone;
-  std::string library;  // `electrical` for std.electrical; empty for a user's file
-  bool isData = false;  // it is a table's or an FMU's, and declares nothing
+  std::string library;                     // `electrical` for std.electrical; empty for a user's file
+  bool isData = false;                     // it is a table's or an FMU's, and declares nothing
   const PlatformDecl* fmuBlock = nullptr;  // that names it
   std::vector<ImportDecl> imports;
   std::vector<ConstDecl> constants;

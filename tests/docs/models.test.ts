@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { archec, root, temporaryFolder } from "../support/archec.ts";
+import { archec, exampleModels, root, temporaryFolder } from "../support/archec.ts";
 import { blocksOf, expectTranscript, wordsOf } from "./markdown.ts";
 
 const filesIn = (folder: string, ending: string): string[] =>
@@ -19,10 +19,7 @@ function expectCleanRun(args: string[], cwd = root): void {
   expect(status).toBe(0);
 }
 
-// What is in a folder named `parts` is only for importing.
-const examples = filesIn("examples", ".arche").filter((path) => !path.includes("/parts/"));
-
-describe.each(examples)("%s", (path) => {
+describe.each(exampleModels())("%s", (path) => {
   test("runs cleanly", () => {
     expectCleanRun(["sim", path]);
     expect(archec(["check", path])).toMatchObject({ status: 0, stderr: expect.not.stringContaining("warning: ") });

@@ -1,9 +1,9 @@
 // References and rename, through the npm package.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { applyEdits, compile, createLanguageService } from "arche-sim";
 import { expect, test } from "vitest";
-import { root } from "../support/archec.ts";
+import { exampleModels, root } from "../support/archec.ts";
 
 const service = createLanguageService();
 const workspaceOf = (files) => ({
@@ -129,7 +129,7 @@ test.each([
 });
 
 const examples = join(root, "examples");
-const mains = readdirSync(examples, { recursive: true }).filter((path) => /^[^/]+(\/[^/]+)?\.arche$/.test(path));
+const mains = exampleModels().map((path) => relative("examples", path));
 
 // A use that is missed, or one too many, is an error in the model or shows in its run.
 test.each(mains)("with every name of %s changed, it runs as before", async (main) => {

@@ -9,6 +9,7 @@
 #include "engine/compile/plans/case_compiler.h"
 #include "engine/compile/whole_model.h"
 #include "engine/drive/core/harness.h"
+#include "engine/fmi/native/zip.h"
 #include "engine/program/stored_form.h"
 #include "engine/program/verifier.h"
 #include "engine/run/invariants.h"
@@ -142,6 +143,25 @@ bool acceptsCsv(std::string_view bytes) {
   return accepts(R"(x: "a" y: "b" z: "c")", "u, u") || asCurve;
 }
 
+constexpr std::string_view kFmuSample = R"xml(<fmiModelDescription fmiVersion="3.0"><CoSimulation modelIdentifier="m"/>
+<DefaultExperiment stepSize="0.1"/><ModelVariables><UInt64 name="n" valueReference="0" start="2"/>
+<Float32 name="a.b[1,2]" valueReference="1" causality="input" start="1 -INF"><Dimension valueReference="0"/></Float32>
+<Int8 name="der(x)" valueReference="2" causality="output" unit="m"/>
+<String name="s" valueReference="3" causality="parameter"><Dimension start="1"/><Start value="x"/></String>
+</ModelVariables></fmiModelDescription>)xml";
+
+// Whatever description is taken must give a component that compiles.
+bool acceptsFmu(std::string_view xml) {
+  const ZipEntry entry{"modelDescription.xml", xml};
+  const Files files{{"main.arche", R"(fmu M { file: "m.fmu" step: 1s } system S { part m: M })"},
+                    {"m.fmu", writeZip({&entry, 1})}};
+  const Model model = compileFiles(files);
+  for (const Diagnostic& diagnostic : model.diagnostics()) {
+    if (model.sources().isFmu(diagnostic.span.file)) throw std::logic_error(diagnostic.message);
+  }
+  return acceptsFiles(files);
+}
+
 bool acceptsBody(std::string_view language, std::string_view body) {
   static const std::string kText = hostText();
   constexpr std::string_view kPlace = R"(arche log "BODY" )";
@@ -250,7 +270,7 @@ std::string busSample() {
 }  // namespace
 
 std::span<const FuzzTarget> fuzzTargets() {
-  static constexpr std::array<FuzzTarget, 14> kTargets{{
+  static constexpr std::array<FuzzTarget, 15> kTargets{{
       {"model", acceptsModel, hostText},
       {"action", [](std::string_view body) { return acceptsBody("arche", body); },
        [] { return std::string(kActionSample); }},
@@ -267,6 +287,7 @@ std::span<const FuzzTarget> fuzzTargets() {
       {"inputs", acceptsInputs, inputsSample},
       {"plant", acceptsAnswers, answersSample},
       {"mjcf", acceptsMjcf, [] { return readFile(projectPath("examples/wall-avoider/room.xml")); }},
+      {"fmu", acceptsFmu, [] { return std::string(kFmuSample); }},
       {"manifest", acceptsManifest, [] { return readFile(projectPath("examples/rover/manifest.json")); }},
       {"bus", acceptsBusMessage, busSample},
   }};

@@ -39,7 +39,7 @@ function compileBoth(file: string) {
   };
 }
 
-test.each(modelsUnder("examples"))("%s compiles to the same bytes", (file) => {
+test.each(exampleModels())("%s compiles to the same bytes", (file) => {
   const { native, wasm } = compileBoth(file);
   expect(native.program).toMatch(/^[\w+/]{100,}=*$/);
   expect(wasm).toEqual(native);

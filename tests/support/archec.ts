@@ -4,12 +4,21 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { onTestFinished } from "vitest";
+import { needsFmuBuilt } from "../../tools/dev/setup/modelica.mjs";
 import { archecPath, root } from "../../tools/dev/setup/paths.mjs";
 
 export { archecPath, root };
 
 /** The command of the npm package. */
 export const packageArchec = join(root, "build", "package", "archec.js");
+
+/** Those in examples/ that can be run as they are, from the project's root. A folder named `parts` is only for importing. */
+export function exampleModels(): string[] {
+  return readdirSync(join(root, "examples"), { recursive: true, encoding: "utf8" })
+    .map((name) => join("examples", name))
+    .filter((path) => path.endsWith(".arche") && !path.includes("/parts/") && !needsFmuBuilt(join(root, dirname(path))))
+    .sort();
+}
 
 export interface Outcome {
   status: number | null;

@@ -56,7 +56,9 @@ std::string projectPath(const std::string& path) { return concat(ARCHE_SOURCE_DI
 Lines modelsUnder(const std::string& folder) {
   Lines paths;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(projectPath(folder))) {
-    if (entry.path().extension() == ".arche") paths.push_back(entry.path().lexically_relative(ARCHE_SOURCE_DIR));
+    const bool needsFmuBuilt = std::filesystem::exists(entry.path().parent_path() / "build.mos");
+    if (entry.path().extension() == ".arche" && !needsFmuBuilt)
+      paths.push_back(entry.path().lexically_relative(ARCHE_SOURCE_DIR));
   }
   std::ranges::sort(paths);
   return paths;

@@ -29,7 +29,8 @@ Program compile(const Model& model, const Selection& selection = {});
 Program compileFile(const std::string& path, const Selection& selection = {});
 
 std::string projectPath(const std::string& path);
-// The `.arche` files in a folder of the project and below it, sorted, from the project's root.
+// The `.arche` files in a folder of the project and below it, sorted, from the project's root. One whose FMU must be
+// built first is left out.
 Lines modelsUnder(const std::string& folder);
 
 // A name for the test of one of those, such as `machines_history`.

@@ -177,7 +177,8 @@ void addTestFlags(CLI::App& sim, SimOptions& options) {
       ->group(group);
   sim.add_flag("--mujoco", options.plant.isBuiltIn, "Run the plant in the built-in MuJoCo: in the page, or under Node")
       ->group(group);
-  addRead(sim, "--plant-timeout", options.plant.timeout, readPeriod, "How long to wait for each answer of a plant or an FMU; else 10s")
+  addRead(sim, "--plant-timeout", options.plant.timeout, readPeriod,
+          "How long to wait for each answer of a plant or an FMU; else 10s")
       ->type_name("DURATION")
       ->group(group);
   TestOptions& test = options.test;
@@ -228,7 +229,8 @@ void addPlaygroundFlags(CLI::App& playground, PlaygroundOptions& options) {
 void addGenFlags(CLI::App& gen, GenOptions& options) {
   addModel(gen, options.file);
   const auto readTarget = [](const std::string& target) {
-    if (target == "mujoco" || target == "fmu") return target == "fmu" ? GenOptions::Target::Fmu : GenOptions::Target::Mujoco;
+    if (target == "mujoco" || target == "fmu")
+      return target == "fmu" ? GenOptions::Target::Fmu : GenOptions::Target::Mujoco;
     throw Refusal(concat("there is no target `", target, "`; there are mujoco and fmu"));
   };
   addRead(gen, "--target", options.target, readTarget, "The bridge to MuJoCo, or the model as a co-simulation FMU")
@@ -240,8 +242,11 @@ void addGenFlags(CLI::App& gen, GenOptions& options) {
     throw Refusal(concat("there is no version `", version, "`; there are 2 and 3"));
   };
   addRead(gen, "--fmi", options.fmi, readVersion, "The FMU's version of FMI; else 2")->type_name("2|3");
-  addRepeated(gen, "--watch", options.watch, "The FMU's outputs; else all values")->delimiter(',')->type_name("NAME,...");
-  addRead(gen, "--out", options.folder, readText("the name of a folder"), "Write into DIR/mujoco or DIR/fmu; else under out")
+  addRepeated(gen, "--watch", options.watch, "The FMU's outputs; else all values")
+      ->delimiter(',')
+      ->type_name("NAME,...");
+  addRead(gen, "--out", options.folder, readText("the name of a folder"),
+          "Write into DIR/mujoco or DIR/fmu; else under out")
       ->type_name("DIR");
   addSystem(gen, options.system);
 }
@@ -332,7 +337,9 @@ int dispatch(int argc, const char* const* argv, std::string_view version) {
   addModel(dump, options.file);
   addSystem(dump, options.selection.system);
   GenOptions gen;
-  const auto generate = [&] { return gen.target == GenOptions::Target::Fmu ? generateFmu(gen) : generateMujocoBridge(gen); };
+  const auto generate = [&] {
+    return gen.target == GenOptions::Target::Fmu ? generateFmu(gen) : generateMujocoBridge(gen);
+  };
   addGenFlags(addCommand("gen", "Write the bridge to a model's plant, or the model as an FMU", generate), gen);
   StoreOptions store;
   CLI::App& site = *app.add_subcommand("store", "Work with a folder of packages")

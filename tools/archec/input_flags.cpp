@@ -104,7 +104,9 @@ Surroundings surroundingsOf(const SimOptions& options) {
           [&options](const TestCase& each) {
             return PlantLauncher(options.plant, *each.program, each.plant.get(), each.startChanges).launch();
           },
-          [&options](const TestCase& each) { return options.launchFmus ? options.launchFmus(*each.program, each.length) : nullptr; }};
+          [&options](const TestCase& each) {
+            return options.launchFmus ? options.launchFmus(*each.program, each.length) : nullptr;
+          }};
 }
 
 std::uint64_t seedOf(const Program& program, const SimOptions& options, const SavedInputs& given) {

@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "tools/archec/overwriting.h"
-#include "tools/archec/workers.h"
 #include "tools/fmi/export/fmu_writer.h"
 #include "tools/fmi/import/fmu_host.h"
 #include "tools/fmi/import/fmu_launcher.h"
@@ -18,7 +17,7 @@ namespace arche {
 FmusAre fmusUnderRun() { return FmusAre::Simulated; }
 
 LaunchFmus fmuLauncherOf(const Model& model, Time timeout) {
-  return [launcher = std::make_shared<FmuLauncher>(model, timeout, availableCores())](const Program& program, Time end) {
+  return [launcher = std::make_shared<FmuLauncher>(model, timeout)](const Program& program, Time end) {
     return program.fmus.empty() ? nullptr : launcher->launch(program, end);
   };
 }
@@ -31,7 +30,8 @@ int generateFmu(const GenOptions& options) {
   const std::optional<LoadedModel> loaded =
       loadModel(options.file, {.system = options.system, .platform = PlatformIs::On}, PlantIs::Absent);
   if (!loaded) return kExitRefused;
-  const ExportedFmu fmu = writeFmu(*loaded, options.fmi.value_or(FmiVersion::Two), options.watch, embeddedFile("FMU-NOTICES").value_or(""));
+  const ExportedFmu fmu =
+      writeFmu(*loaded, options.fmi.value_or(FmiVersion::Two), options.watch, embeddedFile("FMU-NOTICES").value_or(""));
   const std::string path = (makeFolder(std::filesystem::path(options.folder) / "fmu") / fmu.fileName).string();
   refuseOverwriting(loaded->paths, path);
   writeFile(path, fmu.archive);

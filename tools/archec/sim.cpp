@@ -42,7 +42,8 @@ void refuseClashingFlags(const SimOptions& options) {
 // A case or a point of a sweep may lengthen an array of parts that is empty.
 bool mayGainFmus(const LoadedModel& loaded, const SimOptions& options) {
   const bool buildsAgain = options.runsTests() || !options.test.caseId.empty() || !options.sweeps.empty();
-  return buildsAgain && std::ranges::any_of(loaded.model.checked().files, [](const FileTree& file) { return file.fmuBlock != nullptr; });
+  return buildsAgain && std::ranges::any_of(loaded.model.checked().files,
+                                            [](const FileTree& file) { return file.fmuBlock != nullptr; });
 }
 
 int runAsAsked(const LoadedModel& loaded, const SimOptions& options) {

@@ -172,8 +172,8 @@ RunOutcome runOnce(const LoadedModel& loaded, const SimOptions& options, const T
   const Program& program = testCase == nullptr ? loaded.program : *testCase->program;
   const RunSpec spec = specFromFlags(loaded, options, testCase);
 
-  // A page runs the model itself, so it can be written at once. With a plant, an FMU or a case the run is made here, and the
-  // page replays what they did.
+  // A page runs the model itself, so it can be written at once. With a plant, an FMU or a case the run is made here,
+  // and the page replays what they did.
   const bool writesPage = !options.html.empty();
   const bool records = writesPage && (testCase != nullptr || options.runsOutsideCode());
   if (writesPage && !records) {

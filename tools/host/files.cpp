@@ -41,8 +41,7 @@ std::string readToEnd(std::FILE* file, std::size_t mostBytes = limits::kFileByte
   std::array<char, 1U << 16U> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), file)) {
     bytes.append(block.data(), count);
-    if (bytes.size() > mostBytes)
-      throw Refusal(concat("the file is larger than ", mostBytes >> 20U, " MB"));
+    if (bytes.size() > mostBytes) throw Refusal(concat("the file is larger than ", mostBytes >> 20U, " MB"));
     // At a terminal, one more read would wait for a second Ctrl-D.
     if (count < block.size()) break;
   }

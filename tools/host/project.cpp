@@ -25,7 +25,9 @@ std::string writeProject(const Model& model, std::string_view name, const Select
   std::map<fs::path, std::string> files;
   for (const FileTree& tree : model.checked().files) {
     if (!tree.library.empty()) continue;
-    files.emplace(pathOf(model.sources().name(tree.file)), tree.fmuBlock == nullptr ? std::string(model.sources().text(tree.file)) : concat(kBytesMark, toBase64(tree.fmuBlock->fmu->archive)));
+    files.emplace(pathOf(model.sources().name(tree.file)),
+                  tree.fmuBlock == nullptr ? std::string(model.sources().text(tree.file))
+                                           : concat(kBytesMark, toBase64(tree.fmuBlock->fmu->archive)));
   }
   for (const MjcfFile& file : worlds) {
     const bool isText = file.path.ends_with(".xml") || file.path.ends_with(".mjcf");

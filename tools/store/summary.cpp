@@ -36,6 +36,7 @@ void summarise(const PackageModel& model, Listing& listing) {
     for (const ComponentDecl& component : file.components) {
       listing.components.push_back(component.name.text);
       if (component.machine) traits.insert("state machines");
+      if (component.fmuBlock != nullptr) traits.insert("FMUs");
       if (component.plant) traits.insert(component.plant->isWebots ? "Webots" : "MuJoCo");
       if (component.guardLanguage == Language::Python) traits.insert("Python");
       if (component.guardLanguage == Language::TypeScript) traits.insert("TypeScript");

@@ -141,7 +141,8 @@ void declareComponent(Unit& unit, ComponentInfo& info) {
   component.title = decl.title;
   component.kind = decl.kind;
   component.place = unit.place(decl.name.span);
-  component.hasBehaviour = !decl.functions.empty() || decl.machine || !decl.equations.empty() || decl.fmuBlock != nullptr;
+  component.hasBehaviour =
+      !decl.functions.empty() || decl.machine || !decl.equations.empty() || decl.fmuBlock != nullptr;
   unit.diagnostics.attempt([&] { refuseMisplacedMembers(decl); });
   for (const VariableDecl& variable : decl.variables)
     unit.diagnostics.attempt([&] { declareVariable(unit, info, variable); });

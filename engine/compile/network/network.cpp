@@ -84,8 +84,8 @@ void buildNetwork(Assembly& assembly) {
   network.place = program.components[assembly.system].place;
   const bool startsSteady = readSolverSettings(assembly);
   assembly.solvesForStart = startsSteady || std::ranges::any_of(program.parts, [&](const Part& part) {
-    return !assembly.unit.components[part.component].decl->initialEquations.empty();
-  });
+                              return !assembly.unit.components[part.component].decl->initialEquations.empty();
+                            });
   // A part or a join that is missing would only show as more faults.
   if (assembly.unit.diagnostics.hasErrors()) return;
   Equations equations;

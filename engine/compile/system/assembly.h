@@ -55,7 +55,7 @@ struct Assembly {
   std::vector<Time> linkDelays;  // each link's latency with that of the delegated ports at its ends
   std::vector<Wire> joins;
   std::vector<Wire> signalLinks;
-  std::set<Index> givenSlots;  // quantities whose first value is written somewhere
+  std::set<Index> givenSlots;   // quantities whose first value is written somewhere
   std::set<Index> chosenSlots;  // those of an FMU's that the model or a setting has written
   bool solvesForStart = false;  // the network starts steady, or has initial equations
 

@@ -26,6 +26,16 @@ Blocks topLevelFmuBlocks(const Unit& unit) {
   return blocks;
 }
 
+std::set<const PlatformDecl*> blocksWithParts(const Unit& unit) {
+  std::set<const PlatformDecl*> blocks;
+  for (const ComponentInfo& info : unit.components) {
+    for (const Index component : info.partComponents) {
+      if (component != kNone) blocks.insert(unit.components[component].decl->fmuBlock);
+    }
+  }
+  return blocks;
+}
+
 Time stepOf(Unit& unit, const PlatformDecl& block) {
   if (const Expr* step = findProperty(block.properties, "step"))
     return Constants(unit).positiveDuration(*step, "an FMU's step");
@@ -92,10 +102,13 @@ void addFmus(Assembly& assembly, const std::vector<const DeploymentDecl*>& deplo
     if (const PlatformDecl* block = assembly.infoOf(part).decl->fmuBlock) partsByBlock[block].push_back(part);
   }
 
+  // One that only another system has parts of does not concern this one.
+  const std::set<const PlatformDecl*> withParts = blocksWithParts(unit);
   const std::set<Index> inStart = slotsInStart(assembly);
   for (const PlatformDecl* block : blocks) {
     const std::vector<Index>& parts = partsByBlock[block];
-    if (fmus == FmusAre::Listed) listFmuBlock(assembly, *block, parts);
+    if (fmus == FmusAre::Listed && (!parts.empty() || !withParts.contains(block)))
+      listFmuBlock(assembly, *block, parts);
     // A library's other FMUs need not be there.
     const bool mustBeSound = !parts.empty() || (fmus == FmusAre::Simulated && block->keyword.file == 0);
     if (!mustBeSound) continue;

@@ -228,7 +228,8 @@ Name takeMemberName(const ComponentInfo& owner, const std::function<Slot(const E
                     std::span<const Expr* const>& steps) {
   Name name = steps[0]->name;
   steps = steps.subspan(1);
-  for (; owner.decl->fmuBlock != nullptr && owner.member(name.text) == nullptr && !steps.empty(); steps = steps.subspan(1)) {
+  for (; owner.decl->fmuBlock != nullptr && owner.member(name.text) == nullptr && !steps.empty();
+       steps = steps.subspan(1)) {
     const Expr& step = *steps[0];
     name.text += step.kind == ExprKind::Element ? concat('[', indexOf(step.operands[1]), ']') : '.' + step.name.text;
     name.span = name.span.through(step.span);

@@ -20,7 +20,8 @@ class Cosimulation {
   [[nodiscard]] virtual Time nextTime() const = 0;
   // What the FMUs give there. The run stands at that time, before its own events.
   virtual std::span<const Input> finishSteps(const Run& run) = 0;
-  // The run has finished its present instant. Each FMU that has a communication point there takes its inputs, and goes on.
+  // The run has finished its present instant. Each FMU that has a communication point there takes its inputs, and goes
+  // on.
   virtual void beginSteps(Run& run) = 0;
   // Comes after the last step of a run that went well, for a fault that shows only as an FMU stops.
   virtual std::span<const Input> stop(const Run& run) = 0;

@@ -46,8 +46,7 @@ Progress Driver::drive(const InputSources& sources, Time until, TraceSink* sink,
 Time Driver::nextInputTime(const InputSources& sources) const {
   return std::min({inputsTaken_ < sources.listed.size() ? sources.listed[inputsTaken_].time : kNever,
                    sources.plant != nullptr ? sources.plant->nextTime() : kNever,
-                   mujoco_ ? mujoco_->nextTime() : kNever,
- sources.fmus != nullptr ? sources.fmus->nextTime() : kNever,
+                   mujoco_ ? mujoco_->nextTime() : kNever, sources.fmus != nullptr ? sources.fmus->nextTime() : kNever,
                    sources.supervisor != nullptr ? sources.supervisor->nextTime() : kNever});
 }
 

@@ -5,8 +5,8 @@
 //   3. the listed inputs, one at a time,
 //   4. the supervisor's inputs, one at a time,
 //
-// and the model finishes the instant again after each. Only then do FMUs take their inputs. The command line, batches, Webots and the page all go through
-// this loop, which is why a recording of one replays exactly in another.
+// and the model finishes the instant again after each. Only then do FMUs take their inputs. The command line, batches,
+// Webots and the page all go through this loop, which is why a recording of one replays exactly in another.
 //
 // A Driver holds only the run, its place among the inputs and the built-in MuJoCo's state, so a copy is a snapshot.
 // What cannot be copied is handed to each call. Nothing in this folder uses the compiler, which the page does not

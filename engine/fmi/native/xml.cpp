@@ -29,8 +29,8 @@ std::vector<XmlElement> parseDescriptionXml(std::string_view text) {
   XML_SetUserData(parser.get(), &list);
   XML_SetElementHandler(parser.get(), onStart, onEnd);
   if (XML_Parse(parser.get(), text.data(), static_cast<int>(text.size()), XML_TRUE) != XML_STATUS_OK) {
-    throw malformedDescription(concat("line ", XML_GetCurrentLineNumber(parser.get()), ": ",
-                                      XML_ErrorString(XML_GetErrorCode(parser.get()))));
+    throw malformedDescription(
+        concat("line ", XML_GetCurrentLineNumber(parser.get()), ": ", XML_ErrorString(XML_GetErrorCode(parser.get()))));
   }
   return std::move(list.elements);
 }

@@ -15,6 +15,13 @@ Index variableAt(const Program& program, const Component& component, Index offse
   return kNone;
 }
 
+bool isFmuOutput(const Program& program, const Probe& probe) {
+  const Component& component = program.componentOf(probe.part);
+  return std::ranges::count(program.fmus, probe.part, &FmuPart::part) > 0 &&
+         component.variables[variableAt(program, component, probe.slot - program.parts[probe.part].data)].kind ==
+             VariableKind::OutSignal;
+}
+
 // With the functions that it calls. TypeScript may read any.
 std::vector<Index> variablesRead(const Program& program, const Component& component, Index function) {
   std::vector<Index> variables;
@@ -237,6 +244,7 @@ StepNumber StepFollower::lastChangeOf(const Probe& probe, Index part) const {
     case Probe::Kind::Measure:
       return probe.measure.kind == Measure::Kind::Up ? history.fault : history.step;
     case Probe::Kind::Continuous: {
+      if (isFmuOutput(program_, probe)) return history.step;
       // It moves by itself. What last bore on it is the latest change to anything that the equations read.
       StepNumber latest = kNoStep;
       for (const Island& island : program_.network.islands) {

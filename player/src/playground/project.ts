@@ -70,11 +70,11 @@ system Hall {
   },
 };
 
-/** The endings of what a model reads: tables, a plant's MJCF, and its meshes and textures. */
+/** The endings of what a model reads: tables, a plant's MJCF, its meshes and textures, and FMUs. */
 export const ENDINGS = {
   table: ["csv", "tsv", "txt", "dat"],
   mjcf: ["xml", "mjcf"],
-  asset: ["stl", "obj", "msh", "skn", "png", "ktx", "bin"],
+  asset: ["stl", "obj", "msh", "skn", "png", "ktx", "bin", "fmu"],
 };
 
 export function isOfKind(path: string, kind: keyof typeof ENDINGS): boolean {
@@ -85,7 +85,7 @@ export function isModelFile(path: string): boolean {
   return !isOfKind(path, "table") && !isOfKind(path, "mjcf") && !isOfKind(path, "asset");
 }
 
-/** A mesh or a texture is kept as text too, in base 64 after this. tools/host/project.cpp writes them so as well. */
+/** A mesh, a texture or an FMU is kept as text too, in base 64 after this. tools/host/project.cpp writes them so as well. */
 const BYTES_MARK = "data:;base64,";
 
 export const holdsBytes = (text: string): boolean => text.startsWith(BYTES_MARK);

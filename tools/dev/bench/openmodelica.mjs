@@ -1,9 +1,8 @@
 // Times a network beside the program that OpenModelica compiles from the same equations, at that program's accuracy.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Failure, findProgram, run } from "../setup/commands.mjs";
-import { environment } from "../setup/environments.mjs";
-import { condaClient, locate } from "../setup/prerequisites.mjs";
+import { Failure, findProgram } from "../setup/commands.mjs";
+import { runOmc } from "../setup/modelica.mjs";
 import { digitsNeeded, relativeError, toleranceOf, usualDigits } from "./accuracy.mjs";
 import { compare } from "./compare.mjs";
 import { archec, benchPath, timed } from "./contenders.mjs";
@@ -30,7 +29,6 @@ const methods = ["dassl", "ida", "cvode"];
  * @returns {Promise<(method: string, digits: number) => Contender>}
  */
 async function compile({ name, modelica, probes }) {
-  const prefix = await environment("openmodelica");
   const folder = benchPath(`${name}-openmodelica`);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
@@ -38,12 +36,10 @@ async function compile({ name, modelica, probes }) {
   writeFileSync(join(folder, "Bench.mo"), modelica);
   writeFileSync(
     script,
-    `cd(${JSON.stringify(folder)}); setCFlags(getCFlags() + " -O2"); loadFile("Bench.mo");
+    `setCFlags(getCFlags() + " -O2"); loadFile("Bench.mo");
 buildModel(Bench, outputFormat = "empty"); getErrorString();`,
   );
-  // omc finds its C compiler only when its environment is active.
-  const log = await run(locate(condaClient), ["run", "--prefix", prefix, "omc", script], { quiet: true });
-  // It exits with status 0 even when it has built nothing.
+  const log = await runOmc(folder, script);
   if (!findProgram(program)) throw new Failure(`omc could not build ${name}\n${log}`);
 
   const names = probes.map(([, theirs]) => theirs);

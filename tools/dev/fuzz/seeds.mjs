@@ -16,6 +16,7 @@ export const targets = [
   "inputs",
   "plant",
   "mjcf",
+  "fmu",
   "manifest",
   "bus",
 ];

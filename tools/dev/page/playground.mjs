@@ -1,6 +1,7 @@
 // The templates of the two pages whose model is edited while they show it: the playground, and that of `--serve`.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { needsFmuBuilt } from "../setup/modelica.mjs";
 import { root } from "../setup/paths.mjs";
 import { bundle, bundleWithModule, packModule, packQuickly, writeTemplate } from "./packing.mjs";
 
@@ -9,6 +10,7 @@ function examples() {
   const folder = join(root, "examples");
   return readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isDirectory() || entry.name.endsWith(".arche"))
+    .filter((entry) => !needsFmuBuilt(join(folder, entry.name)))
     .map((entry) => {
       const path = join(folder, entry.name);
       const inside = entry.isDirectory() ? readdirSync(path, { recursive: true, encoding: "utf8" }) : ["main.arche"];

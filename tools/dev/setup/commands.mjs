@@ -31,6 +31,7 @@ function isProgram(path) {
 
 /**
  * @typedef {object} RunOptions
+ * @property {string} [cwd] By default, the project's root.
  * @property {NodeJS.ProcessEnv} [env] Variables to add.
  * @property {boolean} [quiet] Collect the output instead of showing it.
  * @property {string} [input] Standard input.
@@ -38,16 +39,16 @@ function isProgram(path) {
  */
 
 /**
- * Runs a program in the project's root, with no shell.
+ * Runs a program, with no shell.
  * @param {string} program
  * @param {string[]} args
  * @param {RunOptions} [options]
  * @returns {Promise<Outcome>}
  */
-export function attempt(program, args, { env, quiet = false, input } = {}) {
+export function attempt(program, args, { cwd = root, env, quiet = false, input } = {}) {
   const output = quiet ? "pipe" : "inherit";
   const child = spawn(program, args, {
-    cwd: root,
+    cwd,
     env: { ...process.env, ...env },
     stdio: [input === undefined ? "ignore" : "pipe", output, output],
   });

@@ -117,7 +117,11 @@ export async function buildArchecForNode() {
  */
 async function filesInArchec(toolchain, wasm, alongside = []) {
   const page = wasm ? await buildPage(toolchain, wasm, alongside) : [];
-  return new Map([["NOTICES", Buffer.from(notices(toolchain, inArchec))], ["FMU-NOTICES", Buffer.from(notices(toolchain, inFmu))], ...page]);
+  return new Map([
+    ["NOTICES", Buffer.from(notices(toolchain, inArchec))],
+    ["FMU-NOTICES", Buffer.from(notices(toolchain, inFmu))],
+    ...page,
+  ]);
 }
 
 /**

@@ -12,7 +12,7 @@ await main(async () => {
   const { values } = parseArgs({ options: buildFlags });
   // Vitest's tests need the page, which a native-only build lacks.
   const withVitest = !values["native-only"];
-  const environments = environmentNames().filter((name) => !["lint", "fuzz", "openmodelica"].includes(name));
+  const environments = environmentNames().filter((name) => !["lint", "fuzz"].includes(name));
   await (withVitest ? setUp(environments, [chromium]) : setUp());
   const programs = await build({ ...values, target: withVitest ? ["all", "arche_tests"] : ["arche_tests"] });
 

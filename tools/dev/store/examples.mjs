@@ -1,6 +1,7 @@
 // Lays the examples out as packages.
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { needsFmuBuilt } from "../setup/modelica.mjs";
 import { root } from "../setup/paths.mjs";
 
 /**
@@ -15,6 +16,7 @@ export function copyExamples(packages) {
     const source = join(examples, entry.name);
     const name = basename(entry.name, ".arche");
     const folder = join(packages, "examples", name);
+    if (needsFmuBuilt(source)) continue;
     if (entry.isDirectory()) {
       cpSync(source, folder, { recursive: true });
     } else if (entry.name.endsWith(".arche")) {

@@ -44,7 +44,8 @@ Bundle readBundle(std::string_view text) {
 std::string tokenOf(std::string_view bundleText) {
   // In the form of a GUID, which some importers expect.
   std::string token = "{00000000-0000-4000-";
-  for (const char byte : checksumOf(bundleText)) token += fmt::format("{}{:02x}", token.size() == 24 ? "-" : "", static_cast<unsigned char>(byte));
+  for (const char byte : checksumOf(bundleText))
+    token += fmt::format("{}{:02x}", token.size() == 24 ? "-" : "", static_cast<unsigned char>(byte));
   return token + '}';
 }
 

@@ -1,8 +1,8 @@
 // FMI 2.0 names an FMU's resources folder by a URI (RFC 3986), where FMI 3.0 has a path.
 #pragma once
 
-#include <charconv>
 #include <cctype>
+#include <charconv>
 #include <string>
 #include <string_view>
 
@@ -15,7 +15,8 @@ inline std::string fileUri(std::string_view path) {
   std::string uri = "file://";
   for (const char c : path) {
     const auto byte = static_cast<unsigned char>(c);
-    const bool isPlain = byte < 0x80 && (std::isalnum(byte) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos);
+    const bool isPlain =
+        byte < 0x80 && (std::isalnum(byte) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos);
     isPlain ? append(uri, c) : append(uri, '%', kDigits[byte >> 4U], kDigits[byte & 15U]);
   }
   return uri;
@@ -28,7 +29,8 @@ inline std::string pathOfUri(std::string_view uri) {
   std::string path;
   while (!uri.empty()) {
     unsigned byte = 0;
-    const bool isEscape = uri.size() > 2 && uri[0] == '%' && std::from_chars(&uri[1], &uri[1] + 2, byte, 16).ptr == &uri[1] + 2;
+    const bool isEscape =
+        uri.size() > 2 && uri[0] == '%' && std::from_chars(&uri[1], &uri[1] + 2, byte, 16).ptr == &uri[1] + 2;
     path += isEscape ? static_cast<char>(byte) : uri[0];
     uri.remove_prefix(isEscape ? 3 : 1);
   }

@@ -22,7 +22,8 @@ FmiType naturalType(const Type& type) {
   if (type.kind == TypeKind::Float) return type.bits == 32 ? FmiType::Float32 : FmiType::Float64;
   if (!type.isInteger()) return FmiType::Int64;
   const int widthsBelow = std::countr_zero(type.bits / 8);
-  return static_cast<FmiType>(static_cast<int>(FmiType::Int8) + 2 * widthsBelow + (type.kind == TypeKind::Unsigned ? 1 : 0));
+  return static_cast<FmiType>(static_cast<int>(FmiType::Int8) + 2 * widthsBelow +
+                              (type.kind == TypeKind::Unsigned ? 1 : 0));
 }
 
 // FMI 2.0's Integer has 32 bits, so a wider one is a Real, which is exact up to 2^53.
@@ -49,7 +50,8 @@ class VariableLister {
   std::vector<ExportedVariable> list(std::span<const std::string> watch) {
     add({.name = ownName("time"), .role = Role::Clock, .modelType = kFloat64, .isContinuous = true});
     addSeed();
-    for (const Source& source : program_.network.sources) addValues(Role::Source, {source.name, names_.probe(source.name)});
+    for (const Source& source : program_.network.sources)
+      addValues(Role::Source, {source.name, names_.probe(source.name)});
     addPorts();
     for (const Part& part : program_.parts) {
       for (const Variable& variable : program_.components[part.component].variables) {
@@ -93,7 +95,8 @@ class VariableLister {
   void add(ExportedVariable variable) {
     if (!taken_.insert(variable.name).second) return;
     if (variables_.size() >= limits::kFmuValues)
-      throw Refusal(concat("the FMU would have more than ", limits::kFmuValues, " variables; choose fewer outputs with --watch"));
+      throw Refusal(
+          concat("the FMU would have more than ", limits::kFmuValues, " variables; choose fewer outputs with --watch"));
     if (variable.modelType == kNone) {
       describeState(variable);
       return variables_.push_back(std::move(variable));
@@ -107,7 +110,8 @@ class VariableLister {
       describeEnumeration(variable, type.name, std::move(items));
     }
     if (type.kind == TypeKind::Duration) variable.description = "In nanoseconds";
-    const Slot first = variable.role == Role::Param || variable.role == Role::Source ? program_.data[variable.probe.slot] : 0;
+    const Slot first =
+        variable.role == Role::Param || variable.role == Role::Source ? program_.data[variable.probe.slot] : 0;
     variable.start = type.kind == TypeKind::String ? FmiValue{0, program_.strings[static_cast<Index>(first)]}
                                                    : FmiValue{toFmi(program_, variable, first)};
     variables_.push_back(std::move(variable));
@@ -129,8 +133,9 @@ class VariableLister {
       if (role == Role::Param && name.ends_with(".length") && name != value.name &&
           program_.types[names_.probe(name.substr(0, name.rfind('.'))).type].kind == TypeKind::List)
         continue;
-      const bool moves = role == Role::Source || probe.kind == Probe::Kind::Continuous || probe.kind == Probe::Kind::Output ||
-                         (probe.kind == Probe::Kind::Measure && probe.measure.driftsWithTime() && probe.type == kFloat64);
+      const bool moves =
+          role == Role::Source || probe.kind == Probe::Kind::Continuous || probe.kind == Probe::Kind::Output ||
+          (probe.kind == Probe::Kind::Measure && probe.measure.driftsWithTime() && probe.type == kFloat64);
       add({.name = name, .role = role, .modelType = probe.type, .probe = probe, .isContinuous = moves});
     }
   }
@@ -158,7 +163,10 @@ class VariableLister {
     for (const PortMessage& listed : definition.receives) {
       if (!isUsed(program_.componentOf(program_.ports[port].part), definition, listed)) continue;
       const Message& message = program_.messages[listed.message];
-      ExportedVariable whole{.role = Role::Field, .modelType = message.type, .port = port, .message = listed.message,
+      ExportedVariable whole{.role = Role::Field,
+                             .modelType = message.type,
+                             .port = port,
+                             .message = listed.message,
                              .description = concat("A change sends ", message.name)};
       const std::size_t before = fields.size();
       listFields(whole, fields);
@@ -173,7 +181,8 @@ class VariableLister {
     std::map<std::string, Index> namesakes;
     for (const ExportedVariable& field : fields) ++namesakes[field.name];
     for (ExportedVariable& field : fields) {
-      field.name = concat(path, namesakes[field.name] > 1 ? '.' + program_.messages[field.message].name : "", field.name);
+      field.name =
+          concat(path, namesakes[field.name] > 1 ? '.' + program_.messages[field.message].name : "", field.name);
       add(std::move(field));
     }
   }

@@ -30,7 +30,8 @@ void refuseInnerFmus(const LoadedModel& loaded) {
   const auto& components = loaded.model.unit().components;
   for (const Part& part : loaded.program.parts) {
     if (part.component < components.size() && components[part.component].decl->fmuBlock != nullptr) {
-      throw Refusal(concat('`', part.path, "` is an FMU, and an exported FMU cannot hold another; "
+      throw Refusal(concat('`', part.path,
+                           "` is an FMU, and an exported FMU cannot hold another; "
                            "export a system without it, and join the two in the importer"));
     }
   }
@@ -49,8 +50,12 @@ Bundle bundleOf(const LoadedModel& loaded, FmiVersion version) {
 }
 
 std::string summaryOf(FmiVersion version, const std::vector<ExportedVariable>& variables) {
-  const auto count = [&](auto isOfKind, std::string_view noun) { return counted(std::ranges::count_if(variables, isOfKind), noun); };
-  const auto isOutput = [](const ExportedVariable& variable) { return variable.role == ExportedVariable::Role::Output; };
+  const auto count = [&](auto isOfKind, std::string_view noun) {
+    return counted(std::ranges::count_if(variables, isOfKind), noun);
+  };
+  const auto isOutput = [](const ExportedVariable& variable) {
+    return variable.role == ExportedVariable::Role::Output;
+  };
   return concat("FMI ", static_cast<int>(version), ".0, with ", count(&ExportedVariable::isInput, "input"), ", ",
                 count(isOutput, "output"), " and ", count(&ExportedVariable::isParameter, "parameter"));
 }
@@ -65,7 +70,8 @@ ExportedFmu writeFmu(const LoadedModel& loaded, FmiVersion version, const std::v
   for (const std::string& name : watch) bundle.watch.emplace_back(trimmed(name));
   const std::vector<ExportedVariable> variables =
       naming("--watch", [&] { return exportedVariables(program, version, bundle.watch); });
-  if (fmuLibraryFiles().empty()) throw Refusal("this archec was built with the sanitizers, and carries no library for an FMU");
+  if (fmuLibraryFiles().empty())
+    throw Refusal("this archec was built with the sanitizers, and carries no library for an FMU");
 
   const std::string identifier = identifierOf(program.system);
   const std::string resource = writeBundle(bundle);

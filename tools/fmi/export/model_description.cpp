@@ -31,7 +31,8 @@ bool isStructured(const ExportedVariable& variable) {
 std::string startText(const ExportedVariable& variable) {
   const Slot slot = variable.start.slot;
   if (variable.type == FmiType::Boolean) return slot != 0 ? "true" : "false";
-  if (!isFloat(variable.type)) return variable.type == FmiType::UInt64 ? concat(static_cast<std::uint64_t>(slot)) : concat(slot);
+  if (!isFloat(variable.type))
+    return variable.type == FmiType::UInt64 ? concat(static_cast<std::uint64_t>(slot)) : concat(slot);
   const double number = asFloat(slot);
   const std::string magnitude = std::isinf(number) ? "INF" : concat(std::fabs(number));
   return std::signbit(number) ? '-' + magnitude : magnitude;
@@ -51,13 +52,16 @@ class DescriptionWriter {
 
   std::string write(const Program& program, std::string_view identifier, std::string_view token) {
     line(0, R"(<?xml version="1.0" encoding="UTF-8"?>)");
-    line(0, "<fmiModelDescription", attribute("fmiVersion", isTwo_ ? "2.0" : "3.0"), attribute("modelName", program.system),
-         attribute(isTwo_ ? "guid" : "instantiationToken", token), attribute("description", program.title),
-         attribute("generationTool", "arche-sim " ARCHE_VERSION),
-         attribute("variableNamingConvention", std::ranges::all_of(variables_, isStructured) ? "structured" : "flat"), '>');
-    line(1, "<CoSimulation", attribute("modelIdentifier", identifier), R"( canHandleVariableCommunicationStepSize="true")",
-         isTwo_ ? R"( canNotUseMemoryManagementFunctions="true" canGetAndSetFMUstate="true" canSerializeFMUstate="true"/>)"
-                : R"( canGetAndSetFMUState="true" canSerializeFMUState="true"/>)");
+    line(0, "<fmiModelDescription", attribute("fmiVersion", isTwo_ ? "2.0" : "3.0"),
+         attribute("modelName", program.system), attribute(isTwo_ ? "guid" : "instantiationToken", token),
+         attribute("description", program.title), attribute("generationTool", "arche-sim " ARCHE_VERSION),
+         attribute("variableNamingConvention", std::ranges::all_of(variables_, isStructured) ? "structured" : "flat"),
+         '>');
+    line(1, "<CoSimulation", attribute("modelIdentifier", identifier),
+         R"( canHandleVariableCommunicationStepSize="true")",
+         isTwo_
+             ? R"( canNotUseMemoryManagementFunctions="true" canGetAndSetFMUstate="true" canSerializeFMUstate="true"/>)"
+             : R"( canGetAndSetFMUState="true" canSerializeFMUState="true"/>)");
     line(1, R"(<UnitDefinitions><Unit name="s"><BaseUnit s="1"/></Unit></UnitDefinitions>)");
     writeEnumerations();
     line(1, "<LogCategories>");
@@ -118,7 +122,8 @@ class DescriptionWriter {
                                       attribute("description", variable.description), attribute("causality", causality),
                                       attribute("variability", variability));
     std::string typed = isTime ? attribute("unit", "s") : "";
-    if (!variable.items.empty()) typed = attribute("declaredType", typeNames_.at({variable.enumeration, variable.items}));
+    if (!variable.items.empty())
+      typed = attribute("declaredType", typeNames_.at({variable.enumeration, variable.items}));
     const bool isString = variable.type == FmiType::String;
     const std::string start = isString ? escapeXml(variable.start.text) : startText(variable);
     if (isSet && isString && !isTwo_) return line(2, "<String", common, "><Start value=\"", start, "\"/></String>");

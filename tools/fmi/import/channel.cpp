@@ -1,6 +1,7 @@
 #include "tools/fmi/import/channel.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -54,11 +55,11 @@ void FmuChannel::setMessage(std::string_view text) const {
   message[text.copy(message.data(), message.size() - 1)] = '\0';
 }
 
-bool FmuChannel::spinFor(sem_t& semaphore) {
-  // Longer than it takes to wake a process that sleeps, or the two would never get into step.
-  constexpr std::chrono::microseconds kSpin{100};
+// Yielding lets more processes than there are cores take their turns, with none of them going to sleep.
+bool FmuChannel::spinFor(sem_t& semaphore, std::chrono::microseconds patience) {
   if (sem_trywait(&semaphore) == 0) return true;
-  for (const auto end = std::chrono::steady_clock::now() + kSpin; std::chrono::steady_clock::now() < end;) {
+  const auto end = std::chrono::steady_clock::now() + patience;
+  for (sched_yield(); std::chrono::steady_clock::now() < end; sched_yield()) {
     if (sem_trywait(&semaphore) == 0) return true;
   }
   return false;

@@ -30,7 +30,7 @@ class FmuChannel {
     sem_t answered;
     Request request;
     Outcome outcome;
-    bool spins;  // both sides wait busily for a moment before they sleep
+    std::chrono::microseconds spin;  // how long each side waits busily before it sleeps
     double time;
     double step;
     double tolerance;
@@ -54,8 +54,8 @@ class FmuChannel {
   [[nodiscard]] std::string_view message() const;
   void setMessage(std::string_view text) const;
 
-  // Each says whether the semaphore was taken in its time.
-  static bool spinFor(sem_t& semaphore);
+  // Each says whether the semaphore was taken in time. Waking from sleep takes far longer than a small FMU's step.
+  static bool spinFor(sem_t& semaphore, std::chrono::microseconds patience);
   static bool sleepFor(sem_t& semaphore, std::chrono::milliseconds patience);
 
  private:

@@ -26,7 +26,8 @@ void withCType(FmiType type, Use use) {
   using Types = std::tuple<float, double, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
                            std::uint32_t, std::int64_t, std::uint64_t, Boolean, const char*>;
   std::size_t position = 0;
-  std::apply([&](auto... each) { ((position++ == static_cast<std::size_t>(type) ? use(each) : void()), ...); }, Types{});
+  std::apply([&](auto... each) { ((position++ == static_cast<std::size_t>(type) ? use(each) : void()), ...); },
+             Types{});
 }
 
 // What the two versions share. Their statuses have the same numbers.
@@ -64,8 +65,8 @@ class LoadedLibrary : public FmiCalls {
     constexpr std::array kStatuses{"OK", "Warning", "Discard", "Error", "Fatal", "Pending"};
     if (status == fmi3OK) return;
     const bool isKnown = status > 0 && status < std::ssize(kStatuses);
-    const std::string text =
-        concat(function.name, " gave ", isKnown ? prefix_ + kStatuses[static_cast<std::size_t>(status)] : concat(status));
+    const std::string text = concat(function.name, " gave ",
+                                    isKnown ? prefix_ + kStatuses[static_cast<std::size_t>(status)] : concat(status));
     if (status != fmi3Warning) throw Refusal(text);
     log(text);
   }
@@ -93,7 +94,7 @@ class LoadedLibrary : public FmiCalls {
     withCType<Boolean>(batch.type, [&]<typename Value>(Value) {
       auto* const values = scratch<Value>(batch);
       call<int(void*, const std::uint32_t*, std::size_t, Value*, More...)>(function, batch.references.data(),
-                                                                         batch.references.size(), values, more...);
+                                                                           batch.references.size(), values, more...);
       for (std::size_t i = 0; i < batch.values.size(); ++i)
         batch.values[i] = batch.type == FmiType::Boolean ? Slot{values[i] != Value{}} : slotOfC(values[i]);
     });
@@ -134,8 +135,8 @@ class Fmi2Calls final : public LoadedLibrary {
   Fmi2Calls(const FmuDescription& fmu, const fs::path& folder, const std::string& name, Logger logger)
       : LoadedLibrary(fmu, folder, std::move(logger)), resources_(fileUri((folder / "resources").string())) {
     const Function maker = find("Instantiate");
-    instance = reinterpret_cast<fmi2InstantiateTYPE*>(maker.address)(name.c_str(), fmi2CoSimulation, fmu.token.c_str(),
-                                                                     resources_.c_str(), &callbacks_, fmi2False, fmi2False);
+    instance = reinterpret_cast<fmi2InstantiateTYPE*>(maker.address)(
+        name.c_str(), fmi2CoSimulation, fmu.token.c_str(), resources_.c_str(), &callbacks_, fmi2False, fmi2False);
     requireInstance(maker);
     if (!categories.empty())
       attempt<fmi2SetDebugLoggingTYPE>(find("SetDebugLogging"), fmi2True, categories.size(), categories.data());
@@ -145,7 +146,8 @@ class Fmi2Calls final : public LoadedLibrary {
   void get(FmiBatch& batch) override { getAll<fmi2Boolean>(batch, fmi2NameOf(batch.type)); }
 
   void enterInitialization(double tolerance) override {
-    call<fmi2SetupExperimentTYPE>(find("SetupExperiment"), tolerance > 0 ? fmi2True : fmi2False, tolerance, 0.0, fmi2False, 0.0);
+    call<fmi2SetupExperimentTYPE>(find("SetupExperiment"), tolerance > 0 ? fmi2True : fmi2False, tolerance, 0.0,
+                                  fmi2False, 0.0);
     call<fmi2EnterInitializationModeTYPE>(find("EnterInitializationMode"));
   }
 
@@ -192,7 +194,8 @@ class Fmi3Calls final : public LoadedLibrary {
     const Function maker = find("InstantiateCoSimulation");
     // With no event mode and no early return, the FMU deals with its own events inside a step.
     instance = reinterpret_cast<fmi3InstantiateCoSimulationTYPE*>(maker.address)(
-        name.c_str(), fmu.token.c_str(), resources_.c_str(), false, false, false, false, nullptr, 0, &log, onLog, nullptr);
+        name.c_str(), fmu.token.c_str(), resources_.c_str(), false, false, false, false, nullptr, 0, &log, onLog,
+        nullptr);
     requireInstance(maker);
     if (!categories.empty())
       attempt<fmi3SetDebugLoggingTYPE>(find("SetDebugLogging"), true, categories.size(), categories.data());
@@ -212,7 +215,8 @@ class Fmi3Calls final : public LoadedLibrary {
     bool asksToEnd = false;
     bool returnedEarly = false;
     double reached = 0;
-    const int status = attempt<fmi3DoStepTYPE>(doStep_, time, step, true, &hasEvent, &asksToEnd, &returnedEarly, &reached);
+    const int status =
+        attempt<fmi3DoStepTYPE>(doStep_, time, step, true, &hasEvent, &asksToEnd, &returnedEarly, &reached);
     if (!asksToEnd || status != fmi3Discard) check(doStep_, status);
     if (returnedEarly && !asksToEnd) throw Refusal("fmi3DoStep returned early, which it was not allowed to");
     return !asksToEnd;

@@ -1,4 +1,5 @@
-// One instance of an FMU's shared library, with FMI 2.0 and 3.0 behind one interface. Only an FMU's own process uses it.
+// One instance of an FMU's shared library, with FMI 2.0 and 3.0 behind one interface. Only an FMU's own process uses
+// it.
 #pragma once
 
 #include <filesystem>

@@ -1,11 +1,17 @@
 #include "tools/fmi/import/fmu_host.h"
 
+#include <fcntl.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <map>
+#include <thread>
 
 #include "engine/base/text.h"
 #include "engine/fmi/native/xml.h"
@@ -23,7 +29,23 @@ Slot fromSignal(const FmuVariable& variable, double signal) {
   if (type == FmiType::Boolean && !std::isnan(signal)) return signal != 0 ? 1 : 0;
   if (const std::optional<Slot> whole = type == FmiType::Boolean ? std::nullopt : integerOf(type, std::round(signal)))
     return *whole;
-  throw Refusal(concat("its ", nameOf(type), " `", variable.name, "` cannot take ", signal, "; keep the signal in range"));
+  throw Refusal(
+      concat("its ", nameOf(type), " `", variable.name, "` cannot take ", signal, "; keep the signal in range"));
+}
+
+// If archec is killed, the input closes. This process then takes with it whatever the FMU has started, which the signal
+// that a child gets for its parent's death would not.
+void endGroupWithParent() {
+  const int lifeline = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  std::thread([lifeline] {
+    char unused = 0;
+    while (read(lifeline, &unused, 1) != 0) continue;
+    kill(0, SIGKILL);
+  }).detach();
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, 0);
+#endif
 }
 
 class FmuHost {
@@ -33,10 +55,12 @@ class FmuHost {
 
   void serve() {
     FmuChannel::Header& header = channel_.header();
+    std::chrono::microseconds spin{};
     for (bool goesOn = true; goesOn;) {
-      if (!header.spins || !FmuChannel::spinFor(header.requested)) {
+      if (spin.count() == 0 || !FmuChannel::spinFor(header.requested, spin)) {
         while (sem_wait(&header.requested) != 0) continue;
       }
+      spin = header.spin;
       log_.clear();
       channel_.setMessage("");
       try {
@@ -154,6 +178,7 @@ void hostFmu(const std::string& channelPath, const std::string& instanceName) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   FmuHost host(channelPath, instanceName);
+  endGroupWithParent();
   host.serve();
   // The library's own exit handlers could only hang or crash.
   _exit(0);

@@ -15,7 +15,6 @@ class ProcessCosimulation final : public Cosimulation {
  public:
   ProcessCosimulation(FmuLauncher& launcher, const Program& program, Time end)
       : launcher_(launcher), program_(program), end_(end), members_(program.fmus.size()) {
-    launcher_.processes_ += sizeOf(members_) + 1;
     for (std::size_t i = 0; i < members_.size(); ++i) {
       Member& member = members_[i];
       member.settings = &program.fmus[i];
@@ -25,9 +24,6 @@ class ProcessCosimulation final : public Cosimulation {
       member.inputCount = static_cast<Index>(std::ranges::count(variables, VariableKind::InSignal, &Variable::kind));
     }
   }
-  ProcessCosimulation(const ProcessCosimulation&) = delete;
-  ProcessCosimulation& operator=(const ProcessCosimulation&) = delete;
-  ~ProcessCosimulation() override { launcher_.processes_ -= sizeOf(members_) + 1; }
 
   [[nodiscard]] Time nextTime() const override { return nextTime_; }
 
@@ -46,7 +42,6 @@ class ProcessCosimulation final : public Cosimulation {
 
   void beginSteps(Run& run) override {
     if (run.now() != now_ || hasFailed_) return;
-    const bool maySpin = launcher_.processes_ <= launcher_.cores_;
     for (Member& member : members_) {
       if (!std::exchange(member.awaitsInputs, false)) continue;
       takeInputs(member, run);
@@ -55,7 +50,7 @@ class ProcessCosimulation final : public Cosimulation {
       const Time stepsTaken = now_ / member.settings->step;
       header.step = inSeconds(member.settings->step);
       header.time = static_cast<double>(stepsTaken) * header.step;
-      member.process->request(Request::Step, maySpin);
+      member.process->request(Request::Step);
     }
   }
 
@@ -98,7 +93,8 @@ class ProcessCosimulation final : public Cosimulation {
   void note(Member& member, const std::string& text) {
     if (++member.notes > kMostNotes) return;
     given_.push_back({now_, FmuInput{.part = member.part(),
-                                     .message = concat(text, member.notes == kMostNotes ? "; no more of its notes are shown" : "")}});
+                                     .message = concat(
+                                         text, member.notes == kMostNotes ? "; no more of its notes are shown" : "")}});
   }
 
   void fail(const Member& member, std::string_view when, std::string_view why) {
@@ -119,7 +115,7 @@ class ProcessCosimulation final : public Cosimulation {
   }
 
   void ask(Member& member, Request request, std::string_view when = "at the start") {
-    member.process->request(request, false);
+    member.process->request(request);
     take(member, when);
   }
 
@@ -128,7 +124,8 @@ class ProcessCosimulation final : public Cosimulation {
     if (member.inputCount == 0) return false;
     // Reading one value of a part brings all of them up to date.
     const Index first = program_.parts[member.part()].data + member.outputCount;
-    const std::span inputs(run.read({Probe::Kind::Continuous, member.part(), kFloat64, first}).slots, member.inputCount);
+    const std::span inputs(run.read({Probe::Kind::Continuous, member.part(), kFloat64, first}).slots,
+                           member.inputCount);
     Slot* const shared = member.process->values() + member.outputCount;
     const bool differ = !std::equal(inputs.begin(), inputs.end(), shared);
     std::ranges::copy(inputs, shared);
@@ -145,12 +142,13 @@ class ProcessCosimulation final : public Cosimulation {
       count += variable.start.size();
     }
     try {
-      member.process.emplace(launcher_.unpack(*member.fmu), program_.parts[member.part()].path, std::span(values, count), texts);
+      member.process.emplace(launcher_.unpack(*member.fmu), program_.parts[member.part()].path,
+                             std::span(values, count), texts);
     } catch (const std::runtime_error& error) {
       return fail(member, "to start", error.what());
     }
     member.process->header().tolerance = member.settings->tolerance;
-    member.process->request(Request::Start, false);
+    member.process->request(Request::Start);
   }
 
   template <typename Act>
@@ -177,10 +175,11 @@ class ProcessCosimulation final : public Cosimulation {
       changed = due.empty() ? nullptr : due[0];
     }
     if (changed != nullptr && !hasFailed_) {
-      note(*changed, "its first outputs lead back to its inputs, and do not settle, so its start may be wrong; "
-                     "put a state in that loop");
+      note(*changed,
+           "its first outputs lead back to its inputs, and do not settle, so its start may be wrong; "
+           "put a state in that loop");
     }
-    forEachWhileSound([&](Member& member) { member.process->request(Request::Ready, false); });
+    forEachWhileSound([&](Member& member) { member.process->request(Request::Ready); });
   }
 
   void noteWrongAssumptions(Member& member, const Run& run) {
@@ -189,8 +188,9 @@ class ProcessCosimulation final : public Cosimulation {
       const double actual = asFloat(member.outputs()[output]);
       if (std::fabs(assumed - actual) <= 1e-6 * std::fabs(actual)) continue;
       const std::string& name = program_.componentOf(member.part()).variables[output].name;
-      note(member, concat("the FMU starts `", name, "` at ", actual, ", where the model has taken it to be ", assumed,
-                          "; give the part `{ ", name, ": ", actual, " }`, or set the params that the FMU works it out from"));
+      note(member,
+           concat("the FMU starts `", name, "` at ", actual, ", where the model has taken it to be ", assumed,
+                  "; give the part `{ ", name, ": ", actual, " }`, or set the params that the FMU works it out from"));
     }
   }
 

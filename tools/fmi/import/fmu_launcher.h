@@ -1,7 +1,6 @@
 // Starts the FMUs of a model afresh for each run. Each is unpacked once, when it is first needed.
 #pragma once
 
-#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -15,7 +14,7 @@ namespace arche {
 class FmuLauncher {
  public:
   // `timeout` is of the wall clock, for each answer.
-  FmuLauncher(Model model, Time timeout, Index cores) : model_(std::move(model)), timeout_(timeout), cores_(cores) {}
+  FmuLauncher(Model model, Time timeout) : model_(std::move(model)), timeout_(timeout) {}
 
   // For a Program of the model that has FMUs, and a run that ends at `end`. Any thread may call it. That thread, the
   // Program and this must outlive the result.
@@ -29,8 +28,6 @@ class FmuLauncher {
 
   Model model_;
   Time timeout_;
-  Index cores_;
-  std::atomic<Index> processes_ = 0;  // of all the runs under way, each run itself counted as one
   std::mutex unpacking_;
   std::map<const LoadedFmu*, UnpackedFmu> unpacked_;
 };

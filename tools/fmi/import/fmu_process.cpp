@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 
 #include "engine/base/encoding.h"
@@ -12,6 +13,11 @@
 
 namespace arche {
 namespace {
+
+std::atomic<int>& liveProcesses() {
+  static std::atomic<int> count;
+  return count;
+}
 
 std::string newChannelPath(const UnpackedFmu& fmu) {
   static std::atomic<std::uint64_t> count;
@@ -28,36 +34,45 @@ FmuProcess::FmuProcess(const UnpackedFmu& fmu, const std::string& name, std::spa
 FmuProcess::FmuProcess(const std::string& channelPath, const std::string& name, std::span<const Slot> values,
                        std::string_view texts)
     : channel_(channelPath, values, texts),
-      process_(concat("exec /proc/", getpid(), "/exe ", kFmuHostCommand, ' ', shellWord(channelPath), ' ', shellWord(name))) {
-  process_.closeInput();
+      process_(concat("exec /proc/", getpid(), "/exe ", kFmuHostCommand, ' ', shellWord(channelPath), ' ',
+                      shellWord(name))) {
+  ++liveProcesses();
 }
 
-void FmuProcess::request(FmuChannel::Request request, bool maySpin) {
-  if (requestsToSpin_ > 0) --requestsToSpin_;
-  spins_ = maySpin && requestsToSpin_ == 0;
+FmuProcess::~FmuProcess() { --liveProcesses(); }
+
+void FmuProcess::request(FmuChannel::Request request) {
+  using namespace std::chrono_literals;
+  if (pauseLeft_ > 0) --pauseLeft_;
+  // It is shorter than the turn that the system gives another program, and long enough for every FMU to have one.
+  spin_ = request == FmuChannel::Request::Step && pauseLeft_ == 0 ? 1ms + liveProcesses().load() * 10us : 0us;
   header().request = request;
-  header().spins = spins_;
+  header().spin = spin_;
   sem_post(&header().requested);
 }
 
-// Spins miss when steps are long, or other programs want the cores. Sleeping is then better for a while.
+// A spin misses when steps are long, or when it has yielded to another program. Sleeping is then better for a while.
 bool FmuProcess::spin() {
-  constexpr Index kMostMisses = 8;
-  constexpr Index kPause = 2000;
-  const bool isAnswered = FmuChannel::spinFor(header().answered);
-  misses_ = isAnswered ? 0 : (misses_ + 1) % kMostMisses;
-  if (!isAnswered && misses_ == 0) requestsToSpin_ = kPause;
-  return isAnswered;
+  constexpr Index kShortestPause = 16;
+  constexpr Index kLongestPause = 1U << 16U;
+  if (spin_.count() == 0) return false;
+  if (FmuChannel::spinFor(header().answered, spin_)) {
+    if (pause_ > 0) --pause_;
+    return true;
+  }
+  pauseLeft_ = pause_ = std::min(2 * pause_ + kShortestPause, kLongestPause);
+  return false;
 }
 
 FmuProcess::Answer FmuProcess::failure(std::string_view what) const {
   const std::string said = decodeText(channel_.message()).text;
-  return {FmuChannel::Outcome::Failed, said.empty() ? std::string(what) : concat("it logged \"", said, "\", and then ", what)};
+  return {FmuChannel::Outcome::Failed,
+          said.empty() ? std::string(what) : concat("it logged \"", said, "\", and then ", what)};
 }
 
 FmuProcess::Answer FmuProcess::await(Time timeout) {
   using namespace std::chrono_literals;
-  if (!spins_ || !spin()) {
+  if (!spin()) {
     // Slices are counted, so that a command which was suspended for a while does not time out when it goes on.
     constexpr auto kSlice = 20ms;
     for (Time waited = 0; !FmuChannel::sleepFor(header().answered, kSlice);) {

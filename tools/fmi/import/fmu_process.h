@@ -18,27 +18,27 @@ class FmuProcess {
   FmuProcess(const UnpackedFmu& fmu, const std::string& name, std::span<const Slot> values, std::string_view texts);
   FmuProcess(const FmuProcess&) = delete;
   FmuProcess& operator=(const FmuProcess&) = delete;
-  ~FmuProcess() = default;
+  ~FmuProcess();
 
   // They may be used only between an answer and the next request.
   [[nodiscard]] FmuChannel::Header& header() const { return channel_.header(); }
   [[nodiscard]] Slot* values() const { return channel_.values(); }
 
-  // Waiting busily pays only while it takes no core from anyone.
-  void request(FmuChannel::Request request, bool maySpin);
+  void request(FmuChannel::Request request);
   // `timeout` is of the wall clock.
   Answer await(Time timeout);
 
  private:
-  FmuProcess(const std::string& channelPath, const std::string& name, std::span<const Slot> values, std::string_view texts);
+  FmuProcess(const std::string& channelPath, const std::string& name, std::span<const Slot> values,
+             std::string_view texts);
   bool spin();
   [[nodiscard]] Answer failure(std::string_view what) const;
 
   FmuChannel channel_;
   ChildProcess process_;
-  bool spins_ = false;
-  Index misses_ = 0;         // spins in a row that got no answer
-  Index requestsToSpin_ = 0;  // before it is tried again
+  std::chrono::microseconds spin_{};  // for the request under way
+  Index pause_ = 0;                   // how many requests go without spinning after a miss
+  Index pauseLeft_ = 0;
 };
 
 }  // namespace arche

@@ -1,4 +1,5 @@
-// Only plain files are made, each under a name with no `..` in it and in a folder that is new. So nothing can lead outside.
+// Only plain files are made, each under a name with no `..` in it and in a folder that is new. So nothing can lead
+// outside.
 #include "tools/fmi/import/unpacked_fmu.h"
 
 #include <unistd.h>
@@ -80,7 +81,8 @@ void unpackEntry(ZipReader& zip, const fs::path& path) {
 
 TemporaryFolder::TemporaryFolder() {
   std::string pattern = fs::absolute(fs::temp_directory_path() / "archec-fmu-XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category(), "cannot make " + pattern);
+  if (mkdtemp(pattern.data()) == nullptr)
+    throw std::system_error(errno, std::generic_category(), "cannot make " + pattern);
   path_ = pattern;
   // If this process is killed, the sweeper's input closes. It is a subshell, since a child itself dies with its parent.
   try {

@@ -50,7 +50,8 @@ std::shared_ptr<const Build> ExportedModel::buildWith(const std::vector<std::str
   for (const ExportedVariable& described : original_->variables) {
     const auto found = byName.find(described.name);
     if (found == byName.end() && !described.isParameter())
-      throw Refusal(concat("with these parameters the model has no `", described.name, "`; change them in the model, and export it again"));
+      throw Refusal(concat("with these parameters the model has no `", described.name,
+                           "`; change them in the model, and export it again"));
     build->variables.push_back(found == byName.end() ? ExportedVariable() : std::move(found->second));
   }
   latestSettings_ = settings;

@@ -27,24 +27,32 @@ const char* fmi2GetTypesPlatform() { return fmi2TypesPlatform; }
 
 const char* fmi2GetVersion() { return fmi2Version; }
 
-fmi2Component fmi2Instantiate(fmi2String name, fmi2Type type, fmi2String guid, fmi2String resources, const fmi2CallbackFunctions* callbacks, fmi2Boolean /*visible*/, fmi2Boolean loggingOn) {
+fmi2Component fmi2Instantiate(fmi2String name, fmi2Type type, fmi2String guid, fmi2String resources,
+                              const fmi2CallbackFunctions* callbacks, fmi2Boolean /*visible*/, fmi2Boolean loggingOn) {
   if (callbacks == nullptr) return nullptr;
-  const auto log = [given = *callbacks, name = std::string(name == nullptr ? "" : name)](arche::FmuStatus status, const char* category, const std::string& message) {
-    if (given.logger != nullptr) given.logger(given.componentEnvironment, name.c_str(), static_cast<fmi2Status>(status), category, asFormat(message).c_str());
+  const auto log = [given = *callbacks, name = std::string(name == nullptr ? "" : name)](
+                       arche::FmuStatus status, const char* category, const std::string& message) {
+    if (given.logger != nullptr)
+      given.logger(given.componentEnvironment, name.c_str(), static_cast<fmi2Status>(status), category,
+                   asFormat(message).c_str());
   };
-  if (type == fmi2CoSimulation) return FmuInstance::make(guid, arche::pathOfUri(resources == nullptr ? "" : resources), loggingOn != fmi2False, log);
+  if (type == fmi2CoSimulation)
+    return FmuInstance::make(guid, arche::pathOfUri(resources == nullptr ? "" : resources), loggingOn != fmi2False,
+                             log);
   log(arche::kFmuError, "logStatusError", "this FMU is for co-simulation only");
   return nullptr;
 }
 
 void fmi2FreeInstance(fmi2Component component) { delete static_cast<FmuInstance*>(component); }
 
-fmi2Status fmi2SetDebugLogging(fmi2Component component, fmi2Boolean loggingOn, size_t count, const fmi2String categories[]) {
+fmi2Status fmi2SetDebugLogging(fmi2Component component, fmi2Boolean loggingOn, size_t count,
+                               const fmi2String categories[]) {
   return callTwo(component, [&](FmuInstance& fmu) { fmu.setLogging(loggingOn != fmi2False, {categories, count}); });
 }
 
 // The model's own `solver` block sets its tolerance, and a run has no end that it must know of.
-fmi2Status fmi2SetupExperiment(fmi2Component component, fmi2Boolean /*hasTolerance*/, fmi2Real /*tolerance*/, fmi2Real startTime, fmi2Boolean /*hasStopTime*/, fmi2Real /*stopTime*/) {
+fmi2Status fmi2SetupExperiment(fmi2Component component, fmi2Boolean /*hasTolerance*/, fmi2Real /*tolerance*/,
+                               fmi2Real startTime, fmi2Boolean /*hasStopTime*/, fmi2Real /*stopTime*/) {
   return callTwo(component, [&](FmuInstance& fmu) { fmu.simulation().setStartTime(startTime); });
 }
 
@@ -68,12 +76,14 @@ fmi2Status fmi2Reset(fmi2Component component) {
   return callTwo(component, [&](FmuInstance& fmu) { fmu.reset(); });
 }
 
-#define ARCHE_FMI2_ACCESSORS(Name, type) \
-  fmi2Status fmi2Get##Name(fmi2Component component, const fmi2ValueReference references[], size_t count, fmi2##Name values[]) { \
-    return callTwo(component, [&](FmuInstance& fmu) { fmu.get(type, {references, count}, values); }); \
-  } \
-  fmi2Status fmi2Set##Name(fmi2Component component, const fmi2ValueReference references[], size_t count, const fmi2##Name values[]) { \
-    return callTwo(component, [&](FmuInstance& fmu) { fmu.set(type, {references, count}, values); }); \
+#define ARCHE_FMI2_ACCESSORS(Name, type)                                                                 \
+  fmi2Status fmi2Get##Name(fmi2Component component, const fmi2ValueReference references[], size_t count, \
+                           fmi2##Name values[]) {                                                        \
+    return callTwo(component, [&](FmuInstance& fmu) { fmu.get(type, {references, count}, values); });    \
+  }                                                                                                      \
+  fmi2Status fmi2Set##Name(fmi2Component component, const fmi2ValueReference references[], size_t count, \
+                           const fmi2##Name values[]) {                                                  \
+    return callTwo(component, [&](FmuInstance& fmu) { fmu.set(type, {references, count}, values); });    \
   }
 
 ARCHE_FMI2_ACCESSORS(Real, FmiType::Float64)

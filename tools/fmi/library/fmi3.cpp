@@ -22,7 +22,12 @@ std::span<const std::uint32_t> scalars(const fmi3ValueReference* references, siz
 
 const char* fmi3GetVersion() { return fmi3Version; }
 
-fmi3Instance fmi3InstantiateCoSimulation(fmi3String /*name*/, fmi3String token, fmi3String resources, fmi3Boolean /*visible*/, fmi3Boolean loggingOn, fmi3Boolean usesEventMode, fmi3Boolean /*allowsEarlyReturn*/, const fmi3ValueReference /*intermediates*/[], size_t /*intermediateCount*/, fmi3InstanceEnvironment environment, fmi3LogMessageCallback logMessage, fmi3IntermediateUpdateCallback /*update*/) {
+fmi3Instance fmi3InstantiateCoSimulation(fmi3String /*name*/, fmi3String token, fmi3String resources,
+                                         fmi3Boolean /*visible*/, fmi3Boolean loggingOn, fmi3Boolean usesEventMode,
+                                         fmi3Boolean /*allowsEarlyReturn*/,
+                                         const fmi3ValueReference /*intermediates*/[], size_t /*intermediateCount*/,
+                                         fmi3InstanceEnvironment environment, fmi3LogMessageCallback logMessage,
+                                         fmi3IntermediateUpdateCallback /*update*/) {
   const auto log = [=](arche::FmuStatus status, const char* category, const std::string& message) {
     if (logMessage != nullptr) logMessage(environment, static_cast<fmi3Status>(status), category, message.c_str());
   };
@@ -33,20 +38,31 @@ fmi3Instance fmi3InstantiateCoSimulation(fmi3String /*name*/, fmi3String token, 
 
 void fmi3FreeInstance(fmi3Instance instance) { delete static_cast<FmuInstance*>(instance); }
 
-fmi3Status fmi3SetDebugLogging(fmi3Instance instance, fmi3Boolean loggingOn, size_t count, const fmi3String categories[]) {
+fmi3Status fmi3SetDebugLogging(fmi3Instance instance, fmi3Boolean loggingOn, size_t count,
+                               const fmi3String categories[]) {
   return callThree(instance, [&](FmuInstance& fmu) { fmu.setLogging(loggingOn, {categories, count}); });
 }
 
-fmi3Status fmi3EnterInitializationMode(fmi3Instance instance, fmi3Boolean /*hasTolerance*/, fmi3Float64 /*tolerance*/, fmi3Float64 startTime, fmi3Boolean /*hasStopTime*/, fmi3Float64 /*stopTime*/) {
-  return callThree(instance, [&](FmuInstance& fmu) { fmu.simulation().setStartTime(startTime); fmu.simulation().enterInitialization(); });
+fmi3Status fmi3EnterInitializationMode(fmi3Instance instance, fmi3Boolean /*hasTolerance*/, fmi3Float64 /*tolerance*/,
+                                       fmi3Float64 startTime, fmi3Boolean /*hasStopTime*/, fmi3Float64 /*stopTime*/) {
+  return callThree(instance, [&](FmuInstance& fmu) {
+    fmu.simulation().setStartTime(startTime);
+    fmu.simulation().enterInitialization();
+  });
 }
 
 fmi3Status fmi3ExitInitializationMode(fmi3Instance instance) {
   return callThree(instance, [&](FmuInstance& fmu) { fmu.simulation().exitInitialization(&fmu); });
 }
 
-fmi3Status fmi3DoStep(fmi3Instance instance, fmi3Float64 time, fmi3Float64 step, fmi3Boolean /*neverGoesBack*/, fmi3Boolean* hasEvent, fmi3Boolean* asksToEnd, fmi3Boolean* returnedEarly, fmi3Float64* reached) {
-  return callThree(instance, [&](FmuInstance& fmu) { *hasEvent = *asksToEnd = *returnedEarly = false; *reached = time; fmu.simulation().step(time, step, &fmu); *reached = time + step; });
+fmi3Status fmi3DoStep(fmi3Instance instance, fmi3Float64 time, fmi3Float64 step, fmi3Boolean /*neverGoesBack*/,
+                      fmi3Boolean* hasEvent, fmi3Boolean* asksToEnd, fmi3Boolean* returnedEarly, fmi3Float64* reached) {
+  return callThree(instance, [&](FmuInstance& fmu) {
+    *hasEvent = *asksToEnd = *returnedEarly = false;
+    *reached = time;
+    fmu.simulation().step(time, step, &fmu);
+    *reached = time + step;
+  });
 }
 
 fmi3Status fmi3Terminate(fmi3Instance instance) {
@@ -57,12 +73,16 @@ fmi3Status fmi3Reset(fmi3Instance instance) {
   return callThree(instance, [&](FmuInstance& fmu) { fmu.reset(); });
 }
 
-#define ARCHE_FMI3_ACCESSORS(Name) \
-  fmi3Status fmi3Get##Name(fmi3Instance instance, const fmi3ValueReference references[], size_t count, fmi3##Name values[], size_t valueCount) { \
-    return callThree(instance, [&](FmuInstance& fmu) { fmu.get(FmiType::Name, scalars(references, count, valueCount), values); }); \
-  } \
-  fmi3Status fmi3Set##Name(fmi3Instance instance, const fmi3ValueReference references[], size_t count, const fmi3##Name values[], size_t valueCount) { \
-    return callThree(instance, [&](FmuInstance& fmu) { fmu.set(FmiType::Name, scalars(references, count, valueCount), values); }); \
+#define ARCHE_FMI3_ACCESSORS(Name)                                                                                    \
+  fmi3Status fmi3Get##Name(fmi3Instance instance, const fmi3ValueReference references[], size_t count,                \
+                           fmi3##Name values[], size_t valueCount) {                                                  \
+    return callThree(                                                                                                 \
+        instance, [&](FmuInstance& fmu) { fmu.get(FmiType::Name, scalars(references, count, valueCount), values); }); \
+  }                                                                                                                   \
+  fmi3Status fmi3Set##Name(fmi3Instance instance, const fmi3ValueReference references[], size_t count,                \
+                           const fmi3##Name values[], size_t valueCount) {                                            \
+    return callThree(                                                                                                 \
+        instance, [&](FmuInstance& fmu) { fmu.set(FmiType::Name, scalars(references, count, valueCount), values); }); \
   }
 
 ARCHE_FMI3_ACCESSORS(Float32)
@@ -99,5 +119,6 @@ fmi3Status fmi3SerializeFMUState(fmi3Instance instance, fmi3FMUState state, fmi3
 }
 
 fmi3Status fmi3DeserializeFMUState(fmi3Instance instance, const fmi3Byte bytes[], size_t size, fmi3FMUState* state) {
-  return callThree(instance, [&](FmuInstance& fmu) { fmu.deserialize({reinterpret_cast<const char*>(bytes), size}, state); });
+  return callThree(instance,
+                   [&](FmuInstance& fmu) { fmu.deserialize({reinterpret_cast<const char*>(bytes), size}, state); });
 }

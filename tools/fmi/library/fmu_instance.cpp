@@ -20,7 +20,8 @@ FmuInstance* FmuInstance::make(const char* token, const std::string& resources, 
     std::unique_ptr<FmuInstance> instance(new FmuInstance(token == nullptr ? "" : token, resources, log));
     instance->logsEvents_ = logsEvents;
     const Program& program = instance->model_.original().program;
-    for (const Index thing : program.listedUnsimulated) instance->log(LogCategory::Warning, unsimulatedLine(program, thing));
+    for (const Index thing : program.listedUnsimulated)
+      instance->log(LogCategory::Warning, unsimulatedLine(program, thing));
     return instance.release();
   } catch (const std::exception& failure) {
     log(kFmuError, nameOf(LogCategory::Error), failure.what());
@@ -34,7 +35,8 @@ void FmuInstance::setLogging(bool isOn, std::span<const char* const> categories)
     if (std::ranges::count(kLogCategories, name, &LogCategoryText::name) == 0)
       throw Refusal(concat("there is no log category `", name, '`'));
   }
-  if (categories.empty() || std::ranges::count(categories, std::string_view(nameOf(LogCategory::Events))) > 0) logsEvents_ = isOn;
+  if (categories.empty() || std::ranges::count(categories, std::string_view(nameOf(LogCategory::Events))) > 0)
+    logsEvents_ = isOn;
 }
 
 std::string FmuInstance::wellFormed(const char* text) {
@@ -66,7 +68,8 @@ Simulation& FmuInstance::stateAt(void* state) {
 }
 
 void FmuInstance::keep(Simulation saved, void** state) {
-  if (const auto found = states_.find(*state); found != states_.end()) return void(found->second->emplace(std::move(saved)));
+  if (const auto found = states_.find(*state); found != states_.end())
+    return void(found->second->emplace(std::move(saved)));
   auto kept = std::make_unique<std::optional<Simulation>>(std::move(saved));
   *state = kept.get();
   states_.emplace(*state, std::move(kept));

@@ -1,5 +1,5 @@
-// All that an importer has done to an instance. A run is decided by that alone, so the journal is what a serialised state
-// holds, and replaying it gives the state back, on any machine.
+// All that an importer has done to an instance. A run is decided by that alone, so the journal is what a serialised
+// state holds, and replaying it gives the state back, on any machine.
 #pragma once
 
 #include <memory>

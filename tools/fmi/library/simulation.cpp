@@ -99,8 +99,9 @@ void Simulation::start(TraceSink* sink) {
   const ExportedVariable& seed = original.variables[kSeedReference];
   const FmiValue& chosen = values_[kSeedReference].value;
   // A Real may not hold the model's own seed exactly.
-  run_.emplace(build_->executable, chosen == seed.start ? original.program.seed
-                                                        : static_cast<std::uint64_t>(toModel(original.program, seed, chosen.slot)));
+  run_.emplace(build_->executable, chosen == seed.start
+                                       ? original.program.seed
+                                       : static_cast<std::uint64_t>(toModel(original.program, seed, chosen.slot)));
   run_->advance(0, sink);
   for (Index reference = 0; reference < values_.size(); ++reference) {
     const ExportedVariable& variable = build_->variables[reference];
@@ -137,7 +138,8 @@ Input Simulation::messageOf(Index reference) const {
 // Messages go first and then sources, each in the order of the variables, whatever order they were set in.
 void Simulation::applyInputs(TraceSink* sink) {
   const std::vector<ExportedVariable>& variables = build_->variables;
-  std::ranges::sort(pending_, {}, [&](Index reference) { return std::pair(variables[reference].role == Role::Source, reference); });
+  std::ranges::sort(pending_, {},
+                    [&](Index reference) { return std::pair(variables[reference].role == Role::Source, reference); });
   const ExportedVariable* lastSent = nullptr;
   for (const Index reference : pending_) {
     const ExportedVariable& variable = variables[reference];
@@ -148,7 +150,8 @@ void Simulation::applyInputs(TraceSink* sink) {
       const Probe& probe = variable.probe;
       run_->apply({run_->now(), AssignInput{"", probe.part, probe.slot, kFloat64, {{input.value.slot}}}}, sink);
     } else {
-      const bool isSent = lastSent != nullptr && lastSent->port == variable.port && lastSent->message == variable.message;
+      const bool isSent =
+          lastSent != nullptr && lastSent->port == variable.port && lastSent->message == variable.message;
       if (isSent || (variable.role == Role::Trigger && input.value.slot == 0)) continue;
       run_->apply(messageOf(reference), sink);
       lastSent = &variable;
@@ -168,9 +171,11 @@ void Simulation::step(double from, double length, TraceSink* sink) {
   // Importers round their times, some of them to a float32.
   constexpr double kRounding = 1e-6;
   if (!(std::fabs(from - time()) <= kRounding * std::max(1.0, std::fabs(from))))
-    throw Refusal(concat("a step cannot start at ", from, " s, as the FMU is at ", time(), " s; set an earlier state to go back"));
+    throw Refusal(concat("a step cannot start at ", from, " s, as the FMU is at ", time(),
+                         " s; set an earlier state to go back"));
   const double end = std::round((from - startTime_ + length) * kSecond);
-  if (!(length >= 0 && end <= kLongestRun)) throw Refusal(concat("a step cannot be ", length, " s long; ", kLongestRunRule));
+  if (!(length >= 0 && end <= kLongestRun))
+    throw Refusal(concat("a step cannot be ", length, " s long; ", kLongestRunRule));
   if (!pending_.empty()) {
     journal_.add(kApplyEntry);
     journal_.add(run_->now());
@@ -190,7 +195,8 @@ const ExportedVariable& Simulation::described(std::uint32_t reference, FmiType t
 
 void Simulation::set(std::uint32_t reference, FmiType type, const FmiValue& value) {
   const ExportedVariable& variable = described(reference, type);
-  if (!variable.isInput() && !variable.isParameter()) throw Refusal(concat('`', variable.name, "` is no input or parameter"));
+  if (!variable.isInput() && !variable.isParameter())
+    throw Refusal(concat('`', variable.name, "` is no input or parameter"));
   Settable& settable = values_[reference];
   const bool hasStarted = mode_ >= Mode::Stepping;
   if (settable.value == value && (hasStarted || settable.isSet)) return;
@@ -216,7 +222,8 @@ FmiValue Simulation::read(const ExportedVariable& variable) {
   }
   const auto [type, slots] = run_->read(variable.probe);
   if (type != variable.modelType)
-    throw Refusal(concat('`', variable.name, "` has another type in the message that passed last; watch a var instead"));
+    throw Refusal(
+        concat('`', variable.name, "` has another type in the message that passed last; watch a var instead"));
   return type == kString ? FmiValue{0, run_->values().string(*slots)} : FmiValue{toFmi(program, variable, *slots)};
 }
 
@@ -266,7 +273,8 @@ Simulation Simulation::deserialize(ExportedModel& model, std::string_view bytes)
     } else {
       const auto reference = static_cast<Index>(entry - kSetEntry);
       const FmiType type = model.original().variables[reference].type;
-      copy.set(reference, type, type == FmiType::String ? FmiValue{0, std::string(reader.text())} : FmiValue{reader.number()});
+      copy.set(reference, type,
+               type == FmiType::String ? FmiValue{0, std::string(reader.text())} : FmiValue{reader.number()});
     }
   }
   if ((copy.mode_ == Mode::Stepping) != (mode >= Mode::Stepping)) throw JournalReader::damaged();

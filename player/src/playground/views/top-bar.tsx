@@ -55,7 +55,11 @@ export function TopBar({
     { title: "New model", act: () => desk.open(fromExample(NEW_MODEL)) },
     { title: "Open files…", detail: ".arche, .csv and MJCF files, or a zip of them", act: () => pick(openFiles) },
     { title: "Open a folder…", act: () => pick(openFiles, true) },
-    { title: "Add files…", detail: "to this model, such as a table's CSV or a mesh", act: () => pick(addFiles) },
+    {
+      title: "Add files…",
+      detail: "to this model, such as a table's CSV, a mesh or an FMU",
+      act: () => pick(addFiles),
+    },
     {
       title: "Save this file",
       detail: "Ctrl+S",
