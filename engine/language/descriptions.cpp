@@ -98,7 +98,9 @@ std::string signatureOf(Resolver& resolver, const Symbol& symbol) {
     if (words[word].is("{") || words[word].kind == Word::Kind::Fence) end = word;
   }
 
-  const bool lacksType = symbol.type == nullptr && !words[name + 1].is(":");
+  // A signal's type is the word after its title.
+  const bool isSignal = words[name - 1].isAnyOf({"in", "out"}) && symbol.kind == NameKind::Quantity;
+  const bool lacksType = symbol.type == nullptr && !isSignal && !words[name + 1].is(":");
   const std::string type = lacksType || symbol.kind == NameKind::Local
                                ? inferredType(resolver.model.unit(), resolver.model.checked().names, symbol)
                                : "";

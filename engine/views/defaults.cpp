@@ -76,7 +76,16 @@ Pace paceOf(const Program& program, Time end) {
 
 std::vector<std::string> defaultPlots(const Program& program, std::span<const Index> standIns) {
   constexpr std::size_t kPlottedStates = 3;
-  if (std::vector<std::string> states = program.network.stateNames; !states.empty()) {
+  // An FMU's outputs are all that can be seen of its states.
+  std::vector<std::string> states;
+  for (const FmuPart& fmu : program.fmus) {
+    for (const Variable& variable : program.componentOf(fmu.part).variables) {
+      if (variable.kind == VariableKind::OutSignal)
+        states.push_back(joinPath(program.parts[fmu.part].path, variable.name));
+    }
+  }
+  states.insert(states.end(), program.network.stateNames.begin(), program.network.stateNames.end());
+  if (!states.empty()) {
     states.resize(std::min(states.size(), kPlottedStates));
     return states;
   }

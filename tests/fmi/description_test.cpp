@@ -185,6 +185,7 @@ TEST(FmuBlock, IsWhereAnEditorShowsItsVariablesWhichKeepTheirNames) {
   EXPECT_EQ(at.model.sources().text(at.resolver.symbols.writtenAt(*found.symbols.at(0))), "M");
   EXPECT_THAT(summaryOf(at.resolver, *found.symbols[0]->parent),
               HasSubstr(R"(param shaft.J "Its \"inertia\" [kg.m2]": float64 = 2.0)"));
+  EXPECT_THAT(summaryOf(at.resolver, *found.symbols[0]->parent), HasSubstr("out shaft.w: signal = 0.0"));
   EXPECT_EQ(referencesAt(at.resolver, 0, 4).occurrences.size(), 2);
 }
 

@@ -70,7 +70,7 @@ test("the playground keeps the archive whole, and runs the model without it", as
 test("the store has a card for it, and its Edit link carries it", async () => {
   const site = buildSite({ "packages/lab/rig/main.arche": MODEL, "packages/lab/rig/echo.fmu": inert() });
   const { page } = await openFile(join(site, "p/lab/rig.html"));
-  await page.getByRole("cell", { name: "amp.gain" }).first().waitFor();
+  await page.getByText("amp.gain = 1.0").first().waitFor();
   await page.getByRole("link", { name: "Edit", exact: true }).click();
   await userOf(page).start();
   expect((await userOf(page).settled()).ok).toBe(true);

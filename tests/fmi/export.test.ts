@@ -257,6 +257,30 @@ system Street { part shop[2]: Shop { scale: index + 1, seed: 5, clerk.pause: 200
     for (const each of names) expect(theirs[each], each).toEqual(ours[each].map(Number));
   });
 
+  test("a param of each type reaches the run", () => {
+    const text = `enum Mode { Idle = 3, Fast = 7 }
+record Pose { x: float32, on: bool }
+component C {
+  param mode = Mode.Idle  param pose: Pose  param small: int8[2]  param text = ""  param top = 1.0  param big: uint64
+  fn main() ${F}arche log "{mode} {pose} {small} {text} {top} {big}" ${F}
+}
+system S { part c: C }`;
+    const values = {
+      mode: 7,
+      "pose.x": 0.1,
+      "pose.on": true,
+      "small[1]": -128,
+      text: 'a "{b}"',
+      top: -1e21,
+      big: 2 ** 40,
+    };
+    const start = Object.fromEntries(Object.entries(values).map(([name, value]) => [`c.${name}`, value]));
+    const { log } = exported(version, [], text).script(["a", "log_events"], ["a", "start", start]);
+    expect(log).toEqual([
+      '0.000 ms c: log Fast {"x":0.10000000149011612,"on":true} [0,-128] a "{b}" -1e+21 1099511627776',
+    ]);
+  });
+
   test("odd names and no outputs are valid too", () => {
     const text =
       "component Ä { param m: int8[2][2]  param q: list<int8, 2> }\nsystem Größe { param seed = 2  param time = 1.5  part ä: Ä }";

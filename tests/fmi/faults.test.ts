@@ -97,6 +97,7 @@ test.each([
   [() => standIn(2, { "resources/../../outside": text }), "leads out of its folder"],
   [() => standIn(2, { "resources\\..\\..\\outside": text }), "leads out of its folder"],
   [() => standIn(2, { "resources/up": LINK, "resources/up/outside": text }), "is a link"],
+  [() => standIn(2, { "./modelDescription.xml": description(3) }), "modelDescription.xml is in it twice"],
   [() => claiming(2e9, "resources/big", standIn(2, { "resources/big": text })), "more than 1024 MB"],
   [() => claiming(10, "resources/big", standIn(2, { "resources/big": text })), "damaged"],
   [() => withBitFlipped("resources/a", standIn(2, { "resources/a": [text, { level: 0 }] })), "CRC"],

@@ -1,4 +1,5 @@
 // When values cross to an FMU and back, and what else goes with one in a run.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { archec, archecOutput, packageArchec, temporaryFolder } from "../support/archec.ts";
@@ -150,8 +151,15 @@ test("each case and seed has FMUs of its own, on any thread", () => {
   const { status, stdout } = archec(["test", "m.arche", "--seeds", "1..6", "--jobs", "3", "--why"], { cwd });
   expect(stdout).toMatch(/✓ P Plain.*\n✓ P Doubled.*\n✓ P Pushed.*\n✗ P Fails/);
   expect(stdout).toContain("at 50.000 ms");
-  expect(stdout).toContain("a reading at m");
+  expect(stdout).toMatch(/m.y = 50 \(#(\d+)\)[^]*#\1 +50.000 ms +a reading at m/);
   expect(status).toBe(1);
+});
+
+test("a failure shrinks to the push that caused it", () => {
+  const cwd = folderOf("system S { part m: Echo  invariant Low: m.y < 5 }");
+  const pushes = ["10ms m.n[1] 1", "20ms m.u 7", "30ms m.on 1"].flatMap((push) => ["--push", push]);
+  expect(archec(["run", "m.arche", "--for", "50ms", ...pushes, "--shrink", "least.json"], { cwd }).status).toBe(1);
+  expect(JSON.parse(readFileSync(join(cwd, "least.json"), "utf8")).inputs).toMatchObject([{ name: "m.u", amount: 7 }]);
 });
 
 test("a sweep", () => {

@@ -151,6 +151,7 @@ TEST(Verifier, RefusesTablesThatWouldLoopOrOverlap) {
   expectFault("a function", [](Program& p) { p.functions.push_back(functionNamed(p, "tick")); });
   expectFault("a port's outlets", [](Program& p) { ++workerOf(p).ports[1].firstOutlet; });
   expectFault("a thread", [](Program& p) { p.threads[0].period = 0; });
+  expectFault("an FMU's part", [](Program& p) { p.fmus.push_back({.part = 1000}); });
   expectFault("a route's end", [](Program& p) { p.routes[0].latency = -1; });
   expectFault("layout", [](Program& p) { workerOf(p).variables[0].offset = workerOf(p).machine.sets; });
   expectFault("the engine keeps",

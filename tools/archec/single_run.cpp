@@ -43,7 +43,7 @@ class TerminalRun {
       series_.sample(run_, false);
     }
     if (wasInterrupted()) return;
-    harness_.finish();
+    harness_.finish(sink);
     series_.sample(run_, true);
     series_.commit();
     if (perfetto_) perfetto_->commit();

@@ -15,8 +15,8 @@ namespace {
 bool isKeyword(std::string_view word) {
   constexpr std::string_view kKeywords =
       " active actuator and break case component connector const continue deployment do else enum equations expect "
-      "extends flow fn for goto if import in initial keyframe let log message not on or out parallel param part plant "
-      "port "
+      "extends flow fmu fn for goto if import in initial keyframe let log message not on or out parallel param part "
+      "plant port "
       "potential pseudo quantity receives record reply return send sends sensor signal simulation solver source "
       "state states symbol system table then thread var wait when while ";
   return kKeywords.find(concat(' ', word, ' ')) != std::string_view::npos;

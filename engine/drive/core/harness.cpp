@@ -59,22 +59,26 @@ bool Harness::runTo(Time time, TraceSink* sink, const GoesOn& goesOn) {
 
 bool Harness::runSome(std::int64_t work) { return drive(spec_.end, nullptr, {work}) != Progress::Paused; }
 
-Progress Harness::drive(Time time, TraceSink* sink, const Pacing& pacing) {
-  if (!plantFailure_.empty()) return Progress::Ended;
+TraceSink* Harness::passTraceTo(TraceSink* sink) {
   sink_ = sink;
   lanes = sink == nullptr ? nullptr : sink->lanes;
   steps = sink == nullptr ? nullptr : sink->steps;
+  return judge_ ? this : sink;
+}
+
+Progress Harness::drive(Time time, TraceSink* sink, const Pacing& pacing) {
+  if (!plantFailure_.empty()) return Progress::Ended;
   try {
-    return driver_.drive(sources_, time, judge_ ? this : sink, pacing);
+    return driver_.drive(sources_, time, passTraceTo(sink), pacing);
   } catch (const PlantFailure& failure) {
     failPlant(concat("in the step to ", timeText(sources_.plant->nextTime())), failure);
     return Progress::Ended;
   }
 }
 
-void Harness::finish() {
+void Harness::finish(TraceSink* sink) {
   if (sources_.fmus != nullptr && !run().hasEnded()) {
-    for (const Input& last : sources_.fmus->stop(run())) run().apply(last, judge_ ? this : sink_);
+    for (const Input& last : sources_.fmus->stop(run())) run().apply(last, passTraceTo(sink));
   }
   if (!lockstep_ || !plantFailure_.empty()) return;
   try {

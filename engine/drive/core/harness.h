@@ -40,7 +40,7 @@ class Harness : private TraceSink {
   // Does about this much work towards the end, and says whether nothing is left.
   bool runSome(std::int64_t work);
   // Stops the plant and the FMUs after the last `runTo`. They may still turn out to have failed.
-  void finish();
+  void finish(TraceSink* sink = nullptr);
 
   Run& run() { return driver_.run; }
   [[nodiscard]] const RunSpec& spec() const { return spec_; }
@@ -58,6 +58,8 @@ class Harness : private TraceSink {
  private:
   std::optional<Lockstep> startPlant(const Program& program, const Participants& participants);
   Progress drive(Time time, TraceSink* sink, const Pacing& pacing);
+  // Gives the sink that the run is to write to.
+  TraceSink* passTraceTo(TraceSink* sink);
   void failPlant(std::string_view when, const PlantFailure& failure);
 
   // A case's verdict needs the run's errors and notes, so its trace passes through here.

@@ -181,6 +181,7 @@ void checkAll(const Program& program) {
   const EngineSlots engineSlots = checkSystem(program, machineSlots);
   checkNetwork(program, engineSlots);
   checkPlatform(program, engineSlots);
+  for (const FmuPart& fmu : program.fmus) require(fmu.part < program.parts.size(), "an FMU's part");
   for (const Invariant& invariant : program.invariants) checkInvariant(program, invariant);
   checkCode(program);
 }

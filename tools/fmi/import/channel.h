@@ -35,7 +35,6 @@ class FmuChannel {
     double step;
     double tolerance;
     std::size_t valueCount;
-    std::size_t textBytes;
     std::array<char, 2000> message;  // what the FMU has logged, and why it failed
   };
 

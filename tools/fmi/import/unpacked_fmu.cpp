@@ -45,7 +45,7 @@ void inspect(const LoadedFmu& fmu) {
   std::set<std::string> platforms;
   bool hasBinary = false;
   std::uint64_t room = limits::kFmuUnpackedBytes;
-  Index count = 0;
+  std::set<std::size_t> made;  // the hashes of the files' and the folders' paths
   for (ZipReader zip(fmu.archive); zip.next();) {
     requireHarmless(zip);
     const std::string& name = zip.name();
@@ -56,11 +56,13 @@ void inspect(const LoadedFmu& fmu) {
     if (zip.kind() == ZipReader::Kind::Link)
       throw Refusal(concat("its entry ", shortened(name), " is a link, which FMI forbids; pack the file itself"));
     hasBinary = hasBinary || name == binary;
-    // Each step of a path may be one more folder.
-    count += 1 + static_cast<Index>(std::max<std::ptrdiff_t>(std::ranges::count(name, '/') - 8, 0));
-    if (zip.size() > room || count > limits::kFmuUnpackedFiles) {
+    // Each step of its path may be one more folder.
+    for (std::size_t end = name.size(); end != std::string::npos && end > 0; end = name.rfind('/', end - 1)) {
+      if (!made.insert(std::hash<std::string_view>()(std::string_view(name).substr(0, end))).second) break;
+    }
+    if (zip.size() > room || made.size() > limits::kFmuUnpackedFiles) {
       throw Refusal(concat("unpacked, it would have more than ", limits::kFmuUnpackedBytes >> 20U, " MB or ",
-                           limits::kFmuUnpackedFiles, " files; that is the limit"));
+                           limits::kFmuUnpackedFiles, " files and folders; that is the limit"));
     }
     room -= zip.size();
   }
@@ -69,6 +71,7 @@ void inspect(const LoadedFmu& fmu) {
 
 void unpackEntry(ZipReader& zip, const fs::path& path) {
   if (zip.kind() == ZipReader::Kind::Folder) return void(fs::create_directories(path));
+  if (fs::exists(path)) throw damagedArchive(concat(shortened(zip.name()), " is in it twice"));
   fs::create_directories(path.parent_path());
   std::ofstream file(path, std::ios::binary);
   zip.read([&](std::string_view block) { file.write(block.data(), std::ssize(block)); });
