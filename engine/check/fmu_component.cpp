@@ -88,7 +88,11 @@ std::string subscripts(const std::vector<Index>& indices) {
 // Counts in row-major order, and gives how many of the indices went back to 0.
 std::size_t nextElement(std::vector<Index>& indices, const std::vector<Index>& dimensions) {
   std::size_t wrapped = 0;
-  for (std::size_t i = indices.size(); i-- > 0 && ++indices[i] == dimensions[i]; ++wrapped) indices[i] = 0;
+  for (; wrapped < indices.size(); ++wrapped) {
+    const std::size_t i = indices.size() - 1 - wrapped;
+    indices[i] = (indices[i] + 1) % dimensions[i];
+    if (indices[i] != 0) break;
+  }
   return wrapped;
 }
 

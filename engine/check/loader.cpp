@@ -94,7 +94,8 @@ class Loader {
         if (file.library.empty() && component.kind != ComponentKind::System) components.insert(component.name.text);
       }
     }
-    for (std::size_t next = 0, count = files_.size(); next < count; ++next) {
+    // Each FMU adds a file to the list.
+    for (std::size_t next = 0; next < files_.size(); ++next) {  // NOLINT(modernize-loop-convert)
       std::set<std::string> ownFmus;
       for (PlatformDecl& block : files_[next].blocks) {
         if (block.kind != PlatformDecl::Kind::Fmu || !block.diagnostics.isEmpty()) continue;

@@ -104,7 +104,7 @@ describe.each(VERSIONS)("FMI %d.0", (version) => {
       ...settings.flatMap((s) => ["--set", s]),
     ]);
     for (const name of NUMBERS) expect(theirs[name], name).toEqual(ours[name].map(Number));
-    expect(theirs["clerk.state"].map((number) => [, "Low", "High"][number])).toEqual(ours["clerk.state"]);
+    expect(theirs["clerk.state"].map((number) => ["(none)", "Low", "High"][number])).toEqual(ours["clerk.state"]);
     expect(new Set(ours["clerk.state"]).size).toBe(2);
   });
 
@@ -202,7 +202,8 @@ describe.each(VERSIONS)("FMI %d.0", (version) => {
       ...ring,
       ["a", "pretend", 5],
       ["a", "step", 1],
-      ["b", "start", { "clerk.pause": 0 }],
+      ["b", "start", { "c.C": -1e-9 }],
+      ["b", "step", 1],
     );
     const reasons = [
       "before initialization",
@@ -211,7 +212,7 @@ describe.each(VERSIONS)("FMI %d.0", (version) => {
       "a value of Mode",
       "-1 s",
       "is at 0.06 s",
-      "ended the run at 0.000 ms",
+      "an error ended the run",
     ];
     expect(results).toEqual(reasons.map((reason) => expect.stringMatching(new RegExp(`^failed: .*${reason}`))));
     expect(log).toContainEqual(expect.stringMatching(/^40.000 ms clerk: error: /));

@@ -151,7 +151,7 @@ test("each case and seed has FMUs of its own, on any thread", () => {
   const { status, stdout } = archec(["test", "m.arche", "--seeds", "1..6", "--jobs", "3", "--why"], { cwd });
   expect(stdout).toMatch(/✓ P Plain.*\n✓ P Doubled.*\n✓ P Pushed.*\n✗ P Fails/);
   expect(stdout).toContain("at 50.000 ms");
-  expect(stdout).toMatch(/m.y = 50 \(#(\d+)\)[^]*#\1 +50.000 ms +a reading at m/);
+  expect(stdout).toMatch(/m.y = 50 \(#(\d+)\).*#\1 +50.000 ms +a reading at m/s);
   expect(status).toBe(1);
 });
 

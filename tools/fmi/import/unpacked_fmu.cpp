@@ -74,7 +74,7 @@ void unpackEntry(ZipReader& zip, const fs::path& path) {
   if (fs::exists(path)) throw damagedArchive(concat(shortened(zip.name()), " is in it twice"));
   fs::create_directories(path.parent_path());
   std::ofstream file(path, std::ios::binary);
-  zip.read([&](std::string_view block) { file.write(block.data(), std::ssize(block)); });
+  zip.read([&](std::string_view block) { file << block; });
   if (!file.flush()) throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
   // Some FMUs start a program that they carry.
   fs::permissions(path, fs::perms::owner_all);

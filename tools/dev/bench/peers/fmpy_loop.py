@@ -1,4 +1,4 @@
-"""FMPy's two ways through the pasteuriser's vat, in steps of 1 ms: its own loop, and the least that one by hand can do."""
+"""Steps the pasteuriser's vat by 1 ms, in FMPy's own loop or in the shortest that can be written by hand."""
 
 import shutil
 import sys
