@@ -64,7 +64,7 @@ connection.onInitialize(({ workspaceFolders, rootUri, capabilities }) => {
 
 connection.onInitialized(() => {
   if (client.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
-    const watchers = [{ globPattern: "**/*.{arche,csv}" }];
+    const watchers = [{ globPattern: "**/*.{arche,csv,fmu}" }];
     connection.client.register(lsp.DidChangeWatchedFilesNotification.type, { watchers }).catch(() => undefined);
   }
 });
