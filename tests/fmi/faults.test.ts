@@ -137,6 +137,11 @@ test.each([
   await expect.poll(leftovers).toEqual([]);
 });
 
+test("with nowhere to unpack it, the error says what to set", () => {
+  const { cwd } = setUp(standIn(2));
+  expect(archec(["run", "m.arche"], { cwd, env: { TMPDIR: join(cwd, "absent") } }).stdout).toContain("see that TMPDIR");
+});
+
 test("an output may not take the FMU's place", () => {
   const { cwd } = setUp(standIn(2));
   expect(archec(["run", "m.arche", "--csv", join(cwd, "echo.fmu")], { cwd }).stderr).toContain("the model's own files");

@@ -3,6 +3,8 @@
 #include "tools/fmi/import/fmu_launcher.h"
 
 #include <algorithm>
+#include <cmath>
+#include <system_error>
 
 #include "engine/base/text.h"
 #include "engine/compile/unit.h"
@@ -132,6 +134,12 @@ class ProcessCosimulation final : public Cosimulation {
     return differ;
   }
 
+  static std::string_view cureFor(const std::error_code& code) {
+    if (code == std::errc::too_many_files_open) return "each FMU keeps two open, so raise `ulimit -n`";
+    if (code == std::errc::resource_unavailable_try_again) return "each FMU is a process, so raise `ulimit -u`";
+    return "see that TMPDIR names a folder that can be written, and has room";
+  }
+
   void launch(Member& member, const Run& run) {
     const Slot* values = dataOf(member, run);
     std::size_t count = 0;
@@ -144,8 +152,10 @@ class ProcessCosimulation final : public Cosimulation {
     try {
       member.process.emplace(launcher_.unpack(*member.fmu), program_.parts[member.part()].path,
                              std::span(values, count), texts);
-    } catch (const std::runtime_error& error) {
-      return fail(member, "to start", error.what());
+    } catch (const Refusal& refusal) {
+      return fail(member, "to start", refusal.what());
+    } catch (const std::system_error& error) {
+      return fail(member, "to start", withCure(error.what(), cureFor(error.code())));
     }
     member.process->header().tolerance = member.settings->tolerance;
     member.process->request(Request::Start);
