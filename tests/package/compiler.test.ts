@@ -8,7 +8,7 @@ import createLibrary from "../../build/wasm/bin/arche_library.mjs";
 import { ModelFiles } from "../../web/package/model-files.ts";
 import { readRequest } from "../../web/package/request.ts";
 import { createScriptHost } from "../../web/src/script/host.ts";
-import { archec, packageArchec, root, temporaryFolder } from "../support/archec.ts";
+import { archec, exampleModels, packageArchec, root, temporaryFolder } from "../support/archec.ts";
 
 const readFile = (path: string) => readFileSync(join(root, path));
 
