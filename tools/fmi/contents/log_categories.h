@@ -20,4 +20,6 @@ constexpr std::array<LogCategoryText, 3> kLogCategories{{
     {"logStatusError", "Why a call failed"},
 }};
 
+constexpr const char* nameOf(LogCategory category) { return kLogCategories[static_cast<std::size_t>(category)].name; }
+
 }  // namespace arche

@@ -22,7 +22,7 @@ ExportedModel::ExportedModel(const std::string& resources, std::string_view toke
   bundle_ = readBundle(text);
   const auto build = std::make_shared<Build>(readProgramText(bundle_.program));
   build->variables = exportedVariables(build->program, bundle_.version, bundle_.watch);
-  latest_ = original_ = build;
+  original_ = build;
 }
 
 Program ExportedModel::compile(const std::vector<std::string>& settings) {

@@ -39,7 +39,7 @@ fmi2Component fmi2Instantiate(fmi2String name, fmi2Type type, fmi2String guid, f
   if (type == fmi2CoSimulation)
     return FmuInstance::make(guid, arche::pathOfUri(resources == nullptr ? "" : resources), loggingOn != fmi2False,
                              log);
-  log(arche::kFmuError, "logStatusError", "this FMU is for co-simulation only");
+  log(arche::kFmuError, nameOf(arche::LogCategory::Error), "this FMU is for co-simulation only");
   return nullptr;
 }
 

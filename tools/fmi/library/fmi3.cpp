@@ -32,7 +32,8 @@ fmi3Instance fmi3InstantiateCoSimulation(fmi3String /*name*/, fmi3String token, 
     if (logMessage != nullptr) logMessage(environment, static_cast<fmi3Status>(status), category, message.c_str());
   };
   if (!usesEventMode) return FmuInstance::make(token, resources == nullptr ? "" : resources, loggingOn, log);
-  log(arche::kFmuError, "logStatusError", "this FMU has no event mode; it handles its events inside each step");
+  log(arche::kFmuError, nameOf(arche::LogCategory::Error),
+      "this FMU has no event mode; it handles its events inside each step");
   return nullptr;
 }
 

@@ -8,11 +8,6 @@
 #include "engine/run/trace_printing.h"
 
 namespace arche {
-namespace {
-
-const char* nameOf(LogCategory category) { return kLogCategories[static_cast<std::size_t>(category)].name; }
-
-}  // namespace
 
 FmuInstance* FmuInstance::make(const char* token, const std::string& resources, bool logsEvents, const FmuLogger& log) {
   const PlainEnvironment environment;

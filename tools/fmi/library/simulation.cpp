@@ -39,10 +39,14 @@ Simulation::Simulation(ExportedModel& model) : model_(&model) {
   }
 }
 
-void Simulation::require(bool isAllowed, std::string_view what) const {
+void Simulation::refuse(std::string_view what) const {
   constexpr std::array kModes{"before initialization mode", "in initialization mode", "after initialization",
                               "after it has been terminated"};
-  if (!isAllowed) throw Refusal(concat("the FMU cannot ", what, ' ', kModes[static_cast<std::size_t>(mode_)]));
+  throw Refusal(concat("the FMU cannot ", what, ' ', kModes[static_cast<std::size_t>(mode_)]));
+}
+
+void Simulation::require(bool isAllowed, std::string_view what) const {
+  if (!isAllowed) refuse(what);
 }
 
 void Simulation::setStartTime(double time) {
@@ -200,7 +204,8 @@ void Simulation::set(std::uint32_t reference, FmiType type, const FmiValue& valu
   Settable& settable = values_[reference];
   const bool hasStarted = mode_ >= Mode::Stepping;
   if (settable.value == value && (hasStarted || settable.isSet)) return;
-  require(!hasStarted || (variable.isInput() && mode_ == Mode::Stepping), concat("take another `", variable.name, '`'));
+  if (hasStarted && (!variable.isInput() || mode_ != Mode::Stepping))
+    refuse(concat("take another `", variable.name, '`'));
   if (type != FmiType::String && value != variable.start) toModel(model_->original().program, variable, value.slot);
 
   journal_.add(Slot{kSetEntry} + reference);

@@ -46,6 +46,7 @@ class Simulation {
     bool isPending = false;
   };
 
+  [[noreturn]] void refuse(std::string_view what) const;
   void require(bool isAllowed, std::string_view what) const;
   [[nodiscard]] const ExportedVariable& described(std::uint32_t reference, FmiType type) const;
   [[nodiscard]] std::vector<std::string> settings() const;
